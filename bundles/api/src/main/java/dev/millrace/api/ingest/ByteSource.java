@@ -1,0 +1,58 @@
+package dev.millrace.api.ingest;
+
+import dev.millrace.api.store.InputException;
+import java.io.Closeable;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/** Bytes that can be read by position: a file, an object in a remote store, or a pipe. */
+@ConsumerType
+public interface ByteSource extends Closeable {
+  /** What error messages call it. */
+  String name();
+
+  /** The size in bytes; -1 for a stream, which can be read only once and in order. */
+  long size() throws IOException;
+
+  /**
+   * Reads up to {@code length} bytes, waiting for at least one. A source with a size may be read by
+   * several threads at once.
+   *
+   * @return the number read, or -1 at the end
+   */
+  int read(long position, byte[] target, int at, int length) throws IOException;
+
+  /** False if a read might have to wait for a sender. */
+  default boolean isReady() throws IOException {
+    return true;
+  }
+
+  /**
+   * Opens a file, or a named pipe.
+   *
+   * @throws InputException if it cannot be opened
+   */
+  static ByteSource of(Path path) {
+    String name = path.toString();
+    try {
+      if (Files.isDirectory(path)) {
+        throw new InputException(name, "this is a directory, not a file");
+      }
+      return Files.exists(path) && !Files.isRegularFile(path)
+          ? of(name, new FileInputStream(path.toFile()))
+          : new FileBytes(name, FileChannel.open(path));
+    } catch (IOException e) {
+      throw new InputException(name, InputException.describe(e));
+    }
+  }
+
+  /** Wraps a stream, which closing the source closes. */
+  static ByteSource of(String name, InputStream stream) {
+    return new StreamBytes(name, stream);
+  }
+}

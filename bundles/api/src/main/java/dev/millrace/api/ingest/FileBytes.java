@@ -1,0 +1,26 @@
+package dev.millrace.api.ingest;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+
+/** A regular file. */
+record FileBytes(String name, FileChannel channel) implements ByteSource {
+  /** The JDK reads through a native buffer of the size asked for, and keeps it. */
+  private static final int MAX_READ = 256 * 1024;
+
+  @Override
+  public long size() throws IOException {
+    return channel.size();
+  }
+
+  @Override
+  public int read(long position, byte[] target, int at, int length) throws IOException {
+    return channel.read(ByteBuffer.wrap(target, at, Math.min(length, MAX_READ)), position);
+  }
+
+  @Override
+  public void close() throws IOException {
+    channel.close();
+  }
+}

@@ -1,0 +1,31 @@
+package dev.millrace.api.ingest;
+
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * One source's way into the store, for one thread at a time. Its messages are committed in the
+ * order of their submission. It holds nothing that needs closing.
+ */
+@ProviderType
+public interface IngestSession {
+  /** How many messages a batch should have at most, for the queue to hold several. */
+  int batchMessages();
+
+  /**
+   * Queues a batch, waiting while the queue is full. A batch larger than the whole queue waits
+   * until the queue is empty.
+   *
+   * @throws MillraceException as {@link #flush} does, once an earlier batch has failed
+   */
+  void submit(MessageBatch batch) throws InterruptedException;
+
+  /**
+   * Waits until all that was submitted can be queried.
+   *
+   * @return the session's totals
+   * @throws InputException if a message was damaged and the policy is to stop. All before it are
+   *     stored, and none after it.
+   * @throws StoreFullException if the data does not fit in memory
+   */
+  IngestStats flush() throws InterruptedException;
+}

@@ -1,0 +1,49 @@
+package dev.millrace.api.ingest;
+
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.Message;
+import java.util.List;
+import java.util.function.Consumer;
+import org.osgi.annotation.versioning.ConsumerType;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** Consecutive messages of one source, as they arrived: decoding them is left to any worker. */
+@ConsumerType
+public interface MessageBatch {
+  /** Takes a batch's messages, in order. */
+  @ProviderType
+  interface Sink {
+    void accept(Message message);
+
+    /** Stands in the place of a message that is damaged. */
+    void refuse(InputException problem);
+
+    /** Passes messages on, and throws at a damaged one. */
+    static Sink strict(Consumer<Message> action) {
+      return new Sink() {
+        @Override
+        public void accept(Message message) {
+          action.accept(message);
+        }
+
+        @Override
+        public void refuse(InputException problem) {
+          throw problem;
+        }
+      };
+    }
+  }
+
+  int messageCount();
+
+  /** About the memory that it holds, before or after decoding. */
+  long bytes();
+
+  /** Called at most once, on any thread, and at the same time as on other batches. */
+  void decode(Sink sink);
+
+  /** Messages that need no decoding. */
+  static MessageBatch of(List<? extends Message> messages) {
+    return new DecodedBatch(List.copyOf(messages));
+  }
+}

@@ -1,0 +1,29 @@
+package dev.millrace.api.store;
+
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.ChunkSchema;
+import dev.millrace.chunk.TimeRange;
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** What is known of a chunk without loading it. */
+@ProviderType
+public interface ChunkHandle {
+  /**
+   * The chunk's columns. A file's footer does not list columns of nothing but nulls, and gives one
+   * type per entity and component, so the loaded chunk's own schema may differ.
+   */
+  ChunkSchema schema();
+
+  int rowCount();
+
+  /** The chunk's least and greatest time; null if it is not on that timeline. */
+  @Nullable TimeRange range(String timeline);
+
+  /**
+   * The chunk, sorted by row id. This may read and decode, each time.
+   *
+   * @throws InputException if the file behind it is damaged or cannot be read
+   */
+  Chunk load();
+}

@@ -1,0 +1,106 @@
+package dev.millrace.api.store;
+
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.TimeRange;
+import dev.millrace.chunk.Timeline;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * One recording or blueprint that never changes, as queries and export read it: part of a snapshot,
+ * or a file seen through its footer. Any number of threads may read it.
+ *
+ * <p>These methods report what is stored. That static data hides temporal data, and what a Clear
+ * does, is up to the queries. The default methods need nothing but {@link #chunks}; a source with
+ * an index overrides them.
+ */
+@ProviderType
+public interface ChunkSource {
+  StoreId id();
+
+  /** Null if no source has sent one. */
+  Message.@Nullable SetStoreInfo info();
+
+  /** Null unless this is a blueprint that was activated. */
+  Message.@Nullable ActivateBlueprint activation();
+
+  /** The entities that have data, in no order. */
+  List<EntityPath> entities();
+
+  /** An entity's chunks, static and temporal. None, if the entity is unknown. */
+  List<ChunkHandle> chunks(EntityPath entity);
+
+  /**
+   * By name. Where one name was logged with several types, the first of the types stands for it.
+   */
+  default List<Timeline> timelines() {
+    SortedSet<Timeline> all = new TreeSet<>();
+    for (EntityPath entity : entities()) {
+      for (ChunkHandle chunk : chunks(entity)) {
+        all.addAll(chunk.schema().timelines());
+      }
+    }
+    Set<String> names = new HashSet<>();
+    return all.stream().filter(timeline -> names.add(timeline.name())).toList();
+  }
+
+  /** The static cell with the greatest row id. */
+  default @Nullable CellRef staticCell(EntityPath entity, String component) {
+    CellRef best = null;
+    for (ChunkHandle handle : chunks(entity)) {
+      if (handle.schema().isStatic() && handle.schema().componentIndex(component) >= 0) {
+        Chunk chunk = handle.load();
+        int column = chunk.schema().componentIndex(component);
+        for (int row = 0; column >= 0 && row < chunk.rowCount(); row++) {
+          if (!chunk.cells(column).isNull(row)) {
+            best = CellRef.later(best, new CellRef(chunk, row, column), "");
+          }
+        }
+      }
+    }
+    return best;
+  }
+
+  /** The temporal cell with the greatest (time, row id) at or before a time. */
+  default @Nullable CellRef latestCell(
+      EntityPath entity, String component, String timeline, long time) {
+    record Candidate(ChunkHandle handle, long latest) {}
+    List<Candidate> candidates = new ArrayList<>();
+    for (ChunkHandle handle : chunks(entity)) {
+      TimeRange range = handle.range(timeline);
+      if (range != null && range.min() <= time && handle.schema().componentIndex(component) >= 0) {
+        candidates.add(new Candidate(handle, Math.min(time, range.max())));
+      }
+    }
+    candidates.sort(Comparator.comparingLong(Candidate::latest).reversed());
+    CellRef best = null;
+    for (Candidate candidate : candidates) {
+      if (best != null && best.time(timeline) > candidate.latest()) {
+        break;
+      }
+      CellRef found = ChunkRun.latestIn(candidate.handle().load(), component, timeline, time);
+      best = CellRef.later(best, found, timeline);
+    }
+    return best;
+  }
+
+  /** All of an entity's rows within a range of time, as sorted runs that may overlap each other. */
+  default List<RowRun> runs(EntityPath entity, String timeline, TimeRange range) {
+    List<RowRun> runs = new ArrayList<>();
+    for (ChunkHandle handle : chunks(entity)) {
+      TimeRange covered = handle.range(timeline);
+      if (covered != null && covered.overlaps(range)) {
+        runs.add(new ChunkRun(handle, timeline, range));
+      }
+    }
+    return runs;
+  }
+}

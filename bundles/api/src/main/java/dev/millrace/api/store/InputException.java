@@ -1,0 +1,50 @@
+package dev.millrace.api.store;
+
+import dev.millrace.chunk.error.MillraceException;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+
+/** Something is wrong with an input. The message names the input, the place and the cause. */
+public final class InputException extends MillraceException {
+  private final long offset;
+  private final long lostBytes;
+
+  /** About the input as a whole. */
+  public InputException(String input, String cause) {
+    super(input + ": " + cause);
+    this.offset = -1;
+    this.lostBytes = 0;
+  }
+
+  /** About the {@code lostBytes} that begin at {@code offset}. */
+  public InputException(String input, long offset, long lostBytes, String cause) {
+    super(input + ": at byte " + offset + ": " + cause);
+    this.offset = offset;
+    this.lostBytes = lostBytes;
+  }
+
+  /** Says in plain words why a file could not be read or written. */
+  public static String describe(IOException failure) {
+    if (failure instanceof NoSuchFileException) {
+      return "no such file or directory";
+    }
+    if (failure instanceof AccessDeniedException) {
+      return "permission denied";
+    }
+    String reason =
+        failure instanceof FileSystemException system ? system.getReason() : failure.getMessage();
+    return reason == null ? failure.getClass().getSimpleName() : reason;
+  }
+
+  /** In bytes from the start of the input; -1 if no one place is at fault. */
+  public long offset() {
+    return offset;
+  }
+
+  /** How much of the input could not be used. */
+  public long lostBytes() {
+    return lostBytes;
+  }
+}

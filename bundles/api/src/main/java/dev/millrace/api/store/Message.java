@@ -1,0 +1,27 @@
+package dev.millrace.api.store;
+
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.RowId;
+
+/** One thing that a source tells the store. All are immutable. */
+public sealed interface Message {
+  StoreId store();
+
+  /** Adds a chunk's cells. */
+  record AddChunk(StoreId store, Chunk chunk) implements Message {}
+
+  /** Describes a store. The last one counts. */
+  record SetStoreInfo(StoreId store, RowId rowId, StoreSource source) implements Message {
+    /** For a store that this process makes. */
+    public static SetStoreInfo of(StoreId store) {
+      return new SetStoreInfo(store, RowId.next(), StoreSource.other("Millrace"));
+    }
+  }
+
+  /** Says that a blueprint is complete, and whether a viewer shows it now or by default. */
+  record ActivateBlueprint(StoreId store, boolean makeActive, boolean makeDefault)
+      implements Message {}
+
+  /** Removes a store with all its data. It has no form in a file. */
+  record DropStore(StoreId store) implements Message {}
+}

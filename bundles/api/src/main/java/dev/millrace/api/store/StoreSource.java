@@ -1,0 +1,56 @@
+package dev.millrace.api.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What wrote a store, as Rerun's protocol gives it: a kind, and details that depend on the kind.
+ */
+public final class StoreSource {
+  private static final List<String> NAMES =
+      List.of("unknown", "C SDK", "Python SDK", "Rust SDK", "file", "viewer", "other");
+  private static final int OTHER = NAMES.indexOf("other");
+
+  private final int kind;
+  private final byte[] details;
+
+  public StoreSource(int kind, byte[] details) {
+    this.kind = kind;
+    this.details = details.clone();
+  }
+
+  /** A writer that is none of Rerun's own. */
+  public static StoreSource other(String name) {
+    return new StoreSource(OTHER, name.getBytes(UTF_8));
+  }
+
+  public int kind() {
+    return kind;
+  }
+
+  public byte[] details() {
+    return details.clone();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof StoreSource that
+        && kind == that.kind
+        && Arrays.equals(details, that.details);
+  }
+
+  @Override
+  public int hashCode() {
+    return kind * 31 + Arrays.hashCode(details);
+  }
+
+  @Override
+  public String toString() {
+    return kind == OTHER
+        ? new String(details, UTF_8)
+        : NAMES.get(kind > 0 && kind < OTHER ? kind : 0);
+  }
+}

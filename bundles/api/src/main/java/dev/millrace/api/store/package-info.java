@@ -1,0 +1,9 @@
+/** Storing recordings and reading them back. */
+@Export
+@Version("1.0.0")
+@NullMarked
+package dev.millrace.api.store;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

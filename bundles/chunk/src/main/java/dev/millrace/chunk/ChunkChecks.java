@@ -1,0 +1,56 @@
+package dev.millrace.chunk;
+
+import dev.millrace.chunk.arrow.Column;
+import dev.millrace.chunk.arrow.DataType;
+import dev.millrace.chunk.error.MalformedDataException;
+
+/** Checks that columns from outside make a chunk, once, so that all later code can trust it. */
+final class ChunkChecks {
+  private ChunkChecks() {}
+
+  static Chunk assemble(ChunkId id, EntityPath entity, ChunkSchema schema, Column[] columns) {
+    TimeColumn[] times = new TimeColumn[schema.timelines().size()];
+    Column[] components = new Column[schema.components().size()];
+    if (columns.length != 1 + times.length + components.length) {
+      throw new MalformedDataException(columns.length + " columns do not fit schema " + schema);
+    }
+    Column rowIds = columns[0];
+    int rows = rowIds.length();
+    if (!rowIds.type().equals(RowId.ARROW_TYPE) || rowIds.nullCount() > 0) {
+      throw new MalformedDataException("row ids must be 16 bytes each, and never null");
+    }
+    for (int i = 0; i < times.length; i++) {
+      Timeline timeline = schema.timelines().get(i);
+      Column values = columns[1 + i];
+      if (TimeType.of(values.type()) != timeline.type() || values.length() != rows) {
+        throw misfit("timeline", timeline.name(), values, rows, timeline.type().arrowType());
+      }
+      times[i] = TimeColumn.scan(timeline, values);
+    }
+    for (int i = 0; i < components.length; i++) {
+      ComponentSpec spec = schema.components().get(i);
+      Column cells = columns[1 + times.length + i];
+      if (!cells.type().equals(spec.type()) || cells.length() != rows) {
+        throw misfit("component", spec.name(), cells, rows, spec.type());
+      }
+      components[i] = cells;
+    }
+    return new Chunk(id, entity, schema, rowIds, times, components, ascend(rowIds, 0, rows));
+  }
+
+  static boolean ascend(Column rowIds, int from, int to) {
+    for (int row = from + 1; row < to; row++) {
+      if (Chunk.compareRowIds(rowIds, row - 1, rowIds, row) >= 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static MalformedDataException misfit(
+      String what, String name, Column column, int rows, DataType expected) {
+    return new MalformedDataException(
+        "%s '%s' has %d values of %s for %d rows of %s"
+            .formatted(what, name, column.length(), column.type(), rows, expected));
+  }
+}

@@ -1,0 +1,110 @@
+package dev.millrace.chunk;
+
+import dev.millrace.chunk.arrow.Footprint;
+import dev.millrace.chunk.error.Limits;
+import dev.millrace.chunk.error.MalformedDataException;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The timelines and components of a chunk, each sorted by name. Without timelines it is static. */
+public final class ChunkSchema {
+  private final List<Timeline> timelines;
+  private final List<ComponentSpec> components;
+  private final String[] timelineNames;
+  private final String[] componentNames;
+  private final int hash;
+
+  /**
+   * Takes the columns in any order.
+   *
+   * @throws MalformedDataException if two timelines, or two components, share a name
+   */
+  public ChunkSchema(Collection<Timeline> timelines, Collection<ComponentSpec> components) {
+    Limits.check(
+        "the number of columns", 1L + timelines.size() + components.size(), Limits.COLUMNS);
+    SortedMap<String, Timeline> timelinesByName = new TreeMap<>();
+    for (Timeline timeline : timelines) {
+      requireNew(timelinesByName.put(timeline.name(), timeline), "timeline", timeline.name());
+    }
+    SortedMap<String, ComponentSpec> componentsByName = new TreeMap<>();
+    for (ComponentSpec component : components) {
+      requireNew(componentsByName.put(component.name(), component), "component", component.name());
+    }
+    this.timelines = List.copyOf(timelinesByName.values());
+    this.components = List.copyOf(componentsByName.values());
+    this.timelineNames = timelinesByName.keySet().toArray(new String[0]);
+    this.componentNames = componentsByName.keySet().toArray(new String[0]);
+    this.hash = this.timelines.hashCode() * 31 + this.components.hashCode();
+  }
+
+  private static void requireNew(@Nullable Object earlier, String what, String name) {
+    if (earlier != null) {
+      throw new MalformedDataException(what + " '" + name + "' appears twice in one chunk");
+    }
+  }
+
+  public List<Timeline> timelines() {
+    return timelines;
+  }
+
+  public List<ComponentSpec> components() {
+    return components;
+  }
+
+  public boolean isStatic() {
+    return timelineNames.length == 0;
+  }
+
+  /** The position in {@link #timelines}, or a negative number. */
+  public int timelineIndex(String name) {
+    return Arrays.binarySearch(timelineNames, name);
+  }
+
+  /** The position in {@link #components}, or a negative number. */
+  public int componentIndex(String name) {
+    return Arrays.binarySearch(componentNames, name);
+  }
+
+  public long heapBytes() {
+    long bytes = Footprint.object(4, 4);
+    bytes += Footprint.list(timelines.size()) + Footprint.references(timelines.size());
+    bytes += Footprint.list(components.size()) + Footprint.references(components.size());
+    for (Timeline timeline : timelines) {
+      bytes += Footprint.object(2, 0) + Footprint.string(timeline.name());
+    }
+    for (ComponentSpec component : components) {
+      ComponentDescriptor descriptor = component.descriptor();
+      bytes +=
+          Footprint.object(2, 0)
+              + Footprint.object(3, 0)
+              + Footprint.string(descriptor.component())
+              + Footprint.string(descriptor.archetype())
+              + Footprint.string(descriptor.componentType())
+              + component.type().heapBytes();
+    }
+    return bytes;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other
+        || (other instanceof ChunkSchema that
+            && hash == that.hash
+            && timelines.equals(that.timelines)
+            && components.equals(that.components));
+  }
+
+  @Override
+  public int hashCode() {
+    return hash;
+  }
+
+  @Override
+  public String toString() {
+    return Arrays.toString(timelineNames) + Arrays.toString(componentNames);
+  }
+}

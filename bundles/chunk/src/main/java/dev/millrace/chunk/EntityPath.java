@@ -1,0 +1,86 @@
+package dev.millrace.chunk;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The name of an entity: a list of non-empty parts. {@link #toString} gives the escaped text, which
+ * {@link #parse} and Rerun both read back to the same parts.
+ */
+public final class EntityPath implements Comparable<EntityPath> {
+  public static final EntityPath ROOT = new EntityPath("/");
+
+  /** Holds a recording's own properties, and users' beneath it. */
+  public static final EntityPath PROPERTIES = new EntityPath("/__properties");
+
+  private final String text;
+
+  private EntityPath(String text) {
+    this.text = text;
+  }
+
+  /**
+   * Reads any text, as Rerun reads stored paths: empty parts are dropped, special characters may go
+   * unescaped, and an unknown escape loses its backslash.
+   */
+  public static EntityPath parse(String text) {
+    return PathText.isPlain(text) ? new EntityPath(text) : of(PathText.split(text));
+  }
+
+  /** From unescaped parts. */
+  public static EntityPath of(List<String> parts) {
+    return parts.isEmpty() ? ROOT : new EntityPath(PathText.join(parts));
+  }
+
+  /** The unescaped parts. */
+  public List<String> parts() {
+    return PathText.split(text);
+  }
+
+  public EntityPath child(String part) {
+    return new EntityPath((isRoot() ? "" : text) + PathText.join(List.of(part)));
+  }
+
+  /** Null for the root. */
+  public @Nullable EntityPath parent() {
+    List<String> parts = parts();
+    return parts.isEmpty() ? null : of(parts.subList(0, parts.size() - 1));
+  }
+
+  public boolean isRoot() {
+    return text.length() == 1;
+  }
+
+  /** Whether this is {@code subtree} or lies beneath it. */
+  public boolean isWithin(EntityPath subtree) {
+    int length = subtree.text.length();
+    return subtree.isRoot()
+        || (text.startsWith(subtree.text)
+            && (text.length() == length || text.charAt(length) == '/'));
+  }
+
+  /** Part by part, with runs of digits as numbers, and with reserved ({@code __}) parts last. */
+  @Override
+  public int compareTo(EntityPath other) {
+    if (text.equals(other.text)) {
+      return 0;
+    }
+    int order = PathOrder.compare(parts(), other.parts());
+    return order != 0 ? order : text.compareTo(other.text);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof EntityPath that && text.equals(that.text);
+  }
+
+  @Override
+  public int hashCode() {
+    return text.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return text;
+  }
+}

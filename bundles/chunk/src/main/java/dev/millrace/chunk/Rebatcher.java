@@ -1,0 +1,63 @@
+package dev.millrace.chunk;
+
+import dev.millrace.chunk.error.Limits;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Merges and splits a sequence of chunks to fill the limits. Neighbours merge when they have the
+ * same entity and schema. What comes out is sorted by row id.
+ */
+public final class Rebatcher {
+  /** A chunk has to fit in a message, with room for its schema and padding. */
+  private static final long MAX_BYTES = Limits.MESSAGE_BYTES / 2;
+
+  private final ChunkLimits limits;
+  private final long maxBytes;
+  private final Consumer<Chunk> output;
+  private @Nullable ChunkAppender open;
+  private EntityPath entity = EntityPath.ROOT;
+
+  public Rebatcher(ChunkLimits limits, Consumer<Chunk> output) {
+    this.limits = limits;
+    this.maxBytes = Math.min(limits.maxBytes(), MAX_BYTES);
+    this.output = output;
+  }
+
+  public void add(Chunk chunk) {
+    if (open != null && !(entity.equals(chunk.entity()) && open.accepts(chunk))) {
+      flush();
+    }
+    entity = chunk.entity();
+    int from = 0;
+    while (from < chunk.rowCount()) {
+      ChunkAppender target = open != null ? open : new ChunkAppender(entity, chunk.schema());
+      open = target;
+      int to =
+          Chunks.fit(chunk, from, limits.maxRows() - target.rowCount(), maxBytes - target.bytes());
+      to = target.rowCount() == 0 ? Math.max(to, from + 1) : to;
+      target.append(chunk, from, to);
+      from = to;
+      if (from < chunk.rowCount()) {
+        flush();
+      }
+    }
+  }
+
+  /** Gives out the rows that are waiting for more. */
+  public void flush() {
+    if (open == null) {
+      return;
+    }
+    Chunk full = Chunks.sortedByRowId(open.view());
+    open = null;
+    int step = limits.maxRowsIfUnsorted();
+    if (full.isSortedByTime() || full.rowCount() <= step) {
+      output.accept(full);
+      return;
+    }
+    for (int from = 0; from < full.rowCount(); from += step) {
+      output.accept(Chunks.slice(full, from, Math.min(full.rowCount(), from + step)));
+    }
+  }
+}

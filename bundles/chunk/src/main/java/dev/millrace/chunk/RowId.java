@@ -1,0 +1,36 @@
+package dev.millrace.chunk;
+
+import dev.millrace.chunk.arrow.DataType;
+import org.jspecify.annotations.Nullable;
+
+/** Names a row, and orders rows by when they were logged. Both halves compare as unsigned. */
+public record RowId(long nanos, long counter) implements Comparable<RowId> {
+  /** The Arrow type of a column of row ids: the halves, big-endian. */
+  public static final DataType ARROW_TYPE = DataType.fixedBinary(16);
+
+  /** A new id, above all that this thread has made. */
+  public static RowId next() {
+    return new RowId(Tuids.nanos(), Tuids.counter());
+  }
+
+  @Override
+  public int compareTo(RowId other) {
+    int order = Long.compareUnsigned(nanos, other.nanos);
+    return order != 0 ? order : Long.compareUnsigned(counter, other.counter);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof RowId that && nanos == that.nanos && counter == that.counter;
+  }
+
+  @Override
+  public int hashCode() {
+    return Long.hashCode(nanos * 31 + counter);
+  }
+
+  @Override
+  public String toString() {
+    return Tuids.text("row_", nanos, counter);
+  }
+}

@@ -1,0 +1,401 @@
+package dev.millrace.chunk.arrow;
+
+import dev.millrace.chunk.error.Limits;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Appends ranges of columns to a growing one: the kernel behind concatenation, slicing and
+ * gathering, for every Arrow type. An append costs the new values only. For one thread at a time.
+ *
+ * <p>Nothing that was appended is written again, so a {@link #view} stays valid while the builder
+ * goes on. The one shared byte, the last of a bitmap, keeps the bits that the view reads.
+ */
+public final class ColumnBuilder {
+  private static final ColumnBuilder[] NO_CHILDREN = {};
+  private static final int MAX_ARRAY_BYTES = Integer.MAX_VALUE - 16;
+
+  final DataType type;
+  final ColumnBuilder[] children;
+  private int length;
+  private int nullCount;
+
+  /** Empty until the first null. */
+  private byte[] validity = Bytes.EMPTY;
+
+  private byte[] offsets = Bytes.EMPTY;
+  private byte[] data = Bytes.EMPTY;
+  private int dataBytes;
+
+  /** The values of the first dictionary column appended. They are shared, never merged. */
+  private @Nullable Column dictionary;
+
+  public ColumnBuilder(DataType type) {
+    this.type = type;
+    int count = type.children().size();
+    children = count == 0 ? NO_CHILDREN : new ColumnBuilder[count];
+    for (int i = 0; i < count; i++) {
+      children[i] = new ColumnBuilder(type.children().get(i).type());
+    }
+  }
+
+  public int length() {
+    return length;
+  }
+
+  /**
+   * Whether values of this column, which has the builder's type, can be appended. They cannot when
+   * its dictionary differs, or when run ends might overflow. An empty builder accepts any.
+   */
+  public boolean accepts(Column source) {
+    if (type.layout == Layout.DICTIONARY) {
+      return dictionary == null || Values.equal(dictionary, source.children[0]);
+    }
+    if (type.layout == Layout.RUN_ENDS
+        && children[0].type.width == 2
+        && length > 0
+        && (long) length + source.length > Short.MAX_VALUE) {
+      return false;
+    }
+    for (int i = 0; i < children.length; i++) {
+      if (!children[i].accepts(source.children[i])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Appends the values from {@code from} up to {@code to} of a column that it {@link #accepts}. */
+  public void append(Column source, int from, int to) {
+    Objects.checkFromToIndex(from, to, source.length);
+    int count = to - from;
+    if (count == 0) {
+      return;
+    }
+    switch (type.layout) {
+      case NULL -> {}
+      case BITS -> {
+        growBits(count);
+        Bytes.copyBits(source.data, source.dataAt, from, count, data, length);
+      }
+      case FIXED -> putData(source.data, source.dataAt + from * type.width, count * type.width);
+      case BINARY -> {
+        int start = source.offset(from);
+        appendOffsets(source, from, count, dataBytes - start);
+        putData(source.data, source.dataAt + start, source.offset(to) - start);
+      }
+      case LIST -> {
+        int start = source.offset(from);
+        appendOffsets(source, from, count, children[0].length - start);
+        children[0].append(source.children[0], start, source.offset(to));
+      }
+      case FIXED_LIST -> children[0].append(source.children[0], from * type.width, to * type.width);
+      case STRUCT -> appendChildren(source, from, to);
+      default -> appendRare(source, from, to);
+    }
+    if (source.nullCount != 0 || nullCount != 0) {
+      appendValidity(source, from, count);
+    }
+    length += count;
+  }
+
+  /** Apart, to keep the common layouts' method small enough to compile quickly. */
+  private void appendRare(Column source, int from, int to) {
+    int count = to - from;
+    switch (type.layout) {
+      case SPARSE_UNION -> {
+        putData(source.data, source.dataAt + from, count);
+        appendChildren(source, from, to);
+      }
+      case DENSE_UNION -> {
+        putData(source.data, source.dataAt + from, count);
+        for (int i = 0; i < count; i++) {
+          int variant = source.variant(from + i);
+          int at = source.offset(from + i);
+          putOffset(length + i, children[variant].length);
+          children[variant].append(source.children[variant], at, at + 1);
+        }
+      }
+      case DICTIONARY -> {
+        dictionary = dictionary == null ? source.children[0] : dictionary;
+        putData(source.data, source.dataAt + from * type.width, count * type.width);
+      }
+      case VIEW -> {
+        for (int i = 0; i < count; i++) {
+          putView(length + i, source.getBytes(from + i));
+        }
+      }
+      case LIST_VIEW -> {
+        for (int i = 0; i < count; i++) {
+          int start = source.start(from + i);
+          int end = source.end(from + i);
+          putOffset(length + i, children[0].length);
+          putNumber(end - start, type.width);
+          children[0].append(source.children[0], start, end);
+        }
+      }
+      case RUN_ENDS -> {
+        int first = source.run(from);
+        int last = source.run(to - 1);
+        for (int run = first; run <= last; run++) {
+          children[0].addLong(length + Math.min(source.children[0].getLong(run), to) - from);
+        }
+        children[1].append(source.children[1], first, last + 1);
+      }
+      default -> throw new AssertionError(type);
+    }
+  }
+
+  private void appendChildren(Column source, int from, int to) {
+    for (int i = 0; i < children.length; i++) {
+      children[i].append(source.children[i], from, to);
+    }
+  }
+
+  private void appendOffsets(Column source, int from, int count, int shift) {
+    int width = type.width;
+    offsets = grown(offsets, (length + count + 1L) * width);
+    for (int i = 1; i <= count; i++) {
+      Bytes.putInt(offsets, (length + i) * width, source.offset(from + i) + shift);
+    }
+  }
+
+  private void appendValidity(Column source, int from, int count) {
+    growValidity(count);
+    if (source.nullCount == 0) {
+      Bytes.setBits(validity, length, length + count);
+    } else {
+      nullCount +=
+          count - Bytes.copyBits(source.validity, source.validityAt, from, count, validity, length);
+    }
+  }
+
+  /** The bitmap is kept only from the first null on, so it may have to catch up. */
+  private void growValidity(int count) {
+    int bytes = Bytes.bytesForBits(length + count);
+    int known = nullCount == 0 ? firstUnsetBit() : length;
+    validity = grown(validity, bytes);
+    Bytes.setBits(validity, known, length);
+  }
+
+  /** In a bitmap without nulls, which is ones and then zeros: a position at or before the edge. */
+  private int firstUnsetBit() {
+    int full = Math.min(validity.length, length >>> 3);
+    while (full > 0 && validity[full - 1] != -1) {
+      full--;
+    }
+    return full << 3;
+  }
+
+  private void growBits(int count) {
+    dataBytes = Bytes.bytesForBits(length + count);
+    data = grown(data, dataBytes);
+  }
+
+  private void putData(byte[] source, int at, int bytes) {
+    data = grown(data, (long) dataBytes + bytes);
+    System.arraycopy(source, at, data, dataBytes, bytes);
+    dataBytes += bytes;
+  }
+
+  void putData(ByteBuffer source) {
+    int bytes = source.remaining();
+    data = grown(data, (long) dataBytes + bytes);
+    source.get(source.position(), data, dataBytes, bytes);
+    dataBytes += bytes;
+  }
+
+  void putNumber(long value, int width) {
+    data = grown(data, (long) dataBytes + width);
+    Bytes.put(data, dataBytes, width, value);
+    dataBytes += width;
+  }
+
+  void putOffset(int index, int value) {
+    offsets = grown(offsets, (index + 1L) * type.width);
+    Bytes.putInt(offsets, index * type.width, value);
+  }
+
+  private void putView(int index, ByteBuffer value) {
+    int bytes = value.remaining();
+    putOffset(index, bytes);
+    boolean inline = bytes <= Column.INLINE_BYTES;
+    value.get(value.position(), offsets, index * 16 + 4, inline ? bytes : 4);
+    if (!inline) {
+      Bytes.putInt(offsets, index * 16 + 12, dataBytes);
+      putData(value);
+    }
+  }
+
+  /** Adds an integer, date or time. */
+  public void addLong(long value) {
+    putNumber(value, type.width);
+    endValue(true);
+  }
+
+  /** Adds a float32 or float64. */
+  public void addDouble(double value) {
+    addLong(
+        type.width == 8
+            ? Double.doubleToRawLongBits(value)
+            : Float.floatToRawIntBits((float) value));
+  }
+
+  /** Adds a 16-byte value as two big-endian halves. */
+  public void addHalves(long first, long second) {
+    putNumber(Long.reverseBytes(first), 8);
+    putNumber(Long.reverseBytes(second), 8);
+    endValue(true);
+  }
+
+  public void addBoolean(boolean value) {
+    growBits(1);
+    if (value) {
+      Bytes.setBit(data, length);
+    }
+    endValue(true);
+  }
+
+  /** Adds a text, binary or fixed-width value, which must be valid for the type. */
+  void addBytes(ByteBuffer value) {
+    if (type.layout == Layout.VIEW) {
+      putView(length, value);
+    } else {
+      putData(value);
+    }
+    endValue(true);
+  }
+
+  /** The builder of a list's items. Add to it, and then call {@link #endList}. */
+  public ColumnBuilder items() {
+    return children[0];
+  }
+
+  /** Ends a list whose items were added since the last one ended. */
+  public void endList() {
+    if (type.layout == Layout.FIXED_LIST && children[0].length != (length + 1L) * type.width) {
+      throw new IllegalArgumentException(type + " takes " + type.width + " items per value");
+    }
+    endValue(true);
+  }
+
+  public void addNull() {
+    addBlank(false);
+  }
+
+  /** Adds a value of zeros, which stands under a null and in a sparse union's other variants. */
+  void addBlank(boolean valid) {
+    switch (type.layout) {
+      case NULL, BINARY, LIST, LIST_VIEW -> {}
+      case BITS -> growBits(1);
+      case FIXED -> putData(new byte[type.width], 0, type.width);
+      case VIEW -> putOffset(length, 0);
+      case FIXED_LIST -> {
+        for (int i = 0; i < type.width; i++) {
+          children[0].addBlank(true);
+        }
+      }
+      case STRUCT -> {
+        for (ColumnBuilder child : children) {
+          child.addBlank(true);
+        }
+      }
+      case SPARSE_UNION, DENSE_UNION -> {
+        beginVariant(0).addBlank(valid);
+      }
+      case DICTIONARY, RUN_ENDS ->
+          throw new IllegalArgumentException(type + " can only be copied from a column");
+    }
+    endValue(valid);
+  }
+
+  /** Starts a union's value, and returns the builder that must get it. */
+  ColumnBuilder beginVariant(int variant) {
+    putNumber(type.typeId(variant), 1);
+    if (type.layout == Layout.DENSE_UNION) {
+      putOffset(length, children[variant].length);
+    } else {
+      for (int i = 0; i < children.length; i++) {
+        if (i != variant) {
+          children[i].addBlank(true);
+        }
+      }
+    }
+    return children[variant];
+  }
+
+  /** Counts one value whose bytes or children are in place. */
+  void endValue(boolean valid) {
+    if (type.layout == Layout.BINARY || type.layout == Layout.LIST) {
+      putOffset(length + 1, type.layout == Layout.LIST ? children[0].length : dataBytes);
+    } else if (type.layout == Layout.LIST_VIEW) {
+      int start = length == 0 ? 0 : view().end(length - 1);
+      putOffset(length, start);
+      putNumber(children[0].length - start, type.width);
+    }
+    if ((!valid || nullCount != 0) && type.layout.hasValidity()) {
+      growValidity(1);
+      if (valid) {
+        Bytes.setBit(validity, length);
+      } else {
+        nullCount++;
+      }
+    }
+    length++;
+  }
+
+  private static byte[] grown(byte[] array, long bytes) {
+    return bytes <= array.length ? array : regrown(array, bytes);
+  }
+
+  private static byte[] regrown(byte[] array, long bytes) {
+    Limits.check("a column's size", bytes, MAX_ARRAY_BYTES);
+    long wanted = Math.max(bytes, array.length + (array.length >> 1L));
+    return Arrays.copyOf(array, (int) Math.min((wanted + 7) & -8, MAX_ARRAY_BYTES));
+  }
+
+  /** The values so far, sharing the builder's arrays. */
+  public Column view() {
+    return column(false);
+  }
+
+  /** The values so far, in arrays with no spare room. */
+  public Column build() {
+    return column(true);
+  }
+
+  private Column column(boolean exact) {
+    Column[] built = children.length == 0 ? Column.NO_CHILDREN : new Column[children.length];
+    for (int i = 0; i < built.length; i++) {
+      built[i] = dictionary != null ? dictionary : children[i].column(exact);
+    }
+    byte[] bitmap = nullCount == 0 && exact ? Bytes.EMPTY : validity;
+    return new Column(
+        type,
+        length,
+        nullCount,
+        exact ? trimmed(bitmap, Bytes.bytesForBits(length)) : bitmap,
+        0,
+        exact ? trimmed(offsets, (length + 1L) * type.width) : offsets,
+        0,
+        exact ? trimmed(data, dataBytes) : data,
+        0,
+        dataBytes,
+        built);
+  }
+
+  private static byte[] trimmed(byte[] array, long bytes) {
+    return array.length - bytes < 8 ? array : Arrays.copyOf(array, (int) bytes);
+  }
+
+  /** The heap that the builder takes beyond a current {@link #view}. */
+  public long overheadBytes() {
+    long bytes = Footprint.object(6, 12);
+    for (ColumnBuilder child : children) {
+      bytes += child.overheadBytes();
+    }
+    return children.length == 0 ? bytes : bytes + Footprint.references(children.length);
+  }
+}

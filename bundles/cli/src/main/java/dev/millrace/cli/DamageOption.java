@@ -1,0 +1,44 @@
+package dev.millrace.cli;
+
+import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.cli.output.Terminal;
+import dev.millrace.cli.output.Units;
+import picocli.CommandLine.Option;
+
+/** Whether a command goes on past damaged messages. */
+final class DamageOption {
+  /** After so many, damaged messages are only counted. */
+  private static final int MAX_REPORTED = 20;
+
+  @Option(
+      names = "--continue-on-error",
+      description = "Skip damaged messages and count them, instead of stopping at the first.")
+  boolean continueOnError;
+
+  private long messages;
+  private long bytes;
+
+  DamagePolicy policy(Terminal terminal) {
+    return !continueOnError
+        ? DamagePolicy.STOP
+        : DamagePolicy.skip(
+            problem -> {
+              bytes += problem.lostBytes();
+              if (++messages <= MAX_REPORTED) {
+                terminal.warn(
+                    problem.getMessage() + "; skipped " + Units.count(problem.lostBytes(), "byte"));
+              }
+            });
+  }
+
+  void reportLoss(Terminal terminal) {
+    if (messages > 0) {
+      terminal.warn(
+          "lost "
+              + Units.count(messages, "damaged message")
+              + ", "
+              + Units.count(bytes, "byte")
+              + " in all");
+    }
+  }
+}

@@ -1,0 +1,113 @@
+package dev.millrace.cli;
+
+import dev.millrace.api.store.Message;
+import dev.millrace.api.store.Snapshot;
+import dev.millrace.api.store.StoreView;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.cli.output.OutputFile;
+import dev.millrace.cli.output.ResultWriter;
+import dev.millrace.cli.output.Terminal;
+import dev.millrace.cli.output.Units;
+import dev.millrace.query.DataframeQuery;
+import dev.millrace.query.EntityFilter;
+import dev.millrace.rrd.RrdWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "demo",
+    description = "Generate an air-traffic recording, ingest it and query it.",
+    sortOptions = false,
+    footer = {"%nExamples:", "  millrace demo", "  millrace demo --save air-traffic.rrd"})
+final class DemoCommand implements Subcommand {
+  @Option(
+      names = "--save",
+      paramLabel = "FILE",
+      description = "Keep the recording, which Rerun's viewer opens too.")
+  @Nullable Path save;
+
+  @Option(
+      names = "--aircraft",
+      paramLabel = "N",
+      description = "How many to simulate. Default: ${DEFAULT-VALUE}.")
+  int aircraft = 300;
+
+  @Mixin Loader loader = new Loader();
+
+  @Override
+  public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
+    if (aircraft < 1 || aircraft > AirTraffic.MAX_AIRCRAFT) {
+      throw loader.misuse("--aircraft must be from 1 to " + AirTraffic.MAX_AIRCRAFT);
+    }
+    Path file = save != null ? save : Files.createTempFile("millrace-demo-", ".rrd");
+    if (save == null) {
+      file.toFile().deleteOnExit();
+    }
+    AirTraffic traffic = new AirTraffic(aircraft);
+    try (OutputFile output = new OutputFile(file)) {
+      terminal.status("Generating");
+      long chunks = output.write(out -> generate(traffic, out));
+      terminal.status("");
+      terminal.println(
+          "Generated two hours of reports from "
+              + Units.count(aircraft)
+              + " aircraft, in "
+              + Units.count(chunks, "small chunk")
+              + ".");
+      terminal.text().flush();
+    }
+    Loader.Report report = loader.load(List.of(file), services, terminal);
+    Snapshot snapshot = services.store().snapshot();
+    new IngestSummary(report, snapshot).print(terminal);
+    showQuery(traffic, snapshot.recordings().get(0), terminal);
+    return 0;
+  }
+
+  private static long generate(AirTraffic traffic, OutputStream out) throws IOException {
+    RrdWriter writer = new RrdWriter(out);
+    for (int step = 0; step < traffic.steps(); step++) {
+      for (Message message : traffic.messages(step)) {
+        writer.write(message);
+      }
+    }
+    writer.finish();
+    return writer.chunksWritten();
+  }
+
+  private void showQuery(AirTraffic traffic, StoreView recording, Terminal terminal)
+      throws IOException {
+    EntityPath plane = traffic.firstAircraft();
+    String index = AirTraffic.TIME.name();
+    long start = traffic.firstDeparture();
+    List<Long> times =
+        LongStream.rangeClosed(1, 5)
+            .map(minute -> start + TimeUnit.MINUTES.toNanos(minute))
+            .boxed()
+            .toList();
+    List<String> columns = List.of(index, plane + ":altitude", plane + ":status");
+    terminal.println("");
+    terminal.println("One aircraft's last known state, minute by minute:");
+    terminal.println("");
+    DataframeQuery query =
+        DataframeQuery.on(index)
+            .contents(EntityFilter.parse(plane.toString()))
+            .at(times)
+            .fillLatestAt()
+            .select(columns);
+    new ResultWriter(query.run(recording), terminal.text()).table();
+    terminal.println("");
+    terminal.println(
+        save == null
+            ? "Next: millrace demo --save air-traffic.rrd"
+            : "Next: millrace query %s --index %s --contents %s".formatted(save, index, plane));
+  }
+}

@@ -1,0 +1,89 @@
+package dev.millrace.cli;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.millrace.api.ingest.IngestStats;
+import dev.millrace.api.store.ChunkHandle;
+import dev.millrace.api.store.Snapshot;
+import dev.millrace.api.store.StoreView;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.cli.output.Terminal;
+import dev.millrace.cli.output.Units;
+import java.io.IOException;
+
+/** What was loaded and what the store made of it, for people and for programs. */
+final class IngestSummary {
+  private final Loader.Report report;
+  private final Snapshot snapshot;
+  private final int recordings;
+  private final int blueprints;
+  private long entities;
+  private long chunks;
+  private long rows;
+
+  IngestSummary(Loader.Report report, Snapshot snapshot) {
+    this.report = report;
+    this.snapshot = snapshot;
+    int blueprintCount = 0;
+    for (StoreView store : snapshot.stores()) {
+      blueprintCount += store.id().isBlueprint() ? 1 : 0;
+      for (EntityPath entity : store.entities()) {
+        entities++;
+        for (ChunkHandle chunk : store.chunks(entity)) {
+          chunks++;
+          rows += chunk.rowCount();
+        }
+      }
+    }
+    blueprints = blueprintCount;
+    recordings = snapshot.stores().size() - blueprints;
+  }
+
+  void print(Terminal terminal) throws IOException {
+    IngestStats stats = report.stats();
+    terminal.println(
+        "Ingested "
+            + Units.count(stats.messages(), "message")
+            + " ("
+            + Units.bytes(report.inputBytes())
+            + ") in "
+            + Units.decimal(report.seconds(), 2)
+            + " s: "
+            + Units.count(Math.round(stats.messages() / report.seconds()), "message")
+            + " a second.");
+    terminal.println(
+        "Stored "
+            + Units.count(rows, "row")
+            + " of "
+            + Units.count(entities, "entity")
+            + " in "
+            + Units.count(chunks, "chunk")
+            + " ("
+            + Units.bytes(snapshot.bytes())
+            + "): "
+            + Units.count(recordings, "recording")
+            + (blueprints == 0 ? "." : " and " + Units.count(blueprints, "blueprint") + "."));
+    if (stats.droppedCells() > 0) {
+      terminal.println(
+          "Left out "
+              + Units.count(stats.droppedCells(), "cell")
+              + ": repeats, or static values already replaced.");
+    }
+  }
+
+  void writeFields(JsonGenerator json) throws IOException {
+    json.writeNumberField("messages", report.stats().messages());
+    json.writeNumberField("rows", rows);
+    json.writeNumberField("chunks", chunks);
+    json.writeNumberField("entities", entities);
+    json.writeNumberField("recordings", recordings);
+    json.writeNumberField("blueprints", blueprints);
+    json.writeNumberField("input_bytes", report.inputBytes());
+    json.writeNumberField("store_bytes", snapshot.bytes());
+    json.writeNumberField("dropped_cells", report.stats().droppedCells());
+    json.writeNumberField("refused_messages", report.stats().refusedMessages());
+    json.writeNumberField("refused_bytes", report.stats().refusedBytes());
+    json.writeNumberField("warnings", report.warnings());
+    json.writeStringField("strategy", report.settings().strategy());
+    json.writeNumberField("seconds", report.seconds());
+  }
+}

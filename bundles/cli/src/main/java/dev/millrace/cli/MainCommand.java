@@ -1,0 +1,135 @@
+package dev.millrace.cli;
+
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.StoreFullException;
+import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.cli.output.Terminal;
+import dev.millrace.query.QueryException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+/** Picks the command, and turns what goes wrong into a message and an exit code. */
+@Command(
+    name = "millrace",
+    description = "A data hub for Rerun recordings.",
+    synopsisSubcommandLabel = "COMMAND",
+    footer = {
+      "%nExamples:",
+      "  millrace demo",
+      "  millrace ingest drive.rrd",
+      "  millrace query drive.rrd --index frame --contents '/arm/**'",
+      "  millrace optimize --help",
+      "%nExit codes: 0 success, 1 bad data, 2 bad usage."
+    })
+final class MainCommand {
+  static final int BAD_DATA = 1;
+  static final int BAD_USAGE = 2;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  boolean version;
+
+  static int run(String[] arguments, Services services, Terminal terminal) {
+    Map<String, Subcommand> commands = new LinkedHashMap<>();
+    commands.put("demo", new DemoCommand());
+    commands.put("ingest", new IngestCommand());
+    commands.put("query", new QueryCommand());
+    commands.put("optimize", new OptimizeCommand());
+    commands.put("print", new PrintCommand());
+    commands.put("stats", new StatsCommand());
+    commands.put("verify", new VerifyCommand());
+    // Reading a command's annotations takes a while, so the others are left unread.
+    if (arguments.length > 0 && commands.containsKey(arguments[0])) {
+      commands.keySet().retainAll(Set.of(arguments[0]));
+    }
+    CommandLine line = new CommandLine(new MainCommand());
+    for (Subcommand command : commands.values()) {
+      line.addSubcommand(command);
+    }
+    line.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+    try {
+      int code = dispatch(line, arguments, services, terminal);
+      terminal.text().flush();
+      return code;
+    } catch (ParameterException e) {
+      return explainUsage(e, terminal);
+    } catch (MillraceException
+        | IOException
+        | UncheckedIOException
+        | InterruptedException
+        | OutOfMemoryError e) {
+      return explain(e, services, terminal);
+    }
+  }
+
+  private static int dispatch(
+      CommandLine line, String[] arguments, Services services, Terminal terminal)
+      throws IOException, InterruptedException {
+    CommandLine.ParseResult parsed = line.parseArgs(arguments);
+    CommandLine.ParseResult chosen = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
+    CommandLine command = chosen.commandSpec().commandLine();
+    if (parsed.isVersionHelpRequested()) {
+      terminal.println("millrace " + System.getProperty("millrace.version", "(unknown version)"));
+    } else if (parsed.isUsageHelpRequested() || chosen.isUsageHelpRequested()) {
+      terminal.text().write(command.getUsageMessage(CommandLine.Help.Ansi.OFF));
+    } else if (chosen.commandSpec().userObject() instanceof Subcommand subcommand) {
+      return subcommand.run(services, terminal);
+    } else {
+      terminal.errors().append(command.getUsageMessage(CommandLine.Help.Ansi.OFF)).flush();
+      return BAD_USAGE;
+    }
+    return 0;
+  }
+
+  private static int explainUsage(ParameterException problem, Terminal terminal) {
+    terminal.error(String.valueOf(problem.getMessage()));
+    CommandLine.UnmatchedArgumentException.printSuggestions(problem, terminal.errors());
+    terminal.tell(
+        "Try '" + problem.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+    return BAD_USAGE;
+  }
+
+  private static int explain(Throwable problem, Services services, Terminal terminal) {
+    Throwable cause =
+        problem instanceof UncheckedIOException unchecked ? unchecked.getCause() : problem;
+    if (cause instanceof IOException failure) {
+      // Whoever reads the result, such as `head`, has seen enough.
+      if ("Broken pipe".equals(failure.getMessage())) {
+        return 0;
+      }
+      terminal.error("cannot write the result: " + InputException.describe(failure));
+      return BAD_DATA;
+    }
+    try {
+      terminal.text().flush();
+    } catch (IOException e) {
+      terminal.error("cannot write the result: " + InputException.describe(e));
+    }
+    if (cause instanceof OutOfMemoryError || cause instanceof StoreFullException) {
+      String full = new StoreFullException(services.store().snapshot().bytes()).getMessage();
+      terminal.error(full + "; allow more with, say, MILLRACE_JAVA_OPTS=-Xmx16g");
+    } else {
+      terminal.error(
+          cause instanceof InterruptedException
+              ? "interrupted"
+              : String.valueOf(cause.getMessage()));
+    }
+    return cause instanceof QueryException ? BAD_USAGE : BAD_DATA;
+  }
+}

@@ -1,0 +1,155 @@
+package dev.millrace.cli;
+
+import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.ingest.MessageBatch;
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreId;
+import dev.millrace.chunk.Cell;
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.ChunkSchema;
+import dev.millrace.chunk.ComponentSpec;
+import dev.millrace.chunk.Timeline;
+import dev.millrace.chunk.text.TimeText;
+import dev.millrace.cli.output.CellText;
+import dev.millrace.cli.output.Table;
+import dev.millrace.cli.output.Terminal;
+import dev.millrace.cli.output.Units;
+import dev.millrace.query.EntityFilter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "print",
+    description = "List the messages of recordings as they stand in the file.",
+    sortOptions = false,
+    footer = {
+      "%nExamples:",
+      "  millrace print drive.rrd | head",
+      "  millrace print -v drive.rrd --contents /arm"
+    })
+final class PrintCommand implements Subcommand {
+  @Mixin Inputs inputs = new Inputs();
+
+  @Option(
+      names = {"-v", "--verbose"},
+      description = "Show each chunk's types and rows too.")
+  boolean verbose;
+
+  @Option(
+      names = "--contents",
+      paramLabel = "FILTER",
+      description = "Only the chunks of these entities, as in query.")
+  @Nullable String contents;
+
+  @Mixin DamageOption damage = new DamageOption();
+
+  private @Nullable EntityFilter filter;
+  private @Nullable StoreId current;
+
+  @Override
+  public int run(Services services, Terminal terminal) throws IOException {
+    filter = contents == null ? null : EntityFilter.parse(contents);
+    DamagePolicy policy = damage.policy(terminal);
+    MessageBatch.Sink sink =
+        new MessageBatch.Sink() {
+          @Override
+          public void accept(Message message) {
+            try {
+              print(message, terminal);
+            } catch (IOException e) {
+              throw new UncheckedIOException(e);
+            }
+          }
+
+          @Override
+          public void refuse(InputException problem) {
+            policy.handle(problem);
+          }
+        };
+    for (Path file : inputs.files) {
+      try (ByteSource bytes = Inputs.open(file)) {
+        services
+            .format()
+            .open(bytes, warning -> terminal.warn(String.valueOf(warning.getMessage())))
+            .drainTo(sink);
+      }
+    }
+    damage.reportLoss(terminal);
+    return 0;
+  }
+
+  private void print(Message message, Terminal terminal) throws IOException {
+    if (!message.store().equals(current)) {
+      current = message.store();
+      terminal.println(current.kind() + " " + current);
+    }
+    if (message instanceof Message.SetStoreInfo info) {
+      terminal.println("  store info: from " + info.source());
+    } else if (message instanceof Message.ActivateBlueprint command) {
+      terminal.println(
+          "  activation: make active "
+              + command.makeActive()
+              + ", make default "
+              + command.makeDefault());
+    } else if (message instanceof Message.AddChunk add
+        && (filter == null || filter.matches(add.chunk().entity()))) {
+      terminal.println("  " + describe(add.chunk()));
+      if (verbose) {
+        printRows(add.chunk(), terminal);
+      }
+    }
+  }
+
+  private static String describe(Chunk chunk) {
+    ChunkSchema schema = chunk.schema();
+    String timelines =
+        schema.timelines().stream().map(Timeline::name).collect(Collectors.joining(", "));
+    return "%s %s: %s, %s, %s: %s"
+        .formatted(
+            chunk.id(),
+            chunk.entity(),
+            Units.count(chunk.rowCount(), "row"),
+            Units.bytes(chunk.bytes()),
+            chunk.isStatic() ? "static" : "on " + timelines,
+            schema.components().stream()
+                .map(ComponentSpec::name)
+                .collect(Collectors.joining(", ")));
+  }
+
+  private static void printRows(Chunk chunk, Terminal terminal) throws IOException {
+    List<Timeline> timelines = chunk.schema().timelines();
+    List<ComponentSpec> components = chunk.schema().components();
+    List<String> headers = new ArrayList<>(List.of("row id"));
+    timelines.forEach(timeline -> headers.add(timeline.name()));
+    for (ComponentSpec component : components) {
+      headers.add(component.name());
+      terminal.println("    " + component.name() + ": " + component.type().element());
+    }
+    terminal.println("");
+    Table table = new Table(terminal.text(), headers, Table.MAX_WIDTH);
+    CellText cells = new CellText(Table.MAX_WIDTH);
+    for (int row = 0; row < chunk.rowCount(); row++) {
+      List<String> values = new ArrayList<>(List.of(chunk.rowId(row).toString()));
+      for (int i = 0; i < timelines.size(); i++) {
+        values.add(TimeText.format(timelines.get(i).type(), chunk.times(i).at(row)));
+      }
+      for (int i = 0; i < components.size(); i++) {
+        Cell cell = chunk.cell(i, row);
+        values.add(cell == null ? "" : cells.of(cell));
+      }
+      table.row(values);
+    }
+    table.finish();
+    terminal.println("");
+  }
+}

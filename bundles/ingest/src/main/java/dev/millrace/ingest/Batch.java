@@ -1,0 +1,85 @@
+package dev.millrace.ingest;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.ingest.IngestStats;
+import dev.millrace.api.ingest.MessageBatch;
+import dev.millrace.api.store.CommitReport;
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreWriter;
+import dev.millrace.api.store.Transaction;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A source's batch on its way through the pipeline. */
+final class Batch implements MessageBatch.Sink {
+  final Session session;
+  final int messageCount;
+  final long bytes;
+
+  // Written by the task that decodes, before the pipeline's lock lets anyone else look.
+  private @Nullable MessageBatch raw;
+  private List<Message> messages = List.of();
+  private int accepted;
+  final List<InputException> problems = new ArrayList<>();
+  @Nullable Transaction transaction;
+  @Nullable Throwable failure;
+
+  // Guarded by the pipeline's lock.
+  boolean decoded;
+  long commit;
+  int partitionsLeft;
+
+  Batch(Session session, MessageBatch raw) {
+    this.session = session;
+    this.raw = raw;
+    this.messageCount = raw.messageCount();
+    this.bytes = raw.bytes();
+  }
+
+  /** Changes nothing shared, so whatever goes wrong here ends this source and no other. */
+  void decode(StoreWriter writer) {
+    try {
+      messages = new ArrayList<>(messageCount);
+      requireNonNull(raw).decode(this);
+      accepted = messages.size();
+      transaction = writer.prepare(messages);
+    } catch (RuntimeException | Error e) {
+      failure = e;
+    } finally {
+      raw = null;
+      messages = List.of();
+    }
+  }
+
+  @Override
+  public void accept(Message message) {
+    if (!endsSession()) {
+      messages.add(message);
+    }
+  }
+
+  @Override
+  public void refuse(InputException problem) {
+    if (!endsSession()) {
+      problems.add(problem);
+    }
+  }
+
+  /** Whether nothing that its source sent later may be stored. */
+  boolean endsSession() {
+    return failure != null || (!problems.isEmpty() && session.onDamage.stops());
+  }
+
+  IngestStats publish() {
+    CommitReport report = requireNonNull(transaction).publish(commit);
+    long lostBytes = 0;
+    for (InputException problem : problems) {
+      lostBytes += problem.lostBytes();
+    }
+    return new IngestStats(
+        accepted, report.rows(), report.droppedCells(), problems.size(), lostBytes, 0);
+  }
+}

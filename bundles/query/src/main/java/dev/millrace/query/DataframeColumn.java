@@ -1,0 +1,27 @@
+package dev.millrace.query;
+
+import dev.millrace.chunk.ComponentSpec;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.Timeline;
+
+/** A column of a dataframe query's result. */
+public sealed interface DataframeColumn {
+  /** As Rerun names it: {@code frame}, {@code /arm:Scalars:scalars}. */
+  String name();
+
+  /** Read it with {@link DataframeCursor#time}. */
+  record Times(Timeline timeline) implements DataframeColumn {
+    @Override
+    public String name() {
+      return timeline.name();
+    }
+  }
+
+  /** Read it with {@link DataframeCursor#cell}. */
+  record Cells(EntityPath entity, ComponentSpec component) implements DataframeColumn {
+    @Override
+    public String name() {
+      return component.descriptor().columnName(entity);
+    }
+  }
+}

@@ -1,0 +1,225 @@
+package dev.millrace.query;
+
+import dev.millrace.api.store.CellRef;
+import dev.millrace.api.store.ChunkSource;
+import dev.millrace.api.store.RowRun;
+import dev.millrace.chunk.Cell;
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.TimeColumn;
+import dev.millrace.chunk.TimeRange;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Walks the rows of a {@link DataframeQuery}, in order of time, holding one row at a time. For one
+ * thread.
+ */
+public final class DataframeCursor {
+  private final DataframeQuery query;
+  private final ChunkSource source;
+  private final DataframePlan plan;
+  private final List<DataframeColumn> columns;
+
+  /** By result column; null for a timeline. */
+  private final @Nullable Series[] outputs;
+
+  private final @Nullable Series required;
+  private final Iterator<TimeRange> ranges;
+
+  private Latest.Window window = new Latest.Window("", TimeRange.ALL);
+  private RowMerge<PathState> rows = new RowMerge<>();
+  private RowMerge.@Nullable Lane<PathState> lane;
+
+  /** Whether the window must still give a row, with data or without. */
+  private boolean rowOwed;
+
+  // The current row.
+  private final List<Series> touched = new ArrayList<>();
+  private long row;
+  private long time;
+
+  DataframeCursor(DataframeQuery query, ChunkSource source) {
+    this.query = query;
+    this.source = source;
+    this.plan = new DataframePlan(source, query.contents, query.index == null);
+    if (query.index == null) {
+      ranges = Collections.emptyIterator();
+      rowOwed = true;
+    } else {
+      DataframeQuery.timeline(plan.timelines, query.index);
+      ranges =
+          (query.times == null ? Stream.of(query.range) : query.times.stream().map(TimeRange::at))
+              .iterator();
+    }
+    Series notNull = query.notNull == null ? null : plan.series(query.notNull, List.of());
+    required = query.times == null && query.index != null ? notNull : null;
+    columns =
+        List.copyOf(
+            query.selection == null
+                ? plan.defaultColumns()
+                : query.selection.stream().map(plan::column).toList());
+    outputs = new Series[columns.size()];
+    for (int i = 0; i < outputs.length; i++) {
+      outputs[i] =
+          columns.get(i) instanceof DataframeColumn.Cells cells ? plan.series(cells) : null;
+    }
+  }
+
+  public List<DataframeColumn> columns() {
+    return columns;
+  }
+
+  /** Moves to the next row, or the first; false if there is none. */
+  public boolean next() {
+    while (true) {
+      while (lane != null) {
+        if (gatherRow(lane)) {
+          rowOwed = false;
+          return true;
+        }
+      }
+      if (rowOwed) {
+        rowOwed = false;
+        startRow(window.range.min());
+        return true;
+      }
+      if (query.index == null || !ranges.hasNext()) {
+        return false;
+      }
+      open(new Latest.Window(query.index, ranges.next()));
+    }
+  }
+
+  private void open(Latest.Window next) {
+    window = next;
+    rowOwed = query.times != null;
+    rows = new RowMerge<>();
+    for (PathState path : plan.paths.values()) {
+      if (path.hasClears || !path.series.isEmpty()) {
+        for (RowRun run : source.runs(path.entity, window.timeline, window.range)) {
+          if (path.needs(run.schema())) {
+            rows.add(run, path);
+          }
+        }
+      }
+    }
+    lane = rows.first();
+  }
+
+  private void startRow(long at) {
+    row++;
+    time = at;
+    touched.clear();
+  }
+
+  /** Takes in the logged rows that make one row of the result, and says whether that is kept. */
+  private boolean gatherRow(RowMerge.Lane<PathState> first) {
+    startRow(first.time);
+    Chunk firstChunk = first.run.chunk();
+    int firstRow = first.run.row();
+    RowMerge.Lane<PathState> current = first;
+    do {
+      takeIn(current.owner, current.run.chunk(), current.run.row());
+      current = rows.next();
+    } while (current != null
+        && current.time == time
+        && (!query.allRows
+            || current.run.chunk().compareRowIds(current.run.row(), firstChunk, firstRow) == 0));
+    lane = current;
+    return !touched.isEmpty()
+        && (required == null || (!required.isStatic && required.touchedRow == row));
+  }
+
+  private void takeIn(PathState path, Chunk chunk, int at) {
+    @Nullable Series[] targets = path.targets(chunk.schema());
+    for (int column = 0; column < targets.length; column++) {
+      Series series = targets[column];
+      if (series != null && !chunk.cells(column).isNull(at)) {
+        CellRef cell = new CellRef(chunk, at, column);
+        series.latest.set(window, cell);
+        // A Clear in the very same row wins, in whichever chunk it came.
+        CellRef clear = series.touchedRow == row ? series.clearedBy : null;
+        touch(series, clear != null && !cell.isAfter(clear, window.timeline) ? clear : null);
+      }
+    }
+    int column = path.clearColumn(chunk.schema());
+    if (column >= 0 && !chunk.cells(column).isNull(at)) {
+      CellRef clear = new CellRef(chunk, at, column);
+      path.latestClear.set(window, clear);
+      clear(path, clear);
+      if (Clears.isRecursive(clear)) {
+        path.descendants.forEach(below -> clear(below, clear));
+      }
+    }
+  }
+
+  private void clear(PathState path, CellRef clear) {
+    for (Series series : path.series.values()) {
+      if (!series.isClear) {
+        touch(series, clear);
+      }
+    }
+  }
+
+  private void touch(Series series, @Nullable CellRef clearedBy) {
+    if (series.touchedRow != row && series.shown) {
+      touched.add(series);
+    }
+    series.touchedRow = row;
+    series.clearedBy = clearedBy;
+  }
+
+  /** The logged cell, or the Clear, that gives a series its value in this row. */
+  private @Nullable CellRef feeder(Series series) {
+    if (series.isStatic) {
+      return series.fixed;
+    }
+    if (series.touchedRow == row) {
+      return series.clearedBy != null ? series.clearedBy : series.latest.get(window);
+    }
+    CellRef earlier = query.fill ? series.latest.get(window) : null;
+    return earlier == null || (!series.isClear && series.path.hides(earlier, window))
+        ? null
+        : earlier;
+  }
+
+  /** The current row's cell in a {@link DataframeColumn.Cells} column. A Clear shows as empty. */
+  public @Nullable Cell cell(int column) {
+    Series series = outputs[column];
+    if (series == null) {
+      throw new IllegalArgumentException("column " + column + " is a timeline");
+    }
+    if (!series.isStatic && series.touchedRow == row && series.clearedBy != null) {
+      return series.emptyCell();
+    }
+    CellRef feeder = feeder(series);
+    return feeder == null ? null : feeder.cell();
+  }
+
+  /**
+   * The current row's time in a {@link DataframeColumn.Times} column. On any timeline but the index
+   * it is the greatest time of the cells that fed the row, and null if none is on that timeline.
+   */
+  public @Nullable Long time(int column) {
+    if (outputs[column] != null) {
+      throw new IllegalArgumentException("column " + column + " is a component");
+    }
+    String timeline = columns.get(column).name();
+    if (timeline.equals(query.index)) {
+      return time;
+    }
+    long greatest = Long.MIN_VALUE;
+    for (Series series : query.fill ? plan.series : touched) {
+      CellRef feeder = series.shown ? feeder(series) : null;
+      TimeColumn times = feeder == null ? null : feeder.chunk().times(timeline);
+      if (feeder != null && times != null) {
+        greatest = Math.max(greatest, times.at(feeder.row()));
+      }
+    }
+    return greatest == Long.MIN_VALUE ? null : greatest;
+  }
+}

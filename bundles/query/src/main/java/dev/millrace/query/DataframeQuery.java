@@ -1,0 +1,114 @@
+package dev.millrace.query;
+
+import dev.millrace.api.store.ChunkSource;
+import dev.millrace.chunk.TimeRange;
+import dev.millrace.chunk.Timeline;
+import java.util.Collection;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rerun's dataframe query: one row per time on an index, with a column per timeline and per entity
+ * and component. It is immutable; each method gives a changed copy.
+ */
+public final class DataframeQuery {
+  final @Nullable String index;
+  EntityFilter contents = EntityFilter.ALL;
+  TimeRange range = TimeRange.ALL;
+  @Nullable List<Long> times;
+  boolean fill;
+  boolean allRows;
+  @Nullable String notNull;
+  @Nullable List<String> selection;
+
+  private DataframeQuery(@Nullable String index) {
+    this.index = index;
+  }
+
+  /** All entities, with a row for each time at which any has a cell on this timeline. */
+  public static DataframeQuery on(String timeline) {
+    return new DataframeQuery(timeline);
+  }
+
+  /** One row of the static data. */
+  public static DataframeQuery ofStatic() {
+    return new DataframeQuery(null);
+  }
+
+  private DataframeQuery with(Consumer<DataframeQuery> change) {
+    DataframeQuery copy = new DataframeQuery(index);
+    copy.contents = contents;
+    copy.range = range;
+    copy.times = times;
+    copy.fill = fill;
+    copy.allRows = allRows;
+    copy.notNull = notNull;
+    copy.selection = selection;
+    change.accept(copy);
+    return copy;
+  }
+
+  public DataframeQuery contents(EntityFilter filter) {
+    return with(copy -> copy.contents = filter);
+  }
+
+  public DataframeQuery range(TimeRange kept) {
+    return with(copy -> copy.range = kept);
+  }
+
+  /** A row for each of these times, with data or without. It overrides the range and not-null. */
+  public DataframeQuery at(Collection<Long> values) {
+    return with(copy -> copy.times = List.copyOf(new TreeSet<>(values)));
+  }
+
+  /** Fills each null cell with the value in force, which may be from before the range. */
+  public DataframeQuery fillLatestAt() {
+    return with(copy -> copy.fill = true);
+  }
+
+  /**
+   * Gives each logged row a row of its own, in order of row id within a time. Otherwise all that
+   * share a time make one row, in which each column has its cell with the greatest row id.
+   */
+  public DataframeQuery allRows() {
+    return with(copy -> copy.allRows = true);
+  }
+
+  /** Keeps the rows in which this component column has a cell before any filling. */
+  public DataframeQuery notNull(String column) {
+    return with(copy -> copy.notNull = column);
+  }
+
+  /**
+   * Picks and orders the columns, without changing the rows. It can also name those left out by
+   * default: Clears, and columns of nothing but empty cells.
+   */
+  public DataframeQuery select(List<String> columns) {
+    return with(copy -> copy.selection = List.copyOf(columns));
+  }
+
+  /**
+   * Starts the query. Rows are worked out as they are read.
+   *
+   * @throws QueryException if it names a timeline or column that the source's contents lack
+   */
+  public DataframeCursor run(ChunkSource source) {
+    return new DataframeCursor(this, source);
+  }
+
+  /**
+   * Looks a timeline up by name.
+   *
+   * @throws QueryException if there is none
+   */
+  public static Timeline timeline(List<Timeline> known, String name) {
+    for (Timeline timeline : known) {
+      if (timeline.name().equals(name)) {
+        return timeline;
+      }
+    }
+    throw new QueryException("timeline", name, known.stream().map(Timeline::name).toList());
+  }
+}

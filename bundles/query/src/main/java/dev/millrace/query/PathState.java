@@ -1,0 +1,75 @@
+package dev.millrace.query;
+
+import dev.millrace.api.store.CellRef;
+import dev.millrace.api.store.ChunkSource;
+import dev.millrace.chunk.ChunkSchema;
+import dev.millrace.chunk.EntityPath;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** An entity that matters to a dataframe query: for its columns, or for its Clears. */
+final class PathState {
+  final EntityPath entity;
+  final Map<String, Series> series = new LinkedHashMap<>();
+
+  /** This path and its ancestors, as far as they have Clears. */
+  final List<PathState> clearedBy = new ArrayList<>();
+
+  /** The paths beneath this one that its recursive Clears reach. */
+  final List<PathState> descendants = new ArrayList<>();
+
+  final boolean hasClears;
+  final @Nullable CellRef staticClear;
+  final Latest latestClear;
+
+  private final Map<ChunkSchema, @Nullable Series[]> seriesByColumn = new HashMap<>();
+
+  PathState(ChunkSource source, EntityPath entity) {
+    this.entity = entity;
+    this.hasClears =
+        source.chunks(entity).stream()
+            .anyMatch(chunk -> chunk.schema().componentIndex(Clears.COMPONENT) >= 0);
+    this.staticClear = source.staticCell(entity, Clears.COMPONENT);
+    this.latestClear = new Latest(source, entity, Clears.COMPONENT);
+  }
+
+  /** For each component of a schema, the series that its temporal cells feed, if any. */
+  @Nullable Series[] targets(ChunkSchema schema) {
+    @Nullable Series[] targets = seriesByColumn.get(schema);
+    if (targets == null) {
+      targets = new Series[schema.components().size()];
+      for (int i = 0; i < targets.length; i++) {
+        Series found = series.get(schema.components().get(i).name());
+        targets[i] = found == null || found.isStatic ? null : found;
+      }
+      seriesByColumn.put(schema, targets);
+    }
+    return targets;
+  }
+
+  /** The position of the temporal Clears that count, or a negative number. */
+  int clearColumn(ChunkSchema schema) {
+    return hasClears && staticClear == null ? schema.componentIndex(Clears.COMPONENT) : -1;
+  }
+
+  boolean needs(ChunkSchema schema) {
+    return clearColumn(schema) >= 0 || Arrays.stream(targets(schema)).anyMatch(Objects::nonNull);
+  }
+
+  /** Whether the Clears that the scan has passed hide a cell of this entity. */
+  boolean hides(CellRef cell, Latest.Window window) {
+    for (PathState path : clearedBy) {
+      CellRef clear = path.staticClear != null ? path.staticClear : path.latestClear.get(window);
+      if (Clears.hides(clear, path.equals(this), cell, window.timeline)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

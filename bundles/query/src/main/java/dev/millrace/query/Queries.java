@@ -1,0 +1,77 @@
+package dev.millrace.query;
+
+import dev.millrace.api.store.CellRef;
+import dev.millrace.api.store.ChunkSource;
+import dev.millrace.api.store.RowRun;
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.TimeRange;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Latest-at and range queries, as Rerun answers them. */
+public final class Queries {
+  private Queries() {}
+
+  /**
+   * The value in force at a time: the static cell if there is one, and otherwise the cell with the
+   * greatest (time, row id) up to then.
+   *
+   * @return null if there is none, or a Clear hides it
+   */
+  public static @Nullable CellRef latestAt(
+      ChunkSource source, EntityPath entity, String component, String timeline, long time) {
+    CellRef found = stored(source, entity, component, timeline, time);
+    if (found == null || component.equals(Clears.COMPONENT)) {
+      return found;
+    }
+    for (EntityPath path = entity; path != null; path = path.parent()) {
+      if (Clears.hides(
+          stored(source, path, Clears.COMPONENT, timeline, time),
+          path.equals(entity),
+          found,
+          timeline)) {
+        return null;
+      }
+    }
+    return found;
+  }
+
+  private static @Nullable CellRef stored(
+      ChunkSource source, EntityPath entity, String component, String timeline, long time) {
+    CellRef fixed = source.staticCell(entity, component);
+    return fixed != null ? fixed : source.latestCell(entity, component, timeline, time);
+  }
+
+  /**
+   * Every cell within a range, in order of time and then of row id. Clears play no part. If the
+   * component has static data, that one cell is the whole answer.
+   */
+  public static List<CellRef> range(
+      ChunkSource source, EntityPath entity, String component, String timeline, TimeRange range) {
+    CellRef fixed = source.staticCell(entity, component);
+    if (fixed != null) {
+      return List.of(fixed);
+    }
+    RowMerge<EntityPath> rows = new RowMerge<>();
+    for (RowRun run : source.runs(entity, timeline, range)) {
+      if (run.schema().componentIndex(component) >= 0) {
+        rows.add(run, entity);
+      }
+    }
+    List<CellRef> cells = new ArrayList<>();
+    for (RowMerge.Lane<EntityPath> lane = rows.first(); lane != null; lane = rows.next()) {
+      Chunk chunk = lane.run.chunk();
+      int column = chunk.schema().componentIndex(component);
+      if (column >= 0 && !chunk.cells(column).isNull(lane.run.row())) {
+        CellRef cell = new CellRef(chunk, lane.run.row(), column);
+        // A file may hold a cell twice.
+        if (cells.isEmpty() || cell.isAfter(cells.get(cells.size() - 1), timeline)) {
+          cells.add(cell);
+        }
+      }
+    }
+    return cells;
+  }
+}

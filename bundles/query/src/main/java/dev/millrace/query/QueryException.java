@@ -1,0 +1,31 @@
+package dev.millrace.query;
+
+import dev.millrace.chunk.error.MillraceException;
+import java.util.List;
+
+/** A query names something that is not there. The message lists what is. */
+public final class QueryException extends MillraceException {
+  private static final int MAX_LISTED = 40;
+
+  /**
+   * Says that a name is unknown.
+   *
+   * @param what such as "timeline"
+   */
+  public QueryException(String what, String name, List<String> known) {
+    super("unknown " + what + " '" + name + "'; " + describe(what, known));
+  }
+
+  /** Such as "the timelines are: frame, log_time". A long list is cut short. */
+  public static String describe(String what, List<String> known) {
+    if (known.isEmpty()) {
+      return "there are no " + what + "s";
+    }
+    String listed = String.join(", ", known.subList(0, Math.min(known.size(), MAX_LISTED)));
+    return "the "
+        + what
+        + "s are: "
+        + listed
+        + (known.size() > MAX_LISTED ? ", and " + (known.size() - MAX_LISTED) + " more" : "");
+  }
+}

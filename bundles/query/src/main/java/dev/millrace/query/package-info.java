@@ -1,0 +1,9 @@
+/** Queries over any {@link dev.millrace.api.store.ChunkSource}, with Rerun's semantics. */
+@Export
+@Version("1.0.0")
+@NullMarked
+package dev.millrace.query;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

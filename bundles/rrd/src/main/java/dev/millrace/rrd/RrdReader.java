@@ -1,0 +1,134 @@
+package dev.millrace.rrd;
+
+import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.ingest.MessageBatch;
+import dev.millrace.api.ingest.MessageSource;
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.Message;
+import dev.millrace.chunk.arrow.Bytes;
+import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.rrd.wire.ApplicationIds;
+import dev.millrace.rrd.wire.Block;
+import dev.millrace.rrd.wire.FrameScanner;
+import dev.millrace.rrd.wire.Framing;
+import dev.millrace.rrd.wire.MessageDecoder;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads an .rrd or .rbl input from start to end, as batches of raw messages that any thread can
+ * decode. It takes the output of Rerun 0.23 to 0.36, and any number of streams one after the other.
+ */
+public final class RrdReader implements MessageSource {
+  /** Keeps a batch within a core's cache, and lets a queue hold several. */
+  private static final long MAX_BATCH_BYTES = 2 << 20;
+
+  private final String name;
+  private final FrameScanner scanner;
+  private final ApplicationIds applications = new ApplicationIds();
+
+  /** One per thread that has decoded at the same time as the others. */
+  private final Deque<MessageDecoder> idleDecoders = new ConcurrentLinkedDeque<>();
+
+  /**
+   * The caller closes the bytes when it is done.
+   *
+   * @param warnings told of a cut-off end, stray bytes after the end, and a version that is too new
+   */
+  public RrdReader(ByteSource bytes, Consumer<InputException> warnings) {
+    this.name = bytes.name();
+    this.scanner = new FrameScanner(bytes, warnings);
+  }
+
+  @Override
+  public @Nullable MessageBatch next(int maxMessages) {
+    FrameScanner.Found found = scanner.advance();
+    while (found == FrameScanner.Found.FOOTER) {
+      found = scanner.advance();
+    }
+    if (found == FrameScanner.Found.NOTHING) {
+      return null;
+    }
+    Frames batch = new Frames(scanner.block());
+    while (found == FrameScanner.Found.MESSAGE) {
+      if (scanner.kind() == Framing.STORE_INFO) {
+        applications.declare(scanner);
+      }
+      batch.add(scanner);
+      if (batch.count >= maxMessages
+          || batch.bytes >= MAX_BATCH_BYTES
+          || !scanner.hasMessageAtHand()) {
+        return batch;
+      }
+      found = scanner.advance();
+    }
+    batch.damage = found == FrameScanner.Found.DAMAGE ? scanner.damage() : null;
+    return batch;
+  }
+
+  /** Messages that lie one after the other in a block, and perhaps the damage that follows them. */
+  private final class Frames implements MessageBatch {
+    private final Block block;
+    private int firstAt;
+    private long firstOffset;
+    int count;
+    long bytes;
+    @Nullable InputException damage;
+
+    Frames(Block block) {
+      this.block = block;
+      block.retain();
+    }
+
+    void add(FrameScanner frame) {
+      if (count++ == 0) {
+        firstAt = frame.at();
+        firstOffset = frame.offset();
+      }
+      bytes += frame.weight();
+    }
+
+    @Override
+    public int messageCount() {
+      return damage == null ? count : count + 1;
+    }
+
+    @Override
+    public long bytes() {
+      return bytes;
+    }
+
+    @Override
+    public void decode(Sink sink) {
+      MessageDecoder idle = idleDecoders.pollFirst();
+      MessageDecoder decoder = idle != null ? idle : new MessageDecoder(applications);
+      int at = firstAt;
+      for (int i = 0; i < count; i++) {
+        at = decodeOne(decoder, at, sink) + Framing.PREFIX_BYTES;
+      }
+      idleDecoders.addFirst(decoder);
+      block.release();
+      if (damage != null) {
+        sink.refuse(damage);
+      }
+    }
+
+    /** Returns where the message ends. */
+    private int decodeOne(MessageDecoder decoder, int at, Sink sink) {
+      int kind = Bytes.getInt(block.bytes, at - Framing.PREFIX_BYTES);
+      int length = Bytes.getInt(block.bytes, at - 8);
+      long offset = firstOffset + at - firstAt;
+      Message message;
+      try {
+        message = decoder.decode(kind, block.bytes, at, length, offset);
+      } catch (MillraceException e) {
+        sink.refuse(Framing.damaged(name, offset, length, e));
+        return at + length;
+      }
+      sink.accept(message);
+      return at + length;
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Arrow's IPC stream format, on heap arrays. */
+@NullMarked
+package dev.millrace.rrd.ipc;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,87 @@
+package dev.millrace.rrd.sorbet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.ChunkId;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.MetadataKeys;
+import dev.millrace.chunk.error.MalformedDataException;
+import dev.millrace.rrd.ipc.Flat;
+import dev.millrace.rrd.ipc.IpcReader;
+import java.util.Arrays;
+
+/** Reads chunks from Arrow IPC streams. For one thread at a time. */
+public final class ChunkDecoder {
+  private static final byte[] ID = ChunkEncoder.ID.getBytes(UTF_8);
+  private static final byte[] ENTITY = MetadataKeys.ENTITY_PATH.getBytes(UTF_8);
+  private static final byte[] VERSION = ChunkEncoder.VERSION.getBytes(UTF_8);
+  private static final byte[] OLD_ID = "rerun.id".getBytes(UTF_8);
+  private static final byte[] OLD_ENTITY = "rerun.entity_path".getBytes(UTF_8);
+  private static final byte[] ID_PREFIX = "chunk_".getBytes(UTF_8);
+
+  private final LayoutCache layouts = new LayoutCache();
+
+  /**
+   * Decodes, validates and migrates one chunk.
+   *
+   * @param mayKeep whether the chunk may go on using the array
+   * @throws MillraceException if it is no valid chunk
+   */
+  public Chunk decode(byte[] bytes, int at, int length, boolean mayKeep) {
+    IpcReader stream = new IpcReader(bytes, at, length, mayKeep);
+    Flat flat = stream.schemaFlat();
+    int id = Flat.ABSENT;
+    int path = Flat.ABSENT;
+    int version = Migrations.UNVERSIONED;
+    int metadata = stream.metadataVector();
+    for (int i = flat.length(metadata, 4) - 1; i >= 0; i--) {
+      int pair = flat.element(metadata, i);
+      int key = flat.reference(pair, 0);
+      int value = flat.reference(pair, 1);
+      if (flat.stringEquals(key, VERSION)) {
+        version = Migrations.parseVersion(bytes, value + 4, flat.length(value, 1));
+      } else if (flat.stringEquals(key, ENTITY) || flat.stringEquals(key, OLD_ENTITY)) {
+        path = value;
+      } else if (flat.stringEquals(key, ID) || flat.stringEquals(key, OLD_ID)) {
+        id = value;
+      }
+    }
+    if (id == Flat.ABSENT || path == Flat.ABSENT) {
+      String missing = id == Flat.ABSENT ? ChunkEncoder.ID : MetadataKeys.ENTITY_PATH;
+      throw new MalformedDataException(
+          "the Arrow schema has no '" + missing + "', so it is no chunk");
+    }
+    EntityPath entity = Migrations.migrate(EntityPath.parse(flat.string(path)), version);
+    try {
+      ChunkLayout layout = layouts.layout(stream, version);
+      return layout.chunk(chunkId(flat, id), entity, stream.readBatch(layout.wire));
+    } catch (MalformedDataException e) {
+      throw new MalformedDataException("entity " + entity + ": " + e.getMessage());
+    }
+  }
+
+  private static ChunkId chunkId(Flat flat, int string) {
+    byte[] bytes = flat.bytes();
+    int at = string + 4;
+    int digits = flat.length(string, 1);
+    int prefix = ID_PREFIX.length;
+    if (digits > prefix && Arrays.equals(bytes, at, at + prefix, ID_PREFIX, 0, prefix)) {
+      at += prefix;
+      digits -= prefix;
+    }
+    long high = 0;
+    long low = 0;
+    int invalid = digits < 1 || digits > 32 ? -1 : 0;
+    for (int i = 0; i < Math.min(digits, 32); i++) {
+      int digit = Character.digit(bytes[at + i] & 0xFF, 16);
+      invalid |= digit;
+      high = high << 4 | low >>> 60;
+      low = low << 4 | digit;
+    }
+    if (invalid < 0) {
+      throw new MalformedDataException("the chunk's id is not 32 hexadecimal digits");
+    }
+    return new ChunkId(high, low);
+  }
+}

@@ -1,0 +1,52 @@
+package dev.millrace.rrd.wire;
+
+import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreId;
+import dev.millrace.chunk.error.MalformedDataException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/**
+ * Before Rerun 0.25 only a store's info named its application. This remembers which one was in
+ * force at each place in an input, since messages are decoded in any order.
+ */
+public final class ApplicationIds {
+  private final Map<String, NavigableMap<Long, String>> byStore = new HashMap<>();
+
+  /**
+   * Takes note of the store info that a scanner stands on. Whoever decodes it reports its damage.
+   */
+  public void declare(FrameScanner frame) {
+    Message.SetStoreInfo info;
+    try {
+      info =
+          MessageDecoder.storeInfo(
+              new ProtoReader(frame.block().bytes, frame.at(), frame.length()));
+    } catch (MalformedDataException damaged) {
+      return;
+    }
+    declare(info.store(), frame.offset());
+  }
+
+  public synchronized void declare(StoreId store, long offset) {
+    String key = store.kind() + store.recordingId();
+    NavigableMap<Long, String> history = byStore.get(key);
+    if (history == null) {
+      history = new TreeMap<>();
+      byStore.put(key, history);
+    }
+    history.put(offset, store.applicationId());
+  }
+
+  synchronized String find(StoreId.Kind kind, String recordingId, long offset) {
+    NavigableMap<Long, String> history = byStore.get(kind + recordingId);
+    Map.Entry<Long, String> last = history == null ? null : history.floorEntry(offset);
+    if (last == null) {
+      throw new MalformedDataException(
+          "no store info before it names the application of " + kind + " '" + recordingId + "'");
+    }
+    return last.getValue();
+  }
+}

@@ -1,0 +1,186 @@
+package dev.millrace.rrd.wire;
+
+import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreId;
+import dev.millrace.api.store.StoreSource;
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.RowId;
+import dev.millrace.chunk.error.MalformedDataException;
+import dev.millrace.rrd.sorbet.ChunkDecoder;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Reads Rerun's protobuf messages. For one thread at a time. */
+public final class MessageDecoder {
+  /**
+   * A stream up to this size is unpacked into a buffer that stays in the processor's cache, and
+   * only its body is copied out. A larger one is unpacked straight into the array that its chunk
+   * keeps.
+   */
+  private static final int SCRATCH_BYTES = 64 << 10;
+
+  private final ApplicationIds applications;
+  private final ChunkDecoder chunks = new ChunkDecoder();
+  private final byte[] scratch = new byte[SCRATCH_BYTES];
+  private byte[] lastStoreBytes = {};
+  private @Nullable StoreId lastStore;
+
+  public MessageDecoder(ApplicationIds applications) {
+    this.applications = applications;
+  }
+
+  /**
+   * Decodes one message, keeping nothing of the array.
+   *
+   * @param offset where it is in its input
+   * @throws MillraceException if it is damaged
+   */
+  public Message decode(int kind, byte[] bytes, int at, int length, long offset) {
+    ProtoReader fields = new ProtoReader(bytes, at, length);
+    return switch (kind) {
+      case Framing.CHUNK -> chunk(fields, offset);
+      case Framing.STORE_INFO -> storeInfo(fields);
+      case Framing.ACTIVATION -> activation(fields, offset);
+      default -> throw new MalformedDataException("unknown kind of message " + kind);
+    };
+  }
+
+  private Message chunk(ProtoReader fields, long offset) {
+    StoreId store = null;
+    long compression = 0;
+    long size = 0;
+    long encoding = 0;
+    int at = 0;
+    int length = 0;
+    while (fields.next()) {
+      switch (fields.field()) {
+        case 1 -> store = store(fields, offset);
+        case 2 -> compression = fields.number();
+        case 3 -> size = fields.number();
+        case 4 -> encoding = fields.number();
+        case 5 -> {
+          at = fields.at();
+          length = fields.length();
+        }
+        default -> {}
+      }
+    }
+    if (encoding != 1) {
+      throw new MalformedDataException("the chunk has encoding " + encoding + ", not Arrow IPC");
+    }
+    Payload payload = new Payload(compression, size, fields.array(), at, length);
+    int bytes = payload.streamBytes();
+    boolean large = bytes > SCRATCH_BYTES;
+    Chunk chunk = chunks.decode(payload.unpack(large ? new byte[bytes] : scratch), 0, bytes, large);
+    return new Message.AddChunk(ProtoReader.required(store, "store id"), chunk);
+  }
+
+  /** Nearly every message names the same store as the one before. */
+  private StoreId store(ProtoReader field, long offset) {
+    int at = field.at();
+    if (lastStore != null
+        && Arrays.equals(
+            lastStoreBytes, 0, lastStoreBytes.length, field.array(), at, at + field.length())) {
+      return lastStore;
+    }
+    PartialId id = PartialId.read(field.message());
+    if (id.application == null) {
+      return id.with(applications.find(id.kind, id.recording, offset));
+    }
+    lastStoreBytes = field.copy();
+    lastStore = id.with(id.application);
+    return lastStore;
+  }
+
+  private record PartialId(StoreId.Kind kind, String recording, @Nullable String application) {
+    static PartialId read(ProtoReader fields) {
+      StoreId.Kind kind = StoreId.Kind.RECORDING;
+      String recording = "";
+      String application = null;
+      while (fields.next()) {
+        switch (fields.field()) {
+          case 1 -> kind = fields.number() == 2 ? StoreId.Kind.BLUEPRINT : StoreId.Kind.RECORDING;
+          case 2 -> recording = fields.string();
+          case 3 -> application = fields.unwrapped().string();
+          default -> {}
+        }
+      }
+      return new PartialId(kind, recording, application);
+    }
+
+    StoreId with(@Nullable String otherwise) {
+      return new StoreId(
+          kind,
+          ProtoReader.required(application != null ? application : otherwise, "application id"),
+          recording);
+    }
+  }
+
+  /** Reads a store id that must name its application. */
+  public static StoreId storeId(ProtoReader fields) {
+    return PartialId.read(fields).with(null);
+  }
+
+  /** Needs nothing that came before, so a reader may call it as it goes. */
+  public static Message.SetStoreInfo storeInfo(ProtoReader fields) {
+    RowId rowId = null;
+    ProtoReader found = null;
+    while (fields.next()) {
+      switch (fields.field()) {
+        case 1 -> rowId = rowId(fields.message());
+        case 2 -> found = fields.message();
+        default -> {}
+      }
+    }
+    ProtoReader info = ProtoReader.required(found, "store info");
+    String application = null;
+    PartialId id = null;
+    StoreSource source = new StoreSource(0, new byte[0]);
+    while (info.next()) {
+      switch (info.field()) {
+        case 1 -> application = info.unwrapped().string();
+        case 2 -> id = PartialId.read(info.message());
+        case 5 -> source = source(info.message());
+        default -> {}
+      }
+    }
+    StoreId store = ProtoReader.required(id, "store id").with(application);
+    return new Message.SetStoreInfo(store, ProtoReader.required(rowId, "row id"), source);
+  }
+
+  private static RowId rowId(ProtoReader fields) {
+    long nanos = 0;
+    long counter = 0;
+    while (fields.next()) {
+      nanos = fields.field() == 1 ? fields.number() : nanos;
+      counter = fields.field() == 2 ? fields.number() : counter;
+    }
+    return new RowId(nanos, counter);
+  }
+
+  private static StoreSource source(ProtoReader fields) {
+    int kind = 0;
+    byte[] details = {};
+    while (fields.next()) {
+      kind = fields.field() == 1 ? (int) fields.number() : kind;
+      details = fields.field() == 2 ? fields.unwrapped().copy() : details;
+    }
+    return new StoreSource(kind, details);
+  }
+
+  private Message activation(ProtoReader fields, long offset) {
+    StoreId store = null;
+    boolean makeActive = false;
+    boolean makeDefault = false;
+    while (fields.next()) {
+      switch (fields.field()) {
+        case 1 -> store = store(fields, offset);
+        case 2 -> makeActive = fields.number() != 0;
+        case 3 -> makeDefault = fields.number() != 0;
+        default -> {}
+      }
+    }
+    return new Message.ActivateBlueprint(
+        ProtoReader.required(store, "blueprint id"), makeActive, makeDefault);
+  }
+}

@@ -1,0 +1,78 @@
+package dev.millrace.rrd.wire;
+
+import dev.millrace.chunk.error.Limits;
+import dev.millrace.chunk.error.MalformedDataException;
+import net.jpountz.lz4.LZ4Compressor;
+import net.jpountz.lz4.LZ4Exception;
+import net.jpountz.lz4.LZ4Factory;
+import net.jpountz.lz4.LZ4SafeDecompressor;
+
+/**
+ * An Arrow stream inside a message, perhaps compressed as one LZ4 block.
+ *
+ * @param size the stream's size once uncompressed
+ */
+public record Payload(long compression, long size, byte[] array, int at, int length) {
+  private static final int NONE = 1;
+  private static final int LZ4 = 2;
+
+  /** No LZ4 block unfolds to more than this many times its size. */
+  private static final int MAX_RATIO = 255;
+
+  private static final LZ4Factory FACTORY = factory();
+  private static final LZ4SafeDecompressor DECOMPRESSOR = FACTORY.safeDecompressor();
+
+  /** Inside Felix, asking for the fastest would never try the native one. */
+  private static LZ4Factory factory() {
+    try {
+      return LZ4Factory.nativeInstance();
+    } catch (LinkageError | AssertionError | RuntimeException unavailable) {
+      return LZ4Factory.safeInstance();
+    }
+  }
+
+  public Payload {
+    if (compression < 0 || compression > LZ4) {
+      throw new MalformedDataException("unknown compression " + compression);
+    }
+    if (compression == LZ4
+        && Limits.check("the uncompressed size", size, Limits.MESSAGE_BYTES) / MAX_RATIO > length) {
+      throw new MalformedDataException(
+          length + " bytes of LZ4 cannot hold the " + size + " claimed");
+    }
+  }
+
+  /** Compresses a stream, unless that would make it larger. */
+  public static Payload of(byte[] stream) {
+    LZ4Compressor compressor = FACTORY.fastCompressor();
+    byte[] block = new byte[compressor.maxCompressedLength(stream.length)];
+    int length = compressor.compress(stream, block);
+    return length < stream.length
+        ? new Payload(LZ4, stream.length, block, 0, length)
+        : new Payload(NONE, stream.length, stream, 0, stream.length);
+  }
+
+  public boolean isCompressed() {
+    return compression == LZ4;
+  }
+
+  public int streamBytes() {
+    return isCompressed() ? (int) size : length;
+  }
+
+  /** Puts the stream at the start of an array that has room for it. */
+  public byte[] unpack(byte[] target) {
+    if (!isCompressed()) {
+      System.arraycopy(array, at, target, 0, length);
+      return target;
+    }
+    try {
+      if (DECOMPRESSOR.decompress(array, at, length, target, 0, (int) size) == size) {
+        return target;
+      }
+    } catch (LZ4Exception e) {
+      throw new MalformedDataException("the LZ4 data is damaged");
+    }
+    throw new MalformedDataException("the LZ4 data is shorter than the " + size + " bytes claimed");
+  }
+}

@@ -1,0 +1,153 @@
+package dev.millrace.rrd.wire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.chunk.arrow.Bytes;
+import dev.millrace.chunk.arrow.Utf8;
+import dev.millrace.chunk.error.MalformedDataException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Walks a protobuf message in place. Generated classes would copy each payload, and their runtime
+ * would be loaded at every start.
+ */
+public final class ProtoReader {
+  static final int VARINT = 0;
+  static final int FIXED64 = 1;
+  static final int BYTES = 2;
+  static final int FIXED32 = 5;
+
+  private final byte[] bytes;
+  private final int end;
+  private int next;
+
+  // The current field.
+  private int field;
+  private int wireType;
+  private long value;
+  private int at;
+
+  public ProtoReader(byte[] bytes, int at, int length) {
+    this.bytes = bytes;
+    this.next = at;
+    this.end = at + length;
+  }
+
+  /** Moves to the next field; false at the end. */
+  public boolean next() {
+    if (next == end) {
+      return false;
+    }
+    long tag = varint();
+    field = (int) (tag >>> 3);
+    wireType = (int) tag & 7;
+    if (field == 0 || tag >>> 32 != 0) {
+      throw malformed();
+    }
+    switch (wireType) {
+      case VARINT -> value = varint();
+      case FIXED64 -> value = Bytes.getLong(bytes, take(8));
+      case FIXED32 -> value = Bytes.getInt(bytes, take(4));
+      case BYTES -> {
+        value = varint();
+        at = take(value);
+      }
+      default -> throw malformed();
+    }
+    return true;
+  }
+
+  private long varint() {
+    long result = 0;
+    for (int shift = 0; shift < 64; shift += 7) {
+      byte part = bytes[take(1)];
+      result |= (part & 0x7FL) << shift;
+      if (part >= 0) {
+        return result;
+      }
+    }
+    throw malformed();
+  }
+
+  private int take(long count) {
+    if (count < 0 || count > end - next) {
+      throw malformed();
+    }
+    next += (int) count;
+    return next - (int) count;
+  }
+
+  private static MalformedDataException malformed() {
+    return new MalformedDataException("the message is not valid protobuf");
+  }
+
+  /** Where the current field ends. */
+  int position() {
+    return next;
+  }
+
+  public int field() {
+    return field;
+  }
+
+  public long number() {
+    if (wireType == BYTES) {
+      throw malformed();
+    }
+    return value;
+  }
+
+  public byte[] array() {
+    return bytes;
+  }
+
+  /** Where the field's bytes begin in {@link #array}. */
+  public int at() {
+    if (wireType != BYTES) {
+      throw malformed();
+    }
+    return at;
+  }
+
+  /** How many bytes follow {@link #at}. */
+  public int length() {
+    return next - at();
+  }
+
+  public ProtoReader message() {
+    return new ProtoReader(bytes, at(), length());
+  }
+
+  public byte[] copy() {
+    return Arrays.copyOfRange(bytes, at(), next);
+  }
+
+  public String string() {
+    if (!Utf8.isValid(bytes, at(), next)) {
+      throw new MalformedDataException("a name in the message is not valid UTF-8");
+    }
+    return new String(bytes, at, length(), UTF_8);
+  }
+
+  /** The bytes in field 1 of the current field's message, which is how Rerun wraps many values. */
+  public ProtoReader unwrapped() {
+    ProtoReader wrapper = message();
+    while (wrapper.next()) {
+      if (wrapper.field == 1) {
+        return wrapper;
+      }
+    }
+    wrapper.wireType = BYTES;
+    wrapper.at = wrapper.next;
+    return wrapper;
+  }
+
+  /** Fails for a field that Rerun requires and the message lacks. */
+  public static <T> T required(@Nullable T value, String what) {
+    if (value == null) {
+      throw new MalformedDataException("the message has no " + what);
+    }
+    return value;
+  }
+}

@@ -1,0 +1,193 @@
+package dev.millrace.store;
+
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.ChunkSchema;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.RowId;
+import dev.millrace.chunk.arrow.Footprint;
+import dev.millrace.store.index.PersistentMap;
+import dev.millrace.store.index.SealedChunks;
+import dev.millrace.store.index.StoredChunk;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The one owner of an entity's temporal data: it drops repeats, compacts, splits and seals. */
+final class EntityWriter {
+  /** Beyond so many schemas, the open chunk that has been idle longest is sealed. */
+  private static final int MAX_OPEN_CHUNKS = 32;
+
+  /** A chunk this large gains nothing from being copied into an open one. */
+  private static final long KEEP_FROM_BYTES = 128 << 10;
+
+  /** Splitting copies, so a chunk of a few images is let pass although it is over the limit. */
+  private static final long KEEP_UP_TO_BYTES = 4 * OpenChunk.MAX_BYTES;
+
+  /** This object, its entry in its shard's table, its list, its statics and its {@link Entity}. */
+  private static final long FIXED_BYTES =
+      Footprint.object(6, 17)
+          + Footprint.object(3, 4)
+          + 8
+          + Footprint.object(1, 8)
+          + Footprint.references(4)
+          + Footprint.object(3, 8)
+          + Footprint.object(3, 8)
+          + Footprint.object(1, 0);
+
+  private final EntityPath path;
+  private final SchemaPool schemas;
+  private final StaticCells statics;
+  private final List<OpenChunk> open = new ArrayList<>(4);
+  private PersistentMap<ChunkSchema, Track> tracks = PersistentMap.empty();
+  private @Nullable RowId highest;
+  private long trackBytes;
+
+  /** What its shard has counted for it. */
+  long countedBytes;
+
+  /** Whether its shard has it on the list of those to publish. */
+  boolean listed;
+
+  EntityWriter(EntityPath path, SchemaPool schemas) {
+    this.path = path;
+    this.schemas = schemas;
+    this.statics = new StaticCells(path, schemas);
+  }
+
+  /** Takes a chunk as {@link Intake} leaves it. */
+  void add(Chunk chunk, Tally tally) {
+    if (chunk.isStatic()) {
+      statics.add(chunk, tally);
+      return;
+    }
+    if (highest == null || chunk.rowId(0).compareTo(highest) > 0) {
+      append(chunk, tally);
+    } else {
+      showOpenChunks();
+      for (Chunk fresh : Repeats.remove(chunk, tracks.values(), tally)) {
+        append(fresh, tally);
+      }
+    }
+  }
+
+  private void append(Chunk chunk, Tally tally) {
+    tally.added(chunk);
+    RowId last = chunk.rowId(chunk.rowCount() - 1);
+    OpenChunk target = findOpen(chunk.schema());
+    if (isWorthKeeping(chunk)) {
+      if (target != null) {
+        seal(target);
+      }
+      addSealed(track(chunk.schema(), last), StoredChunk.of(chunk, tally.commit), last);
+    } else {
+      for (int from = 0; from < chunk.rowCount(); ) {
+        target = target != null ? target : startOpen(chunk, from);
+        from = target.append(chunk, from, tally.commit);
+        if (from < chunk.rowCount() || target.isFull()) {
+          seal(target);
+          target = null;
+        } else if (target.highest.equals(last)) {
+          last = target.highest; // one object for both
+        }
+      }
+    }
+    highest = highest == null || last.compareTo(highest) > 0 ? last : highest;
+  }
+
+  /** Whether to store the chunk in the array that it came in, which must not hold much else. */
+  private static boolean isWorthKeeping(Chunk chunk) {
+    long bytes = chunk.bytes();
+    return bytes >= KEEP_FROM_BYTES
+        && chunk.rowCount() <= OpenChunk.MAX_ROWS
+        && (bytes <= KEEP_UP_TO_BYTES || chunk.rowCount() == 1)
+        && chunk.heapBytes() <= bytes + bytes / 8;
+  }
+
+  private @Nullable OpenChunk findOpen(ChunkSchema schema) {
+    for (int i = 0; i < open.size(); i++) {
+      if (open.get(i).schema.equals(schema)) {
+        return open.get(i);
+      }
+    }
+    return null;
+  }
+
+  private OpenChunk startOpen(Chunk chunk, int from) {
+    if (open.size() == MAX_OPEN_CHUNKS) {
+      seal(Collections.min(open, Comparator.comparingLong(OpenChunk::lastCommit)));
+    }
+    RowId first = chunk.rowId(from);
+    OpenChunk started = new OpenChunk(path, track(chunk.schema(), first).schema(), first);
+    open.add(started);
+    return started;
+  }
+
+  /** Finds a schema's track, or makes one that is about to get the given row. */
+  private Track track(ChunkSchema schema, RowId row) {
+    Track track = tracks.get(schema);
+    if (track == null) {
+      track = new Track(schemas.acquire(schema), SealedChunks.NONE, null, 0, row);
+      replace(null, track);
+    }
+    return track;
+  }
+
+  private void seal(OpenChunk chunk) {
+    open.remove(chunk);
+    addSealed(track(chunk.schema, chunk.highest), chunk.seal(), chunk.highest);
+  }
+
+  private void addSealed(Track track, StoredChunk chunk, RowId last) {
+    replace(
+        track, new Track(track.schema(), track.sealed().plus(chunk), null, 0, higher(track, last)));
+  }
+
+  private void showOpenChunks() {
+    for (int i = 0; i < open.size(); i++) {
+      OpenChunk chunk = open.get(i);
+      if (chunk.changed) {
+        chunk.changed = false;
+        Track track = track(chunk.schema, chunk.highest);
+        StoredChunk view = chunk.view();
+        long bytes = view.heapBytes() + chunk.overheadBytes();
+        replace(
+            track,
+            new Track(track.schema(), track.sealed(), view, bytes, higher(track, chunk.highest)));
+      }
+    }
+  }
+
+  private static RowId higher(Track track, RowId id) {
+    return id.compareTo(track.highest()) >= 0 ? id : track.highest();
+  }
+
+  private void replace(@Nullable Track old, Track track) {
+    tracks = tracks.with(track.schema(), track);
+    trackBytes += track.heapBytes() - (old == null ? 0 : old.heapBytes());
+  }
+
+  /** All that was added, as readers will see it. */
+  Entity publish(long commit) {
+    showOpenChunks();
+    return new Entity(path, tracks, statics.rows(), commit);
+  }
+
+  /** As of the last {@link #publish}. */
+  long heapBytes() {
+    return FIXED_BYTES
+        + Footprint.string(path.toString())
+        + tracks.heapBytes()
+        + trackBytes
+        + statics.heapBytes();
+  }
+
+  /** Gives back what it shares with other entities. */
+  void discard() {
+    for (Track track : tracks.values()) {
+      schemas.release(track.schema());
+    }
+    statics.discard();
+  }
+}

@@ -1,0 +1,71 @@
+package dev.millrace.store.index;
+
+import java.util.Arrays;
+
+/** Merges two runs. Segments that overlap nothing are passed on whole, and cost nothing per row. */
+final class RunMerger {
+  private static final int SEGMENT_ROWS = 4096;
+
+  private final AppendList<StoredChunk> chunks;
+  private final long[] keys;
+  private final int[] ordinals;
+  private final char[] rows;
+  private int count;
+  private Run merged = Run.EMPTY;
+
+  private RunMerger(AppendList<StoredChunk> chunks, int capacity) {
+    this.chunks = chunks;
+    keys = new long[capacity];
+    ordinals = new int[capacity];
+    rows = new char[capacity];
+  }
+
+  static Run merge(AppendList<StoredChunk> chunks, Run first, Run second) {
+    RunMerger merger =
+        new RunMerger(chunks, (int) Math.min(SEGMENT_ROWS, first.rows() + second.rows()));
+    RunCursor a = new RunCursor(chunks, first, Long.MIN_VALUE);
+    RunCursor b = new RunCursor(chunks, second, Long.MIN_VALUE);
+    while (!a.isDone() || !b.isDone()) {
+      merger.step(a, b);
+    }
+    merger.flush();
+    return merger.merged;
+  }
+
+  private void step(RunCursor a, RunCursor b) {
+    boolean fromA =
+        b.isDone()
+            || (!a.isDone()
+                && (a.key != b.key
+                    ? a.key < b.key
+                    : a.chunk().compareRowIds(a.row(), b.chunk(), b.row()) < 0));
+    RunCursor next = fromA ? a : b;
+    RunCursor other = fromA ? b : a;
+    if (next.position == 0
+        && (other.isDone() || next.segment.endsBefore(chunks, other.segment, other.position))) {
+      flush();
+      merged = merged.plus(next.segment);
+      next.skip(next.segment.size);
+      return;
+    }
+    keys[count] = next.key;
+    ordinals[count] = next.segment.ordinal(next.position);
+    rows[count] = (char) next.row();
+    next.skip(1);
+    if (++count == keys.length) {
+      flush();
+    }
+  }
+
+  private void flush() {
+    if (count > 0) {
+      merged =
+          merged.plus(
+              new Segment(
+                  Arrays.copyOf(keys, count),
+                  Arrays.copyOf(ordinals, count),
+                  Arrays.copyOf(rows, count)));
+      count = 0;
+    }
+  }
+}

@@ -1,0 +1,129 @@
+package dev.millrace.store.index;
+
+import dev.millrace.api.store.CellRef;
+import dev.millrace.api.store.RowRun;
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.TimeRange;
+import dev.millrace.chunk.arrow.Footprint;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The finished chunks of a track, in order of commit, with an index on each timeline and on row
+ * ids.
+ *
+ * <p>An index is a few sorted runs, which between them hold each row once. A chunk that follows a
+ * run extends it, so data that comes in order makes one run and costs nothing per row. Any other
+ * chunk starts a run, and runs of similar size are merged, as in a log-structured merge tree. A
+ * lookup thus searches at most log2(chunks) runs however the data arrived. Only the index is
+ * merged: merging the chunks themselves would copy images to order their times, and mix up their
+ * ages.
+ */
+public final class SealedChunks {
+  public static final SealedChunks NONE = new SealedChunks(AppendList.empty(), new Run[0][], 0);
+
+  private static final Run[] NO_RUNS = {};
+
+  private final AppendList<StoredChunk> chunks;
+
+  /** The runs of the row ids, and then those of each timeline. Empty while there are no chunks. */
+  private final Run[][] indexes;
+
+  private final long chunkBytes;
+  private final long heapBytes;
+
+  private SealedChunks(AppendList<StoredChunk> chunks, Run[][] indexes, long chunkBytes) {
+    this.chunks = chunks;
+    this.indexes = indexes;
+    this.chunkBytes = chunkBytes;
+    long bytes =
+        Footprint.object(2, 16) + Footprint.references(indexes.length) + chunks.heapBytes();
+    for (Run[] runs : indexes) {
+      bytes += Footprint.references(runs.length);
+      for (Run run : runs) {
+        bytes += run.heapBytes();
+      }
+    }
+    this.heapBytes = indexes.length == 0 ? 0 : bytes + chunkBytes;
+  }
+
+  /** The chunk must be sorted by row id, and repeat no id that is here. */
+  public SealedChunks plus(StoredChunk added) {
+    AppendList<StoredChunk> all = chunks.plus(added);
+    Run[][] extended = new Run[1 + added.schema().timelines().size()][];
+    for (int axis = Segment.ROW_IDS; axis < extended.length - 1; axis++) {
+      extended[axis + 1] = extend(all, runs(axis), new Segment(added.chunk(), chunks.size(), axis));
+    }
+    return new SealedChunks(all, extended, chunkBytes + added.heapBytes());
+  }
+
+  private static Run[] extend(AppendList<StoredChunk> chunks, Run[] old, Segment segment) {
+    int at = 0;
+    while (at < old.length && !old[at].last().endsBefore(chunks, segment, 0)) {
+      at++;
+    }
+    int count = Math.max(old.length, at + 1);
+    Run[] runs = Arrays.copyOf(old, count);
+    runs[at] = (at < old.length ? old[at] : Run.EMPTY).plus(segment);
+    for (; count > 1 && runs[count - 2].rows() < 2 * runs[count - 1].rows(); count--) {
+      runs[count - 2] = RunMerger.merge(chunks, runs[count - 2], runs[count - 1]);
+    }
+    return Arrays.copyOf(runs, count);
+  }
+
+  private Run[] runs(int axis) {
+    return indexes.length == 0 ? NO_RUNS : indexes[axis + 1];
+  }
+
+  public AppendList<StoredChunk> chunks() {
+    return chunks;
+  }
+
+  public long heapBytes() {
+    return heapBytes;
+  }
+
+  /** The last non-null cell of a column at or before a time, both given by schema position. */
+  public @Nullable CellRef latest(int column, int timeline, long time) {
+    CellRef best = null;
+    long bestTime = 0;
+    for (Run run : runs(timeline)) {
+      CellRef found = run.latest(chunks, column, time);
+      if (found != null) {
+        long at = found.chunk().times(timeline).at(found.row());
+        if (best == null
+            || at > bestTime
+            || (at == bestTime
+                && found.chunk().compareRowIds(found.row(), best.chunk(), best.row()) > 0)) {
+          best = found;
+          bestTime = at;
+        }
+      }
+    }
+    return best;
+  }
+
+  /**
+   * The stored row that has the id of {@code probe}'s row. The reference's component means nothing.
+   */
+  public @Nullable CellRef find(Chunk probe, int row) {
+    for (Run run : runs(Segment.ROW_IDS)) {
+      CellRef found = run.find(chunks, probe, row);
+      if (found != null) {
+        return found;
+      }
+    }
+    return null;
+  }
+
+  /** Adds the runs that have rows within a range. */
+  public void addRuns(int timeline, TimeRange range, List<RowRun> target) {
+    for (Run run : runs(timeline)) {
+      RunCursor cursor = new RunCursor(chunks, run, range.min());
+      if (!cursor.isDone() && cursor.key <= range.max()) {
+        target.add(new IndexRun(cursor, range.max()));
+      }
+    }
+  }
+}

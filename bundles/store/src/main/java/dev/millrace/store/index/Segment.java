@@ -1,0 +1,115 @@
+package dev.millrace.store.index;
+
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.Chunks;
+import dev.millrace.chunk.arrow.Footprint;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Up to a few thousand rows in order of (key, row id), where the key is a time or the first half of
+ * the row id. A segment of one chunk costs nothing but a permutation, and not even that if the
+ * chunk is in order. A segment that mixes chunks lists each row's key, chunk and place.
+ */
+final class Segment {
+  /** The axis whose keys come from the row ids. Other axes are positions of timelines. */
+  static final int ROW_IDS = -1;
+
+  final int size;
+  final long firstKey;
+  final long lastKey;
+  private final int axis;
+  private final int onlyOrdinal;
+  private final char @Nullable [] rows;
+  private final int @Nullable [] ordinals;
+  private final long @Nullable [] keys;
+
+  /** All of a sealed chunk, which is the {@code ordinal}th of its track. */
+  Segment(Chunk chunk, int ordinal, int axis) {
+    int[] order = axis == ROW_IDS ? null : Chunks.timeOrder(chunk, chunk.times(axis));
+    this.size = chunk.rowCount();
+    this.axis = axis;
+    this.onlyOrdinal = ordinal;
+    this.rows = order == null ? null : narrowed(order);
+    this.ordinals = null;
+    this.keys = null;
+    this.firstKey = keyOf(chunk, axis, row(0));
+    this.lastKey = keyOf(chunk, axis, row(size - 1));
+  }
+
+  Segment(long[] keys, int[] ordinals, char[] rows) {
+    this.size = keys.length;
+    this.axis = 0;
+    this.onlyOrdinal = -1;
+    this.rows = rows;
+    this.ordinals = ordinals;
+    this.keys = keys;
+    this.firstKey = keys[0];
+    this.lastKey = keys[size - 1];
+  }
+
+  private static char[] narrowed(int[] order) {
+    char[] rows = new char[order.length];
+    for (int i = 0; i < rows.length; i++) {
+      rows[i] = (char) order[i];
+    }
+    return rows;
+  }
+
+  static long keyOf(Chunk chunk, int axis, int row) {
+    return axis == ROW_IDS
+        ? chunk.rowIds().getHalf(row, 0) ^ Long.MIN_VALUE
+        : chunk.times(axis).at(row);
+  }
+
+  int row(int position) {
+    return rows == null ? position : rows[position];
+  }
+
+  int ordinal(int position) {
+    return ordinals == null ? onlyOrdinal : ordinals[position];
+  }
+
+  Chunk chunk(AppendList<StoredChunk> chunks, int position) {
+    return chunks.get(ordinal(position)).chunk();
+  }
+
+  long key(AppendList<StoredChunk> chunks, int position) {
+    return keys != null ? keys[position] : keyOf(chunk(chunks, position), axis, row(position));
+  }
+
+  /** Compares the row at a position with any row, whose key is given. */
+  int compare(AppendList<StoredChunk> chunks, int position, long key, Chunk chunk, int row) {
+    int order = Long.compare(key(chunks, position), key);
+    return order != 0 ? order : chunk(chunks, position).compareRowIds(row(position), chunk, row);
+  }
+
+  /** Whether every row here comes before the one at a position of another segment. */
+  boolean endsBefore(AppendList<StoredChunk> chunks, Segment other, int position) {
+    long key = other.key(chunks, position);
+    return lastKey != key
+        ? lastKey < key
+        : compare(chunks, size - 1, key, other.chunk(chunks, position), other.row(position)) < 0;
+  }
+
+  /** How many rows have a key of at most {@code limit}. */
+  int countAtMost(AppendList<StoredChunk> chunks, long limit) {
+    Chunk only = chunk(chunks, 0);
+    int low = lastKey <= limit ? size : 0;
+    int high = size;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if ((keys != null ? keys[middle] : keyOf(only, axis, row(middle))) <= limit) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
+  long heapBytes() {
+    return Footprint.object(3, 28)
+        + (rows == null ? 0 : Footprint.array(2L * size))
+        + (keys == null ? 0 : Footprint.array(8L * size) + Footprint.array(4L * size));
+  }
+}

@@ -1,0 +1,86 @@
+package dev.millrace.launcher;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.ToIntFunction;
+import org.apache.felix.framework.Felix;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.BundleException;
+import org.osgi.framework.Constants;
+import org.osgi.framework.InvalidSyntaxException;
+import org.osgi.framework.ServiceReference;
+import org.osgi.framework.launch.Framework;
+
+/**
+ * Starts Felix with the bundles of a distribution, and hands the arguments to the service that has
+ * the property {@code millrace.main}.
+ */
+public final class Launcher {
+  /** As in sysexits.h: neither the data nor the usage is at fault. */
+  private static final int INTERNAL_ERROR = 70;
+
+  private Launcher() {}
+
+  public static void main(String[] arguments) {
+    String version = Launcher.class.getPackage().getImplementationVersion();
+    System.setProperty("millrace.version", Objects.requireNonNullElse(version, ""));
+    int code;
+    try {
+      code = run(Path.of(System.getProperty("millrace.home", ".")), arguments);
+    } catch (IOException | BundleException | InvalidSyntaxException e) {
+      System.err.println("error: Millrace cannot start: " + e);
+      code = INTERNAL_ERROR;
+    }
+    System.exit(code);
+  }
+
+  private static int run(Path home, String[] arguments)
+      throws IOException, BundleException, InvalidSyntaxException {
+    Framework framework = new Felix(settings(Scratch.create()));
+    framework.start();
+    BundleContext context = framework.getBundleContext();
+    List<Bundle> bundles = new ArrayList<>();
+    for (Path jar : bundleSet(home)) {
+      bundles.add(context.installBundle("reference:" + jar.toUri()));
+    }
+    for (Bundle bundle : bundles) {
+      bundle.start();
+    }
+    ServiceReference<?>[] mains =
+        context.getAllServiceReferences(ToIntFunction.class.getName(), "(millrace.main=true)");
+    @SuppressWarnings("unchecked")
+    ToIntFunction<String[]> main =
+        mains == null ? null : (ToIntFunction<String[]>) context.getService(mains[0]);
+    if (main == null) {
+      throw new BundleException(
+          "no bundle of the set offers the commands, or one that they need is missing");
+    }
+    return main.applyAsInt(arguments);
+  }
+
+  private static Map<String, Object> settings(Path storage) {
+    Map<String, Object> settings = new HashMap<>();
+    settings.put(Constants.FRAMEWORK_STORAGE, storage.toString());
+    // No other process knows the directory, and no bundle adds kinds of URL.
+    settings.put("felix.cache.locking", "false");
+    settings.put("felix.service.urlhandlers", "false");
+    return settings;
+  }
+
+  private static List<Path> bundleSet(Path home) throws IOException {
+    List<Path> jars = new ArrayList<>();
+    for (String line : Files.readAllLines(home.resolve("conf/bundles.txt"))) {
+      if (!line.isBlank() && !line.startsWith("#")) {
+        jars.add(home.resolve("bundles").resolve(line.strip()));
+      }
+    }
+    return jars;
+  }
+}
