@@ -81,7 +81,13 @@
           <archive>
             <manifest>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              <mainClass>dev.millrace.launcher.Launcher</mainClass>
             </manifest>
+            <manifestEntries>
+              <Class-Path>org.apache.felix.framework.jar</Class-Path>
+              <Add-Opens>java.base/java.net</Add-Opens>
+              <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+            </manifestEntries>
           </archive>
         </configuration>
       </plugin>

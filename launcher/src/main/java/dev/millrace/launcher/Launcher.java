@@ -17,6 +17,7 @@ import org.osgi.framework.Constants;
 import org.osgi.framework.InvalidSyntaxException;
 import org.osgi.framework.ServiceReference;
 import org.osgi.framework.launch.Framework;
+import org.osgi.framework.wiring.FrameworkWiring;
 
 /**
  * Starts Felix with the bundles of a distribution, and hands the arguments to the service that has
@@ -29,6 +30,7 @@ public final class Launcher {
   private Launcher() {}
 
   public static void main(String[] arguments) {
+    WarmUp.platform();
     String version = Launcher.class.getPackage().getImplementationVersion();
     System.setProperty("millrace.version", Objects.requireNonNullElse(version, ""));
     int code;
@@ -50,8 +52,10 @@ public final class Launcher {
     for (Path jar : bundleSet(home)) {
       bundles.add(context.installBundle("reference:" + jar.toUri()));
     }
+    framework.adapt(FrameworkWiring.class).resolveBundles(bundles);
+    WarmUp.bundles(bundles, arguments);
     for (Bundle bundle : bundles) {
-      bundle.start();
+      bundle.start(Bundle.START_TRANSIENT);
     }
     ServiceReference<?>[] mains =
         context.getAllServiceReferences(ToIntFunction.class.getName(), "(millrace.main=true)");
@@ -71,6 +75,7 @@ public final class Launcher {
     // No other process knows the directory, and no bundle adds kinds of URL.
     settings.put("felix.cache.locking", "false");
     settings.put("felix.service.urlhandlers", "false");
+    settings.put("felix.resolver.parallelism", "1");
     return settings;
   }
 

@@ -16,10 +16,12 @@ final class Scratch {
    * Named by the clock, because the JDK's temporary names first have to seed a secure generator.
    */
   static Path create() throws IOException {
+    Path memory = Path.of("/dev/shm");
+    Path parent = Files.isWritable(memory) ? memory : Path.of(System.getProperty("java.io.tmpdir"));
     Path directory =
-        Path.of(
-            System.getProperty("java.io.tmpdir"),
+        parent.resolve(
             "millrace-" + Long.toHexString(new SplittableRandom(System.nanoTime()).nextLong()));
+
     if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
       Files.createDirectory(
           directory,

@@ -26,6 +26,9 @@ public final class Chunk {
   private final Column[] components;
   private final boolean sortedByRowId;
 
+  /** {@link #bytes()}, once it is known and if it fits. Any thread may work it out. */
+  private int knownBytes;
+
   Chunk(
       ChunkId id,
       EntityPath entity,
@@ -160,6 +163,10 @@ public final class Chunk {
 
   /** About the Arrow bytes that a copy of these rows would take. It grows with the range. */
   public long bytes(int from, int to) {
+    return to - from == rowCount() ? bytes() : measure(from, to);
+  }
+
+  private long measure(int from, int to) {
     long bytes = (16L + 8L * times.length) * (to - from);
     for (Column cells : components) {
       bytes += cells.bytes(from, to);
@@ -168,13 +175,19 @@ public final class Chunk {
   }
 
   public long bytes() {
-    return bytes(0, rowCount());
+    int known = knownBytes;
+    if (known != 0) {
+      return known;
+    }
+    long bytes = measure(0, rowCount());
+    knownBytes = bytes > Integer.MAX_VALUE ? 0 : (int) bytes;
+    return bytes;
   }
 
   /** All the heap that this chunk keeps alive, but for its entity path and schema. */
   public long heapBytes() {
     long bytes =
-        Footprint.object(6, 1)
+        Footprint.object(6, 5)
             + Footprint.object(0, 20)
             + Footprint.references(times.length)
             + Footprint.references(components.length)

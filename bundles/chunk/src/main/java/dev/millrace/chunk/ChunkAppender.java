@@ -27,14 +27,14 @@ public final class ChunkAppender {
   public ChunkAppender(EntityPath entity, ChunkSchema schema) {
     this.entity = entity;
     this.schema = schema;
-    times = new ColumnBuilder[schema.timelines().size()];
+    times = new ColumnBuilder[schema.timelineCount()];
     bounds = new long[3 * times.length];
     for (int i = 0; i < times.length; i++) {
       times[i] = new ColumnBuilder(schema.timelines().get(i).type().arrowType());
       bounds[3 * i] = Long.MAX_VALUE;
       bounds[3 * i + 1] = Long.MIN_VALUE;
     }
-    components = new ColumnBuilder[schema.components().size()];
+    components = new ColumnBuilder[schema.componentCount()];
     for (int i = 0; i < components.length; i++) {
       components[i] = new ColumnBuilder(schema.components().get(i).type());
     }

@@ -9,8 +9,8 @@ final class ChunkChecks {
   private ChunkChecks() {}
 
   static Chunk assemble(ChunkId id, EntityPath entity, ChunkSchema schema, Column[] columns) {
-    TimeColumn[] times = new TimeColumn[schema.timelines().size()];
-    Column[] components = new Column[schema.components().size()];
+    TimeColumn[] times = new TimeColumn[schema.timelineCount()];
+    Column[] components = new Column[schema.componentCount()];
     if (columns.length != 1 + times.length + components.length) {
       throw new MalformedDataException(columns.length + " columns do not fit schema " + schema);
     }

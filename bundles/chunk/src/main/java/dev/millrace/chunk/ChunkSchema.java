@@ -8,15 +8,24 @@ import java.util.Collection;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The timelines and components of a chunk, each sorted by name. Without timelines it is static. */
 public final class ChunkSchema {
+  private static final AtomicLong TOKENS = new AtomicLong();
+
   private final List<Timeline> timelines;
   private final List<ComponentSpec> components;
   private final String[] timelineNames;
   private final String[] componentNames;
   private final int hash;
+
+  /**
+   * Schemas with one token are equal. Two that turn out equal settle on the lower, so that the
+   * comparison that each arriving chunk needs is deep only once per pair of instances.
+   */
+  private volatile long token = TOKENS.incrementAndGet();
 
   /**
    * Takes the columns in any order.
@@ -55,6 +64,14 @@ public final class ChunkSchema {
     return components;
   }
 
+  public int timelineCount() {
+    return timelineNames.length;
+  }
+
+  public int componentCount() {
+    return componentNames.length;
+  }
+
   public boolean isStatic() {
     return timelineNames.length == 0;
   }
@@ -70,7 +87,7 @@ public final class ChunkSchema {
   }
 
   public long heapBytes() {
-    long bytes = Footprint.object(4, 4);
+    long bytes = Footprint.object(4, 12);
     bytes += Footprint.list(timelines.size()) + Footprint.references(timelines.size());
     bytes += Footprint.list(components.size()) + Footprint.references(components.size());
     for (Timeline timeline : timelines) {
@@ -91,11 +108,18 @@ public final class ChunkSchema {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return this == other
-        || (other instanceof ChunkSchema that
-            && hash == that.hash
-            && timelines.equals(that.timelines)
-            && components.equals(that.components));
+    return other instanceof ChunkSchema that
+        && (token == that.token || (hash == that.hash && matches(that)));
+  }
+
+  private boolean matches(ChunkSchema that) {
+    boolean equal = timelines.equals(that.timelines) && components.equals(that.components);
+    if (equal) {
+      long lower = Math.min(token, that.token);
+      token = lower;
+      that.token = lower;
+    }
+    return equal;
   }
 
   @Override

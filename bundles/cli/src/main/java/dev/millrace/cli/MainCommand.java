@@ -45,7 +45,8 @@ final class MainCommand {
       description = "Show the version.")
   boolean version;
 
-  static int run(String[] arguments, Services services, Terminal terminal) {
+  /** The parser for these arguments. */
+  static CommandLine parser(String[] arguments) {
     Map<String, Subcommand> commands = new LinkedHashMap<>();
     commands.put("demo", new DemoCommand());
     commands.put("ingest", new IngestCommand());
@@ -62,9 +63,12 @@ final class MainCommand {
     for (Subcommand command : commands.values()) {
       line.addSubcommand(command);
     }
-    line.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+    return line.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+  }
+
+  static int run(String[] arguments, Services services, Terminal terminal) {
     try {
-      int code = dispatch(line, arguments, services, terminal);
+      int code = dispatch(parser(arguments), arguments, services, terminal);
       terminal.text().flush();
       return code;
     } catch (ParameterException e) {

@@ -60,14 +60,14 @@ final class StoreStats {
     entity.staticRows += chunk.isStatic() ? chunk.rowCount() : 0;
     entity.chunks++;
     entity.bytes += chunk.bytes();
-    for (int i = 0; i < chunk.schema().timelines().size(); i++) {
+    for (int i = 0; i < chunk.schema().timelineCount(); i++) {
       TimelineCounts counts =
           timelines.computeIfAbsent(
               chunk.schema().timelines().get(i), unused -> new TimelineCounts());
       counts.rows += chunk.rowCount();
       counts.range = counts.range.span(chunk.times(i).range());
     }
-    for (int i = 0; i < chunk.schema().components().size(); i++) {
+    for (int i = 0; i < chunk.schema().componentCount(); i++) {
       ComponentSpec spec = chunk.schema().components().get(i);
       ComponentCounts counts =
           components.computeIfAbsent(spec.name(), unused -> new ComponentCounts());

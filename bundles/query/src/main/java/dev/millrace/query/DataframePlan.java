@@ -87,7 +87,7 @@ final class DataframePlan {
   }
 
   private static void addWithValues(Chunk chunk, Set<String> names) {
-    for (int i = 0; i < chunk.schema().components().size(); i++) {
+    for (int i = 0; i < chunk.schema().componentCount(); i++) {
       Column cells = chunk.cells(i);
       for (int row = 0; row < cells.length(); row++) {
         if (!cells.isNull(row) && cells.end(row) > cells.start(row)) {

@@ -43,7 +43,7 @@ final class PathState {
   @Nullable Series[] targets(ChunkSchema schema) {
     @Nullable Series[] targets = seriesByColumn.get(schema);
     if (targets == null) {
-      targets = new Series[schema.components().size()];
+      targets = new Series[schema.componentCount()];
       for (int i = 0; i < targets.length; i++) {
         Series found = series.get(schema.components().get(i).name());
         targets[i] = found == null || found.isStatic ? null : found;

@@ -16,7 +16,7 @@ final class Intake {
   private Intake() {}
 
   static boolean isClean(Chunk chunk) {
-    int columns = chunk.schema().components().size();
+    int columns = chunk.schema().componentCount();
     for (int i = 0; i < columns; i++) {
       if (chunk.cells(i).nullCount() > 0) {
         return false;
@@ -31,7 +31,7 @@ final class Intake {
   static List<Chunk> clean(Chunk chunk) {
     BitSet used = new BitSet();
     BitSet filled = new BitSet();
-    for (int column = 0; column < chunk.schema().components().size(); column++) {
+    for (int column = 0; column < chunk.schema().componentCount(); column++) {
       Column cells = chunk.cells(column);
       used.set(column, cells.nullCount() < cells.length());
       for (int row = filled.nextClearBit(0);
@@ -44,7 +44,7 @@ final class Intake {
       return List.of();
     }
     Chunk narrow =
-        used.cardinality() == chunk.schema().components().size() ? chunk : chunk.select(used);
+        used.cardinality() == chunk.schema().componentCount() ? chunk : chunk.select(used);
     if (narrow.isSortedByRowId() && filled.cardinality() == narrow.rowCount()) {
       return List.of(narrow);
     }

@@ -45,7 +45,7 @@ final class Repeats {
   }
 
   private void search(Track track) {
-    int[] storedColumns = new int[chunk.schema().components().size()];
+    int[] storedColumns = new int[chunk.schema().componentCount()];
     boolean related = false;
     for (int i = 0; i < storedColumns.length; i++) {
       storedColumns[i] = track.schema().componentIndex(chunk.schema().components().get(i).name());

@@ -37,7 +37,7 @@ final class StaticCells {
   void add(Chunk chunk, Tally tally) {
     Map<Integer, BitSet> winnersByRow = new TreeMap<>();
     Map<StoredChunk, BitSet> survivors = new IdentityHashMap<>();
-    for (int column = 0; column < chunk.schema().components().size(); column++) {
+    for (int column = 0; column < chunk.schema().componentCount(); column++) {
       Column cells = chunk.cells(column);
       int row = chunk.rowCount() - 1;
       while (row >= 0 && cells.isNull(row)) {
@@ -70,7 +70,7 @@ final class StaticCells {
 
   private static BitSet allColumns(StoredChunk row) {
     BitSet columns = new BitSet();
-    columns.set(0, row.schema().components().size());
+    columns.set(0, row.schema().componentCount());
     return columns;
   }
 

@@ -101,7 +101,7 @@ public abstract class BodyReader {
             dataBytes < 0 ? Bytes.EMPTY : body,
             dataAt,
             (int) Math.max(dataBytes, 0),
-            type.children().isEmpty() ? Column.NO_CHILDREN : readChildren(type));
+            type.childTypes.length == 0 ? Column.NO_CHILDREN : readChildren(type));
     if (type.layout != Layout.FIXED) {
       ColumnChecks.check(column);
     }
@@ -112,9 +112,9 @@ public abstract class BodyReader {
     if (type.layout == Layout.DICTIONARY) {
       return new Column[] {dictionary(type)};
     }
-    Column[] children = new Column[type.children().size()];
+    Column[] children = new Column[type.childTypes.length];
     for (int i = 0; i < children.length; i++) {
-      children[i] = read(type.children().get(i).type());
+      children[i] = read(type.childTypes[i]);
     }
     return children;
   }

@@ -13,6 +13,9 @@ public final class Bytes {
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
+  private static final VarHandle BIG_ENDIAN_LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
   private Bytes() {}
 
   public static short getShort(byte[] bytes, int at) {
@@ -25,6 +28,10 @@ public final class Bytes {
 
   public static long getLong(byte[] bytes, int at) {
     return (long) LONGS.get(bytes, at);
+  }
+
+  static long getBigEndianLong(byte[] bytes, int at) {
+    return (long) BIG_ENDIAN_LONGS.get(bytes, at);
   }
 
   public static void putInt(byte[] bytes, int at, int value) {

@@ -99,12 +99,16 @@ public final class Column {
 
   /** An integer, date, time or dictionary key. A uint64 above 2^63 comes back negative. */
   public long getLong(int index) {
+    return type.width == 8 ? Bytes.getLong(data, at(index, 8)) : getNarrow(index);
+  }
+
+  private int at(int index, int width) {
+    return dataAt + Objects.checkIndex(index, length) * width;
+  }
+
+  private long getNarrow(int index) {
     int width = type.width;
-    int at = dataAt + Objects.checkIndex(index, length) * width;
-    if (width == 8) {
-      return Bytes.getLong(data, at);
-    }
-    long value = Bytes.get(data, at, width);
+    long value = Bytes.get(data, at(index, width), width);
     TypeKind kind = type.layout == Layout.DICTIONARY ? type.keyKind() : type.kind();
     return kind.isUnsigned() ? value & ((1L << (8 * width)) - 1) : value;
   }
@@ -136,8 +140,7 @@ public final class Column {
 
   /** Half of a 16-byte value, read big-endian: {@code half} is 0 or 1. */
   public long getHalf(int index, int half) {
-    int at = dataAt + Objects.checkIndex(index, length) * 16 + half * 8;
-    return Long.reverseBytes(Bytes.getLong(data, at));
+    return Bytes.getBigEndianLong(data, at(index, 16) + half * 8);
   }
 
   /** The bytes of a text, binary or fixed-width value, read-only and little-endian. */

@@ -34,10 +34,10 @@ public final class ColumnBuilder {
 
   public ColumnBuilder(DataType type) {
     this.type = type;
-    int count = type.children().size();
+    int count = type.childTypes.length;
     children = count == 0 ? NO_CHILDREN : new ColumnBuilder[count];
     for (int i = 0; i < count; i++) {
-      children[i] = new ColumnBuilder(type.children().get(i).type());
+      children[i] = new ColumnBuilder(type.childTypes[i]);
     }
   }
 
@@ -50,6 +50,10 @@ public final class ColumnBuilder {
    * its dictionary differs, or when run ends might overflow. An empty builder accepts any.
    */
   public boolean accepts(Column source) {
+    return type.alwaysMerges || acceptsEncoded(source);
+  }
+
+  private boolean acceptsEncoded(Column source) {
     if (type.layout == Layout.DICTIONARY) {
       return dictionary == null || Values.equal(dictionary, source.children[0]);
     }

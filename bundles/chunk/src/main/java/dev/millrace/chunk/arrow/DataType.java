@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * which a library for a plain class path should neither load nor impose.
  */
 public final class DataType {
+  private static final DataType[] NO_TYPES = {};
   private static final Map<TypeKind, DataType> SIMPLE = new EnumMap<>(TypeKind.class);
 
   static {
@@ -41,12 +42,25 @@ public final class DataType {
 
   private final int hash;
 
+  /** The children's types again, as the kernels walk them. */
+  final DataType[] childTypes;
+
+  /** Whether any two columns of this type can be concatenated. */
+  final boolean alwaysMerges;
+
   private DataType(TypeKind kind, int width, List<Field> children, List<?> parameters) {
     this.kind = kind;
     this.layout = kind.layout;
     this.width = width;
     this.children = List.copyOf(children);
     this.parameters = parameters;
+    this.childTypes = children.isEmpty() ? NO_TYPES : new DataType[children.size()];
+    boolean merges = layout != Layout.DICTIONARY && layout != Layout.RUN_ENDS;
+    for (int i = 0; i < childTypes.length; i++) {
+      childTypes[i] = children.get(i).type();
+      merges &= childTypes[i].alwaysMerges;
+    }
+    this.alwaysMerges = merges;
     this.hash = (kind.name().hashCode() * 31 + width) * 31 + this.children.hashCode();
   }
 
@@ -160,7 +174,7 @@ public final class DataType {
 
   /** The type of the first child: a list's items, or a dictionary's values. */
   public DataType element() {
-    return children.get(0).type();
+    return childTypes[0];
   }
 
   /** Bytes per value of a fixed-width type, or items per value of a fixed-size list. */
@@ -213,7 +227,10 @@ public final class DataType {
     if (kind.width >= 0) {
       return 0;
     }
-    long bytes = Footprint.object(4, 8) + Footprint.list(children.size());
+    long bytes =
+        Footprint.object(5, 9)
+            + Footprint.list(children.size())
+            + Footprint.references(children.size());
     for (Field child : children) {
       bytes += Footprint.object(3, 1) + Footprint.string(child.name()) + child.type().heapBytes();
     }

@@ -97,7 +97,7 @@ public final class ManifestBuilder {
     offsets.values.addLong(offset);
     sizes.values.addLong(size);
     streamSizes.values.addLong(streamBytes);
-    for (int i = 0; i < chunk.schema().timelines().size(); i++) {
+    for (int i = 0; i < chunk.schema().timelineCount(); i++) {
       addTimeline(chunk, i);
     }
     for (ComponentSpec component : chunk.schema().components()) {
@@ -135,7 +135,7 @@ public final class ManifestBuilder {
         List.of(ManifestNames.sanitised(timeline.name())), unused -> timeline.toField());
     TimeColumn times = chunk.times(index);
     addRange(timelineColumns, timeline, null, timeline.name(), times.range());
-    for (int i = 0; i < chunk.schema().components().size(); i++) {
+    for (int i = 0; i < chunk.schema().componentCount(); i++) {
       Column cells = chunk.cells(i);
       if (cells.nullCount() < cells.length()) {
         ComponentDescriptor descriptor = chunk.schema().components().get(i).descriptor();

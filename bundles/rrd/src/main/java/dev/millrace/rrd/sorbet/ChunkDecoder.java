@@ -20,6 +20,15 @@ public final class ChunkDecoder {
   private static final byte[] OLD_ENTITY = "rerun.entity_path".getBytes(UTF_8);
   private static final byte[] ID_PREFIX = "chunk_".getBytes(UTF_8);
 
+  /** Each byte's value as a hexadecimal digit, or -1. */
+  private static final int[] DIGITS = new int[256];
+
+  static {
+    for (int c = 0; c < DIGITS.length; c++) {
+      DIGITS[c] = Character.digit(c, 16);
+    }
+  }
+
   private final LayoutCache layouts = new LayoutCache();
 
   /**
@@ -74,7 +83,7 @@ public final class ChunkDecoder {
     long low = 0;
     int invalid = digits < 1 || digits > 32 ? -1 : 0;
     for (int i = 0; i < Math.min(digits, 32); i++) {
-      int digit = Character.digit(bytes[at + i] & 0xFF, 16);
+      int digit = DIGITS[bytes[at + i] & 0xFF];
       invalid |= digit;
       high = high << 4 | low >>> 60;
       low = low << 4 | digit;

@@ -23,11 +23,11 @@ public final class ChunkEncoder {
     fields.add(marked(SorbetFields.ROW_ID, chunk.isSortedByRowId()));
     columns.add(chunk.rowIds());
     ChunkSchema schema = chunk.schema();
-    for (int i = 0; i < schema.timelines().size(); i++) {
+    for (int i = 0; i < schema.timelineCount(); i++) {
       fields.add(marked(schema.timelines().get(i).toField(), chunk.times(i).isSorted()));
       columns.add(chunk.times(i).values());
     }
-    for (int i = 0; i < schema.components().size(); i++) {
+    for (int i = 0; i < schema.componentCount(); i++) {
       fields.add(schema.components().get(i).toField());
       columns.add(chunk.cells(i));
     }

@@ -70,7 +70,7 @@ final class ChunkLayout {
 
   Chunk chunk(ChunkId id, EntityPath entity, Column[] wireColumns) {
     Column[] columns = new Column[sources.length];
-    int firstComponent = 1 + schema.timelines().size();
+    int firstComponent = 1 + schema.timelineCount();
     for (int i = 0; i < columns.length; i++) {
       Column column = wireColumns[sources[i]];
       boolean bare = i >= firstComponent && column.type().kind() != TypeKind.LIST;

@@ -59,6 +59,10 @@ public final class ProtoReader {
   }
 
   private long varint() {
+    return next < end && bytes[next] >= 0 ? bytes[next++] : longVarint();
+  }
+
+  private long longVarint() {
     long result = 0;
     for (int shift = 0; shift < 64; shift += 7) {
       byte part = bytes[take(1)];

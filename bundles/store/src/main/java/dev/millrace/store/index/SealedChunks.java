@@ -51,7 +51,7 @@ public final class SealedChunks {
   /** The chunk must be sorted by row id, and repeat no id that is here. */
   public SealedChunks plus(StoredChunk added) {
     AppendList<StoredChunk> all = chunks.plus(added);
-    Run[][] extended = new Run[1 + added.schema().timelines().size()][];
+    Run[][] extended = new Run[1 + added.schema().timelineCount()][];
     for (int axis = Segment.ROW_IDS; axis < extended.length - 1; axis++) {
       extended[axis + 1] = extend(all, runs(axis), new Segment(added.chunk(), chunks.size(), axis));
     }
