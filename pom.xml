@@ -35,7 +35,6 @@
     <arrow.version>19.0.0</arrow.version>
     <bnd.version>7.2.1</bnd.version>
     <formatter.version>1.28.0</formatter.version>
-    <jmh.version>1.37</jmh.version>
     <pax-exam.version>4.14.0</pax-exam.version>
   </properties>
 
@@ -51,16 +50,6 @@
       <dependency>
         <groupId>org.apache.arrow</groupId>
         <artifactId>arrow-format</artifactId>
-        <version>${arrow.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>org.apache.arrow</groupId>
-        <artifactId>arrow-vector</artifactId>
-        <version>${arrow.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>org.apache.arrow</groupId>
-        <artifactId>arrow-memory-unsafe</artifactId>
         <version>${arrow.version}</version>
       </dependency>
       <dependency>
@@ -183,8 +172,8 @@
           <version>3.6.1</version>
         </plugin>
         <plugin>
-          <artifactId>maven-dependency-plugin</artifactId>
-          <version>3.11.0</version>
+          <artifactId>maven-jar-plugin</artifactId>
+          <version>3.5.0</version>
         </plugin>
       </plugins>
     </pluginManagement>
@@ -194,6 +183,10 @@
     <profile>
       <!-- The formatter and Error Prone on all code, NullAway on the source. -->
       <id>lint</id>
+      <properties>
+        <lint.strict>true</lint.strict>
+        <errorprone.flags>-XepExcludedPaths:.*/target/generated-.* -XepOpt:NullAway:OnlyNullMarked=true</errorprone.flags>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -215,7 +208,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
+              <failOnWarning>${lint.strict}</failOnWarning>
               <compilerArgs combine.children="append">
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
@@ -238,7 +231,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne @${maven.multiModuleProjectDirectory}/cnf/errorprone.args -Xep:NullAway:ERROR</arg>
+                    <arg>-Xplugin:ErrorProne ${errorprone.flags} -Xep:NullAway:ERROR</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
@@ -246,7 +239,7 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne @${maven.multiModuleProjectDirectory}/cnf/errorprone.args -Xep:NullAway:OFF</arg>
+                    <arg>-Xplugin:ErrorProne ${errorprone.flags} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

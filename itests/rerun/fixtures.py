@@ -21,6 +21,8 @@ LISTS = [[1, None], None, [], [4, 5, 6]]
 
 
 def archetypes(rec):
+    rec.send_recording_name("all archetypes")
+    rec.log("gone", rr.Clear(recursive=True), static=True)
     rec.log("notes", rr.TextDocument("# Title", media_type="text/markdown"), static=True)
     rec.log("plot", rr.SeriesLines(colors=[1, 2, 3], widths=2, names="sine", visible_series=True,
                                    aggregation_policy="Max", interpolation_mode="StepAfter"), static=True)

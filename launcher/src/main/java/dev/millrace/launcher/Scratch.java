@@ -13,7 +13,8 @@ final class Scratch {
   private Scratch() {}
 
   /**
-   * Named by the clock, because the JDK's temporary names first have to seed a secure generator.
+   * In memory where that is possible, since Felix writes a few small files per bundle. Named by the
+   * clock, because the JDK's temporary names first have to seed a secure generator.
    */
   static Path create() throws IOException {
     Path memory = Path.of("/dev/shm");

@@ -1,5 +1,7 @@
 package dev.millrace.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreFullException;
 import dev.millrace.chunk.error.MillraceException;
@@ -111,7 +113,9 @@ final class MainCommand {
 
   private static int explain(Throwable problem, Services services, Terminal terminal) {
     Throwable cause =
-        problem instanceof UncheckedIOException unchecked ? unchecked.getCause() : problem;
+        problem instanceof UncheckedIOException unchecked
+            ? requireNonNull(unchecked.getCause())
+            : problem;
     if (cause instanceof IOException failure) {
       // Whoever reads the result, such as `head`, has seen enough.
       if ("Broken pipe".equals(failure.getMessage())) {

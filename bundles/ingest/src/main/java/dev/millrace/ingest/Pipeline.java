@@ -169,13 +169,12 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
   private void sequence(Session session, List<Task> ready) {
     while (!closing && !session.undecided.isEmpty() && session.undecided.element().decoded) {
       Batch batch = session.undecided.remove();
-      Transaction transaction = batch.transaction;
-      boolean discarded = session.stopped || transaction == null;
+      Transaction transaction = session.stopped ? null : batch.transaction;
       if (!session.stopped && batch.endsSession()) {
         session.stopped = true;
         session.failure = batch.failure;
       }
-      if (discarded) {
+      if (transaction == null) {
         release(batch);
         continue;
       }

@@ -20,11 +20,14 @@ import dev.millrace.rrd.footer.Manifest;
 import dev.millrace.rrd.wire.ApplicationIds;
 import dev.millrace.rrd.wire.Framing;
 import dev.millrace.rrd.wire.MessageDecoder;
+import dev.millrace.rrd.wire.MessageEncoder;
 import dev.millrace.rrd.wire.ProtoReader;
+import dev.millrace.rrd.wire.ProtoWriter;
 import dev.millrace.rrd.wire.StreamHeader;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
@@ -92,14 +95,25 @@ public final class RrdFile {
       }
     }
     handles.sort(Comparator.comparingLong(Handle::offset));
+    boolean mixed = stores.size() > 1;
     long position = Framing.HEADER_BYTES;
     for (Handle handle : handles) {
-      if (!readCommands(position, handle.offset() - Framing.PREFIX_BYTES)) {
+      if (!readCommands(position, handle.offset() - Framing.PREFIX_BYTES)
+          || (mixed && !isWhereListed(handle))) {
         return false;
       }
       position = handle.offset() + handle.size();
     }
     return readCommands(position, trailer.offset() - Framing.PREFIX_BYTES);
+  }
+
+  /**
+   * Rerun 0.31 lists each chunk under the last store info before it, even if it is of another
+   * store.
+   */
+  private boolean isWhereListed(Handle handle) throws IOException {
+    ProtoWriter id = new ProtoWriter().message(1, MessageEncoder.storeId(handle.manifest.store()));
+    return Arrays.equals(read(handle.offset(), id.size()), 0, id.size(), id.array(), 0, id.size());
   }
 
   /** Reads a gap between listed chunks; false if it holds anything but commands. */

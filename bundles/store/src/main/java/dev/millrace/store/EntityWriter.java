@@ -96,13 +96,16 @@ final class EntityWriter {
     highest = highest == null || last.compareTo(highest) > 0 ? last : highest;
   }
 
-  /** Whether to store the chunk in the array that it came in, which must not hold much else. */
+  /**
+   * Whether to store the chunk in the array that it came in, which must not hold much else. Rerun
+   * adds an eighth to an image, as a bitmap that says that no byte is null.
+   */
   private static boolean isWorthKeeping(Chunk chunk) {
     long bytes = chunk.bytes();
     return bytes >= KEEP_FROM_BYTES
         && chunk.rowCount() <= OpenChunk.MAX_ROWS
         && (bytes <= KEEP_UP_TO_BYTES || chunk.rowCount() == 1)
-        && chunk.heapBytes() <= bytes + bytes / 8;
+        && chunk.heapBytes() <= bytes + bytes / 6;
   }
 
   private @Nullable OpenChunk findOpen(ChunkSchema schema) {

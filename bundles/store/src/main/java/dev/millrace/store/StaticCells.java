@@ -8,8 +8,8 @@ import dev.millrace.chunk.arrow.Column;
 import dev.millrace.store.index.PersistentMap;
 import dev.millrace.store.index.StoredChunk;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -36,7 +36,7 @@ final class StaticCells {
   /** Takes a chunk that is sorted by row id. */
   void add(Chunk chunk, Tally tally) {
     Map<Integer, BitSet> winnersByRow = new TreeMap<>();
-    Map<StoredChunk, BitSet> survivors = new IdentityHashMap<>();
+    Map<StoredChunk, BitSet> survivors = new HashMap<>();
     for (int column = 0; column < chunk.schema().componentCount(); column++) {
       Column cells = chunk.cells(column);
       int row = chunk.rowCount() - 1;

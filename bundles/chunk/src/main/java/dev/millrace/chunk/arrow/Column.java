@@ -259,7 +259,7 @@ public final class Column {
    * with the range, and no value counts for less than a bit, so a bound on it bounds every length.
    */
   public long bytes(int from, int to) {
-    long count = to - from;
+    long count = (long) to - from;
     if (count == 0) {
       return 0;
     }

@@ -21,7 +21,7 @@ final class SchemaReader {
       List.of(TypeKind.UINT8, TypeKind.UINT16, TypeKind.UINT32, TypeKind.UINT64);
 
   private final Flat flat;
-  private final Map<DataType, Long> dictionaryIds = new IdentityHashMap<>();
+  private final IdentityHashMap<DataType, Long> dictionaryIds = new IdentityHashMap<>();
   private int fieldCount;
 
   /** Tables and strings can be referred to many times, so a small schema could unfold hugely. */

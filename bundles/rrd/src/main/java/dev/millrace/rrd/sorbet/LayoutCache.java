@@ -20,6 +20,7 @@ final class LayoutCache {
   private static final int PROBES = 4;
   private static final long MAX_KEY_BYTES = 8 << 20;
 
+  @SuppressWarnings("ArrayRecordComponent") // never compared
   private record Entry(int hash, int version, byte[] key, ChunkLayout layout) {}
 
   private final @Nullable Entry[] entries = new Entry[SLOTS];

@@ -175,8 +175,8 @@ public final class MessageDecoder {
     while (fields.next()) {
       switch (fields.field()) {
         case 1 -> store = store(fields, offset);
-        case 2 -> makeActive = fields.number() != 0;
-        case 3 -> makeDefault = fields.number() != 0;
+        case 2 -> makeActive = fields.flag();
+        case 3 -> makeDefault = fields.flag();
         default -> {}
       }
     }

@@ -12,6 +12,7 @@ import net.jpountz.lz4.LZ4SafeDecompressor;
  *
  * @param size the stream's size once uncompressed
  */
+@SuppressWarnings("ArrayRecordComponent") // a window on the message, and never compared
 public record Payload(long compression, long size, byte[] array, int at, int length) {
   private static final int NONE = 1;
   private static final int LZ4 = 2;

@@ -102,6 +102,14 @@ public final class ProtoReader {
     return value;
   }
 
+  /** Stricter than protobuf, so that a chunk whose kind was damaged cannot pass for a command. */
+  public boolean flag() {
+    if (number() >>> 1 != 0) {
+      throw malformed();
+    }
+    return value == 1;
+  }
+
   public byte[] array() {
     return bytes;
   }

@@ -15,7 +15,7 @@ final class RunCursor {
   long key;
 
   /** Starts at the first row whose key is at least {@code from}. */
-  RunCursor(AppendList<StoredChunk> chunks, Run run, long from) {
+  RunCursor(AppendList<StoredChunk> chunks, SortedRun run, long from) {
     this.chunks = chunks;
     this.segments = run.segments();
     index = from == Long.MIN_VALUE ? 0 : Math.max(0, run.segmentAtOrBefore(from - 1));

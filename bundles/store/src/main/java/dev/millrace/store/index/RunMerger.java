@@ -11,7 +11,7 @@ final class RunMerger {
   private final int[] ordinals;
   private final char[] rows;
   private int count;
-  private Run merged = Run.EMPTY;
+  private SortedRun merged = SortedRun.EMPTY;
 
   private RunMerger(AppendList<StoredChunk> chunks, int capacity) {
     this.chunks = chunks;
@@ -20,7 +20,7 @@ final class RunMerger {
     rows = new char[capacity];
   }
 
-  static Run merge(AppendList<StoredChunk> chunks, Run first, Run second) {
+  static SortedRun merge(AppendList<StoredChunk> chunks, SortedRun first, SortedRun second) {
     RunMerger merger =
         new RunMerger(chunks, (int) Math.min(SEGMENT_ROWS, first.rows() + second.rows()));
     RunCursor a = new RunCursor(chunks, first, Long.MIN_VALUE);

@@ -21,27 +21,28 @@ import org.jspecify.annotations.Nullable;
  * ages.
  */
 public final class SealedChunks {
-  public static final SealedChunks NONE = new SealedChunks(AppendList.empty(), new Run[0][], 0);
+  public static final SealedChunks NONE =
+      new SealedChunks(AppendList.empty(), new SortedRun[0][], 0);
 
-  private static final Run[] NO_RUNS = {};
+  private static final SortedRun[] NO_RUNS = {};
 
   private final AppendList<StoredChunk> chunks;
 
   /** The runs of the row ids, and then those of each timeline. Empty while there are no chunks. */
-  private final Run[][] indexes;
+  private final SortedRun[][] indexes;
 
   private final long chunkBytes;
   private final long heapBytes;
 
-  private SealedChunks(AppendList<StoredChunk> chunks, Run[][] indexes, long chunkBytes) {
+  private SealedChunks(AppendList<StoredChunk> chunks, SortedRun[][] indexes, long chunkBytes) {
     this.chunks = chunks;
     this.indexes = indexes;
     this.chunkBytes = chunkBytes;
     long bytes =
         Footprint.object(2, 16) + Footprint.references(indexes.length) + chunks.heapBytes();
-    for (Run[] runs : indexes) {
+    for (SortedRun[] runs : indexes) {
       bytes += Footprint.references(runs.length);
-      for (Run run : runs) {
+      for (SortedRun run : runs) {
         bytes += run.heapBytes();
       }
     }
@@ -51,28 +52,29 @@ public final class SealedChunks {
   /** The chunk must be sorted by row id, and repeat no id that is here. */
   public SealedChunks plus(StoredChunk added) {
     AppendList<StoredChunk> all = chunks.plus(added);
-    Run[][] extended = new Run[1 + added.schema().timelineCount()][];
+    SortedRun[][] extended = new SortedRun[1 + added.schema().timelineCount()][];
     for (int axis = Segment.ROW_IDS; axis < extended.length - 1; axis++) {
       extended[axis + 1] = extend(all, runs(axis), new Segment(added.chunk(), chunks.size(), axis));
     }
     return new SealedChunks(all, extended, chunkBytes + added.heapBytes());
   }
 
-  private static Run[] extend(AppendList<StoredChunk> chunks, Run[] old, Segment segment) {
+  private static SortedRun[] extend(
+      AppendList<StoredChunk> chunks, SortedRun[] old, Segment segment) {
     int at = 0;
     while (at < old.length && !old[at].last().endsBefore(chunks, segment, 0)) {
       at++;
     }
     int count = Math.max(old.length, at + 1);
-    Run[] runs = Arrays.copyOf(old, count);
-    runs[at] = (at < old.length ? old[at] : Run.EMPTY).plus(segment);
+    SortedRun[] runs = Arrays.copyOf(old, count);
+    runs[at] = (at < old.length ? old[at] : SortedRun.EMPTY).plus(segment);
     for (; count > 1 && runs[count - 2].rows() < 2 * runs[count - 1].rows(); count--) {
       runs[count - 2] = RunMerger.merge(chunks, runs[count - 2], runs[count - 1]);
     }
     return Arrays.copyOf(runs, count);
   }
 
-  private Run[] runs(int axis) {
+  private SortedRun[] runs(int axis) {
     return indexes.length == 0 ? NO_RUNS : indexes[axis + 1];
   }
 
@@ -88,7 +90,7 @@ public final class SealedChunks {
   public @Nullable CellRef latest(int column, int timeline, long time) {
     CellRef best = null;
     long bestTime = 0;
-    for (Run run : runs(timeline)) {
+    for (SortedRun run : runs(timeline)) {
       CellRef found = run.latest(chunks, column, time);
       if (found != null) {
         long at = found.chunk().times(timeline).at(found.row());
@@ -108,7 +110,7 @@ public final class SealedChunks {
    * The stored row that has the id of {@code probe}'s row. The reference's component means nothing.
    */
   public @Nullable CellRef find(Chunk probe, int row) {
-    for (Run run : runs(Segment.ROW_IDS)) {
+    for (SortedRun run : runs(Segment.ROW_IDS)) {
       CellRef found = run.find(chunks, probe, row);
       if (found != null) {
         return found;
@@ -119,7 +121,7 @@ public final class SealedChunks {
 
   /** Adds the runs that have rows within a range. */
   public void addRuns(int timeline, TimeRange range, List<RowRun> target) {
-    for (Run run : runs(timeline)) {
+    for (SortedRun run : runs(timeline)) {
       RunCursor cursor = new RunCursor(chunks, run, range.min());
       if (!cursor.isDone() && cursor.key <= range.max()) {
         target.add(new IndexRun(cursor, range.max()));

@@ -3,7 +3,6 @@ package dev.millrace.store.index;
 import dev.millrace.api.store.CellRef;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.arrow.Footprint;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,13 +10,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param segmentBytes the heap of the segments themselves
  */
-record Run(AppendList<Segment> segments, long rows, long segmentBytes) {
-  static final Run EMPTY = new Run(AppendList.empty(), 0, 0);
+record SortedRun(AppendList<Segment> segments, long rows, long segmentBytes) {
+  static final SortedRun EMPTY = new SortedRun(AppendList.empty(), 0, 0);
 
-  private static final ToLongFunction<Segment> FIRST_KEY = segment -> segment.firstKey;
-
-  Run plus(Segment segment) {
-    return new Run(segments.plus(segment), rows + segment.size, segmentBytes + segment.heapBytes());
+  SortedRun plus(Segment segment) {
+    return new SortedRun(
+        segments.plus(segment), rows + segment.size, segmentBytes + segment.heapBytes());
   }
 
   Segment last() {
@@ -30,7 +28,7 @@ record Run(AppendList<Segment> segments, long rows, long segmentBytes) {
 
   /** The last segment that has a key of at most {@code limit}, or -1. */
   int segmentAtOrBefore(long limit) {
-    return segments.countAtMost(FIRST_KEY, limit) - 1;
+    return segments.countAtMost(segment -> segment.firstKey, limit) - 1;
   }
 
   /** The last non-null cell of a column at or before a time. */

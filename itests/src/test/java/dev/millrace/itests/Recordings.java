@@ -1,0 +1,171 @@
+package dev.millrace.itests;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.ingest.IngestSettings;
+import dev.millrace.api.ingest.IngestStrategy;
+import dev.millrace.api.ingest.MessageSource;
+import dev.millrace.api.store.ChunkHandle;
+import dev.millrace.api.store.ChunkSource;
+import dev.millrace.api.store.ChunkStore;
+import dev.millrace.api.store.Message;
+import dev.millrace.api.store.Snapshot;
+import dev.millrace.api.store.StoreId;
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.ChunkBuilder;
+import dev.millrace.chunk.ChunkLimits;
+import dev.millrace.chunk.ComponentSpec;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.Row;
+import dev.millrace.chunk.Timeline;
+import dev.millrace.chunk.archetype.Archetypes;
+import dev.millrace.ingest.Pipeline;
+import dev.millrace.rrd.RrdReader;
+import dev.millrace.rrd.RrdWriter;
+import dev.millrace.store.MemoryStore;
+import dev.millrace.worker.inline.InlineStrategy;
+import dev.millrace.worker.partitioned.PartitionedStrategy;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Short ways to make, write and read recordings. */
+final class Recordings {
+  static final StoreId STORE = StoreId.recording("tests", "one");
+  static final Timeline FRAME = Timeline.sequence("frame");
+  static final ComponentSpec VALUE = Archetypes.SCALARS.field("scalars");
+
+  private Recordings() {}
+
+  static Path fixture(String name) {
+    return Path.of("fixtures", name + ".rrd").toAbsolutePath();
+  }
+
+  static Stream<Path> fixtures() throws IOException {
+    try (Stream<Path> files = Files.list(Path.of("fixtures").toAbsolutePath())) {
+      return files.filter(file -> file.toString().endsWith(".rrd")).sorted().toList().stream();
+    }
+  }
+
+  static Message.AddChunk scalar(String entity, long frame) {
+    return add(entity, Row.builder().at(FRAME, frame).with(VALUE, (double) frame).build());
+  }
+
+  static Message.AddChunk add(String entity, Row... rows) {
+    ChunkBuilder chunk = Chunk.builder(EntityPath.parse(entity));
+    Stream.of(rows).forEach(chunk::add);
+    return new Message.AddChunk(STORE, chunk.build());
+  }
+
+  static byte[] write(List<? extends Message> messages) throws IOException {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    RrdWriter writer = new RrdWriter(out);
+    for (Message message : messages) {
+      writer.write(message);
+    }
+    writer.finish();
+    return out.toByteArray();
+  }
+
+  static byte[] export(List<? extends ChunkSource> stores, ChunkLimits limits) throws IOException {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    RrdWriter writer = new RrdWriter(out);
+    writer.writeAll(stores, limits);
+    writer.finish();
+    return out.toByteArray();
+  }
+
+  static ByteSource stream(byte[] bytes) {
+    return ByteSource.of("input", new ByteArrayInputStream(bytes));
+  }
+
+  /** A reader for which a warning is a failure. */
+  static MessageSource reader(ByteSource bytes) {
+    return new RrdReader(
+        bytes,
+        warning -> {
+          throw warning;
+        });
+  }
+
+  static Snapshot load(byte[] bytes) {
+    return MemoryStore.load(reader(stream(bytes)));
+  }
+
+  static byte[] concat(byte[]... parts) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    Stream.of(parts).forEach(out::writeBytes);
+    return out.toByteArray();
+  }
+
+  static List<IngestStrategy> strategies() {
+    return List.of(new InlineStrategy(), new PartitionedStrategy());
+  }
+
+  static Pipeline pipeline(
+      ChunkStore store, IngestStrategy strategy, int workers, int queueMessages) {
+    Pipeline pipeline = new Pipeline(store);
+    pipeline.addStrategy(strategy);
+    pipeline.configure(
+        IngestSettings.defaults()
+            .withStrategy(strategy.name())
+            .withWorkers(workers)
+            .withQueueMessages(queueMessages));
+    return pipeline;
+  }
+
+  /** One line per cell, sorted, so that a cell stored twice shows. */
+  static List<String> cells(Stream<Chunk> chunks) {
+    List<String> lines = new ArrayList<>();
+    chunks.forEach(
+        chunk -> {
+          for (int i = 0; i < chunk.rowCount(); i++) {
+            Row row = chunk.row(i);
+            row.cells()
+                .forEach(
+                    (name, cell) ->
+                        lines.add(
+                            String.join(
+                                " ",
+                                chunk.entity().toString(),
+                                row.id().toString(),
+                                row.times().toString(),
+                                name.toString(),
+                                cell.instanceType().toString(),
+                                show(cell.toList()))));
+          }
+        });
+    Collections.sort(lines);
+    return lines;
+  }
+
+  static List<String> cells(ChunkSource store) {
+    return cells(chunks(store));
+  }
+
+  static Stream<Chunk> chunks(ChunkSource store) {
+    return store.entities().stream()
+        .flatMap(entity -> store.chunks(entity).stream())
+        .map(ChunkHandle::load);
+  }
+
+  /** A ByteBuffer's own text does not show its bytes. */
+  private static String show(List<Object> values) {
+    return values.stream()
+        .map(
+            value ->
+                value instanceof ByteBuffer bytes
+                    ? ISO_8859_1.decode(bytes).toString()
+                    : String.valueOf(value))
+        .toList()
+        .toString();
+  }
+}
