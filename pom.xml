@@ -24,7 +24,14 @@
     <module>bundles/ingest</module>
     <module>bundles/cli</module>
     <module>ingest-workers/inline</module>
+    <module>ingest-workers/single</module>
+    <module>ingest-workers/per-store</module>
     <module>ingest-workers/partitioned</module>
+    <module>store-subscribers/series</module>
+    <module>store-subscribers/entity-tree</module>
+    <module>store-subscribers/time-histogram</module>
+    <module>store-subscribers/scalar-stats</module>
+    <module>store-subscribers/example-alarm</module>
     <module>launcher</module>
     <module>itests</module>
   </modules>
@@ -101,6 +108,21 @@
         <groupId>org.apache.felix</groupId>
         <artifactId>org.apache.felix.scr</artifactId>
         <version>2.2.12</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.felix</groupId>
+        <artifactId>org.apache.felix.configadmin</artifactId>
+        <version>1.9.26</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.felix</groupId>
+        <artifactId>org.apache.felix.gogo.runtime</artifactId>
+        <version>1.1.6</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.felix</groupId>
+        <artifactId>org.apache.felix.gogo.command</artifactId>
+        <version>1.1.2</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

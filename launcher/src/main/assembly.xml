@@ -32,6 +32,8 @@
         <!-- No bundles, or wrapped in one. -->
         <exclude>org.apache.arrow:*</exclude>
         <exclude>org.osgi:osgi.annotation</exclude>
+        <exclude>org.osgi:org.osgi.namespace.extender</exclude>
+        <exclude>org.codehaus.mojo:*</exclude>
       </excludes>
     </dependencySet>
   </dependencySets>

@@ -188,6 +188,25 @@ class BadInputTest {
   }
 
   @Test
+  void zerosAreNoEndOfTheStream() {
+    byte[] hole = file.clone();
+    Arrays.fill(hole, starts.get(2), starts.get(4), (byte) 0);
+    Outcome outcome = new Outcome(hole);
+    assertThat(outcome.frames).containsExactly(0L, 3L, 4L, 5L);
+    assertThat(outcome.damage)
+        .extracting(InputException::lostBytes)
+        .containsExactly((long) starts.get(4) - starts.get(2));
+    for (int zeros : new int[] {16, 4096}) {
+      byte[] crashed = Recordings.concat(Arrays.copyOf(file, starts.get(2)), new byte[zeros]);
+      assertThat(new Outcome(crashed).warnings)
+          .singleElement()
+          .asString()
+          .contains("at byte " + starts.get(2) + ": truncated");
+      assertThat(problems(crashed)).isOne();
+    }
+  }
+
+  @Test
   void verifyChecksTheFooter() {
     byte[] damaged = file.clone();
     damaged[file.length - 100] ^= 1;

@@ -85,7 +85,7 @@ class StoreTest {
                     .with(Recordings.VALUE, 1.0)
                     .build())));
     assertThat(store.snapshot().bytes()).isGreaterThan(1_000_000);
-    assertThat(writer.write(List.of(early))).isEqualTo(new CommitReport(0, 1));
+    assertThat(writer.write(List.of(early))).isEqualTo(new CommitReport(0, 1, List.of(), 0));
     writer.write(List.of(Recordings.add("/mesh", Row.builder().with(BLOB, new byte[2]).build())));
     assertThat(store.snapshot().bytes()).isLessThan(10_000);
     assertThat(

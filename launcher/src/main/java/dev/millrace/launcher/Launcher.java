@@ -76,6 +76,14 @@ public final class Launcher {
     settings.put("felix.cache.locking", "false");
     settings.put("felix.service.urlhandlers", "false");
     settings.put("felix.resolver.parallelism", "1");
+    // A plug-in's new version is tried beside the old one.
+    settings.put(Constants.FRAMEWORK_BSNVERSION, Constants.FRAMEWORK_BSNVERSION_MULTIPLE);
+    // Flight Recorder rewrites event classes to call into its own internals.
+    settings.put(Constants.FRAMEWORK_BOOTDELEGATION, "jdk.jfr.internal,jdk.jfr.internal.*");
+    // Millrace says itself what is wrong with a plug-in, in one line. These add the stack traces.
+    boolean debug = Boolean.getBoolean("millrace.debug");
+    settings.put("felix.log.level", debug ? "2" : "0");
+    settings.put("ds.log.enabled", Boolean.toString(debug));
     return settings;
   }
 

@@ -43,8 +43,12 @@ public final class EntityPath implements Comparable<EntityPath> {
 
   /** Null for the root. */
   public @Nullable EntityPath parent() {
+    if (text.indexOf('\\') < 0) {
+      int slash = text.lastIndexOf('/');
+      return isRoot() ? null : slash == 0 ? ROOT : new EntityPath(text.substring(0, slash));
+    }
     List<String> parts = parts();
-    return parts.isEmpty() ? null : of(parts.subList(0, parts.size() - 1));
+    return of(parts.subList(0, parts.size() - 1));
   }
 
   public boolean isRoot() {

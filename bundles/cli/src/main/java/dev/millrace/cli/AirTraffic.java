@@ -19,6 +19,9 @@ import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.chunk.arrow.Values;
+import dev.millrace.rrd.RrdWriter;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -30,7 +33,7 @@ import java.util.function.IntFunction;
 /**
  * Makes up two hours of aircraft reports, as the many small chunks that such a feed is logged in.
  */
-final class AirTraffic {
+public final class AirTraffic {
   static final int MAX_AIRCRAFT = 100_000;
   static final Timeline TIME = Timeline.timestamp("unix_time");
 
@@ -60,7 +63,7 @@ final class AirTraffic {
   private final SplittableRandom random = new SplittableRandom(1);
   private final List<Flight> flights = new ArrayList<>();
 
-  AirTraffic(int aircraft) {
+  public AirTraffic(int aircraft) {
     for (int i = 0; i < aircraft; i++) {
       int first = random.nextInt(STEPS - 12);
       flights.add(
@@ -80,7 +83,7 @@ final class AirTraffic {
     return ComponentSpec.of(ComponentDescriptor.of(name), DataType.of(kind));
   }
 
-  int steps() {
+  public int steps() {
     return STEPS;
   }
 
@@ -98,7 +101,7 @@ final class AirTraffic {
   }
 
   /** The reports of half a minute. */
-  List<Message> messages(int step) {
+  public List<Message> messages(int step) {
     List<Message> messages = new ArrayList<>();
     for (Flight flight : flights) {
       if (step == flight.firstStep) {
@@ -162,5 +165,18 @@ final class AirTraffic {
     }
     return new Message.AddChunk(
         STORE, Chunk.of(ChunkId.next(), entity, schema, columns.toArray(new Column[0])));
+  }
+
+  /** Writes generated messages as they are, and returns the number of chunks. */
+  public static long write(int steps, IntFunction<List<Message>> messages, OutputStream out)
+      throws IOException {
+    RrdWriter writer = new RrdWriter(out);
+    for (int step = 0; step < steps; step++) {
+      for (Message message : messages.apply(step)) {
+        writer.write(message);
+      }
+    }
+    writer.finish();
+    return writer.chunksWritten();
   }
 }

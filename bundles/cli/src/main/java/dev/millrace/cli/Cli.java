@@ -3,9 +3,13 @@ package dev.millrace.cli;
 import dev.millrace.api.ingest.IngestMetrics;
 import dev.millrace.api.ingest.Ingestor;
 import dev.millrace.api.ingest.RecordingFormat;
+import dev.millrace.api.log.Log;
 import dev.millrace.api.store.ChunkStore;
+import dev.millrace.api.subscribe.Subscriptions;
 import dev.millrace.cli.output.Terminal;
 import java.util.function.ToIntFunction;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -17,15 +21,23 @@ public final class Cli implements ToIntFunction<String[]> {
 
   @Activate
   public Cli(
+      BundleContext context,
       @Reference ChunkStore store,
       @Reference Ingestor ingestor,
       @Reference IngestMetrics metrics,
+      @Reference Subscriptions subscriptions,
       @Reference RecordingFormat format) {
-    services = new Services(store, ingestor, metrics, format);
+    services = new Services(context, store, ingestor, metrics, subscriptions, format);
   }
 
   @Override
   public int applyAsInt(String[] arguments) {
-    return MainCommand.run(arguments, services, Terminal.system());
+    Terminal terminal = Terminal.system();
+    ServiceRegistration<Log> log = services.context().registerService(Log.class, terminal, null);
+    try {
+      return MainCommand.run(arguments, services, terminal);
+    } finally {
+      log.unregister();
+    }
   }
 }

@@ -1,6 +1,7 @@
 package dev.millrace.cli;
 
 import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.store.InputException;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
 import picocli.CommandLine.Option;
@@ -19,19 +20,19 @@ final class DamageOption {
   private long bytes;
 
   DamagePolicy policy(Terminal terminal) {
-    return !continueOnError
-        ? DamagePolicy.STOP
-        : DamagePolicy.skip(
-            problem -> {
-              bytes += problem.lostBytes();
-              if (++messages <= MAX_REPORTED) {
-                terminal.warn(
-                    problem.getMessage() + "; skipped " + Units.count(problem.lostBytes(), "byte"));
-              }
-            });
+    return continueOnError
+        ? DamagePolicy.skip(problem -> count(problem, terminal))
+        : DamagePolicy.STOP;
   }
 
-  void reportLoss(Terminal terminal) {
+  private synchronized void count(InputException problem, Terminal terminal) {
+    bytes += problem.lostBytes();
+    if (++messages <= MAX_REPORTED) {
+      terminal.warn(problem.getMessage() + "; skipped " + Units.count(problem.lostBytes(), "byte"));
+    }
+  }
+
+  synchronized void reportLoss(Terminal terminal) {
     if (messages > 0) {
       terminal.warn(
           "lost "

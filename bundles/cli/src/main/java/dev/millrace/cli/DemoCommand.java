@@ -1,18 +1,15 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreView;
+import dev.millrace.chunk.EntityFilter;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.ResultWriter;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
 import dev.millrace.query.DataframeQuery;
-import dev.millrace.query.EntityFilter;
-import dev.millrace.rrd.RrdWriter;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -48,6 +45,10 @@ final class DemoCommand implements Subcommand {
     if (aircraft < 1 || aircraft > AirTraffic.MAX_AIRCRAFT) {
       throw loader.misuse("--aircraft must be from 1 to " + AirTraffic.MAX_AIRCRAFT);
     }
+    if (save != null
+        && (Inputs.isStandardOutput(save) || (Files.exists(save) && !Files.isRegularFile(save)))) {
+      throw loader.misuse("--save needs a regular file, since the demo reads it back");
+    }
     Path file = save != null ? save : Files.createTempFile("millrace-demo-", ".rrd");
     if (save == null) {
       file.toFile().deleteOnExit();
@@ -55,7 +56,7 @@ final class DemoCommand implements Subcommand {
     AirTraffic traffic = new AirTraffic(aircraft);
     try (OutputFile output = new OutputFile(file)) {
       terminal.status("Generating");
-      long chunks = output.write(out -> generate(traffic, out));
+      long chunks = output.write(out -> AirTraffic.write(traffic.steps(), traffic::messages, out));
       terminal.status("");
       terminal.println(
           "Generated two hours of reports from "
@@ -70,17 +71,6 @@ final class DemoCommand implements Subcommand {
     new IngestSummary(report, snapshot).print(terminal);
     showQuery(traffic, snapshot.recordings().get(0), terminal);
     return 0;
-  }
-
-  private static long generate(AirTraffic traffic, OutputStream out) throws IOException {
-    RrdWriter writer = new RrdWriter(out);
-    for (int step = 0; step < traffic.steps(); step++) {
-      for (Message message : traffic.messages(step)) {
-        writer.write(message);
-      }
-    }
-    writer.finish();
-    return writer.chunksWritten();
   }
 
   private void showQuery(AirTraffic traffic, StoreView recording, Terminal terminal)

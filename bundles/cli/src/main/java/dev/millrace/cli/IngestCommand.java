@@ -1,11 +1,19 @@
 package dev.millrace.cli;
 
+import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.cli.output.Json;
+import dev.millrace.cli.output.StateTables;
 import dev.millrace.cli.output.Terminal;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
     name = "ingest",
@@ -15,23 +23,60 @@ import picocli.CommandLine.Option;
       "%nExamples:",
       "  millrace ingest drive.rrd",
       "  millrace ingest a.rrd b.rrd --strategy inline --json",
-      "  zcat drive.rrd.gz | millrace ingest -"
+      "  millrace ingest drive.rrd --show scalar-stats --with index=frame --with to=500",
+      "  zcat drive.rrd.gz | millrace ingest - --plugins my-plugins"
     })
 final class IngestCommand implements Subcommand {
-  @Mixin Inputs inputs = new Inputs();
+  @Parameters(paramLabel = "FILE", description = Inputs.DESCRIPTION + " Optional with --shell.")
+  List<Path> files = List.of();
+
   @Mixin Loader loader = new Loader();
+
+  @Option(
+      names = "--show",
+      paramLabel = "NAME",
+      description = "Run this subscriber, and print its table.")
+  @Nullable String show;
+
+  @Option(
+      names = "--with",
+      paramLabel = "KEY=VALUE",
+      description = "An option of that table, such as buckets=50.")
+  Map<String, String> options = new HashMap<>();
 
   @Option(names = "--json", description = "Report as one JSON object.")
   boolean asJson;
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
-    Loader.Report report = loader.load(inputs.files, services, terminal);
+    if (files.isEmpty() && !loader.shell) {
+      throw loader.misuse("give a FILE to ingest");
+    }
+    if (show != null) {
+      loader.subscribers.add(show);
+    } else if (!options.isEmpty()) {
+      throw loader.misuse("--with goes with --show");
+    }
+    Loader.Report report = loader.load(files, services, terminal);
     IngestSummary summary = new IngestSummary(report, services.store().snapshot());
+    StateTable table = show == null ? null : services.subscriptions().table(show, options);
     if (asJson) {
-      terminal.println(new Json().object(summary::writeFields));
+      terminal.println(
+          new Json()
+              .object(
+                  json -> {
+                    summary.writeFields(json);
+                    if (table != null) {
+                      json.writeFieldName("table");
+                      StateTables.write(table, json);
+                    }
+                  }));
     } else {
       summary.print(terminal);
+      if (table != null) {
+        terminal.println("");
+        StateTables.print(table, terminal.text());
+      }
     }
     return 0;
   }

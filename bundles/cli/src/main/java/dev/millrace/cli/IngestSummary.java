@@ -83,7 +83,7 @@ final class IngestSummary {
     json.writeNumberField("refused_messages", report.stats().refusedMessages());
     json.writeNumberField("refused_bytes", report.stats().refusedBytes());
     json.writeNumberField("warnings", report.warnings());
-    json.writeStringField("strategy", report.settings().strategy());
+    json.writeStringField("strategy", report.strategy());
     json.writeNumberField("seconds", report.seconds());
   }
 }

@@ -5,23 +5,27 @@ import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import picocli.CommandLine.Parameters;
 
 /** The files that a command reads. */
 final class Inputs {
-  @Parameters(
-      arity = "1..*",
-      paramLabel = "FILE",
-      description = "An .rrd or .rbl file, a pipe, or - for standard input.")
+  static final String DESCRIPTION = "An .rrd or .rbl file, a pipe, or - for standard input.";
+
+  @Parameters(arity = "1..*", paramLabel = "FILE", description = DESCRIPTION)
   List<Path> files = List.of();
 
   static ByteSource open(Path file) {
-    return isStandardStream(file)
+    return isStandardInput(file)
         ? ByteSource.of("standard input", new FileInputStream(FileDescriptor.in))
         : ByteSource.of(file);
   }
 
-  static boolean isStandardStream(Path file) {
+  static boolean isStandardInput(Path file) {
     return file.toString().equals("-");
+  }
+
+  static boolean isStandardOutput(Path file) {
+    return Set.of("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1").contains(file.toString());
   }
 }

@@ -3,18 +3,22 @@ package dev.millrace.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.ByteSource;
-import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestSettings;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.ingest.Ingestor;
 import dev.millrace.api.ingest.MessageSource;
+import dev.millrace.api.ingest.StrategyStatus;
 import dev.millrace.cli.output.Progress;
 import dev.millrace.cli.output.Terminal;
+import dev.millrace.cli.plugins.BundleSets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -26,13 +30,13 @@ import picocli.CommandLine.Spec;
 final class Loader {
   /** What loading took. */
   record Report(
-      IngestStats stats, IngestSettings settings, long inputBytes, int warnings, double seconds) {}
+      IngestStats stats, String strategy, long inputBytes, int warnings, double seconds) {}
 
   @Option(
       names = "--strategy",
       paramLabel = "NAME",
       description =
-          "Who does the work: partitioned (the default; a pool of workers) or inline (no threads).")
+          "Which threads do the work: partitioned (the default), per-store, single or inline.")
   @Nullable String strategy;
 
   @Option(
@@ -49,11 +53,26 @@ final class Loader {
 
   @Mixin DamageOption damage = new DamageOption();
 
+  @Option(
+      names = "--subscribers",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Subscribers to run besides those in --plugins; or all, or none (the default).")
+  List<String> subscribers = new ArrayList<>();
+
+  @Mixin PluginOption plugins = new PluginOption();
+
+  @Option(
+      names = "--shell",
+      description = "After loading, open a Gogo shell with Millrace's commands.")
+  boolean shell;
+
   @Spec(Spec.Target.MIXEE)
   @Nullable CommandSpec spec;
 
   private final AtomicLong bytesRead = new AtomicLong();
-  private int warnings;
+  private final AtomicInteger warnings = new AtomicInteger();
+  private final AtomicReference<IngestStats> total = new AtomicReference<>(IngestStats.NONE);
 
   /** An error of usage in the command that has these options. */
   ParameterException misuse(String message) {
@@ -63,44 +82,75 @@ final class Loader {
   /** Ingests the files one after the other, so that the later one's store info counts. */
   Report load(List<Path> files, Services services, Terminal terminal)
       throws IOException, InterruptedException {
-    IngestSettings settings = settings(services.ingestor());
-    services.ingestor().configure(settings);
-    DamagePolicy policy = damage.policy(terminal);
-    IngestStats stats = IngestStats.NONE;
+    if (files.stream().filter(Inputs::isStandardInput).count() + (shell ? 1 : 0) > 1) {
+      throw misuse("standard input can be read only once, by - or by --shell");
+    }
+    long totalBytes = totalBytes(files);
+    prepare(services, terminal);
     long start = System.nanoTime();
     Progress progress =
         new Progress(
-            terminal, totalBytes(files), bytesRead::get, () -> services.metrics().totals().rows());
+            terminal, totalBytes, bytesRead::get, () -> services.metrics().totals().rows());
     try (progress) {
       for (Path file : files) {
-        try (ByteSource bytes = new Counted(Inputs.open(file))) {
-          MessageSource source =
-              services
-                  .format()
-                  .open(
-                      bytes,
-                      warning -> {
-                        warnings++;
-                        terminal.warn(String.valueOf(warning.getMessage()));
-                      });
-          stats = stats.plus(services.ingestor().ingest(source, policy));
-        }
+        ingest(file, services, terminal);
       }
+      services.subscriptions().awaitIdle();
     }
+    if (shell) {
+      new BundleSets(services.context()).start(BundleSets.SHELL);
+      Shell.run(new ShellCommands(services, this, terminal), services.context(), terminal);
+      services.subscriptions().awaitIdle();
+    }
+    double seconds = (double) (System.nanoTime() - start) / 1e9;
     damage.reportLoss(terminal);
+    String active = "";
+    for (StrategyStatus installed : services.ingestor().strategies()) {
+      active = installed.active() ? installed.name() : active;
+    }
     return new Report(
-        stats, settings, bytesRead.get(), warnings, (System.nanoTime() - start) / 1e9);
+        requireNonNull(total.get()), active, bytesRead.get(), warnings.get(), seconds);
   }
 
-  private IngestSettings settings(Ingestor ingestor) {
-    IngestSettings settings = ingestor.settings();
-    if (strategy != null && !ingestor.strategies().contains(strategy)) {
-      throw misuse(
-          "unknown strategy '"
-              + strategy
-              + "'; the strategies are: "
-              + String.join(", ", ingestor.strategies()));
+  /** Any thread may call it. */
+  IngestStats ingest(Path file, Services services, Terminal terminal)
+      throws IOException, InterruptedException {
+    try (ByteSource bytes = new Counted(Inputs.open(file))) {
+      MessageSource source =
+          services
+              .format()
+              .open(
+                  bytes,
+                  warning -> {
+                    warnings.incrementAndGet();
+                    terminal.warn(String.valueOf(warning.getMessage()));
+                  });
+      IngestStats stats = services.ingestor().ingest(source, damage.policy(terminal));
+      total.accumulateAndGet(stats, IngestStats::plus);
+      return stats;
     }
+  }
+
+  /** The options come after the plug-ins' configuration, and so override it. */
+  private void prepare(Services services, Terminal terminal) throws InterruptedException {
+    Ingestor ingestor = services.ingestor();
+    if (shell
+        || plugins.directory != null
+        || (strategy != null && !strategy.equals(ingestor.settings().strategy()))) {
+      plugins.start(services, terminal);
+    }
+    if (strategy != null) {
+      PluginOption.requireStrategy(strategy, services);
+    }
+    ingestor.configure(settings(ingestor.settings()));
+    if (!subscribers.isEmpty()) {
+      PluginOption.startSubscribers(subscribers, services);
+    }
+  }
+
+  private IngestSettings settings(IngestSettings before) {
+    IngestSettings settings = before;
+
     try {
       settings = strategy == null ? settings : settings.withStrategy(strategy);
       settings = workers == null ? settings : settings.withWorkers(workers);
@@ -115,7 +165,7 @@ final class Loader {
     long total = 0;
     boolean known = true;
     for (Path file : files) {
-      if (Inputs.isStandardStream(file) || (Files.exists(file) && !Files.isRegularFile(file))) {
+      if (Inputs.isStandardInput(file) || (Files.exists(file) && !Files.isRegularFile(file))) {
         known = false;
       } else {
         try (ByteSource bytes = ByteSource.of(file)) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreFullException;
+import dev.millrace.api.subscribe.SubscriberException;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.query.QueryException;
@@ -57,6 +58,8 @@ final class MainCommand {
     commands.put("print", new PrintCommand());
     commands.put("stats", new StatsCommand());
     commands.put("verify", new VerifyCommand());
+    commands.put("plugins", new PluginsCommand());
+    commands.put("bench", new BenchCommand());
     // Reading a command's annotations takes a while, so the others are left unread.
     if (arguments.length > 0 && commands.containsKey(arguments[0])) {
       commands.keySet().retainAll(Set.of(arguments[0]));
@@ -69,8 +72,9 @@ final class MainCommand {
   }
 
   static int run(String[] arguments, Services services, Terminal terminal) {
+    int code = 0;
     try {
-      int code = dispatch(parser(arguments), arguments, services, terminal);
+      code = dispatch(parser(arguments), arguments, services, terminal);
       terminal.text().flush();
       return code;
     } catch (ParameterException e) {
@@ -80,7 +84,7 @@ final class MainCommand {
         | UncheckedIOException
         | InterruptedException
         | OutOfMemoryError e) {
-      return explain(e, services, terminal);
+      return Math.max(code, explain(e, services, terminal));
     }
   }
 
@@ -138,6 +142,9 @@ final class MainCommand {
               ? "interrupted"
               : String.valueOf(cause.getMessage()));
     }
-    return cause instanceof QueryException ? BAD_USAGE : BAD_DATA;
+    boolean misuse =
+        cause instanceof QueryException
+            || (cause instanceof SubscriberException refusal && refusal.isMisuse());
+    return misuse ? BAD_USAGE : BAD_DATA;
   }
 }

@@ -73,7 +73,7 @@ final class OptimizeCommand implements Subcommand {
     if (maxRows < 0 || maxRowsIfUnsorted < 0) {
       throw loader.misuse("a limit on rows cannot be negative");
     }
-    if (Inputs.isStandardStream(output)) {
+    if (Inputs.isStandardOutput(output)) {
       if (asJson || terminal.outIsScreen()) {
         throw loader.misuse("-o - needs standard output to itself, and redirected");
       }

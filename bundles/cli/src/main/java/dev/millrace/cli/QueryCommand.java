@@ -11,14 +11,12 @@ import dev.millrace.cli.output.ResultWriter;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
 import dev.millrace.query.DataframeCursor;
-import dev.millrace.query.QueryException;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -76,7 +74,7 @@ final class QueryCommand implements Subcommand {
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     Path target = output;
-    if (target == null || Inputs.isStandardStream(target)) {
+    if (target == null || Inputs.isStandardOutput(target)) {
       write(start(services, terminal), terminal.text(), terminal.outIsScreen());
       return 0;
     }
@@ -98,35 +96,12 @@ final class QueryCommand implements Subcommand {
   private DataframeCursor start(Services services, Terminal terminal)
       throws IOException, InterruptedException {
     loader.load(inputs.files, services, terminal);
-    StoreView store = choose(services.store().snapshot());
-    return query.build(store, loader::misuse, terminal).run(store);
-  }
-
-  /** Blueprints count only where they are named, or are all there is. */
-  private StoreView choose(Snapshot snapshot) {
-    List<StoreView> offered =
-        snapshot.recordings().isEmpty() ? snapshot.stores() : snapshot.recordings();
-    List<StoreView> found =
-        recording == null
-            ? offered
-            : snapshot.stores().stream()
-                .filter(
-                    store ->
-                        store.id().recordingId().equals(recording)
-                            || store.id().toString().equals(recording))
-                .toList();
-    if (found.size() == 1) {
-      return found.get(0);
-    }
-    List<String> names =
-        (found.isEmpty() ? offered : found).stream().map(store -> store.id().toString()).toList();
-    if (offered.isEmpty()) {
+    Snapshot snapshot = services.store().snapshot();
+    if (snapshot.stores().isEmpty()) {
       throw new InputException(inputs.files.get(0).toString(), "there is no recording in it");
     }
-    throw recording != null && found.isEmpty()
-        ? new QueryException("recording", recording, names)
-        : loader.misuse(
-            "choose one with --recording; " + QueryException.describe("recording", names));
+    StoreView store = StoreChoice.pick(snapshot, recording, loader::misuse);
+    return query.build(store, loader::misuse, terminal).run(store);
   }
 
   private long write(DataframeCursor rows, Writer out, boolean toScreen) throws IOException {

@@ -1,6 +1,7 @@
 package dev.millrace.cli;
 
 import dev.millrace.api.store.ChunkSource;
+import dev.millrace.chunk.EntityFilter;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.TimeType;
 import dev.millrace.chunk.Timeline;
@@ -8,11 +9,11 @@ import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.chunk.text.TimeText;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.query.DataframeQuery;
-import dev.millrace.query.EntityFilter;
 import dev.millrace.query.QueryException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -42,8 +43,7 @@ final class QueryOptions {
 
   @Option(
       names = "--at",
-      paramLabel = "T",
-      split = ",",
+      paramLabel = "T,...",
       description =
           "A row for each of these times, with data or without. Overrides --from, --to and --not-null.")
   List<String> at = new ArrayList<>();
@@ -84,6 +84,13 @@ final class QueryOptions {
         index == null
             ? DataframeQuery.ofStatic()
             : timed(DataframeQuery.timeline(timelines, index), misuse);
+    if (index != null && hasSeveralTypes(source, index)) {
+      terminal.warn(
+          "timeline '"
+              + index
+              + "' was logged with several types; all its times are read as a "
+              + DataframeQuery.timeline(timelines, index).type());
+    }
     if (!contents.isEmpty()) {
       EntityFilter filter = EntityFilter.parse(String.join("\n", contents));
       if (source.entities().stream().noneMatch(filter::matches)) {
@@ -97,7 +104,7 @@ final class QueryOptions {
     query = notNull == null ? query : query.notNull(notNull);
     return select.isEmpty()
         ? query
-        : query.select(select.stream().map(name -> name.replace("\\,", ",")).toList());
+        : query.select(select.stream().map(name -> name.replace("\\,", ",")).distinct().toList());
   }
 
   private DataframeQuery timed(Timeline timeline, Function<String, ParameterException> misuse) {
@@ -113,9 +120,23 @@ final class QueryOptions {
       DataframeQuery query = DataframeQuery.on(timeline.name()).range(range);
       return at.isEmpty()
           ? query
-          : query.at(at.stream().map(time -> TimeText.parse(type, time)).toList());
+          : query.at(
+              at.stream()
+                  .flatMap(times -> Stream.of(times.split(",", -1)))
+                  .map(time -> TimeText.parse(type, time))
+                  .toList());
     } catch (MalformedDataException e) {
       throw misuse.apply("timeline '" + timeline.name() + "': " + e.getMessage());
     }
+  }
+
+  private static boolean hasSeveralTypes(ChunkSource source, String timeline) {
+    return source.entities().stream()
+            .flatMap(entity -> source.chunks(entity).stream())
+            .flatMap(chunk -> chunk.schema().timelines().stream())
+            .filter(found -> found.name().equals(timeline))
+            .distinct()
+            .count()
+        > 1;
   }
 }

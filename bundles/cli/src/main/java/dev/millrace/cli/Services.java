@@ -4,7 +4,14 @@ import dev.millrace.api.ingest.IngestMetrics;
 import dev.millrace.api.ingest.Ingestor;
 import dev.millrace.api.ingest.RecordingFormat;
 import dev.millrace.api.store.ChunkStore;
+import dev.millrace.api.subscribe.Subscriptions;
+import org.osgi.framework.BundleContext;
 
 /** What the commands work with. */
-record Services(
-    ChunkStore store, Ingestor ingestor, IngestMetrics metrics, RecordingFormat format) {}
+public record Services(
+    BundleContext context,
+    ChunkStore store,
+    Ingestor ingestor,
+    IngestMetrics metrics,
+    Subscriptions subscriptions,
+    RecordingFormat format) {}

@@ -22,7 +22,18 @@ final class VerifyCommand implements Subcommand {
   @Mixin Inputs inputs = new Inputs();
 
   @Override
-  public int run(Services services, Terminal terminal) throws IOException {
+  public int run(Services services, Terminal terminal) {
+    try {
+      return verifyAll(terminal);
+    } catch (IOException e) {
+      // Not even a closed pipe may pass for success here.
+      terminal.error("cannot write the result: " + InputException.describe(e));
+      return MainCommand.BAD_DATA;
+    }
+  }
+
+  private int verifyAll(Terminal terminal) throws IOException {
+
     boolean sound = true;
     for (Path file : inputs.files) {
       try (ByteSource bytes = Inputs.open(file)) {

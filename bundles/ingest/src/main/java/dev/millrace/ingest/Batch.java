@@ -7,6 +7,7 @@ import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.store.CommitReport;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreWriter;
 import dev.millrace.api.store.Transaction;
 import java.util.ArrayList;
@@ -18,6 +19,8 @@ final class Batch implements MessageBatch.Sink {
   final Session session;
   final int messageCount;
   final long bytes;
+  final @Nullable StoreId store;
+  final long arrivalNanos = System.nanoTime();
 
   // Written by the task that decodes, before the pipeline's lock lets anyone else look.
   private @Nullable MessageBatch raw;
@@ -37,6 +40,7 @@ final class Batch implements MessageBatch.Sink {
     this.raw = raw;
     this.messageCount = raw.messageCount();
     this.bytes = raw.bytes();
+    this.store = raw.store();
   }
 
   /** Changes nothing shared, so whatever goes wrong here ends this source and no other. */
@@ -73,8 +77,7 @@ final class Batch implements MessageBatch.Sink {
     return failure != null || (!problems.isEmpty() && session.onDamage.stops());
   }
 
-  IngestStats publish() {
-    CommitReport report = requireNonNull(transaction).publish(commit);
+  IngestStats stats(CommitReport report) {
     long lostBytes = 0;
     for (InputException problem : problems) {
       lostBytes += problem.lostBytes();

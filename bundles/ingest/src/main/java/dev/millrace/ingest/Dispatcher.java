@@ -2,115 +2,211 @@ package dev.millrace.ingest;
 
 import dev.millrace.api.ingest.IngestSettings;
 import dev.millrace.api.ingest.IngestStrategy;
-import dev.millrace.api.ingest.TaskScheduler;
+import dev.millrace.api.ingest.StrategyStatus;
+import dev.millrace.api.log.Log;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Hands tasks to the active strategy, and the ones that it has not begun to its successor. */
+/**
+ * Hands tasks to the active strategy, and the ones that it has not begun to its successor. The
+ * active one is the configured one; if that is missing or has failed, it is the one installed
+ * first.
+ */
 final class Dispatcher {
+  /** How long a strategy may run none of its waiting tasks. */
+  static final long STALL_MILLIS = 5000;
+
+  private final Log log;
+
+  /** Whoever takes a task out of this set runs it. */
   private final Set<Task> unstarted = ConcurrentHashMap.newKeySet();
-  private final List<IngestStrategy> installed = new ArrayList<>();
+
+  private final AtomicLong begun = new AtomicLong();
+  private final AtomicLong ended = new AtomicLong();
+
+  /** Null until there is work for it, and while no strategy can be used. */
+  private volatile StrategySlot.@Nullable Running running;
+
+  private final List<StrategySlot> slots = new ArrayList<>();
   private IngestSettings settings;
-  private @Nullable IngestStrategy active;
-  private int activeWorkers;
-  private volatile boolean closed;
+  private boolean closed;
+  private String lastNotice = "";
+  private long begunAtLastTick;
+  private long stalledMillis;
 
-  /** Null until there is work for it, and while no strategy is installed. */
-  private volatile @Nullable TaskScheduler scheduler;
-
-  Dispatcher(IngestSettings settings) {
+  Dispatcher(IngestSettings settings, Log log) {
     this.settings = settings;
+    this.log = log;
   }
 
   void dispatch(Task task) {
-    // Enlisted before the scheduler is read: a swap in between then finds the task.
-    task.enlist(unstarted);
-    TaskScheduler current = scheduler;
-    if (current != null) {
-      current.schedule(task);
-    } else {
+    // Listed before the strategy is read: a swap in between then finds the task.
+    unstarted.add(task);
+    StrategySlot.Running current = running;
+    if (current == null || !current.schedule(task)) {
       update();
     }
   }
 
-  void add(IngestStrategy strategy) {
-    synchronized (this) {
-      installed.add(strategy);
+  void run(Task task) {
+    if (unstarted.remove(task)) {
+      begun.incrementAndGet();
+      List<Task> ready = task.execute();
+      // All are listed first, in case the strategy keeps this thread on being handed one.
+      unstarted.addAll(ready);
+      ended.incrementAndGet();
+      for (Task next : ready) {
+        StrategySlot.Running current = running;
+        if (current != null && !current.schedule(next)) {
+          update();
+        }
+      }
+      if (running == null && !ready.isEmpty()) {
+        update();
+      }
     }
-    update();
+  }
+
+  void add(IngestStrategy strategy) {
+    StrategySlot slot = new StrategySlot(strategy, log);
+    change(() -> slots.add(slot));
   }
 
   void remove(IngestStrategy strategy) {
-    synchronized (this) {
-      installed.remove(strategy);
-    }
-    update();
+    change(() -> slots.removeIf(slot -> slot.isFor(strategy)));
   }
 
+  /** Choosing a strategy that was cut off gives it another chance. */
   void configure(IngestSettings changed) {
-    synchronized (this) {
-      settings = changed;
-    }
-    update();
+    change(
+        () -> {
+          for (StrategySlot slot : slots) {
+            if (slot.name.equals(changed.strategy()) && !slot.name.equals(settings.strategy())) {
+              slot.forgive();
+            }
+          }
+          settings = changed;
+        });
   }
 
   /** From now on, whoever hands out a task runs it. */
   void close() {
+    change(() -> closed = true);
+  }
+
+  private void change(Runnable change) {
     synchronized (this) {
-      closed = true;
+      change.run();
     }
     update();
   }
 
-  synchronized List<String> names() {
-    SortedSet<String> names = new TreeSet<>();
-    for (IngestStrategy strategy : installed) {
-      names.add(strategy.name());
+  synchronized List<StrategyStatus> statuses() {
+    StrategySlot active = wanted();
+    return slots.stream()
+        .map(
+            slot ->
+                new StrategyStatus(
+                    slot.name, slot.usesWorkers, slot.equals(active), slot.failure()))
+        .sorted(Comparator.comparing(StrategyStatus::name))
+        .toList();
+  }
+
+  /** Counts ticks instead of reading a clock, so that a suspended process blames nobody. */
+  void tick(long millis) {
+    synchronized (this) {
+      StrategySlot.Running current = running;
+      long started = begun.get();
+      boolean idle = started == begunAtLastTick && started == ended.get() && !unstarted.isEmpty();
+      begunAtLastTick = started;
+      stalledMillis = idle ? stalledMillis + millis : 0;
+      if (current == null || stalledMillis < STALL_MILLIS) {
+        return;
+      }
+      String problem = "has run none of its tasks for " + stalledMillis / 1000 + " s";
+      if (slots.stream().filter(slot -> slot.failure() == null).count() < 2) {
+        notice(
+            "strategy '"
+                + current.slot().name
+                + "' runs none of its tasks and no other is installed, so sources wait");
+        return;
+      }
+      current.cutOff(problem);
     }
-    return List.copyOf(names);
+    update();
   }
 
   private void update() {
-    TaskScheduler current = switchScheduler();
-    for (Task task : List.copyOf(unstarted)) {
-      if (current != null) {
-        current.schedule(task);
-      } else if (closed) {
-        task.run();
+    StrategySlot.Running current;
+    boolean runHere;
+    do {
+      synchronized (this) {
+        current = switchStrategy();
+        runHere = closed;
       }
-    }
+    } while (!handOver(current, runHere));
   }
 
-  private synchronized @Nullable TaskScheduler switchScheduler() {
-    IngestStrategy wanted = closed ? null : wanted();
-    TaskScheduler current = scheduler;
-    if (current != null
-        && !(Objects.equals(wanted, active) && activeWorkers == settings.workers())) {
-      scheduler = null;
-      active = null;
+  /** False if the strategy failed meanwhile. */
+  private boolean handOver(StrategySlot.@Nullable Running current, boolean runHere) {
+    for (Task task : current != null || runHere ? List.copyOf(unstarted) : List.<Task>of()) {
+      if (current == null) {
+        task.run();
+      } else if (!current.schedule(task)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private StrategySlot.@Nullable Running switchStrategy() {
+    StrategySlot.Running current = running;
+    if (current != null && !current.suits(wanted(), settings.workers())) {
+      running = null;
       current.close();
     }
-    if (scheduler == null && wanted != null && !unstarted.isEmpty()) {
-      scheduler = wanted.start(settings.workers());
-      active = wanted;
-      activeWorkers = settings.workers();
+    while (running == null && !closed && !unstarted.isEmpty()) {
+      StrategySlot wanted = wanted();
+      if (wanted == null) {
+        notice("no ingestion strategy is available, so sources wait until one is installed");
+        break;
+      }
+      notice(
+          wanted.name.equals(settings.strategy())
+              ? ""
+              : "strategy '"
+                  + settings.strategy()
+                  + "' is not available, so '"
+                  + wanted.name
+                  + "' takes over");
+      stalledMillis = 0;
+      running = wanted.start(settings.workers());
     }
-    return scheduler;
+    return running;
   }
 
-  /** The configured strategy, or failing that any. */
-  private @Nullable IngestStrategy wanted() {
-    for (IngestStrategy strategy : installed) {
-      if (strategy.name().equals(settings.strategy())) {
-        return strategy;
+  private void notice(String message) {
+    if (!message.isEmpty() && !message.equals(lastNotice)) {
+      log.warn(message);
+    }
+    lastNotice = message;
+  }
+
+  /** Of several with the configured name, the newest. */
+  private @Nullable StrategySlot wanted() {
+    StrategySlot wanted = null;
+    for (StrategySlot slot : slots) {
+      if (!closed
+          && slot.failure() == null
+          && (wanted == null || slot.name.equals(settings.strategy()))) {
+        wanted = slot;
       }
     }
-    return installed.isEmpty() ? null : installed.get(0);
+    return wanted;
   }
 }

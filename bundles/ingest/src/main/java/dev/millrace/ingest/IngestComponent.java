@@ -7,27 +7,85 @@ import dev.millrace.api.ingest.IngestSettings;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.ingest.IngestStrategy;
 import dev.millrace.api.ingest.Ingestor;
+import dev.millrace.api.ingest.MessageSource;
+import dev.millrace.api.ingest.StrategyStatus;
+import dev.millrace.api.log.Log;
 import dev.millrace.api.store.ChunkStore;
+import dev.millrace.api.subscribe.StoreSubscriber;
+import dev.millrace.api.subscribe.Subscriptions;
+import dev.millrace.chunk.text.Printable;
+import dev.millrace.ingest.subscribe.SubscriptionHub;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Modified;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicy;
+import org.osgi.service.component.annotations.ReferencePolicyOption;
 
-/** Wires a {@link Pipeline} to the store and the strategies in the service registry. */
-@Component(service = {Ingestor.class, IngestMetrics.class})
-public final class IngestComponent implements Ingestor, IngestMetrics {
+/** Wires a {@link Pipeline} to the store, the strategies, the subscribers and its configuration. */
+@Component(
+    immediate = true,
+    configurationPid = Ingestor.CONFIGURATION,
+    service = {})
+public final class IngestComponent {
+  private static final long TICK_MILLIS = 100;
+
+  private final LayeredSettings settings = new LayeredSettings();
+  private final Log log = this::warn;
   private final Pipeline pipeline;
+  private final SubscriptionHub hub;
+  private final Thread watchdog = Faults.daemon(this::watch, "millrace-watchdog");
+  private final List<ServiceRegistration<?>> services = new ArrayList<>();
+  private volatile boolean stopping;
+
+  @Reference(
+      cardinality = ReferenceCardinality.OPTIONAL,
+      policy = ReferencePolicy.DYNAMIC,
+      policyOption = ReferencePolicyOption.GREEDY)
+  volatile @Nullable Log output;
 
   @Activate
   public IngestComponent(@Reference ChunkStore store) {
-    pipeline = new Pipeline(store);
+    pipeline = new Pipeline(store, log);
+    hub = new SubscriptionHub(pipeline, log);
+  }
+
+  @Activate
+  void activate(BundleContext context, Map<String, Object> properties) {
+    configure(properties);
+    watchdog.start();
+    services.add(context.registerService(Ingestor.class, new Configured(), null));
+    services.add(context.registerService(IngestMetrics.class, pipeline, null));
+    services.add(context.registerService(Subscriptions.class, hub, null));
+  }
+
+  @Modified
+  void configure(Map<String, Object> properties) {
+    synchronized (settings) {
+      try {
+        pipeline.configure(settings.configure(properties));
+      } catch (IllegalArgumentException e) {
+        warn("configuration " + Ingestor.CONFIGURATION + " is ignored: " + e.getMessage());
+      }
+    }
   }
 
   @Deactivate
   void deactivate() {
+    services.forEach(ServiceRegistration::unregister);
+    stopping = true;
+    LockSupport.unpark(watchdog);
+    hub.close();
     pipeline.close();
   }
 
@@ -40,28 +98,60 @@ public final class IngestComponent implements Ingestor, IngestMetrics {
     pipeline.removeStrategy(strategy);
   }
 
-  @Override
-  public IngestSession open(DamagePolicy onDamage) {
-    return pipeline.open(onDamage);
+  @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
+  void addSubscriber(StoreSubscriber subscriber, Map<String, Object> properties) {
+    hub.add(subscriber, properties);
   }
 
-  @Override
-  public List<String> strategies() {
-    return pipeline.strategies();
+  void removeSubscriber(StoreSubscriber subscriber) {
+    hub.remove(subscriber);
   }
 
-  @Override
-  public IngestSettings settings() {
-    return pipeline.settings();
+  private void watch() {
+    while (!stopping) {
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS));
+      hub.tick(TICK_MILLIS);
+      pipeline.tick(TICK_MILLIS);
+    }
   }
 
-  @Override
-  public void configure(IngestSettings settings) {
-    pipeline.configure(settings);
+  private void warn(String message) {
+    Log target = output;
+    if (target != null) {
+      target.warn(message);
+    } else {
+      System.err.println("warning: " + Printable.of(message));
+    }
   }
 
-  @Override
-  public IngestStats totals() {
-    return pipeline.totals();
+  /** The pipeline, with direct changes of its settings going through the layers. */
+  private final class Configured implements Ingestor {
+    @Override
+    public IngestSession open(DamagePolicy onDamage) {
+      return pipeline.open(onDamage);
+    }
+
+    @Override
+    public IngestStats ingest(MessageSource source, DamagePolicy onDamage)
+        throws InterruptedException {
+      return pipeline.ingest(source, onDamage);
+    }
+
+    @Override
+    public List<StrategyStatus> strategies() {
+      return pipeline.strategies();
+    }
+
+    @Override
+    public IngestSettings settings() {
+      return pipeline.settings();
+    }
+
+    @Override
+    public void configure(IngestSettings changed) {
+      synchronized (settings) {
+        pipeline.configure(settings.set(changed));
+      }
+    }
   }
 }

@@ -9,7 +9,15 @@ import dev.millrace.api.ingest.IngestSettings;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.ingest.IngestStrategy;
 import dev.millrace.api.ingest.Ingestor;
+import dev.millrace.api.ingest.Latencies;
+import dev.millrace.api.ingest.MessageBatch;
+import dev.millrace.api.ingest.MessageSource;
+import dev.millrace.api.ingest.StrategyStatus;
+import dev.millrace.api.log.Log;
 import dev.millrace.api.store.ChunkStore;
+import dev.millrace.api.store.CommitReport;
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreFullException;
 import dev.millrace.api.store.StoreWriter;
 import dev.millrace.api.store.Transaction;
@@ -17,7 +25,10 @@ import dev.millrace.chunk.error.MillraceException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +40,8 @@ import org.jspecify.annotations.Nullable;
  * batch, and all earlier commits are visible, it is published and its room is free again.
  *
  * <p>One lock guards that bookkeeping, and is taken a few times per batch. Decoding, applying and
- * the calls to the strategy all happen outside it.
+ * the calls to the strategy all happen outside it. A task never waits: whoever must slow things
+ * down does so at {@link Admission}.
  */
 public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
   private final ChunkStore store;
@@ -37,27 +49,30 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
   private final Dispatcher dispatcher;
 
   private final Object lock = new Object();
+  private final List<CommitListener> listeners = new ArrayList<>();
+  private final Admission admission = new Admission(lock, listeners);
   private final List<Queue<Batch>> lanes = new ArrayList<>();
   private final Queue<Batch> unpublished = new ArrayDeque<>();
+  private final long[] latencies = new long[Latencies.RANGES];
   private long lastCommit;
-  private long queuedMessages;
-  private long queuedBytes;
   private boolean closing;
-
-  /** Sources that wait for room, which they get in turn. */
-  private final Queue<Batch> waiting = new ArrayDeque<>();
 
   /** Set when nothing more can be committed. */
   private @Nullable Throwable failure;
 
-  private volatile IngestSettings settings = IngestSettings.defaults();
+  /**
+   * Sessions that someone awaits without a thread. Telling them runs their code, so not under the
+   * lock.
+   */
+  private final Map<CompletableFuture<Void>, Session> awaited = new ConcurrentHashMap<>();
+
   private volatile IngestStats totals = IngestStats.NONE;
 
   /** Takes the store's writer, until it is closed. */
-  public Pipeline(ChunkStore store) {
+  public Pipeline(ChunkStore store, Log log) {
     this.store = store;
     this.writer = store.openWriter();
-    this.dispatcher = new Dispatcher(settings);
+    this.dispatcher = new Dispatcher(admission.settings, log);
     this.lastCommit = store.snapshot().commit();
     for (int i = 0; i < writer.partitionCount(); i++) {
       lanes.add(new ArrayDeque<>());
@@ -72,22 +87,25 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
     dispatcher.remove(strategy);
   }
 
+  /** Tells it that time has passed, so that it can notice a strategy that runs nothing. */
+  public void tick(long millis) {
+    dispatcher.tick(millis);
+  }
+
   @Override
-  public List<String> strategies() {
-    return dispatcher.names();
+  public List<StrategyStatus> strategies() {
+    return dispatcher.statuses();
   }
 
   @Override
   public IngestSettings settings() {
-    return settings;
+    return admission.settings;
   }
 
   @Override
   public void configure(IngestSettings changed) {
-    synchronized (lock) {
-      settings = changed;
-      lock.notifyAll();
-    }
+    admission.settings = changed;
+    wake();
     dispatcher.configure(changed);
   }
 
@@ -97,50 +115,131 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
   }
 
   @Override
-  public IngestSession open(DamagePolicy onDamage) {
-    return new Session(this, onDamage);
-  }
-
-  void submit(Batch batch) throws InterruptedException {
+  public Latencies latencies() {
     synchronized (lock) {
-      if (!waiting.isEmpty() || !hasRoomFor(batch)) {
-        awaitRoom(batch);
-      }
-      requireWorking();
-      queuedMessages += batch.messageCount;
-      queuedBytes += batch.bytes;
-      batch.session.undecided.add(batch);
-      batch.session.unfinished++;
+      return new Latencies(latencies);
     }
-    dispatcher.dispatch(new DecodeTask(batch));
   }
 
-  private boolean hasRoomFor(Batch batch) {
-    return (queuedMessages == 0 && queuedBytes == 0)
-        || (queuedMessages + batch.messageCount <= settings.queueMessages()
-            && queuedBytes + batch.bytes <= settings.queueBytes());
+  @Override
+  public IngestSession open(DamagePolicy onDamage) {
+    return new Session(this, onDamage, null);
   }
 
-  private void awaitRoom(Batch batch) throws InterruptedException {
-    long start = System.nanoTime();
-    waiting.add(batch);
-    try {
-      while (failure == null && !(batch.equals(waiting.peek()) && hasRoomFor(batch))) {
-        lock.wait();
+  /** A session with a small queue of its own, for what a listener derives. */
+  public IngestSession openLane(CommitListener owner) {
+    return new Session(this, DamagePolicy.STOP, owner);
+  }
+
+  @Override
+  public IngestStats ingest(MessageSource source, DamagePolicy onDamage)
+      throws InterruptedException {
+    IngestSession session = open(onDamage);
+    while (true) {
+      MessageBatch batch;
+      try (Profiling.Span span = Profiling.begin("read", "")) {
+        batch = source.next(session.batchMessages());
+        span.count(batch == null ? 0 : batch.messageCount());
+      } catch (InputException unreadable) {
+        session.flush();
+        throw unreadable;
       }
-    } finally {
-      waiting.remove(batch);
-      count(batch.session, new IngestStats(0, 0, 0, 0, 0, System.nanoTime() - start));
+      if (batch == null) {
+        return session.flush();
+      }
+      session.submit(batch);
+    }
+  }
+
+  /** The store as of the last commit that the listeners have heard of. */
+  public Snapshot snapshot() {
+    synchronized (lock) {
+      return store.snapshot();
+    }
+  }
+
+  /** The listener gets the current snapshot, and then each later commit. */
+  public void attach(CommitListener listener) {
+    synchronized (lock) {
+      listeners.add(listener);
+      listener.attached(store.snapshot());
+    }
+  }
+
+  public void detach(CommitListener listener) {
+    synchronized (lock) {
+      listeners.remove(listener);
       lock.notifyAll();
     }
   }
 
+  /** Has waiting sources look again, after a listener has stopped holding them back. */
+  public void wake() {
+    synchronized (lock) {
+      lock.notifyAll();
+    }
+  }
+
+  void submit(Batch batch) throws InterruptedException {
+    synchronized (lock) {
+      if (!admission.mayEnter(batch)) {
+        long start = System.nanoTime();
+        try (Profiling.Span span = Profiling.begin("stall", "")) {
+          span.count(batch.messageCount);
+          admission.awaitRoom(batch, () -> failure != null);
+        } finally {
+          count(batch.session, new IngestStats(0, 0, 0, 0, 0, System.nanoTime() - start));
+        }
+      }
+      enter(batch);
+    }
+    dispatcher.dispatch(new DecodeTask(batch));
+  }
+
+  boolean trySubmit(Batch batch) {
+    synchronized (lock) {
+      if (failure == null && !admission.mayEnter(batch)) {
+        return false;
+      }
+      enter(batch);
+    }
+    dispatcher.dispatch(new DecodeTask(batch));
+    return true;
+  }
+
+  private void enter(Batch batch) {
+    requireWorking();
+    admission.enter(batch);
+    batch.session.undecided.add(batch);
+  }
+
   void awaitCommitted(Session session) throws InterruptedException {
     synchronized (lock) {
-      while (failure == null && session.unfinished > 0) {
+      while (!isSettled(session)) {
         lock.wait();
       }
       requireWorking();
+    }
+  }
+
+  CompletableFuture<Void> whenCommitted(Session session) {
+    CompletableFuture<Void> future = new CompletableFuture<>();
+    awaited.put(future, session);
+    tellAwaited();
+    return future;
+  }
+
+  boolean isSettled(Session session) {
+    synchronized (lock) {
+      return failure != null || session.load.batches == 0;
+    }
+  }
+
+  private void tellAwaited() {
+    for (Map.Entry<CompletableFuture<Void>, Session> entry : awaited.entrySet()) {
+      if (isSettled(entry.getValue()) && awaited.remove(entry.getKey()) != null) {
+        entry.getKey().complete(null);
+      }
     }
   }
 
@@ -171,11 +270,11 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
       Batch batch = session.undecided.remove();
       Transaction transaction = session.stopped ? null : batch.transaction;
       if (!session.stopped && batch.endsSession()) {
-        session.stopped = true;
         session.failure = batch.failure;
+        session.stopped = true;
       }
       if (transaction == null) {
-        release(batch);
+        admission.leave(batch);
         continue;
       }
       batch.commit = ++lastCommit;
@@ -192,19 +291,22 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
   }
 
   private void publishFinished() {
-    while (failure == null && !unpublished.isEmpty() && unpublished.element().partitionsLeft == 0) {
+    while (!unpublished.isEmpty() && unpublished.element().partitionsLeft == 0) {
       Batch batch = unpublished.remove();
-      count(batch.session, batch.publish());
+      try (Profiling.Span span = Profiling.begin("commit", "")) {
+        span.count(batch.messageCount);
+        CommitReport report = requireNonNull(batch.transaction).publish(batch.commit);
+        for (CommitListener listener : listeners) {
+          listener.committed(store.snapshot(), report, batch.session.owner != null);
+        }
+        count(batch.session, batch.stats(report));
+      }
+      latencies[Latencies.rangeOf(System.nanoTime() - batch.arrivalNanos)] += batch.messageCount;
       batch.session.problems.addAll(batch.problems);
-      release(batch);
+      // A strategy may keep its finished tasks, and must not keep the data with them.
+      batch.transaction = null;
+      admission.leave(batch);
     }
-  }
-
-  private void release(Batch batch) {
-    queuedMessages -= batch.messageCount;
-    queuedBytes -= batch.bytes;
-    batch.session.unfinished--;
-    lock.notifyAll();
   }
 
   private void fail(Throwable cause) {
@@ -238,6 +340,7 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
       fail(new IllegalStateException("the ingestion pipeline was closed"));
     }
     writer.close();
+    tellAwaited();
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
@@ -245,8 +348,11 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
 
   /** Does its work, then its bookkeeping under the lock, and then hands out what became ready. */
   private abstract class Step extends Task {
-    Step(Stage stage) {
-      super(stage);
+    final Batch batch;
+
+    Step(Stage stage, Batch batch) {
+      super(stage, batch.store, dispatcher);
+      this.batch = batch;
     }
 
     abstract void work();
@@ -254,31 +360,33 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
     abstract void account(List<Task> ready);
 
     @Override
-    final void execute() {
+    final List<Task> execute() {
+      List<Task> ready = new ArrayList<>();
       try {
-        work();
-        List<Task> ready = new ArrayList<>();
+        try (Profiling.Span span =
+            Profiling.begin(stage() == Stage.DECODE ? "decode" : "apply", "")) {
+          span.count(batch.messageCount);
+          work();
+        }
         synchronized (lock) {
           if (failure == null) {
             account(ready);
             publishFinished();
           }
         }
-        for (Task task : ready) {
-          dispatcher.dispatch(task);
-        }
       } catch (RuntimeException | Error e) {
         fail(e);
       }
+      if (!awaited.isEmpty()) {
+        tellAwaited();
+      }
+      return ready;
     }
   }
 
   private final class DecodeTask extends Step {
-    private final Batch batch;
-
     DecodeTask(Batch batch) {
-      super(Stage.DECODE);
-      this.batch = batch;
+      super(Stage.DECODE, batch);
     }
 
     @Override
@@ -294,12 +402,10 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
   }
 
   private final class ApplyTask extends Step {
-    private final Batch batch;
     private final int partition;
 
     ApplyTask(Batch batch, int partition) {
-      super(Stage.APPLY);
-      this.batch = batch;
+      super(Stage.APPLY, batch);
       this.partition = partition;
     }
 

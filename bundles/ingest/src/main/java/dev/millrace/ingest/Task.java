@@ -1,22 +1,20 @@
 package dev.millrace.ingest;
 
 import dev.millrace.api.ingest.IngestTask;
-import java.util.Set;
+import dev.millrace.api.store.StoreId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Work that runs once, whichever strategy gets to it first. */
 abstract class Task implements IngestTask {
   private final Stage stage;
+  private final @Nullable StoreId store;
+  private final Dispatcher dispatcher;
 
-  /** The tasks that have not begun. Whoever takes this one out of it may run it. */
-  private volatile Set<Task> unstarted = Set.of();
-
-  Task(Stage stage) {
+  Task(Stage stage, @Nullable StoreId store, Dispatcher dispatcher) {
     this.stage = stage;
-  }
-
-  void enlist(Set<Task> tasks) {
-    unstarted = tasks;
-    tasks.add(this);
+    this.store = store;
+    this.dispatcher = dispatcher;
   }
 
   @Override
@@ -25,11 +23,15 @@ abstract class Task implements IngestTask {
   }
 
   @Override
-  public final void run() {
-    if (unstarted.remove(this)) {
-      execute();
-    }
+  public final @Nullable StoreId store() {
+    return store;
   }
 
-  abstract void execute();
+  @Override
+  public final void run() {
+    dispatcher.run(this);
+  }
+
+  /** Does the work without throwing, and returns the tasks that have become ready. */
+  abstract List<Task> execute();
 }

@@ -6,6 +6,7 @@ import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ComponentSpec;
+import dev.millrace.chunk.EntityFilter;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.arrow.Column;

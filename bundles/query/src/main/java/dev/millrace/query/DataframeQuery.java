@@ -1,6 +1,7 @@
 package dev.millrace.query;
 
 import dev.millrace.api.store.ChunkSource;
+import dev.millrace.chunk.EntityFilter;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.Timeline;
 import java.util.Collection;

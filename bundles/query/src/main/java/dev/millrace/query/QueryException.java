@@ -18,13 +18,14 @@ public final class QueryException extends MillraceException {
 
   /** Such as "the timelines are: frame, log_time". A long list is cut short. */
   public static String describe(String what, List<String> known) {
+    String plural = what.endsWith("y") ? what.substring(0, what.length() - 1) + "ies" : what + "s";
     if (known.isEmpty()) {
-      return "there are no " + what + "s";
+      return "there are no " + plural;
     }
     String listed = String.join(", ", known.subList(0, Math.min(known.size(), MAX_LISTED)));
     return "the "
-        + what
-        + "s are: "
+        + plural
+        + " are: "
         + listed
         + (known.size() > MAX_LISTED ? ", and " + (known.size() - MAX_LISTED) + " more" : "");
   }

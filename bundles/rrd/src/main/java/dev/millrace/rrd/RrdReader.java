@@ -5,6 +5,7 @@ import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.arrow.Bytes;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.rrd.wire.ApplicationIds;
@@ -73,6 +74,7 @@ public final class RrdReader implements MessageSource {
     private final Block block;
     private int firstAt;
     private long firstOffset;
+    private @Nullable StoreId store;
     int count;
     long bytes;
     @Nullable InputException damage;
@@ -86,6 +88,7 @@ public final class RrdReader implements MessageSource {
       if (count++ == 0) {
         firstAt = frame.at();
         firstOffset = frame.offset();
+        store = applications.storeOf(frame);
       }
       bytes += frame.weight();
     }
@@ -93,6 +96,11 @@ public final class RrdReader implements MessageSource {
     @Override
     public int messageCount() {
       return damage == null ? count : count + 1;
+    }
+
+    @Override
+    public @Nullable StoreId store() {
+      return store;
     }
 
     @Override

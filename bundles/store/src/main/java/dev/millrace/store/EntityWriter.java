@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The one owner of an entity's temporal data: it drops repeats, compacts, splits and seals. */
 final class EntityWriter {
   /** Beyond so many schemas, the open chunk that has been idle longest is sealed. */
-  private static final int MAX_OPEN_CHUNKS = 32;
+  private static final int MAX_OPEN_CHUNKS = 256;
 
   /** A chunk this large gains nothing from being copied into an open one. */
   private static final long KEEP_FROM_BYTES = 128 << 10;
@@ -186,11 +186,16 @@ final class EntityWriter {
         + statics.heapBytes();
   }
 
-  /** Gives back what it shares with other entities. */
-  void discard() {
+  /** Reports all its data as deleted, and gives back what it shares with other entities. */
+  void discard(Tally tally) {
+    showOpenChunks();
     for (Track track : tracks.values()) {
+      List<StoredChunk> chunks = new ArrayList<>();
+      track.addChunks(chunks, 0, tally.commit);
+      chunks.forEach(chunk -> tally.deleted(chunk.load()));
       schemas.release(track.schema());
     }
-    statics.discard();
+
+    statics.discard(tally);
   }
 }

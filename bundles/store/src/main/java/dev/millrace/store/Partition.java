@@ -44,10 +44,11 @@ final class Partition {
   List<Result> apply(List<Message> messages, Tally tally) {
     Map<StoreId, ShardWriter> touched = new HashMap<>();
     for (Message message : messages) {
+      tally.turnTo(message.store());
       if (message instanceof Message.AddChunk add) {
         add(add, touched, tally);
       } else {
-        drop(message.store());
+        drop(message.store(), tally);
         touched.remove(message.store());
       }
     }
@@ -82,10 +83,10 @@ final class Partition {
     shard.addedBytes += tally.addedBytes - before;
   }
 
-  private void drop(StoreId store) {
+  private void drop(StoreId store, Tally tally) {
     ShardWriter shard = shards.remove(store);
     if (shard != null) {
-      shard.entities.values().forEach(EntityWriter::discard);
+      shard.entities.values().forEach(entity -> entity.discard(tally));
     }
   }
 

@@ -56,15 +56,19 @@ final class StaticCells {
         }
       }
     }
-    for (Map.Entry<Integer, BitSet> winner : winnersByRow.entrySet()) {
-      tally.added(keep(chunk, winner.getKey(), winner.getValue(), tally.commit));
-    }
+
     for (Map.Entry<StoredChunk, BitSet> old : survivors.entrySet()) {
+      BitSet lost = allColumns(old.getKey());
+      lost.andNot(old.getValue());
+      tally.deleted(old.getKey().chunk().select(lost));
       if (!old.getValue().isEmpty()) {
         keep(old.getKey().chunk(), 0, old.getValue(), old.getKey().lastCommit());
       }
       rowBytes -= old.getKey().heapBytes();
       schemas.release(old.getKey().schema());
+    }
+    for (Map.Entry<Integer, BitSet> winner : winnersByRow.entrySet()) {
+      tally.added(keep(chunk, winner.getKey(), winner.getValue(), tally.commit));
     }
   }
 
@@ -87,8 +91,9 @@ final class StaticCells {
     return stored.chunk();
   }
 
-  void discard() {
+  void discard(Tally tally) {
     for (StoredChunk row : new HashSet<>(rows.values())) {
+      tally.deleted(row.chunk());
       schemas.release(row.schema());
     }
   }

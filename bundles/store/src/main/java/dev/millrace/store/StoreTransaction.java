@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.CommitReport;
 import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreEvent;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.Transaction;
 import dev.millrace.chunk.Chunk;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -108,12 +110,16 @@ final class StoreTransaction implements Transaction {
     Map<StoreId, Update> updates = new HashMap<>();
     long rows = 0;
     long droppedCells = 0;
+    List<StoreEvent> events = new ArrayList<>();
+    long eventBytes = 0;
     for (int partition = 0; partition < shares.length; partition++) {
       Share share = shares[partition];
       if (share != null) {
         Tally tally = requireNonNull(share.tally, "a partition was not applied");
         rows += tally.rows;
         droppedCells += tally.droppedCells;
+        events.addAll(tally.events);
+        eventBytes += tally.eventBytes;
         collect(root, partition, share.results, updates);
       }
     }
@@ -124,7 +130,7 @@ final class StoreTransaction implements Transaction {
               update.state.with(List.of(update.shards), commit, update.addedBytes));
     }
     store.publish(commit, root);
-    return new CommitReport(rows, droppedCells);
+    return new CommitReport(rows, droppedCells, Collections.unmodifiableList(events), eventBytes);
   }
 
   private StoreState state(Root root, Message message) {

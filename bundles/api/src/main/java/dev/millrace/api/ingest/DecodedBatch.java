@@ -1,7 +1,9 @@
 package dev.millrace.api.ingest;
 
 import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreId;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Messages that were made in this process. */
 record DecodedBatch(List<Message> messages) implements MessageBatch {
@@ -22,5 +24,10 @@ record DecodedBatch(List<Message> messages) implements MessageBatch {
   @Override
   public void decode(Sink sink) {
     messages.forEach(sink::accept);
+  }
+
+  @Override
+  public @Nullable StoreId store() {
+    return messages.isEmpty() ? null : messages.get(0).store();
   }
 }

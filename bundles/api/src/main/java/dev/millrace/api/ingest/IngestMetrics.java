@@ -7,4 +7,7 @@ import org.osgi.annotation.versioning.ProviderType;
 public interface IngestMetrics {
   /** Over all sessions so far. */
   IngestStats totals();
+
+  /** Each message's time from being handed to a session until it could be queried, so far. */
+  Latencies latencies();
 }

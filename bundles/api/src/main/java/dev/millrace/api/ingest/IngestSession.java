@@ -1,5 +1,6 @@
 package dev.millrace.api.ingest;
 
+import java.util.concurrent.CompletionStage;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -28,4 +29,10 @@ public interface IngestSession {
    * @throws StoreFullException if the data does not fit in memory
    */
   IngestStats flush() throws InterruptedException;
+
+  /** Like {@link #submit}, for a thread that must not wait: false if there is no room now. */
+  boolean trySubmit(MessageBatch batch);
+
+  /** Completes, on any thread, once {@link #flush} would not have to wait. */
+  CompletionStage<Void> whenCommitted();
 }

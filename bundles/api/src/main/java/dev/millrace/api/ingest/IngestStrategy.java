@@ -17,4 +17,9 @@ public interface IngestStrategy {
    * @param workers the most threads that it should use
    */
   TaskScheduler start(int workers);
+
+  /** False if the number of workers makes no difference to it. */
+  default boolean usesWorkers() {
+    return true;
+  }
 }

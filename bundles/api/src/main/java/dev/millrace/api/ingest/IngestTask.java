@@ -1,5 +1,7 @@
 package dev.millrace.api.ingest;
 
+import dev.millrace.api.store.StoreId;
+import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -16,4 +18,7 @@ public interface IngestTask extends Runnable {
 
   /** Running later stages first frees memory sooner, and keeps latency low. */
   Stage stage();
+
+  /** The store of its batch's first message, if that is known. Any thread may still run it. */
+  @Nullable StoreId store();
 }

@@ -7,6 +7,8 @@ import org.osgi.annotation.versioning.ProviderType;
 /** The service that takes messages into the store. Any number of sources may use it at once. */
 @ProviderType
 public interface Ingestor {
+  String CONFIGURATION = "millrace.ingest";
+
   /** Starts taking messages from one source. */
   IngestSession open(DamagePolicy onDamage);
 
@@ -17,29 +19,16 @@ public interface Ingestor {
    *     came before is stored.
    * @throws StoreFullException if it does not fit in memory
    */
-  default IngestStats ingest(MessageSource source, DamagePolicy onDamage)
-      throws InterruptedException {
-    IngestSession session = open(onDamage);
-    while (true) {
-      MessageBatch batch;
-      try {
-        batch = source.next(session.batchMessages());
-      } catch (InputException unreadable) {
-        session.flush();
-        throw unreadable;
-      }
-      if (batch == null) {
-        return session.flush();
-      }
-      session.submit(batch);
-    }
-  }
+  IngestStats ingest(MessageSource source, DamagePolicy onDamage) throws InterruptedException;
 
-  /** The names of the strategies that are installed, sorted. */
-  List<String> strategies();
+  /** The strategies that are installed, by name. */
+  List<StrategyStatus> strategies();
 
   IngestSettings settings();
 
-  /** Takes effect at once, losing nothing that is under way. */
+  /**
+   * Takes effect at once, losing nothing that is under way. Configuration Admin can set the same
+   * under the id {@value #CONFIGURATION}; for each setting, the later change counts.
+   */
   void configure(IngestSettings settings);
 }

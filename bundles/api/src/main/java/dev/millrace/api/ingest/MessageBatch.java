@@ -2,8 +2,10 @@ package dev.millrace.api.ingest;
 
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreId;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -38,6 +40,11 @@ public interface MessageBatch {
 
   /** About the memory that it holds, before or after decoding. */
   long bytes();
+
+  /** The store of the first message, if that is cheap to know. It only guides scheduling. */
+  default @Nullable StoreId store() {
+    return null;
+  }
 
   /** Called at most once, on any thread, and at the same time as on other batches. */
   void decode(Sink sink);

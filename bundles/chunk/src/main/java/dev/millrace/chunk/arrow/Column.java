@@ -159,6 +159,16 @@ public final class Column {
     return window(data, dataAt + index * type.width, type.width);
   }
 
+  /**
+   * The bytes of a range of values, if they have a fixed width and none is null; otherwise null.
+   */
+  public @Nullable ByteBuffer getPlainBytes(int from, int to) {
+    Objects.checkFromToIndex(from, to, length);
+    return type.layout != Layout.FIXED || nullCount > 0
+        ? null
+        : window(data, dataAt + from * type.width, (to - from) * type.width);
+  }
+
   public String getString(int index) {
     ByteBuffer bytes = getBytes(index);
     byte[] copy = new byte[bytes.remaining()];
@@ -254,54 +264,57 @@ public final class Column {
     return new Column(listType, length, 0, Bytes.EMPTY, 0, steps, 0, Bytes.EMPTY, 0, 0, items);
   }
 
-  /**
-   * About the buffer bytes that a copy of these values would take, dictionaries left out. It grows
-   * with the range, and no value counts for less than a bit, so a bound on it bounds every length.
-   */
+  /** {@link #bits} in whole bytes. */
   public long bytes(int from, int to) {
+    return (bits(from, to) + 7) >>> 3;
+  }
+
+  /**
+   * The size of these values' buffers, without validity and dictionaries. No value counts for less
+   * than a bit, so a bound on it bounds every length. Run ends apart, it is a sum over the values,
+   * and so the same however they are cut into chunks.
+   */
+  public long bits(int from, int to) {
     long count = (long) to - from;
     if (count == 0) {
       return 0;
     }
-    long bits = (count + 7) >>> 3;
-    long own = count * type.width;
-    long values =
-        switch (type.layout) {
-          case NULL, BITS -> bits;
-          case FIXED, DICTIONARY -> Math.max(own, bits);
-          case BINARY -> own + offset(to) - offset(from);
-          case LIST -> own + children[0].bytes(offset(from), offset(to));
-          case FIXED_LIST -> Math.max(bits, children[0].bytes(from * type.width, to * type.width));
-          case STRUCT -> Math.max(bits, childBytes(from, to));
-          case SPARSE_UNION -> count + childBytes(from, to);
-          case RUN_ENDS -> bits + childBytes(run(from), run(to - 1) + 1);
-          case VIEW, LIST_VIEW, DENSE_UNION -> scatteredBytes(from, to);
-        };
-    return nullCount == 0 ? values : values + bits;
+    long own = 8 * count * type.width;
+    return switch (type.layout) {
+      case NULL, BITS -> count;
+      case FIXED, DICTIONARY -> Math.max(own, count);
+      case BINARY -> own + 8L * (offset(to) - offset(from));
+      case LIST -> own + children[0].bits(offset(from), offset(to));
+      case FIXED_LIST -> Math.max(count, children[0].bits(from * type.width, to * type.width));
+      case STRUCT -> Math.max(count, childBits(from, to));
+      case SPARSE_UNION -> 8 * count + childBits(from, to);
+      case RUN_ENDS -> count + childBits(run(from), run(to - 1) + 1);
+      case VIEW, LIST_VIEW, DENSE_UNION -> scatteredBits(from, to);
+    };
   }
 
-  private long childBytes(int from, int to) {
-    long bytes = 0;
+  private long childBits(int from, int to) {
+    long bits = 0;
     for (Column child : children) {
-      bytes += child.bytes(from, to);
+      bits += child.bits(from, to);
     }
-    return bytes;
+    return bits;
   }
 
   /** These values may all point at the same bytes, so counting stops beyond a message's limit. */
-  private long scatteredBytes(int from, int to) {
-    long bytes = 0;
-    for (int i = from; i < to && bytes <= Limits.MESSAGE_BYTES; i++) {
+  private long scatteredBits(int from, int to) {
+    long bits = 0;
+    for (int i = from; i < to && bits <= 8L * Limits.MESSAGE_BYTES; i++) {
       if (type.layout == Layout.DENSE_UNION) {
-        bytes += 5 + children[variant(i)].bytes(offset(i), offset(i) + 1);
+        bits += 40 + children[variant(i)].bits(offset(i), offset(i) + 1);
       } else if (type.layout == Layout.LIST_VIEW) {
-        bytes += 2L * type.width + children[0].bytes(start(i), end(i));
+        bits += 16L * type.width + children[0].bits(start(i), end(i));
       } else {
         int size = Bytes.getInt(offsets, offsetsAt + i * 16);
-        bytes += size > INLINE_BYTES ? 16L + size : 16;
+        bits += 8 * (size > INLINE_BYTES ? 16L + size : 16);
       }
     }
-    return bytes;
+    return bits;
   }
 
   /** All the heap that this column keeps alive, but for its type. */

@@ -29,7 +29,12 @@ public final class ColumnBuilder {
   private byte[] data = Bytes.EMPTY;
   private int dataBytes;
 
-  /** The values of the first dictionary column appended. They are shared, never merged. */
+  /** Of an unordered dictionary column, once it has values. */
+  private @Nullable DictionaryMerge merge;
+
+  /**
+   * Of an ordered dictionary column: its values, which are shared, since merging would mix them.
+   */
   private @Nullable Column dictionary;
 
   public ColumnBuilder(DataType type) {
@@ -47,7 +52,8 @@ public final class ColumnBuilder {
 
   /**
    * Whether values of this column, which has the builder's type, can be appended. They cannot when
-   * its dictionary differs, or when run ends might overflow. An empty builder accepts any.
+   * its ordered dictionary differs, or when keys or run ends might overflow. An empty builder
+   * accepts any.
    */
   public boolean accepts(Column source) {
     return type.alwaysMerges || acceptsEncoded(source);
@@ -55,7 +61,9 @@ public final class ColumnBuilder {
 
   private boolean acceptsEncoded(Column source) {
     if (type.layout == Layout.DICTIONARY) {
-      return dictionary == null || Values.equal(dictionary, source.children[0]);
+      return merge != null
+          ? merge.accepts(source.children[0])
+          : dictionary == null || Values.equal(dictionary, source.children[0]);
     }
     if (type.layout == Layout.RUN_ENDS
         && children[0].type.width == 2
@@ -123,9 +131,15 @@ public final class ColumnBuilder {
         }
       }
       case DICTIONARY -> {
-        dictionary = dictionary == null ? source.children[0] : dictionary;
-        putData(source.data, source.dataAt + from * type.width, count * type.width);
+        if (type.isOrdered()) {
+          dictionary = dictionary == null ? source.children[0] : dictionary;
+          putData(source.data, source.dataAt + from * type.width, count * type.width);
+        } else {
+          merge = merge != null ? merge : new DictionaryMerge(type, children[0]);
+          merge.append(source, from, to, this);
+        }
       }
+
       case VIEW -> {
         for (int i = 0; i < count; i++) {
           putView(length + i, source.getBytes(from + i));
@@ -396,7 +410,7 @@ public final class ColumnBuilder {
 
   /** The heap that the builder takes beyond a current {@link #view}. */
   public long overheadBytes() {
-    long bytes = Footprint.object(6, 12);
+    long bytes = Footprint.object(7, 12) + (merge == null ? 0 : merge.heapBytes());
     for (ColumnBuilder child : children) {
       bytes += child.overheadBytes();
     }

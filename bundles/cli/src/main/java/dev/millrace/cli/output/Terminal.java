@@ -2,6 +2,7 @@ package dev.millrace.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.api.log.Log;
 import dev.millrace.chunk.text.Printable;
 import java.io.BufferedOutputStream;
 import java.io.BufferedWriter;
@@ -14,7 +15,7 @@ import java.io.PrintWriter;
 import java.io.Writer;
 
 /** Where a command's words go: results to standard output, and all else to standard error. */
-public final class Terminal {
+public final class Terminal implements Log {
   private final OutputStream out;
   private final Writer text;
   private final PrintWriter err;
@@ -65,6 +66,7 @@ public final class Terminal {
     text.write('\n');
   }
 
+  @Override
   public void warn(String message) {
     tell("warning: " + message);
   }

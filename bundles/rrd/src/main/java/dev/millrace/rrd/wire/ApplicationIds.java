@@ -1,12 +1,12 @@
 package dev.millrace.rrd.wire;
 
-import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.error.MalformedDataException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Before Rerun 0.25 only a store's info named its application. This remembers which one was in
@@ -19,15 +19,25 @@ public final class ApplicationIds {
    * Takes note of the store info that a scanner stands on. Whoever decodes it reports its damage.
    */
   public void declare(FrameScanner frame) {
-    Message.SetStoreInfo info;
-    try {
-      info =
-          MessageDecoder.storeInfo(
-              new ProtoReader(frame.block().bytes, frame.at(), frame.length()));
-    } catch (MalformedDataException damaged) {
-      return;
+    StoreId store = storeOf(frame);
+    if (store != null) {
+      declare(store, frame.offset());
     }
-    declare(info.store(), frame.offset());
+  }
+
+  /** The store of the message that a scanner stands on; null if the message is damaged. */
+  public @Nullable StoreId storeOf(FrameScanner frame) {
+    ProtoReader fields = new ProtoReader(frame.block().bytes, frame.at(), frame.length());
+    try {
+      if (frame.kind() == Framing.STORE_INFO) {
+        return MessageDecoder.storeInfo(fields).store();
+      }
+      return fields.next() && fields.field() == 1
+          ? MessageDecoder.storeId(fields.message(), this, frame.offset())
+          : null;
+    } catch (MalformedDataException damaged) {
+      return null;
+    }
   }
 
   public synchronized void declare(StoreId store, long offset) {

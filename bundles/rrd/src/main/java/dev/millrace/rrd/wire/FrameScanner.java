@@ -31,6 +31,8 @@ public final class FrameScanner {
 
   private static final String CUT_OFF = "it runs past the end of the input";
 
+  private static final String ZEROS = "there are zeros in its place";
+
   /** Before a long message is read in, this much of it must look right. */
   private static final int PREVIEW_BYTES = 64 << 10;
 
@@ -167,7 +169,14 @@ public final class FrameScanner {
   private @Nullable String probeTrailer(int total) {
     boolean whole = input.ensure(total + Framing.TRAILER_BYTES);
     trailer = whole ? Framing.Trailer.read(input.block.bytes, input.position + total) : null;
-    return trailer != null || length == 0 ? null : whole ? "a footer lacks its trailer" : CUT_OFF;
+    if (trailer != null || length > 0) {
+      return trailer != null ? null : whole ? "a footer lacks its trailer" : CUT_OFF;
+    }
+    // Old streams end in sixteen zeros, but so begins the hole that a crash leaves in a file.
+    boolean last =
+        input.available() < total + Framing.PREFIX_BYTES
+            || StreamHeader.read(input.block.bytes, input.position + total) != null;
+    return last && !requireNonNull(header).promisesFooter() ? null : ZEROS;
   }
 
   /** Walks the message's fields as far as they have been read in. */
@@ -201,15 +210,23 @@ public final class FrameScanner {
       String what =
           afterEnd
               ? lost + " stray bytes follow the end of the recording"
-              : fault.equals(CUT_OFF)
-                  ? "truncated: the input ends at byte %d, inside %s"
-                      .formatted(input.offset(), inFooter ? "the footer" : "a message")
-                  : "the footer is damaged: " + fault;
+              : describeEnd(fault, inFooter);
+
       warnings.accept(new InputException(name, offset, lost, what));
       return Found.NOTHING;
     }
     damage = new InputException(name, offset, lost, "damaged message: " + fault);
     return Found.DAMAGE;
+  }
+
+  private String describeEnd(String fault, boolean inFooter) {
+    if (fault.equals(CUT_OFF)) {
+      return "truncated: the input ends at byte %d, inside %s"
+          .formatted(input.offset(), inFooter ? "the footer" : "a message");
+    }
+    return fault.equals(ZEROS)
+        ? "truncated: zeros begin here, and no message follows"
+        : "the footer is damaged: " + fault;
   }
 
   private boolean findNext() {

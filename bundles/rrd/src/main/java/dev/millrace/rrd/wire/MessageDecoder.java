@@ -116,6 +116,12 @@ public final class MessageDecoder {
     }
   }
 
+  static StoreId storeId(ProtoReader fields, ApplicationIds applications, long offset) {
+    PartialId id = PartialId.read(fields);
+    return id.with(
+        id.application != null ? null : applications.find(id.kind, id.recording, offset));
+  }
+
   /** Reads a store id that must name its application. */
   public static StoreId storeId(ProtoReader fields) {
     return PartialId.read(fields).with(null);

@@ -1,53 +1,94 @@
 package dev.millrace.worker.inline;
 
+import dev.millrace.api.ingest.EventLoopIngestion;
 import dev.millrace.api.ingest.IngestStrategy;
 import dev.millrace.api.ingest.IngestTask;
 import dev.millrace.api.ingest.TaskScheduler;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
 
-/** Uses no threads: whoever submits a batch does its work. */
+/** Uses no threads: whoever submits a batch does its work, or else the host's event loop does. */
 @Component
-public final class InlineStrategy implements IngestStrategy {
+public final class InlineStrategy implements IngestStrategy, EventLoopIngestion {
+  /** What each thread inside a task has to run next. Running it at once would nest without end. */
+  private final Map<Thread, Queue<IngestTask>> followUps = new ConcurrentHashMap<>();
+
+  private volatile @Nullable SlicedLoop loop;
+
   @Override
   public String name() {
     return "inline";
   }
 
   @Override
-  public TaskScheduler start(int workers) {
-    return new Scheduler();
+  public boolean usesWorkers() {
+    return false;
   }
 
-  private static final class Scheduler implements TaskScheduler {
-    /**
-     * What each thread inside a task has to run next. Running it at once would nest without end.
-     */
-    private final Map<Thread, Queue<IngestTask>> followUps = new ConcurrentHashMap<>();
+  @Override
+  public TaskScheduler start(int workers) {
+    return new TaskScheduler() {
+      @Override
+      public void schedule(IngestTask task) {
+        place(task);
+      }
 
-    @Override
-    public void schedule(IngestTask task) {
-      Thread caller = Thread.currentThread();
-      Queue<IngestTask> queue = followUps.get(caller);
-      if (queue != null) {
-        queue.add(task);
+      @Override
+      public void close() {}
+    };
+  }
+
+  @Override
+  public void runOn(Executor executor, Duration slice) {
+    replaceLoop(new SlicedLoop(executor, slice));
+  }
+
+  @Override
+  public void leaveLoop() {
+    replaceLoop(null);
+  }
+
+  private void replaceLoop(@Nullable SlicedLoop next) {
+    SlicedLoop old;
+    synchronized (this) {
+      old = loop;
+      loop = next;
+    }
+    if (old != null) {
+      old.close().forEach(this::place);
+    }
+  }
+
+  private void place(IngestTask task) {
+    for (SlicedLoop current = loop; current != null; current = loop) {
+      if (current.add(task)) {
         return;
       }
-      queue = new ArrayDeque<>();
-      followUps.put(caller, queue);
-      try {
-        for (IngestTask next = task; next != null; next = queue.poll()) {
-          next.run();
-        }
-      } finally {
-        followUps.remove(caller);
-      }
     }
+    runHere(task);
+  }
 
-    @Override
-    public void close() {}
+  private void runHere(IngestTask task) {
+    Thread caller = Thread.currentThread();
+    Queue<IngestTask> queue = followUps.get(caller);
+    if (queue != null) {
+      queue.add(task);
+      return;
+    }
+    queue = new ArrayDeque<>();
+    followUps.put(caller, queue);
+    try {
+      for (IngestTask next = task; next != null; next = queue.poll()) {
+        next.run();
+      }
+    } finally {
+      followUps.remove(caller);
+    }
   }
 }

@@ -1,0 +1,67 @@
+package dev.millrace.chunk;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Picks entities, by rules in Rerun's syntax such as {@code /world/** - /world/car}.
+ *
+ * <p>A rule is a path, with {@code +} (the default) or {@code -} before it. {@code PATH/**} matches
+ * the path and all beneath it. The rule with the deepest path decides, an exact one before a
+ * subtree, and the later of two alike. What no rule matches is left out, and so is {@code
+ * /__properties} unless a rule names it.
+ */
+public final class EntityFilter {
+  public static final EntityFilter ALL = parse("/**");
+
+  private final Map<EntityPath, Boolean> exact = new HashMap<>();
+  private final Map<EntityPath, Boolean> subtrees =
+      new HashMap<>(Map.of(EntityPath.PROPERTIES, false));
+
+  private EntityFilter() {}
+
+  /** Reads any text. Rules are separated by white space, so a space in a path needs a backslash. */
+  public static EntityFilter parse(String rules) {
+    EntityFilter filter = new EntityFilter();
+    boolean include = true;
+    for (String word : words(rules)) {
+      String path = word;
+      if (word.startsWith("+") || word.startsWith("-")) {
+        include = word.startsWith("+");
+        path = word.substring(1);
+      }
+      if (!path.isEmpty()) {
+        boolean subtree = path.endsWith("/**") || path.equals("**");
+        EntityPath entity = EntityPath.parse(subtree ? path.substring(0, path.length() - 2) : path);
+        (subtree ? filter.subtrees : filter.exact).put(entity, include);
+        include = true;
+      }
+    }
+    return filter;
+  }
+
+  private static List<String> words(String text) {
+    List<String> words = new ArrayList<>();
+    int start = 0;
+    boolean escaped = false;
+    for (int i = 0; i < text.length(); i++) {
+      if (!escaped && Character.isWhitespace(text.charAt(i))) {
+        words.add(text.substring(start, i));
+        start = i + 1;
+      }
+      escaped = !escaped && text.charAt(i) == '\\';
+    }
+    words.add(text.substring(start));
+    return words;
+  }
+
+  public boolean matches(EntityPath entity) {
+    Boolean decision = exact.get(entity);
+    for (EntityPath path = entity; decision == null && path != null; path = path.parent()) {
+      decision = subtrees.get(path);
+    }
+    return decision != null && decision;
+  }
+}

@@ -1,0 +1,205 @@
+package dev.millrace.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.ingest.IngestSettings;
+import dev.millrace.api.ingest.StrategyStatus;
+import dev.millrace.cli.bench.Baseline;
+import dev.millrace.cli.bench.Bench;
+import dev.millrace.cli.bench.BenchReport;
+import dev.millrace.cli.bench.Chart;
+import dev.millrace.cli.bench.FlightRecording;
+import dev.millrace.cli.bench.Result;
+import dev.millrace.cli.bench.Setup;
+import dev.millrace.cli.bench.Workload;
+import dev.millrace.cli.bench.Workloads;
+import dev.millrace.cli.output.Json;
+import dev.millrace.cli.output.OutputFile;
+import dev.millrace.cli.output.Terminal;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "bench",
+    description = "Run the strategies and subscribers side by side on the same input.",
+    sortOptions = false,
+    footer = {
+      "%nIt exits 1 if the strategies store different cells, or a plug-in fails.",
+      "%nExamples:",
+      "  millrace bench",
+      "  millrace bench drive.rrd --workers 1,2 --subscribers none --chart bench.svg",
+      "  millrace bench drive.rrd --json > before.json",
+      "  millrace bench drive.rrd --plugins my-plugins --baseline before.json"
+    })
+final class BenchCommand implements Subcommand {
+  @Parameters(
+      paramLabel = "FILE",
+      description =
+          "Recordings to ingest at once, as one workload. Default: three generated workloads.")
+  List<Path> files = List.of();
+
+  @Option(
+      names = "--strategies",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Default: all that are installed.")
+  List<String> strategies = List.of();
+
+  @Option(
+      names = "--workers",
+      split = ",",
+      paramLabel = "N",
+      description = "For the strategies that use workers. Default: one per core.")
+  List<Integer> workers = List.of();
+
+  @Option(
+      names = "--queue-capacity",
+      split = ",",
+      paramLabel = "N",
+      description = "In messages. Default: that of ingest.")
+  List<Integer> capacities = List.of();
+
+  @Option(
+      names = "--subscribers",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Each is timed alone, and then all together. Or all (the default), or none.")
+  List<String> subscribers = List.of();
+
+  @Mixin PluginOption plugins = new PluginOption();
+
+  @Option(
+      names = "--runs",
+      paramLabel = "N",
+      description = "Timed runs of each, after the warm-up. Default: ${DEFAULT-VALUE}.")
+  int runs = 3;
+
+  @Option(
+      names = "--frames",
+      paramLabel = "N",
+      description =
+          "Frames of the reader to collect for each; 0 for no reader. Default: ${DEFAULT-VALUE}.")
+  int frames = 60;
+
+  @Option(
+      names = "--baseline",
+      paramLabel = "FILE",
+      description = "Compare with the JSON of an earlier run.")
+  @Nullable Path baseline;
+
+  @Option(names = "--chart", paramLabel = "FILE.svg", description = "Draw the comparison.")
+  @Nullable Path chart;
+
+  @Option(
+      names = "--profile",
+      paramLabel = "FILE.jfr",
+      description = "Record with Flight Recorder, with an event for each stage.")
+  @Nullable Path profile;
+
+  @Option(names = "--json", description = "Report as one JSON object.")
+  boolean asJson;
+
+  @Spec @Nullable CommandSpec spec;
+
+  @Override
+  public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
+    if (runs < 1 || frames < 0) {
+      throw misuse("--runs must be at least 1, and --frames at least 0");
+    }
+    for (Path file : files) {
+      if (Inputs.isStandardInput(file) || (Files.exists(file) && !Files.isRegularFile(file))) {
+        throw misuse("bench reads its input many times, so " + file + " must be a regular file");
+      }
+      ByteSource.of(file).close();
+    }
+    Baseline earlier = baseline == null ? Baseline.NONE : Baseline.read(baseline);
+    plugins.start(services, terminal);
+    List<Setup> setups = setups(services);
+    try (OutputFile chartFile = chart == null ? null : new OutputFile(chart);
+        OutputFile profileFile = profile == null ? null : new OutputFile(profile)) {
+      List<Workload> workloads =
+          files.isEmpty() ? Workloads.generate(terminal) : List.of(Workload.of(files));
+      Bench bench = new Bench(services, terminal, runs, frames);
+      List<Result> results =
+          profileFile == null
+              ? bench.run(workloads, setups)
+              : FlightRecording.during(() -> bench.run(workloads, setups), profileFile);
+      BenchReport report = new BenchReport(results, earlier);
+      if (baseline != null
+          && results.stream().allMatch(result -> earlier.seconds(result) == null)) {
+        terminal.warn(
+            baseline
+                + " has no result for the same workload, strategy, workers, queue and subscribers");
+      }
+      if (asJson) {
+        terminal.println(new Json().object(report::writeFields));
+      } else {
+        report.print(terminal);
+      }
+      if (chartFile != null) {
+        chartFile.write(out -> Chart.draw(results, out));
+      }
+    }
+    return 0;
+  }
+
+  /** Each strategy in each form without subscribers, and then the subscribers on the usual one. */
+  private List<Setup> setups(Services services) {
+    IngestSettings usual = services.ingestor().settings();
+    strategies.forEach(name -> PluginOption.requireStrategy(name, services));
+    Set<Setup> setups = new LinkedHashSet<>();
+    try {
+      for (StrategyStatus strategy : services.ingestor().strategies()) {
+        if (strategies.isEmpty() || strategies.contains(strategy.name())) {
+          for (int count :
+              strategy.usesWorkers() && !workers.isEmpty() ? workers : List.of(usual.workers())) {
+            for (int capacity :
+                capacities.isEmpty() ? List.of(usual.queueMessages()) : capacities) {
+              IngestSettings settings =
+                  usual
+                      .withStrategy(strategy.name())
+                      .withWorkers(count)
+                      .withQueueMessages(capacity);
+              setups.add(new Setup(settings, strategy.usesWorkers(), List.of()));
+            }
+          }
+        }
+      }
+    } catch (IllegalArgumentException e) {
+      throw misuse(String.valueOf(e.getMessage()));
+    }
+    Setup host =
+        Collections.max(
+            setups,
+            Comparator.<Setup, Boolean>comparing(
+                    setup -> setup.settings().strategy().equals(usual.strategy()))
+                .thenComparing(setup -> setup.settings().workers())
+                .thenComparing(
+                    setup -> -Math.abs(setup.settings().queueMessages() - usual.queueMessages())));
+    List<String> names =
+        PluginOption.startSubscribers(
+            subscribers.isEmpty() ? List.of("all") : subscribers, services);
+    names.forEach(name -> setups.add(host.with(List.of(name))));
+    setups.add(host.with(names));
+    return List.copyOf(setups);
+  }
+
+  private ParameterException misuse(String message) {
+    return new ParameterException(requireNonNull(spec).commandLine(), message);
+  }
+}

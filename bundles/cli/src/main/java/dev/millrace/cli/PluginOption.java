@@ -1,0 +1,73 @@
+package dev.millrace.cli;
+
+import dev.millrace.api.ingest.StrategyStatus;
+import dev.millrace.api.subscribe.SubscriberStatus;
+import dev.millrace.cli.output.Terminal;
+import dev.millrace.cli.plugins.BundleSets;
+import dev.millrace.cli.plugins.PluginDirectory;
+import dev.millrace.query.QueryException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Where plug-ins come from, and which of them run. */
+final class PluginOption {
+  @Option(
+      names = "--plugins",
+      paramLabel = "DIR",
+      description = "Install the jars and .cfg files here, and follow their changes.")
+  @Nullable Path directory;
+
+  private @Nullable PluginDirectory installed;
+
+  /** Starts every strategy, and whatever is in the directory. */
+  void start(Services services, Terminal terminal) throws InterruptedException {
+    new BundleSets(services.context()).start(BundleSets.STRATEGIES);
+    if (directory != null && installed == null) {
+      installed = new PluginDirectory(directory, services.context(), terminal);
+    }
+  }
+
+  /** By file name, what is wrong with it. */
+  Map<String, String> problems() {
+    return installed == null ? Map.of() : installed.problems();
+  }
+
+  /**
+   * Starts the subscribers that come with Millrace and are named, or with "all" each of them.
+   *
+   * @return the names, with "all" and "none" spelled out
+   */
+  static List<String> startSubscribers(Collection<String> names, Services services) {
+    BundleSets sets = new BundleSets(services.context());
+    List<String> running =
+        services.subscriptions().subscribers().stream().map(SubscriberStatus::name).toList();
+    SortedSet<String> known = new TreeSet<>(running);
+    known.addAll(sets.subscribers());
+    Set<String> wanted = new LinkedHashSet<>();
+    for (String name : names) {
+      if (!known.contains(name) && !name.equals("all") && !name.equals("none")) {
+        throw new QueryException("subscriber", name, List.copyOf(known));
+      }
+      wanted.addAll(name.equals("all") ? known : name.equals("none") ? List.of() : List.of(name));
+    }
+    wanted.stream().filter(name -> !running.contains(name)).forEach(sets::startSubscriber);
+    return List.copyOf(wanted);
+  }
+
+  /** Fails unless such a strategy is installed. */
+  static void requireStrategy(String name, Services services) {
+    List<String> known =
+        services.ingestor().strategies().stream().map(StrategyStatus::name).distinct().toList();
+    if (!known.contains(name)) {
+      throw new QueryException("strategy", name, known);
+    }
+  }
+}

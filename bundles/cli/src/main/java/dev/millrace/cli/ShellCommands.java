@@ -1,0 +1,129 @@
+package dev.millrace.cli;
+
+import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.ingest.IngestSession;
+import dev.millrace.api.ingest.IngestStats;
+import dev.millrace.api.ingest.MessageBatch;
+import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreId;
+import dev.millrace.api.store.StoreView;
+import dev.millrace.cli.output.StateTables;
+import dev.millrace.cli.output.Table;
+import dev.millrace.cli.output.Terminal;
+import dev.millrace.cli.output.Units;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.felix.service.command.Descriptor;
+
+/** Millrace's commands in the shell. Gogo calls them by name, and prints what they return. */
+public final class ShellCommands {
+  static final List<String> NAMES =
+      List.of(
+          "load",
+          "recordings",
+          "drop",
+          "plugins",
+          "strategy",
+          "workers",
+          "queue",
+          "subscribe",
+          "pause",
+          "show");
+
+  private final Services services;
+  private final Loader loader;
+  private final Terminal terminal;
+
+  ShellCommands(Services services, Loader loader, Terminal terminal) {
+    this.services = services;
+    this.loader = loader;
+    this.terminal = terminal;
+  }
+
+  @Descriptor("ingest a file; end the line with & to go on meanwhile")
+  public String load(String file) throws IOException, InterruptedException {
+    IngestStats stats = loader.ingest(Path.of(file), services, terminal);
+    return file
+        + ": "
+        + Units.count(stats.messages(), "message")
+        + ", "
+        + Units.count(stats.rows(), "new row");
+  }
+
+  @Descriptor("list what the store holds")
+  public String recordings() throws IOException {
+    StringWriter out = new StringWriter();
+    Table table = new Table(out, "kind", "name", "entities", "size");
+    for (StoreView store : services.store().snapshot().stores()) {
+      table.row(
+          store.id().kind().toString(),
+          store.id().toString(),
+          Units.count(store.entities().size()),
+          Units.bytes(store.bytes()));
+    }
+    table.finish();
+    return out.toString();
+  }
+
+  @Descriptor("remove a recording from the store")
+  public void drop(String recording) throws InterruptedException {
+    StoreId store = StoreChoice.pick(services.store().snapshot(), recording, loader::misuse).id();
+    IngestSession session = services.ingestor().open(DamagePolicy.STOP);
+    session.submit(MessageBatch.of(List.of(new Message.DropStore(store))));
+    session.flush();
+  }
+
+  @Descriptor("list the strategies and subscribers")
+  public String plugins() throws IOException {
+    StringWriter out = new StringWriter();
+    new PluginList(services, loader.plugins.problems()).print(out);
+    return out.toString();
+  }
+
+  @Descriptor("switch to another strategy")
+  public void strategy(String name) {
+    PluginOption.requireStrategy(name, services);
+    services.ingestor().configure(services.ingestor().settings().withStrategy(name));
+  }
+
+  @Descriptor("set the number of workers")
+  public void workers(int count) {
+    services.ingestor().configure(services.ingestor().settings().withWorkers(count));
+  }
+
+  @Descriptor("set the queue's capacity in messages")
+  public void queue(int messages) {
+    services.ingestor().configure(services.ingestor().settings().withQueueMessages(messages));
+  }
+
+  @Descriptor("start or resume a subscriber, or all")
+  public void subscribe(String name) {
+    PluginOption.startSubscribers(List.of(name), services)
+        .forEach(started -> services.subscriptions().setPaused(started, false));
+  }
+
+  @Descriptor("stop delivering to a subscriber")
+  public void pause(String name) {
+    services.subscriptions().setPaused(name, true);
+  }
+
+  @Descriptor("print a subscriber's table: show NAME [KEY=VALUE...]")
+  public String show(String name, String... settings) throws IOException, InterruptedException {
+    Map<String, String> options = new HashMap<>();
+    for (String setting : settings) {
+      int equals = setting.indexOf('=');
+      if (equals < 0) {
+        throw new IllegalArgumentException("'" + setting + "' is not KEY=VALUE");
+      }
+      options.put(setting.substring(0, equals), setting.substring(equals + 1));
+    }
+    PluginOption.startSubscribers(List.of(name), services);
+    StringWriter out = new StringWriter();
+    StateTables.print(services.subscriptions().table(name, options), out);
+    return out.toString();
+  }
+}

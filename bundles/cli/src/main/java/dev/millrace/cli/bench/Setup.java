@@ -1,0 +1,29 @@
+package dev.millrace.cli.bench;
+
+import dev.millrace.api.ingest.IngestSettings;
+import dev.millrace.cli.output.Units;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One way to run the pipeline. */
+public record Setup(IngestSettings settings, boolean usesWorkers, List<String> subscribers) {
+  public Setup with(List<String> others) {
+    return new Setup(settings, usesWorkers, others);
+  }
+
+  /** Null if the strategy takes no notice of the number. */
+  @Nullable Integer workers() {
+    return usesWorkers ? settings.workers() : null;
+  }
+
+  String label() {
+    return settings.strategy()
+        + (usesWorkers ? ", " + Units.count(settings.workers(), "worker") : "")
+        + ", queue "
+        + Units.count(settings.queueMessages());
+  }
+
+  String subscribersLabel() {
+    return String.join(" + ", subscribers);
+  }
+}

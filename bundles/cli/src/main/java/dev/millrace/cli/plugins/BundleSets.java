@@ -1,0 +1,77 @@
+package dev.millrace.cli.plugins;
+
+import dev.millrace.api.store.InputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.BundleException;
+
+/** The distribution's bundles that are started only for the commands that need them. */
+public final class BundleSets {
+  public static final String STRATEGIES = "strategies";
+  public static final String SHELL = "shell";
+  static final String CONFIGURATION = "configuration";
+
+  private static final String SUBSCRIBER = "subscriber:";
+
+  private final BundleContext context;
+  private final Path home;
+
+  public BundleSets(BundleContext context) {
+    this.context = context;
+    this.home = Path.of(Objects.requireNonNullElse(context.getProperty("millrace.home"), "."));
+  }
+
+  /** Each set's jars, by its name. */
+  private Map<String, List<String>> sets() {
+    Path file = home.resolve("conf/on-demand.txt");
+    Map<String, List<String>> sets = new TreeMap<>();
+    try {
+      for (String line : Files.readAllLines(file)) {
+        List<String> words = List.of(line.strip().split("\\s+", -1));
+        if (!line.isBlank() && !line.startsWith("#")) {
+          sets.put(words.get(0), words.subList(1, words.size()));
+        }
+      }
+    } catch (IOException e) {
+      throw new InputException(file.toString(), InputException.describe(e));
+    }
+    return sets;
+  }
+
+  /** The names of the subscribers that come with Millrace. */
+  public List<String> subscribers() {
+    return sets().keySet().stream()
+        .filter(name -> name.startsWith(SUBSCRIBER))
+        .map(name -> name.substring(SUBSCRIBER.length()))
+        .toList();
+  }
+
+  public void startSubscriber(String name) {
+    start(SUBSCRIBER + name);
+  }
+
+  /** Does nothing for bundles that are running. */
+  public void start(String set) {
+    try {
+      List<Bundle> bundles = new ArrayList<>();
+      for (String jar : sets().getOrDefault(set, List.of())) {
+        bundles.add(
+            context.installBundle("reference:" + home.resolve("bundles").resolve(jar).toUri()));
+      }
+      for (Bundle bundle : bundles) {
+        bundle.start(Bundle.START_TRANSIENT);
+      }
+    } catch (BundleException e) {
+      throw new InputException(
+          home.toString(), "the bundles for '" + set + "' cannot start: " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package dev.millrace.ingest.subscribe;
+
+import dev.millrace.api.store.StoreEvent;
+import dev.millrace.api.subscribe.StoreSubscriber;
+import dev.millrace.chunk.Timeline;
+import dev.millrace.ingest.Faults;
+import dev.millrace.ingest.Profiling;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the calls into one subscriber, on one thread or on several, and times them. */
+final class Caller {
+  private final String name;
+  private final StoreSubscriber subscriber;
+  private final int partitions;
+
+  /** For all partitions but the first, which the subscriber's own thread takes. */
+  private final @Nullable ExecutorService helpers;
+
+  private final AtomicInteger callsUnderWay = new AtomicInteger();
+  private final AtomicLong callsMade = new AtomicLong();
+  final LongAdder events = new LongAdder();
+  final LongAdder busyNanos = new LongAdder();
+
+  // Used by the watchdog alone.
+  private long callsAtLastTick;
+  private long stuckMillis;
+
+  Caller(String name, StoreSubscriber subscriber, boolean partitioned) {
+    this.name = name;
+    this.subscriber = subscriber;
+    this.partitions = partitioned ? Math.max(2, Runtime.getRuntime().availableProcessors()) : 0;
+    this.helpers =
+        partitioned
+            ? Executors.newFixedThreadPool(
+                partitions - 1,
+                work -> Faults.daemon(work, "millrace-subscriber-" + name + "-partition"))
+            : null;
+  }
+
+  /** Throws whatever the subscriber does. */
+  void call(Consumer<StoreSubscriber> call) {
+    long start = System.nanoTime();
+    callsMade.incrementAndGet();
+    callsUnderWay.incrementAndGet();
+    try {
+      call.accept(subscriber);
+    } finally {
+      callsUnderWay.decrementAndGet();
+      busyNanos.add(System.nanoTime() - start);
+    }
+  }
+
+  /** Returns when all of them have been handled. */
+  void deliver(List<StoreEvent> batch) throws InterruptedException, ExecutionException {
+    if (helpers == null) {
+      deliverPart(batch);
+      return;
+    }
+    List<List<StoreEvent>> parts = split(batch);
+    List<Future<?>> others = new ArrayList<>();
+    for (List<StoreEvent> part : parts.subList(1, parts.size())) {
+      others.add(helpers.submit(() -> deliverPart(part)));
+    }
+    deliverPart(parts.get(0));
+    for (Future<?> other : others) {
+      other.get();
+    }
+  }
+
+  private void deliverPart(List<StoreEvent> part) {
+    try (Profiling.Span span = Profiling.begin("deliver", name)) {
+      span.count(part.size());
+      call(target -> target.onEvents(Collections.unmodifiableList(part)));
+      events.add(part.size());
+    }
+  }
+
+  /** The parts that are not empty. */
+  private List<List<StoreEvent>> split(List<StoreEvent> batch) {
+    List<List<StoreEvent>> parts = new ArrayList<>();
+    for (int i = 0; i < partitions; i++) {
+      parts.add(new ArrayList<>());
+    }
+    for (StoreEvent event : batch) {
+      int hash = event.chunk().entity().hashCode();
+      if (event.chunk().isStatic()) {
+        parts.get(partition(hash)).add(event);
+      }
+      for (Timeline timeline : event.chunk().schema().timelines()) {
+        parts
+            .get(partition(hash + timeline.name().hashCode()))
+            .add(
+                new StoreEvent(
+                    event.kind(), event.store(), event.chunk(), event.commit(), timeline));
+      }
+    }
+    parts.removeIf(List::isEmpty);
+    return parts;
+  }
+
+  private int partition(int hash) {
+    return (int) (Integer.toUnsignedLong(hash * 0x9E3779B9) * partitions >>> 32);
+  }
+
+  /** How long the current call has lasted, leaving out the ticks that were excused. */
+  long tick(long millis, boolean excused) {
+    long made = callsMade.get();
+    boolean same = callsUnderWay.get() > 0 && made == callsAtLastTick;
+    callsAtLastTick = made;
+    stuckMillis = !same ? 0 : excused ? stuckMillis : stuckMillis + millis;
+    return stuckMillis;
+  }
+
+  void interrupt() {
+    if (helpers != null) {
+      helpers.shutdownNow();
+    }
+  }
+
+  void awaitEnd(long millis) throws InterruptedException {
+    if (helpers != null) {
+      helpers.awaitTermination(millis, TimeUnit.MILLISECONDS);
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package dev.millrace.ingest.subscribe;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.ChunkId;
+import dev.millrace.chunk.Chunks;
+import dev.millrace.chunk.RowId;
+import dev.millrace.chunk.arrow.Column;
+import dev.millrace.chunk.arrow.ColumnBuilder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Marks the rows that a subscriber logs, in their ids: the top 40 bits of the counter come from its
+ * name. So they are recognised in deletions, snapshots and files, with nothing to remember.
+ */
+final class OwnRows {
+  private static final int SEQUENCE_BITS = 24;
+
+  private final long mark;
+
+  OwnRows(String name) {
+    mark = UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).getLeastSignificantBits() >>> SEQUENCE_BITS;
+  }
+
+  /** The same cells under new, marked ids that rise. */
+  Chunk marked(Chunk chunk) {
+    ColumnBuilder ids = new ColumnBuilder(RowId.ARROW_TYPE);
+    RowId first = RowId.next();
+    for (int row = 0; row < chunk.rowCount(); row++) {
+      long sequence = (first.counter() & ((1 << SEQUENCE_BITS) - 1)) + row;
+      ids.addHalves(
+          first.nanos() + (sequence >>> SEQUENCE_BITS),
+          mark << SEQUENCE_BITS | (sequence & ((1 << SEQUENCE_BITS) - 1)));
+    }
+    List<Column> columns = new ArrayList<>(List.of(ids.build()));
+    for (int i = 0; i < chunk.schema().timelineCount(); i++) {
+      columns.add(chunk.times(i).values());
+    }
+    for (int i = 0; i < chunk.schema().componentCount(); i++) {
+      columns.add(chunk.cells(i));
+    }
+    return Chunk.of(ChunkId.next(), chunk.entity(), chunk.schema(), columns.toArray(new Column[0]));
+  }
+
+  /** The chunk without the marked rows; null if it has no others. */
+  @Nullable Chunk without(Chunk chunk) {
+    int[] others =
+        IntStream.range(0, chunk.rowCount())
+            .filter(row -> chunk.rowIds().getHalf(row, 1) >>> SEQUENCE_BITS != mark)
+            .toArray();
+    return others.length == chunk.rowCount()
+        ? chunk
+        : others.length == 0 ? null : Chunks.gather(chunk, others);
+  }
+}

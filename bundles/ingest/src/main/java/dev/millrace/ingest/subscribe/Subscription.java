@@ -1,0 +1,352 @@
+package dev.millrace.ingest.subscribe;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.ingest.IngestSession;
+import dev.millrace.api.ingest.MessageBatch;
+import dev.millrace.api.log.Log;
+import dev.millrace.api.store.ChunkHandle;
+import dev.millrace.api.store.CommitReport;
+import dev.millrace.api.store.Message;
+import dev.millrace.api.store.Snapshot;
+import dev.millrace.api.store.StoreEvent;
+import dev.millrace.api.store.StoreView;
+import dev.millrace.api.subscribe.DerivedLog;
+import dev.millrace.api.subscribe.StateTable;
+import dev.millrace.api.subscribe.StoreSubscriber;
+import dev.millrace.api.subscribe.SubscriberContext;
+import dev.millrace.api.subscribe.SubscriberException;
+import dev.millrace.api.subscribe.SubscriberStatus;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.ingest.CommitListener;
+import dev.millrace.ingest.Faults;
+import dev.millrace.ingest.Pipeline;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** One subscriber, with the queue and the thread that stand between it and ingestion. */
+final class Subscription implements CommitListener, SubscriberContext {
+  /** Keeps one call short, so that the timeout means a hang and not a backlog. */
+  private static final int MAX_EVENTS_PER_CALL = 512;
+
+  private static final long MAX_BYTES_PER_CALL = 8 << 20;
+
+  /** How long removal waits for the call that is under way, before and after interrupting it. */
+  private static final long GRACE_MILLIS = 1000;
+
+  final String name;
+  private final SubscriberSettings settings;
+  private final Pipeline pipeline;
+  private final Log log;
+  private final Inbox inbox;
+  private final EventFilter filter;
+  private final Caller caller;
+  private final Thread thread;
+  private final AtomicInteger logging = new AtomicInteger();
+  private final CompletableFuture<String> ended = new CompletableFuture<>();
+
+  /** Null while it is paused and once it has ended, so that it keeps no old data alive. */
+  private volatile @Nullable Snapshot snapshot;
+
+  private volatile @Nullable IngestSession lane;
+  private volatile @Nullable String failure;
+  private volatile boolean starting = true;
+  private volatile boolean syncing;
+  private volatile boolean paused;
+
+  // Used by the subscriber's thread alone.
+  private List<StoreEvent> pending = new ArrayList<>();
+  private long pendingBytes;
+  private boolean knowsData;
+
+  Subscription(
+      String name,
+      StoreSubscriber subscriber,
+      SubscriberSettings settings,
+      Pipeline pipeline,
+      Log log) {
+    this.name = name;
+    this.settings = settings;
+    this.pipeline = pipeline;
+    this.log = log;
+
+    this.inbox = new Inbox(settings);
+    this.filter = new EventFilter(settings);
+    this.caller = new Caller(name, subscriber, settings.partitioned());
+    this.thread = Faults.daemon(this::serve, "millrace-subscriber-" + name);
+  }
+
+  void begin() {
+    pipeline.attach(this);
+    thread.start();
+  }
+
+  @Override
+  public void attached(Snapshot current) {
+    inbox.startFrom(current);
+  }
+
+  @Override
+  public void committed(Snapshot current, CommitReport report, boolean derived) {
+    inbox.add(current, report, derived);
+  }
+
+  @Override
+  public boolean holds() {
+    return inbox.holds();
+  }
+
+  @Override
+  public Snapshot snapshot() {
+    return Objects.requireNonNullElseGet(snapshot, pipeline::snapshot);
+  }
+
+  @Override
+  public DerivedLog openLog() {
+    if (!starting || !thread.equals(Thread.currentThread())) {
+      throw new IllegalStateException("a subscriber opens its log within start()");
+    }
+    OwnRows own = new OwnRows(name);
+    IngestSession session = Objects.requireNonNullElseGet(lane, () -> pipeline.openLane(this));
+    filter.own = own;
+    lane = session;
+    return (store, chunk) -> {
+      logging.incrementAndGet();
+      try {
+        if (!ended.isDone()) {
+          session.submit(MessageBatch.of(List.of(new Message.AddChunk(store, own.marked(chunk)))));
+        }
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      } finally {
+        logging.decrementAndGet();
+      }
+    };
+  }
+
+  private void serve() {
+    try {
+      caller.call(subscriber -> subscriber.start(this));
+      starting = false;
+      for (Inbox.Work work = inbox.take(); work != null; work = inbox.take()) {
+        perform(work);
+      }
+
+    } catch (Throwable thrown) {
+      cutOff(
+          Faults.describe(
+              thrown instanceof ExecutionException wrapped
+                  ? requireNonNull(wrapped.getCause())
+                  : thrown));
+    } finally {
+      snapshot = null;
+      pending = new ArrayList<>();
+    }
+  }
+
+  private void perform(Inbox.Work work) throws InterruptedException, ExecutionException {
+    Snapshot next = work.snapshot();
+    if (next != null) {
+      snapshot = next;
+      if (work.replay()) {
+        replay(next);
+      }
+      deliver(work.commits());
+      knowsData = next.bytes() > 0;
+    }
+    work.requests().forEach(Runnable::run);
+    snapshot = paused ? null : snapshot;
+  }
+
+  private void replay(Snapshot from) throws InterruptedException, ExecutionException {
+    syncing = true;
+    if (knowsData) {
+      caller.call(StoreSubscriber::reset);
+    }
+    for (StoreView store : from.stores()) {
+      for (EntityPath entity : store.entities()) {
+        for (ChunkHandle chunk :
+            filter.wants(entity) ? store.chunks(entity) : List.<ChunkHandle>of()) {
+          offer(
+              new StoreEvent(
+                  StoreEvent.Kind.ADDITION, store.id(), chunk.load(), from.commit(), null));
+        }
+      }
+    }
+    flush();
+    syncing = false;
+  }
+
+  /** Gives room back commit by commit, so that held sources move on as it does. */
+  private void deliver(List<CommitReport> commits) throws InterruptedException, ExecutionException {
+    long bytes = 0;
+    for (int i = 0; i < commits.size(); i++) {
+      CommitReport commit = commits.set(i, Inbox.DELIVERED);
+      for (StoreEvent event : commit.events()) {
+        offer(event);
+      }
+      bytes += commit.eventBytes();
+      if (i == commits.size() - 1 || bytes >= settings.queueBytes() / 4) {
+        flush();
+        if (inbox.delivered(bytes, commit.events().get(0).commit())) {
+          pipeline.wake();
+        }
+        bytes = 0;
+      }
+    }
+  }
+
+  private void offer(StoreEvent event) throws InterruptedException, ExecutionException {
+    StoreEvent wanted = filter.apply(event);
+    if (wanted != null) {
+      pending.add(wanted);
+      pendingBytes += wanted.chunk().bytes();
+      if (pending.size() == MAX_EVENTS_PER_CALL || pendingBytes >= MAX_BYTES_PER_CALL) {
+        flush();
+      }
+    }
+  }
+
+  private void flush() throws InterruptedException, ExecutionException {
+    if (ended.isDone()) {
+      throw new InterruptedException();
+    }
+    List<StoreEvent> batch = pending;
+    if (!batch.isEmpty()) {
+      pending = new ArrayList<>();
+      pendingBytes = 0;
+      caller.deliver(batch);
+    }
+  }
+
+  StateTable table(Map<String, String> options) throws InterruptedException {
+    if (paused) {
+      throw new SubscriberException(name, "is paused", true);
+    }
+    CompletableFuture<StateTable> answer = new CompletableFuture<>();
+    inbox.request(() -> caller.call(subscriber -> answer(subscriber, options, answer)));
+    try {
+      CompletableFuture.anyOf(answer, ended).get();
+      if (!answer.isDone()) {
+        throw new SubscriberException(name, ended.get(), false);
+      }
+      return answer.get();
+    } catch (ExecutionException e) {
+      throw (SubscriberException) requireNonNull(e.getCause());
+    }
+  }
+
+  private void answer(
+      StoreSubscriber subscriber,
+      Map<String, String> options,
+      CompletableFuture<StateTable> answer) {
+    try {
+      StateTable table = subscriber.table(Map.copyOf(options));
+      if (table == null) {
+        answer.completeExceptionally(new SubscriberException(name, "publishes no table", true));
+      } else {
+        answer.complete(table);
+      }
+    } catch (IllegalArgumentException e) {
+      answer.completeExceptionally(
+          new SubscriberException(name, "refuses: " + e.getMessage(), true));
+    }
+  }
+
+  synchronized void setPaused(boolean pause) {
+    if (pause != paused && !ended.isDone()) {
+      paused = pause;
+      if (pause) {
+        pipeline.detach(this);
+        inbox.request(() -> {});
+      } else {
+        pipeline.attach(this);
+      }
+    }
+  }
+
+  /** Returns whether there was anything to wait for. */
+  boolean awaitIdle() throws InterruptedException {
+    boolean waited = inbox.awaitIdle();
+    IngestSession session = lane;
+    if (session != null && !session.whenCommitted().toCompletableFuture().isDone()) {
+      session.flush();
+      waited = true;
+    }
+    return waited;
+  }
+
+  void tick(long millis) {
+    if (caller.tick(millis, logging.get() > 0) >= settings.timeoutMillis()) {
+      cutOff("has not returned from a call for " + settings.timeoutMillis() + " ms");
+    } else if (inbox.isFlooded()) {
+      cutOff("and another subscriber feed each other faster than they work");
+    }
+  }
+
+  /** Reported before anyone who waits for it goes on. */
+  synchronized void cutOff(String problem) {
+    if (!ended.isDone()) {
+      failure = problem;
+      log.warn("subscriber '" + name + "' " + problem + ", and is cut off");
+      end("was cut off: it " + problem);
+      interrupt();
+    }
+  }
+
+  private synchronized void end(String reason) {
+    ended.complete(reason);
+    pipeline.detach(this);
+    inbox.close();
+  }
+
+  private void interrupt() {
+    caller.interrupt();
+    thread.interrupt();
+  }
+
+  /** Returns once it is out of its calls, unless it hangs in one. */
+  void close() {
+    boolean healthy = failure == null && !thread.equals(Thread.currentThread());
+    end("was removed");
+
+    try {
+      if (healthy) {
+        thread.join(GRACE_MILLIS);
+        interrupt();
+        thread.join(GRACE_MILLIS);
+        caller.awaitEnd(GRACE_MILLIS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      caller.interrupt();
+    }
+  }
+
+  SubscriberStatus status() {
+    SubscriberStatus.State state =
+        failure != null
+            ? SubscriberStatus.State.FAILED
+            : paused
+                ? SubscriberStatus.State.PAUSED
+                : inbox.holds()
+                    ? SubscriberStatus.State.HOLDING
+                    : syncing ? SubscriberStatus.State.SYNCING : SubscriberStatus.State.RUNNING;
+    return new SubscriberStatus(
+        name,
+        state,
+        inbox.lagCommits(),
+        inbox.queuedBytes(),
+        caller.events.sum(),
+        caller.busyNanos.sum(),
+        inbox.resyncs(),
+        failure);
+  }
+}

@@ -1,0 +1,5 @@
+/** An example of a store subscriber. */
+@NullMarked
+package com.example.alarm;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The subscriber that keeps event density per entity and timeline. */
+@NullMarked
+package dev.millrace.subscriber.histogram;
+
+import org.jspecify.annotations.NullMarked;
