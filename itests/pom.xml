@@ -74,6 +74,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <argLine>-XX:+UseSerialGC</argLine>
           <reuseForks>false</reuseForks>
         </configuration>
         <executions>

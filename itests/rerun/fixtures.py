@@ -110,6 +110,8 @@ def arrow_types(rec):
         "dense_union": pa.UnionArray.from_dense(tags, pa.array([0, 0, 1, 1], pa.int32()),
                                                 [pa.array([1.5, None]), pa.array(LISTS[2:])]),
         "dictionary": pa.array(["b", "a", None, "b"]).dictionary_encode(),
+        "ordered_dictionary": pa.DictionaryArray.from_arrays(pa.array([1, 0], pa.int8()), ["low", "high"], ordered=True),
+        "large_dictionary": pa.DictionaryArray.from_arrays([1999, 7], [f"word {number}" for number in range(2000)]),
         "deep": pa.array([deep]),
     })
 

@@ -166,7 +166,7 @@ class CommandsIT {
                 .failure(2))
         .contains("--recording", "fixtures/clears, fixtures/tensors");
     assertThat(Run.millrace("ingest", CLEARS, "--strategy", "nope").failure(2))
-        .contains("inline, partitioned");
+        .contains("inline, partitioned, per-store, single");
     assertThat(Run.millrace("ingest", CLEARS, "--workers", "0").failure(2)).contains("workers");
     assertThat(Run.millrace().failure(2)).contains("Usage:");
   }

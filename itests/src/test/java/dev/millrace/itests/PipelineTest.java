@@ -24,9 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.BlockingDeque;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -34,7 +31,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Guarantees 3 to 5: commands keep their place, snapshots are prefixes, and queues are bounded. */
@@ -43,7 +39,7 @@ class PipelineTest {
   private final MemoryStore store = new MemoryStore();
 
   /** Keeps its tasks for the test to run, in any order. */
-  private static final class Manual implements IngestStrategy, TaskScheduler {
+  static final class Manual implements IngestStrategy, TaskScheduler {
     final BlockingDeque<IngestTask> tasks = new LinkedBlockingDeque<>();
 
     @Override
@@ -77,7 +73,7 @@ class PipelineTest {
   }
 
   /** Sends frames 0, 1, 2 and so on, spread over entities that its name begins. */
-  private static void send(IngestSession session, String name, int frames, Random random)
+  static void send(IngestSession session, String name, int frames, Random random)
       throws InterruptedException {
     for (int frame = 0; frame < frames; ) {
       List<Message> batch = new ArrayList<>();
@@ -89,7 +85,7 @@ class PipelineTest {
   }
 
   /** Returns how many of a source's frames a snapshot has, which must be the first so many. */
-  private static int prefix(Snapshot snapshot, String name) {
+  static int prefix(Snapshot snapshot, String name) {
     long[] frames =
         snapshot.stores().stream()
             .flatMap(Recordings::chunks)
@@ -132,38 +128,6 @@ class PipelineTest {
       seen.forEach(
           (snapshot, rows) ->
               assertThat(prefix(snapshot, "/x") + prefix(snapshot, "/y")).isEqualTo(rows));
-    }
-  }
-
-  @ParameterizedTest
-  @MethodSource("dev.millrace.itests.Recordings#strategies")
-  void snapshotsTakenWhileThreadsIngestArePrefixes(IngestStrategy strategy) throws Exception {
-    ExecutorService threads = Executors.newCachedThreadPool();
-    try (Pipeline pipeline = Recordings.pipeline(store, strategy, 3, 100)) {
-      List<Future<IngestStats>> sources = new ArrayList<>();
-      for (String name : List.of("/x", "/y")) {
-        sources.add(
-            threads.submit(
-                () -> {
-                  IngestSession session = pipeline.open(DamagePolicy.STOP);
-                  send(session, name, 20_000, new Random(name.hashCode()));
-                  return session.flush();
-                }));
-      }
-      int before = 0;
-      while (!sources.stream().allMatch(Future::isDone)) {
-        Snapshot snapshot = store.snapshot();
-        int rows = prefix(snapshot, "/x") + prefix(snapshot, "/y");
-        assertThat(rows).isGreaterThanOrEqualTo(before);
-        before = rows;
-      }
-      for (Future<IngestStats> source : sources) {
-        assertThat(source.get().rows()).isEqualTo(20_000);
-      }
-      assertThat(prefix(store.snapshot(), "/x")).isEqualTo(20_000);
-      assertThat(pipeline.totals().messages()).isEqualTo(40_000);
-    } finally {
-      threads.shutdownNow();
     }
   }
 

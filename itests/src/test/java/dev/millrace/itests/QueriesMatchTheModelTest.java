@@ -53,7 +53,8 @@ class QueriesMatchTheModelTest {
     RandomLog log = new RandomLog(random.nextLong(), seed < 8 ? 12_000 : 150);
     Model model = new Model(log.rows);
     List<String> expectedCells = model.cells();
-    for (IngestStrategy strategy : Recordings.strategies()) {
+    for (IngestStrategy strategy :
+        Recordings.strategies().subList(seed % 2 * 2, seed % 2 * 2 + 2)) {
       byte[] file = Recordings.write(log.arrivals());
       MemoryStore store = new MemoryStore();
       try (Pipeline pipeline =

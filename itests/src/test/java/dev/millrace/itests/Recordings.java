@@ -26,6 +26,8 @@ import dev.millrace.rrd.RrdWriter;
 import dev.millrace.store.MemoryStore;
 import dev.millrace.worker.inline.InlineStrategy;
 import dev.millrace.worker.partitioned.PartitionedStrategy;
+import dev.millrace.worker.perstore.PerStoreStrategy;
+import dev.millrace.worker.single.SingleStrategy;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -107,12 +109,16 @@ final class Recordings {
   }
 
   static List<IngestStrategy> strategies() {
-    return List.of(new InlineStrategy(), new PartitionedStrategy());
+    return List.of(
+        new InlineStrategy(),
+        new SingleStrategy(),
+        new PerStoreStrategy(),
+        new PartitionedStrategy());
   }
 
   static Pipeline pipeline(
       ChunkStore store, IngestStrategy strategy, int workers, int queueMessages) {
-    Pipeline pipeline = new Pipeline(store);
+    Pipeline pipeline = new Pipeline(store, warning -> {});
     pipeline.addStrategy(strategy);
     pipeline.configure(
         IngestSettings.defaults()

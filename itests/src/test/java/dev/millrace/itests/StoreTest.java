@@ -16,12 +16,15 @@ import dev.millrace.chunk.ComponentDescriptor;
 import dev.millrace.chunk.ComponentSpec;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.Row;
+import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.TypeKind;
+import dev.millrace.chunk.arrow.Values;
 import dev.millrace.ingest.Pipeline;
 import dev.millrace.store.MemoryStore;
 import dev.millrace.worker.partitioned.PartitionedStrategy;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -215,5 +218,18 @@ class StoreTest {
       least = Math.min(least, ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
     }
     return least;
+  }
+
+  @Test
+  void dictionariesMergeAndSlicesTakeOnlyTheValuesThatTheyUse() throws Exception {
+    StoreView loaded =
+        Recordings.load(Files.readAllBytes(Recordings.fixture("arrow-types"))).stores().get(0);
+    Chunk merged = loaded.chunks(EntityPath.parse("/types/changing_dictionary")).get(0).load();
+    Column words = merged.cells(0).child(0);
+    assertThat(Values.list(words, 0, words.length())).containsExactly("w0", "w1", "w2", "w3");
+
+    Chunk large = loaded.chunks(EntityPath.parse("/types/large_dictionary")).get(0).load();
+    assertThat(large.cells(0).child(0).child(0).length()).isEqualTo(2);
+    assertThat(large.cell(0, 0).toList()).containsExactly("word 1999", "word 7");
   }
 }

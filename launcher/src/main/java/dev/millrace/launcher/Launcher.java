@@ -36,7 +36,10 @@ public final class Launcher {
     int code;
     try {
       code = run(Path.of(System.getProperty("millrace.home", ".")), arguments);
-    } catch (IOException | BundleException | InvalidSyntaxException e) {
+    } catch (IOException
+        | BundleException
+        | InvalidSyntaxException
+        | ReflectiveOperationException e) {
       System.err.println("error: Millrace cannot start: " + e);
       code = INTERNAL_ERROR;
     }
@@ -44,10 +47,11 @@ public final class Launcher {
   }
 
   private static int run(Path home, String[] arguments)
-      throws IOException, BundleException, InvalidSyntaxException {
+      throws IOException, BundleException, InvalidSyntaxException, ReflectiveOperationException {
     Framework framework = new Felix(settings(Scratch.create()));
     framework.start();
     BundleContext context = framework.getBundleContext();
+    UsageLeak.plug(context);
     List<Bundle> bundles = new ArrayList<>();
     for (Path jar : bundleSet(home)) {
       bundles.add(context.installBundle("reference:" + jar.toUri()));

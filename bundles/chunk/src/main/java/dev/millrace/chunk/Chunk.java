@@ -26,8 +26,11 @@ public final class Chunk {
   private final Column[] components;
   private final boolean sortedByRowId;
 
-  /** {@link #bytes()}, once it is known and if it fits. Any thread may work it out. */
-  private int knownBytes;
+  /** Here as well as in the columns, which subscribers on other cores would have to fetch. */
+  private final int rowCount;
+
+  /** {@link #bits()}, once it is known and if it fits. Any thread may work it out. */
+  private int knownBits;
 
   Chunk(
       ChunkId id,
@@ -41,6 +44,7 @@ public final class Chunk {
     this.entity = entity;
     this.schema = schema;
     this.rowIds = rowIds;
+    this.rowCount = rowIds.length();
     this.times = times;
     this.components = components;
     this.sortedByRowId = sortedByRowId;
@@ -77,7 +81,7 @@ public final class Chunk {
   }
 
   public int rowCount() {
-    return rowIds.length();
+    return rowCount;
   }
 
   public Column rowIds() {
@@ -163,31 +167,38 @@ public final class Chunk {
 
   /** About the Arrow bytes that a copy of these rows would take. It grows with the range. */
   public long bytes(int from, int to) {
-    return to - from == rowCount() ? bytes() : measure(from, to);
-  }
-
-  private long measure(int from, int to) {
-    long bytes = (16L + 8L * times.length) * (to - from);
-    for (Column cells : components) {
-      bytes += cells.bytes(from, to);
-    }
-    return bytes;
+    return ((to - from == rowCount ? bits() : measure(from, to)) + 7) >>> 3;
   }
 
   public long bytes() {
-    int known = knownBytes;
+    return bytes(0, rowCount);
+  }
+
+  /**
+   * The size of its ids, times and cells, which adds up over chunks as {@link Column#bits} does.
+   */
+  public long bits() {
+    int known = knownBits;
     if (known != 0) {
       return known;
     }
-    long bytes = measure(0, rowCount());
-    knownBytes = bytes > Integer.MAX_VALUE ? 0 : (int) bytes;
-    return bytes;
+    long bits = measure(0, rowCount);
+    knownBits = bits > Integer.MAX_VALUE ? 0 : (int) bits;
+    return bits;
+  }
+
+  private long measure(int from, int to) {
+    long bits = (128 + 64L * times.length) * (to - from);
+    for (Column cells : components) {
+      bits += cells.bits(from, to);
+    }
+    return bits;
   }
 
   /** All the heap that this chunk keeps alive, but for its entity path and schema. */
   public long heapBytes() {
     long bytes =
-        Footprint.object(6, 5)
+        Footprint.object(6, 9)
             + Footprint.object(0, 20)
             + Footprint.references(times.length)
             + Footprint.references(components.length)

@@ -33,6 +33,10 @@ final class Dispatcher {
   private volatile StrategySlot.@Nullable Running running;
 
   private final List<StrategySlot> slots = new ArrayList<>();
+
+  /** Strategies that were replaced while some source was still inside them, perhaps stuck. */
+  private final List<StrategySlot.Running> retired = new ArrayList<>();
+
   private IngestSettings settings;
   private boolean closed;
   private String lastNotice = "";
@@ -121,6 +125,7 @@ final class Dispatcher {
   void tick(long millis) {
     synchronized (this) {
       StrategySlot.Running current = running;
+      retired.removeIf(StrategySlot.Running::evictCallers);
       long started = begun.get();
       boolean idle = started == begunAtLastTick && started == ended.get() && !unstarted.isEmpty();
       begunAtLastTick = started;
@@ -169,6 +174,9 @@ final class Dispatcher {
     if (current != null && !current.suits(wanted(), settings.workers())) {
       running = null;
       current.close();
+      if (!current.evictCallers()) {
+        retired.add(current);
+      }
     }
     while (running == null && !closed && !unstarted.isEmpty()) {
       StrategySlot wanted = wanted();

@@ -25,8 +25,8 @@ import dev.millrace.chunk.error.MillraceException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +64,9 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
    * Sessions that someone awaits without a thread. Telling them runs their code, so not under the
    * lock.
    */
-  private final Map<CompletableFuture<Void>, Session> awaited = new ConcurrentHashMap<>();
+  private final Set<Awaited> awaited = ConcurrentHashMap.newKeySet();
+
+  private record Awaited(Session session, CompletableFuture<Void> settled) {}
 
   private volatile IngestStats totals = IngestStats.NONE;
 
@@ -158,6 +160,16 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
     }
   }
 
+  /**
+   * Runs something that never waits, while the listeners have heard of every commit that is
+   * visible.
+   */
+  public void betweenCommits(Runnable action) {
+    synchronized (lock) {
+      action.run();
+    }
+  }
+
   /** The listener gets the current snapshot, and then each later commit. */
   public void attach(CommitListener listener) {
     synchronized (lock) {
@@ -224,7 +236,7 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
 
   CompletableFuture<Void> whenCommitted(Session session) {
     CompletableFuture<Void> future = new CompletableFuture<>();
-    awaited.put(future, session);
+    awaited.add(new Awaited(session, future));
     tellAwaited();
     return future;
   }
@@ -236,9 +248,9 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
   }
 
   private void tellAwaited() {
-    for (Map.Entry<CompletableFuture<Void>, Session> entry : awaited.entrySet()) {
-      if (isSettled(entry.getValue()) && awaited.remove(entry.getKey()) != null) {
-        entry.getKey().complete(null);
+    for (Awaited one : List.copyOf(awaited)) {
+      if (isSettled(one.session) && awaited.remove(one)) {
+        one.settled.complete(null);
       }
     }
   }

@@ -101,6 +101,9 @@ final class StrategySlot {
     boolean schedule(Task task) {
       Thread caller = Thread.currentThread();
       synchronized (this) {
+        if (closed) {
+          return false;
+        }
         callers.add(caller);
       }
       try {
@@ -128,9 +131,6 @@ final class StrategySlot {
       fail(problem);
     }
 
-    /**
-     * Also frees the sources that are stuck inside it. Those that are running a task do not notice.
-     */
     void close() {
       closed = true;
       try {
@@ -142,13 +142,20 @@ final class StrategySlot {
       } catch (ExecutionException e) {
         fail(e.getMessage() + " while closing");
       }
-      synchronized (this) {
-        for (Thread caller : callers) {
-          if (isWaiting(caller) && !caller.isInterrupted() && interrupted.add(caller)) {
-            caller.interrupt();
-          }
+    }
+
+    /**
+     * Once it is closed: interrupts the threads that wait inside it, and says whether all have
+     * left.
+     */
+    synchronized boolean evictCallers() {
+      for (Thread caller : callers) {
+        if (isWaiting(caller) && !caller.isInterrupted()) {
+          interrupted.add(caller);
+          caller.interrupt();
         }
       }
+      return callers.isEmpty();
     }
 
     private static boolean isWaiting(Thread thread) {

@@ -17,9 +17,12 @@ final class Distribution {
 
   private Distribution() {}
 
-  static Option bundles() throws IOException {
+  /** The bundles that are always started, and some more. */
+  static Option bundles(String... more) throws IOException {
     List<Option> options = new ArrayList<>(List.of(junitBundles()));
-    for (String line : Files.readAllLines(HOME.resolve("conf/bundles.txt"))) {
+    List<String> lines = new ArrayList<>(Files.readAllLines(HOME.resolve("conf/bundles.txt")));
+    lines.addAll(List.of(more));
+    for (String line : lines) {
       if (!line.isBlank() && !line.startsWith("#")) {
         options.add(bundle("reference:" + HOME.resolve("bundles").resolve(line).toUri()));
       }

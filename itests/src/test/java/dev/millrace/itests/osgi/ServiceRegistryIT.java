@@ -7,6 +7,7 @@ import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestMetrics;
 import dev.millrace.api.ingest.Ingestor;
 import dev.millrace.api.ingest.RecordingFormat;
+import dev.millrace.api.ingest.StrategyStatus;
 import dev.millrace.api.store.CellRef;
 import dev.millrace.api.store.ChunkStore;
 import dev.millrace.chunk.EntityPath;
@@ -34,7 +35,7 @@ public class ServiceRegistryIT {
 
   @Configuration
   public Option[] configuration() throws IOException {
-    return new Option[] {Distribution.bundles()};
+    return new Option[] {Distribution.bundles("millrace-worker-inline.jar")};
   }
 
   private void ingest(String fixture) throws Exception {
@@ -51,7 +52,9 @@ public class ServiceRegistryIT {
 
   @Test
   public void ingestsARealFileWithEitherStrategy() throws Exception {
-    assertEquals(List.of("inline", "partitioned"), ingestor.strategies());
+    assertEquals(
+        List.of("inline", "partitioned"),
+        ingestor.strategies().stream().map(StrategyStatus::name).toList());
     ingest("clears.rrd");
     CellRef value =
         Queries.latestAt(
@@ -67,7 +70,8 @@ public class ServiceRegistryIT {
         bundle.stop();
       }
     }
-    assertEquals(List.of("inline"), ingestor.strategies());
+    assertEquals(
+        List.of("inline"), ingestor.strategies().stream().map(StrategyStatus::name).toList());
     ingest("tensors.rrd");
     assertEquals(13 + 12, metrics.totals().rows());
   }

@@ -115,9 +115,14 @@ public final class Column {
 
   /** A float or an integer. */
   public double getDouble(int index) {
+    return type.kind() == TypeKind.FLOAT64
+        ? Double.longBitsToDouble(getLong(index))
+        : convert(index);
+  }
+
+  private double convert(int index) {
     long bits = getLong(index);
     return switch (type.kind()) {
-      case FLOAT64 -> Double.longBitsToDouble(bits);
       case FLOAT32 -> Float.intBitsToFloat((int) bits);
       case FLOAT16 -> halfToDouble((int) bits);
       case UINT64 -> bits < 0 ? (double) bits + 0x1p64 : (double) bits;

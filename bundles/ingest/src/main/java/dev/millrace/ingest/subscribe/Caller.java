@@ -2,6 +2,7 @@ package dev.millrace.ingest.subscribe;
 
 import dev.millrace.api.store.StoreEvent;
 import dev.millrace.api.subscribe.StoreSubscriber;
+import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.ingest.Faults;
 import dev.millrace.ingest.Profiling;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the calls into one subscriber, on one thread or on several, and times them. */
 final class Caller {
+  /** Waking other threads for less work than this would cost more than it saves. */
+  private static final long SHARE_FROM_NANOS = 1_000_000;
+
   private final String name;
   private final StoreSubscriber subscriber;
   private final int partitions;
@@ -32,6 +36,9 @@ final class Caller {
   private final AtomicLong callsMade = new AtomicLong();
   final LongAdder events = new LongAdder();
   final LongAdder busyNanos = new LongAdder();
+
+  /** Whether the last batch took long enough to share the next among threads. */
+  private boolean worthSharing = true;
 
   // Used by the watchdog alone.
   private long callsAtLastTick;
@@ -68,15 +75,18 @@ final class Caller {
       deliverPart(batch);
       return;
     }
-    List<List<StoreEvent>> parts = split(batch);
+    long busyBefore = busyNanos.sum();
+    List<List<StoreEvent>> parts = split(batch, worthSharing ? partitions : 1);
     List<Future<?>> others = new ArrayList<>();
     for (List<StoreEvent> part : parts.subList(1, parts.size())) {
       others.add(helpers.submit(() -> deliverPart(part)));
     }
     deliverPart(parts.get(0));
+
     for (Future<?> other : others) {
       other.get();
     }
+    worthSharing = busyNanos.sum() - busyBefore >= SHARE_FROM_NANOS;
   }
 
   private void deliverPart(List<StoreEvent> part) {
@@ -88,30 +98,34 @@ final class Caller {
   }
 
   /** The parts that are not empty. */
-  private List<List<StoreEvent>> split(List<StoreEvent> batch) {
+  private static List<List<StoreEvent>> split(List<StoreEvent> batch, int count) {
     List<List<StoreEvent>> parts = new ArrayList<>();
-    for (int i = 0; i < partitions; i++) {
-      parts.add(new ArrayList<>());
+    for (int i = 0; i < count; i++) {
+      parts.add(new ArrayList<>(batch.size()));
     }
     for (StoreEvent event : batch) {
-      int hash = event.chunk().entity().hashCode();
-      if (event.chunk().isStatic()) {
-        parts.get(partition(hash)).add(event);
+      Chunk chunk = event.chunk();
+      if (chunk.isStatic()) {
+        parts.get(partition(chunk, "", count)).add(event);
       }
-      for (Timeline timeline : event.chunk().schema().timelines()) {
+      for (int i = 0; i < chunk.schema().timelineCount(); i++) {
+        Timeline timeline = chunk.schema().timelines().get(i);
         parts
-            .get(partition(hash + timeline.name().hashCode()))
-            .add(
-                new StoreEvent(
-                    event.kind(), event.store(), event.chunk(), event.commit(), timeline));
+            .get(partition(chunk, timeline.name(), count))
+            .add(new StoreEvent(event.kind(), event.store(), chunk, event.commit(), timeline));
       }
     }
     parts.removeIf(List::isEmpty);
     return parts;
   }
 
-  private int partition(int hash) {
-    return (int) (Integer.toUnsignedLong(hash * 0x9E3779B9) * partitions >>> 32);
+  private static int partition(Chunk chunk, String timeline, int count) {
+    return count == 1
+        ? 0
+        : (int)
+            ((Integer.toUnsignedLong((chunk.entity().hashCode() + timeline.hashCode()) * 0x9E3779B9)
+                    * count)
+                >>> 32);
   }
 
   /** How long the current call has lasted, leaving out the ticks that were excused. */

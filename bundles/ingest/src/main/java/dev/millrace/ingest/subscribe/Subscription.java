@@ -230,7 +230,9 @@ final class Subscription implements CommitListener, SubscriberContext {
       throw new SubscriberException(name, "is paused", true);
     }
     CompletableFuture<StateTable> answer = new CompletableFuture<>();
-    inbox.request(() -> caller.call(subscriber -> answer(subscriber, options, answer)));
+    // A commit can be queried a moment before it is in the inbox, and must not be overtaken.
+    pipeline.betweenCommits(
+        () -> inbox.request(() -> caller.call(subscriber -> answer(subscriber, options, answer))));
     try {
       CompletableFuture.anyOf(answer, ended).get();
       if (!answer.isDone()) {

@@ -30,6 +30,7 @@ public final class ChunkDecoder {
   }
 
   private final LayoutCache layouts = new LayoutCache();
+  private final PathCache paths = new PathCache();
 
   /**
    * Decodes, validates and migrates one chunk.
@@ -61,7 +62,7 @@ public final class ChunkDecoder {
       throw new MalformedDataException(
           "the Arrow schema has no '" + missing + "', so it is no chunk");
     }
-    EntityPath entity = Migrations.migrate(EntityPath.parse(flat.string(path)), version);
+    EntityPath entity = Migrations.migrate(paths.path(flat, path), version);
     try {
       ChunkLayout layout = layouts.layout(stream, version);
       return layout.chunk(chunkId(flat, id), entity, stream.readBatch(layout.wire));

@@ -47,14 +47,19 @@ public final class EntityTree implements StoreSubscriber {
 
   @Override
   public void onEvents(List<StoreEvent> events) {
+    StoreId store = null;
+    Map<EntityPath, Size> entities = Map.of();
     for (StoreEvent event : events) {
-      Map<EntityPath, Size> entities =
-          stores.computeIfAbsent(event.store(), unused -> new HashMap<>());
+      if (!event.store().equals(store)) {
+        store = event.store();
+        entities = stores.computeIfAbsent(store, unused -> new HashMap<>());
+      }
+
       Size size = entities.computeIfAbsent(event.chunk().entity(), unused -> new Size());
       count(size, event.chunk(), event.isAddition() ? 1 : -1);
       if (size.rows == 0) {
         entities.remove(event.chunk().entity());
-        stores.remove(event.store(), Map.of());
+        store = stores.remove(store, Map.of()) ? null : store;
       }
     }
   }
@@ -62,10 +67,7 @@ public final class EntityTree implements StoreSubscriber {
   private static void count(Size size, Chunk chunk, int sign) {
     long rows = chunk.isStatic() ? staticRows(size, chunk, sign) : (long) sign * chunk.rowCount();
     size.rows += rows;
-    size.bits += rows * (ROW_ID_BITS + 64L * chunk.schema().timelineCount());
-    for (int i = 0; i < chunk.schema().componentCount(); i++) {
-      size.bits += sign * chunk.cells(i).bits(0, chunk.rowCount());
-    }
+    size.bits += sign * chunk.bits() + ROW_ID_BITS * (rows - (long) sign * chunk.rowCount());
   }
 
   /** By how many the static rows change. */

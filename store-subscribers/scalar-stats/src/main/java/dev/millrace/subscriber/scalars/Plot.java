@@ -1,6 +1,7 @@
 package dev.millrace.subscriber.scalars;
 
 import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.TimeColumn;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.subscriber.series.Buckets;
@@ -21,11 +22,29 @@ final class Plot {
     double min = Double.POSITIVE_INFINITY;
     double max = Double.NEGATIVE_INFINITY;
 
-    void add(long time, double value) {
-      buckets.add(time, 1, value, value);
-      sum += value;
-      min = Math.min(min, value);
-      max = Math.max(max, value);
+    void add(long time, int count, double least, double greatest, double total) {
+      buckets.add(time, count, least, greatest);
+      sum += total;
+      min = Math.min(min, least);
+      max = Math.max(max, greatest);
+    }
+
+    /** Adds one value per time, a bucket at a time. */
+    void addAll(Column values, int first, TimeColumn times) {
+      for (int from = 0; from < times.values().length(); ) {
+        int to = buckets.endOfBucket(times, from, times.values().length());
+        double least = Double.POSITIVE_INFINITY;
+        double greatest = Double.NEGATIVE_INFINITY;
+        double total = 0;
+        for (int row = from; row < to; row++) {
+          double value = values.getDouble(first + row);
+          least = value < least ? value : least;
+          greatest = value > greatest ? value : greatest;
+          total += value;
+        }
+        add(times.at(from), to - from, least, greatest, total);
+        from = to;
+      }
     }
   }
 
@@ -52,19 +71,42 @@ final class Plot {
         : scalars.child(0).getDouble(at);
   }
 
+  void addAll(Column scalars, TimeColumn times) {
+    int rows = scalars.length();
+    int first = scalars.start(0);
+    boolean onePerRow = scalars.nullCount() == 0 && scalars.child(0).nullCount() == 0;
+    for (int row = 0; onePerRow && row < rows; row++) {
+      onePerRow =
+          scalars.end(row) == first + row + 1
+              && !Double.isNaN(scalars.child(0).getDouble(first + row));
+    }
+    if (onePerRow) {
+      line(0).addAll(scalars.child(0), first, times);
+    } else {
+      for (int row = 0; row < rows; row++) {
+        add(scalars, row, times.at(row));
+      }
+    }
+  }
+
   void add(Column scalars, int row, long time) {
     int start = scalars.start(row);
     int count = scalars.isNull(row) ? 0 : scalars.end(row) - start;
     Column values = scalars.child(0);
     for (int instance = 0; instance < count; instance++) {
-      if (instance == lines.size()) {
-        lines.add(new Line());
-      }
+
       double value =
           values.isNull(start + instance) ? Double.NaN : values.getDouble(start + instance);
       if (!Double.isNaN(value)) {
-        lines.get(instance).add(time, value);
+        line(instance).add(time, 1, value, value, value);
       }
     }
+  }
+
+  private Line line(int instance) {
+    while (lines.size() <= instance) {
+      lines.add(new Line());
+    }
+    return lines.get(instance);
   }
 }

@@ -8,7 +8,6 @@ import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.api.subscribe.StoreSubscriber;
 import dev.millrace.api.subscribe.SubscriberContext;
 import dev.millrace.api.subscribe.SubscriberProperties;
-import dev.millrace.chunk.TimeColumn;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.DataType;
@@ -58,10 +57,7 @@ public final class ScalarStats implements StoreSubscriber {
     if (plot.cells == 0) {
       plots.remove(key);
     } else if (!plot.stale) {
-      TimeColumn times = requireNonNull(event.chunk().times(key.timeline().name()));
-      for (int row = 0; row < scalars.length(); row++) {
-        plot.add(scalars, row, times.at(row));
-      }
+      plot.addAll(scalars, requireNonNull(event.chunk().times(key.timeline().name())));
     }
   }
 

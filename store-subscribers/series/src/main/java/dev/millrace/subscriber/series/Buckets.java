@@ -1,5 +1,6 @@
 package dev.millrace.subscriber.series;
 
+import dev.millrace.chunk.TimeColumn;
 import dev.millrace.chunk.TimeRange;
 import java.util.Objects;
 import java.util.function.BiConsumer;
@@ -39,9 +40,9 @@ public final class Buckets {
     this.maxCapacity = maxCapacity;
   }
 
-  /** For following a series: it may have a bucket for every eight events, within bounds. */
+  /** For following a series: it may have a bucket for every 64 events, within bounds. */
   public static Buckets growing(boolean withValues) {
-    return new Buckets(withValues, 32, 4096);
+    return new Buckets(withValues, 4, 4096);
   }
 
   /** An empty one of the same kind, with at most so many buckets, and at least four. */
@@ -54,6 +55,34 @@ public final class Buckets {
     int index = indexOf(time);
     counts[index] += count;
     total += count;
+  }
+
+  /** Counts a chunk's times, or with a sign of -1 takes them back. */
+  public void addAll(TimeColumn times, int rows, int sign) {
+    for (int row = 0; row < rows; ) {
+      int end = endOfBucket(times, row, rows);
+      counts[recent] += (long) sign * (end - row);
+      row = end;
+    }
+    total += (long) sign * rows;
+  }
+
+  /** The row up to which the times from {@code from} on stay in one bucket. */
+  public int endOfBucket(TimeColumn times, int from, int rows) {
+    if (from == 0) {
+      // Both ends at once, or the buckets would widen step by step.
+      indexOf(times.min());
+      indexOf(times.max());
+      if (times.min() >= recentMin) {
+        return rows;
+      }
+    }
+    indexOf(times.at(from));
+    int end = from + 1;
+    while (end < rows && times.at(end) >= recentMin && times.at(end) <= recentMax) {
+      end++;
+    }
+    return end;
   }
 
   public void add(long time, long count, double min, double max) {
@@ -80,7 +109,7 @@ public final class Buckets {
   }
 
   private void makeRoom(long time) {
-    long capacity = Math.max(minCapacity, Math.min(maxCapacity, total / 8));
+    long capacity = Math.max(minCapacity, Math.min(maxCapacity, total / 64));
     boolean empty = last < first;
     long min = empty ? time : Math.min(time, start(origin + first));
     long max = empty ? time : Math.max(time, start(origin + last));
@@ -88,7 +117,8 @@ public final class Buckets {
     while (wider < MAX_WIDTH
         && Long.compareUnsigned(Math.floorDiv(max, wider) - Math.floorDiv(min, wider), capacity)
             >= 0) {
-      wider *= Long.toString(wider).charAt(0) == '1' ? 5 : 2;
+
+      wider *= isPowerOfTen(wider) ? 5 : 2;
     }
     long low = Math.floorDiv(min, wider);
     int used = (int) (Math.floorDiv(max, wider) - low) + 1;
@@ -102,6 +132,10 @@ public final class Buckets {
     }
     first = (int) (low - origin);
     last = first + used - 1;
+  }
+
+  private static boolean isPowerOfTen(long width) {
+    return width == 1 || (width >= 10 && isPowerOfTen(width / 10));
   }
 
   private void regroup(long newWidth, long newOrigin, int size) {

@@ -9,7 +9,6 @@ import dev.millrace.api.subscribe.StoreSubscriber;
 import dev.millrace.api.subscribe.SubscriberContext;
 import dev.millrace.api.subscribe.SubscriberProperties;
 import dev.millrace.chunk.Chunk;
-import dev.millrace.chunk.TimeColumn;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.subscriber.series.Buckets;
@@ -48,10 +47,8 @@ public final class TimeHistogram implements StoreSubscriber {
 
   private void count(SeriesKey key, Chunk chunk, int sign) {
     Buckets buckets = series.computeIfAbsent(key, unused -> Buckets.growing(false));
-    TimeColumn times = requireNonNull(chunk.times(key.timeline().name()));
-    for (int row = 0; row < chunk.rowCount(); row++) {
-      buckets.add(times.at(row), sign);
-    }
+    buckets.addAll(requireNonNull(chunk.times(key.timeline().name())), chunk.rowCount(), sign);
+
     if (buckets.total() == 0) {
       series.remove(key);
     }

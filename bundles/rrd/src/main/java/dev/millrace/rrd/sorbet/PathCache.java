@@ -1,0 +1,36 @@
+package dev.millrace.rrd.sorbet;
+
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.rrd.ipc.Flat;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives the same object for an entity that it has seen lately. Every later step looks the entity
+ * up, and finds a path that is hashed already and in the processor's cache. For one thread.
+ */
+final class PathCache {
+  private static final int SLOTS = 4096;
+  private static final int MAX_BYTES = 256;
+
+  private final byte[][] texts = new byte[SLOTS][];
+  private final @Nullable EntityPath[] paths = new EntityPath[SLOTS];
+
+  EntityPath path(Flat flat, int string) {
+    int length = flat.length(string, 1);
+    int hash = 0;
+    for (int i = 0; i < Math.min(length, MAX_BYTES); i++) {
+      hash = hash * 31 + flat.bytes()[string + 4 + i];
+    }
+    int slot = (hash * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(SLOTS - 1);
+    EntityPath path = paths[slot];
+    if (path == null || !flat.stringEquals(string, texts[slot])) {
+      path = EntityPath.parse(flat.string(string));
+      if (length <= MAX_BYTES) {
+        texts[slot] = Arrays.copyOfRange(flat.bytes(), string + 4, string + 4 + length);
+        paths[slot] = path;
+      }
+    }
+    return path;
+  }
+}
