@@ -68,13 +68,13 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <!-- This collector reports the heap in use to the byte, which the test of the account needs. -->
-        <configuration><argLine>-XX:+UseSerialGC</argLine></configuration>
+        <!-- This collector then reports the heap in use to the byte, which some tests need. -->
+        <configuration><argLine>-XX:+UseSerialGC -XX:MarkSweepDeadRatio=0</argLine></configuration>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>-XX:+UseSerialGC</argLine>
+          <argLine>-XX:+UseSerialGC -XX:MarkSweepDeadRatio=0</argLine>
           <reuseForks>false</reuseForks>
         </configuration>
         <executions>

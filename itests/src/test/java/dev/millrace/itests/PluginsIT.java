@@ -96,7 +96,7 @@ class PluginsIT {
     Files.copy(ALARM, folder.resolve("alarm.jar"));
     Files.writeString(
         folder.resolve("example-alarm.cfg"),
-        "\uFEFFthreshold = 3 \r\n# only one\r\nsubscriber.entities=/other\r\n");
+        "\uFEFFthreshold = 3 # metres \r\n# only one\r\nsubscriber.entities=/other\r\n");
     Run run =
         Run.millrace(
             "query",

@@ -23,7 +23,6 @@ import dev.millrace.chunk.arrow.Values;
 import dev.millrace.ingest.Pipeline;
 import dev.millrace.store.MemoryStore;
 import dev.millrace.worker.partitioned.PartitionedStrategy;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
@@ -191,7 +190,7 @@ class StoreTest {
     try (Pipeline pipeline = Recordings.pipeline(store, new PartitionedStrategy(), 2, 1000)) {
       pipeline.ingest(Recordings.reader(Recordings.stream(file)), DamagePolicy.STOP);
       long counted = store.snapshot().bytes();
-      long full = usedHeap();
+      long full = Heap.liveBytes();
       IngestSession session = pipeline.open(DamagePolicy.STOP);
       session.submit(
           MessageBatch.of(
@@ -199,7 +198,7 @@ class StoreTest {
                   .map(view -> new Message.DropStore(view.id()))
                   .toList()));
       session.flush();
-      long freed = full - usedHeap();
+      long freed = full - Heap.liveBytes();
 
       assertThat(store.snapshot().bytes()).isZero();
       assertThat((double) counted / freed)
@@ -208,16 +207,6 @@ class StoreTest {
     } finally {
       java.lang.ref.Reference.reachabilityFence(file);
     }
-  }
-
-  private static long usedHeap() {
-    long least = Long.MAX_VALUE;
-    // A collector may leave some garbage in place, until one of its rarer full compactions.
-    for (int i = 0; i < 5; i++) {
-      System.gc();
-      least = Math.min(least, ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
-    }
-    return least;
   }
 
   @Test

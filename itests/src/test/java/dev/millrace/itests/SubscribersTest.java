@@ -289,6 +289,20 @@ class SubscribersTest extends Subscribed {
   }
 
   @Test
+  void subscribersThatLogAndResyncComeToRest() throws Exception {
+    PipelineTest.send(session, "/x", 500, new Random(1));
+    session.flush();
+    subscribe("one", new Echo("/one"), "queue.bytes", 2000, "when.behind", "resync");
+    subscribe("two", new Echo("/two"), "queue.bytes", 2000, "when.behind", "resync");
+    settle();
+    assertThat(
+            PipelineTest.prefix(store.snapshot(), "/one")
+                + PipelineTest.prefix(store.snapshot(), "/two"))
+        .isEqualTo(1000);
+    assertThat(hub.subscribers()).extracting(SubscriberStatus::resyncs).containsOnly(0L);
+  }
+
+  @Test
   void derivedDataReachesOthersButNotItsMakerAndFullQueuesDoNotDeadlock() throws Exception {
     Echo one = subscribe("one", new Echo("/one"), "queue.bytes", 1);
     Echo two = subscribe("two", new Echo("/two"), "queue.bytes", 1);

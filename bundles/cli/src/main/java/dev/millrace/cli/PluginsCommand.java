@@ -26,6 +26,11 @@ final class PluginsCommand implements Subcommand {
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     plugins.start(services, terminal);
     services.subscriptions().awaitIdle();
+    String wanted = services.ingestor().settings().strategy();
+    if (services.ingestor().strategies().stream()
+        .noneMatch(strategy -> strategy.name().equals(wanted))) {
+      terminal.warn("the configured strategy, '" + wanted + "', is not installed");
+    }
     PluginList list = new PluginList(services, plugins.problems());
     if (asJson) {
       terminal.println(new Json().object(list::writeFields));

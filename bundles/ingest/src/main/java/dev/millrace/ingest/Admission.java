@@ -52,7 +52,9 @@ final class Admission {
   boolean mayEnter(Batch batch) {
     CommitListener owner = batch.session.owner;
     for (CommitListener listener : listeners) {
-      if (listener.holds() && (owner == null || !(listener.equals(owner) || isWaiting(listener)))) {
+      if (owner == null
+          ? listener.holds()
+          : listener.holdsLanes() && !listener.equals(owner) && !isWaiting(listener)) {
         return false;
       }
     }

@@ -142,8 +142,10 @@ final class Dispatcher {
         return;
       }
       current.cutOff(problem);
+      stalledMillis = 0;
     }
-    update();
+    // The successor may hang too, and then this thread must be free to notice.
+    Faults.daemon(this::update, "millrace-hand-over").start();
   }
 
   private void update() {

@@ -309,7 +309,7 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
         span.count(batch.messageCount);
         CommitReport report = requireNonNull(batch.transaction).publish(batch.commit);
         for (CommitListener listener : listeners) {
-          listener.committed(store.snapshot(), report, batch.session.owner != null);
+          listener.committed(store.snapshot(), report, batch.session.owner);
         }
         count(batch.session, batch.stats(report));
       }

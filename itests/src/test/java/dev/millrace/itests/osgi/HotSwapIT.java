@@ -22,8 +22,8 @@ import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.archetype.Archetypes;
 import dev.millrace.chunk.arrow.Field;
 import dev.millrace.itests.Await;
+import dev.millrace.itests.Heap;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -95,7 +95,7 @@ public class HotSwapIT {
     // The first rounds load classes and start the framework's own threads, which stay.
     churn(12);
     Set<String> threads = threads();
-    long heap = usedHeap();
+    long heap = Heap.liveBytes();
     retired.clear();
 
     churn(100);
@@ -106,9 +106,9 @@ public class HotSwapIT {
           return retired.stream().allMatch(loader -> loader.get() == null);
         });
     Await.until(() -> threads.containsAll(threads()));
-    long growth = usedHeap() - heap;
+    long growth = Heap.liveBytes() - heap;
     System.out.println("The heap grew by " + growth + " bytes.");
-    assertTrue("the heap grew by " + growth, growth < 400_000);
+    assertTrue("the heap grew by " + growth, Math.abs(growth) < 400_000);
   }
 
   private void churn(int rounds) throws Exception {
@@ -253,11 +253,5 @@ public class HotSwapIT {
         .filter(thread -> !thread.getName().matches("SCR .*|FelixResolver.*"))
         .map(thread -> thread.getName() + " " + thread.getId())
         .collect(Collectors.toSet());
-  }
-
-  private static long usedHeap() {
-    System.gc();
-    System.gc();
-    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
   }
 }

@@ -58,7 +58,7 @@ final class Configurations {
   void update(Path file) throws IOException {
     Hashtable<String, Object> properties = new Hashtable<>();
     List<String> lines = text(Files.readAllBytes(file)).lines().map(String::strip).toList();
-    Pattern setting = Pattern.compile("([^\\s=:]+)\\h*[=:]\\h*(.*?)\\h*");
+    Pattern setting = Pattern.compile("([^\\s=:]+)\\h*[=:]\\h*(\".*?\"|.*?)(?:\\h+#.*|\\h*)");
     for (int i = 0; i < lines.size(); i++) {
       Matcher line = setting.matcher(lines.get(i));
       if (lines.get(i).isEmpty() || "#;!".indexOf(lines.get(i).charAt(0)) >= 0) {

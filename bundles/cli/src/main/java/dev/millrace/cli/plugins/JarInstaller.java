@@ -104,6 +104,10 @@ final class JarInstaller {
       }
       stop(old);
       start(bundle);
+      String failure = old == null ? null : trouble(bundle, false);
+      if (failure != null) {
+        throw new Refusal(failure);
+      }
     } catch (Refusal e) {
       remove(bundle);
       if (old != null) {
@@ -182,6 +186,10 @@ final class JarInstaller {
 
   /** What keeps the components of an installed bundle from running; null if nothing does. */
   @Nullable String trouble(Bundle bundle) {
+    return trouble(bundle, true);
+  }
+
+  private @Nullable String trouble(Bundle bundle, boolean waitingCounts) {
     if (bundle.getState() == Bundle.INSTALLED) {
       return whatIsMissing(bundle);
     }
@@ -190,7 +198,7 @@ final class JarInstaller {
     for (ComponentDescriptionDTO component : runtime.getComponentDescriptionDTOs(bundle)) {
       Collection<ComponentConfigurationDTO> instances =
           runtime.getComponentConfigurationDTOs(component);
-      if (instances.isEmpty() && "require".equals(component.configurationPolicy)) {
+      if (waitingCounts && instances.isEmpty() && "require".equals(component.configurationPolicy)) {
         return "component "
             + component.name
             + " waits for "

@@ -74,7 +74,11 @@ public final class PluginDirectory implements AutoCloseable {
   private void watch() {
     try {
       while (!closed.await(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
-        step();
+        try {
+          step();
+        } catch (RuntimeException e) {
+          log.warn(directory + ": a change could not be applied: " + e);
+        }
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -42,7 +42,7 @@ final class Inbox {
   private long derivedBytes;
   private boolean working = true;
   private long resyncs;
-  private volatile boolean holding;
+  private volatile boolean full;
 
   Inbox(SubscriberSettings settings) {
     this.settings = settings;
@@ -56,7 +56,10 @@ final class Inbox {
   }
 
   synchronized void add(Snapshot snapshot, CommitReport report, boolean derived) {
+    // Derived data waits instead: a resync makes a subscriber derive again, and that might never
+    // end.
     if (settings.resync()
+        && !derived
         && !commits.isEmpty()
         && waitingBytes + report.eventBytes() > settings.queueBytes()) {
       resyncs++;
@@ -67,8 +70,8 @@ final class Inbox {
     if (!replay && !report.events().isEmpty()) {
       commits.add(report);
       waitingBytes += report.eventBytes();
-      derivedBytes += derived && holding ? report.eventBytes() : 0;
-      updateHolding();
+      derivedBytes += derived && full ? report.eventBytes() : 0;
+      updateFull();
     }
     advanceTo(snapshot);
   }
@@ -79,13 +82,17 @@ final class Inbox {
     notifyAll();
   }
 
-  private void updateHolding() {
-    holding = !settings.resync() && !closed && waitingBytes + takenBytes > settings.queueBytes();
-    derivedBytes = holding ? derivedBytes : 0;
+  private void updateFull() {
+    full = !closed && waitingBytes + takenBytes > settings.queueBytes();
+    derivedBytes = full ? derivedBytes : 0;
   }
 
   boolean holds() {
-    return holding;
+    return full && !settings.resync();
+  }
+
+  boolean isFull() {
+    return full;
   }
 
   /**
@@ -125,20 +132,23 @@ final class Inbox {
     return work;
   }
 
-  /** Says that some of the taken commits are delivered, and returns whether that ended a hold. */
+  /**
+   * Says that some of the taken commits are delivered, and returns whether that made room in a full
+   * queue.
+   */
   synchronized boolean delivered(long bytes, long commit) {
-    boolean held = holding;
+    boolean wasFull = full;
     takenBytes -= bytes;
     finishedCommit = commit;
-    updateHolding();
-    return held && !holding;
+    updateFull();
+    return wasFull && !full;
   }
 
   /** Forgets the commits that wait. */
   private void clear() {
     commits = new ArrayList<>();
     waitingBytes = 0;
-    updateHolding();
+    updateFull();
   }
 
   synchronized void close() {

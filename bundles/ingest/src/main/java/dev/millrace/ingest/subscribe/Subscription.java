@@ -93,8 +93,23 @@ final class Subscription implements CommitListener, SubscriberContext {
   }
 
   @Override
-  public void committed(Snapshot current, CommitReport report, boolean derived) {
-    inbox.add(current, report, derived);
+  public void committed(Snapshot current, CommitReport report, @Nullable CommitListener origin) {
+    inbox.add(current, equals(origin) ? deletionsOf(report) : report, origin != null);
+  }
+
+  /**
+   * What it logged itself must not fill its own queue, but may have replaced others' static cells.
+   */
+  private static CommitReport deletionsOf(CommitReport report) {
+    List<StoreEvent> deletions =
+        report.events().stream().filter(event -> !event.isAddition()).toList();
+    return new CommitReport(
+        0, 0, deletions, deletions.stream().mapToLong(event -> event.chunk().bytes()).sum());
+  }
+
+  @Override
+  public boolean holdsLanes() {
+    return inbox.isFull();
   }
 
   @Override
