@@ -39,10 +39,17 @@ final class ChunkChecks {
   }
 
   static boolean ascend(Column rowIds, int from, int to) {
-    for (int row = from + 1; row < to; row++) {
-      if (Chunk.compareRowIds(rowIds, row - 1, rowIds, row) >= 0) {
+    long nanos = 0;
+    long counter = 0;
+    for (int row = from; row < to; row++) {
+      // With the sign bit flipped, the unsigned halves compare as they are.
+      long nextNanos = rowIds.getHalf(row, 0) ^ Long.MIN_VALUE;
+      long nextCounter = rowIds.getHalf(row, 1) ^ Long.MIN_VALUE;
+      if (row > from && (nextNanos < nanos || (nextNanos == nanos && nextCounter <= counter))) {
         return false;
       }
+      nanos = nextNanos;
+      counter = nextCounter;
     }
     return true;
   }

@@ -4,7 +4,7 @@ import java.util.HexFormat;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Makes the two halves of row ids and chunk ids, which rise across all threads. */
+/** The two halves of row ids and chunk ids. */
 final class Tuids {
   private static final long EPOCH_NANOS =
       System.currentTimeMillis() * 1_000_000 - System.nanoTime();

@@ -22,7 +22,8 @@ final class Intake {
         return false;
       }
     }
-    return columns > 0 && chunk.rowCount() > 0 && chunk.isSortedByRowId();
+    // Its size is measured and remembered here, on the core that has just decoded it.
+    return columns > 0 && chunk.bits() > 0 && chunk.isSortedByRowId();
   }
 
   /**

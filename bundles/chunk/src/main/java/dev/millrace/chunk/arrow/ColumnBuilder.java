@@ -175,8 +175,14 @@ public final class ColumnBuilder {
   private void appendOffsets(Column source, int from, int count, int shift) {
     int width = type.width;
     offsets = grown(offsets, (length + count + 1L) * width);
-    for (int i = 1; i <= count; i++) {
-      Bytes.putInt(offsets, (length + i) * width, source.offset(from + i) + shift);
+    byte[] target = offsets;
+    byte[] origin = source.offsets;
+    int read = source.offsetsAt + from * width;
+    int end = (length + count) * width;
+    for (int write = length * width; write < end; ) {
+      read += width;
+      write += width;
+      Bytes.putInt(target, write, Bytes.getInt(origin, read) + shift);
     }
   }
 
@@ -371,6 +377,7 @@ public final class ColumnBuilder {
   private static byte[] regrown(byte[] array, long bytes) {
     Limits.check("a column's size", bytes, MAX_ARRAY_BYTES);
     long wanted = Math.max(bytes, array.length + (array.length >> 1L));
+
     return Arrays.copyOf(array, (int) Math.min((wanted + 7) & -8, MAX_ARRAY_BYTES));
   }
 

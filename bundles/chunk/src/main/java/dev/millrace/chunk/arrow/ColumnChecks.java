@@ -44,7 +44,9 @@ final class ColumnChecks {
     long previous = 0;
     boolean ascending = true;
     for (int i = 0; i <= column.length; i++) {
-      long offset = Bytes.get(column.offsets, column.offsetsAt + i * width, width);
+      int at = column.offsetsAt + i * width;
+      long offset =
+          width == 4 ? Bytes.getInt(column.offsets, at) : Bytes.getLong(column.offsets, at);
       ascending &= offset >= previous;
       previous = offset;
     }
