@@ -79,7 +79,10 @@ public final class Launcher {
     // No other process knows the directory, and no bundle adds kinds of URL.
     settings.put("felix.cache.locking", "false");
     settings.put("felix.service.urlhandlers", "false");
+    // Neither is worth its time at every start, for a set of bundles this small.
     settings.put("felix.resolver.parallelism", "1");
+    settings.put("felix.systempackages.calculate.uses", "false");
+
     // A plug-in's new version is tried beside the old one.
     settings.put(Constants.FRAMEWORK_BSNVERSION, Constants.FRAMEWORK_BSNVERSION_MULTIPLE);
     // Flight Recorder rewrites event classes to call into its own internals.
