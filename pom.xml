@@ -16,12 +16,15 @@
 
   <modules>
     <module>cnf/arrow-format</module>
+    <module>cnf/grpc</module>
     <module>bundles/chunk</module>
     <module>bundles/api</module>
     <module>bundles/store</module>
     <module>bundles/query</module>
     <module>bundles/rrd</module>
     <module>bundles/ingest</module>
+    <module>bundles/journal</module>
+    <module>bundles/hub</module>
     <module>bundles/cli</module>
     <module>ingest-workers/inline</module>
     <module>ingest-workers/single</module>
@@ -42,11 +45,33 @@
     <arrow.version>19.0.0</arrow.version>
     <bnd.version>7.2.1</bnd.version>
     <formatter.version>1.28.0</formatter.version>
+    <grpc.version>1.85.1</grpc.version>
+    <jackson.version>2.22.4</jackson.version>
+    <netty.version>4.2.21.Final</netty.version>
     <pax-exam.version>4.14.0</pax-exam.version>
   </properties>
 
   <dependencyManagement>
     <dependencies>
+      <dependency>
+        <groupId>io.grpc</groupId>
+        <artifactId>grpc-bom</artifactId>
+        <version>${grpc.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.netty</groupId>
+        <artifactId>netty-bom</artifactId>
+        <version>${netty.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-databind</artifactId>
+        <version>${jackson.version}</version>
+      </dependency>
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
@@ -77,7 +102,7 @@
       <dependency>
         <groupId>com.fasterxml.jackson.core</groupId>
         <artifactId>jackson-core</artifactId>
-        <version>2.22.4</version>
+        <version>${jackson.version}</version>
       </dependency>
       <dependency>
         <groupId>org.osgi</groupId>

@@ -12,15 +12,21 @@ import dev.millrace.api.store.ChunkStore;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.chunk.Cell;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkBuilder;
+import dev.millrace.chunk.ChunkId;
 import dev.millrace.chunk.ChunkLimits;
+import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.ComponentSpec;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.Row;
+import dev.millrace.chunk.RowId;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.archetype.Archetypes;
+import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.ingest.Pipeline;
+import dev.millrace.query.Excerpt;
 import dev.millrace.rrd.RrdReader;
 import dev.millrace.rrd.RrdWriter;
 import dev.millrace.store.MemoryStore;
@@ -37,6 +43,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Short ways to make, write and read recordings. */
@@ -44,6 +53,8 @@ final class Recordings {
   static final StoreId STORE = StoreId.recording("tests", "one");
   static final Timeline FRAME = Timeline.sequence("frame");
   static final ComponentSpec VALUE = Archetypes.SCALARS.field("scalars");
+
+  static final ComponentSpec BLOB = Archetypes.ENCODED_IMAGE.field("blob");
 
   private Recordings() {}
 
@@ -80,7 +91,7 @@ final class Recordings {
   static byte[] export(List<? extends ChunkSource> stores, ChunkLimits limits) throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     RrdWriter writer = new RrdWriter(out);
-    writer.writeAll(stores, limits);
+    Excerpt.copyAll(stores, limits, writer::writeUnchecked);
     writer.finish();
     return out.toByteArray();
   }
@@ -173,5 +184,68 @@ final class Recordings {
                     : String.valueOf(value))
         .toList()
         .toString();
+  }
+
+  /** One chunk with a row for each of these frames. */
+  static Message.AddChunk scalars(String entity, long from, long to) {
+    return add(
+        entity,
+        LongStream.range(from, to)
+            .mapToObj(frame -> Row.builder().at(FRAME, frame).with(VALUE, (double) frame).build())
+            .toArray(Row[]::new));
+  }
+
+  static Message.AddChunk in(StoreId store, Message.AddChunk message) {
+    return new Message.AddChunk(store, message.chunk());
+  }
+
+  /** A cell for {@link #BLOB}, or any component of its type. */
+  static Cell blob(byte[] bytes) {
+    ColumnBuilder cells = new ColumnBuilder(BLOB.type());
+    for (byte value : bytes) {
+      cells.items().items().addLong(value);
+    }
+    cells.items().endList();
+    cells.endList();
+    ColumnBuilder ids = new ColumnBuilder(RowId.ARROW_TYPE);
+    ids.addHalves(1, 1);
+    return Chunk.of(
+            ChunkId.next(),
+            EntityPath.ROOT,
+            new ChunkSchema(List.of(), List.of(BLOB)),
+            ids.build(),
+            cells.build())
+        .cell(0, 0);
+  }
+
+  /** A blob that does not compress. */
+  static Cell noise(int bytes) {
+    byte[] noise = new byte[bytes];
+    new Random(bytes).nextBytes(noise);
+    return blob(noise);
+  }
+
+  static List<Message.AddChunk> additions(List<? extends Message> messages) {
+    return messages.stream()
+        .filter(Message.AddChunk.class::isInstance)
+        .map(Message.AddChunk.class::cast)
+        .toList();
+  }
+
+  static List<String> cells(List<? extends Message> messages) {
+    return cells(additions(messages).stream().map(Message.AddChunk::chunk));
+  }
+
+  /** The frames of the temporal rows, sorted, so that a row that is there twice shows. */
+  static List<Long> frames(Stream<Chunk> chunks) {
+    return chunks
+        .filter(chunk -> !chunk.isStatic())
+        .flatMap(chunk -> IntStream.range(0, chunk.rowCount()).mapToObj(chunk.times("frame")::at))
+        .sorted()
+        .toList();
+  }
+
+  static List<Long> range(long from, long to) {
+    return LongStream.range(from, to).boxed().toList();
   }
 }

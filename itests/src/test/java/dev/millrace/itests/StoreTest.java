@@ -8,6 +8,7 @@ import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.CommitReport;
 import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreFeed;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreView;
 import dev.millrace.api.store.StoreWriter;
@@ -102,23 +103,18 @@ class StoreTest {
     RandomLog log = new RandomLog(random.nextLong(), 6000);
     log.rows.removeIf(logged -> logged.row().times().isEmpty());
     List<Chunk> received = new ArrayList<>();
-    long cursor = 0;
+    StoreFeed feed = store.follow(null);
     for (Message message : log.arrivals()) {
       writer.write(List.of(message));
       if (random.nextInt(100) == 0) {
-        StoreView.Changes page = view().after(cursor, 2000);
-        received.addAll(page.chunks());
-        cursor = page.cursor();
+        Recordings.additions(feed.next(2000)).forEach(add -> received.add(add.chunk()));
       }
     }
-    while (cursor < store.snapshot().commit()) {
-      StoreView.Changes page = view().after(cursor, 8000);
-      if (page.cursor() > cursor + 1) {
-        assertThat(page.chunks().stream().mapToLong(Chunk::bytes).sum()).isLessThan(9000);
-      }
-      received.addAll(page.chunks());
-      cursor = page.cursor();
+    while (feed.position() < store.snapshot().commit()) {
+      Recordings.additions(feed.next(8000)).forEach(add -> received.add(add.chunk()));
     }
+    assertThat(feed.skippedRows()).isZero();
+
     assertThat(received).allMatch(Chunk::isSortedByRowId);
     assertThat(Recordings.cells(received.stream())).isEqualTo(new Model(log.rows).cells());
   }

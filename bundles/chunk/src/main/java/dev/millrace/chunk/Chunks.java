@@ -1,5 +1,6 @@
 package dev.millrace.chunk;
 
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Slices, gathers and sorts the rows of a chunk. A chunk with other rows gets a new id. */
@@ -84,5 +85,19 @@ public final class Chunks {
       rows[i] = i;
     }
     return rows;
+  }
+
+  /** The chunk itself if all its rows are listed, and otherwise a copy of those that are. */
+  public static Chunk filter(Chunk chunk, BitSet rows) {
+    if (rows.cardinality() == chunk.rowCount()) {
+      return chunk;
+    }
+    ChunkAppender copy = new ChunkAppender(chunk.entity(), chunk.schema());
+    for (int from = rows.nextSetBit(0); from >= 0; ) {
+      int to = rows.nextClearBit(from);
+      copy.append(chunk, from, to);
+      from = rows.nextSetBit(to);
+    }
+    return copy.build();
   }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Picks entities, by rules in Rerun's syntax such as {@code /world/** - /world/car}.
@@ -63,5 +64,13 @@ public final class EntityFilter {
       decision = subtrees.get(path);
     }
     return decision != null && decision;
+  }
+
+  /** Whether it matches a path or anything beneath it that a rule names. */
+  public boolean reachesInto(EntityPath path) {
+    return matches(path)
+        || Stream.of(exact, subtrees)
+            .flatMap(rules -> rules.entrySet().stream())
+            .anyMatch(rule -> rule.getValue() && rule.getKey().isWithin(path));
   }
 }

@@ -29,6 +29,11 @@ public final class Rebatcher {
       flush();
     }
     entity = chunk.entity();
+    if (chunk.rowCount() == 1 && chunk.bytes() >= maxBytes) {
+      flush();
+      output.accept(chunk);
+      return;
+    }
     int from = 0;
     while (from < chunk.rowCount()) {
       ChunkAppender target = open != null ? open : new ChunkAppender(entity, chunk.schema());

@@ -1,18 +1,12 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.ingest.IngestMetrics;
-import dev.millrace.api.ingest.Ingestor;
-import dev.millrace.api.ingest.RecordingFormat;
 import dev.millrace.api.log.Log;
-import dev.millrace.api.store.ChunkStore;
-import dev.millrace.api.subscribe.Subscriptions;
 import dev.millrace.cli.output.Terminal;
 import java.util.function.ToIntFunction;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
-import org.osgi.service.component.annotations.Reference;
 
 /** The command line, as the service that the launcher runs: arguments in, exit code out. */
 @Component(service = ToIntFunction.class, property = "millrace.main=true")
@@ -20,14 +14,8 @@ public final class Cli implements ToIntFunction<String[]> {
   private final Services services;
 
   @Activate
-  public Cli(
-      BundleContext context,
-      @Reference ChunkStore store,
-      @Reference Ingestor ingestor,
-      @Reference IngestMetrics metrics,
-      @Reference Subscriptions subscriptions,
-      @Reference RecordingFormat format) {
-    services = new Services(context, store, ingestor, metrics, subscriptions, format);
+  public Cli(BundleContext context) {
+    services = new Services(context);
   }
 
   @Override

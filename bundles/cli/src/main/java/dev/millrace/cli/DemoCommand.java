@@ -45,8 +45,7 @@ final class DemoCommand implements Subcommand {
     if (aircraft < 1 || aircraft > AirTraffic.MAX_AIRCRAFT) {
       throw loader.misuse("--aircraft must be from 1 to " + AirTraffic.MAX_AIRCRAFT);
     }
-    if (save != null
-        && (Inputs.isStandardOutput(save) || (Files.exists(save) && !Files.isRegularFile(save)))) {
+    if (save != null && (Inputs.isStandardOutput(save) || Inputs.isSpecial(save))) {
       throw loader.misuse("--save needs a regular file, since the demo reads it back");
     }
     Path file = save != null ? save : Files.createTempFile("millrace-demo-", ".rrd");
@@ -68,7 +67,7 @@ final class DemoCommand implements Subcommand {
     }
     Loader.Report report = loader.load(List.of(file), services, terminal);
     Snapshot snapshot = services.store().snapshot();
-    new IngestSummary(report, snapshot).print(terminal);
+    IngestSummary.of(report, snapshot).print(terminal);
     showQuery(traffic, snapshot.recordings().get(0), terminal);
     return 0;
   }

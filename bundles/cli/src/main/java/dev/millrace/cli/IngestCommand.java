@@ -58,7 +58,7 @@ final class IngestCommand implements Subcommand {
       throw loader.misuse("--with goes with --show");
     }
     Loader.Report report = loader.load(files, services, terminal);
-    IngestSummary summary = new IngestSummary(report, services.store().snapshot());
+    IngestSummary summary = IngestSummary.of(report, services.store().snapshot());
     StateTable table = show == null ? null : services.subscriptions().table(show, options);
     if (asJson) {
       terminal.println(

@@ -3,28 +3,33 @@ package dev.millrace.cli;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.store.ChunkHandle;
+import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.Snapshot;
-import dev.millrace.api.store.StoreView;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
 import java.io.IOException;
+import java.util.List;
 
 /** What was loaded and what the store made of it, for people and for programs. */
 final class IngestSummary {
   private final Loader.Report report;
-  private final Snapshot snapshot;
+  private final long storeBytes;
   private final int recordings;
   private final int blueprints;
   private long entities;
   private long chunks;
   private long rows;
 
-  IngestSummary(Loader.Report report, Snapshot snapshot) {
+  static IngestSummary of(Loader.Report report, Snapshot snapshot) {
+    return new IngestSummary(report, snapshot.stores(), snapshot.bytes());
+  }
+
+  IngestSummary(Loader.Report report, List<? extends ChunkSource> stores, long storeBytes) {
     this.report = report;
-    this.snapshot = snapshot;
+    this.storeBytes = storeBytes;
     int blueprintCount = 0;
-    for (StoreView store : snapshot.stores()) {
+    for (ChunkSource store : stores) {
       blueprintCount += store.id().isBlueprint() ? 1 : 0;
       for (EntityPath entity : store.entities()) {
         entities++;
@@ -35,11 +40,20 @@ final class IngestSummary {
       }
     }
     blueprints = blueprintCount;
-    recordings = snapshot.stores().size() - blueprints;
+    recordings = stores.size() - blueprints;
   }
 
   void print(Terminal terminal) throws IOException {
     IngestStats stats = report.stats();
+    if (report.inputBytes() == 0) {
+      terminal.println(
+          "Found %s of %s in %s."
+              .formatted(
+                  Units.count(rows, "row"),
+                  Units.count(entities, "entity"),
+                  Units.count(chunks, "chunk")));
+      return;
+    }
     terminal.println(
         "Ingested "
             + Units.count(stats.messages(), "message")
@@ -58,7 +72,7 @@ final class IngestSummary {
             + " in "
             + Units.count(chunks, "chunk")
             + " ("
-            + Units.bytes(snapshot.bytes())
+            + Units.bytes(storeBytes)
             + "): "
             + Units.count(recordings, "recording")
             + (blueprints == 0 ? "." : " and " + Units.count(blueprints, "blueprint") + "."));
@@ -78,7 +92,7 @@ final class IngestSummary {
     json.writeNumberField("recordings", recordings);
     json.writeNumberField("blueprints", blueprints);
     json.writeNumberField("input_bytes", report.inputBytes());
-    json.writeNumberField("store_bytes", snapshot.bytes());
+    json.writeNumberField("store_bytes", storeBytes);
     json.writeNumberField("dropped_cells", report.stats().droppedCells());
     json.writeNumberField("refused_messages", report.stats().refusedMessages());
     json.writeNumberField("refused_bytes", report.stats().refusedBytes());

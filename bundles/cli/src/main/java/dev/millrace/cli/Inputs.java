@@ -1,8 +1,11 @@
 package dev.millrace.cli;
 
 import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.store.InputException;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -10,12 +13,42 @@ import picocli.CommandLine.Parameters;
 
 /** The files that a command reads. */
 final class Inputs {
-  static final String DESCRIPTION = "An .rrd or .rbl file, a pipe, or - for standard input.";
+  static final String DESCRIPTION =
+      "An .rrd or .rbl file, a hub's data directory, a pipe, or - for standard input.";
 
   @Parameters(arity = "1..*", paramLabel = "FILE", description = DESCRIPTION)
   List<Path> files = List.of();
 
+  /**
+   * Zero if any is a stream or a directory. A file that cannot be opened fails here, before any is
+   * read.
+   */
+  static long totalBytes(List<Path> files) throws IOException {
+    long total = 0;
+    boolean known = true;
+    for (Path file : files) {
+      if (isStandardInput(file) || isSpecial(file)) {
+        known = false;
+      } else {
+        try (ByteSource bytes = open(file)) {
+          total += bytes.size();
+        }
+      }
+    }
+    return known ? total : 0;
+  }
+
+  /** Whether it is there, and no regular file. */
+  static boolean isSpecial(Path file) {
+    return Files.exists(file) && !Files.isRegularFile(file);
+  }
+
   static ByteSource open(Path file) {
+    if (HubAccess.isUrl(file.toString()) && !Files.exists(file)) {
+      throw new InputException(
+          file.toString().replaceFirst(":/", "://"),
+          "this command reads files; `millrace export URL -o FILE` saves what a hub has");
+    }
     return isStandardInput(file)
         ? ByteSource.of("standard input", new FileInputStream(FileDescriptor.in))
         : ByteSource.of(file);

@@ -3,11 +3,13 @@ package dev.millrace.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestSettings;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.ingest.Ingestor;
 import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.ingest.StrategyStatus;
+import dev.millrace.api.journal.DataDirectory;
 import dev.millrace.cli.output.Progress;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.plugins.BundleSets;
@@ -82,10 +84,8 @@ final class Loader {
   /** Ingests the files one after the other, so that the later one's store info counts. */
   Report load(List<Path> files, Services services, Terminal terminal)
       throws IOException, InterruptedException {
-    if (files.stream().filter(Inputs::isStandardInput).count() + (shell ? 1 : 0) > 1) {
-      throw misuse("standard input can be read only once, by - or by --shell");
-    }
-    long totalBytes = totalBytes(files);
+    long totalBytes = check(files);
+
     prepare(services, terminal);
     long start = System.nanoTime();
     Progress progress =
@@ -98,8 +98,7 @@ final class Loader {
       services.subscriptions().awaitIdle();
     }
     if (shell) {
-      new BundleSets(services.context()).start(BundleSets.SHELL);
-      Shell.run(new ShellCommands(services, this, terminal), services.context(), terminal);
+      runShell(services, terminal);
       services.subscriptions().awaitIdle();
     }
     double seconds = (double) (System.nanoTime() - start) / 1e9;
@@ -112,27 +111,68 @@ final class Loader {
         requireNonNull(total.get()), active, bytesRead.get(), warnings.get(), seconds);
   }
 
+  /** Fails if an input cannot be read, and returns {@link Inputs#totalBytes}. */
+  long check(List<Path> files) throws IOException {
+    if (files.stream().filter(Inputs::isStandardInput).count() + (shell ? 1 : 0) > 1) {
+      throw misuse("standard input can be read only once, by - or by --shell");
+    }
+    return Inputs.totalBytes(files);
+  }
+
+  /** Whether anything but the command itself looks at the store. */
+  boolean watchesStore() {
+    return shell || plugins.directory != null || !subscribers.isEmpty();
+  }
+
+  void runShell(Services services, Terminal terminal) throws IOException, InterruptedException {
+    new BundleSets(services.context()).start(BundleSets.SHELL);
+    Shell.run(new ShellCommands(services, this, terminal), services.context(), terminal);
+  }
+
+  /** What takes all of a source. */
+  @FunctionalInterface
+  interface Target {
+    IngestStats ingest(MessageSource source, DamagePolicy onDamage) throws InterruptedException;
+  }
+
   /** Any thread may call it. */
   IngestStats ingest(Path file, Services services, Terminal terminal)
       throws IOException, InterruptedException {
-    try (ByteSource bytes = new Counted(Inputs.open(file))) {
-      MessageSource source =
-          services
-              .format()
-              .open(
-                  bytes,
-                  warning -> {
-                    warnings.incrementAndGet();
-                    terminal.warn(String.valueOf(warning.getMessage()));
-                  });
-      IngestStats stats = services.ingestor().ingest(source, damage.policy(terminal));
-      total.accumulateAndGet(stats, IngestStats::plus);
-      return stats;
+    return ingest(file, services, terminal, services.ingestor()::ingest);
+  }
+
+  IngestStats ingest(Path file, Services services, Terminal terminal, Target target)
+      throws IOException, InterruptedException {
+    DamagePolicy policy = damage.policy(terminal);
+    IngestStats stats;
+    if (Files.isDirectory(file)) {
+      try (DataDirectory directory = services.journals().read(file, policy)) {
+        stats = target.ingest(directory.messages(), policy);
+        for (DataDirectory.File part : directory.files()) {
+          bytesRead.addAndGet(part.bytes().size());
+        }
+      }
+    } else {
+      try (ByteSource bytes = new Counted(Inputs.open(file))) {
+        stats =
+            target.ingest(
+                services
+                    .format()
+                    .open(
+                        bytes,
+                        warning -> {
+                          warnings.incrementAndGet();
+                          terminal.warn(String.valueOf(warning.getMessage()));
+                        }),
+                policy);
+      }
     }
+    total.accumulateAndGet(stats, IngestStats::plus);
+    return stats;
   }
 
   /** The options come after the plug-ins' configuration, and so override it. */
-  private void prepare(Services services, Terminal terminal) throws InterruptedException {
+  void prepare(Services services, Terminal terminal) throws InterruptedException {
     Ingestor ingestor = services.ingestor();
     if (shell
         || plugins.directory != null
@@ -158,22 +198,6 @@ final class Loader {
     } catch (IllegalArgumentException e) {
       throw misuse(String.valueOf(e.getMessage()));
     }
-  }
-
-  /** Zero if any is a stream. A file that cannot be opened fails here, before any is read. */
-  private static long totalBytes(List<Path> files) throws IOException {
-    long total = 0;
-    boolean known = true;
-    for (Path file : files) {
-      if (Inputs.isStandardInput(file) || (Files.exists(file) && !Files.isRegularFile(file))) {
-        known = false;
-      } else {
-        try (ByteSource bytes = ByteSource.of(file)) {
-          total += bytes.size();
-        }
-      }
-    }
-    return known ? total : 0;
   }
 
   private final class Counted implements ByteSource {

@@ -2,6 +2,7 @@ package dev.millrace.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.api.hub.HubException;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreFullException;
 import dev.millrace.api.subscribe.SubscriberException;
@@ -26,6 +27,7 @@ import picocli.CommandLine.ParameterException;
     footer = {
       "%nExamples:",
       "  millrace demo",
+      "  millrace serve --demo",
       "  millrace ingest drive.rrd",
       "  millrace query drive.rrd --index frame --contents '/arm/**'",
       "  millrace optimize --help",
@@ -58,6 +60,12 @@ final class MainCommand {
     commands.put("print", new PrintCommand());
     commands.put("stats", new StatsCommand());
     commands.put("verify", new VerifyCommand());
+    commands.put("serve", new ServeCommand());
+    commands.put("send", new SendCommand());
+    commands.put("list", new ListCommand());
+    commands.put("export", new ExportCommand());
+    commands.put("drop", new DropCommand());
+    commands.put("strategy", new StrategyCommand());
     commands.put("plugins", new PluginsCommand());
     commands.put("bench", new BenchCommand());
     // Reading a command's annotations takes a while, so the others are left unread.
@@ -144,6 +152,7 @@ final class MainCommand {
     }
     boolean misuse =
         cause instanceof QueryException
+            || (cause instanceof HubException wrong && wrong.isMisuse())
             || (cause instanceof SubscriberException refusal && refusal.isMisuse());
     return misuse ? BAD_USAGE : BAD_DATA;
   }

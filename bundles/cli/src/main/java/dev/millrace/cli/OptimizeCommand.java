@@ -1,16 +1,17 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.store.Snapshot;
+import dev.millrace.api.store.ChunkSource;
 import dev.millrace.chunk.ChunkLimits;
 import dev.millrace.cli.output.Json;
 import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
+import dev.millrace.query.Excerpt;
 import dev.millrace.rrd.RrdWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import picocli.CommandLine;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -24,7 +25,8 @@ import picocli.CommandLine.Option;
       "%nA limit of 0 means none.",
       "%nExamples:",
       "  millrace optimize drive.rrd -o drive.rrd",
-      "  millrace optimize part-*.rrd -o all.rrd --max-rows 65536 --max-bytes 2MiB"
+      "  millrace optimize part-*.rrd -o all.rrd --max-rows 65536 --max-bytes 2MiB",
+      "  millrace optimize millrace-data -o incident.rrd --index frame --from 900 --to 1800"
     })
 final class OptimizeCommand implements Subcommand {
   @Mixin Inputs inputs = new Inputs();
@@ -56,52 +58,59 @@ final class OptimizeCommand implements Subcommand {
       description = "Bytes per chunk before compression, such as 2MiB. Default: ${DEFAULT-VALUE}.")
   long maxBytes = ChunkLimits.DEFAULT.maxBytes();
 
+  @Mixin SelectionOptions cut = new SelectionOptions();
   @Mixin Loader loader = new Loader();
 
   @Option(names = "--json", description = "Report as one JSON object.")
   boolean asJson;
-
-  static final class SizeConverter implements CommandLine.ITypeConverter<Long> {
-    @Override
-    public Long convert(String text) {
-      return Units.parseBytes(text);
-    }
-  }
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     if (maxRows < 0 || maxRowsIfUnsorted < 0) {
       throw loader.misuse("a limit on rows cannot be negative");
     }
-    if (Inputs.isStandardOutput(output)) {
-      if (asJson || terminal.outIsScreen()) {
-        throw loader.misuse("-o - needs standard output to itself, and redirected");
-      }
-      loader.load(inputs.files, services, terminal);
-      write(services.store().snapshot(), terminal.bytes());
-      return 0;
+    Excerpt excerpt =
+        new Excerpt(
+            cut.selection(),
+            new ChunkLimits(
+                maxRows == 0 ? Integer.MAX_VALUE : maxRows,
+                maxRowsIfUnsorted == 0 ? Integer.MAX_VALUE : maxRowsIfUnsorted,
+                maxBytes == 0 ? Long.MAX_VALUE : maxBytes));
+    boolean piped = Inputs.isStandardOutput(output);
+    if (piped && (asJson || terminal.outIsScreen())) {
+      throw loader.misuse("-o - needs standard output to itself, and redirected");
     }
-    try (OutputFile file = new OutputFile(output)) {
-      Loader.Report report = loader.load(inputs.files, services, terminal);
-      Snapshot snapshot = services.store().snapshot();
+    try (OutputFile file = piped ? null : new OutputFile(output);
+        Sources sources = new Sources(inputs.files, loader, services, terminal)) {
+      List<ChunkSource> stores = sources.stores(excerpt.choose(sources.ids()), excerpt::reads);
+      if (file == null) {
+        write(excerpt, stores, terminal.bytes(), terminal);
+        return 0;
+      }
       terminal.status("Writing " + output);
-      RrdWriter writer = file.write(out -> write(snapshot, out));
+      RrdWriter writer = file.write(out -> write(excerpt, stores, out, terminal));
       terminal.status("");
-      report(new IngestSummary(report, snapshot), writer, terminal);
+      report(new IngestSummary(sources.report, stores, sources.storeBytes()), writer, terminal);
     }
     return 0;
   }
 
-  private RrdWriter write(Snapshot snapshot, OutputStream out) throws IOException {
-    ChunkLimits limits =
-        new ChunkLimits(
-            maxRows == 0 ? Integer.MAX_VALUE : maxRows,
-            maxRowsIfUnsorted == 0 ? Integer.MAX_VALUE : maxRowsIfUnsorted,
-            maxBytes == 0 ? Long.MAX_VALUE : maxBytes);
+  private static RrdWriter write(
+      Excerpt excerpt, List<ChunkSource> stores, OutputStream out, Terminal terminal)
+      throws IOException {
     RrdWriter writer = new RrdWriter(out);
-    writer.writeAll(snapshot.stores(), limits);
+    excerpt.copy(stores, writer::writeUnchecked);
+    excerpt.finish().forEach(terminal::warn);
     writer.finish();
     return writer;
+  }
+
+  static String wrote(RrdWriter writer, Path output) {
+    return "Wrote %s (%s) to %s."
+        .formatted(
+            Units.count(writer.chunksWritten(), "chunk"),
+            Units.bytes(writer.bytesWritten()),
+            output);
   }
 
   private void report(IngestSummary summary, RrdWriter writer, Terminal terminal)
@@ -117,12 +126,7 @@ final class OptimizeCommand implements Subcommand {
                   }));
     } else {
       summary.print(terminal);
-      terminal.println(
-          "Wrote %s (%s) to %s."
-              .formatted(
-                  Units.count(writer.chunksWritten(), "chunk"),
-                  Units.bytes(writer.bytesWritten()),
-                  output));
+      terminal.println(wrote(writer, output));
     }
   }
 }

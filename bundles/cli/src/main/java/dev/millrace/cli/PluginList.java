@@ -1,16 +1,15 @@
 package dev.millrace.cli;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.millrace.api.hub.PluginStatus;
 import dev.millrace.api.ingest.IngestSettings;
 import dev.millrace.api.ingest.StrategyStatus;
 import dev.millrace.api.subscribe.SubscriberStatus;
 import dev.millrace.cli.output.Json;
 import dev.millrace.cli.output.Table;
 import dev.millrace.cli.output.Units;
-import dev.millrace.cli.plugins.BundleSets;
 import java.io.IOException;
 import java.io.Writer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,13 +23,12 @@ final class PluginList {
   private final Map<String, String> problems;
   private final IngestSettings settings;
 
-  PluginList(Services services, Map<String, String> problems) {
-    this.strategies = services.ingestor().strategies();
-    this.settings = services.ingestor().settings();
-    this.subscribers = services.subscriptions().subscribers();
-    this.problems = problems;
-    this.unstarted = new ArrayList<>(new BundleSets(services.context()).subscribers());
-    subscribers.forEach(running -> unstarted.remove(running.name()));
+  PluginList(PluginStatus status) {
+    this.strategies = status.strategies();
+    this.settings = status.settings();
+    this.subscribers = status.subscribers();
+    this.problems = status.problems();
+    this.unstarted = status.unstarted();
   }
 
   private static String state(StrategyStatus strategy) {

@@ -1,5 +1,7 @@
 package dev.millrace.cli;
 
+import dev.millrace.api.hub.PluginHost;
+import dev.millrace.api.hub.PluginStatus;
 import dev.millrace.api.ingest.StrategyStatus;
 import dev.millrace.api.subscribe.SubscriberStatus;
 import dev.millrace.cli.output.Terminal;
@@ -35,9 +37,28 @@ final class PluginOption {
     }
   }
 
-  /** By file name, what is wrong with it. */
-  Map<String, String> problems() {
-    return installed == null ? Map.of() : installed.problems();
+  PluginHost host(Services services) {
+    BundleSets sets = new BundleSets(services.context());
+    return new PluginHost() {
+      @Override
+      public List<String> subscribers() {
+        return sets.subscribers();
+      }
+
+      @Override
+      public void startSubscriber(String name) {
+        sets.startSubscriber(name);
+      }
+
+      @Override
+      public Map<String, String> problems() {
+        return installed == null ? Map.of() : installed.problems();
+      }
+    };
+  }
+
+  PluginStatus status(Services services) {
+    return PluginStatus.of(services.ingestor(), services.subscriptions(), host(services));
   }
 
   /**

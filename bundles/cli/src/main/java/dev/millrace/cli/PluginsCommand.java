@@ -1,11 +1,19 @@
 package dev.millrace.cli;
 
+import dev.millrace.api.hub.HubClient;
+import dev.millrace.api.hub.HubException;
+import dev.millrace.api.hub.Hubs;
+import dev.millrace.api.hub.PluginStatus;
 import dev.millrace.cli.output.Json;
 import dev.millrace.cli.output.Terminal;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
     name = "plugins",
@@ -14,9 +22,27 @@ import picocli.CommandLine.Option;
     footer = {
       "%nExamples:",
       "  millrace plugins",
-      "  millrace plugins --plugins my-plugins --json"
+      "  millrace plugins --plugins my-plugins --json",
+      "  millrace plugins " + Hubs.DEFAULT_URL + " --start scalar-stats"
     })
 final class PluginsCommand implements Subcommand {
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "URL",
+      description = "A hub to ask. Default: list what a command here would have.")
+  @Nullable String url;
+
+  @Option(
+      names = "--start",
+      paramLabel = "NAME",
+      description = "Start or resume this subscriber of the hub.")
+  List<String> toStart = new ArrayList<>();
+
+  @Option(names = "--stop", paramLabel = "NAME", description = "Pause this subscriber of the hub.")
+  List<String> toStop = new ArrayList<>();
+
+  @Mixin TokenOption token = new TokenOption();
+  @Mixin HubAccess access = new HubAccess();
   @Mixin PluginOption plugins = new PluginOption();
 
   @Option(names = "--json", description = "Report as one JSON object.")
@@ -24,6 +50,35 @@ final class PluginsCommand implements Subcommand {
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
+    PluginList list = new PluginList(url == null ? here(services, terminal) : ofHub(url, services));
+    if (asJson) {
+      terminal.println(new Json().object(list::writeFields));
+    } else {
+      list.print(terminal.text());
+    }
+    return 0;
+  }
+
+  private PluginStatus ofHub(String address, Services services) throws InterruptedException {
+    if (plugins.directory != null) {
+      throw new HubException(
+          "a hub installs code only from the directory that `serve --plugins` names", true);
+    }
+    try (HubClient hub = access.connect(address, services)) {
+      for (String name : toStop) {
+        hub.setSubscriber(name, false, token.read(hub));
+      }
+      for (String name : toStart) {
+        hub.setSubscriber(name, true, token.read(hub));
+      }
+      return hub.plugins();
+    }
+  }
+
+  private PluginStatus here(Services services, Terminal terminal) throws InterruptedException {
+    if (!toStart.isEmpty() || !toStop.isEmpty()) {
+      throw new HubException("--start and --stop need a hub's URL", true);
+    }
     plugins.start(services, terminal);
     services.subscriptions().awaitIdle();
     String wanted = services.ingestor().settings().strategy();
@@ -31,12 +86,6 @@ final class PluginsCommand implements Subcommand {
         .noneMatch(strategy -> strategy.name().equals(wanted))) {
       terminal.warn("the configured strategy, '" + wanted + "', is not installed");
     }
-    PluginList list = new PluginList(services, plugins.problems());
-    if (asJson) {
-      terminal.println(new Json().object(list::writeFields));
-    } else {
-      list.print(terminal.text());
-    }
-    return 0;
+    return plugins.status(services);
   }
 }

@@ -3,6 +3,7 @@ package dev.millrace.cli;
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.MessageBatch;
+import dev.millrace.api.journal.DataDirectory;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
@@ -19,6 +20,7 @@ import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,6 +79,12 @@ final class PrintCommand implements Subcommand {
           }
         };
     for (Path file : inputs.files) {
+      if (Files.isDirectory(file)) {
+        try (DataDirectory directory = services.journals().read(file, policy)) {
+          directory.messages().drainTo(sink);
+        }
+        continue;
+      }
       try (ByteSource bytes = Inputs.open(file)) {
         services
             .format()

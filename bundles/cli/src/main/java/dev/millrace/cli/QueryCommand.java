@@ -2,9 +2,9 @@ package dev.millrace.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.InputException;
-import dev.millrace.api.store.Snapshot;
-import dev.millrace.api.store.StoreView;
+import dev.millrace.api.store.StoreId;
 import dev.millrace.cli.output.Csv;
 import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.ResultWriter;
@@ -17,6 +17,7 @@ import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -75,7 +76,9 @@ final class QueryCommand implements Subcommand {
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     Path target = output;
     if (target == null || Inputs.isStandardOutput(target)) {
-      write(start(services, terminal), terminal.text(), terminal.outIsScreen());
+      try (Sources sources = new Sources(inputs.files, loader, services, terminal)) {
+        write(start(sources, terminal), terminal.text(), terminal.outIsScreen());
+      }
       return 0;
     }
     for (Path input : inputs.files) {
@@ -83,8 +86,9 @@ final class QueryCommand implements Subcommand {
         throw loader.misuse("the result would replace its own input, " + input);
       }
     }
-    try (OutputFile file = new OutputFile(target)) {
-      DataframeCursor rows = start(services, terminal);
+    try (OutputFile file = new OutputFile(target);
+        Sources sources = new Sources(inputs.files, loader, services, terminal)) {
+      DataframeCursor rows = start(sources, terminal);
       long count =
           file.write(
               out -> write(rows, new BufferedWriter(new OutputStreamWriter(out, UTF_8)), false));
@@ -93,14 +97,16 @@ final class QueryCommand implements Subcommand {
     return 0;
   }
 
-  private DataframeCursor start(Services services, Terminal terminal)
-      throws IOException, InterruptedException {
-    loader.load(inputs.files, services, terminal);
-    Snapshot snapshot = services.store().snapshot();
-    if (snapshot.stores().isEmpty()) {
+  private DataframeCursor start(Sources sources, Terminal terminal) {
+    List<StoreId> ids = sources.ids();
+    if (ids.isEmpty()) {
+
       throw new InputException(inputs.files.get(0).toString(), "there is no recording in it");
     }
-    StoreView store = StoreChoice.pick(snapshot, recording, loader::misuse);
+    ChunkSource store =
+        sources
+            .stores(List.of(StoreChoice.pick(ids, recording, loader::misuse)), (id, entity) -> true)
+            .get(0);
     return query.build(store, loader::misuse, terminal).run(store);
   }
 

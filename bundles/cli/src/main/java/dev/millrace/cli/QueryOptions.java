@@ -2,13 +2,14 @@ package dev.millrace.cli;
 
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.chunk.EntityFilter;
-import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.TimeType;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.chunk.text.TimeText;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.query.DataframeQuery;
+import dev.millrace.query.Excerpt;
+import dev.millrace.query.Horizons;
 import dev.millrace.query.QueryException;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,6 +85,8 @@ final class QueryOptions {
         index == null
             ? DataframeQuery.ofStatic()
             : timed(DataframeQuery.timeline(timelines, index), misuse);
+    Horizons.describe(source, index == null ? "" : index, query.earliest())
+        .ifPresent(terminal::warn);
     if (index != null && hasSeveralTypes(source, index)) {
       terminal.warn(
           "timeline '"
@@ -110,14 +113,9 @@ final class QueryOptions {
   private DataframeQuery timed(Timeline timeline, Function<String, ParameterException> misuse) {
     TimeType type = timeline.type();
     try {
-      TimeRange range =
-          new TimeRange(
-              from == null ? Long.MIN_VALUE : TimeText.parse(type, from),
-              to == null ? Long.MAX_VALUE : TimeText.parse(type, to));
-      if (range.min() > range.max()) {
-        throw misuse.apply("--from " + from + " is after --to " + to);
-      }
-      DataframeQuery query = DataframeQuery.on(timeline.name()).range(range);
+      DataframeQuery query =
+          DataframeQuery.on(timeline.name()).range(Excerpt.range(timeline, from, to));
+
       return at.isEmpty()
           ? query
           : query.at(

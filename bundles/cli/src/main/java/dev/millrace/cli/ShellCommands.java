@@ -1,10 +1,6 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.ingest.DamagePolicy;
-import dev.millrace.api.ingest.IngestSession;
 import dev.millrace.api.ingest.IngestStats;
-import dev.millrace.api.ingest.MessageBatch;
-import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreView;
 import dev.millrace.cli.output.StateTables;
@@ -71,16 +67,18 @@ public final class ShellCommands {
 
   @Descriptor("remove a recording from the store")
   public void drop(String recording) throws InterruptedException {
-    StoreId store = StoreChoice.pick(services.store().snapshot(), recording, loader::misuse).id();
-    IngestSession session = services.ingestor().open(DamagePolicy.STOP);
-    session.submit(MessageBatch.of(List.of(new Message.DropStore(store))));
-    session.flush();
+    StoreId store =
+        StoreChoice.pick(
+            services.store().snapshot().stores().stream().map(StoreView::id).toList(),
+            recording,
+            loader::misuse);
+    services.ingestor().drop(store);
   }
 
   @Descriptor("list the strategies and subscribers")
   public String plugins() throws IOException {
     StringWriter out = new StringWriter();
-    new PluginList(services, loader.plugins.problems()).print(out);
+    new PluginList(loader.plugins.status(services)).print(out);
     return out.toString();
   }
 

@@ -1,7 +1,9 @@
 package dev.millrace.cli;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.millrace.api.store.Snapshot;
+import dev.millrace.api.hub.HubClient;
+import dev.millrace.api.hub.Hubs;
+import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.StoreView;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeRange;
@@ -14,22 +16,33 @@ import dev.millrace.cli.output.Table;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
     name = "stats",
-    description = "Count what recordings hold, per entity, timeline and component.",
+    description =
+        "Count what recordings hold, per entity, timeline and component, or show how a hub stands.",
     sortOptions = false,
     footer = {
       "%nExamples:",
       "  millrace stats drive.rrd",
+      "  millrace stats " + Hubs.DEFAULT_URL,
       "  millrace stats drive.rrd --json | jq '.stores[].timelines'"
     })
 final class StatsCommand implements Subcommand {
-  @Mixin Inputs inputs = new Inputs();
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "FILE|URL",
+      description = Inputs.DESCRIPTION + " Or one hub's URL.")
+  List<String> inputs = List.of();
+
+  @Mixin HubAccess access = new HubAccess();
   @Mixin Loader loader = new Loader();
 
   @Option(names = "--json", description = "Report as one JSON object.")
@@ -37,9 +50,27 @@ final class StatsCommand implements Subcommand {
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
-    Loader.Report report = loader.load(inputs.files, services, terminal);
-    Snapshot snapshot = services.store().snapshot();
-    IngestSummary summary = new IngestSummary(report, snapshot);
+    if (inputs.size() > 1 || !HubAccess.isUrl(inputs.get(0))) {
+      try (Sources sources =
+          new Sources(inputs.stream().map(Path::of).toList(), loader, services, terminal)) {
+        count(sources, terminal);
+      }
+      return 0;
+    }
+    try (HubClient hub = access.connect(inputs.get(0), services)) {
+      if (asJson) {
+        terminal.println(hub.toJson(hub.status()));
+      } else {
+        HubReport.print(hub.status(), terminal);
+      }
+    }
+    return 0;
+  }
+
+  private void count(Sources sources, Terminal terminal) throws IOException {
+    List<ChunkSource> stores = sources.stores(sources.ids(), (store, entity) -> true);
+    IngestSummary summary = new IngestSummary(sources.report, stores, sources.storeBytes());
+
     if (asJson) {
       terminal.println(
           new Json()
@@ -47,18 +78,17 @@ final class StatsCommand implements Subcommand {
                   json -> {
                     summary.writeFields(json);
                     json.writeArrayFieldStart("stores");
-                    for (StoreView store : snapshot.stores()) {
+                    for (ChunkSource store : stores) {
                       write(new StoreStats(store), json);
                     }
                     json.writeEndArray();
                   }));
     } else {
       summary.print(terminal);
-      for (StoreView store : snapshot.stores()) {
+      for (ChunkSource store : stores) {
         print(new StoreStats(store), terminal);
       }
     }
-    return 0;
   }
 
   private static void print(StoreStats stats, Terminal terminal) throws IOException {
@@ -117,7 +147,8 @@ final class StatsCommand implements Subcommand {
     json.writeStringField("application_id", stats.store.id().applicationId());
     json.writeStringField("recording_id", stats.store.id().recordingId());
     json.writeNumberField("rows", stats.rows());
-    json.writeNumberField("store_bytes", stats.store.bytes());
+    json.writeNumberField(
+        "store_bytes", stats.store instanceof StoreView inMemory ? inMemory.bytes() : 0);
     Json.objects(
         json,
         "entities",

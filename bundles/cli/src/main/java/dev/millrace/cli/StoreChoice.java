@@ -1,7 +1,6 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.store.Snapshot;
-import dev.millrace.api.store.StoreView;
+import dev.millrace.api.store.StoreId;
 import dev.millrace.query.QueryException;
 import java.util.List;
 import java.util.function.Function;
@@ -17,23 +16,18 @@ final class StoreChoice {
    *
    * @param name its id or APPLICATION/ID; null for the only one
    */
-  static StoreView pick(
-      Snapshot snapshot, @Nullable String name, Function<String, ParameterException> misuse) {
-    List<StoreView> offered =
-        snapshot.recordings().isEmpty() ? snapshot.stores() : snapshot.recordings();
-    List<StoreView> found =
-        name == null
-            ? offered
-            : snapshot.stores().stream()
-                .filter(
-                    store ->
-                        store.id().recordingId().equals(name) || store.id().toString().equals(name))
-                .toList();
+  static StoreId pick(
+      List<StoreId> stores, @Nullable String name, Function<String, ParameterException> misuse) {
+    List<StoreId> recordings = stores.stream().filter(store -> !store.isBlueprint()).toList();
+    List<StoreId> offered = recordings.isEmpty() ? stores : recordings;
+    List<StoreId> found =
+        name == null ? offered : stores.stream().filter(store -> store.isNamed(name)).toList();
+
     if (found.size() == 1) {
       return found.get(0);
     }
     List<String> names =
-        (found.isEmpty() ? offered : found).stream().map(store -> store.id().toString()).toList();
+        (found.isEmpty() ? offered : found).stream().map(StoreId::toString).toList();
     throw name != null && found.isEmpty()
         ? new QueryException("recording", name, names)
         : misuse.apply(

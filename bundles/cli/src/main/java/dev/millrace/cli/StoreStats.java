@@ -1,12 +1,12 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.store.ChunkHandle;
-import dev.millrace.api.store.StoreView;
+import dev.millrace.api.store.ChunkSource;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ComponentSpec;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.Timeline;
+import dev.millrace.query.EntityRows;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.SortedMap;
@@ -35,19 +35,17 @@ final class StoreStats {
     long bytes;
   }
 
-  final StoreView store;
+  final ChunkSource store;
   final SortedMap<EntityPath, EntityCounts> entities = new TreeMap<>();
   final SortedMap<Timeline, TimelineCounts> timelines = new TreeMap<>();
   final SortedMap<String, ComponentCounts> components = new TreeMap<>();
 
-  StoreStats(StoreView store) {
+  StoreStats(ChunkSource store) {
     this.store = store;
     for (EntityPath entity : store.entities()) {
       EntityCounts counts = new EntityCounts();
       entities.put(entity, counts);
-      for (ChunkHandle chunk : store.chunks(entity)) {
-        add(chunk.load(), counts);
-      }
+      EntityRows.all(store, entity, chunk -> add(chunk, counts));
     }
   }
 

@@ -1,12 +1,17 @@
 package dev.millrace.cli;
 
 import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.journal.DataDirectory;
 import dev.millrace.api.store.InputException;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
 import dev.millrace.rrd.RrdVerifier;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,7 +29,7 @@ final class VerifyCommand implements Subcommand {
   @Override
   public int run(Services services, Terminal terminal) {
     try {
-      return verifyAll(terminal);
+      return verifyAll(services, terminal);
     } catch (IOException e) {
       // Not even a closed pipe may pass for success here.
       terminal.error("cannot write the result: " + InputException.describe(e));
@@ -32,12 +37,15 @@ final class VerifyCommand implements Subcommand {
     }
   }
 
-  private int verifyAll(Terminal terminal) throws IOException {
+  private int verifyAll(Services services, Terminal terminal) throws IOException {
 
     boolean sound = true;
     for (Path file : inputs.files) {
-      try (ByteSource bytes = Inputs.open(file)) {
-        sound &= verify(bytes, terminal);
+      try {
+        sound &=
+            Files.isDirectory(file)
+                ? verifyDirectory(file, services, terminal)
+                : verifyFile(file, terminal);
       } catch (InputException unreadable) {
         terminal.error(String.valueOf(unreadable.getMessage()));
         sound = false;
@@ -47,11 +55,39 @@ final class VerifyCommand implements Subcommand {
     return sound ? 0 : MainCommand.BAD_DATA;
   }
 
-  private static boolean verify(ByteSource bytes, Terminal terminal) throws IOException {
+  private static boolean verifyFile(Path file, Terminal terminal) throws IOException {
+    try (ByteSource bytes = Inputs.open(file)) {
+      return verify(bytes, true, terminal);
+    }
+  }
+
+  private static boolean verifyDirectory(Path path, Services services, Terminal terminal)
+      throws IOException {
+    List<InputException> missing = new ArrayList<>();
+    try (DataDirectory directory =
+        services.journals().read(path, DamagePolicy.skip(missing::add))) {
+      missing.forEach(problem -> terminal.error(String.valueOf(problem.getMessage())));
+      boolean sound = missing.isEmpty();
+      for (DataDirectory.File file : directory.files()) {
+        sound &= verify(file.bytes(), file.finished(), terminal);
+      }
+      terminal.println(
+          path
+              + ": "
+              + (sound ? "ok" : "damaged")
+              + "; "
+              + Units.count(directory.files().size(), "segment"));
+      return sound;
+    }
+  }
+
+  private static boolean verify(ByteSource bytes, boolean finished, Terminal terminal)
+      throws IOException {
     AtomicInteger reported = new AtomicInteger();
     RrdVerifier.Summary found =
         RrdVerifier.verify(
             bytes,
+            finished,
             problem -> {
               if (reported.getAndIncrement() < MAX_REPORTED) {
                 terminal.error(String.valueOf(problem.getMessage()));
@@ -65,9 +101,11 @@ final class VerifyCommand implements Subcommand {
                 found.problems() == 0 ? "ok" : Units.count(found.problems(), "problem"),
                 Units.count(found.rows(), "row"),
                 Units.count(found.chunks(), "chunk"),
-                found.footers() == 0 && found.problems() == 0
-                    ? "; no footer, which `millrace optimize` adds"
-                    : ""));
+                !finished
+                    ? "; not finished yet"
+                    : found.footers() == 0 && found.problems() == 0
+                        ? "; no footer, which `millrace optimize` adds"
+                        : ""));
     return found.problems() == 0;
   }
 }

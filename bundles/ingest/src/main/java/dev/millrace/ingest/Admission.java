@@ -97,4 +97,8 @@ final class Admission {
       shared.add(batch, sign);
     }
   }
+
+  long queuedBytes() {
+    return shared.bytes;
+  }
 }

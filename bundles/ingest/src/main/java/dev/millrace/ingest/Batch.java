@@ -20,12 +20,13 @@ final class Batch implements MessageBatch.Sink {
   final int messageCount;
   final long bytes;
   final @Nullable StoreId store;
-  final long arrivalNanos = System.nanoTime();
+  final long arrivalNanos;
 
   // Written by the task that decodes, before the pipeline's lock lets anyone else look.
   private @Nullable MessageBatch raw;
   private List<Message> messages = List.of();
   private int accepted;
+  final List<Message> commands = new ArrayList<>();
   final List<InputException> problems = new ArrayList<>();
   @Nullable Transaction transaction;
   @Nullable Throwable failure;
@@ -41,6 +42,15 @@ final class Batch implements MessageBatch.Sink {
     this.messageCount = raw.messageCount();
     this.bytes = raw.bytes();
     this.store = raw.store();
+    this.arrivalNanos = raw.arrivalNanos();
+  }
+
+  /** A transaction of the pipeline's own, which no source sent. */
+  Batch(Session session, Transaction transaction, List<Message> commands) {
+    this(session, MessageBatch.of(List.of()));
+    this.transaction = transaction;
+    this.commands.addAll(commands);
+    this.decoded = true;
   }
 
   /** Changes nothing shared, so whatever goes wrong here ends this source and no other. */
@@ -62,6 +72,9 @@ final class Batch implements MessageBatch.Sink {
   public void accept(Message message) {
     if (!endsSession()) {
       messages.add(message);
+      if (!(message instanceof Message.AddChunk)) {
+        commands.add(message);
+      }
     }
   }
 

@@ -1,7 +1,9 @@
 package dev.millrace.ingest;
 
 import dev.millrace.api.store.CommitReport;
+import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Snapshot;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,13 +16,23 @@ public interface CommitListener {
   /**
    * The next commit, and the store as of it.
    *
+   * @param commands its messages that are not chunks
    * @param origin the listener through whose lane it came, if any
    */
-  void committed(Snapshot snapshot, CommitReport report, @Nullable CommitListener origin);
+  void committed(
+      Snapshot snapshot,
+      List<Message> commands,
+      CommitReport report,
+      @Nullable CommitListener origin);
 
   /** Whether sources must wait for it. When that ends, it calls {@link Pipeline#wake}. */
   boolean holds();
 
   /** Whether other listeners' lanes must wait for it. The same goes when that ends. */
   boolean holdsLanes();
+
+  /** About the memory that has left the store and that it keeps alive. */
+  default long pinnedBytes(Snapshot current) {
+    return 0;
+  }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.ingest;
 
+import dev.millrace.api.ingest.CommitHook;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestMetrics;
 import dev.millrace.api.ingest.IngestSession;
@@ -7,10 +8,12 @@ import dev.millrace.api.ingest.IngestSettings;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.ingest.IngestStrategy;
 import dev.millrace.api.ingest.Ingestor;
+import dev.millrace.api.ingest.MemoryLimit;
 import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.ingest.StrategyStatus;
 import dev.millrace.api.log.Log;
 import dev.millrace.api.store.ChunkStore;
+import dev.millrace.api.store.StoreId;
 import dev.millrace.api.subscribe.StoreSubscriber;
 import dev.millrace.api.subscribe.Subscriptions;
 import dev.millrace.chunk.text.Printable;
@@ -44,6 +47,7 @@ public final class IngestComponent {
   private final Log log = this::warn;
   private final Pipeline pipeline;
   private final SubscriptionHub hub;
+  private final Collector collector;
   private final Thread watchdog = Faults.daemon(this::watch, "millrace-watchdog");
   private final List<ServiceRegistration<?>> services = new ArrayList<>();
   private volatile boolean stopping;
@@ -58,15 +62,19 @@ public final class IngestComponent {
   public IngestComponent(@Reference ChunkStore store) {
     pipeline = new Pipeline(store, log);
     hub = new SubscriptionHub(pipeline, log);
+    collector = new Collector(pipeline, log);
   }
 
   @Activate
   void activate(BundleContext context, Map<String, Object> properties) {
     configure(properties);
     watchdog.start();
-    services.add(context.registerService(Ingestor.class, new Configured(), null));
+
     services.add(context.registerService(IngestMetrics.class, pipeline, null));
     services.add(context.registerService(Subscriptions.class, hub, null));
+    services.add(context.registerService(MemoryLimit.class, collector, null));
+    // Last, so that whoever sees it finds the others.
+    services.add(context.registerService(Ingestor.class, new Configured(), null));
   }
 
   @Modified
@@ -82,11 +90,13 @@ public final class IngestComponent {
 
   @Deactivate
   void deactivate() {
+    // Users of the services hear of the end when all that they submitted is committed.
+    pipeline.close();
+    collector.close();
     services.forEach(ServiceRegistration::unregister);
     stopping = true;
     LockSupport.unpark(watchdog);
     hub.close();
-    pipeline.close();
   }
 
   @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
@@ -127,6 +137,11 @@ public final class IngestComponent {
   /** The pipeline, with direct changes of its settings going through the layers. */
   private final class Configured implements Ingestor {
     @Override
+    public ChunkStore store() {
+      return pipeline.store();
+    }
+
+    @Override
     public IngestSession open(DamagePolicy onDamage) {
       return pipeline.open(onDamage);
     }
@@ -135,6 +150,16 @@ public final class IngestComponent {
     public IngestStats ingest(MessageSource source, DamagePolicy onDamage)
         throws InterruptedException {
       return pipeline.ingest(source, onDamage);
+    }
+
+    @Override
+    public void drop(StoreId store) throws InterruptedException {
+      pipeline.drop(store);
+    }
+
+    @Override
+    public CommitHook.Attachment attach(CommitHook hook) {
+      return pipeline.attach(hook);
     }
 
     @Override

@@ -2,7 +2,9 @@ package dev.millrace.ingest;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.api.ingest.CommitHook;
 import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.ingest.IngestClosedException;
 import dev.millrace.api.ingest.IngestMetrics;
 import dev.millrace.api.ingest.IngestSession;
 import dev.millrace.api.ingest.IngestSettings;
@@ -15,10 +17,13 @@ import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.ingest.StrategyStatus;
 import dev.millrace.api.log.Log;
 import dev.millrace.api.store.ChunkStore;
+import dev.millrace.api.store.CollectionStep;
 import dev.millrace.api.store.CommitReport;
 import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreFullException;
+import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreWriter;
 import dev.millrace.api.store.Transaction;
 import dev.millrace.chunk.error.MillraceException;
@@ -56,6 +61,7 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
   private final long[] latencies = new long[Latencies.RANGES];
   private long lastCommit;
   private boolean closing;
+  private int batchesUnderWay;
 
   /** Set when nothing more can be committed. */
   private @Nullable Throwable failure;
@@ -121,6 +127,11 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
     synchronized (lock) {
       return new Latencies(latencies);
     }
+  }
+
+  @Override
+  public ChunkStore store() {
+    return store;
   }
 
   @Override
@@ -198,7 +209,7 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
         long start = System.nanoTime();
         try (Profiling.Span span = Profiling.begin("stall", "")) {
           span.count(batch.messageCount);
-          admission.awaitRoom(batch, () -> failure != null);
+          admission.awaitRoom(batch, () -> closing || failure != null);
         } finally {
           count(batch.session, new IngestStats(0, 0, 0, 0, 0, System.nanoTime() - start));
         }
@@ -210,7 +221,7 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
 
   boolean trySubmit(Batch batch) {
     synchronized (lock) {
-      if (failure == null && !admission.mayEnter(batch)) {
+      if (failure == null && !closing && !admission.mayEnter(batch)) {
         return false;
       }
       enter(batch);
@@ -221,8 +232,87 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
 
   private void enter(Batch batch) {
     requireWorking();
+    if (closing) {
+      throw new IngestClosedException();
+    }
     admission.enter(batch);
+    batchesUnderWay++;
     batch.session.undecided.add(batch);
+  }
+
+  private void leave(Batch batch) {
+    batchesUnderWay--;
+    admission.leave(batch);
+  }
+
+  @Override
+  public void drop(StoreId id) throws InterruptedException {
+    List<Message> command = List.of(new Message.DropStore(id));
+    Transaction transaction;
+    synchronized (lock) {
+      if (closing) {
+        throw new IngestClosedException();
+      }
+      transaction = writer.prepare(command);
+    }
+    commit(transaction, command);
+  }
+
+  /** Takes one step of collection; null if none is needed. For one thread. */
+  CollectionStep.@Nullable Outcome collect(long maxHistoryBytes, long maxBytes)
+      throws InterruptedException {
+    CollectionStep step = writer.collect(maxHistoryBytes, maxBytes);
+    if (step == null) {
+      return null;
+    }
+    commit(step, List.of());
+    return step.outcome();
+  }
+
+  /** Commits past the queue, which may be waiting for just this. */
+  private void commit(Transaction transaction, List<Message> commands) throws InterruptedException {
+    Session session = new Session(this, DamagePolicy.STOP, null);
+    List<Task> ready = new ArrayList<>();
+    synchronized (lock) {
+      enter(new Batch(session, transaction, commands));
+      sequence(session, ready);
+      publishFinished();
+    }
+    ready.forEach(dispatcher::dispatch);
+    awaitCommitted(session);
+  }
+
+  @Override
+  public CommitHook.Attachment attach(CommitHook hook) {
+    HookListener listener = new HookListener(this, hook);
+    attach(listener);
+    return listener;
+  }
+
+  /** The most that any listener pins. What they pin is mostly the same. */
+  long pinnedBytes() {
+    synchronized (lock) {
+      Snapshot current = store.snapshot();
+      return listeners.stream()
+          .mapToLong(listener -> listener.pinnedBytes(current))
+          .max()
+          .orElse(0);
+    }
+  }
+
+  /** Whether a listener has a full queue, to which deletions would add. */
+  boolean isPinnedFull() {
+    synchronized (lock) {
+      Snapshot current = store.snapshot();
+      return listeners.stream()
+          .anyMatch(listener -> listener.holds() && listener.pinnedBytes(current) > 0);
+    }
+  }
+
+  long queuedBytes() {
+    synchronized (lock) {
+      return admission.queuedBytes();
+    }
   }
 
   void awaitCommitted(Session session) throws InterruptedException {
@@ -278,7 +368,7 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
 
   /** Gives commit numbers to the source's decoded batches, up to the first that is not. */
   private void sequence(Session session, List<Task> ready) {
-    while (!closing && !session.undecided.isEmpty() && session.undecided.element().decoded) {
+    while (!session.undecided.isEmpty() && session.undecided.element().decoded) {
       Batch batch = session.undecided.remove();
       Transaction transaction = session.stopped ? null : batch.transaction;
       if (!session.stopped && batch.endsSession()) {
@@ -286,7 +376,7 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
         session.stopped = true;
       }
       if (transaction == null) {
-        admission.leave(batch);
+        leave(batch);
         continue;
       }
       batch.commit = ++lastCommit;
@@ -309,7 +399,7 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
         span.count(batch.messageCount);
         CommitReport report = requireNonNull(batch.transaction).publish(batch.commit);
         for (CommitListener listener : listeners) {
-          listener.committed(store.snapshot(), report, batch.session.owner);
+          listener.committed(store.snapshot(), batch.commands, report, batch.session.owner);
         }
         count(batch.session, batch.stats(report));
       }
@@ -317,7 +407,7 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
       batch.session.problems.addAll(batch.problems);
       // A strategy may keep its finished tasks, and must not keep the data with them.
       batch.transaction = null;
-      admission.leave(batch);
+      leave(batch);
     }
   }
 
@@ -333,23 +423,23 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
     }
   }
 
-  /** Finishes the commits that have a number, on this thread if need be, and takes no more. */
+  /** Takes no more, and commits all that it has taken, on this thread if need be. */
   @Override
   public void close() {
     synchronized (lock) {
       closing = true;
+      lock.notifyAll();
     }
     dispatcher.close();
     boolean interrupted = false;
     synchronized (lock) {
-      while (failure == null && !unpublished.isEmpty()) {
+      while (failure == null && batchesUnderWay > 0) {
         try {
           lock.wait();
         } catch (InterruptedException e) {
           interrupted = true;
         }
       }
-      fail(new IllegalStateException("the ingestion pipeline was closed"));
     }
     writer.close();
     tellAwaited();

@@ -90,6 +90,11 @@ public final class DataframeQuery {
     return with(copy -> copy.selection = List.copyOf(columns));
   }
 
+  /** The earliest time that it asks for. */
+  public long earliest() {
+    return times == null || times.isEmpty() ? range.min() : times.get(0);
+  }
+
   /**
    * Starts the query. Rows are worked out as they are read.
    *

@@ -3,7 +3,7 @@ package dev.millrace.query;
 import dev.millrace.chunk.error.MillraceException;
 import java.util.List;
 
-/** A query names something that is not there. The message lists what is. */
+/** A query is wrong. Where it names something that is not there, the message lists what is. */
 public final class QueryException extends MillraceException {
   private static final int MAX_LISTED = 40;
 
@@ -14,6 +14,11 @@ public final class QueryException extends MillraceException {
    */
   public QueryException(String what, String name, List<String> known) {
     super("unknown " + what + " '" + name + "'; " + describe(what, known));
+  }
+
+  /** Says what else is wrong with a query. */
+  public QueryException(String problem) {
+    super(problem);
   }
 
   /** Such as "the timelines are: frame, log_time". A long list is cut short. */

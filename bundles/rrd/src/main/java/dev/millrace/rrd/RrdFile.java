@@ -1,6 +1,9 @@
 package dev.millrace.rrd;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.InputException;
@@ -8,16 +11,13 @@ import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkSchema;
-import dev.millrace.chunk.Chunks;
 import dev.millrace.chunk.EntityPath;
-import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.arrow.Bytes;
 import dev.millrace.chunk.error.LimitExceededException;
-import dev.millrace.chunk.error.Limits;
 import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.rrd.footer.Manifest;
-import dev.millrace.rrd.wire.ApplicationIds;
+import dev.millrace.rrd.wire.FrameScanner;
 import dev.millrace.rrd.wire.Framing;
 import dev.millrace.rrd.wire.MessageDecoder;
 import dev.millrace.rrd.wire.MessageEncoder;
@@ -30,23 +30,27 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A file seen through its footer: its stores can be queried and exported without loading it. */
 public final class RrdFile {
   private final ByteSource bytes;
-  private final Deque<MessageDecoder> idleDecoders = new ConcurrentLinkedDeque<>();
-  private final ApplicationIds applications = new ApplicationIds();
+  private final ChunkLoader file;
+  private final Map<ChunkSchema, ChunkSchema> schemas = new HashMap<>();
+
   private final Map<StoreId, Store> stores = new LinkedHashMap<>();
 
-  private RrdFile(ByteSource bytes) {
+  /** Whether Millrace wrote it with checksums, and so lists each chunk under the right store. */
+  private boolean checksummed;
+
+  private RrdFile(ByteSource bytes, DamagePolicy onDamage) {
+    this.file = new ChunkLoader(bytes, onDamage);
     this.bytes = bytes;
   }
 
@@ -58,7 +62,14 @@ public final class RrdFile {
    *     An {@link RrdReader} can still read any other, or say what is wrong with it.
    */
   public static Optional<List<ChunkSource>> stores(ByteSource bytes) throws IOException {
-    RrdFile file = new RrdFile(bytes);
+    return stores(bytes, DamagePolicy.STOP);
+  }
+
+  /** Likewise. If the policy skips, a chunk that turns out damaged loads with no rows. */
+  public static Optional<List<ChunkSource>> stores(ByteSource bytes, DamagePolicy onDamage)
+      throws IOException {
+    RrdFile file = new RrdFile(bytes, onDamage);
+
     try {
       return file.index() ? Optional.of(List.copyOf(file.stores.values())) : Optional.empty();
     } catch (MalformedDataException | LimitExceededException | EOFException unusable) {
@@ -66,22 +77,87 @@ public final class RrdFile {
     }
   }
 
+  /**
+   * What reading a file through has found.
+   *
+   * @param soundBytes where its last sound message ends
+   */
+  public record Scan(List<ChunkSource> stores, long soundBytes) {}
+
+  /**
+   * Indexes a file that has no usable footer, by reading all of it once and keeping none of its
+   * data.
+   */
+  public static Scan scan(
+      ByteSource bytes, DamagePolicy onDamage, Consumer<InputException> warnings) {
+    RrdFile index = new RrdFile(bytes, onDamage);
+    FrameScanner scanner = new FrameScanner(bytes, warnings);
+    MessageDecoder decoder = new MessageDecoder(index.file.applications);
+    long sound = Framing.HEADER_BYTES;
+    for (FrameScanner.Found found = scanner.advance();
+        found != FrameScanner.Found.NOTHING;
+        found = scanner.advance()) {
+      if (found == FrameScanner.Found.DAMAGE) {
+        onDamage.handle(scanner.damage());
+      } else if (found == FrameScanner.Found.MESSAGE) {
+        long at = scanner.offset() + Framing.PREFIX_BYTES;
+        try {
+          index.take(
+              decoder.decode(
+                  scanner.kind(), scanner.block().bytes, scanner.at(), scanner.length(), at),
+              at,
+              scanner.length());
+          sound = at + scanner.length();
+        } catch (MillraceException e) {
+          onDamage.handle(Framing.damaged(bytes.name(), scanner.offset(), scanner.length(), e));
+        }
+      }
+    }
+    return new Scan(List.copyOf(index.stores.values()), sound);
+  }
+
+  private void take(Message message, long at, long length) {
+    Store store = stores.computeIfAbsent(message.store(), Store::new);
+    if (message instanceof Message.SetStoreInfo info) {
+      store.info = info;
+      file.applications.declare(info.store(), at);
+    } else if (message instanceof Message.ActivateBlueprint activation) {
+      store.activation = activation;
+    } else if (message instanceof Message.AddChunk add && add.chunk().rowCount() > 0) {
+      Chunk chunk = add.chunk();
+      store.add(
+          new ListedChunk(
+              file,
+              chunk.entity(),
+              chunk.id(),
+              shared(chunk.schema()),
+              chunk.rowCount(),
+              timeline -> requireNonNull(chunk.times(timeline)).range(),
+              at,
+              length));
+    }
+  }
+
+  private ChunkSchema shared(ChunkSchema schema) {
+    return schemas.computeIfAbsent(schema, same -> same);
+  }
+
   private boolean index() throws IOException {
     long trailerAt = bytes.size() - Framing.TRAILER_BYTES;
     if (trailerAt < Framing.HEADER_BYTES
-        || !StreamHeader.isReadable(read(0, Framing.HEADER_BYTES), 0)) {
+        || !StreamHeader.isReadable(file.read(0, Framing.HEADER_BYTES), 0)) {
       return false;
     }
-    Framing.Trailer trailer = Framing.Trailer.read(read(trailerAt, Framing.TRAILER_BYTES), 0);
+    Framing.Trailer trailer = Framing.Trailer.read(file.read(trailerAt, Framing.TRAILER_BYTES), 0);
     if (trailer == null || trailer.offset() + trailer.length() != trailerAt) {
       return false;
     }
-    byte[] footer = read(trailer.offset(), trailer.length());
+    byte[] footer = file.read(trailer.offset(), trailer.length());
     if (!trailer.equals(Framing.Trailer.of(trailer.offset(), footer, 0, footer.length))) {
       return false;
     }
-    List<Handle> handles = new ArrayList<>();
-    Map<ChunkSchema, ChunkSchema> schemas = new HashMap<>();
+    List<ListedChunk> handles = new ArrayList<>();
+    Map<ListedChunk, StoreId> owners = new HashMap<>();
     for (Manifest manifest : Manifest.readAll(new ProtoReader(footer, 0, footer.length))) {
       Store store = stores.computeIfAbsent(manifest.store(), Store::new);
       for (int row = 0; row < manifest.chunkCount(); row++) {
@@ -89,20 +165,32 @@ public final class RrdFile {
         if (schema == null) {
           return false;
         }
-        Handle handle = new Handle(manifest, row, schemas.computeIfAbsent(schema, same -> same));
-        store.chunks.computeIfAbsent(manifest.entity(row), unused -> new ArrayList<>()).add(handle);
+        int listed = row;
+        ListedChunk handle =
+            new ListedChunk(
+                file,
+                manifest.entity(row),
+                manifest.id(row),
+                shared(schema),
+                (int) manifest.rowCount(row),
+                timeline -> requireNonNull(manifest.range(listed, timeline)),
+                manifest.offset(row),
+                manifest.size(row));
+        store.add(handle);
+        owners.put(handle, store.id);
+
         handles.add(handle);
       }
     }
-    handles.sort(Comparator.comparingLong(Handle::offset));
+    handles.sort(Comparator.comparingLong(handle -> handle.offset));
     boolean mixed = stores.size() > 1;
     long position = Framing.HEADER_BYTES;
-    for (Handle handle : handles) {
-      if (!readCommands(position, handle.offset() - Framing.PREFIX_BYTES)
-          || (mixed && !isWhereListed(handle))) {
+    for (ListedChunk handle : handles) {
+      if (!readCommands(position, handle.offset - Framing.PREFIX_BYTES)
+          || (mixed && !checksummed && !belongsTo(handle, requireNonNull(owners.get(handle))))) {
         return false;
       }
-      position = handle.offset() + handle.size();
+      position = handle.offset + handle.size;
     }
     return readCommands(position, trailer.offset() - Framing.PREFIX_BYTES);
   }
@@ -111,110 +199,30 @@ public final class RrdFile {
    * Rerun 0.31 lists each chunk under the last store info before it, even if it is of another
    * store.
    */
-  private boolean isWhereListed(Handle handle) throws IOException {
-    ProtoWriter id = new ProtoWriter().message(1, MessageEncoder.storeId(handle.manifest.store()));
-    return Arrays.equals(read(handle.offset(), id.size()), 0, id.size(), id.array(), 0, id.size());
+  private boolean belongsTo(ListedChunk handle, StoreId store) throws IOException {
+    ProtoWriter id = new ProtoWriter().message(1, MessageEncoder.storeId(store));
+    return Arrays.equals(
+        file.read(handle.offset, id.size()), 0, id.size(), id.array(), 0, id.size());
   }
 
   /** Reads a gap between listed chunks; false if it holds anything but commands. */
   private boolean readCommands(long from, long to) throws IOException {
     long position = from;
     while (position < to) {
-      byte[] prefix = read(position, Framing.PREFIX_BYTES);
+      byte[] prefix = file.read(position, Framing.PREFIX_BYTES);
       long kind = Bytes.getLong(prefix, 0);
       long length = Bytes.getLong(prefix, 8);
       if (kind != Framing.STORE_INFO && kind != Framing.ACTIVATION) {
         return false;
       }
-      Message command = decode((int) kind, position + Framing.PREFIX_BYTES, length);
-      Store store = stores.computeIfAbsent(command.store(), Store::new);
-      if (command instanceof Message.SetStoreInfo info) {
-        store.info = info;
-        applications.declare(info.store(), position);
-      } else if (command instanceof Message.ActivateBlueprint activation) {
-        store.activation = activation;
-      }
+      long at = position + Framing.PREFIX_BYTES;
+      byte[] protobuf = file.read(at, length);
+      take(file.decode((int) kind, protobuf, at), at, length);
+      checksummed |= new ProtoReader(protobuf, 0, protobuf.length).hasChecksum();
+
       position += Framing.PREFIX_BYTES + length;
     }
     return position == to;
-  }
-
-  private Message decode(int kind, long offset, long length) throws IOException {
-    byte[] protobuf = read(offset, length);
-    MessageDecoder idle = idleDecoders.pollFirst();
-    MessageDecoder decoder = idle != null ? idle : new MessageDecoder(applications);
-    Message message = decoder.decode(kind, protobuf, 0, protobuf.length, offset);
-    idleDecoders.addFirst(decoder);
-    return message;
-  }
-
-  private byte[] read(long offset, long length) throws IOException {
-    int size = Limits.check("the size of a message", length, Limits.MESSAGE_BYTES);
-    if (offset < 0 || offset > bytes.size() - size) {
-      throw new EOFException("the file is shorter than its footer says");
-    }
-    byte[] target = new byte[size];
-    for (int done = 0; done < size; ) {
-      int count = bytes.read(offset + done, target, done, size - done);
-      if (count < 0) {
-        throw new EOFException("the file became shorter");
-      }
-      done += count;
-    }
-    return target;
-  }
-
-  private final class Handle implements ChunkHandle {
-    private final Manifest manifest;
-    private final int row;
-    private final ChunkSchema schema;
-
-    Handle(Manifest manifest, int row, ChunkSchema schema) {
-      this.manifest = manifest;
-      this.row = row;
-      this.schema = schema;
-    }
-
-    long offset() {
-      return manifest.offset(row);
-    }
-
-    long size() {
-      return manifest.size(row);
-    }
-
-    @Override
-    public ChunkSchema schema() {
-      return schema;
-    }
-
-    @Override
-    public int rowCount() {
-      return (int) manifest.rowCount(row);
-    }
-
-    @Override
-    public @Nullable TimeRange range(String timeline) {
-      return manifest.range(row, timeline);
-    }
-
-    @Override
-    public Chunk load() {
-      long start = offset() - Framing.PREFIX_BYTES;
-      try {
-        Chunk chunk = ((Message.AddChunk) decode(Framing.CHUNK, offset(), size())).chunk();
-        if (!chunk.id().equals(manifest.id(row))
-            || !schema.timelines().stream()
-                .allMatch(timeline -> chunk.times(timeline.name()) != null)) {
-          throw new MalformedDataException("it is not the chunk that the footer lists there");
-        }
-        return Chunks.sortedByRowId(chunk);
-      } catch (MillraceException e) {
-        throw Framing.damaged(bytes.name(), start, size(), e);
-      } catch (IOException e) {
-        throw new InputException(bytes.name(), start, 0, InputException.describe(e));
-      }
-    }
   }
 
   /** Filled while the file is indexed, and never changed afterwards. */
@@ -226,6 +234,10 @@ public final class RrdFile {
 
     Store(StoreId id) {
       this.id = id;
+    }
+
+    void add(ListedChunk chunk) {
+      chunks.computeIfAbsent(chunk.entity, unused -> new ArrayList<>()).add(chunk);
     }
 
     @Override

@@ -45,26 +45,37 @@ public final class RrdVerifier {
   private long problems;
 
   private RrdVerifier(
-      ByteSource bytes, Consumer<InputException> problems, Consumer<InputException> notes) {
+      ByteSource bytes,
+      boolean finished,
+      Consumer<InputException> problems,
+      Consumer<InputException> notes) {
     this.name = bytes.name();
     this.listener = problems;
     this.scanner =
         new FrameScanner(
             bytes,
-            warning ->
-                (warning.offset() < 0 ? notes : (Consumer<InputException>) this::report)
-                    .accept(warning));
+            warning -> {
+              if (warning.offset() < 0) {
+                notes.accept(warning);
+              } else if (finished) {
+                report(warning);
+              }
+            });
   }
 
   /**
    * Checks an input to its end.
    *
+   * @param finished false if it is still being written, so that it may end anywhere
    * @param problems told of each thing that is wrong, truncation included
    * @param notes told of what is unusual and not wrong
    */
   public static Summary verify(
-      ByteSource bytes, Consumer<InputException> problems, Consumer<InputException> notes) {
-    RrdVerifier verifier = new RrdVerifier(bytes, problems, notes);
+      ByteSource bytes,
+      boolean finished,
+      Consumer<InputException> problems,
+      Consumer<InputException> notes) {
+    RrdVerifier verifier = new RrdVerifier(bytes, finished, problems, notes);
     try {
       verifier.run();
     } catch (InputException unreadable) {

@@ -2,14 +2,8 @@ package dev.millrace.rrd;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.api.store.ChunkHandle;
-import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
-import dev.millrace.chunk.ChunkLimits;
-import dev.millrace.chunk.ChunkSchema;
-import dev.millrace.chunk.EntityPath;
-import dev.millrace.chunk.Rebatcher;
 import dev.millrace.rrd.footer.ManifestBuilder;
 import dev.millrace.rrd.wire.Framing;
 import dev.millrace.rrd.wire.MessageEncoder;
@@ -17,12 +11,8 @@ import dev.millrace.rrd.wire.ProtoWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /**
  * Writes an .rrd stream that Rerun 0.31 and later read, with a full footer. For one thread. It
@@ -30,12 +20,24 @@ import java.util.Objects;
  */
 public final class RrdWriter {
   private final OutputStream out;
+  private final boolean checksums;
   private final Map<StoreId, ManifestBuilder> manifests = new LinkedHashMap<>();
   private long offset;
   private long chunkCount;
+  private long footerBytes;
 
   public RrdWriter(OutputStream out) throws IOException {
+    this(out, false);
+  }
+
+  /**
+   * With checksums, each message ends in a field that Rerun ignores and that Millrace's readers
+   * check.
+   */
+  public RrdWriter(OutputStream out, boolean checksums) throws IOException {
     this.out = out;
+    this.checksums = checksums;
+
     write(Framing.header(), Framing.HEADER_BYTES);
   }
 
@@ -47,55 +49,19 @@ public final class RrdWriter {
         write(Message.SetStoreInfo.of(message.store()));
       }
     }
-    MessageEncoder.Encoded encoded = MessageEncoder.encode(message);
-    long at = frame(encoded.kind(), encoded.protobuf());
+    MessageEncoder.Encoded encoded = MessageEncoder.encode(message, true);
+    long at = frame(encoded.kind(), checksums ? encoded.protobuf().checksum() : encoded.protobuf());
     if (message instanceof Message.AddChunk add) {
       chunkCount++;
-      requireNonNull(manifests.get(add.store()))
-          .add(add.chunk(), at, encoded.protobuf().size(), encoded.streamBytes());
+      ManifestBuilder manifest = requireNonNull(manifests.get(add.store()));
+      footerBytes -= manifest.bytes();
+      manifest.add(add.chunk(), at, encoded.protobuf().size(), encoded.streamBytes());
+      footerBytes += manifest.bytes();
     }
   }
 
-  /**
-   * Writes whole stores, rebatched: the blueprints first, so that a viewer has its layout before
-   * the data, and in each store the static data first.
-   */
-  public void writeAll(List<? extends ChunkSource> stores, ChunkLimits limits) throws IOException {
-    List<ChunkSource> ordered = new ArrayList<>(stores);
-    ordered.sort(Comparator.comparing(store -> !store.id().isBlueprint()));
-    try {
-      for (ChunkSource store : ordered) {
-        writeStore(store, limits);
-      }
-    } catch (UncheckedIOException e) {
-      throw e.getCause();
-    }
-  }
-
-  private void writeStore(ChunkSource store, ChunkLimits limits) throws IOException {
-    write(Objects.requireNonNullElseGet(store.info(), () -> Message.SetStoreInfo.of(store.id())));
-    Rebatcher rebatcher =
-        new Rebatcher(limits, chunk -> writeUnchecked(new Message.AddChunk(store.id(), chunk)));
-    List<EntityPath> entities = store.entities().stream().sorted().toList();
-    for (boolean wantStatic : List.of(true, false)) {
-      for (EntityPath entity : entities) {
-        Map<ChunkSchema, List<ChunkHandle>> bySchema = new LinkedHashMap<>();
-        for (ChunkHandle chunk : store.chunks(entity)) {
-          if (chunk.schema().isStatic() == wantStatic) {
-            bySchema.computeIfAbsent(chunk.schema(), unused -> new ArrayList<>()).add(chunk);
-          }
-        }
-        bySchema.values().forEach(chunks -> chunks.forEach(chunk -> rebatcher.add(chunk.load())));
-      }
-    }
-    rebatcher.flush();
-    Message activation = store.activation();
-    if (activation != null) {
-      write(activation);
-    }
-  }
-
-  private void writeUnchecked(Message message) {
+  /** Like {@link #write}, for where no checked exception can pass. */
+  public void writeUnchecked(Message message) {
     try {
       write(message);
     } catch (IOException e) {
@@ -117,6 +83,14 @@ public final class RrdWriter {
 
   public long bytesWritten() {
     return offset;
+  }
+
+  /**
+   * About the size of the footer so far, unpacked. It has a value per chunk for every column of the
+   * chunk's store.
+   */
+  public long footerBytes() {
+    return footerBytes;
   }
 
   public long chunksWritten() {

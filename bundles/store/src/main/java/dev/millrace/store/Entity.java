@@ -15,8 +15,7 @@ import java.util.List;
 record Entity(
     EntityPath path,
     PersistentMap<ChunkSchema, Track> tracks,
-    PersistentMap<String, StoredChunk> statics,
-    long lastCommit) {
+    PersistentMap<String, StoredChunk> statics) {
 
   /** Each once, although one may hold several components. */
   List<StoredChunk> staticRows() {

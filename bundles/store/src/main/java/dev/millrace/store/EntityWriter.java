@@ -6,7 +6,6 @@ import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.RowId;
 import dev.millrace.chunk.arrow.Footprint;
 import dev.millrace.store.index.PersistentMap;
-import dev.millrace.store.index.SealedChunks;
 import dev.millrace.store.index.StoredChunk;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,18 +24,23 @@ final class EntityWriter {
   /** Splitting copies, so a chunk of a few images is let pass although it is over the limit. */
   private static final long KEEP_UP_TO_BYTES = 4 * OpenChunk.MAX_BYTES;
 
-  /** This object, its entry in its shard's table, its list, its statics and its {@link Entity}. */
+  /** Bounds the rows that one visit of collection looks at. */
+  private static final long ROWS_PER_VISIT = 16_384;
+
+  /** This object, its entries in two tables, its list, its statics and its {@link Entity}. */
   private static final long FIXED_BYTES =
-      Footprint.object(6, 17)
+      Footprint.object(9, 58)
           + Footprint.object(3, 4)
-          + 8
+          + 14
           + Footprint.object(1, 8)
           + Footprint.references(4)
           + Footprint.object(3, 8)
-          + Footprint.object(3, 8)
+          + Footprint.object(3, 0)
           + Footprint.object(1, 0);
 
-  private final EntityPath path;
+  final ShardWriter shard;
+  final EntityPath path;
+
   private final SchemaPool schemas;
   private final StaticCells statics;
   private final List<OpenChunk> open = new ArrayList<>(4);
@@ -44,13 +48,32 @@ final class EntityWriter {
   private @Nullable RowId highest;
   private long trackBytes;
 
+  private long collectedUpTo;
+  private long keptBytes;
+
   /** What its shard has counted for it. */
   long countedBytes;
+
+  long countedHistoryBytes;
 
   /** Whether its shard has it on the list of those to publish. */
   boolean listed;
 
-  EntityWriter(EntityPath path, SchemaPool schemas) {
+  boolean discarded;
+
+  /** The last commit that wrote to it, and the first that has rows yet to be collected. */
+  long lastCommit;
+
+  long oldestCommit = Long.MAX_VALUE;
+
+  /** Its neighbours in {@link Ages}. */
+  @Nullable EntityWriter idler;
+
+  @Nullable EntityWriter busier;
+
+  EntityWriter(ShardWriter shard, EntityPath path, SchemaPool schemas) {
+    this.shard = shard;
+
     this.path = path;
     this.schemas = schemas;
     this.statics = new StaticCells(path, schemas);
@@ -131,7 +154,7 @@ final class EntityWriter {
   private Track track(ChunkSchema schema, RowId row) {
     Track track = tracks.get(schema);
     if (track == null) {
-      track = new Track(schemas.acquire(schema), SealedChunks.NONE, null, 0, row);
+      track = Track.empty(schemas.acquire(schema), row);
       replace(null, track);
     }
     return track;
@@ -143,8 +166,7 @@ final class EntityWriter {
   }
 
   private void addSealed(Track track, StoredChunk chunk, RowId last) {
-    replace(
-        track, new Track(track.schema(), track.sealed().plus(chunk), null, 0, higher(track, last)));
+    replace(track, track.sealing(chunk, last));
   }
 
   private void showOpenChunks() {
@@ -155,15 +177,9 @@ final class EntityWriter {
         Track track = track(chunk.schema, chunk.highest);
         StoredChunk view = chunk.view();
         long bytes = view.heapBytes() + chunk.overheadBytes();
-        replace(
-            track,
-            new Track(track.schema(), track.sealed(), view, bytes, higher(track, chunk.highest)));
+        replace(track, track.showing(view, bytes, chunk.highest));
       }
     }
-  }
-
-  private static RowId higher(Track track, RowId id) {
-    return id.compareTo(track.highest()) >= 0 ? id : track.highest();
   }
 
   private void replace(@Nullable Track old, Track track) {
@@ -171,10 +187,39 @@ final class EntityWriter {
     trackBytes += track.heapBytes() - (old == null ? 0 : old.heapBytes());
   }
 
+  boolean hasHistory() {
+    return oldestCommit != Long.MAX_VALUE;
+  }
+
+  /** Collects its oldest rows: those up to a commit, or about so many bytes of them. */
+  void collect(long limit, long maxBytes, Tally tally) {
+    long upTo = Track.stretchEnd(tracks.values(), collectedUpTo, limit, maxBytes, ROWS_PER_VISIT);
+    for (OpenChunk chunk : List.copyOf(open)) {
+      if (chunk.firstCommit() <= upTo) {
+        seal(chunk);
+      }
+    }
+    List<Track> before = tracks.values();
+    Trim trim = new Trim(before, upTo, shard);
+    oldestCommit = Long.MAX_VALUE;
+    for (Track old : before) {
+      Track track = trim.apply(old, tally);
+      replace(old, track);
+      oldestCommit = Math.min(oldestCommit, track.firstCommitAfter(upTo));
+      if (track.isEmpty()) {
+        tracks = tracks.without(track.schema());
+        trackBytes -= track.heapBytes();
+        schemas.release(track.schema());
+      }
+    }
+    collectedUpTo = upTo;
+    keptBytes = trim.keptBytes;
+  }
+
   /** All that was added, as readers will see it. */
-  Entity publish(long commit) {
+  Entity publish() {
     showOpenChunks();
-    return new Entity(path, tracks, statics.rows(), commit);
+    return new Entity(path, tracks, statics.rows());
   }
 
   /** As of the last {@link #publish}. */
@@ -186,13 +231,25 @@ final class EntityWriter {
         + statics.heapBytes();
   }
 
+  /** The part of its heap that stops being history once its rows are collected. */
+  long historyBytes(long heapBytes) {
+    return hasHistory() ? heapBytes - statics.heapBytes() - keptBytes : 0;
+  }
+
   /** Reports all its data as deleted, and gives back what it shares with other entities. */
   void discard(Tally tally) {
+    discarded = true;
     showOpenChunks();
     for (Track track : tracks.values()) {
       List<StoredChunk> chunks = new ArrayList<>();
       track.addChunks(chunks, 0, tally.commit);
-      chunks.forEach(chunk -> tally.deleted(chunk.load()));
+      for (StoredChunk chunk : chunks) {
+        tally.deleted(chunk.load());
+        for (int i = 0; i < track.schema().timelineCount(); i++) {
+          shard.raiseHorizon(
+              track.schema().timelines().get(i).name(), chunk.chunk().times(i).max());
+        }
+      }
       schemas.release(track.schema());
     }
 

@@ -3,16 +3,25 @@ package dev.millrace.store;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.ChunkStore;
+import dev.millrace.api.store.CollectionStep;
 import dev.millrace.api.store.CommitReport;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Snapshot;
+import dev.millrace.api.store.StoreFeed;
 import dev.millrace.api.store.StoreFullException;
+import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreWriter;
 import dev.millrace.api.store.Transaction;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
 
 /**
  * Holds recordings in the heap. It is a service inside Felix, and an ordinary object elsewhere.
@@ -25,7 +34,12 @@ import org.osgi.service.component.annotations.Component;
  */
 @Component(service = ChunkStore.class)
 public final class MemoryStore implements ChunkStore {
+  /** So many evicted stores get their info and horizon back if they return. */
+  private static final int REMEMBERED_STORES = 1024;
+
   final Partition[] partitions;
+  private final CollectionPlan plan;
+  private final Map<StoreId, List<Message>> evicted = new LinkedHashMap<>();
   private final SchemaPool schemas = new SchemaPool();
   private final long maxBytes;
   private final AtomicBoolean writerOpen = new AtomicBoolean();
@@ -48,6 +62,7 @@ public final class MemoryStore implements ChunkStore {
     for (int i = 0; i < partitions.length; i++) {
       partitions[i] = new Partition(schemas);
     }
+    plan = new CollectionPlan(partitions);
   }
 
   /**
@@ -84,22 +99,70 @@ public final class MemoryStore implements ChunkStore {
     return root;
   }
 
-  long nextRank() {
-    return nextRank++;
+  @Override
+  public StoreFeed follow(@Nullable Snapshot known) {
+    return new Feed(this, known == null ? Root.EMPTY : (Root) known);
   }
 
-  void markBroken() {
+  /** Its successor may be reloading the same data, while some thread still refers to this. */
+  @Deactivate
+  void release() {
     broken = true;
+    root = Root.EMPTY;
+    Arrays.setAll(partitions, unused -> new Partition(schemas));
   }
 
-  void requireWritable() {
-    if (broken) {
-      throw new IllegalStateException("an earlier write failed halfway");
+  StoreState newState(StoreId id, long commit) {
+    StoreState state = StoreState.empty(id, nextRank++, partitions.length, commit);
+    for (Message known : evicted.getOrDefault(id, List.of())) {
+      state = state.after(known, commit);
+    }
+    forget(id);
+    return state;
+  }
+
+  void remember(StoreState state) {
+    Message horizon = new Message.RaiseHorizon(state.id(), state.horizon());
+    Message info = state.info();
+    evicted.put(state.id(), info == null ? List.of(horizon) : List.of(info, horizon));
+    if (evicted.size() > REMEMBERED_STORES) {
+      forget(evicted.keySet().iterator().next());
     }
   }
 
-  void publish(long commit, Root next) {
-    root = new Root(commit, next.states(), next.storeBytes(), schemas.heapBytes());
+  void forget(StoreId id) {
+    evicted.remove(id);
+  }
+
+  /** Runs one partition's work. If that fails, no more is taken. */
+  List<ShardWriter.Result> change(Supplier<List<ShardWriter.Result>> work) {
+    if (broken) {
+      throw new IllegalStateException("an earlier write failed halfway");
+    }
+    boolean done = false;
+    try {
+      List<ShardWriter.Result> results = work.get();
+      done = true;
+      return results;
+    } finally {
+      if (!done) {
+        broken = true;
+      }
+    }
+  }
+
+  void publish(long commit, Root next, Root.Totals totals) {
+    if (next.historyBytes() > root.historyBytes()) {
+      plan.grew(commit, next.historyBytes() - root.historyBytes());
+    }
+    root =
+        new Root(
+            commit,
+            next.states(),
+            next.storeBytes(),
+            next.historyBytes(),
+            schemas.heapBytes(),
+            totals);
   }
 
   private final class Writer implements StoreWriter {
@@ -120,6 +183,12 @@ public final class MemoryStore implements ChunkStore {
         throw new StoreFullException(bytes);
       }
       return new StoreTransaction(MemoryStore.this, messages);
+    }
+
+    @Override
+    public @Nullable CollectionStep collect(long maxHistoryBytes, long maxStoreBytes) {
+      CollectionPlan.Order order = plan.next(root, maxHistoryBytes, maxStoreBytes);
+      return order == null ? null : new Collecting(MemoryStore.this, order);
     }
 
     @Override

@@ -64,6 +64,10 @@ final class OpenChunk {
         || rows.bytes() >= MAX_BYTES;
   }
 
+  long firstCommit() {
+    return StoredChunk.commitOf(commitRuns[0]);
+  }
+
   long lastCommit() {
     return lastCommit;
   }

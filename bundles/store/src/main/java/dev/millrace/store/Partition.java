@@ -3,107 +3,171 @@ package dev.millrace.store;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.EntityPath;
-import dev.millrace.chunk.arrow.Footprint;
-import dev.millrace.store.index.PersistentMap;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 
 /** The writers of the entities that fall into one partition. One thread at a time works here. */
 final class Partition {
-  /** What a commit made of one store's shard. */
-  record Result(StoreId store, Shard shard, long addedBytes) {}
+  /**
+   * A step begins nothing new after this, which leaves time for the last visit and for publishing.
+   */
+  private static final long STEP_NANOS = 1_000_000;
 
-  private static final class ShardWriter {
-    final Map<EntityPath, EntityWriter> entities = new HashMap<>();
-    final List<EntityWriter> changed = new ArrayList<>();
-    Shard published = Shard.EMPTY;
-    long entityBytes;
-    long addedBytes;
-  }
+  /** What a step removes goes to the subscribers' queues at once, so it must fit there. */
+  private static final long STEP_BYTES = 4 << 20;
 
-  /** A shard, its writer with its table and list, and its entry in {@link #shards}. */
-  private static final long SHARD_BYTES =
-      Footprint.object(1, 8)
-          + Footprint.object(3, 16)
-          + Footprint.object(4, 16)
-          + Footprint.references(16)
-          + Footprint.object(1, 8)
-          + Footprint.references(10)
-          + Footprint.object(3, 4);
-
+  final Ages ages = new Ages();
   private final SchemaPool schemas;
   private final Map<StoreId, ShardWriter> shards = new HashMap<>();
+  private final List<ShardWriter> touched = new ArrayList<>();
+  private boolean needsSweep;
 
   Partition(SchemaPool schemas) {
     this.schemas = schemas;
   }
 
   /** Applies clean chunks and drops, and returns the new state of each shard that changed. */
-  List<Result> apply(List<Message> messages, Tally tally) {
-    Map<StoreId, ShardWriter> touched = new HashMap<>();
+  List<ShardWriter.Result> apply(List<Message> messages, Tally tally) {
     for (Message message : messages) {
       tally.turnTo(message.store());
       if (message instanceof Message.AddChunk add) {
-        add(add, touched, tally);
+        add(add, tally);
       } else {
         drop(message.store(), tally);
-        touched.remove(message.store());
       }
     }
-    List<Result> results = new ArrayList<>();
-    for (Map.Entry<StoreId, ShardWriter> entry : touched.entrySet()) {
-      results.add(publish(entry.getKey(), entry.getValue(), tally.commit));
-    }
-    return results;
+    return publish();
   }
 
-  private void add(Message.AddChunk message, Map<StoreId, ShardWriter> touched, Tally tally) {
+  private void add(Message.AddChunk message, Tally tally) {
     ShardWriter shard = shards.get(message.store());
     if (shard == null) {
-      shard = new ShardWriter();
+      shard = new ShardWriter(message.store());
       shards.put(message.store(), shard);
-    }
-    if (shard.changed.isEmpty()) {
-      touched.put(message.store(), shard);
     }
     EntityPath path = message.chunk().entity();
     EntityWriter entity = shard.entities.get(path);
     if (entity == null) {
-      entity = new EntityWriter(path, schemas);
+      entity = new EntityWriter(shard, path, schemas);
       shard.entities.put(path, entity);
     }
-    if (!entity.listed) {
-      entity.listed = true;
-      shard.changed.add(entity);
+    touch(shard);
+    boolean ageing = !shard.store.isBlueprint();
+    if (shard.change(entity) && ageing) {
+      ages.written(entity);
     }
-    long before = tally.addedBytes;
+    entity.lastCommit = tally.commit;
+    long rowsBefore = tally.temporalRows;
     entity.add(message.chunk(), tally);
-    shard.addedBytes += tally.addedBytes - before;
+    if (ageing && !entity.hasHistory() && tally.temporalRows > rowsBefore) {
+      entity.oldestCommit = tally.commit;
+      ages.addHistory(entity);
+    }
+  }
+
+  private void touch(ShardWriter shard) {
+    if (!shard.hasChanges()) {
+      touched.add(shard);
+    }
   }
 
   private void drop(StoreId store, Tally tally) {
     ShardWriter shard = shards.remove(store);
     if (shard != null) {
-      shard.entities.values().forEach(entity -> entity.discard(tally));
+      shard.entities.values().forEach(entity -> discard(entity, tally));
+      touched.remove(shard);
     }
   }
 
-  private static Result publish(StoreId store, ShardWriter shard, long commit) {
-    PersistentMap<EntityPath, Entity> entities = shard.published.entities();
-    for (EntityWriter writer : shard.changed) {
-      Entity entity = writer.publish(commit);
-      entities = entities.with(entity.path(), entity);
-      long bytes = writer.heapBytes();
-      shard.entityBytes += bytes - writer.countedBytes;
-      writer.countedBytes = bytes;
-      writer.listed = false;
+  private void discard(EntityWriter entity, Tally tally) {
+    needsSweep |= entity.hasHistory();
+    ages.unlink(entity);
+    entity.discard(tally);
+  }
+
+  /** Does some of what an order asks, and at least one thing if there is any. */
+  List<ShardWriter.Result> collect(CollectionPlan.Order order, Tally tally) {
+    long start = System.nanoTime();
+    BooleanSupplier goOn =
+        () ->
+            touched.isEmpty()
+                || (tally.freedBytes < STEP_BYTES && System.nanoTime() - start < STEP_NANOS);
+    if (order instanceof CollectionPlan.History history) {
+      collectHistory(history.upTo(), goOn, tally);
+    } else if (order instanceof CollectionPlan.Entities idle) {
+      evictEntities(idle, goOn, tally);
+    } else if (order instanceof CollectionPlan.Stores stores) {
+      evictStores(stores, goOn, tally);
     }
-    shard.changed.clear();
-    shard.published = new Shard(entities, SHARD_BYTES + entities.heapBytes() + shard.entityBytes);
-    Result result = new Result(store, shard.published, shard.addedBytes);
-    shard.addedBytes = 0;
-    return result;
+    return publish();
+  }
+
+  private void collectHistory(long upTo, BooleanSupplier goOn, Tally tally) {
+    while (goOn.getAsBoolean()) {
+      EntityWriter entity = ages.takeHistory(upTo);
+      if (entity == null) {
+        return;
+      }
+      touch(entity.shard);
+      entity.shard.change(entity);
+      tally.turnTo(entity.shard.store);
+      entity.collect(upTo, STEP_BYTES, tally);
+      if (entity.hasHistory()) {
+        ages.addHistory(entity);
+      }
+    }
+  }
+
+  private void evictEntities(CollectionPlan.Entities order, BooleanSupplier goOn, Tally tally) {
+    for (long freed = 0; freed < order.bytes() && goOn.getAsBoolean(); ) {
+      EntityWriter entity = ages.idleSince(order.idleSince());
+      if (entity == null) {
+        return;
+      }
+      freed += entity.countedBytes;
+      evict(entity, tally);
+    }
+  }
+
+  private void evictStores(CollectionPlan.Stores order, BooleanSupplier goOn, Tally tally) {
+    for (StoreId store : order.stores()) {
+      ShardWriter shard = shards.get(store);
+      for (EntityWriter entity :
+          shard == null ? List.<EntityWriter>of() : List.copyOf(shard.entities.values())) {
+        if (!goOn.getAsBoolean()) {
+          return;
+        }
+        if (entity.lastCommit <= order.idleSince()) {
+          evict(entity, tally);
+        }
+      }
+    }
+  }
+
+  private void evict(EntityWriter entity, Tally tally) {
+    touch(entity.shard);
+    tally.turnTo(entity.shard.store);
+    discard(entity, tally);
+    entity.shard.remove(entity);
+  }
+
+  private List<ShardWriter.Result> publish() {
+    List<ShardWriter.Result> results = new ArrayList<>(touched.size());
+    for (ShardWriter shard : touched) {
+      results.add(shard.publish());
+      if (shard.entities.isEmpty()) {
+        shards.remove(shard.store);
+      }
+    }
+    touched.clear();
+    if (needsSweep) {
+      needsSweep = false;
+      ages.sweep();
+    }
+    ages.publish();
+    return results;
   }
 }

@@ -16,17 +16,34 @@ import org.jspecify.annotations.Nullable;
  * @param schemaBytes the heap of the schemas that they share
  */
 record Root(
-    long commit, PersistentMap<StoreId, StoreState> states, long storeBytes, long schemaBytes)
+    long commit,
+    PersistentMap<StoreId, StoreState> states,
+    long storeBytes,
+    long historyBytes,
+    long schemaBytes,
+    Totals totals)
     implements Snapshot {
-  static final Root EMPTY = new Root(0, PersistentMap.empty(), 0, 0);
+  static final Root EMPTY = new Root(0, PersistentMap.empty(), 0, 0, 0, new Totals(0, 0, 0));
+
+  /** Sums over all commits so far, of rows added, and of the heap that was added and freed. */
+  record Totals(long temporalRows, long grownBytes, long freedBytes) {}
 
   /** Sets a store's state, or with null removes the store. */
   Root with(StoreId id, @Nullable StoreState state) {
     StoreState old = states.get(id);
     long bytes =
         storeBytes - (old == null ? 0 : old.heapBytes()) + (state == null ? 0 : state.heapBytes());
+    long history =
+        historyBytes
+            - (old == null ? 0 : old.historyBytes())
+            + (state == null ? 0 : state.historyBytes());
     return new Root(
-        commit, state == null ? states.without(id) : states.with(id, state), bytes, schemaBytes);
+        commit,
+        state == null ? states.without(id) : states.with(id, state, state.lastCommit()),
+        bytes,
+        history,
+        schemaBytes,
+        totals);
   }
 
   @Override
@@ -47,5 +64,10 @@ record Root(
   @Override
   public long bytes() {
     return states.heapBytes() + storeBytes + schemaBytes;
+  }
+
+  @Override
+  public long freedBytes() {
+    return totals.freedBytes;
   }
 }

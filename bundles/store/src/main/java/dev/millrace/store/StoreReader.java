@@ -2,11 +2,11 @@ package dev.millrace.store;
 
 import dev.millrace.api.store.CellRef;
 import dev.millrace.api.store.ChunkHandle;
+import dev.millrace.api.store.Horizon;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.RowRun;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreView;
-import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.store.index.StoredChunk;
@@ -52,16 +52,8 @@ final class StoreReader implements StoreView {
     return entities;
   }
 
-  private @Nullable Entity entity(EntityPath path) {
-    return state
-        .shards()
-        .get(Shard.of(state.id(), path, state.shards().size()))
-        .entities()
-        .get(path);
-  }
-
   private List<Track> tracks(EntityPath path) {
-    Entity entity = entity(path);
+    Entity entity = state.entity(path);
     return entity == null ? List.of() : entity.tracks().values();
   }
 
@@ -76,7 +68,7 @@ final class StoreReader implements StoreView {
 
   @Override
   public List<ChunkHandle> chunks(EntityPath path) {
-    Entity entity = entity(path);
+    Entity entity = state.entity(path);
     List<ChunkHandle> chunks = new ArrayList<>(entity == null ? List.of() : entity.staticRows());
     for (Track track : tracks(path)) {
       track.addChunks(chunks, 0, commit);
@@ -86,7 +78,7 @@ final class StoreReader implements StoreView {
 
   @Override
   public @Nullable CellRef staticCell(EntityPath path, String component) {
-    Entity entity = entity(path);
+    Entity entity = state.entity(path);
     StoredChunk row = entity == null ? null : entity.statics().get(component);
     return row == null ? null : new CellRef(row.chunk(), 0, row.schema().componentIndex(component));
   }
@@ -111,26 +103,7 @@ final class StoreReader implements StoreView {
   }
 
   @Override
-  public Changes after(long cursor, long maxBytes) {
-    long upTo = state.log().pageEnd(cursor, maxBytes, commit);
-    List<StoredChunk> candidates = new ArrayList<>();
-    List<StoredChunk> temporal = new ArrayList<>();
-    for (Entity entity : allEntities()) {
-      if (entity.lastCommit() > cursor) {
-        candidates.addAll(entity.staticRows());
-        for (Track track : entity.tracks().values()) {
-          track.addChunks(temporal, cursor, upTo);
-        }
-      }
-    }
-    candidates.addAll(temporal);
-    List<Chunk> chunks = new ArrayList<>();
-    for (StoredChunk candidate : candidates) {
-      Chunk rows = candidate.committed(cursor, upTo);
-      if (rows != null) {
-        chunks.add(rows);
-      }
-    }
-    return new Changes(chunks, upTo);
+  public Horizon horizon() {
+    return state.horizon();
   }
 }

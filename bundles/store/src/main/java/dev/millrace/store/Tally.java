@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** One partition's share of one commit: its number, and what has come of it so far. */
 final class Tally {
   /** About what a small chunk takes beyond its values. */
-  private static final int CHUNK_OVERHEAD_BYTES = 1024;
+  static final int CHUNK_OVERHEAD_BYTES = 1024;
 
   final long commit;
   final List<StoreEvent> events = new ArrayList<>();
@@ -20,8 +20,10 @@ final class Tally {
   long rows;
   long droppedCells;
 
-  /** The Arrow bytes of the rows. */
-  long addedBytes;
+  long temporalRows;
+
+  /** About the heap of what was deleted. */
+  long freedBytes;
 
   private @Nullable StoreId store;
 
@@ -36,11 +38,12 @@ final class Tally {
 
   void added(Chunk chunk) {
     rows += chunk.rowCount();
-    addedBytes += chunk.bytes();
+    temporalRows += chunk.isStatic() ? 0 : chunk.rowCount();
     record(StoreEvent.Kind.ADDITION, chunk);
   }
 
   void deleted(Chunk chunk) {
+    freedBytes += chunk.bytes() + CHUNK_OVERHEAD_BYTES;
     record(StoreEvent.Kind.DELETION, chunk);
   }
 

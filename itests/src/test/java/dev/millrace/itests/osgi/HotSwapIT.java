@@ -133,7 +133,9 @@ public class HotSwapIT {
     enough = true;
     int sent = source.get();
     long[] frames =
-        store.snapshot().store(STORE).after(0, Long.MAX_VALUE).chunks().stream()
+        store.follow(null).next(Long.MAX_VALUE).stream()
+            .filter(Message.AddChunk.class::isInstance)
+            .map(add -> ((Message.AddChunk) add).chunk())
             .flatMapToLong(
                 chunk -> IntStream.range(0, chunk.rowCount()).mapToLong(chunk.times(0)::at))
             .sorted()

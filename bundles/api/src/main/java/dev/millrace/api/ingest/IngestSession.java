@@ -17,6 +17,7 @@ public interface IngestSession {
    * until the queue is empty.
    *
    * @throws MillraceException as {@link #flush} does, once an earlier batch has failed
+   * @throws IngestClosedException if the pipeline is gone, as when the store's bundle is updated
    */
   void submit(MessageBatch batch) throws InterruptedException;
 

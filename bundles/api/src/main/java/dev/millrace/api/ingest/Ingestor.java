@@ -1,6 +1,8 @@
 package dev.millrace.api.ingest;
 
+import dev.millrace.api.store.ChunkStore;
 import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.StoreId;
 import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -8,6 +10,9 @@ import org.osgi.annotation.versioning.ProviderType;
 @ProviderType
 public interface Ingestor {
   String CONFIGURATION = "millrace.ingest";
+
+  /** The store that it writes to. */
+  ChunkStore store();
 
   /** Starts taking messages from one source. */
   IngestSession open(DamagePolicy onDamage);
@@ -20,6 +25,12 @@ public interface Ingestor {
    * @throws StoreFullException if it does not fit in memory
    */
   IngestStats ingest(MessageSource source, DamagePolicy onDamage) throws InterruptedException;
+
+  /** Removes a store, even while sources are held back, and returns when it is gone. */
+  void drop(StoreId store) throws InterruptedException;
+
+  /** The hook gets every commit from now on. */
+  CommitHook.Attachment attach(CommitHook hook);
 
   /** The strategies that are installed, by name. */
   List<StrategyStatus> strategies();

@@ -5,6 +5,7 @@ import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 import org.osgi.annotation.versioning.ProviderType;
@@ -46,8 +47,27 @@ public interface MessageBatch {
     return null;
   }
 
+  /**
+   * When its first message arrived, by {@link System#nanoTime}. By default that is whenever it is
+   * asked.
+   */
+  default long arrivalNanos() {
+    return System.nanoTime();
+  }
+
   /** Called at most once, on any thread, and at the same time as on other batches. */
   void decode(Sink sink);
+
+  /**
+   * This batch, with each message changed as it is decoded, or left out where the change gives
+   * null.
+   *
+   * @param problems told of each damaged message at once, on the thread that decodes
+   */
+  default MessageBatch map(
+      Function<Message, @Nullable Message> change, Consumer<InputException> problems) {
+    return new MappedBatch(this, change, problems);
+  }
 
   /** Messages that need no decoding. */
   static MessageBatch of(List<? extends Message> messages) {

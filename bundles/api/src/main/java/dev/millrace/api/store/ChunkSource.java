@@ -32,6 +32,11 @@ public interface ChunkSource {
   /** Null unless this is a blueprint that was activated. */
   Message.@Nullable ActivateBlueprint activation();
 
+  /** What it once had and has no longer. */
+  default Horizon horizon() {
+    return Horizon.NONE;
+  }
+
   /** The entities that have data, in no order. */
   List<EntityPath> entities();
 

@@ -1,5 +1,6 @@
 package dev.millrace.api.store;
 
+import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** The service that holds recordings and blueprints in memory. */
@@ -7,6 +8,14 @@ import org.osgi.annotation.versioning.ProviderType;
 public interface ChunkStore {
   /** The latest commit. It takes no lock and copies nothing. */
   Snapshot snapshot();
+
+  /**
+   * Starts following the store.
+   *
+   * @param known one of its snapshots, all of which is passed over; null to begin with all that is
+   *     stored
+   */
+  StoreFeed follow(@Nullable Snapshot known);
 
   /**
    * Takes the one right to write. Inside Felix the {@code Ingestor} holds it.

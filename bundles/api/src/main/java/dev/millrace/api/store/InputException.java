@@ -25,6 +25,17 @@ public final class InputException extends MillraceException {
     this.lostBytes = lostBytes;
   }
 
+  private InputException(String message, long lostBytes) {
+    super(message);
+    this.offset = -1;
+    this.lostBytes = lostBytes;
+  }
+
+  /** About one of a sender's messages, which are counted from 1. */
+  public static InputException inMessage(String sender, long number, long bytes, String cause) {
+    return new InputException(sender + ": message " + number + ": " + cause, bytes);
+  }
+
   /** Says in plain words why a file could not be read or written. */
   public static String describe(IOException failure) {
     if (failure instanceof NoSuchFileException) {

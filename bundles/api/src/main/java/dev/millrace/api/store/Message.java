@@ -24,4 +24,7 @@ public sealed interface Message {
 
   /** Removes a store with all its data. It has no form in a file. */
   record DropStore(StoreId store) implements Message {}
+
+  /** Says that some of a store's past is missing. It has no form in a file. */
+  record RaiseHorizon(StoreId store, Horizon horizon) implements Message {}
 }

@@ -21,6 +21,15 @@ public interface Snapshot {
   /** The heap that all data and indexes take. It is 0 when there are no stores. */
   long bytes();
 
+  /** The part of {@link #bytes} that is not static data, last values or blueprints. */
+  long historyBytes();
+
+  /**
+   * About the heap of all that has left the store so far. An older snapshot pins at most the
+   * difference.
+   */
+  long freedBytes();
+
   /** The recordings, without the blueprints. */
   default List<StoreView> recordings() {
     return stores().stream().filter(store -> !store.id().isBlueprint()).toList();

@@ -42,4 +42,9 @@ public record StoreId(Kind kind, String applicationId, String recordingId) {
   public String toString() {
     return applicationId + "/" + recordingId;
   }
+
+  /** Whether users mean it by this name: its recording id, or {@code APPLICATION/ID}. */
+  public boolean isNamed(String name) {
+    return recordingId.equals(name) || toString().equals(name);
+  }
 }

@@ -53,4 +53,9 @@ public final class StoreSource {
         ? new String(details, UTF_8)
         : NAMES.get(kind > 0 && kind < OTHER ? kind : 0);
   }
+
+  /** The length of {@link #details}. */
+  public int detailBytes() {
+    return details.length;
+  }
 }

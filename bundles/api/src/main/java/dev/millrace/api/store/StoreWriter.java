@@ -1,6 +1,7 @@
 package dev.millrace.api.store;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -22,6 +23,15 @@ public interface StoreWriter extends AutoCloseable {
    * @throws StoreFullException if they have chunks, and the store has reached its limit
    */
   Transaction prepare(List<Message> messages);
+
+  /**
+   * Plans one step of freeing memory, once the step before it is published. History goes in order
+   * of commit, and leaves its {@link dev.millrace.chunk.LastValues}. If the store is still too
+   * large, the stores and then the entities that have been idle longest leave whole.
+   *
+   * @return null if there is nothing to do
+   */
+  @Nullable CollectionStep collect(long maxHistoryBytes, long maxBytes);
 
   /** Prepares, applies and publishes on this thread, while no other transaction is under way. */
   CommitReport write(List<Message> messages);

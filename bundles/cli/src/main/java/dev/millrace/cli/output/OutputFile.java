@@ -1,10 +1,13 @@
 package dev.millrace.cli.output;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.api.store.InputException;
 import dev.millrace.chunk.error.MillraceException;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -80,6 +83,8 @@ public final class OutputFile implements AutoCloseable {
       return result;
     } catch (IOException e) {
       throw failure(e);
+    } catch (UncheckedIOException e) {
+      throw failure(requireNonNull(e.getCause()));
     }
   }
 

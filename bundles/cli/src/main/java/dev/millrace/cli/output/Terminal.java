@@ -13,6 +13,8 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.Writer;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 
 /** Where a command's words go: results to standard output, and all else to standard error. */
 public final class Terminal implements Log {
@@ -22,6 +24,7 @@ public final class Terminal implements Log {
   private final boolean outIsScreen;
   private final boolean errIsScreen;
   private boolean statusShown;
+  private boolean stamped;
 
   public Terminal(OutputStream out, OutputStream err, boolean outIsScreen, boolean errIsScreen) {
     this.out = new BufferedOutputStream(out, 1 << 16);
@@ -78,7 +81,10 @@ public final class Terminal implements Log {
   /** Writes one line to standard error, with any control characters in it escaped. */
   public synchronized void tell(String line) {
     status("");
-    err.print(Printable.of(line) + "\n");
+    err.print(
+        (stamped ? Instant.now().truncatedTo(ChronoUnit.SECONDS) + " " : "")
+            + Printable.of(line)
+            + "\n");
     err.flush();
   }
 
@@ -89,5 +95,10 @@ public final class Terminal implements Log {
       err.flush();
       statusShown = !line.isEmpty();
     }
+  }
+
+  /** From now on, each line on standard error begins with the time, as a server's log does. */
+  public synchronized void stampLines() {
+    stamped = true;
   }
 }

@@ -1,8 +1,8 @@
 package dev.millrace.cli.output;
 
+import dev.millrace.chunk.text.Sizes;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -10,7 +10,6 @@ import picocli.CommandLine;
 
 /** Numbers as people read and type them, the same in every locale. */
 public final class Units {
-  private static final List<String> PREFIXES = List.of("", "k", "M", "G", "T");
 
   private Units() {}
 
@@ -31,12 +30,7 @@ public final class Units {
 
   /** In powers of 1000: {@code 12.3 MB}. */
   public static String bytes(long bytes) {
-    double value = (double) bytes;
-    int power = 0;
-    for (; value >= 999.95 && power < PREFIXES.size() - 1; power++) {
-      value /= 1000;
-    }
-    return decimal(value, power == 0 ? 0 : 1) + " " + PREFIXES.get(power) + "B";
+    return Sizes.text(bytes);
   }
 
   public static String decimal(double value, int digits) {

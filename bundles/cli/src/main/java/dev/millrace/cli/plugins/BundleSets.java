@@ -16,6 +16,8 @@ import org.osgi.framework.BundleException;
 /** The distribution's bundles that are started only for the commands that need them. */
 public final class BundleSets {
   public static final String STRATEGIES = "strategies";
+  public static final String JOURNAL = "journal";
+  public static final String HUB = "hub";
   public static final String SHELL = "shell";
   static final String CONFIGURATION = "configuration";
 

@@ -2,6 +2,7 @@ package dev.millrace.ingest.subscribe;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.api.ingest.IngestClosedException;
 import dev.millrace.api.ingest.IngestSession;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.log.Log;
@@ -18,6 +19,7 @@ import dev.millrace.api.subscribe.SubscriberContext;
 import dev.millrace.api.subscribe.SubscriberException;
 import dev.millrace.api.subscribe.SubscriberStatus;
 import dev.millrace.chunk.EntityPath;
+import dev.millrace.ingest.Collector;
 import dev.millrace.ingest.CommitListener;
 import dev.millrace.ingest.Faults;
 import dev.millrace.ingest.Pipeline;
@@ -93,7 +95,11 @@ final class Subscription implements CommitListener, SubscriberContext {
   }
 
   @Override
-  public void committed(Snapshot current, CommitReport report, @Nullable CommitListener origin) {
+  public void committed(
+      Snapshot current,
+      List<Message> commands,
+      CommitReport report,
+      @Nullable CommitListener origin) {
     inbox.add(current, equals(origin) ? deletionsOf(report) : report, origin != null);
   }
 
@@ -105,6 +111,12 @@ final class Subscription implements CommitListener, SubscriberContext {
         report.events().stream().filter(event -> !event.isAddition()).toList();
     return new CommitReport(
         0, 0, deletions, deletions.stream().mapToLong(event -> event.chunk().bytes()).sum());
+  }
+
+  @Override
+  public long pinnedBytes(Snapshot current) {
+    Snapshot held = snapshot;
+    return Math.max(inbox.queuedBytes(), held == null ? 0 : Collector.pinnedBy(held, current));
   }
 
   @Override
@@ -139,6 +151,8 @@ final class Subscription implements CommitListener, SubscriberContext {
         }
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
+      } catch (IngestClosedException e) {
+        end("was removed");
       } finally {
         logging.decrementAndGet();
       }

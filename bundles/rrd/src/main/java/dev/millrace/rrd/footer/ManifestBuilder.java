@@ -190,6 +190,12 @@ public final class ManifestBuilder {
     return column.at(row);
   }
 
+  /** About the size of the manifest so far. */
+  public long bytes() {
+    long columns = 12L + staticColumns.size() + timelineColumns.size() + componentColumns.size();
+    return columns * (8L * row + 256) + 256L * schema.size();
+  }
+
   /** The RrdManifest message. */
   public ProtoWriter build() {
     List<Sparse> all =

@@ -27,13 +27,21 @@ public final class ApplicationIds {
 
   /** The store of the message that a scanner stands on; null if the message is damaged. */
   public @Nullable StoreId storeOf(FrameScanner frame) {
-    ProtoReader fields = new ProtoReader(frame.block().bytes, frame.at(), frame.length());
+    return storeOf(
+        frame.kind(),
+        new ProtoReader(frame.block().bytes, frame.at(), frame.length()),
+        frame.offset());
+  }
+
+  /** The store of a message; null if the message is damaged. */
+  public @Nullable StoreId storeOf(int kind, ProtoReader fields, long offset) {
+
     try {
-      if (frame.kind() == Framing.STORE_INFO) {
+      if (kind == Framing.STORE_INFO) {
         return MessageDecoder.storeInfo(fields).store();
       }
       return fields.next() && fields.field() == 1
-          ? MessageDecoder.storeId(fields.message(), this, frame.offset())
+          ? MessageDecoder.storeId(fields.message(), this, offset)
           : null;
     } catch (MalformedDataException damaged) {
       return null;
@@ -47,7 +55,10 @@ public final class ApplicationIds {
       history = new TreeMap<>();
       byStore.put(key, history);
     }
-    history.put(offset, store.applicationId());
+    Map.Entry<Long, String> before = history.floorEntry(offset);
+    if (before == null || !before.getValue().equals(store.applicationId())) {
+      history.put(offset, store.applicationId());
+    }
   }
 
   synchronized String find(StoreId.Kind kind, String recordingId, long offset) {

@@ -62,7 +62,7 @@ public final class MessageDecoder {
           at = fields.at();
           length = fields.length();
         }
-        default -> {}
+        default -> fields.verifyIfChecksum();
       }
     }
     if (encoding != 1) {
@@ -135,7 +135,7 @@ public final class MessageDecoder {
       switch (fields.field()) {
         case 1 -> rowId = rowId(fields.message());
         case 2 -> found = fields.message();
-        default -> {}
+        default -> fields.verifyIfChecksum();
       }
     }
     ProtoReader info = ProtoReader.required(found, "store info");
@@ -183,7 +183,7 @@ public final class MessageDecoder {
         case 1 -> store = store(fields, offset);
         case 2 -> makeActive = fields.flag();
         case 3 -> makeDefault = fields.flag();
-        default -> {}
+        default -> fields.verifyIfChecksum();
       }
     }
     return new Message.ActivateBlueprint(

@@ -16,9 +16,9 @@ public final class MessageEncoder {
 
   private MessageEncoder() {}
 
-  public static Encoded encode(Message message) {
+  public static Encoded encode(Message message, boolean compress) {
     if (message instanceof Message.AddChunk add) {
-      return chunk(add.store(), add.chunk());
+      return chunk(add.store(), add.chunk(), compress);
     } else if (message instanceof Message.SetStoreInfo info) {
       return new Encoded(Framing.STORE_INFO, storeInfo(info), 0);
     } else if (message instanceof Message.ActivateBlueprint command) {
@@ -32,11 +32,14 @@ public final class MessageEncoder {
     throw new IllegalArgumentException(message + " has no form in a file");
   }
 
-  private static Encoded chunk(StoreId store, Chunk chunk) {
-    Payload payload = Payload.of(ChunkEncoder.encode(chunk));
+  private static Encoded chunk(StoreId store, Chunk chunk, boolean compress) {
+    Payload payload =
+        compress
+            ? Payload.of(ChunkEncoder.encode(chunk))
+            : Payload.plain(ChunkEncoder.encode(chunk));
     ProtoWriter id = storeId(store);
     ProtoWriter fields =
-        new ProtoWriter(id.size() + payload.length() + 80)
+        new ProtoWriter(id.size() + payload.length() + 112)
             .message(1, id)
             .number(2, payload.compression())
             .number(3, payload.size())

@@ -50,7 +50,11 @@ public record Payload(long compression, long size, byte[] array, int at, int len
     int length = compressor.compress(stream, block);
     return length < stream.length
         ? new Payload(LZ4, stream.length, block, 0, length)
-        : new Payload(NONE, stream.length, stream, 0, stream.length);
+        : plain(stream);
+  }
+
+  public static Payload plain(byte[] stream) {
+    return new Payload(NONE, stream.length, stream, 0, stream.length);
   }
 
   public boolean isCompressed() {

@@ -6,6 +6,7 @@ import dev.millrace.chunk.arrow.Bytes;
 import dev.millrace.chunk.arrow.Utf8;
 import dev.millrace.chunk.error.MalformedDataException;
 import java.util.Arrays;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,16 @@ public final class ProtoReader {
   static final int BYTES = 2;
   static final int FIXED32 = 5;
 
+  /**
+   * Millrace's own field: the CRC-32C of the message's bytes before it. Rerun skips what it does
+   * not know.
+   */
+  static final int CHECKSUM = 2000;
+
+  private static final int CHECKSUM_BYTES = 6;
+
   private final byte[] bytes;
+  private final int start;
   private final int end;
   private int next;
 
@@ -30,6 +40,7 @@ public final class ProtoReader {
 
   public ProtoReader(byte[] bytes, int at, int length) {
     this.bytes = bytes;
+    this.start = at;
     this.next = at;
     this.end = at + length;
   }
@@ -84,6 +95,31 @@ public final class ProtoReader {
 
   private static MalformedDataException malformed() {
     return new MalformedDataException("the message is not valid protobuf");
+  }
+
+  /** Call on a field that the caller has no use for. */
+  void verifyIfChecksum() {
+    if (field == CHECKSUM
+        && wireType == FIXED32
+        && (int) value != checksum(bytes, start, next - CHECKSUM_BYTES - start)) {
+      throw new MalformedDataException("it does not match its checksum");
+    }
+  }
+
+  /** Whether any of the remaining fields is a checksum. */
+  public boolean hasChecksum() {
+    while (next()) {
+      if (field == CHECKSUM) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  static int checksum(byte[] bytes, int at, int length) {
+    CRC32C sum = new CRC32C();
+    sum.update(bytes, at, length);
+    return (int) sum.getValue();
   }
 
   /** Where the current field ends. */

@@ -43,8 +43,7 @@ public final class ProtoWriter {
 
   /** Writes the first {@code length} bytes. */
   public ProtoWriter bytes(int field, byte[] value, int length) {
-    varint((long) field << 3 | ProtoReader.BYTES);
-    varint(length);
+    heading(field, length);
     reserve(length);
     System.arraycopy(value, 0, bytes, size, length);
     size += length;
@@ -57,6 +56,23 @@ public final class ProtoWriter {
 
   public ProtoWriter message(int field, ProtoWriter value) {
     return bytes(field, value.bytes, value.size);
+  }
+
+  /** Ends the message with {@link ProtoReader#CHECKSUM}. */
+  public ProtoWriter checksum() {
+    int sum = ProtoReader.checksum(bytes, 0, size);
+    varint(ProtoReader.CHECKSUM << 3 | ProtoReader.FIXED32);
+    reserve(4);
+    Bytes.putInt(bytes, size, sum);
+    size += 4;
+    return this;
+  }
+
+  /** Writes a field's tag and length, for bytes that follow from elsewhere. */
+  public ProtoWriter heading(int field, int length) {
+    varint((long) field << 3 | ProtoReader.BYTES);
+    varint(length);
+    return this;
   }
 
   private void varint(long value) {

@@ -10,12 +10,14 @@ import java.util.function.ToLongFunction;
  * newest version may be extended, which holds wherever there is one writer.
  */
 public final class AppendList<T> {
-  private static final AppendList<?> EMPTY = new AppendList<>(new Object[0], 0);
+  private static final AppendList<?> EMPTY = new AppendList<>(new Object[0], 0, 0);
 
   private final Object[] items;
+  private final int first;
   private final int size;
 
-  private AppendList(Object[] items, int size) {
+  private AppendList(Object[] items, int first, int size) {
+    this.first = first;
     this.items = items;
     this.size = size;
   }
@@ -26,24 +28,36 @@ public final class AppendList<T> {
   }
 
   public AppendList<T> plus(T item) {
-    Object[] target = size < items.length ? items : Arrays.copyOf(items, size + size / 2 + 2);
-    assert target[size] == null : "extended an old version";
-    target[size] = item;
-    return new AppendList<>(target, size + 1);
+    int count = size - first;
+    Object[] target = count < items.length ? items : Arrays.copyOf(items, count + count / 2 + 2);
+    assert target[count] == null : "extended an old version";
+    target[count] = item;
+    return new AppendList<>(target, first, size + 1);
   }
 
+  /** Without its first few items. The others keep their indexes. */
+  public AppendList<T> withoutFirst(int count) {
+    return new AppendList<>(Arrays.copyOfRange(items, count, size - first), first + count, size);
+  }
+
+  /** The index of the first item. */
+  public int first() {
+    return first;
+  }
+
+  /** The index after the last item. */
   public int size() {
     return size;
   }
 
   @SuppressWarnings("unchecked")
   public T get(int index) {
-    return (T) items[Objects.checkIndex(index, size)];
+    return (T) items[Objects.checkIndex(index - first, size - first)];
   }
 
-  /** How many items from the start have a key of at most {@code limit}. Keys must never fall. */
+  /** The index after the items that have a key of at most {@code limit}. Keys must never fall. */
   public int countAtMost(ToLongFunction<T> key, long limit) {
-    int low = 0;
+    int low = first;
     int high = size;
     while (low < high) {
       int middle = (low + high) >>> 1;
@@ -58,6 +72,6 @@ public final class AppendList<T> {
 
   /** Without the items. */
   public long heapBytes() {
-    return size == 0 ? 0 : Footprint.object(1, 4) + Footprint.references(items.length);
+    return size == 0 ? 0 : Footprint.object(1, 8) + Footprint.references(items.length);
   }
 }

@@ -15,9 +15,11 @@ public final class PersistentMap<K, V> {
     final int hash;
     final Object key;
     final Object value;
+    final long stamp;
     final @Nullable Leaf next;
 
-    Leaf(int hash, Object key, Object value, @Nullable Leaf next) {
+    Leaf(int hash, Object key, Object value, long stamp, @Nullable Leaf next) {
+      this.stamp = stamp;
       this.hash = hash;
       this.key = key;
       this.value = value;
@@ -30,7 +32,11 @@ public final class PersistentMap<K, V> {
     final int bits;
     final Object[] slots;
 
-    Branch(int bits, Object[] slots) {
+    /** No leaf beneath it has a greater one. */
+    final long stamp;
+
+    Branch(int bits, Object[] slots, long stamp) {
+      this.stamp = stamp;
       this.bits = bits;
       this.slots = slots;
     }
@@ -57,8 +63,8 @@ public final class PersistentMap<K, V> {
 
   /** An estimate, without keys and values: there is about one branch for every three keys. */
   public long heapBytes() {
-    long branches = (size + 1) / 3 * (Footprint.object(1, 4) + Footprint.references(4));
-    return size == 0 ? 0 : Footprint.object(1, 4) + size * Footprint.object(3, 4) + branches;
+    long branches = (size + 1) / 3 * (Footprint.object(1, 12) + Footprint.references(4));
+    return size == 0 ? 0 : Footprint.object(1, 4) + size * Footprint.object(3, 12) + branches;
   }
 
   private static int hash(Object key) {
@@ -84,34 +90,43 @@ public final class PersistentMap<K, V> {
   }
 
   public PersistentMap<K, V> with(K key, V value) {
-    Object changed = change(root, 0, hash(key), key, value);
+    return with(key, value, 0);
+  }
+
+  /** Sets a key, with a stamp that is not negative, by which {@link #valuesAfter} finds it. */
+  public PersistentMap<K, V> with(K key, V value, long stamp) {
+    Object changed = change(root, 0, hash(key), key, value, stamp);
     return new PersistentMap<>(changed, get(key) == null ? size + 1 : size);
   }
 
   public PersistentMap<K, V> without(K key) {
     return get(key) == null
         ? this
-        : new PersistentMap<>(change(root, 0, hash(key), key, null), size - 1);
+        : new PersistentMap<>(change(root, 0, hash(key), key, null, 0), size - 1);
   }
 
   /** Sets a key, or with a null value removes one that is present. */
   private static @Nullable Object change(
-      @Nullable Object node, int shift, int hash, Object key, @Nullable Object value) {
+      @Nullable Object node, int shift, int hash, Object key, @Nullable Object value, long stamp) {
     if (node == null || (node instanceof Leaf leaf && leaf.hash == hash)) {
-      Leaf chain = value == null ? null : new Leaf(hash, key, value, null);
+      Leaf chain = value == null ? null : new Leaf(hash, key, value, stamp, null);
       for (Leaf old = (Leaf) node; old != null; old = old.next) {
-        chain = old.key.equals(key) ? chain : new Leaf(hash, old.key, old.value, chain);
+        chain = old.key.equals(key) ? chain : new Leaf(hash, old.key, old.value, old.stamp, chain);
       }
       return chain;
     }
     Branch branch =
         node instanceof Leaf leaf
-            ? new Branch(1 << (leaf.hash >>> shift), new Object[] {leaf})
+            ? new Branch(
+                1 << (leaf.hash >>> shift),
+                new Object[] {leaf},
+                leaf.next == null ? leaf.stamp : Long.MAX_VALUE)
             : (Branch) node;
     int bit = 1 << (hash >>> shift);
     int at = Integer.bitCount(branch.bits & (bit - 1));
     int before = (branch.bits & bit) == 0 ? 0 : 1;
-    Object child = change(before == 0 ? null : branch.slots[at], shift + 5, hash, key, value);
+    Object child =
+        change(before == 0 ? null : branch.slots[at], shift + 5, hash, key, value, stamp);
     int after = child == null ? 0 : 1;
     Object[] slots = new Object[branch.slots.length - before + after];
     System.arraycopy(branch.slots, 0, slots, 0, at);
@@ -121,25 +136,37 @@ public final class PersistentMap<K, V> {
     }
     return slots.length == 0
         ? null
-        : new Branch(child == null ? branch.bits & ~bit : branch.bits | bit, slots);
+        : new Branch(
+            child == null ? branch.bits & ~bit : branch.bits | bit,
+            slots,
+            Math.max(stamp, branch.stamp));
   }
 
   /** A new list of the values, in no order. */
   public List<V> values() {
     List<V> values = new ArrayList<>(size);
-    collect(root, values);
+    collect(root, -1, values);
+    return values;
+  }
+
+  /** A new list of the values with a greater stamp. It costs little if they are few. */
+  public List<V> valuesAfter(long stamp) {
+    List<V> values = new ArrayList<>();
+    collect(root, stamp, values);
     return values;
   }
 
   @SuppressWarnings("unchecked")
-  private void collect(@Nullable Object node, List<V> values) {
+  private void collect(@Nullable Object node, long after, List<V> values) {
     if (node instanceof Branch branch) {
-      for (Object slot : branch.slots) {
-        collect(slot, values);
+      for (int i = 0; branch.stamp > after && i < branch.slots.length; i++) {
+        collect(branch.slots[i], after, values);
       }
     } else {
       for (Leaf leaf = (Leaf) node; leaf != null; leaf = leaf.next) {
-        values.add((V) leaf.value);
+        if (leaf.stamp > after) {
+          values.add((V) leaf.value);
+        }
       }
     }
   }

@@ -7,6 +7,7 @@ import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.arrow.Footprint;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * <p>An index is a few sorted runs, which between them hold each row once. A chunk that follows a
  * run extends it, so data that comes in order makes one run and costs nothing per row. Any other
  * chunk starts a run, and runs of similar size are merged, as in a log-structured merge tree. A
- * lookup thus searches at most log2(chunks) runs however the data arrived. Only the index is
+ * lookup thus searches a few runs per million rows, however the data arrived. Only the index is
  * merged: merging the chunks themselves would copy images to order their times, and mix up their
  * ages.
  */
@@ -25,6 +26,9 @@ public final class SealedChunks {
       new SealedChunks(AppendList.empty(), new SortedRun[0][], 0);
 
   private static final SortedRun[] NO_RUNS = {};
+
+  /** Collecting a chunk rewrites the runs that mix it with others, and has to be quick. */
+  private static final int MAX_MERGED_ROWS = 1 << 20;
 
   private final AppendList<StoredChunk> chunks;
 
@@ -68,10 +72,34 @@ public final class SealedChunks {
     int count = Math.max(old.length, at + 1);
     SortedRun[] runs = Arrays.copyOf(old, count);
     runs[at] = (at < old.length ? old[at] : SortedRun.EMPTY).plus(segment);
-    for (; count > 1 && runs[count - 2].rows() < 2 * runs[count - 1].rows(); count--) {
+    for (;
+        count > 1
+            && runs[count - 2].rows() < 2 * runs[count - 1].rows()
+            && runs[count - 2].rows() + runs[count - 1].rows() <= MAX_MERGED_ROWS;
+        count--) {
       runs[count - 2] = RunMerger.merge(chunks, runs[count - 2], runs[count - 1]);
     }
     return Arrays.copyOf(runs, count);
+  }
+
+  public SealedChunks withoutOldest(int count) {
+    int from = chunks.first() + count;
+    if (count == 0 || from == chunks.size()) {
+      return count == 0 ? this : NONE;
+    }
+    long bytes = chunkBytes;
+    for (int i = chunks.first(); i < from; i++) {
+      bytes -= chunks.get(i).heapBytes();
+    }
+    SortedRun[][] rest = new SortedRun[indexes.length][];
+    Arrays.setAll(
+        rest,
+        axis ->
+            Stream.of(indexes[axis])
+                .map(run -> run.from(from))
+                .filter(run -> run.rows() > 0)
+                .toArray(SortedRun[]::new));
+    return new SealedChunks(chunks.withoutFirst(count), rest, bytes);
   }
 
   private SortedRun[] runs(int axis) {

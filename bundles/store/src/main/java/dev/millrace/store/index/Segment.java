@@ -18,7 +18,10 @@ final class Segment {
   final long firstKey;
   final long lastKey;
   private final int axis;
-  private final int onlyOrdinal;
+
+  /** The least ordinal of its chunks. */
+  private final int oldest;
+
   private final char @Nullable [] rows;
   private final int @Nullable [] ordinals;
   private final long @Nullable [] keys;
@@ -28,7 +31,7 @@ final class Segment {
     int[] order = axis == ROW_IDS ? null : Chunks.timeOrder(chunk, chunk.times(axis));
     this.size = chunk.rowCount();
     this.axis = axis;
-    this.onlyOrdinal = ordinal;
+    this.oldest = ordinal;
     this.rows = order == null ? null : narrowed(order);
     this.ordinals = null;
     this.keys = null;
@@ -39,12 +42,41 @@ final class Segment {
   Segment(long[] keys, int[] ordinals, char[] rows) {
     this.size = keys.length;
     this.axis = 0;
-    this.onlyOrdinal = -1;
+    this.oldest = least(ordinals);
     this.rows = rows;
     this.ordinals = ordinals;
     this.keys = keys;
     this.firstKey = keys[0];
     this.lastKey = keys[size - 1];
+  }
+
+  private static int least(int[] values) {
+    int least = Integer.MAX_VALUE;
+    for (int value : values) {
+      least = Math.min(least, value);
+    }
+    return least;
+  }
+
+  /** Only the rows of the chunks from an ordinal on; null if there are none. */
+  @Nullable Segment from(int ordinal) {
+    if (oldest >= ordinal || ordinals == null || keys == null) {
+      return oldest >= ordinal ? this : null;
+    }
+    int count = 0;
+    for (int each : ordinals) {
+      count += each >= ordinal ? 1 : 0;
+    }
+    long[] keptKeys = new long[count];
+    int[] keptOrdinals = new int[count];
+    char[] keptRows = new char[count];
+    for (int position = 0, kept = 0; kept < count; position++) {
+      keptKeys[kept] = keys[position];
+      keptOrdinals[kept] = ordinals[position];
+      keptRows[kept] = (char) row(position);
+      kept += ordinals[position] >= ordinal ? 1 : 0;
+    }
+    return count == 0 ? null : new Segment(keptKeys, keptOrdinals, keptRows);
   }
 
   private static char[] narrowed(int[] order) {
@@ -66,7 +98,7 @@ final class Segment {
   }
 
   int ordinal(int position) {
-    return ordinals == null ? onlyOrdinal : ordinals[position];
+    return ordinals == null ? oldest : ordinals[position];
   }
 
   Chunk chunk(AppendList<StoredChunk> chunks, int position) {

@@ -18,6 +18,16 @@ record SortedRun(AppendList<Segment> segments, long rows, long segmentBytes) {
         segments.plus(segment), rows + segment.size, segmentBytes + segment.heapBytes());
   }
 
+  /** Only the rows of the chunks from an ordinal on. */
+  SortedRun from(int ordinal) {
+    SortedRun rest = EMPTY;
+    for (int i = 0; i < segments.size(); i++) {
+      Segment segment = segments.get(i).from(ordinal);
+      rest = segment == null ? rest : rest.plus(segment);
+    }
+    return rest;
+  }
+
   Segment last() {
     return segments.get(segments.size() - 1);
   }

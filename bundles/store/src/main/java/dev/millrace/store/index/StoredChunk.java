@@ -8,6 +8,8 @@ import dev.millrace.chunk.TimeColumn;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.arrow.Footprint;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A chunk in the store, with the number of the commit that brought each row. */
@@ -50,43 +52,69 @@ public final class StoredChunk implements ChunkHandle {
     return lastCommit;
   }
 
-  private long[] commitsByRow() {
-    long[] commits = new long[chunk.rowCount()];
+  public static long commitOf(long run) {
+    return run >>> ROW_BITS;
+  }
+
+  private int runEnd(int run) {
+    return run + 1 < runCount ? (char) runs[run + 1] : chunk.rowCount();
+  }
+
+  /** The least of its commits above the given one; the greatest long if there is none. */
+  public long firstCommitAfter(long commit) {
+    long first = Long.MAX_VALUE;
     for (int i = 0; i < runCount; i++) {
-      int end = i + 1 < runCount ? (char) runs[i + 1] : commits.length;
-      Arrays.fill(commits, (char) runs[i], end, runs[i] >>> ROW_BITS);
+      first = commitOf(runs[i]) > commit ? Math.min(first, commitOf(runs[i])) : first;
     }
-    return commits;
+    return first;
+  }
+
+  /** The rows of the commits above {@code after} and up to {@code upTo}. */
+  public BitSet rows(long after, long upTo) {
+    BitSet rows = new BitSet();
+    for (int i = 0; i < runCount; i++) {
+      if (commitOf(runs[i]) > after && commitOf(runs[i]) <= upTo) {
+        rows.set((char) runs[i], runEnd(i));
+      }
+    }
+    return rows;
+  }
+
+  /** Those rows in row-id order; null if there are none. */
+  public @Nullable Chunk committed(long after, long upTo) {
+    BitSet rows = lastCommit <= after ? new BitSet() : rows(after, upTo);
+    return rows.isEmpty() ? null : Chunks.sortedByRowId(Chunks.filter(chunk, rows));
   }
 
   /** A copy in row-id order, whose rows keep their commits. */
   public StoredChunk sorted() {
-    int[] order = Chunks.rowIdOrder(chunk);
-    long[] commits = commitsByRow();
-    long[] sortedRuns = new long[order.length];
+    return gather(Chunks.rowIdOrder(chunk));
+  }
+
+  /** The other rows, which keep their commits; null if there are none. */
+  public @Nullable StoredChunk without(BitSet rows) {
+    if (rows.isEmpty() || rows.cardinality() == chunk.rowCount()) {
+      return rows.isEmpty() ? this : null;
+    }
+    return gather(IntStream.range(0, chunk.rowCount()).filter(row -> !rows.get(row)).toArray());
+  }
+
+  private StoredChunk gather(int[] order) {
+    long[] commits = new long[chunk.rowCount()];
+    for (int i = 0; i < runCount; i++) {
+      Arrays.fill(commits, (char) runs[i], runEnd(i), commitOf(runs[i]));
+    }
+    long[] gathered = new long[order.length];
     int count = 0;
+    long last = 0;
     for (int row = 0; row < order.length; row++) {
       if (row == 0 || commits[order[row]] != commits[order[row - 1]]) {
-        sortedRuns[count++] = run(commits[order[row]], row);
+        gathered[count++] = run(commits[order[row]], row);
+        last = Math.max(last, commits[order[row]]);
       }
     }
     return new StoredChunk(
-        Chunks.gather(chunk, order), Arrays.copyOf(sortedRuns, count), count, lastCommit);
-  }
-
-  /** The rows of the commits above {@code after} and up to {@code upTo}; null if there are none. */
-  public @Nullable Chunk committed(long after, long upTo) {
-    if (lastCommit <= after) {
-      return null;
-    }
-    long[] commits = commitsByRow();
-    int[] rows =
-        Arrays.stream(Chunks.rowIdOrder(chunk))
-            .filter(row -> commits[row] > after && commits[row] <= upTo)
-            .toArray();
-    return rows.length == 0
-        ? null
-        : rows.length == commits.length ? load() : Chunks.gather(chunk, rows);
+        Chunks.gather(chunk, order), Arrays.copyOf(gathered, count), count, last);
   }
 
   public long heapBytes() {

@@ -1,0 +1,17 @@
+package dev.millrace.api.hub;
+
+import java.util.List;
+import java.util.Map;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/** What a hub needs to know of the plug-ins that are not running. */
+@ConsumerType
+public interface PluginHost {
+  /** The subscribers that can be started by name. */
+  List<String> subscribers();
+
+  void startSubscriber(String name);
+
+  /** By file name, what is wrong with a plug-in. */
+  Map<String, String> problems();
+}

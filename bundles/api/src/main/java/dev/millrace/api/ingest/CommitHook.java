@@ -1,0 +1,35 @@
+package dev.millrace.api.ingest;
+
+import dev.millrace.api.store.CommitReport;
+import dev.millrace.api.store.Message;
+import dev.millrace.api.store.Snapshot;
+import java.util.List;
+import org.osgi.annotation.versioning.ConsumerType;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * Sees every commit in order, before its sources hear that it is done. Commits wait while it is
+ * called, so it must neither wait nor throw. Plug-ins use a {@code StoreSubscriber} instead.
+ */
+@ConsumerType
+public interface CommitHook {
+  /** A hook's place in the pipeline. */
+  @ProviderType
+  interface Attachment extends AutoCloseable {
+    /** Has waiting sources look again, once {@link #holds} has become false. */
+    void wake();
+
+    @Override
+    void close();
+  }
+
+  /**
+   * Takes a commit.
+   *
+   * @param commands its messages that are not chunks
+   */
+  void committed(Snapshot snapshot, List<Message> commands, CommitReport report);
+
+  /** Whether sources must wait. What has been admitted is still committed. */
+  boolean holds();
+}

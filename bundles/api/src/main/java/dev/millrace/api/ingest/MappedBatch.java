@@ -1,0 +1,55 @@
+package dev.millrace.api.ingest;
+
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreId;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What {@link MessageBatch#map} makes. */
+record MappedBatch(
+    MessageBatch source,
+    Function<Message, @Nullable Message> change,
+    Consumer<InputException> problems)
+    implements MessageBatch {
+  @Override
+  public int messageCount() {
+    return source.messageCount();
+  }
+
+  @Override
+  public long bytes() {
+    return source.bytes();
+  }
+
+  @Override
+  public @Nullable StoreId store() {
+    return source.store();
+  }
+
+  @Override
+  public long arrivalNanos() {
+    return source.arrivalNanos();
+  }
+
+  @Override
+  public void decode(Sink sink) {
+    source.decode(
+        new Sink() {
+          @Override
+          public void accept(Message message) {
+            Message changed = change.apply(message);
+            if (changed != null) {
+              sink.accept(changed);
+            }
+          }
+
+          @Override
+          public void refuse(InputException problem) {
+            problems.accept(problem);
+            sink.refuse(problem);
+          }
+        });
+  }
+}

@@ -1,0 +1,66 @@
+package dev.millrace.chunk;
+
+import java.nio.ByteBuffer;
+
+/**
+ * Tells the samples at which a video decoder can start. H.264, H.265 and AV1 can be told apart by
+ * their bytes, so the codec, which is logged elsewhere, need not be known.
+ */
+final class Keyframes {
+  /** Parameter sets and encoder notes come before the first slice, and are far shorter. */
+  private static final int SEARCH_BYTES = 8192;
+
+  private Keyframes() {}
+
+  static boolean isKeyframe(ByteBuffer sample) {
+    boolean annexB = sample.limit() > 4 && sample.getShort(0) == 0;
+    return annexB ? hasKeySlice(sample) : hasAv1KeyFrame(sample);
+  }
+
+  /** An H.264 slice has an odd first byte, which in H.265 would name a layer that nobody uses. */
+  private static boolean hasKeySlice(ByteBuffer sample) {
+    int end = Math.min(sample.limit(), SEARCH_BYTES) - 4;
+    for (int at = 0; at < end; at++) {
+      if (sample.get(at + 2) == 1 && sample.getShort(at) == 0) {
+        int first = sample.get(at + 3) & 0xFF;
+        boolean h264Idr = (first & 0x1F) == 5;
+        boolean h265RandomAccess =
+            first % 2 == 0 && first >> 1 >= 16 && first >> 1 <= 21 && sample.get(at + 4) == 1;
+        if (h264Idr || h265RandomAccess) {
+          return true;
+        }
+        if ((first & 0x1F) == 1 || first == 0 || first == 2) {
+          return false;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** A sequence header, and then a frame whose header begins with three zero bits. */
+  private static boolean hasAv1KeyFrame(ByteBuffer sample) {
+    boolean sequence = false;
+    for (long next = 0; next < sample.limit() - 2; ) {
+      int at = (int) next;
+      int header = sample.get(at++);
+      at += header >> 2 & 1;
+      long size = 0;
+      boolean sized = (header & 2) != 0;
+      boolean more = sized;
+      for (int shift = 0; more && shift < 56 && at < sample.limit(); shift += 7) {
+        size |= (sample.get(at) & 0x7FL) << shift;
+        more = sample.get(at++) < 0;
+      }
+      int type = header >> 3 & 15;
+      if (header < 0 || at >= sample.limit()) {
+        return false;
+      }
+      if (type == 3 || type == 6) {
+        return sequence && (sample.get(at) & 0xE0) == 0;
+      }
+      sequence |= type == 1;
+      next = sized ? at + size : sample.limit();
+    }
+    return false;
+  }
+}

@@ -1,0 +1,127 @@
+package dev.millrace.chunk;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds those of a chunk's cells whose row id and component other chunks have too, however they
+ * were batched.
+ */
+public final class RepeatedCells {
+  private final Chunk chunk;
+
+  /** For each row whose id is stored, the columns whose cells are new. Null for the other rows. */
+  private final @Nullable BitSet[] newCells;
+
+  private boolean anyKnown;
+  private long repeatedCells;
+
+  /** The chunk must be sorted by row id. */
+  public RepeatedCells(Chunk chunk) {
+    this.chunk = chunk;
+    this.newCells = new BitSet[chunk.rowCount()];
+  }
+
+  /**
+   * Where each of the chunk's components is in a schema, or a negative number; null if none is
+   * there.
+   */
+  public int @Nullable [] columnsIn(ChunkSchema schema) {
+    int[] columns = new int[chunk.schema().componentCount()];
+    boolean related = false;
+    for (int i = 0; i < columns.length; i++) {
+      columns[i] = schema.componentIndex(chunk.schema().components().get(i).name());
+      related |= columns[i] >= 0;
+    }
+    return related ? columns : null;
+  }
+
+  /** Finds the cells that another chunk has, which need not be sorted. */
+  public void search(Chunk other) {
+    int[] storedColumns = columnsIn(other.schema());
+    if (storedColumns == null) {
+      return;
+    }
+    int last = chunk.rowCount() - 1;
+    boolean sorted = other.isSortedByRowId();
+    for (int stored = sorted ? firstAtLeast(other, chunk, 0) : 0;
+        stored < other.rowCount();
+        stored++) {
+      if (other.compareRowIds(stored, chunk, last) <= 0) {
+        int row = firstAtLeast(chunk, other, stored);
+        if (chunk.compareRowIds(row, other, stored) == 0) {
+          match(row, other, stored, storedColumns);
+        }
+      } else if (sorted) {
+        return;
+      }
+    }
+  }
+
+  private static int firstAtLeast(Chunk sorted, Chunk probe, int row) {
+    int low = 0;
+    int high = sorted.rowCount();
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (sorted.compareRowIds(middle, probe, row) < 0) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
+  /** Takes note that a row has the id of a stored one. */
+  public void match(int row, Chunk stored, int storedRow, int[] storedColumns) {
+    BitSet left = newCells[row];
+    if (left == null) {
+      left = new BitSet(storedColumns.length);
+      for (int i = 0; i < storedColumns.length; i++) {
+        left.set(i, !chunk.cells(i).isNull(row));
+      }
+      newCells[row] = left;
+      anyKnown = true;
+    }
+    for (int i = left.nextSetBit(0); i >= 0; i = left.nextSetBit(i + 1)) {
+      if (storedColumns[i] >= 0 && !stored.cells(storedColumns[i]).isNull(storedRow)) {
+        left.clear(i);
+        repeatedCells++;
+      }
+    }
+  }
+
+  /** How many cells were found. */
+  public long count() {
+    return repeatedCells;
+  }
+
+  /**
+   * The other cells. What is left of a row whose id was found comes in a chunk of exactly those
+   * components.
+   */
+  public List<Chunk> remainder() {
+    if (!anyKnown) {
+      return List.of(chunk);
+    }
+    Map<@Nullable BitSet, IntStream.Builder> rowsByCells = new LinkedHashMap<>();
+    for (int row = 0; row < newCells.length; row++) {
+      BitSet left = newCells[row];
+      if (left == null || !left.isEmpty()) {
+        rowsByCells.computeIfAbsent(left, unused -> IntStream.builder()).add(row);
+      }
+    }
+    List<Chunk> chunks = new ArrayList<>();
+    rowsByCells.forEach(
+        (cells, rows) ->
+            chunks.add(
+                Chunks.gather(
+                    cells == null ? chunk : chunk.select(cells), rows.build().toArray())));
+    return chunks;
+  }
+}

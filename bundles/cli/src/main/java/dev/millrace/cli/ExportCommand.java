@@ -1,0 +1,72 @@
+package dev.millrace.cli;
+
+import dev.millrace.api.hub.HubClient;
+import dev.millrace.api.hub.HubException;
+import dev.millrace.api.hub.Hubs;
+import dev.millrace.cli.output.OutputFile;
+import dev.millrace.cli.output.Terminal;
+import dev.millrace.rrd.RrdWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "export",
+    description = "Save what a hub has, on disk too, as one file with each row once.",
+    sortOptions = false,
+    footer = {
+      "%nExamples:",
+      "  millrace export " + Hubs.DEFAULT_URL + " -o all.rrd",
+      "  millrace export -o incident.rrd --recording run-17 --index log_time \\",
+      "      --from 2025-06-01T12:00:00 --to 2025-06-01T12:00:30"
+    })
+final class ExportCommand implements Subcommand {
+  @Parameters(arity = "0..1", paramLabel = "URL", description = "Default: ${DEFAULT-VALUE}.")
+  String url = Hubs.DEFAULT_URL;
+
+  @Option(
+      names = {"-o", "--output"},
+      required = true,
+      paramLabel = "OUT.rrd",
+      description = "The file to replace in one step; - for standard output.")
+  Path output = Path.of("");
+
+  @Mixin SelectionOptions cut = new SelectionOptions();
+  @Mixin HubAccess access = new HubAccess();
+
+  @Override
+  public int run(Services services, Terminal terminal) throws IOException {
+    try (HubClient hub = access.connect(url, services)) {
+      if (Inputs.isStandardOutput(output)) {
+        if (terminal.outIsScreen()) {
+          throw new HubException("-o - needs standard output redirected", true);
+        }
+        write(hub, terminal.bytes(), terminal);
+        return 0;
+      }
+      try (OutputFile file = new OutputFile(output)) {
+        terminal.status("Writing " + output);
+        RrdWriter writer = file.write(out -> write(hub, out, terminal));
+        terminal.status("");
+        terminal.println(OptimizeCommand.wrote(writer, output));
+      }
+    }
+    return 0;
+  }
+
+  private RrdWriter write(HubClient hub, OutputStream out, Terminal terminal) throws IOException {
+    RrdWriter writer = new RrdWriter(out);
+    try {
+      hub.export(cut.selection(), writer::writeUnchecked).forEach(terminal::warn);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new HubException("interrupted", false);
+    }
+    writer.finish();
+    return writer;
+  }
+}

@@ -1,0 +1,26 @@
+package dev.millrace.cli;
+
+import dev.millrace.api.hub.HubClient;
+import dev.millrace.api.hub.Hubs;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How a command reaches a hub. */
+final class HubAccess {
+  static final String URL_DESCRIPTION = "A hub, such as " + Hubs.DEFAULT_URL + ".";
+
+  @Option(
+      names = "--tls-ca",
+      paramLabel = "FILE",
+      description = "Trust the hub by this PEM certificate, instead of the system's.")
+  @Nullable Path trusted;
+
+  static boolean isUrl(String argument) {
+    return argument.matches("(?s)(rerun(\\+https?)?|https?):/.*");
+  }
+
+  HubClient connect(String url, Services services) {
+    return services.hubs().connect(url, trusted);
+  }
+}

@@ -1,0 +1,94 @@
+package dev.millrace.cli;
+
+import dev.millrace.api.hub.HubStatus;
+import dev.millrace.api.ingest.IngestStats;
+import dev.millrace.api.ingest.MemoryStats;
+import dev.millrace.api.journal.JournalStats;
+import dev.millrace.chunk.TimeType;
+import dev.millrace.chunk.text.TimeText;
+import dev.millrace.cli.output.Table;
+import dev.millrace.cli.output.Terminal;
+import dev.millrace.cli.output.Units;
+import java.io.IOException;
+import java.util.concurrent.TimeUnit;
+
+/** A hub's status, for people. */
+final class HubReport {
+  private HubReport() {}
+
+  static void print(HubStatus status, Terminal terminal) throws IOException {
+    IngestStats ingest = status.ingest();
+    MemoryStats memory = status.memory();
+    JournalStats journal = status.journal();
+    terminal.println(
+        "Up for %s, with the strategy %s."
+            .formatted(
+                TimeText.format(
+                    TimeType.DURATION, TimeUnit.SECONDS.toNanos(status.uptimeSeconds())),
+                status.strategy()));
+    terminal.println(
+        "Ingested:  %s, %s; %s refused, %s left out"
+            .formatted(
+                Units.count(ingest.messages(), "message"),
+                Units.count(ingest.rows(), "row"),
+                Units.count(ingest.refusedMessages(), "message"),
+                Units.count(ingest.droppedCells(), "repeated cell")));
+    terminal.println(
+        "Latency:   %s at the median and %s at the 99th percentile, over 10 s"
+            .formatted(millis(status.latencyP50Nanos()), millis(status.latencyP99Nanos())));
+    terminal.println(
+        "Memory:    %s of %s: %s of history, %s that stays, %s queued, %s pinned"
+            .formatted(
+                Units.bytes(memory.storeBytes() + memory.queuedBytes() + memory.pinnedBytes()),
+                Units.bytes(memory.limitBytes()),
+                Units.bytes(memory.historyBytes()),
+                Units.bytes(memory.storeBytes() - memory.historyBytes()),
+                Units.bytes(memory.queuedBytes()),
+                Units.bytes(memory.pinnedBytes())));
+    terminal.println(
+        "Collected: %s; %s and %s left whole; viewers skipped %s"
+            .formatted(
+                Units.count(memory.collectedRows(), "row"),
+                Units.count(memory.evictedStores(), "store"),
+                Units.count(memory.evictedEntities(), "entity"),
+                Units.count(status.skippedRows(), "row")));
+    terminal.println(
+        "Journal:   "
+            + (journal == null
+                ? "none"
+                : "%s of %s in %s, in %s%s"
+                    .formatted(
+                        Units.bytes(journal.bytes()),
+                        Units.bytes(journal.limitBytes()),
+                        Units.count(journal.segments(), "segment"),
+                        journal.directory(),
+                        journal.waitingFor() == null
+                            ? ""
+                            : "; writers wait, since " + journal.waitingFor())));
+    if (!status.clients().isEmpty()) {
+      terminal.println("");
+      Table table =
+          new Table(terminal.text(), "client", "role", "messages", "refused", "skipped rows");
+      for (HubStatus.Client client : status.clients()) {
+        table.row(
+            client.address(),
+            client.role(),
+            Units.count(client.messages()),
+            Units.count(client.refusedMessages()),
+            Units.count(client.skippedRows()));
+      }
+      table.finish();
+    }
+    if (!status.recentProblems().isEmpty()) {
+      terminal.println("");
+      terminal.println("Recent problems:");
+      for (String problem : status.recentProblems()) {
+        terminal.println("  " + problem);
+      }
+    }
+  }
+
+  private static String millis(long nanos) {
+    return Units.decimal((double) nanos / 1e6, 1) + " ms";
+  }
+}

@@ -1,0 +1,81 @@
+package dev.millrace.cli;
+
+import dev.millrace.api.hub.HubClient;
+import dev.millrace.api.hub.Hubs;
+import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.journal.DataDirectory;
+import dev.millrace.cli.output.Terminal;
+import dev.millrace.cli.output.Units;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "send",
+    description = "Upload recordings to a hub. Rows that it has already count once.",
+    sortOptions = false,
+    footer = {
+      "%nExamples:",
+      "  millrace send drive.rrd",
+      "  millrace send runs/*.rrd --to rerun+http://lab:9876/proxy"
+    })
+final class SendCommand implements Subcommand {
+  @Mixin Inputs inputs = new Inputs();
+
+  @Option(names = "--to", paramLabel = "URL", description = "Default: ${DEFAULT-VALUE}.")
+  String url = Hubs.DEFAULT_URL;
+
+  @Mixin HubAccess access = new HubAccess();
+  @Mixin DamageOption damage = new DamageOption();
+
+  @Override
+  public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
+    Inputs.totalBytes(inputs.files);
+    boolean refused = false;
+    try (HubClient hub = access.connect(url, services)) {
+      for (Path file : inputs.files) {
+        terminal.status("Sending " + file);
+        HubClient.Receipt receipt = send(file, hub, services, terminal);
+        terminal.status("");
+        terminal.println(
+            file
+                + ": "
+                + (!receipt.confirmed()
+                    ? Units.count(receipt.sent(), "message") + " sent"
+                    : Units.count(receipt.accepted(), "message")
+                        + (receipt.durable() ? " stored and synced" : " stored, in memory only")));
+        terminal.text().flush();
+        if (receipt.refused() > 0) {
+          refused = true;
+          terminal.tell(
+              (damage.continueOnError ? "warning: " : "error: ")
+                  + file
+                  + ": the hub refused "
+                  + Units.count(receipt.refused(), "message")
+                  + ", among them "
+                  + String.valueOf(receipt.firstRefusal()).replaceFirst("^\\S+: ", ""));
+        }
+      }
+    }
+    damage.reportLoss(terminal);
+    return refused && !damage.continueOnError ? MainCommand.BAD_DATA : 0;
+  }
+
+  private HubClient.Receipt send(Path file, HubClient hub, Services services, Terminal terminal)
+      throws IOException, InterruptedException {
+    DamagePolicy policy = damage.policy(terminal);
+    if (Files.isDirectory(file)) {
+      try (DataDirectory directory = services.journals().read(file, policy)) {
+        return hub.send(directory.messages(), policy);
+      }
+    }
+    try (ByteSource bytes = Inputs.open(file)) {
+      return hub.send(
+          bytes, policy, warning -> terminal.warn(String.valueOf(warning.getMessage())));
+    }
+  }
+}

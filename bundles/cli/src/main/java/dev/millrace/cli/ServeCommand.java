@@ -1,0 +1,233 @@
+package dev.millrace.cli;
+
+import dev.millrace.api.hub.Hub;
+import dev.millrace.api.hub.HubSettings;
+import dev.millrace.api.hub.Hubs;
+import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.ingest.IngestClosedException;
+import dev.millrace.api.ingest.IngestStats;
+import dev.millrace.api.journal.JournalSettings;
+import dev.millrace.api.journal.JournalStats;
+import dev.millrace.api.store.InputException;
+import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.cli.output.Terminal;
+import dev.millrace.cli.output.Units;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "serve",
+    description = "Run the hub: take data from Rerun's SDKs, keep it on disk, and feed viewers.",
+    sortOptions = false,
+    footer = {
+      "%nExamples:",
+      "  millrace serve --demo",
+      "  millrace serve --memory-limit 2GB --disk-limit 100GB --when-full drop-oldest",
+      "  millrace serve drive.rrd --no-journal --port 9877"
+    })
+final class ServeCommand implements Subcommand {
+  private static final int RERUN_PORT = 9876;
+  private static final Duration DRAIN_DEADLINE = Duration.ofSeconds(8);
+
+  @Parameters(paramLabel = "FILE", description = "Recordings to load at the start.")
+  List<Path> files = List.of();
+
+  @Option(
+      names = "--bind",
+      paramLabel = "ADDRESS",
+      description = "The address to listen on. Default: ${DEFAULT-VALUE}.")
+  String bind = "127.0.0.1";
+
+  @Option(
+      names = "--port",
+      paramLabel = "N",
+      description = "Default: ${DEFAULT-VALUE}, which is Rerun's. 0 takes any that is free.")
+  int port = RERUN_PORT;
+
+  @Mixin StorageOptions storage = new StorageOptions();
+
+  @Option(
+      names = "--ingest-time",
+      description = "Add the timeline ingest_time, of the hub's own clock, to temporal data.")
+  boolean ingestTime;
+
+  @Option(
+      names = "--tls-cert",
+      paramLabel = "FILE",
+      description = "Use TLS, with this PEM chain of certificates.")
+  @Nullable Path certificate;
+
+  @Option(
+      names = "--tls-key",
+      paramLabel = "FILE",
+      description = "Its private key, as PEM in PKCS #8.")
+  @Nullable Path key;
+
+  @Option(names = "--demo", description = "Log a live stream to look at.")
+  boolean demo;
+
+  @Mixin Loader loader = new Loader();
+
+  @Override
+  public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
+    HubSettings settings = settings();
+    loader.check(files);
+    CompletableFuture<@Nullable String> end = new CompletableFuture<>();
+    Signals.onStop(() -> end.complete(null));
+    loader.plugins.start(services, terminal);
+    loader.prepare(services, terminal);
+    Hub hub =
+        services
+            .hubs()
+            .start(
+                settings,
+                storage.noJournal ? null : services.journals(),
+                loader.plugins.host(services),
+                terminal);
+    hub.failure().thenAccept(end::complete);
+    CompletableFuture<IngestStats> ready = hub.ready().toCompletableFuture();
+    CompletableFuture.anyOf(ready, end).join();
+    if (!end.isDone()) {
+      announce(hub, settings, ready.join(), terminal);
+      terminal.stampLines();
+      feed(hub, services, terminal, end);
+    }
+    String failure = end.join();
+    boolean clean = hub.stop(DRAIN_DEADLINE);
+    if (failure != null) {
+      terminal.error(failure + "; the hub stops");
+      return MainCommand.BAD_DATA;
+    }
+    terminal.tell(
+        !clean
+            ? "Stopped at the deadline. What was not acknowledged may be lost."
+            : storage.noJournal ? "Stopped." : "Stopped. All that was stored is synced.");
+    return 0;
+  }
+
+  private HubSettings settings() {
+    if (port < 0 || port > 65535) {
+      throw loader.misuse("--port must be from 0 to 65535");
+    } else if ((certificate == null) != (key == null)) {
+      throw loader.misuse("--tls-cert and --tls-key go together");
+    }
+    JournalSettings journal = storage.settings(loader::misuse);
+    for (Path file : files) {
+      if (file.toAbsolutePath()
+          .normalize()
+          .equals(journal.directory().toAbsolutePath().normalize())) {
+        throw loader.misuse(file + " is the hub's own data directory, which it loads anyway");
+      }
+    }
+    return new HubSettings(
+        bind,
+        port,
+        journal,
+        ingestTime,
+        certificate == null || key == null ? null : new HubSettings.Tls(certificate, key));
+  }
+
+  private void announce(Hub hub, HubSettings settings, IngestStats recovered, Terminal terminal)
+      throws IOException, InterruptedException {
+    JournalStats journal = hub.status().journal();
+    if (!hub.address().getAddress().isLoopbackAddress()) {
+      terminal.warn(
+          "listening beyond this machine. Rerun's SDK sends no credentials, so anyone who can reach port "
+              + hub.address().getPort()
+              + " can log to the hub and read all that it holds"
+              + (settings.tls() == null ? ", and without TLS so can anyone on the way" : ""));
+    }
+    terminal.println("Listening at " + hub.url());
+    terminal.println("Memory limit: " + Units.bytes(settings.storage().memory().limit()) + ".");
+    terminal.println(
+        journal == null
+            ? "No journal: what leaves memory is gone, and so is everything when the hub stops."
+            : "Journal: %s, with %s of a disk limit of %s. When it is full, %s."
+                .formatted(
+                    journal.directory(),
+                    Units.bytes(journal.bytes()),
+                    Units.bytes(journal.limitBytes()),
+                    settings.storage().whenFull() == JournalSettings.WhenFull.WAIT
+                        ? "writers wait"
+                        : "the oldest data is deleted"));
+    if (recovered.rows() > 0) {
+      terminal.println("Recovered " + Units.count(recovered.rows(), "row") + " into memory.");
+    }
+    terminal.println("");
+    boolean standard = hub.url().equals(Hubs.DEFAULT_URL);
+    if (hub.address().getPort() == RERUN_PORT) {
+      terminal.println(
+          "This is Rerun's own port: rr.spawn() and `rerun FILE` now send to the hub, and open no window.");
+    }
+    terminal.println("To log:  rr.connect_grpc(" + (standard ? "" : "\"" + hub.url() + "\"") + ")");
+    terminal.println("To view: rerun --connect " + hub.url());
+    terminal.text().flush();
+  }
+
+  /** Starts the sources that run in this process. */
+  private void feed(
+      Hub hub, Services services, Terminal terminal, CompletableFuture<@Nullable String> end) {
+    inBackground(
+        terminal,
+        () -> {
+          for (Path file : files) {
+            load(file, hub, services, terminal);
+          }
+        });
+    if (demo) {
+      inBackground(terminal, () -> hub.ingest(new LiveDemo(), DamagePolicy.STOP));
+    }
+    if (loader.shell) {
+      inBackground(
+          terminal,
+          () -> {
+            loader.runShell(services, terminal);
+            end.complete(null);
+          });
+    }
+  }
+
+  private void load(Path file, Hub hub, Services services, Terminal terminal)
+      throws IOException, InterruptedException {
+    try {
+      terminal.tell(
+          "Loaded "
+              + file
+              + ": "
+              + Units.count(loader.ingest(file, services, terminal, hub::ingest).rows(), "new row")
+              + ".");
+    } catch (InputException e) {
+      terminal.error(String.valueOf(e.getMessage()));
+    }
+  }
+
+  @FunctionalInterface
+  private interface Work {
+    void run() throws IOException, InterruptedException;
+  }
+
+  private static void inBackground(Terminal terminal, Work work) {
+    Thread thread =
+        new Thread(
+            () -> {
+              try {
+                work.run();
+              } catch (IngestClosedException | InterruptedException stopping) {
+                Thread.currentThread().interrupt();
+              } catch (IOException | MillraceException e) {
+                terminal.error(String.valueOf(e.getMessage()));
+              }
+            },
+            "millrace-source");
+    thread.setDaemon(true);
+    thread.start();
+  }
+}

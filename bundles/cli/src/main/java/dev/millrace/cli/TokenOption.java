@@ -1,0 +1,56 @@
+package dev.millrace.cli;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.millrace.api.hub.HubClient;
+import dev.millrace.api.hub.HubException;
+import dev.millrace.api.hub.Hubs;
+import dev.millrace.api.store.InputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/**
+ * Where a command finds the hub's admin token. It is no option, since other users can see those.
+ */
+final class TokenOption {
+  private static final String VARIABLE = "MILLRACE_TOKEN";
+
+  @Option(
+      names = "--data-dir",
+      paramLabel = "DIR",
+      description =
+          "The hub's data directory, for its admin token. Default: the token in "
+              + VARIABLE
+              + ", or for a hub on this machine "
+              + StorageOptions.DEFAULT_DIRECTORY
+              + ".")
+  @Nullable Path directory;
+
+  String read(HubClient hub) {
+    String token = directory == null ? System.getenv(VARIABLE) : null;
+    Path file =
+        Objects.requireNonNullElse(directory, Path.of(StorageOptions.DEFAULT_DIRECTORY))
+            .resolve(Hubs.TOKEN_FILE);
+    String problem = "";
+    if ((token == null || token.isBlank()) && (directory != null || hub.isLocal())) {
+      try {
+        token = new String(Files.readAllBytes(file), ISO_8859_1);
+      } catch (IOException e) {
+        problem = " (" + file + ": " + InputException.describe(e) + ")";
+      }
+    }
+    if (token == null || !token.strip().matches("[!-~]+")) {
+      throw new HubException(
+          "changing the hub needs its admin token"
+              + problem
+              + "; give the hub's --data-dir, or set "
+              + VARIABLE,
+          true);
+    }
+    return token.strip();
+  }
+}

@@ -1,0 +1,76 @@
+package dev.millrace.hub;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.api.hub.Hubs;
+import dev.millrace.api.store.InputException;
+import dev.millrace.hub.net.Methods;
+import io.grpc.Metadata;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.security.MessageDigest;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.Set;
+
+/**
+ * The secret that changing the hub takes. It lies in the data directory, for its owner alone, and
+ * outlasts restarts.
+ */
+final class AdminToken {
+  private static final Set<PosixFilePermission> OWNER_ONLY =
+      PosixFilePermissions.fromString("rw-------");
+
+  private final byte[] header;
+
+  private AdminToken(String token) {
+    this.header = (Methods.BEARER + token).getBytes(UTF_8);
+  }
+
+  /**
+   * Reads the directory's token. One that is missing, or that others could read, is replaced by a
+   * new one.
+   */
+  static AdminToken in(Path directory) {
+    Path file = directory.resolve(Hubs.TOKEN_FILE);
+    boolean posix = file.getFileSystem().supportedFileAttributeViews().contains("posix");
+    try {
+      Files.createDirectories(directory);
+      boolean secret =
+          Files.isRegularFile(file)
+              && (!posix || OWNER_ONLY.containsAll(Files.getPosixFilePermissions(file)));
+      String token = secret ? new String(Files.readAllBytes(file), ISO_8859_1).strip() : "";
+      if (!token.matches("[!-~]{16,}")) {
+        byte[] random = new byte[24];
+        new SecureRandom().nextBytes(random);
+        token = HexFormat.of().formatHex(random);
+        Files.deleteIfExists(file);
+        Files.createFile(
+            file,
+            posix
+                ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(OWNER_ONLY)}
+                : new FileAttribute<?>[0]);
+        Files.writeString(file, token + "\n");
+      }
+      return new AdminToken(token);
+    } catch (IOException e) {
+      throw new InputException(
+          directory.toString(),
+          "cannot be the data directory: "
+              + (e instanceof FileAlreadyExistsException
+                  ? "it is a file"
+                  : InputException.describe(e)));
+    }
+  }
+
+  boolean isIn(Metadata headers) {
+    String given = headers.get(Methods.AUTHORIZATION);
+    return given != null && MessageDigest.isEqual(header, given.getBytes(UTF_8));
+  }
+}

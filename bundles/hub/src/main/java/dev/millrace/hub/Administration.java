@@ -1,0 +1,162 @@
+package dev.millrace.hub;
+
+import dev.millrace.api.hub.PluginHost;
+import dev.millrace.api.hub.PluginStatus;
+import dev.millrace.api.hub.StoreStatus;
+import dev.millrace.api.ingest.Ingestor;
+import dev.millrace.api.ingest.StrategyStatus;
+import dev.millrace.api.journal.Journal;
+import dev.millrace.api.journal.StoreSummary;
+import dev.millrace.api.store.ChunkHandle;
+import dev.millrace.api.store.Snapshot;
+import dev.millrace.api.store.StoreId;
+import dev.millrace.api.store.StoreView;
+import dev.millrace.api.subscribe.SubscriberStatus;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.Timeline;
+import dev.millrace.chunk.text.TimeText;
+import dev.millrace.query.QueryException;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Lists and changes what a hub holds and runs. */
+final class Administration {
+  private final HubContext hub;
+  private final PluginHost plugins;
+
+  Administration(HubContext hub, PluginHost plugins) {
+    this.hub = hub;
+    this.plugins = plugins;
+  }
+
+  private Map<StoreId, Long> diskRows() {
+    Journal journal = hub.journal();
+    Map<StoreId, Long> rows = new LinkedHashMap<>();
+    (journal == null ? List.<StoreSummary>of() : journal.stores())
+        .forEach(store -> rows.put(store.id(), store.rows()));
+    return rows;
+  }
+
+  private static Set<StoreId> all(Map<StoreId, Long> onDisk, Snapshot snapshot) {
+    Set<StoreId> ids = new LinkedHashSet<>(onDisk.keySet());
+    snapshot.stores().forEach(store -> ids.add(store.id()));
+    return ids;
+  }
+
+  List<StoreStatus> stores() throws InterruptedException {
+    Snapshot snapshot = hub.gate().await().store().snapshot();
+    Map<StoreId, Long> onDisk = diskRows();
+    return all(onDisk, snapshot).stream()
+        .map(id -> describe(id, snapshot.store(id), onDisk.getOrDefault(id, 0L)))
+        .toList();
+  }
+
+  private static StoreStatus describe(StoreId id, @Nullable StoreView store, long diskRows) {
+    if (store == null) {
+      return new StoreStatus(
+          id.kind().toString(),
+          id.applicationId(),
+          id.recordingId(),
+          0,
+          0,
+          0,
+          diskRows,
+          Map.of(),
+          0);
+    }
+    List<EntityPath> entities = store.entities();
+    long rows =
+        entities.stream()
+            .flatMap(entity -> store.chunks(entity).stream())
+            .mapToLong(ChunkHandle::rowCount)
+            .sum();
+    Map<String, String> horizon = new TreeMap<>();
+    for (Timeline timeline : store.horizon().isNone() ? List.<Timeline>of() : store.timelines()) {
+      Long time = store.horizon().times().get(timeline.name());
+      if (time != null) {
+        horizon.put(timeline.name(), TimeText.format(timeline.type(), time));
+      }
+    }
+    return new StoreStatus(
+        id.kind().toString(),
+        id.applicationId(),
+        id.recordingId(),
+        entities.size(),
+        rows,
+        store.bytes(),
+        diskRows,
+        horizon,
+        store.horizon().lostEntities());
+  }
+
+  PluginStatus plugins() throws InterruptedException {
+    Engine engine = hub.gate().await();
+    return PluginStatus.of(engine.ingestor(), engine.subscriptions(), plugins);
+  }
+
+  String setStrategy(String name) throws InterruptedException {
+    Ingestor ingestor = hub.gate().await().ingestor();
+    List<String> known =
+        ingestor.strategies().stream().map(StrategyStatus::name).distinct().toList();
+    if (!known.contains(name)) {
+      throw new QueryException("strategy", name, known);
+    }
+    ingestor.configure(ingestor.settings().withStrategy(name));
+    return name;
+  }
+
+  String setSubscriber(String name, boolean running) throws InterruptedException {
+    PluginStatus status = plugins();
+    List<String> known =
+        Stream.concat(
+                status.subscribers().stream().map(SubscriberStatus::name),
+                status.unstarted().stream())
+            .sorted()
+            .toList();
+    if (!known.contains(name)) {
+      throw new QueryException("subscriber", name, known);
+    } else if (!status.unstarted().contains(name)) {
+      hub.gate().await().subscriptions().setPaused(name, !running);
+    } else if (running) {
+      plugins.startSubscriber(name);
+    }
+    return name;
+  }
+
+  /**
+   * Returns when the recording will not come back after a crash. Its bytes leave the disk soon
+   * after.
+   */
+  String drop(String name) throws InterruptedException {
+    Engine engine = hub.gate().await();
+    Set<StoreId> known = all(diskRows(), engine.store().snapshot());
+    List<StoreId> named = known.stream().filter(store -> store.isNamed(name)).toList();
+    if (named.isEmpty()) {
+      throw new QueryException(
+          "recording",
+          name,
+          known.stream().filter(store -> !store.isBlueprint()).map(StoreId::toString).toList());
+    } else if (named.stream().map(StoreId::toString).distinct().count() > 1) {
+      throw new QueryException(
+          "several have the id '"
+              + name
+              + "', so give APPLICATION/ID; "
+              + QueryException.describe(
+                  "recording", named.stream().map(StoreId::toString).toList()));
+    }
+    for (StoreId store : named) {
+      engine.ingestor().drop(store);
+    }
+    Journal journal = hub.journal();
+    if (journal != null) {
+      journal.sync(Set.of());
+    }
+    return named.get(0).toString();
+  }
+}

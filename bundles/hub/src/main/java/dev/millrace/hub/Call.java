@@ -1,0 +1,182 @@
+package dev.millrace.hub;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.api.hub.HubStatus;
+import dev.millrace.api.ingest.IngestClosedException;
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreFullException;
+import dev.millrace.api.subscribe.SubscriberException;
+import dev.millrace.chunk.error.MalformedDataException;
+import dev.millrace.hub.net.EnvelopeStream;
+import dev.millrace.hub.net.Listener;
+import dev.millrace.hub.net.Methods;
+import dev.millrace.query.QueryException;
+import dev.millrace.rrd.Envelope;
+import io.grpc.Grpc;
+import io.grpc.Metadata;
+import io.grpc.ServerCall;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A client's call, served by a thread of its own that may wait. Whatever goes wrong there ends it
+ * with a status other than UNKNOWN, which Rerun's SDK takes for a clean end.
+ */
+abstract class Call extends ServerCall.Listener<InputStream> {
+  private static final int MAX_REQUEST_BYTES = 1 << 20;
+
+  /** How far a sender may be ahead of the network. */
+  private static final int UNSENT_BYTES = 512 << 10;
+
+  final HubContext hub;
+  final ServerCall<InputStream, InputStream> call;
+  final String address;
+  final Metadata trailers = new Metadata();
+  private byte[] request = {};
+  private boolean headersSent;
+
+  // Guarded by this.
+  boolean halfClosed;
+  @Nullable Status ending;
+
+  Call(HubContext hub, ServerCall<InputStream, InputStream> call) {
+    this.hub = hub;
+    this.call = call;
+    this.address = Listener.describe(call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR));
+    call.setOnReadyThreshold(UNSENT_BYTES);
+  }
+
+  /** Does the work. Returning ends the call with OK. */
+  abstract void serve() throws InterruptedException;
+
+  /** What the hub's status says of it; null for a short call. */
+  HubStatus.@Nullable Client status() {
+    return null;
+  }
+
+  final void run() {
+    Status status = Status.OK;
+    try {
+      call.request(1);
+      serve();
+    } catch (InterruptedException | RuntimeException | Error e) {
+      status = explain(e);
+    }
+    call.close(status, trailers);
+  }
+
+  private Status explain(Throwable problem) {
+    String message = Methods.brief(String.valueOf(problem.getMessage()));
+    if (problem instanceof StatusRuntimeException known
+        && known.getStatus().getCode() != Status.Code.UNKNOWN) {
+      return known.getStatus();
+    } else if (problem instanceof IngestClosedException
+        || problem instanceof InterruptedException) {
+      return Calls.STOPPING;
+    } else if (problem instanceof QueryException
+        || problem instanceof MalformedDataException
+        || problem instanceof SubscriberException) {
+      return Status.INVALID_ARGUMENT.withDescription(message);
+    } else if (problem instanceof InputException) {
+      return Status.DATA_LOSS.withDescription(message);
+    }
+    boolean full = problem instanceof StoreFullException || problem instanceof OutOfMemoryError;
+    String cause =
+        full
+            ? "the hub is out of memory"
+            : Methods.brief(
+                String.valueOf(problem.getCause() != null ? problem.getCause() : problem));
+    hub.log().warnOfClient(address + ": its call failed: " + cause);
+    return (full ? Status.RESOURCE_EXHAUSTED : Status.INTERNAL).withDescription(cause);
+  }
+
+  /** Makes the call's thread give up at its next wait. */
+  final synchronized void end(Status why) {
+    ending = ending != null ? ending : why;
+    notifyAll();
+  }
+
+  final synchronized void requireOpen() {
+    if (ending != null) {
+      throw ending.asRuntimeException();
+    }
+  }
+
+  @Override
+  public void onMessage(InputStream message) {
+    try {
+      byte[] bytes = message.readNBytes(MAX_REQUEST_BYTES);
+      synchronized (this) {
+        request = bytes;
+      }
+    } catch (IOException | RuntimeException e) {
+      end(Status.INVALID_ARGUMENT.withDescription("the request cannot be read"));
+    }
+  }
+
+  @Override
+  public final synchronized void onHalfClose() {
+    halfClosed = true;
+    notifyAll();
+  }
+
+  @Override
+  public final void onCancel() {
+    end(Status.CANCELLED);
+  }
+
+  @Override
+  public final synchronized void onReady() {
+    notifyAll();
+  }
+
+  /** Waits for the one message of a call that streams none. */
+  final synchronized byte[] request() throws InterruptedException {
+    while (!halfClosed) {
+      requireOpen();
+      wait();
+    }
+    requireOpen();
+    return request;
+  }
+
+  /** Waits until the client has taken what was sent before. */
+  final synchronized void awaitReady() throws InterruptedException {
+    for (requireOpen(); !call.isReady(); requireOpen()) {
+      wait();
+    }
+  }
+
+  final void sendHeaders() {
+    if (!headersSent) {
+      headersSent = true;
+      call.sendHeaders(new Metadata());
+    }
+  }
+
+  final void reply(byte[] message) {
+    sendHeaders();
+    call.sendMessage(new ByteArrayInputStream(message));
+  }
+
+  /** Compression pays on a network, and only costs on this machine. */
+  final void send(Message message) throws InterruptedException {
+    sendHeaders();
+    awaitReady();
+    boolean local =
+        call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR) instanceof InetSocketAddress peer
+            && peer.getAddress().isLoopbackAddress();
+    call.sendMessage(new EnvelopeStream(Envelope.of(message, !local)));
+  }
+
+  final void note(String sentence) {
+    trailers.put(Methods.NOTE, Methods.brief(sentence).getBytes(UTF_8));
+  }
+}

@@ -1,0 +1,34 @@
+package dev.millrace.hub;
+
+import dev.millrace.api.ingest.IngestMetrics;
+import dev.millrace.api.ingest.Ingestor;
+import dev.millrace.api.ingest.MemoryLimit;
+import dev.millrace.api.subscribe.Subscriptions;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
+
+/** Tells the hub when ingestion comes and goes, as it does when the store's bundle is updated. */
+@Component(
+    service = {},
+    immediate = true)
+public final class EngineComponent {
+  private final HubComponent hubs;
+
+  @Activate
+  public EngineComponent(
+      @Reference HubComponent hubs,
+      @Reference Ingestor ingestor,
+      @Reference IngestMetrics metrics,
+      @Reference Subscriptions subscriptions,
+      @Reference MemoryLimit memory) {
+    this.hubs = hubs;
+    hubs.setEngine(new Engine(ingestor, metrics, subscriptions, memory));
+  }
+
+  @Deactivate
+  void deactivate() {
+    hubs.setEngine(null);
+  }
+}

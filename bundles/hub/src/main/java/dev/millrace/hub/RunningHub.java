@@ -1,0 +1,376 @@
+package dev.millrace.hub;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.hub.Hub;
+import dev.millrace.api.hub.HubSettings;
+import dev.millrace.api.hub.HubStatus;
+import dev.millrace.api.hub.Hubs;
+import dev.millrace.api.hub.PluginHost;
+import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.ingest.IngestClosedException;
+import dev.millrace.api.ingest.IngestSettings;
+import dev.millrace.api.ingest.IngestStats;
+import dev.millrace.api.ingest.Latencies;
+import dev.millrace.api.ingest.MessageBatch;
+import dev.millrace.api.ingest.MessageSource;
+import dev.millrace.api.ingest.StrategyStatus;
+import dev.millrace.api.journal.Journal;
+import dev.millrace.api.journal.Journals;
+import dev.millrace.api.log.Log;
+import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.hub.net.JsonCodec;
+import dev.millrace.hub.net.Listener;
+import dev.millrace.hub.net.Methods;
+import io.grpc.MethodDescriptor;
+import io.grpc.ServerCallHandler;
+import io.grpc.Status;
+import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One hub, from its start to its stop. */
+final class RunningHub implements Hub {
+  private static final long TICK_MILLIS = 250;
+  private static final int TICKS_OF_LATENCY = 40;
+
+  /** A client that has sent nothing for this long has nothing on its way. */
+  private static final long QUIET_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
+
+  private final HubContext hub;
+  private final Listener listener;
+  private final Calls calls;
+  private final InetSocketAddress address;
+  private final AtomicLong skippedRows = new AtomicLong();
+  private final CompletableFuture<IngestStats> ready = new CompletableFuture<>();
+  private final long startNanos = System.nanoTime();
+
+  /** Loads each new engine, one after the other. */
+  private final ExecutorService loader =
+      Executors.newSingleThreadExecutor(work -> daemon(work, "millrace-loader"));
+
+  /** Readings of the current engine, oldest first. Guarded by itself. */
+  private final Deque<Latencies> latencies = new ArrayDeque<>();
+
+  private volatile @Nullable AdminToken token;
+  private volatile @Nullable Engine offered;
+  private volatile @Nullable IngestSettings lastSettings;
+  private volatile long lastCommit;
+  private volatile boolean stopped;
+
+  RunningHub(HubSettings settings, @Nullable Journals journals, PluginHost plugins, Log output) {
+    HubLog log = new HubLog(output);
+    hub = new HubContext(settings, log);
+    listener = new Listener(settings, log::warnOfClient);
+    calls = new Calls(2 * listener.maxConnections(), log::warnOfClient);
+    boolean started = false;
+    try {
+      address = listener.start(handlers(journals, new Administration(hub, plugins)));
+      token = AdminToken.in(settings.storage().directory());
+      if (journals != null) {
+        hub.setJournal(journals.open(settings.storage(), log));
+      }
+      started = true;
+    } finally {
+      if (!started) {
+        hub.gate().close();
+        listener.stop();
+      }
+    }
+    daemon(this::watch, "millrace-hub").start();
+  }
+
+  private static Thread daemon(Runnable work, String name) {
+    Thread thread = new Thread(work, name);
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  private Map<
+          MethodDescriptor<InputStream, InputStream>, ServerCallHandler<InputStream, InputStream>>
+      handlers(@Nullable Journals journals, Administration admin) {
+    Semaphore exports = new Semaphore(1, true);
+    return Map.of(
+        Methods.WRITE,
+            calls.handler(
+                (call, headers) ->
+                    new WriteCall(hub, call, listener.connectionOf(call.getAttributes()))),
+        Methods.READ, calls.handler((call, headers) -> new ReadCall(hub, call, skippedRows)),
+        Methods.EXPORT,
+            calls.handler((call, headers) -> new ExportCall(hub, call, journals, exports)),
+        Methods.STATUS, question(request -> status()),
+        Methods.STORES, question(request -> admin.stores()),
+        Methods.PLUGINS, question(request -> admin.plugins()),
+        Methods.SET_STRATEGY, change(admin::setStrategy),
+        Methods.START_SUBSCRIBER, change(name -> admin.setSubscriber(name, true)),
+        Methods.STOP_SUBSCRIBER, change(name -> admin.setSubscriber(name, false)),
+        Methods.DROP, change(admin::drop));
+  }
+
+  private ServerCallHandler<InputStream, InputStream> question(RequestCall.Answer answer) {
+    return calls.handler((call, headers) -> new RequestCall(hub, call, answer));
+  }
+
+  @FunctionalInterface
+  private interface Change {
+    String apply(String name) throws InterruptedException;
+  }
+
+  private ServerCallHandler<InputStream, InputStream> change(Change change) {
+    return calls.handler(
+        (call, headers) ->
+            new RequestCall(
+                hub,
+                call,
+                request -> {
+                  hub.gate().await();
+                  if (!requireNonNull(token).isIn(headers)) {
+                    throw Status.UNAUTHENTICATED
+                        .withDescription(
+                            "changing the hub needs the token from the file "
+                                + Hubs.TOKEN_FILE
+                                + " in its data directory")
+                        .asRuntimeException();
+                  }
+                  return new Methods.Named(
+                      change.apply(JsonCodec.read(request, Methods.Named.class).name()));
+                }));
+  }
+
+  /** Loads the journal into a new engine, on another thread, and then lets the calls at it. */
+  void attach(Engine engine) {
+    offered = engine;
+    loader.execute(
+        () -> {
+          try {
+            load(engine);
+          } catch (IngestClosedException | InterruptedException replacedOrStopped) {
+            return;
+          } catch (RuntimeException | OutOfMemoryError e) {
+            hub.failure()
+                .complete(
+                    e instanceof MillraceException
+                        ? String.valueOf(e.getMessage())
+                        : "the journal cannot be loaded: " + e);
+          }
+        });
+  }
+
+  private void load(Engine engine) throws InterruptedException {
+    IngestSettings settings =
+        Objects.requireNonNullElseGet(lastSettings, engine.ingestor()::settings);
+    engine
+        .ingestor()
+        .configure(
+            new IngestSettings(
+                settings.strategy(),
+                settings.workers(),
+                settings.queueMessages(),
+                Math.min(settings.queueBytes(), hub.memory().queues() / 4)));
+    engine.memory().set(hub.memory());
+    Journal journal = hub.journal();
+    IngestStats loaded = journal == null ? IngestStats.NONE : journal.restore(engine.ingestor());
+    synchronized (this) {
+      if (!engine.equals(offered)) {
+        return;
+      }
+      if (ready.isDone()) {
+        calls.ofKind(ReadCall.class).forEach(viewer -> viewer.moveTo(engine.store(), lastCommit));
+        hub.log()
+            .warn(
+                journal == null
+                    ? "the store was replaced, and without a journal it starts empty"
+                    : "the store was replaced and loaded from the journal, and sources go on");
+      }
+      synchronized (latencies) {
+        latencies.clear();
+        latencies.add(engine.metrics().latencies());
+      }
+      hub.gate().set(engine);
+    }
+    ready.complete(loaded);
+  }
+
+  /** Pauses the sources. Viewers get a moment to read the end of the store that is leaving. */
+  synchronized void detach() {
+    Engine engine = hub.gate().current();
+    offered = null;
+    hub.gate().set(null);
+    if (engine != null) {
+      lastSettings = engine.ingestor().settings();
+      lastCommit = engine.store().snapshot().commit();
+      waitUntil(
+          () ->
+              calls.ofKind(ReadCall.class).stream()
+                  .allMatch(viewer -> viewer.hasReached(lastCommit)),
+          System.nanoTime() + TimeUnit.SECONDS.toNanos(1));
+    }
+  }
+
+  private static boolean waitUntil(BooleanSupplier condition, long deadlineNanos) {
+    while (!condition.getAsBoolean()) {
+      if (System.nanoTime() - deadlineNanos > 0) {
+        return false;
+      }
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+    }
+    return true;
+  }
+
+  private void watch() {
+    while (!stopped) {
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS));
+      hub.log().tick();
+      listener.tick(
+          calls.ofKind(WriteCall.class).stream()
+              .noneMatch(writer -> writer.isHeldBack(QUIET_NANOS)));
+      Engine engine = hub.gate().current();
+      if (engine != null) {
+        check(engine);
+      }
+    }
+  }
+
+  private void check(Engine engine) {
+    synchronized (latencies) {
+      latencies.add(engine.metrics().latencies());
+      if (latencies.size() > TICKS_OF_LATENCY) {
+        latencies.remove();
+      }
+    }
+    try {
+      engine.ingestor().open(DamagePolicy.STOP).flush();
+    } catch (RuntimeException | InterruptedException e) {
+      hub.failure()
+          .complete(
+              e instanceof MillraceException
+                  ? String.valueOf(e.getMessage())
+                  : "ingestion has failed: " + e.getCause());
+    }
+  }
+
+  @Override
+  public InetSocketAddress address() {
+    return address;
+  }
+
+  @Override
+  public String url() {
+    InetSocketAddress near =
+        address.getAddress().isAnyLocalAddress()
+            ? new InetSocketAddress(InetAddress.getLoopbackAddress(), address.getPort())
+            : address;
+    return "rerun+"
+        + (hub.settings().tls() == null ? "http" : "https")
+        + "://"
+        + Listener.describe(near)
+        + "/proxy";
+  }
+
+  @Override
+  public CompletionStage<IngestStats> ready() {
+    return ready.minimalCompletionStage();
+  }
+
+  @Override
+  public CompletionStage<String> failure() {
+    return hub.failure().minimalCompletionStage();
+  }
+
+  @Override
+  public IngestStats ingest(MessageSource source, DamagePolicy onDamage)
+      throws InterruptedException {
+    Inlet inlet = new Inlet(hub, onDamage, problem -> {});
+    try {
+      for (MessageBatch batch = source.next(inlet.batchMessages());
+          batch != null && !stopped;
+          batch = source.next(inlet.batchMessages())) {
+        inlet.submit(batch);
+      }
+      return inlet.flush();
+    } finally {
+      inlet.sync();
+    }
+  }
+
+  @Override
+  public HubStatus status() throws InterruptedException {
+    Engine engine = hub.gate().await();
+    Journal journal = hub.journal();
+    Latencies recent;
+    synchronized (latencies) {
+      recent = Latencies.NONE.plus(latencies.element(), engine.metrics().latencies());
+    }
+    List<HubStatus.Client> clients =
+        calls.ofKind(Call.class).stream()
+            .flatMap(call -> Stream.ofNullable(call.status()))
+            .sorted(Comparator.comparing(HubStatus.Client::address))
+            .toList();
+    String strategy =
+        engine.ingestor().strategies().stream()
+            .filter(StrategyStatus::active)
+            .map(StrategyStatus::name)
+            .findAny()
+            .orElse("");
+    return new HubStatus(
+        TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startNanos),
+        strategy,
+        engine.metrics().totals(),
+        recent.percentileNanos(50),
+        recent.percentileNanos(99),
+        engine.memory().stats(),
+        journal == null ? null : journal.stats(),
+        clients,
+        skippedRows.get(),
+        hub.log().recent());
+  }
+
+  boolean isStopped() {
+    return stopped;
+  }
+
+  /**
+   * Half the time is for the clients that are still sending, and the rest for storing and syncing.
+   */
+  @Override
+  public boolean stop(Duration deadline) throws InterruptedException {
+    long start = System.nanoTime();
+    long nanos = deadline.toNanos();
+    stopped = true;
+    listener.refuseNew();
+    waitUntil(
+        () ->
+            calls.ofKind(WriteCall.class).stream().allMatch(writer -> writer.isQuiet(QUIET_NANOS)),
+        start + nanos / 2);
+    hub.gate().close();
+    calls.endAll(0);
+    boolean stored =
+        waitUntil(() -> calls.ofKind(WriteCall.class).isEmpty(), start + nanos / 4 * 3);
+    Journal journal = hub.journal();
+    boolean synced =
+        journal == null
+            || journal.close(
+                Duration.ofNanos(Math.max(nanos / 4, start + nanos - System.nanoTime())));
+    loader.shutdown();
+    listener.stop();
+    return stored && synced;
+  }
+}

@@ -1,0 +1,231 @@
+package dev.millrace.hub.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.api.hub.HubClient;
+import dev.millrace.api.hub.HubException;
+import dev.millrace.api.hub.HubStatus;
+import dev.millrace.api.hub.PluginStatus;
+import dev.millrace.api.hub.StoreStatus;
+import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.ingest.MessageBatch;
+import dev.millrace.api.ingest.MessageSource;
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.Message;
+import dev.millrace.api.store.Selection;
+import dev.millrace.chunk.error.Limits;
+import dev.millrace.hub.net.Certificates;
+import dev.millrace.hub.net.EnvelopeStream;
+import dev.millrace.hub.net.JsonCodec;
+import dev.millrace.hub.net.Methods;
+import dev.millrace.rrd.Envelope;
+import dev.millrace.rrd.EnvelopeBatcher;
+import io.grpc.CallOptions;
+import io.grpc.ManagedChannel;
+import io.grpc.Metadata;
+import io.grpc.MethodDescriptor;
+import io.grpc.netty.NettyChannelBuilder;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Calls a hub over gRPC. */
+public final class GrpcHubClient implements HubClient {
+  private static final int WINDOW_BYTES = 4 << 20;
+
+  /** A hub that is loading its journal answers late. */
+  private static final int ANSWER_SECONDS = 120;
+
+  private final String url;
+  private final HubUrl place;
+  private final ManagedChannel channel;
+
+  public GrpcHubClient(String url, @Nullable Path trusted) {
+    this.url = url;
+    this.place = HubUrl.parse(url);
+    NettyChannelBuilder builder =
+        NettyChannelBuilder.forAddress(place.host(), place.port())
+            .directExecutor()
+            .disableRetry()
+            .disableServiceConfigLookUp()
+            .flowControlWindow(WINDOW_BYTES)
+            .maxInboundMessageSize(Integer.MAX_VALUE);
+    if (!place.secure()) {
+      builder.usePlaintext();
+    } else if (trusted != null) {
+      builder.sslContext(Certificates.forClient(trusted));
+    }
+    channel = builder.build();
+  }
+
+  @Override
+  public boolean isLocal() {
+    return place.isLoopback();
+  }
+
+  private Exchange start(
+      MethodDescriptor<InputStream, InputStream> method, @Nullable String token) {
+    Metadata headers = new Metadata();
+    if (token != null) {
+      headers.put(Methods.AUTHORIZATION, Methods.BEARER + token);
+    }
+    CallOptions options =
+        method.getType() == MethodDescriptor.MethodType.UNARY
+            ? CallOptions.DEFAULT.withDeadlineAfter(ANSWER_SECONDS, TimeUnit.SECONDS)
+            : CallOptions.DEFAULT.withOnReadyThreshold(1 << 20);
+    return new Exchange(url, channel.newCall(method, options), headers);
+  }
+
+  @Override
+  public Receipt send(ByteSource file, DamagePolicy onDamage, Consumer<InputException> warnings)
+      throws InterruptedException {
+    return upload(output -> Envelope.forEachIn(file, onDamage, warnings, output));
+  }
+
+  @Override
+  public Receipt send(MessageSource source, DamagePolicy onDamage) throws InterruptedException {
+    return upload(
+        output ->
+            source.drainTo(
+                new MessageBatch.Sink() {
+                  @Override
+                  public void accept(Message message) {
+                    if (!(message instanceof Message.RaiseHorizon)) {
+                      output.accept(Envelope.of(message, true));
+                    }
+                  }
+
+                  @Override
+                  public void refuse(InputException problem) {
+                    onDamage.handle(problem);
+                  }
+                }));
+  }
+
+  private Receipt upload(Consumer<Consumer<Envelope>> content) throws InterruptedException {
+    AtomicLong sent = new AtomicLong();
+    try (Exchange exchange = start(Methods.WRITE, null)) {
+      try {
+        content.accept(
+            envelope -> {
+              try {
+                exchange.send(new EnvelopeStream(envelope));
+                sent.incrementAndGet();
+              } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new HubException("interrupted", false);
+              }
+            });
+      } catch (InputException unreadable) {
+        if (sent.get() > 0) {
+          exchange.endSending();
+          exchange.answer();
+        }
+        throw unreadable;
+      }
+      exchange.endSending();
+      exchange.answer();
+      Metadata trailers = exchange.trailers();
+      return new Receipt(
+          sent.get(),
+          count(trailers, Methods.ACCEPTED),
+          count(trailers, Methods.REFUSED),
+          "true".equals(trailers.get(Methods.DURABLE)),
+          trailers.containsKey(Methods.ACCEPTED),
+          notes(trailers).stream().findFirst().orElse(null));
+    }
+  }
+
+  private static long count(Metadata trailers, Metadata.Key<String> key) {
+    String text = trailers.get(key);
+    return text != null && text.matches("[0-9]{1,18}") ? Long.parseLong(text) : 0;
+  }
+
+  private static List<String> notes(Metadata trailers) {
+    List<String> notes = new ArrayList<>();
+    Objects.requireNonNullElse(trailers.getAll(Methods.NOTE), List.<byte[]>of())
+        .forEach(note -> notes.add(new String(note, UTF_8)));
+    return notes;
+  }
+
+  @Override
+  public List<String> export(Selection selection, Consumer<Message> output)
+      throws InterruptedException {
+    try (Exchange exchange = start(Methods.EXPORT, null)) {
+      exchange.sendOnly(JsonCodec.write(selection));
+      EnvelopeBatcher batcher = new EnvelopeBatcher(url, Limits.MESSAGE_BYTES);
+      for (byte[] envelope = exchange.receive(); envelope != null; envelope = exchange.receive()) {
+        batcher.add(envelope);
+        batcher.take().decode(MessageBatch.Sink.strict(output));
+      }
+      return notes(exchange.trailers());
+    }
+  }
+
+  private <T> T ask(
+      MethodDescriptor<InputStream, InputStream> method,
+      Object request,
+      @Nullable String token,
+      Class<T> answer)
+      throws InterruptedException {
+    try (Exchange exchange = start(method, token)) {
+      exchange.sendOnly(JsonCodec.write(request));
+      return JsonCodec.read(exchange.answer(), answer);
+    }
+  }
+
+  @Override
+  public HubStatus status() throws InterruptedException {
+    return ask(Methods.STATUS, Map.of(), null, HubStatus.class);
+  }
+
+  @Override
+  public List<StoreStatus> stores() throws InterruptedException {
+    return List.of(ask(Methods.STORES, Map.of(), null, StoreStatus[].class));
+  }
+
+  @Override
+  public PluginStatus plugins() throws InterruptedException {
+    return ask(Methods.PLUGINS, Map.of(), null, PluginStatus.class);
+  }
+
+  private String change(
+      MethodDescriptor<InputStream, InputStream> method, String name, String token)
+      throws InterruptedException {
+    return ask(method, new Methods.Named(name), token, Methods.Named.class).name();
+  }
+
+  @Override
+  public void setStrategy(String name, String token) throws InterruptedException {
+    change(Methods.SET_STRATEGY, name, token);
+  }
+
+  @Override
+  public void setSubscriber(String name, boolean running, String token)
+      throws InterruptedException {
+    change(running ? Methods.START_SUBSCRIBER : Methods.STOP_SUBSCRIBER, name, token);
+  }
+
+  @Override
+  public String drop(String recording, String token) throws InterruptedException {
+    return change(Methods.DROP, recording, token);
+  }
+
+  @Override
+  public String toJson(Object answer) {
+    return new String(JsonCodec.write(answer), UTF_8);
+  }
+
+  @Override
+  public void close() {
+    channel.shutdownNow();
+  }
+}

@@ -1,0 +1,202 @@
+package dev.millrace.ingest;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.ingest.IngestClosedException;
+import dev.millrace.api.ingest.Latencies;
+import dev.millrace.api.ingest.MemoryBudget;
+import dev.millrace.api.ingest.MemoryLimit;
+import dev.millrace.api.ingest.MemoryStats;
+import dev.millrace.api.log.Log;
+import dev.millrace.api.store.CollectionStep;
+import dev.millrace.api.store.CommitReport;
+import dev.millrace.api.store.Message;
+import dev.millrace.api.store.Snapshot;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the store within a memory limit. Its thread asks for one step of collection after another,
+ * which the strategy's threads do between the commits of the sources. Sources wait only while it is
+ * behind.
+ */
+public final class Collector implements MemoryLimit, CommitListener, AutoCloseable {
+  private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+  private final Pipeline pipeline;
+  private final Log log;
+  private final Thread thread = Faults.daemon(this::run, "millrace-collector");
+  private final Set<Held> pins = ConcurrentHashMap.newKeySet();
+  private final long[] stepNanos = new long[Latencies.RANGES];
+  private final AtomicBoolean started = new AtomicBoolean();
+
+  private volatile @Nullable MemoryBudget budget;
+  private volatile long pinnedBytes;
+  private volatile long storeBytes;
+  private volatile boolean closed;
+
+  // Guarded by this.
+  private long collectedRows;
+  private long evictedEntities;
+  private long evictedStores;
+
+  public Collector(Pipeline pipeline, Log log) {
+    this.pipeline = pipeline;
+    this.log = log;
+  }
+
+  /** About the memory that an older snapshot keeps alive. Collection frees the oldest first. */
+  public static long pinnedBy(Snapshot old, Snapshot current) {
+    return Math.max(0, Math.min(old.bytes(), current.freedBytes() - old.freedBytes()));
+  }
+
+  @Override
+  public void set(MemoryBudget changed) {
+    budget = changed;
+    if (started.compareAndSet(false, true)) {
+      pipeline.attach(this);
+      thread.start();
+    }
+    LockSupport.unpark(thread);
+    pipeline.wake();
+  }
+
+  @Override
+  public void attached(Snapshot snapshot) {
+    storeBytes = snapshot.bytes();
+  }
+
+  @Override
+  public void committed(
+      Snapshot snapshot,
+      List<Message> commands,
+      CommitReport report,
+      @Nullable CommitListener origin) {
+    storeBytes = snapshot.bytes();
+    MemoryBudget shares = requireNonNull(budget);
+    if (storeBytes + pinnedBytes > shares.target()
+        || snapshot.historyBytes() + pinnedBytes > shares.history()) {
+      LockSupport.unpark(thread);
+    }
+  }
+
+  @Override
+  public boolean holds() {
+    return storeBytes + pinnedBytes > requireNonNull(budget).store();
+  }
+
+  /** A subscriber that waits in its lane cannot take the deletions that would end the wait. */
+  @Override
+  public boolean holdsLanes() {
+    return false;
+  }
+
+  private void run() {
+    EvictionNotices notices = new EvictionNotices(log);
+    try {
+      while (!closed) {
+        MemoryBudget shares = requireNonNull(budget);
+        countPinned(shares);
+        CollectionStep.Outcome outcome =
+            pipeline.isPinnedFull()
+                ? null
+                : pipeline.collect(shares.history() - pinnedBytes, shares.target() - pinnedBytes);
+        if (outcome == null) {
+          LockSupport.parkNanos(holds() ? POLL_NANOS / 50 : POLL_NANOS);
+        } else {
+          count(outcome);
+          notices.add(outcome);
+        }
+        notices.reportIfDue();
+      }
+    } catch (IngestClosedException | InterruptedException ended) {
+      closed = true;
+    } catch (RuntimeException e) {
+      log.warn("collection has stopped: " + e.getMessage());
+    }
+  }
+
+  private void countPinned(MemoryBudget shares) {
+    Snapshot current = pipeline.snapshot();
+    long most = pipeline.pinnedBytes();
+    for (Held pin : pins) {
+      long bytes = pinnedBy(pin.snapshot, current);
+      most = Math.max(most, bytes);
+      if (bytes > shares.pinned() && pin.warned.compareAndSet(false, true)) {
+        pin.tooOld.run();
+      }
+    }
+    boolean held = holds();
+    pinnedBytes = Math.min(most, shares.pinned());
+    if (held && !holds()) {
+      pipeline.wake();
+    }
+  }
+
+  private synchronized void count(CollectionStep.Outcome outcome) {
+    collectedRows += outcome.rows();
+    evictedEntities += outcome.entities();
+    evictedStores += outcome.stores().size();
+    stepNanos[Latencies.rangeOf(outcome.longestNanos())]++;
+  }
+
+  @Override
+  public MemoryStats stats() {
+    Snapshot snapshot = pipeline.snapshot();
+    long queued = pipeline.queuedBytes();
+    MemoryBudget shares = budget;
+    synchronized (this) {
+      return new MemoryStats(
+          shares == null ? 0 : shares.limit(),
+          snapshot.bytes(),
+          snapshot.historyBytes(),
+          queued,
+          pinnedBytes,
+          collectedRows,
+          evictedEntities,
+          evictedStores,
+          LongStream.of(stepNanos).sum(),
+          new Latencies(stepNanos).percentileNanos(99));
+    }
+  }
+
+  @Override
+  public Pin pin(Runnable tooOld) {
+    Held pin = new Held(pipeline.snapshot(), tooOld);
+    pins.add(pin);
+    return pin;
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    LockSupport.unpark(thread);
+  }
+
+  private final class Held implements Pin {
+    final Snapshot snapshot;
+    final Runnable tooOld;
+    final AtomicBoolean warned = new AtomicBoolean();
+
+    Held(Snapshot snapshot, Runnable tooOld) {
+      this.snapshot = snapshot;
+      this.tooOld = tooOld;
+    }
+
+    @Override
+    public Snapshot snapshot() {
+      return snapshot;
+    }
+
+    @Override
+    public void close() {
+      pins.remove(this);
+    }
+  }
+}

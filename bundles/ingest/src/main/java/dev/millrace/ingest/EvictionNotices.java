@@ -1,0 +1,54 @@
+package dev.millrace.ingest;
+
+import dev.millrace.api.log.Log;
+import dev.millrace.api.store.CollectionStep;
+import dev.millrace.api.store.StoreId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** Tells the log what left memory whole, in a line every few seconds at most. For one thread. */
+final class EvictionNotices {
+  private static final long INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(10);
+  private static final int MAX_NAMED = 5;
+
+  private final Log log;
+  private final List<String> named = new ArrayList<>();
+  private long unnamed;
+  private long entities;
+  private long lastNanos = System.nanoTime() - INTERVAL_NANOS;
+
+  EvictionNotices(Log log) {
+    this.log = log;
+  }
+
+  void add(CollectionStep.Outcome outcome) {
+    entities += outcome.entities();
+    for (StoreId store : outcome.stores()) {
+      if (named.size() < MAX_NAMED) {
+        named.add(store.kind() + " " + store);
+      } else {
+        unnamed++;
+      }
+    }
+  }
+
+  void reportIfDue() {
+    if ((named.isEmpty() && entities == 0) || System.nanoTime() - lastNanos < INTERVAL_NANOS) {
+      return;
+    }
+    if (unnamed > 0) {
+      named.add(unnamed + " more");
+    }
+    if (entities > 0) {
+      named.add(entities == 1 ? "1 entity" : entities + " entities");
+    }
+    log.warn(
+        "static data and last values have outgrown their share of the memory limit, so the longest idle left memory whole: "
+            + String.join(", ", named));
+    named.clear();
+    unnamed = 0;
+    entities = 0;
+    lastNanos = System.nanoTime();
+  }
+}

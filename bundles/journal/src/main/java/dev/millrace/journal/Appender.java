@@ -1,0 +1,291 @@
+package dev.millrace.journal;
+
+import dev.millrace.api.log.Log;
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreEvent;
+import dev.millrace.api.store.StoreId;
+import dev.millrace.journal.directory.Catalog;
+import dev.millrace.journal.directory.Segment;
+import dev.millrace.journal.directory.SegmentWriter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.ListIterator;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The thread that writes the {@link Backlog} to the open segment, syncs it and rotates it. A write
+ * that fails is tried again at the same place for as long as it takes, while sources wait.
+ */
+final class Appender {
+  /** With the time that a sync takes, nothing stays unsynced for a second. */
+  private static final long SYNC_NANOS = TimeUnit.MILLISECONDS.toNanos(400);
+
+  /** So that a slow recording also gets footers. */
+  private static final long MAX_SEGMENT_NANOS = TimeUnit.MINUTES.toNanos(10);
+
+  private static final long RETRY_MILLIS = 200;
+  private static final int MAX_UNFINISHED = 1000;
+
+  private final Catalog catalog;
+  private final Space space;
+  private final Backlog backlog;
+  private final Runnable segmentsChanged;
+  private final Log log;
+  private final Thread thread = new Thread(this::run, "millrace-journal");
+  private final Coalescer coalescer = new Coalescer(this::write);
+  private final AtomicLong syncs = new AtomicLong();
+
+  /** The stores whose source has not ended. */
+  private final Set<StoreId> unfinished = new LinkedHashSet<>();
+
+  private boolean unfinishedChanged = true;
+  private @Nullable SegmentWriter segment;
+  private long openedNanos;
+  private boolean dirty;
+  private long dirtyNanos;
+
+  /**
+   * Set for good when a sync fails, since the system may then have dropped any page that was
+   * written.
+   */
+  private boolean doubtful;
+
+  private volatile @Nullable Segment current;
+  private volatile boolean stopped;
+
+  Appender(Catalog catalog, Space space, Backlog backlog, Runnable segmentsChanged, Log log) {
+    this.catalog = catalog;
+    this.space = space;
+    this.backlog = backlog;
+    this.segmentsChanged = segmentsChanged;
+    this.log = log;
+  }
+
+  void start() {
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /** Gives up on whatever is not written yet. */
+  void stop() throws InterruptedException {
+    stopped = true;
+    thread.join(2 * RETRY_MILLIS);
+  }
+
+  /** The open segment as of its last sync. */
+  @Nullable Segment current() {
+    return current;
+  }
+
+  long syncs() {
+    return syncs.get();
+  }
+
+  private void run() {
+    try {
+      while (!stopped) {
+        long dueNanos = dirty ? dirtyNanos + SYNC_NANOS - System.nanoTime() : SYNC_NANOS;
+        work(backlog.take(TimeUnit.NANOSECONDS.toMillis(dueNanos) + 1));
+      }
+    } catch (IOException | InterruptedException | RuntimeException | OutOfMemoryError e) {
+      if (!stopped) {
+        space.setFailure("the journal has stopped (" + e + ") and the hub needs a restart");
+      }
+    } finally {
+      backlog.end();
+    }
+  }
+
+  private void work(List<Backlog.Entry> entries) throws IOException {
+    List<Backlog.Request> requests = new ArrayList<>();
+    for (ListIterator<Backlog.Entry> next = entries.listIterator(); next.hasNext(); ) {
+      Backlog.Entry entry = next.next();
+      if (entry instanceof Backlog.Commit commit) {
+        append(commit);
+        next.set(new Backlog.Commit(List.of(), List.of(), 0));
+        backlog.done(commit);
+        syncIfDue();
+      } else if (entry instanceof Backlog.Request request) {
+        unfinishedChanged |= unfinished.removeAll(request.finished());
+        requests.add(request);
+      }
+    }
+    syncIfDue();
+    Backlog.Kind most =
+        requests.stream().map(Backlog.Request::kind).max(Comparator.naturalOrder()).orElse(null);
+    if (most == Backlog.Kind.END) {
+      unfinished.clear();
+      unfinishedChanged = true;
+    }
+    if (most != null) {
+      sync();
+    }
+    if ((most != null && most != Backlog.Kind.SYNC)
+        || System.nanoTime() - openedNanos > MAX_SEGMENT_NANOS) {
+      rotate();
+    }
+    stopped |= most == Backlog.Kind.END;
+    requests.forEach(request -> request.durable().complete(!doubtful));
+  }
+
+  /**
+   * Infos go before the commit's chunks, and activations after them. A drop comes in a commit of
+   * its own.
+   */
+  private void append(Backlog.Commit commit) throws IOException {
+    if (!dirty) {
+      dirty = true;
+      dirtyNanos = System.nanoTime();
+    }
+    for (Message command : commit.commands()) {
+      if (command instanceof Message.SetStoreInfo) {
+        write(command);
+      } else if (command instanceof Message.DropStore) {
+        drop(command.store());
+      }
+    }
+    StoreId last = null;
+    for (StoreEvent event : commit.events()) {
+      if (event.isAddition()) {
+        if (!event.store().equals(last) && !event.store().isBlueprint()) {
+          last = event.store();
+          unfinishedChanged |= unfinished.size() < MAX_UNFINISHED && unfinished.add(last);
+        }
+        coalescer.add(event.store(), event.chunk());
+      }
+    }
+    for (Message command : commit.commands()) {
+      if (command instanceof Message.ActivateBlueprint) {
+        coalescer.flush();
+        write(command);
+      }
+    }
+    if (coalescer.bytes() > space.backlogBytes / 2) {
+      coalescer.flush();
+    }
+  }
+
+  private void drop(StoreId store) throws IOException {
+    coalescer.flush();
+    rotate();
+    unfinishedChanged |= unfinished.remove(store);
+    persist(() -> catalog.update(manifest -> manifest.dropping(store)));
+    segmentsChanged.run();
+  }
+
+  private void write(Message message) {
+    try {
+      SegmentWriter target = segment != null ? segment : open();
+      if (!target.has(message.store()) && !(message instanceof Message.SetStoreInfo)) {
+        target.write(backlog.info(message.store()));
+      }
+      target.write(message);
+      space.setOpenBytes(target.bytes());
+      if (target.isFull(space.segmentBytes)) {
+        rotate();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private SegmentWriter open() throws IOException {
+    Segment listed =
+        new Segment(
+            "segment-" + catalog.nextNumber() + ".rrd", Segment.State.OPEN, 0, 0, List.of());
+    persist(() -> catalog.update(manifest -> manifest.with(listed)));
+    openedNanos = System.nanoTime();
+    segment = new SegmentWriter(catalog, listed.name(), this::persist);
+    return segment;
+  }
+
+  private void syncIfDue() throws IOException {
+    if (dirty && System.nanoTime() - dirtyNanos >= SYNC_NANOS) {
+      sync();
+    }
+  }
+
+  private void sync() throws IOException {
+    if (unfinishedChanged) {
+      unfinishedChanged = false;
+      persist(() -> catalog.noteUnfinished(unfinished));
+    }
+    coalescer.flush();
+    SegmentWriter target = segment;
+    if (dirty && target != null) {
+      try {
+        target.sync();
+        syncs.incrementAndGet();
+      } catch (IOException e) {
+        doubt(e);
+      }
+      current = target.describe(Segment.State.OPEN);
+      space.measure();
+    }
+    dirty = false;
+  }
+
+  private void rotate() throws IOException {
+    SegmentWriter target = segment;
+    if (target == null) {
+      return;
+    }
+    segment = null;
+    Segment finished = finish(target);
+    persist(() -> catalog.update(manifest -> manifest.with(finished)));
+    space.setOpenBytes(0);
+    space.measure();
+    segmentsChanged.run();
+  }
+
+  private Segment finish(SegmentWriter target) throws IOException {
+    try (target) {
+      return target.finish();
+    } catch (IOException e) {
+      doubt(e);
+      return target.describe(Segment.State.TORN);
+    }
+  }
+
+  private void doubt(IOException failure) throws IOException {
+    if (stopped) {
+      throw failure;
+    }
+    if (!doubtful) {
+      log.warn(
+          catalog.directory
+              + ": cannot sync: "
+              + InputException.describe(failure)
+              + "; until a restart, no reply says that data is durable");
+    }
+    doubtful = true;
+  }
+
+  private void persist(SegmentWriter.Action action) throws IOException {
+    for (boolean failed = false; ; failed = true) {
+      try {
+        action.run();
+        if (failed) {
+          space.setFailure(null);
+          backlog.wakeSources();
+        }
+        return;
+      } catch (IOException e) {
+        if (stopped) {
+          throw e;
+        }
+        space.setFailure("cannot write: " + InputException.describe(e));
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(RETRY_MILLIS));
+      }
+    }
+  }
+}

@@ -1,0 +1,125 @@
+package dev.millrace.journal;
+
+import dev.millrace.api.journal.JournalSettings;
+import dev.millrace.api.log.Log;
+import dev.millrace.chunk.text.Sizes;
+import dev.millrace.journal.directory.Catalog;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** How much room the journal has, and whether sources must wait for more. Any thread may use it. */
+final class Space {
+  private static final long MAX_SEGMENT_BYTES = 256 << 20;
+
+  /** Left free on the disk, so that the manifest and a checkpoint can still be written. */
+  private static final long MAX_RESERVE_BYTES = 256 << 20;
+
+  final long limit;
+  final long segmentBytes;
+
+  /** The most that may wait to be written. */
+  final long backlogBytes;
+
+  private final long reserve;
+  private final boolean deletes;
+  private final Catalog catalog;
+  private final Log log;
+
+  private volatile long openBytes;
+  private volatile @Nullable String shortage;
+  private volatile @Nullable String failure;
+  private volatile long excess;
+  private boolean warnedNear;
+  private @Nullable String reported;
+
+  Space(JournalSettings settings, Catalog catalog, Log log) {
+    this.catalog = catalog;
+    this.log = log;
+    // Its own files count as free, or the limit would shrink with every restart.
+    limit =
+        settings.diskLimit() > 0
+            ? settings.diskLimit()
+            : (catalog.disk.freeBytes(catalog.directory) + catalog.manifest().bytes()) / 2;
+    segmentBytes =
+        settings.segmentBytes() > 0
+            ? settings.segmentBytes()
+            : Math.max(
+                64 << 10,
+                Math.min(MAX_SEGMENT_BYTES, Math.min(limit / 16, settings.memory().limit() / 4)));
+    backlogBytes = Math.min(settings.memory().queues() / 4, limit / 8);
+    reserve = Math.min(MAX_RESERVE_BYTES, limit / 8);
+    deletes = settings.whenFull() == JournalSettings.WhenFull.DROP_OLDEST;
+    measure();
+  }
+
+  long usedBytes() {
+    return catalog.manifest().bytes() + openBytes;
+  }
+
+  /** Why sources wait; null unless they do. */
+  @Nullable String shortage() {
+    String failed = failure;
+    return failed != null ? failed : shortage;
+  }
+
+  /** How much should be deleted, where that is allowed. */
+  long excess() {
+    return excess;
+  }
+
+  boolean hasRoomFor(long bytes) {
+    return catalog.disk.freeBytes(catalog.directory) > bytes + reserve / 4;
+  }
+
+  void setOpenBytes(long bytes) {
+    openBytes = bytes;
+  }
+
+  /** Says why writing fails, or with null that it works again. */
+  void setFailure(@Nullable String cause) {
+    if (!Objects.equals(cause, failure)) {
+      failure = cause;
+      measure();
+    }
+  }
+
+  /** Sources stop short of the limit, since what is on its way still has to be written. */
+  synchronized void measure() {
+    long used = usedBytes();
+    long free = catalog.disk.freeBytes(catalog.directory);
+    long room = limit - Math.min(limit / 8, MAX_RESERVE_BYTES) - used;
+    shortage =
+        free < reserve
+            ? "the disk is nearly full"
+            : room <= 0 ? "the journal has reached its disk limit of " + Sizes.text(limit) : null;
+    long wanted = Math.max(used - limit / 4 * 3, reserve * 3 / 2 - free);
+    excess = deletes ? Math.max(0, wanted) : 0;
+    if (!warnedNear && used >= limit / 10 * 7) {
+      log.warn(
+          catalog.directory
+              + ": the journal has "
+              + Sizes.text(used)
+              + " of its "
+              + Sizes.text(limit)
+              + "; "
+              + (deletes
+                  ? "its oldest segments will be deleted to make room"
+                  : "at that limit, writers will wait"));
+    }
+    warnedNear = used >= limit / 10 * (warnedNear ? 5 : 7);
+    report(failure == null && deletes && free >= reserve ? null : shortage());
+  }
+
+  private void report(@Nullable String cause) {
+    if (!Objects.equals(cause, reported)) {
+      log.warn(
+          catalog.directory
+              + ": "
+              + (cause == null
+                  ? "there is room again, and writers go on"
+                  : cause
+                      + ", so writers wait until there is room; `millrace drop` deletes a recording"));
+    }
+    reported = cause;
+  }
+}

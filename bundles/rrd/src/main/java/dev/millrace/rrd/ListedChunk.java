@@ -1,0 +1,96 @@
+package dev.millrace.rrd;
+
+import dev.millrace.api.store.ChunkHandle;
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.Message;
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.ChunkAppender;
+import dev.millrace.chunk.ChunkId;
+import dev.millrace.chunk.ChunkSchema;
+import dev.millrace.chunk.Chunks;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.TimeRange;
+import dev.millrace.chunk.error.MalformedDataException;
+import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.rrd.wire.Framing;
+import java.io.IOException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A chunk at a known place in a file. */
+final class ListedChunk implements ChunkHandle {
+  final EntityPath entity;
+
+  /** Of its protobuf. */
+  final long offset;
+
+  final long size;
+
+  private final ChunkLoader file;
+  private final ChunkId id;
+  private final ChunkSchema schema;
+  private final int rowCount;
+
+  /** The least and greatest time on each of the schema's timelines. */
+  private final long[] bounds;
+
+  ListedChunk(
+      ChunkLoader file,
+      EntityPath entity,
+      ChunkId id,
+      ChunkSchema schema,
+      int rowCount,
+      Function<String, TimeRange> ranges,
+      long offset,
+      long size) {
+    this.file = file;
+    this.entity = entity;
+    this.id = id;
+    this.schema = schema;
+    this.rowCount = rowCount;
+    this.offset = offset;
+    this.size = size;
+    bounds = new long[2 * schema.timelineCount()];
+    for (int i = 0; i < schema.timelineCount(); i++) {
+      TimeRange range = ranges.apply(schema.timelines().get(i).name());
+      bounds[2 * i] = range.min();
+      bounds[2 * i + 1] = range.max();
+    }
+  }
+
+  @Override
+  public ChunkSchema schema() {
+    return schema;
+  }
+
+  @Override
+  public int rowCount() {
+    return rowCount;
+  }
+
+  @Override
+  public @Nullable TimeRange range(String timeline) {
+    int index = schema.timelineIndex(timeline);
+    return index < 0 ? null : new TimeRange(bounds[2 * index], bounds[2 * index + 1]);
+  }
+
+  @Override
+  public Chunk load() {
+    long start = offset - Framing.PREFIX_BYTES;
+    try {
+      Chunk chunk =
+          ((Message.AddChunk) file.decode(Framing.CHUNK, file.read(offset, size), offset)).chunk();
+      if (!chunk.id().equals(id)
+          || !schema.timelines().stream()
+              .allMatch(timeline -> chunk.times(timeline.name()) != null)) {
+        throw new MalformedDataException("it is not the chunk that the footer lists there");
+      }
+      return Chunks.sortedByRowId(chunk);
+    } catch (MillraceException e) {
+      file.onDamage.handle(Framing.damaged(file.bytes.name(), start, size, e));
+      return new ChunkAppender(entity, schema).build();
+    } catch (IOException e) {
+      throw new InputException(file.bytes.name(), start, 0, InputException.describe(e));
+    }
+  }
+}

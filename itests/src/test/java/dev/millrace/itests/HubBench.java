@@ -1,0 +1,231 @@
+package dev.millrace.itests;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.millrace.api.hub.HubStatus;
+import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.ingest.IngestStats;
+import dev.millrace.rrd.Envelope;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.DoubleStream;
+
+/** The hub's benchmarks, which {@code itests/hub-bench} runs and docs/performance.md describes. */
+public final class HubBench {
+  private static final int ROUNDS = 7;
+
+  private final Path workloads;
+  private final Path rerun;
+  private final Path scratch = Files.createTempDirectory("millrace-bench");
+
+  private HubBench(Path workloads, Path rerun) throws IOException {
+    this.workloads = workloads;
+    this.rerun = rerun;
+  }
+
+  /** Takes the folder of the workloads, Rerun's prefix, and the benchmarks to run. */
+  public static void main(String[] arguments) throws Exception {
+    HubBench bench = new HubBench(Path.of(arguments[0]), Path.of(arguments[1], "bin/rerun"));
+    for (String name : List.of(arguments).subList(2, arguments.length)) {
+      try {
+        switch (name) {
+          case "intake" -> bench.intake();
+          case "latency" -> bench.latency();
+          case "drain" -> bench.drain();
+          case "mixed", "meshes" ->
+              new MemoryBench(bench.scratch.resolve("data")).run(name.equals("meshes"));
+          default -> throw new IllegalArgumentException("no benchmark is called " + name);
+        }
+      } finally {
+        Run.of("rm", "-rf", bench.scratch);
+      }
+    }
+  }
+
+  /** A file's messages, framed for gRPC, with where each ends. */
+  private record Encoded(ByteBuffer bytes, List<Integer> ends) {
+    /**
+     * Makes it another recording, by changing the first letter of the application id in each
+     * message.
+     */
+    void rename(int round) {
+      byte[] name = "orkloads".getBytes(US_ASCII);
+      byte[] all = bytes.array();
+      for (int i = 0; i < ends.size(); i++) {
+        int at = i == 0 ? 0 : ends.get(i - 1);
+        while (!Arrays.equals(all, at, at + name.length, name, 0, name.length)) {
+          at++;
+        }
+        all[at - 1] = (byte) ('a' + round);
+      }
+    }
+
+    /** Messages a second, up to the reply. */
+    double sendTo(int port) throws Exception {
+      long start = System.nanoTime();
+      try (RawWriter writer = new RawWriter(port)) {
+        writer.write(bytes.array());
+        require(writer.finish(), "the server did not reply");
+      }
+      return ends.size() / seconds(start, System.nanoTime());
+    }
+  }
+
+  private Encoded encode(String workload) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    List<Integer> ends = new ArrayList<>();
+    try (ByteSource file = ByteSource.of(workloads.resolve(workload + ".rrd"))) {
+      Envelope.forEachIn(
+          file,
+          DamagePolicy.STOP,
+          warning -> {},
+          envelope -> {
+            RawWriter.frameTo(bytes, envelope);
+            ends.add(bytes.size());
+          });
+    }
+    return new Encoded(ByteBuffer.wrap(bytes.toByteArray()), ends);
+  }
+
+  private void intake() throws Exception {
+    Encoded scalars = encode("scalars");
+    double[] ours = new double[ROUNDS];
+    double[] theirs = new double[ROUNDS];
+    try (HubProcess hub = new HubProcess(scratch.resolve("data"));
+        RerunServer server = new RerunServer()) {
+      for (int round = 0; round < ROUNDS; round++) {
+        scalars.rename(round);
+        ours[round] = scalars.sendTo(hub.port);
+        Thread.sleep(1000);
+        theirs[round] = scalars.sendTo(server.port);
+      }
+      IngestStats stats = hub.client().status().ingest();
+      require(
+          stats.messages() == (long) ROUNDS * scalars.ends.size() && stats.droppedCells() == 0,
+          "the hub has " + stats);
+    }
+    System.out.printf(
+        "intake, messages a second: hub %s; Rerun %s%n",
+        describe(ours, "%,.0f"), describe(theirs, "%,.0f"));
+  }
+
+  /**
+   * Twenty seconds at 10,000 a second, each message written by itself. The hub measures the last
+   * ten.
+   */
+  private void latency() throws Exception {
+    Encoded scalars = encode("scalars");
+    try (HubProcess hub = new HubProcess(scratch.resolve("data"));
+        RawWriter writer = new RawWriter(hub.port)) {
+      hub.client().status();
+      long start = System.nanoTime();
+      for (int i = 0; i < scalars.ends.size(); i++) {
+        LockSupport.parkNanos(start + i * 100_000L - System.nanoTime());
+        writer.write(
+            scalars.bytes.array(), i == 0 ? 0 : scalars.ends.get(i - 1), scalars.ends.get(i));
+      }
+      double rate = scalars.ends.size() / seconds(start, System.nanoTime());
+      HubStatus status = hub.client().status();
+      System.out.printf(
+          "latency at %,.0f a second: median %.2f ms, 99th percentile %.2f ms%n",
+          rate, (double) status.latencyP50Nanos() / 1e6, (double) status.latencyP99Nanos() / 1e6);
+    }
+  }
+
+  private void drain() throws Exception {
+    Encoded traffic = encode("air-traffic");
+    double[] ours = new double[ROUNDS];
+    double[] theirs = new double[ROUNDS];
+    try (HubProcess hub = new HubProcess(scratch.resolve("data"));
+        RerunServer server = new RerunServer()) {
+      traffic.sendTo(hub.port);
+      traffic.sendTo(server.port);
+      Thread.sleep(10_000);
+      for (int round = 0; round < ROUNDS; round++) {
+        ours[round] = drain(hub.port, 1);
+        theirs[round] = drain(server.port, traffic.ends.size());
+      }
+      try (Viewer viewer = new Viewer(hub.port, true).readOn()) {
+        long rows = hub.client().status().ingest().rows();
+        Await.until(() -> viewer.rows() == rows);
+      }
+    }
+    System.out.printf(
+        "drain, seconds: hub %s; Rerun %s%n", describe(ours, "%.2f"), describe(theirs, "%.2f"));
+  }
+
+  /** The time up to the last message, which a second of silence shows to be the last. */
+  private static double drain(int port, long leastMessages) throws Exception {
+    long start = System.nanoTime();
+    try (Viewer viewer = new Viewer(port, false).readOn()) {
+      Await.until(
+          () ->
+              viewer.count.get() >= leastMessages
+                  && seconds(viewer.lastNanos, System.nanoTime()) > 1);
+      return seconds(start, viewer.lastNanos);
+    }
+  }
+
+  private static double seconds(long fromNanos, long toNanos) {
+    return (double) (toNanos - fromNanos) / 1e9;
+  }
+
+  private static String describe(double[] rounds, String format) {
+    double[] sorted = DoubleStream.of(rounds).sorted().toArray();
+    return ("median # (first #, from # to #)".replace("#", format))
+        .formatted(sorted[ROUNDS / 2], rounds[0], sorted[0], sorted[ROUNDS - 1]);
+  }
+
+  static void require(boolean condition, String otherwise) {
+    if (!condition) {
+      throw new IllegalStateException(otherwise);
+    }
+  }
+
+  private final class RerunServer implements AutoCloseable {
+    final int port;
+    private final Process process;
+
+    RerunServer() throws Exception {
+      try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+        port = free.getLocalPort();
+      }
+      process =
+          new ProcessBuilder(
+                  rerun.toString(),
+                  "--serve-grpc",
+                  "--bind",
+                  "127.0.0.1",
+                  "--port",
+                  Integer.toString(port))
+              .redirectErrorStream(true)
+              .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+              .start();
+      Await.until(
+          () -> {
+            try (Socket probe = new Socket(InetAddress.getLoopbackAddress(), port)) {
+              return probe.isConnected();
+            } catch (IOException notYet) {
+              return false;
+            }
+          });
+    }
+
+    @Override
+    public void close() {
+      process.descendants().forEach(ProcessHandle::destroyForcibly);
+      process.destroyForcibly();
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package dev.millrace.itests;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.api.hub.HubClient;
+import dev.millrace.api.hub.Hubs;
+import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.ingest.MessageBatch;
+import dev.millrace.api.store.Message;
+import dev.millrace.api.store.Selection;
+import dev.millrace.hub.client.GrpcHubClient;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A hub in a process of its own, on a free port of 127.0.0.1. */
+final class HubProcess implements AutoCloseable {
+  private static final Pattern LISTENING =
+      Pattern.compile("Listening at (\\S+:(\\d+)/proxy)[\\s\\S]*To view");
+
+  final Path directory;
+  final Process process;
+  final String url;
+  final int port;
+  private final Path log;
+  private HubClient client;
+
+  /** Returns once it takes data. */
+  HubProcess(Path directory, Object... options) throws Exception {
+    this.directory = directory;
+    log = Files.createTempFile("millrace-hub", ".log");
+    List<String> command =
+        Stream.concat(
+                Stream.of(Run.MILLRACE, "serve", "--port", 0, "--data-dir", directory),
+                Stream.of(options))
+            .map(Object::toString)
+            .toList();
+    ProcessBuilder builder =
+        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+    builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    process = builder.start();
+    try {
+      Await.until(() -> !process.isAlive() || LISTENING.matcher(log()).find());
+      Matcher found = LISTENING.matcher(log());
+      if (!found.find()) {
+        throw new AssertionError("the hub did not start: " + log());
+      }
+      url = found.group(1);
+      port = Integer.parseInt(found.group(2));
+    } catch (Exception | AssertionError e) {
+      process.destroyForcibly();
+      throw e;
+    }
+  }
+
+  String log() throws IOException {
+    return new String(Files.readAllBytes(log), UTF_8);
+  }
+
+  HubClient client() {
+    client = client != null ? client : new GrpcHubClient(url, null);
+    return client;
+  }
+
+  String token() throws IOException {
+    return Files.readString(directory.resolve(Hubs.TOKEN_FILE)).strip();
+  }
+
+  HubClient.Receipt send(List<? extends Message> messages) throws InterruptedException {
+    Iterator<? extends Message> next = messages.iterator();
+    return client()
+        .send(
+            unused -> next.hasNext() ? MessageBatch.of(List.of(next.next())) : null,
+            DamagePolicy.STOP);
+  }
+
+  /** The chunks of an export of everything. */
+  List<Message.AddChunk> export() throws InterruptedException {
+    List<Message> messages = new ArrayList<>();
+    client().export(Selection.ALL, messages::add);
+    return Recordings.additions(messages);
+  }
+
+  /** The most memory that it has had resident, on Linux. */
+  long peakBytes() throws IOException {
+    Matcher peak =
+        Pattern.compile("VmHWM:\\s*(\\d+)")
+            .matcher(Files.readString(Path.of("/proc/" + process.pid() + "/status")));
+    return peak.find() ? Long.parseLong(peak.group(1)) * 1024 : -1;
+  }
+
+  /** Sends SIGTERM, and returns the exit code. */
+  int stop() throws InterruptedException {
+    process.toHandle().destroy();
+    if (!process.waitFor(45, TimeUnit.SECONDS)) {
+      throw new AssertionError("the hub did not stop");
+    }
+    return process.exitValue();
+  }
+
+  void kill() {
+    process.destroyForcibly().onExit().join();
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (client != null) {
+      client.close();
+    }
+    process.toHandle().destroy();
+    process.onExit().completeOnTimeout(process, 15, TimeUnit.SECONDS).join();
+    kill();
+    Files.deleteIfExists(log);
+  }
+}

@@ -1,0 +1,84 @@
+package dev.millrace.itests;
+
+import dev.millrace.api.ingest.MessageBatch;
+import dev.millrace.api.store.Message;
+import dev.millrace.chunk.error.Limits;
+import dev.millrace.hub.net.Methods;
+import dev.millrace.rrd.EnvelopeBatcher;
+import io.grpc.CallOptions;
+import io.grpc.ClientCall;
+import io.grpc.ManagedChannel;
+import io.grpc.Metadata;
+import io.grpc.Status;
+import io.grpc.netty.NettyChannelBuilder;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A call of {@code ReadMessages}, which takes no more than it is told to. */
+final class Viewer extends ClientCall.Listener<InputStream> implements AutoCloseable {
+  final AtomicLong count = new AtomicLong();
+  final CompletableFuture<Status> ended = new CompletableFuture<>();
+  volatile long lastNanos = System.nanoTime();
+  private final List<Message> messages = new ArrayList<>();
+  private final EnvelopeBatcher batcher;
+  private final ManagedChannel channel;
+  private final ClientCall<InputStream, InputStream> call;
+
+  /** One that does not decode only counts. */
+  Viewer(int port, boolean decodes) {
+    batcher = decodes ? new EnvelopeBatcher("the hub", Limits.MESSAGE_BYTES) : null;
+    channel =
+        NettyChannelBuilder.forAddress("127.0.0.1", port)
+            .usePlaintext()
+            .directExecutor()
+            .flowControlWindow(2 << 20)
+            .maxInboundMessageSize(Integer.MAX_VALUE)
+            .build();
+    call = channel.newCall(Methods.READ, CallOptions.DEFAULT);
+    call.start(this, new Metadata());
+    call.sendMessage(InputStream.nullInputStream());
+    call.halfClose();
+  }
+
+  Viewer readOn() {
+    call.request(Integer.MAX_VALUE);
+    return this;
+  }
+
+  @Override
+  public synchronized void onMessage(InputStream message) {
+    try {
+      if (batcher != null) {
+        batcher.add(Methods.read(message));
+        batcher.take().decode(MessageBatch.Sink.strict(messages::add));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    lastNanos = System.nanoTime();
+    count.incrementAndGet();
+  }
+
+  @Override
+  public void onClose(Status status, Metadata trailers) {
+    ended.complete(status);
+  }
+
+  synchronized List<Message> messages() {
+    return List.copyOf(messages);
+  }
+
+  long rows() {
+    return Recordings.additions(messages()).stream().mapToLong(add -> add.chunk().rowCount()).sum();
+  }
+
+  @Override
+  public void close() {
+    channel.shutdownNow();
+  }
+}
