@@ -311,7 +311,7 @@ class BadInputTest {
         Recordings.chunks(
                 Recordings.load(Files.readAllBytes(Recordings.fixture(fixture))).stores().get(0))
             .toList()) {
-      byte[] sound = ChunkEncoder.encode(chunk);
+      byte[] sound = new ChunkEncoder().encode(chunk).toBytes();
       ChunkDecoder decoder = new ChunkDecoder();
       for (int i = 0; i < 400; i++) {
         byte[] damaged = sound.clone();
@@ -325,7 +325,8 @@ class BadInputTest {
           refused++;
           continue;
         }
-        Chunk copy = decode(ChunkEncoder.encode(Chunks.slice(read, 0, read.rowCount())));
+        Chunk copy =
+            decode(new ChunkEncoder().encode(Chunks.slice(read, 0, read.rowCount())).toBytes());
         assertThat(Recordings.cells(Stream.of(copy))).isEqualTo(Recordings.cells(Stream.of(read)));
       }
     }

@@ -8,6 +8,7 @@ import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.rrd.Envelope;
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -18,8 +19,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /** The hub's benchmarks, which {@code itests/hub-bench} runs and docs/performance.md describes. */
 public final class HubBench {
@@ -43,12 +46,14 @@ public final class HubBench {
           case "intake" -> bench.intake();
           case "latency" -> bench.latency();
           case "drain" -> bench.drain();
+          case "steps" -> StepBench.run(bench.workloads);
+          case "viewer" -> bench.drainByRerun();
           case "mixed", "meshes" ->
               new MemoryBench(bench.scratch.resolve("data")).run(name.equals("meshes"));
           default -> throw new IllegalArgumentException("no benchmark is called " + name);
         }
       } finally {
-        Run.of("rm", "-rf", bench.scratch);
+        delete(bench.scratch.toFile());
       }
     }
   }
@@ -145,6 +150,8 @@ public final class HubBench {
 
   private void drain() throws Exception {
     Encoded traffic = encode("air-traffic");
+    double[] oursDecoded = new double[ROUNDS];
+    double[] theirsDecoded = new double[ROUNDS];
     double[] ours = new double[ROUNDS];
     double[] theirs = new double[ROUNDS];
     try (HubProcess hub = new HubProcess(scratch.resolve("data"));
@@ -153,28 +160,88 @@ public final class HubBench {
       traffic.sendTo(server.port);
       Thread.sleep(10_000);
       for (int round = 0; round < ROUNDS; round++) {
-        ours[round] = drain(hub.port, 1);
-        theirs[round] = drain(server.port, traffic.ends.size());
+        ours[round] = drain(hub.port, 1, false);
+        theirs[round] = drain(server.port, traffic.ends.size(), false);
+        oursDecoded[round] = drain(hub.port, 1, true);
+        theirsDecoded[round] = drain(server.port, traffic.ends.size(), true);
       }
-      try (Viewer viewer = new Viewer(hub.port, true).readOn()) {
+      try (Viewer viewer = new Viewer(hub.port).readOn()) {
         long rows = hub.client().status().ingest().rows();
         Await.until(() -> viewer.rows() == rows);
       }
     }
     System.out.printf(
-        "drain, seconds: hub %s; Rerun %s%n", describe(ours, "%.2f"), describe(theirs, "%.2f"));
+        "drain, decoding, seconds: hub %s; Rerun %s%n",
+        describe(oursDecoded, "%.2f"), describe(theirsDecoded, "%.2f"));
+    System.out.printf(
+        "drain, discarding, seconds: hub %s; Rerun %s%n",
+        describe(ours, "%.2f"), describe(theirs, "%.2f"));
+  }
+
+  /** The late client is Rerun's own, which saves what it gets. Three rounds. */
+  private void drainByRerun() throws Exception {
+    Encoded traffic = encode("air-traffic");
+    try (HubProcess hub = new HubProcess(scratch.resolve("data"));
+        RerunServer server = new RerunServer()) {
+      traffic.sendTo(hub.port);
+      traffic.sendTo(server.port);
+      Thread.sleep(10_000);
+      for (int round = 0; round < 3; round++) {
+        System.out.printf(
+            "drain by Rerun's client, seconds: hub %.2f; Rerun %.2f%n",
+            save(hub.port), save(server.port));
+      }
+    }
+  }
+
+  private double save(int port) throws Exception {
+    File file = scratch.resolve("saved.rrd").toFile();
+    long start = System.nanoTime();
+    long grown = start;
+    Process client =
+        new ProcessBuilder(
+                rerun.toString(),
+                "--bind",
+                "127.0.0.1",
+                "--save",
+                file.toString(),
+                "rerun+http://127.0.0.1:" + port + "/proxy")
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            .start();
+    try {
+      for (long size = 0;
+          size < 1_000_000 || seconds(grown, System.nanoTime()) < 2;
+          Thread.sleep(10)) {
+        require(
+            client.isAlive() && seconds(start, System.nanoTime()) < 120,
+            "Rerun's client does not save");
+        grown = file.length() > size ? System.nanoTime() : grown;
+        size = file.length();
+      }
+      return seconds(start, grown);
+    } finally {
+      client.descendants().forEach(ProcessHandle::destroyForcibly);
+      client.destroyForcibly().waitFor();
+      delete(file);
+    }
   }
 
   /** The time up to the last message, which a second of silence shows to be the last. */
-  private static double drain(int port, long leastMessages) throws Exception {
+  private static double drain(int port, long leastMessages, boolean decoding) throws Exception {
     long start = System.nanoTime();
-    try (Viewer viewer = new Viewer(port, false).readOn()) {
+    try (Viewer viewer = new Viewer(port, decoding ? message -> {} : null).readOn()) {
       Await.until(
           () ->
               viewer.count.get() >= leastMessages
                   && seconds(viewer.lastNanos, System.nanoTime()) > 1);
       return seconds(start, viewer.lastNanos);
     }
+  }
+
+  private static void delete(File file) {
+    Stream.of(Objects.requireNonNullElse(file.listFiles(), new File[0])).forEach(HubBench::delete);
+    file.delete();
   }
 
   private static double seconds(long fromNanos, long toNanos) {

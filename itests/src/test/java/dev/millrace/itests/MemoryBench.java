@@ -6,7 +6,7 @@ import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.Cell;
 import dev.millrace.chunk.Row;
 import dev.millrace.chunk.text.Sizes;
-import dev.millrace.rrd.Envelope;
+import dev.millrace.rrd.EnvelopeEncoder;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,6 +25,7 @@ final class MemoryBench {
 
   private final Path directory;
   private final Random random = new Random(1);
+  private final EnvelopeEncoder encoder = new EnvelopeEncoder(false);
   private long frame;
 
   MemoryBench(Path directory) {
@@ -39,13 +40,13 @@ final class MemoryBench {
     List<String> history = new ArrayList<>();
     long start = System.nanoTime();
     try (HubProcess hub = new HubProcess(directory, "--memory-limit", "256MB");
-        Viewer frozen = new Viewer(hub.port, false)) {
+        Viewer frozen = new Viewer(hub.port)) {
       RawWriter writer = new RawWriter(hub.port);
       LongSummaryStatistics retained = new LongSummaryStatistics();
       for (int step = 1; step <= steps; step++) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream(noise.length + 500_000);
         (meshes ? recording(step, blob) : mixed(blob))
-            .forEach(message -> RawWriter.frameTo(bytes, Envelope.of(message, false)));
+            .forEach(message -> RawWriter.frameTo(bytes, encoder.encode(message)));
         writer.write(bytes.toByteArray());
         if (meshes || step == steps) {
           HubBench.require(writer.finish(), "the hub did not reply: " + hub.log());

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.millrace.api.store.Message;
 import dev.millrace.hub.net.Methods;
 import dev.millrace.rrd.Envelope;
+import dev.millrace.rrd.EnvelopeEncoder;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
@@ -86,7 +87,8 @@ final class RawWriter implements AutoCloseable {
 
   static byte[] framed(List<? extends Message> messages) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    messages.forEach(message -> frameTo(bytes, Envelope.of(message, true)));
+    EnvelopeEncoder encoder = new EnvelopeEncoder(true);
+    messages.forEach(message -> frameTo(bytes, encoder.encode(message)));
     return bytes.toByteArray();
   }
 
@@ -123,6 +125,11 @@ final class RawWriter implements AutoCloseable {
   boolean finish() throws Exception {
     frame(DATA, 1, 1, new byte[0], 0, 0, true);
     return ended.get(5, TimeUnit.MINUTES);
+  }
+
+  /** Sends no more, as the system does for a process that has died. */
+  void hangUp() throws IOException {
+    socket.shutdownOutput();
   }
 
   private void frame(

@@ -9,9 +9,11 @@ import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.ChunkStore;
+import dev.millrace.api.store.CommitReport;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.api.store.Transaction;
 import dev.millrace.chunk.Cell;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkBuilder;
@@ -41,6 +43,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
@@ -247,5 +250,13 @@ final class Recordings {
 
   static List<Long> range(long from, long to) {
     return LongStream.range(from, to).boxed().toList();
+  }
+
+  /** Applies and publishes a transaction on this thread. */
+  static CommitReport commit(ChunkStore store, Transaction transaction) {
+    long commit = store.snapshot().commit() + 1;
+    BitSet.valueOf(new long[] {transaction.partitions()}).stream()
+        .forEach(partition -> transaction.apply(partition, commit));
+    return transaction.publish(commit);
   }
 }

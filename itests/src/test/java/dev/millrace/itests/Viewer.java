@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
 /** A call of {@code ReadMessages}, which takes no more than it is told to. */
 final class Viewer extends ClientCall.Listener<InputStream> implements AutoCloseable {
@@ -25,13 +26,24 @@ final class Viewer extends ClientCall.Listener<InputStream> implements AutoClose
   final CompletableFuture<Status> ended = new CompletableFuture<>();
   volatile long lastNanos = System.nanoTime();
   private final List<Message> messages = new ArrayList<>();
-  private final EnvelopeBatcher batcher;
+  private final EnvelopeBatcher batcher = new EnvelopeBatcher("the hub", Limits.MESSAGE_BYTES);
+  private final Consumer<Message> output;
   private final ManagedChannel channel;
   private final ClientCall<InputStream, InputStream> call;
 
-  /** One that does not decode only counts. */
-  Viewer(int port, boolean decodes) {
-    batcher = decodes ? new EnvelopeBatcher("the hub", Limits.MESSAGE_BYTES) : null;
+  /** Keeps the messages. */
+  Viewer(int port) {
+    this(port, null, true);
+  }
+
+  /** Hands each message over, or with null only counts them. */
+  Viewer(int port, Consumer<Message> output) {
+    this(port, output, false);
+  }
+
+  private Viewer(int port, Consumer<Message> output, boolean keeps) {
+    this.output = keeps ? messages::add : output;
+
     channel =
         NettyChannelBuilder.forAddress("127.0.0.1", port)
             .usePlaintext()
@@ -53,9 +65,9 @@ final class Viewer extends ClientCall.Listener<InputStream> implements AutoClose
   @Override
   public synchronized void onMessage(InputStream message) {
     try {
-      if (batcher != null) {
+      if (output != null) {
         batcher.add(Methods.read(message));
-        batcher.take().decode(MessageBatch.Sink.strict(messages::add));
+        batcher.take().decode(MessageBatch.Sink.strict(output));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

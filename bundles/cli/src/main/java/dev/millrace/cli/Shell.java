@@ -33,6 +33,8 @@ final class Shell {
     ServiceRegistration<ShellCommands> registration =
         context.registerService(ShellCommands.class, commands, properties);
     CommandProcessor gogo = context.getService(context.getServiceReference(CommandProcessor.class));
+    ServiceRegistration<Converter> converter =
+        context.registerService(Converter.class, new BundleConverter(context), null);
     BufferedReader input =
         new BufferedReader(new InputStreamReader(new FileInputStream(FileDescriptor.in), UTF_8));
     OutputStream out = new FileOutputStream(FileDescriptor.out);
@@ -55,6 +57,7 @@ final class Shell {
         Thread.sleep(20);
       }
     } finally {
+      converter.unregister();
       registration.unregister();
     }
   }

@@ -13,7 +13,7 @@ import dev.millrace.hub.net.EnvelopeStream;
 import dev.millrace.hub.net.Listener;
 import dev.millrace.hub.net.Methods;
 import dev.millrace.query.QueryException;
-import dev.millrace.rrd.Envelope;
+import dev.millrace.rrd.EnvelopeEncoder;
 import io.grpc.Grpc;
 import io.grpc.Metadata;
 import io.grpc.ServerCall;
@@ -23,6 +23,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,7 @@ abstract class Call extends ServerCall.Listener<InputStream> {
   final ServerCall<InputStream, InputStream> call;
   final String address;
   final Metadata trailers = new Metadata();
+  private final EnvelopeEncoder encoder;
   private byte[] request = {};
   private boolean headersSent;
 
@@ -49,7 +51,13 @@ abstract class Call extends ServerCall.Listener<InputStream> {
   Call(HubContext hub, ServerCall<InputStream, InputStream> call) {
     this.hub = hub;
     this.call = call;
-    this.address = Listener.describe(call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR));
+    SocketAddress peer = call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR);
+    this.address = Listener.describe(peer);
+    // Compression pays on a network, and only costs within this machine.
+    this.encoder =
+        new EnvelopeEncoder(
+            !(peer instanceof InetSocketAddress internet
+                && internet.getAddress().isLoopbackAddress()));
     call.setOnReadyThreshold(UNSENT_BYTES);
   }
 
@@ -166,14 +174,10 @@ abstract class Call extends ServerCall.Listener<InputStream> {
     call.sendMessage(new ByteArrayInputStream(message));
   }
 
-  /** Compression pays on a network, and only costs on this machine. */
   final void send(Message message) throws InterruptedException {
     sendHeaders();
     awaitReady();
-    boolean local =
-        call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR) instanceof InetSocketAddress peer
-            && peer.getAddress().isLoopbackAddress();
-    call.sendMessage(new EnvelopeStream(Envelope.of(message, !local)));
+    call.sendMessage(new EnvelopeStream(encoder.encode(message)));
   }
 
   final void note(String sentence) {

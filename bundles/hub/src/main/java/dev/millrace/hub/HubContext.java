@@ -3,13 +3,17 @@ package dev.millrace.hub;
 import dev.millrace.api.hub.HubSettings;
 import dev.millrace.api.ingest.MemoryBudget;
 import dev.millrace.api.journal.Journal;
+import dev.millrace.api.store.StoreId;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** What the calls of one hub share. */
 final class HubContext {
   private final HubSettings settings;
   private final HubLog log;
+  private final Map<StoreId, Integer> writers = new ConcurrentHashMap<>();
   private final Gate gate = new Gate();
   private final CompletableFuture<String> failure = new CompletableFuture<>();
   private volatile @Nullable Journal journal;
@@ -46,5 +50,16 @@ final class HubContext {
 
   CompletableFuture<String> failure() {
     return failure;
+  }
+
+  /** Notes that one more source writes to a store. */
+  void opened(StoreId store) {
+    writers.merge(store, 1, Integer::sum);
+  }
+
+  /** Notes that a source has ended, and says whether it was the store's last. */
+  boolean closed(StoreId store) {
+    return writers.computeIfPresent(store, (unused, count) -> count == 1 ? null : count - 1)
+        == null;
   }
 }

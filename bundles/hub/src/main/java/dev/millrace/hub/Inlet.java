@@ -27,6 +27,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -90,10 +91,12 @@ final class Inlet {
     return session == null ? earlier : earlier.plus(session.flush());
   }
 
-  /** Waits until all that is stored is synced, and says whether it is durable. */
-  boolean sync() throws InterruptedException {
+  /** Ends the source, waits until all that is stored is synced, and says whether it is durable. */
+  boolean finish() throws InterruptedException {
+    Set<StoreId> finished = stores.stream().filter(hub::closed).collect(Collectors.toSet());
+    stores.clear();
     Journal journal = hub.journal();
-    return journal != null && journal.sync(Set.copyOf(stores));
+    return journal != null && journal.sync(finished);
   }
 
   /** Notes a batch's stores, and adds its time of arrival where that is wanted. */
@@ -113,7 +116,9 @@ final class Inlet {
     public Message apply(Message message) {
       if (!message.store().equals(last) && stores.size() < MAX_STORES) {
         last = message.store();
-        stores.add(last);
+        if (stores.add(last)) {
+          hub.opened(last);
+        }
       }
       return hub.settings().ingestTime()
               && message instanceof Message.AddChunk add

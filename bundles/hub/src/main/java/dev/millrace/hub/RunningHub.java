@@ -307,7 +307,7 @@ final class RunningHub implements Hub {
       }
       return inlet.flush();
     } finally {
-      inlet.sync();
+      inlet.finish();
     }
   }
 

@@ -112,15 +112,18 @@ final class WriteCall extends Call {
 
   @Override
   void serve() throws InterruptedException {
+    IngestStats stats;
+    boolean durable;
     try {
       while (submitNext()) {
         batchMessages = inlet.batchMessages();
       }
+      stats = inlet.flush();
     } finally {
       finish();
+      durable = inlet.finish();
     }
-    IngestStats stats = inlet.flush();
-    boolean durable = inlet.sync();
+
     trailers.put(Methods.ACCEPTED, Long.toString(stats.messages()));
     trailers.put(Methods.REFUSED, Long.toString(stats.refusedMessages()));
     trailers.put(Methods.DURABLE, Boolean.toString(durable));

@@ -276,7 +276,6 @@ final class Appender {
         action.run();
         if (failed) {
           space.setFailure(null);
-          backlog.wakeSources();
         }
         return;
       } catch (IOException e) {

@@ -35,7 +35,8 @@ public final class DiskJournal implements Journal {
     this.log = log;
     this.space = new Space(settings, catalog, log);
     this.backlog = new Backlog(space);
-    this.upkeep = new Upkeep(settings, catalog, space, backlog::wakeSources, log);
+    space.onRoom(backlog::wakeSources);
+    this.upkeep = new Upkeep(settings, catalog, space, log);
     this.appender = new Appender(catalog, space, backlog, upkeep::wake, log);
   }
 

@@ -24,6 +24,7 @@ final class Space {
   private final boolean deletes;
   private final Catalog catalog;
   private final Log log;
+  private volatile Runnable onRoom = () -> {};
 
   private volatile long openBytes;
   private volatile @Nullable String shortage;
@@ -75,16 +76,29 @@ final class Space {
     openBytes = bytes;
   }
 
+  /** Called whenever sources need wait no longer. */
+  void onRoom(Runnable action) {
+    onRoom = action;
+  }
+
   /** Says why writing fails, or with null that it works again. */
   void setFailure(@Nullable String cause) {
     if (!Objects.equals(cause, failure)) {
       failure = cause;
       measure();
+      onRoom.run();
+    }
+  }
+
+  void measure() {
+    if (madeRoom()) {
+      onRoom.run();
     }
   }
 
   /** Sources stop short of the limit, since what is on its way still has to be written. */
-  synchronized void measure() {
+  private synchronized boolean madeRoom() {
+    boolean waited = shortage != null;
     long used = usedBytes();
     long free = catalog.disk.freeBytes(catalog.directory);
     long room = limit - Math.min(limit / 8, MAX_RESERVE_BYTES) - used;
@@ -108,6 +122,7 @@ final class Space {
     }
     warnedNear = used >= limit / 10 * (warnedNear ? 5 : 7);
     report(failure == null && deletes && free >= reserve ? null : shortage());
+    return waited && shortage == null;
   }
 
   private void report(@Nullable String cause) {

@@ -43,7 +43,7 @@ final class Upkeep {
   private final JournalSettings settings;
   private final Catalog catalog;
   private final Space space;
-  private final Runnable roomChanged;
+
   private final Log log;
   private final Thread thread = new Thread(this::run, "millrace-journal-upkeep");
   private final AtomicLong compactions = new AtomicLong();
@@ -55,11 +55,11 @@ final class Upkeep {
   private boolean warnedOfCheckpoint;
   private volatile boolean stopped;
 
-  Upkeep(JournalSettings settings, Catalog catalog, Space space, Runnable roomChanged, Log log) {
+  Upkeep(JournalSettings settings, Catalog catalog, Space space, Log log) {
     this.settings = settings;
     this.catalog = catalog;
     this.space = space;
-    this.roomChanged = roomChanged;
+
     this.log = log;
   }
 
@@ -116,11 +116,7 @@ final class Upkeep {
         reported = problem;
         retryAt = System.nanoTime() + RETRY_NANOS;
       }
-      boolean waited = space.shortage() != null;
       space.measure();
-      if (waited) {
-        roomChanged.run();
-      }
       LockSupport.parkNanos(worked ? 0 : POLL_NANOS);
     }
   }

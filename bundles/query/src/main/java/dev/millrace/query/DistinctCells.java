@@ -44,7 +44,7 @@ final class DistinctCells {
       for (int row = 0; row < chunk.rowCount(); row++) {
         (row > 0 && chunk.compareRowIds(row, chunk, row - 1) == 0 ? others : firsts).set(row);
       }
-      add(Chunks.filter(chunk, firsts), source);
+      add(Chunks.filter(chunk, firsts), () -> Chunks.filter(source.get(), firsts));
       others.stream()
           .forEach(
               row ->

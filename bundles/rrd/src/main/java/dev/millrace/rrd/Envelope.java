@@ -3,9 +3,7 @@ package dev.millrace.rrd;
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.InputException;
-import dev.millrace.api.store.Message;
 import dev.millrace.rrd.wire.FrameScanner;
-import dev.millrace.rrd.wire.MessageEncoder;
 import dev.millrace.rrd.wire.ProtoWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -21,17 +19,12 @@ public final class Envelope {
   private final int at;
   private final int length;
 
-  private Envelope(int kind, byte[] body, int at, int length) {
+  Envelope(int kind, byte[] body, int at, int length) {
     int logMessageBytes = new ProtoWriter(24).heading(kind, length).size() + length;
     this.head = new ProtoWriter(32).heading(1, logMessageBytes).heading(kind, length);
     this.body = body;
     this.at = at;
     this.length = length;
-  }
-
-  public static Envelope of(Message message, boolean compress) {
-    MessageEncoder.Encoded encoded = MessageEncoder.encode(message, compress);
-    return new Envelope(encoded.kind(), encoded.protobuf().array(), 0, encoded.protobuf().size());
   }
 
   /**

@@ -20,7 +20,7 @@ import java.util.Map;
  */
 public final class RrdWriter {
   private final OutputStream out;
-  private final boolean checksums;
+  private final MessageEncoder encoder;
   private final Map<StoreId, ManifestBuilder> manifests = new LinkedHashMap<>();
   private long offset;
   private long chunkCount;
@@ -36,7 +36,7 @@ public final class RrdWriter {
    */
   public RrdWriter(OutputStream out, boolean checksums) throws IOException {
     this.out = out;
-    this.checksums = checksums;
+    this.encoder = new MessageEncoder(true, checksums);
 
     write(Framing.header(), Framing.HEADER_BYTES);
   }
@@ -49,13 +49,14 @@ public final class RrdWriter {
         write(Message.SetStoreInfo.of(message.store()));
       }
     }
-    MessageEncoder.Encoded encoded = MessageEncoder.encode(message, true);
-    long at = frame(encoded.kind(), checksums ? encoded.protobuf().checksum() : encoded.protobuf());
+    MessageEncoder.Encoded encoded = encoder.encode(message);
+    long at = frame(encoded.kind(), encoded.array(), encoded.at(), encoded.length());
+
     if (message instanceof Message.AddChunk add) {
       chunkCount++;
       ManifestBuilder manifest = requireNonNull(manifests.get(add.store()));
       footerBytes -= manifest.bytes();
-      manifest.add(add.chunk(), at, encoded.protobuf().size(), encoded.streamBytes());
+      manifest.add(add.chunk(), at, encoded.length(), encoded.streamBytes());
       footerBytes += manifest.bytes();
     }
   }
@@ -75,7 +76,7 @@ public final class RrdWriter {
     for (ManifestBuilder manifest : manifests.values()) {
       footer.message(1, manifest.build());
     }
-    long at = frame(Framing.END, footer);
+    long at = frame(Framing.END, footer.array(), 0, footer.size());
     write(
         Framing.Trailer.of(at, footer.array(), 0, footer.size()).toBytes(), Framing.TRAILER_BYTES);
     out.flush();
@@ -98,10 +99,11 @@ public final class RrdWriter {
   }
 
   /** Returns the offset of the protobuf. */
-  private long frame(int kind, ProtoWriter protobuf) throws IOException {
-    write(Framing.prefix(kind, protobuf.size()), Framing.PREFIX_BYTES);
-    write(protobuf.array(), protobuf.size());
-    return offset - protobuf.size();
+  private long frame(int kind, byte[] protobuf, int at, int length) throws IOException {
+    write(Framing.prefix(kind, length), Framing.PREFIX_BYTES);
+    out.write(protobuf, at, length);
+    offset += length;
+    return offset - length;
   }
 
   private void write(byte[] bytes, int length) throws IOException {

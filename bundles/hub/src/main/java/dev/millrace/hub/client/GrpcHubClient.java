@@ -21,6 +21,7 @@ import dev.millrace.hub.net.JsonCodec;
 import dev.millrace.hub.net.Methods;
 import dev.millrace.rrd.Envelope;
 import dev.millrace.rrd.EnvelopeBatcher;
+import dev.millrace.rrd.EnvelopeEncoder;
 import io.grpc.CallOptions;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
@@ -92,6 +93,7 @@ public final class GrpcHubClient implements HubClient {
 
   @Override
   public Receipt send(MessageSource source, DamagePolicy onDamage) throws InterruptedException {
+    EnvelopeEncoder encoder = new EnvelopeEncoder(true);
     return upload(
         output ->
             source.drainTo(
@@ -99,7 +101,7 @@ public final class GrpcHubClient implements HubClient {
                   @Override
                   public void accept(Message message) {
                     if (!(message instanceof Message.RaiseHorizon)) {
-                      output.accept(Envelope.of(message, true));
+                      output.accept(encoder.encode(message));
                     }
                   }
 

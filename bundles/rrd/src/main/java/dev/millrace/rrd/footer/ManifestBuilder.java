@@ -208,7 +208,7 @@ public final class ManifestBuilder {
     Payload data = Payload.of(IpcWriter.write(fields, Map.of(), columns));
     List<Field> sorted = new ArrayList<>(schema.values());
     sorted.sort(Comparator.comparing(Field::name));
-    byte[] schemaStream = IpcWriter.write(sorted);
+    byte[] schemaStream = IpcWriter.write(sorted, Map.of(), List.of());
     return new ProtoWriter()
         .message(1, MessageEncoder.storeId(store))
         .message(2, new ProtoWriter().bytes(1, schemaStream))

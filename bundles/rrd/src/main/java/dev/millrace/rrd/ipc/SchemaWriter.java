@@ -1,10 +1,13 @@
 package dev.millrace.rrd.ipc;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.flatbuffers.FlatBufferBuilder;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.Field;
 import dev.millrace.chunk.arrow.TypeKind;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -27,6 +30,7 @@ import org.apache.arrow.flatbuf.UnionMode;
 /** Writes an Arrow schema. Equal fields give equal bytes, which lets readers recognise them. */
 final class SchemaWriter {
   private final FlatBufferBuilder out;
+  private final Map<String, Integer> valueSlots = new HashMap<>();
 
   /** Dictionaries are numbered depth first, each after those inside it. */
   private long nextDictionaryId;
@@ -38,6 +42,11 @@ final class SchemaWriter {
   int write(List<Field> fields, Map<String, String> metadata) {
     int fieldsVector = fields(fields);
     return Schema.createSchema(out, Endianness.Little, fieldsVector, metadata(metadata), 0);
+  }
+
+  /** How far from the buffer's end the offset to the value of one of the schema's own keys lies. */
+  int valueSlot(String key) {
+    return requireNonNull(valueSlots.get(key));
   }
 
   private int fields(List<Field> fields) {
@@ -77,9 +86,13 @@ final class SchemaWriter {
     int[] pairs = new int[metadata.size()];
     int count = 0;
     for (Map.Entry<String, String> entry : new TreeMap<>(metadata).entrySet()) {
-      pairs[count++] =
-          KeyValue.createKeyValue(
-              out, out.createString(entry.getKey()), out.createString(entry.getValue()));
+      int key = out.createString(entry.getKey());
+      int value = out.createString(entry.getValue());
+      KeyValue.startKeyValue(out);
+      KeyValue.addValue(out, value);
+      valueSlots.put(entry.getKey(), out.offset());
+      KeyValue.addKey(out, key);
+      pairs[count++] = KeyValue.endKeyValue(out);
     }
     return out.createVectorOfTables(pairs);
   }

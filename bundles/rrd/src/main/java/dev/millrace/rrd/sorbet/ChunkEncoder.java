@@ -6,43 +6,66 @@ import dev.millrace.chunk.MetadataKeys;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.Field;
 import dev.millrace.rrd.ipc.IpcWriter;
+import dev.millrace.rrd.ipc.SchemaTemplate;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Writes chunks as Arrow IPC streams. */
+/** Writes chunks as Arrow IPC streams, building each schema once. For one thread at a time. */
 public final class ChunkEncoder {
   static final String ID = "rerun:id";
   static final String VERSION = "sorbet:version";
+  private static final int MAX_TEMPLATES = 256;
 
-  private ChunkEncoder() {}
+  /** One bit says that the row ids are sorted, and one for each timeline. */
+  private record Shape(ChunkSchema schema, BitSet sorted) {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Shape that
+          && schema.equals(that.schema)
+          && sorted.equals(that.sorted);
+    }
 
-  public static byte[] encode(Chunk chunk) {
-    List<Field> fields = new ArrayList<>();
-    List<Column> columns = new ArrayList<>();
-    fields.add(marked(SorbetFields.ROW_ID, chunk.isSortedByRowId()));
-    columns.add(chunk.rowIds());
+    @Override
+    public int hashCode() {
+      return schema.hashCode() + sorted.hashCode();
+    }
+  }
+
+  private final Map<Shape, SchemaTemplate> templates = new HashMap<>();
+
+  public IpcWriter encode(Chunk chunk) {
     ChunkSchema schema = chunk.schema();
+    BitSet sorted = new BitSet();
+    List<Column> columns = new ArrayList<>();
+    sorted.set(0, chunk.isSortedByRowId());
+    columns.add(chunk.rowIds());
     for (int i = 0; i < schema.timelineCount(); i++) {
-      fields.add(marked(schema.timelines().get(i).toField(), chunk.times(i).isSorted()));
+      sorted.set(1 + i, chunk.times(i).isSorted());
       columns.add(chunk.times(i).values());
     }
     for (int i = 0; i < schema.componentCount(); i++) {
-      fields.add(schema.components().get(i).toField());
       columns.add(chunk.cells(i));
     }
-    Map<String, String> metadata =
-        Map.of(
-            ID,
-            chunk.id().toString(),
-            MetadataKeys.ENTITY_PATH,
-            chunk.entity().toString(),
-            VERSION,
-            Migrations.CURRENT);
-    return IpcWriter.write(fields, metadata, columns);
+    if (templates.size() == MAX_TEMPLATES) {
+      templates.clear();
+    }
+    SchemaTemplate template =
+        templates.computeIfAbsent(new Shape(schema, sorted), ChunkEncoder::template);
+    return new IpcWriter(template.fill(chunk.id().toString(), chunk.entity().toString()), columns);
   }
 
-  private static Field marked(Field field, boolean sorted) {
-    return sorted ? SorbetFields.with(field, MetadataKeys.IS_SORTED, "true") : field;
+  private static SchemaTemplate template(Shape shape) {
+    List<Field> fields = new ArrayList<>(List.of(SorbetFields.ROW_ID));
+    shape.schema.timelines().forEach(timeline -> fields.add(timeline.toField()));
+    shape.sorted.stream()
+        .forEach(
+            i -> fields.set(i, SorbetFields.with(fields.get(i), MetadataKeys.IS_SORTED, "true")));
+    shape.schema.components().forEach(component -> fields.add(component.toField()));
+    return new SchemaTemplate(
+        fields, Map.of(VERSION, Migrations.CURRENT), List.of(ID, MetadataKeys.ENTITY_PATH));
   }
 }

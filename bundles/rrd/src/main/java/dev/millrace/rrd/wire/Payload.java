@@ -2,7 +2,6 @@ package dev.millrace.rrd.wire;
 
 import dev.millrace.chunk.error.Limits;
 import dev.millrace.chunk.error.MalformedDataException;
-import net.jpountz.lz4.LZ4Compressor;
 import net.jpountz.lz4.LZ4Exception;
 import net.jpountz.lz4.LZ4Factory;
 import net.jpountz.lz4.LZ4SafeDecompressor;
@@ -14,8 +13,8 @@ import net.jpountz.lz4.LZ4SafeDecompressor;
  */
 @SuppressWarnings("ArrayRecordComponent") // a window on the message, and never compared
 public record Payload(long compression, long size, byte[] array, int at, int length) {
-  private static final int NONE = 1;
-  private static final int LZ4 = 2;
+  static final int NONE = 1;
+  static final int LZ4 = 2;
 
   /** No LZ4 block unfolds to more than this many times its size. */
   private static final int MAX_RATIO = 255;
@@ -45,16 +44,20 @@ public record Payload(long compression, long size, byte[] array, int at, int len
 
   /** Compresses a stream, unless that would make it larger. */
   public static Payload of(byte[] stream) {
-    LZ4Compressor compressor = FACTORY.fastCompressor();
-    byte[] block = new byte[compressor.maxCompressedLength(stream.length)];
-    int length = compressor.compress(stream, block);
+    byte[] block = new byte[maxCompressedBytes(stream.length)];
+    int length = compress(stream, stream.length, block, 0);
     return length < stream.length
         ? new Payload(LZ4, stream.length, block, 0, length)
-        : plain(stream);
+        : new Payload(NONE, stream.length, stream, 0, stream.length);
   }
 
-  public static Payload plain(byte[] stream) {
-    return new Payload(NONE, stream.length, stream, 0, stream.length);
+  static int maxCompressedBytes(int length) {
+    return FACTORY.fastCompressor().maxCompressedLength(length);
+  }
+
+  /** Compresses the start of an array, and returns the length of the block. */
+  static int compress(byte[] stream, int length, byte[] target, int at) {
+    return FACTORY.fastCompressor().compress(stream, 0, length, target, at, target.length - at);
   }
 
   public boolean isCompressed() {

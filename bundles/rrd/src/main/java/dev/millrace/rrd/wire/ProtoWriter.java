@@ -58,12 +58,10 @@ public final class ProtoWriter {
     return bytes(field, value.bytes, value.size);
   }
 
-  /** Ends the message with {@link ProtoReader#CHECKSUM}. */
-  public ProtoWriter checksum() {
-    int sum = ProtoReader.checksum(bytes, 0, size);
-    varint(ProtoReader.CHECKSUM << 3 | ProtoReader.FIXED32);
+  public ProtoWriter fixed32(int field, int value) {
+    varint((long) field << 3 | ProtoReader.FIXED32);
     reserve(4);
-    Bytes.putInt(bytes, size, sum);
+    Bytes.putInt(bytes, size, value);
     size += 4;
     return this;
   }
