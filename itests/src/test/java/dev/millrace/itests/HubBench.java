@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -59,20 +58,28 @@ public final class HubBench {
   }
 
   /** A file's messages, framed for gRPC, with where each ends. */
-  private record Encoded(ByteBuffer bytes, List<Integer> ends) {
+  private static final class Encoded {
+    final byte[] bytes;
+    final List<Integer> ends;
+
+    Encoded(byte[] bytes, List<Integer> ends) {
+      this.bytes = bytes;
+      this.ends = ends;
+    }
+
     /**
      * Makes it another recording, by changing the first letter of the application id in each
      * message.
      */
     void rename(int round) {
       byte[] name = "orkloads".getBytes(US_ASCII);
-      byte[] all = bytes.array();
+
       for (int i = 0; i < ends.size(); i++) {
         int at = i == 0 ? 0 : ends.get(i - 1);
-        while (!Arrays.equals(all, at, at + name.length, name, 0, name.length)) {
+        while (!Arrays.equals(bytes, at, at + name.length, name, 0, name.length)) {
           at++;
         }
-        all[at - 1] = (byte) ('a' + round);
+        bytes[at - 1] = (byte) ('a' + round);
       }
     }
 
@@ -80,7 +87,7 @@ public final class HubBench {
     double sendTo(int port) throws Exception {
       long start = System.nanoTime();
       try (RawWriter writer = new RawWriter(port)) {
-        writer.write(bytes.array());
+        writer.write(bytes);
         require(writer.finish(), "the server did not reply");
       }
       return ends.size() / seconds(start, System.nanoTime());
@@ -100,7 +107,7 @@ public final class HubBench {
             ends.add(bytes.size());
           });
     }
-    return new Encoded(ByteBuffer.wrap(bytes.toByteArray()), ends);
+    return new Encoded(bytes.toByteArray(), ends);
   }
 
   private void intake() throws Exception {
@@ -137,8 +144,7 @@ public final class HubBench {
       long start = System.nanoTime();
       for (int i = 0; i < scalars.ends.size(); i++) {
         LockSupport.parkNanos(start + i * 100_000L - System.nanoTime());
-        writer.write(
-            scalars.bytes.array(), i == 0 ? 0 : scalars.ends.get(i - 1), scalars.ends.get(i));
+        writer.write(scalars.bytes, i == 0 ? 0 : scalars.ends.get(i - 1), scalars.ends.get(i));
       }
       double rate = scalars.ends.size() / seconds(start, System.nanoTime());
       HubStatus status = hub.client().status();
@@ -250,7 +256,8 @@ public final class HubBench {
 
   private static String describe(double[] rounds, String format) {
     double[] sorted = DoubleStream.of(rounds).sorted().toArray();
-    return ("median # (first #, from # to #)".replace("#", format))
+    return "median # (first #, from # to #)"
+        .replace("#", format)
         .formatted(sorted[ROUNDS / 2], rounds[0], sorted[0], sorted[ROUNDS - 1]);
   }
 

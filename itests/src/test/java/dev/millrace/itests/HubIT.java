@@ -212,7 +212,7 @@ class HubIT {
       ExecutorService clients = Executors.newFixedThreadPool(6);
       List<Callable<Boolean>> uploads = new ArrayList<>();
       for (int client = 0; client < 6; client++) {
-        List<Message.AddChunk> images = images(client * 10, client * 10 + 10, 3_000_000);
+        List<Message.AddChunk> images = images(client * 10L, client * 10L + 10, 3_000_000);
         uploads.add(
             () -> {
               try (RawWriter writer = new RawWriter(hub.port)) {

@@ -170,7 +170,8 @@ class JournalTest {
       for (int round = 0; round < 3; round++) {
         disk.full = true;
         hub.session.submit(
-            MessageBatch.of(List.of(Recordings.scalars("/a", 1500 * round, 1500 * round + 1500))));
+            MessageBatch.of(
+                List.of(Recordings.scalars("/a", 1500L * round, 1500L * round + 1500))));
         Await.until(() -> hub.journal.stats().waitingFor() != null);
         assertThat(hub.session.trySubmit(MessageBatch.of(List.of(Recordings.scalar("/a", -1)))))
             .isFalse();

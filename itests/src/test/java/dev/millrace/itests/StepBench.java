@@ -10,6 +10,8 @@ import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreWriter;
 import dev.millrace.store.MemoryStore;
 import java.io.IOException;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +25,10 @@ final class StepBench {
 
   private StepBench() {}
 
-  /** Each pass is a new recording, and the first warms up. */
+  /**
+   * Each pass is a new recording, and the first warms up. Steps in which Java's own collector ran
+   * are left out.
+   */
   static void run(Path workloads) throws IOException {
     for (String name : List.of("air-traffic", "clocks", "shuffled", "camera")) {
       MemoryStore store = new MemoryStore();
@@ -59,8 +64,17 @@ final class StepBench {
     for (CollectionStep step = writer.collect(BUDGET.history(), BUDGET.target());
         step != null;
         step = writer.collect(BUDGET.history(), BUDGET.target())) {
+      long pauses = pauses();
       Recordings.commit(store, step);
-      nanos.accept(step.outcome().longestNanos());
+      if (pauses() == pauses) {
+        nanos.accept(step.outcome().longestNanos());
+      }
     }
+  }
+
+  private static long pauses() {
+    return ManagementFactory.getGarbageCollectorMXBeans().stream()
+        .mapToLong(GarbageCollectorMXBean::getCollectionCount)
+        .sum();
   }
 }

@@ -37,9 +37,13 @@ final class LiveDemo implements MessageSource {
     if (frame == 0) {
       Object[] colors =
           IntStream.range(0, DRONES)
-              .mapToObj(i -> (40L + 3 * i) << 24 | (200L - 2 * i) << 16 | 0xF0FF)
+              .mapToObj(i -> (40L + 3L * i) << 24 | (200L - 2L * i) << 16 | 0xF0FF)
               .toArray();
       messages.add(Message.SetStoreInfo.of(store));
+      messages.add(
+          log(
+              "/__properties",
+              Row.builder().with(Archetypes.RECORDING_INFO.field("name"), "Live demo")));
       messages.add(
           log(
               "/swarm",
