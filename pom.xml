@@ -23,6 +23,11 @@
     <module>bundles/query</module>
     <module>bundles/rrd</module>
     <module>bundles/ingest</module>
+    <module>bundles/dataframe</module>
+    <module>bundles/converter-arrow</module>
+    <module>bundles/converter-csv</module>
+    <module>bundles/converter-jsonl</module>
+    <module>bundles/converter-parquet</module>
     <module>bundles/journal</module>
     <module>bundles/hub</module>
     <module>bundles/cli</module>
@@ -148,6 +153,21 @@
         <groupId>org.apache.felix</groupId>
         <artifactId>org.apache.felix.gogo.command</artifactId>
         <version>1.1.2</version>
+      </dependency>
+      <dependency>
+        <groupId>de.siegmar</groupId>
+        <artifactId>fastcsv</artifactId>
+        <version>4.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.github.luben</groupId>
+        <artifactId>zstd-jni</artifactId>
+        <version>1.6.0-1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-compress</artifactId>
+        <version>1.28.0</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -49,6 +49,11 @@
       <artifactId>org.osgi.service.component</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-dataframe</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -19,6 +19,7 @@ import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreView;
 import dev.millrace.api.store.StoreWriter;
 import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.ChunkLimits;
 import dev.millrace.chunk.ComponentDescriptor;
 import dev.millrace.chunk.ComponentSpec;
 import dev.millrace.chunk.EntityPath;
@@ -27,6 +28,7 @@ import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.archetype.Archetypes;
 import dev.millrace.ingest.Collector;
 import dev.millrace.ingest.Pipeline;
+import dev.millrace.query.Excerpt;
 import dev.millrace.query.Horizons;
 import dev.millrace.query.Queries;
 import dev.millrace.store.MemoryStore;
@@ -40,6 +42,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -191,6 +194,36 @@ class CollectionTest {
     }
     collect(0, UNLIMITED);
     assertThat(frames()).containsExactly(3L, 98L, 99L);
+  }
+
+  @Test
+  void staticTransformsCountPerChildFrameAndTravelInOneChunk() {
+    BiFunction<String, Integer, Row.Builder> joint =
+        (frame, x) ->
+            Row.builder()
+                .with(Archetypes.TRANSFORM_3D.field("child_frame"), frame)
+                .with(Archetypes.TRANSFORM_3D.field("translation"), List.of(x, 0, 0));
+    write(
+        Recordings.add(
+            "/tf",
+            joint.apply("a", 1).build(),
+            joint
+                .apply("b", 2)
+                .with(Archetypes.TRANSFORM_3D.field("scale"), List.of(2, 2, 2))
+                .build(),
+            joint.apply("c", 3).build()));
+    write(Recordings.add("/tf", joint.apply("a", 4).build()));
+    collect(0, UNLIMITED);
+    assertEventsAddUp();
+    assertThat(view().staticCell(EntityPath.parse("/tf"), "Transform3D:translation").cell())
+        .hasToString("[[4.0, 0.0, 0.0]]");
+    List<Message> exported = new ArrayList<>();
+    Excerpt.copyAll(List.of(view()), ChunkLimits.DEFAULT, exported::add);
+    for (List<Message> messages : List.of(exported, store.follow(null).next(UNLIMITED))) {
+      Chunk chunk = Recordings.additions(messages).get(0).chunk();
+      assertThat(IntStream.range(0, chunk.rowCount()).mapToObj(row -> chunk.cell(0, row).get(0)))
+          .containsExactly("b", "c", "a");
+    }
   }
 
   @ParameterizedTest

@@ -196,7 +196,7 @@ class HubIT {
       assertThat(receipt.refused()).isOne();
       assertThat(receipt.firstRefusal()).contains("above the limit of 8000000");
       assertThatThrownBy(() -> hub.send(images(0, 1, 17_000_000)))
-          .hasMessageContaining("exceeds maximum size");
+          .hasMessageContaining("too large for the hub");
       assertThat(hub.stop()).isZero();
       assertThat(hub.log()).doesNotContain("\tat ");
     }
@@ -294,6 +294,28 @@ class HubIT {
                       store ->
                           store.applicationId().equals("millrace-demo")
                               && store.memoryRows() > 10));
+    }
+  }
+
+  @Test
+  void anExportAddsWhatOnlyMemoryStillHasAndAFileIsJournaledOnce() throws Exception {
+    Path file =
+        Files.write(
+            folder.resolve("big.rrd"),
+            Recordings.write(
+                LongStream.range(0, 80)
+                    .mapToObj(frame -> images(frame, frame + 1, 100_000 + (int) frame).get(0))
+                    .toList()));
+    try (HubProcess hub =
+        new HubProcess(data(), file, "--disk-limit", "4MB", "--when-full", "drop-oldest")) {
+      Await.until(() -> hub.log().contains("80 new rows"));
+      assertThat(hub.client().stores().get(0).diskRows()).isLessThan(60);
+      assertThat(frames(hub.export())).isEqualTo(Recordings.range(0, 80));
+    }
+    try (HubProcess hub = new HubProcess(data(), file)) {
+      Await.until(() -> hub.log().contains("in the journal from an earlier start"));
+      assertThat(Run.millrace("query", data(), "--index", "frame", "--select", "frame").err())
+          .contains("behind the horizon of tests/one: rows up to frame");
     }
   }
 

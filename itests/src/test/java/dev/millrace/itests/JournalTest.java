@@ -321,5 +321,10 @@ class JournalTest {
     try (Journaled hub = open()) {
       assertThat(hub.frames(STORE)).containsExactly(1L);
     }
+    Files.delete(segments().get(0));
+    try (Journaled hub = open()) {
+      assertThat(hub.journal.stats().bytes()).isZero();
+    }
+    assertThat(log).singleElement().asString().contains("is gone");
   }
 }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Rows may be offered in any order. For one thread.
  */
 public final class LastValues {
-  private static final String FRAME_SUFFIX = ":child_frame";
+
   private static final String SAMPLE = "VideoStream:sample";
   private static final String IS_KEYFRAME = "VideoStream:is_keyframe";
 
@@ -64,7 +64,7 @@ public final class LastValues {
 
   /** Whether a chunk that is not loaded yet could change the outcome. Newest first, few can. */
   public boolean needs(ChunkSchema schema, Function<String, @Nullable TimeRange> ranges) {
-    if (schema.isStatic() || frameColumn(schema) >= 0) {
+    if (schema.isStatic() || ChildFrames.column(schema) >= 0) {
       return true;
     }
     for (Timeline timeline : schema.timelines()) {
@@ -97,7 +97,7 @@ public final class LastValues {
 
   /** Offers some rows of a chunk that was not offered before. */
   public void offer(Chunk chunk, BitSet rows) {
-    Map<@Nullable String, BitSet> byFrame = byFrame(chunk, rows);
+    Map<@Nullable String, BitSet> byFrame = ChildFrames.split(chunk, rows);
     if (chunk.isStatic()) {
       byFrame.forEach((frame, own) -> offerCells(chunk, own, null, frame));
     }
@@ -109,32 +109,6 @@ public final class LastValues {
     if (!chunk.isStatic() && chunk.schema().componentIndex(SAMPLE) >= 0) {
       offerSamples(chunk, rows);
     }
-  }
-
-  private static int frameColumn(ChunkSchema schema) {
-    for (int i = 0; i < schema.componentCount(); i++) {
-      ComponentSpec component = schema.components().get(i);
-      if (component.name().endsWith(FRAME_SUFFIX) && component.type().element().kind().isText()) {
-        return i;
-      }
-    }
-    return -1;
-  }
-
-  private static Map<@Nullable String, BitSet> byFrame(Chunk chunk, BitSet rows) {
-    int column = chunk.isStatic() ? -1 : frameColumn(chunk.schema());
-    Map<@Nullable String, BitSet> byFrame = new HashMap<>();
-    if (column < 0) {
-      byFrame.put(null, rows);
-      return byFrame;
-    }
-    Column cells = chunk.cells(column);
-    for (int row = rows.nextSetBit(0); row >= 0; row = rows.nextSetBit(row + 1)) {
-      boolean named = !cells.isNull(row) && cells.end(row) > cells.start(row);
-      String frame = named ? cells.child(0).getString(cells.start(row)) : null;
-      byFrame.computeIfAbsent(frame, unused -> new BitSet()).set(row);
-    }
-    return byFrame;
   }
 
   private void offerCells(
@@ -230,6 +204,6 @@ public final class LastValues {
     List<Chunk> chunks = new ArrayList<>();
     rows().forEach((chunk, rows) -> chunks.add(Chunks.filter(chunk, rows)));
     chunks.sort((a, b) -> a.compareRowIds(0, b, 0));
-    return chunks;
+    return ChildFrames.joinStatic(chunks);
   }
 }

@@ -38,6 +38,8 @@ final class ExportCommand implements Subcommand {
   @Mixin SelectionOptions cut = new SelectionOptions();
   @Mixin HubAccess access = new HubAccess();
 
+  private int exitCode;
+
   @Override
   public int run(Services services, Terminal terminal) throws IOException {
     try (HubClient hub = access.connect(url, services)) {
@@ -46,7 +48,7 @@ final class ExportCommand implements Subcommand {
           throw new HubException("-o - needs standard output redirected", true);
         }
         write(hub, terminal.bytes(), terminal);
-        return 0;
+        return exitCode;
       }
       try (OutputFile file = new OutputFile(output)) {
         terminal.status("Writing " + output);
@@ -55,13 +57,15 @@ final class ExportCommand implements Subcommand {
         terminal.println(OptimizeCommand.wrote(writer, output));
       }
     }
-    return 0;
+    return exitCode;
   }
 
   private RrdWriter write(HubClient hub, OutputStream out, Terminal terminal) throws IOException {
     RrdWriter writer = new RrdWriter(out);
     try {
-      hub.export(cut.selection(), writer::writeUnchecked).forEach(terminal::warn);
+      HubClient.Export export = hub.export(cut.selection(), writer::writeUnchecked);
+      export.notes().forEach(terminal::warn);
+      exitCode = export.damagedMessages() > 0 ? MainCommand.BAD_DATA : 0;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new HubException("interrupted", false);

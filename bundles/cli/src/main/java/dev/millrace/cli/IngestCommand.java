@@ -30,6 +30,7 @@ final class IngestCommand implements Subcommand {
   @Parameters(paramLabel = "FILE", description = Inputs.DESCRIPTION + " Optional with --shell.")
   List<Path> files = List.of();
 
+  @Mixin TableOptions.Timing timing = new TableOptions.Timing();
   @Mixin Loader loader = new Loader();
 
   @Option(
@@ -49,6 +50,7 @@ final class IngestCommand implements Subcommand {
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
+    loader.tables.time(timing);
     if (files.isEmpty() && !loader.shell) {
       throw loader.misuse("give a FILE to ingest");
     }

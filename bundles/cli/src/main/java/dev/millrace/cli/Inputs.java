@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
 /** The files that a command reads. */
 final class Inputs {
   static final String DESCRIPTION =
-      "An .rrd or .rbl file, a hub's data directory, a pipe, or - for standard input.";
+      "An .rrd or .rbl file, a table, a hub's data directory, a pipe, or - for standard input.";
 
   @Parameters(arity = "1..*", paramLabel = "FILE", description = DESCRIPTION)
   List<Path> files = List.of();

@@ -62,6 +62,7 @@ final class Loader {
       description = "Subscribers to run besides those in --plugins; or all, or none (the default).")
   List<String> subscribers = new ArrayList<>();
 
+  @Mixin TableOptions tables = new TableOptions();
   @Mixin PluginOption plugins = new PluginOption();
 
   @Option(
@@ -153,20 +154,23 @@ final class Loader {
         }
       }
     } else {
-      try (ByteSource bytes = new Counted(Inputs.open(file))) {
-        stats =
-            target.ingest(
-                services
+      try (Input input = new Input(file, services)) {
+        MessageSource source =
+            input.isTable()
+                ? input.table(tables, null, terminal)
+                : services
                     .format()
                     .open(
-                        bytes,
+                        new Counted(input.bytes()),
                         warning -> {
                           warnings.incrementAndGet();
                           terminal.warn(String.valueOf(warning.getMessage()));
-                        }),
-                policy);
+                        });
+        stats = target.ingest(source, policy);
+        bytesRead.addAndGet(input.isTable() ? input.bytes().size() : 0);
       }
     }
+
     total.accumulateAndGet(stats, IngestStats::plus);
     return stats;
   }

@@ -8,6 +8,7 @@ import dev.millrace.api.store.StoreFullException;
 import dev.millrace.api.subscribe.SubscriberException;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.cli.output.Terminal;
+import dev.millrace.dataframe.ConversionException;
 import dev.millrace.query.QueryException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -57,6 +58,7 @@ final class MainCommand {
     commands.put("ingest", new IngestCommand());
     commands.put("query", new QueryCommand());
     commands.put("optimize", new OptimizeCommand());
+    commands.put("convert", new ConvertCommand());
     commands.put("print", new PrintCommand());
     commands.put("stats", new StatsCommand());
     commands.put("verify", new VerifyCommand());
@@ -152,6 +154,7 @@ final class MainCommand {
     }
     boolean misuse =
         cause instanceof QueryException
+            || cause instanceof ConversionException
             || (cause instanceof HubException wrong && wrong.isMisuse())
             || (cause instanceof SubscriberException refusal && refusal.isMisuse());
     return misuse ? BAD_USAGE : BAD_DATA;

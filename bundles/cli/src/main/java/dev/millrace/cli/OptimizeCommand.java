@@ -66,6 +66,7 @@ final class OptimizeCommand implements Subcommand {
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
+    cut.index = loader.tables.timeLike(cut.index, false);
     if (maxRows < 0 || maxRowsIfUnsorted < 0) {
       throw loader.misuse("a limit on rows cannot be negative");
     }

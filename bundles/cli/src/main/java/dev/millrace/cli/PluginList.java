@@ -20,6 +20,7 @@ final class PluginList {
   private final List<StrategyStatus> strategies;
   private final List<SubscriberStatus> subscribers;
   private final List<String> unstarted;
+  private final Map<String, String> converters;
   private final Map<String, String> problems;
   private final IngestSettings settings;
 
@@ -27,6 +28,7 @@ final class PluginList {
     this.strategies = status.strategies();
     this.settings = status.settings();
     this.subscribers = status.subscribers();
+    this.converters = status.converters();
     this.problems = status.problems();
     this.unstarted = status.unstarted();
   }
@@ -66,6 +68,9 @@ final class PluginList {
     for (String name : unstarted) {
       table.row("subscriber", name, "available", "");
     }
+    for (Map.Entry<String, String> converter : converters.entrySet()) {
+      table.row("converter", converter.getKey(), converter.getValue(), "");
+    }
     for (Map.Entry<String, String> problem : problems.entrySet()) {
       table.row("file", problem.getKey(), "problem", problem.getValue());
     }
@@ -94,6 +99,14 @@ final class PluginList {
       json.writeEndObject();
     }
     json.writeEndArray();
+    Json.objects(
+        json,
+        "converters",
+        converters,
+        (name, state) -> {
+          json.writeStringField("name", name);
+          json.writeStringField("state", state);
+        });
     Json.objects(
         json,
         "problems",

@@ -51,6 +51,11 @@ final class PluginOption {
       }
 
       @Override
+      public Map<String, String> converters() {
+        return new Converters(services).states();
+      }
+
+      @Override
       public Map<String, String> problems() {
         return installed == null ? Map.of() : installed.problems();
       }

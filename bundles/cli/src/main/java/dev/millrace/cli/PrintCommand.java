@@ -1,6 +1,5 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.journal.DataDirectory;
@@ -53,6 +52,8 @@ final class PrintCommand implements Subcommand {
       description = "Only the chunks of these entities, as in query.")
   @Nullable String contents;
 
+  @Mixin TableOptions.Timing timing = new TableOptions.Timing();
+  @Mixin TableOptions tables = new TableOptions();
   @Mixin DamageOption damage = new DamageOption();
 
   private @Nullable EntityFilter filter;
@@ -60,6 +61,7 @@ final class PrintCommand implements Subcommand {
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException {
+    tables.time(timing);
     filter = contents == null ? null : EntityFilter.parse(contents);
     DamagePolicy policy = damage.policy(terminal);
     MessageBatch.Sink sink =
@@ -85,13 +87,11 @@ final class PrintCommand implements Subcommand {
         }
         continue;
       }
-      try (ByteSource bytes = Inputs.open(file)) {
-        services
-            .format()
-            .open(bytes, warning -> terminal.warn(String.valueOf(warning.getMessage())))
-            .drainTo(sink);
+      try (Input input = new Input(file, services)) {
+        input.messages(tables, services, terminal).drainTo(sink);
       }
     }
+
     damage.reportLoss(terminal);
     return 0;
   }

@@ -74,6 +74,7 @@ final class QueryCommand implements Subcommand {
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
+    query.index = loader.tables.timeLike(query.index, query.onlyStatic);
     Path target = output;
     if (target == null || Inputs.isStandardOutput(target)) {
       try (Sources sources = new Sources(inputs.files, loader, services, terminal)) {

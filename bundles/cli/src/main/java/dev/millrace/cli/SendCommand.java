@@ -1,10 +1,11 @@
 package dev.millrace.cli;
 
 import dev.millrace.api.hub.HubClient;
+import dev.millrace.api.hub.HubException;
 import dev.millrace.api.hub.Hubs;
-import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.journal.DataDirectory;
+import dev.millrace.api.journal.JournalStats;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
 import java.io.IOException;
@@ -30,13 +31,19 @@ final class SendCommand implements Subcommand {
   String url = Hubs.DEFAULT_URL;
 
   @Mixin HubAccess access = new HubAccess();
+  @Mixin TableOptions.Timing timing = new TableOptions.Timing();
+  @Mixin TableOptions tables = new TableOptions();
   @Mixin DamageOption damage = new DamageOption();
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
+    tables.time(timing);
     Inputs.totalBytes(inputs.files);
     boolean refused = false;
     try (HubClient hub = access.connect(url, services)) {
+      Thread watcher = new Thread(() -> explainWaits(hub, terminal), "millrace-send-watcher");
+      watcher.setDaemon(true);
+      watcher.start();
       for (Path file : inputs.files) {
         terminal.status("Sending " + file);
         HubClient.Receipt receipt = send(file, hub, services, terminal);
@@ -73,9 +80,27 @@ final class SendCommand implements Subcommand {
         return hub.send(directory.messages(), policy);
       }
     }
-    try (ByteSource bytes = Inputs.open(file)) {
-      return hub.send(
-          bytes, policy, warning -> terminal.warn(String.valueOf(warning.getMessage())));
+    try (Input input = new Input(file, services)) {
+      return input.isTable()
+          ? hub.send(input.table(tables, null, terminal), policy)
+          : hub.send(
+              input.bytes(),
+              policy,
+              warning -> terminal.warn(String.valueOf(warning.getMessage())));
+    }
+  }
+
+  private static void explainWaits(HubClient hub, Terminal terminal) {
+    try {
+      String cause = null;
+      while (cause == null) {
+        Thread.sleep(5000);
+        JournalStats journal = hub.status().journal();
+        cause = journal == null ? null : journal.waitingFor();
+      }
+      terminal.warn("the hub is holding writers back, since " + cause);
+    } catch (InterruptedException | HubException gone) {
+      Thread.currentThread().interrupt();
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.millrace.cli;
 
 import dev.millrace.api.hub.Hub;
+import dev.millrace.api.hub.HubException;
 import dev.millrace.api.hub.HubSettings;
 import dev.millrace.api.hub.Hubs;
 import dev.millrace.api.ingest.DamagePolicy;
@@ -9,9 +10,11 @@ import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.journal.JournalSettings;
 import dev.millrace.api.journal.JournalStats;
 import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.StoreFullException;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
+import dev.millrace.dataframe.ConversionException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -74,13 +77,18 @@ final class ServeCommand implements Subcommand {
   @Option(names = "--demo", description = "Log a live stream to look at.")
   boolean demo;
 
+  @Mixin TableOptions.Timing timing = new TableOptions.Timing();
   @Mixin Loader loader = new Loader();
+
+  /** Completes when the hub is to stop, with the cause if that is a failure. */
+  private final CompletableFuture<@Nullable String> end = new CompletableFuture<>();
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
+    loader.tables.time(timing);
     HubSettings settings = settings();
     loader.check(files);
-    CompletableFuture<@Nullable String> end = new CompletableFuture<>();
+
     Signals.onStop(() -> end.complete(null));
     loader.plugins.start(services, terminal);
     loader.prepare(services, terminal);
@@ -98,7 +106,7 @@ final class ServeCommand implements Subcommand {
     if (!end.isDone()) {
       announce(hub, settings, ready.join(), terminal);
       terminal.stampLines();
-      feed(hub, services, terminal, end);
+      feed(hub, services, terminal);
     }
     String failure = end.join();
     boolean clean = hub.stop(DRAIN_DEADLINE);
@@ -173,8 +181,7 @@ final class ServeCommand implements Subcommand {
   }
 
   /** Starts the sources that run in this process. */
-  private void feed(
-      Hub hub, Services services, Terminal terminal, CompletableFuture<@Nullable String> end) {
+  private void feed(Hub hub, Services services, Terminal terminal) {
     inBackground(
         terminal,
         () -> {
@@ -197,15 +204,31 @@ final class ServeCommand implements Subcommand {
 
   private void load(Path file, Hub hub, Services services, Terminal terminal)
       throws IOException, InterruptedException {
+    LoadedFiles loaded = new LoadedFiles(storage.directory);
     try {
+      if (!storage.noJournal && loaded.has(file)) {
+        terminal.tell(
+            file + " is in the journal from an earlier start; `millrace send` loads it again.");
+        return;
+      }
       terminal.tell(
           "Loaded "
               + file
               + ": "
               + Units.count(loader.ingest(file, services, terminal, hub::ingest).rows(), "new row")
               + ".");
-    } catch (InputException e) {
+      if (!storage.noJournal && !end.isDone()) {
+        loaded.add(file);
+      }
+    } catch (InputException | ConversionException e) {
       terminal.error(String.valueOf(e.getMessage()));
+    } catch (HubException | StoreFullException | OutOfMemoryError e) {
+      terminal.error(
+          file
+              + ": "
+              + (e instanceof HubException
+                  ? e.getMessage()
+                  : "its messages are too large for this --memory-limit"));
     }
   }
 

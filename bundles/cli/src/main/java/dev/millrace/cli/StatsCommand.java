@@ -43,6 +43,7 @@ final class StatsCommand implements Subcommand {
   List<String> inputs = List.of();
 
   @Mixin HubAccess access = new HubAccess();
+  @Mixin TableOptions.Timing timing = new TableOptions.Timing();
   @Mixin Loader loader = new Loader();
 
   @Option(names = "--json", description = "Report as one JSON object.")
@@ -50,6 +51,7 @@ final class StatsCommand implements Subcommand {
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
+    loader.tables.time(timing);
     if (inputs.size() > 1 || !HubAccess.isUrl(inputs.get(0))) {
       try (Sources sources =
           new Sources(inputs.stream().map(Path::of).toList(), loader, services, terminal)) {

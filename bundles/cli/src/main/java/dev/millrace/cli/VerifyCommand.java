@@ -45,7 +45,7 @@ final class VerifyCommand implements Subcommand {
         sound &=
             Files.isDirectory(file)
                 ? verifyDirectory(file, services, terminal)
-                : verifyFile(file, terminal);
+                : verifyFile(file, services, terminal);
       } catch (InputException unreadable) {
         terminal.error(String.valueOf(unreadable.getMessage()));
         sound = false;
@@ -55,9 +55,15 @@ final class VerifyCommand implements Subcommand {
     return sound ? 0 : MainCommand.BAD_DATA;
   }
 
-  private static boolean verifyFile(Path file, Terminal terminal) throws IOException {
-    try (ByteSource bytes = Inputs.open(file)) {
-      return verify(bytes, true, terminal);
+  private static boolean verifyFile(Path file, Services services, Terminal terminal)
+      throws IOException {
+    try (Input input = new Input(file, services)) {
+      if (!input.isTable()) {
+        return verify(input.bytes(), true, terminal);
+      }
+      input.table(new TableOptions(), null, terminal).forEach(message -> {});
+      terminal.println(input.bytes().name() + ": ok; a table");
+      return true;
     }
   }
 

@@ -151,6 +151,7 @@ final class Administration {
                   "recording", named.stream().map(StoreId::toString).toList()));
     }
     for (StoreId store : named) {
+      hub.dropping(store);
       engine.ingestor().drop(store);
     }
     Journal journal = hub.journal();

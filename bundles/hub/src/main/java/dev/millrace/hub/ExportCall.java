@@ -2,34 +2,41 @@ package dev.millrace.hub;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.api.hub.HubStatus;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.MemoryLimit;
 import dev.millrace.api.journal.DataDirectory;
 import dev.millrace.api.journal.Journal;
 import dev.millrace.api.journal.Journals;
+import dev.millrace.api.store.ChunkSource;
+import dev.millrace.api.store.Horizon;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Selection;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreView;
 import dev.millrace.chunk.ChunkLimits;
+import dev.millrace.chunk.error.LimitExceededException;
 import dev.millrace.hub.net.JsonCodec;
 import dev.millrace.hub.net.Methods;
 import dev.millrace.query.Excerpt;
+import dev.millrace.query.StoreUnion;
 import io.grpc.ServerCall;
 import io.grpc.Status;
 import java.io.InputStream;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +51,10 @@ final class ExportCall extends Call {
 
   private final @Nullable Journals journals;
   private final Semaphore turn;
+  private final AtomicLong messages = new AtomicLong();
+  private long damaged;
+  private volatile boolean waiting = true;
+  private volatile long progressNanos;
 
   /** Exports take turns, since each may index as much as the memory limit allows. */
   ExportCall(
@@ -65,16 +76,19 @@ final class ExportCall extends Call {
     while (!turn.tryAcquire(100, TimeUnit.MILLISECONDS)) {
       requireOpen();
     }
+    progressNanos = System.nanoTime();
+    waiting = false;
     try {
       if (journal == null || journals == null) {
         fromMemory(engine, excerpt);
       } else {
         journal.sync(Set.of());
-        fromDisk(journals, excerpt, notes);
+        fromDisk(engine, journals, excerpt, notes);
       }
     } finally {
       turn.release();
     }
+    trailers.put(Methods.REFUSED, Long.toString(damaged));
     notes.addAll(excerpt.finish());
     notes.stream().limit(MAX_NOTES).forEach(this::note);
     if (notes.size() > MAX_NOTES) {
@@ -82,11 +96,18 @@ final class ExportCall extends Call {
     }
   }
 
+  private MemoryLimit.Pin pin(Engine engine) {
+    return engine
+        .memory()
+        .pin(
+            () ->
+                end(
+                    Status.ABORTED.withDescription(
+                        "the export fell too far behind the data that keeps arriving in memory; select less, or raise --memory-limit")));
+  }
+
   private void fromMemory(Engine engine, Excerpt excerpt) {
-    Status tooOld =
-        Status.ABORTED.withDescription(
-            "the export fell too far behind the data that keeps arriving, and the hub has no journal to read from; select less, or raise --memory-limit");
-    try (MemoryLimit.Pin pin = engine.memory().pin(() -> end(tooOld))) {
+    try (MemoryLimit.Pin pin = pin(engine)) {
       Snapshot snapshot = pin.snapshot();
       excerpt.copy(
           excerpt.choose(snapshot.stores().stream().map(StoreView::id).toList()).stream()
@@ -97,22 +118,29 @@ final class ExportCall extends Call {
   }
 
   /** Indexes a few stores at a time. */
-  private void fromDisk(Journals service, Excerpt excerpt, List<String> notes) {
+  private void fromDisk(Engine engine, Journals service, Excerpt excerpt, List<String> notes) {
+    boolean knownDamage = hub.journalIsDamaged();
     DamagePolicy skip =
         DamagePolicy.skip(
             problem -> {
               hub.log().warnOfClient(problem.getMessage() + "; it is left out of an export");
-              if (notes.size() <= MAX_NOTES) {
-                notes.add(problem.getMessage() + "; it is left out");
+              hub.noteJournalDamage();
+              if (damaged++ == 0) {
+                notes.add(
+                    problem.getMessage()
+                        + (knownDamage
+                            ? "; it is left out unless memory has it"
+                            : "; it is left out, and the next export also looks for it in memory"));
               }
             });
     long maxChunks = hub.memory().pinned() / INDEX_BYTES_PER_CHUNK;
     try (DataDirectory directory = service.read(hub.settings().storage().directory(), skip)) {
       Map<StoreId, Long> chunks = new LinkedHashMap<>();
       directory.summaries().forEach(store -> chunks.put(store.id(), store.chunks()));
+      engine.store().snapshot().stores().forEach(store -> chunks.putIfAbsent(store.id(), 0L));
       for (Deque<StoreId> left = new ArrayDeque<>(excerpt.choose(List.copyOf(chunks.keySet())));
           !left.isEmpty(); ) {
-        Set<StoreId> group = new HashSet<>();
+        Set<StoreId> group = new LinkedHashSet<>();
         for (long count = 0;
             !left.isEmpty()
                 && (group.isEmpty()
@@ -120,34 +148,82 @@ final class ExportCall extends Call {
           count += chunks.getOrDefault(left.element(), 0L);
           group.add(left.remove());
         }
-        AtomicLong indexed = new AtomicLong();
-        excerpt.copy(
-            directory.stores(
-                group,
-                (store, entity) -> {
-                  boolean wanted = excerpt.reads(store, entity);
-                  if (wanted && indexed.incrementAndGet() > maxChunks) {
-                    throw Status.RESOURCE_EXHAUSTED
-                        .withDescription(
-                            Methods.brief(
-                                "recording "
-                                    + store
-                                    + " has more chunks than the hub can index within its memory limit;"
-                                    + " narrow the export with --contents, or run `millrace optimize` on the data directory"))
-                        .asRuntimeException();
-                  }
-                  return wanted;
-                }),
-            this::sendUnchecked);
+        copy(
+            engine,
+            excerpt,
+            group,
+            directory.stores(group, excerpt::reads, maxChunks),
+            knownDamage);
       }
+    } catch (LimitExceededException e) {
+      throw Status.RESOURCE_EXHAUSTED
+          .withDescription(
+              "a recording has more chunks than the hub can index within its memory limit; narrow the export with --contents, or run `millrace optimize` on the data directory")
+          .asRuntimeException();
     }
+  }
+
+  private void copy(
+      Engine engine,
+      Excerpt excerpt,
+      Set<StoreId> group,
+      List<ChunkSource> onDisk,
+      boolean knownDamage) {
+    Map<StoreId, Horizon> horizons =
+        onDisk.stream().collect(Collectors.toMap(ChunkSource::id, ChunkSource::horizon));
+    List<StoreId> lacking =
+        group.stream()
+            .filter(
+                id ->
+                    knownDamage
+                        || memoryHasMore(engine.store().snapshot().store(id), horizons.get(id)))
+            .toList();
+    try (MemoryLimit.Pin pin = lacking.isEmpty() ? null : pin(engine)) {
+      StoreUnion union = new StoreUnion();
+      onDisk.forEach(store -> union.add(store, entity -> true));
+      for (StoreId id : lacking) {
+        Optional.ofNullable(requireNonNull(pin).snapshot().store(id))
+            .ifPresent(store -> union.fill(store, entity -> excerpt.reads(id, entity)));
+      }
+      excerpt.copy(union.stores(), this::sendUnchecked);
+    }
+  }
+
+  /** That takes a journal whose oldest segments were deleted. */
+  private static boolean memoryHasMore(@Nullable StoreView memory, @Nullable Horizon disk) {
+    return memory != null
+        && (disk == null
+            || disk.lostEntities() > 0
+            || disk.times().entrySet().stream()
+                .anyMatch(time -> !memory.horizon().cuts(time.getKey(), time.getValue())));
   }
 
   private void sendUnchecked(Message message) {
     try {
       send(message);
+      messages.incrementAndGet();
+      progressNanos = System.nanoTime();
     } catch (InterruptedException e) {
       throw Calls.STOPPING.asRuntimeException();
     }
+  }
+
+  /** Ends an export whose client has long taken nothing, if others wait for their turn. */
+  static void endStalled(List<ExportCall> exports) {
+    for (ExportCall export :
+        exports.stream().anyMatch(each -> each.waiting) ? exports : List.<ExportCall>of()) {
+      if (!export.waiting
+          && !export.call.isReady()
+          && System.nanoTime() - export.progressNanos > TimeUnit.SECONDS.toNanos(10)) {
+        export.end(
+            Status.ABORTED.withDescription(
+                "the export was not read for 10 s while another was waiting"));
+      }
+    }
+  }
+
+  @Override
+  HubStatus.Client status() {
+    return new HubStatus.Client(address, "export", messages.get(), 0, 0);
   }
 }

@@ -11,6 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What the calls of one hub share. */
 final class HubContext {
+  private static final int MAX_DROPPED = 1000;
+
+  private final Map<StoreId, Long> dropped = new ConcurrentHashMap<>();
+  private volatile boolean journalDamaged;
   private final HubSettings settings;
   private final HubLog log;
   private final Map<StoreId, Integer> writers = new ConcurrentHashMap<>();
@@ -61,5 +65,29 @@ final class HubContext {
   boolean closed(StoreId store) {
     return writers.computeIfPresent(store, (unused, count) -> count == 1 ? null : count - 1)
         == null;
+  }
+
+  void noteJournalDamage() {
+    journalDamaged = true;
+  }
+
+  boolean journalIsDamaged() {
+    return journalDamaged;
+  }
+
+  /**
+   * Notes that a store is being dropped now, so that what arrived for it before is not stored
+   * after.
+   */
+  void dropping(StoreId store) {
+    if (dropped.size() >= MAX_DROPPED) {
+      dropped.clear();
+    }
+    dropped.put(store, System.nanoTime());
+  }
+
+  boolean wasDroppedSince(StoreId store, long arrivalNanos) {
+    Long nanos = dropped.get(store);
+    return nanos != null && nanos - arrivalNanos > 0;
   }
 }

@@ -101,19 +101,24 @@ final class Inlet {
 
   /** Notes a batch's stores, and adds its time of arrival where that is wanted. */
   private final class Preparation implements Function<Message, @Nullable Message> {
+    private final long arrivalNanos;
     private final long arrival;
     private @Nullable StoreId last;
 
     Preparation(MessageBatch batch) {
+      arrivalNanos = batch.arrivalNanos();
       Instant now = Instant.now();
       arrival =
           TimeUnit.SECONDS.toNanos(now.getEpochSecond())
               + now.getNano()
-              - (System.nanoTime() - batch.arrivalNanos());
+              - (System.nanoTime() - arrivalNanos);
     }
 
     @Override
-    public Message apply(Message message) {
+    public @Nullable Message apply(Message message) {
+      if (hub.wasDroppedSince(message.store(), arrivalNanos)) {
+        return null;
+      }
       if (!message.store().equals(last) && stores.size() < MAX_STORES) {
         last = message.store();
         if (stores.add(last)) {

@@ -3,6 +3,7 @@ package dev.millrace.hub;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.hub.Hub;
+import dev.millrace.api.hub.HubException;
 import dev.millrace.api.hub.HubSettings;
 import dev.millrace.api.hub.HubStatus;
 import dev.millrace.api.hub.Hubs;
@@ -18,7 +19,9 @@ import dev.millrace.api.ingest.StrategyStatus;
 import dev.millrace.api.journal.Journal;
 import dev.millrace.api.journal.Journals;
 import dev.millrace.api.log.Log;
+import dev.millrace.api.store.StoreFullException;
 import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.chunk.text.Sizes;
 import dev.millrace.hub.net.JsonCodec;
 import dev.millrace.hub.net.Listener;
 import dev.millrace.hub.net.Methods;
@@ -35,6 +38,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutorService;
@@ -50,6 +54,10 @@ import org.jspecify.annotations.Nullable;
 /** One hub, from its start to its stop. */
 final class RunningHub implements Hub {
   private static final long TICK_MILLIS = 250;
+
+  /** What a batch may hold beside its largest message. */
+  private static final long MAX_OTHER_BYTES = 2 << 20;
+
   private static final int TICKS_OF_LATENCY = 40;
 
   /** A client that has sent nothing for this long has nothing on its way. */
@@ -167,9 +175,10 @@ final class RunningHub implements Hub {
           } catch (RuntimeException | OutOfMemoryError e) {
             hub.failure()
                 .complete(
-                    e instanceof MillraceException
-                        ? String.valueOf(e.getMessage())
-                        : "the journal cannot be loaded: " + e);
+                    "the journal cannot be loaded: "
+                        + (e instanceof StoreFullException || e instanceof OutOfMemoryError
+                            ? "it needs a larger --memory-limit"
+                            : e instanceof MillraceException ? e.getMessage() : e));
           }
         });
   }
@@ -239,6 +248,8 @@ final class RunningHub implements Hub {
     while (!stopped) {
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS));
       hub.log().tick();
+      ExportCall.endStalled(calls.ofKind(ExportCall.class));
+      Optional.ofNullable(hub.journal()).map(Journal::failure).ifPresent(hub.failure()::complete);
       listener.tick(
           calls.ofKind(WriteCall.class).stream()
               .noneMatch(writer -> writer.isHeldBack(QUIET_NANOS)));
@@ -303,6 +314,14 @@ final class RunningHub implements Hub {
       for (MessageBatch batch = source.next(inlet.batchMessages());
           batch != null && !stopped;
           batch = source.next(inlet.batchMessages())) {
+        if (batch.bytes() > hub.memory().message() + MAX_OTHER_BYTES) {
+          inlet.flush();
+          throw new HubException(
+              "a message of about "
+                  + Sizes.text(batch.bytes())
+                  + " is more than an eighth of --memory-limit",
+              false);
+        }
         inlet.submit(batch);
       }
       return inlet.flush();

@@ -61,6 +61,7 @@ final class Appender {
 
   private volatile @Nullable Segment current;
   private volatile boolean stopped;
+  private volatile @Nullable String failure;
 
   Appender(Catalog catalog, Space space, Backlog backlog, Runnable segmentsChanged, Log log) {
     this.catalog = catalog;
@@ -86,6 +87,10 @@ final class Appender {
     return current;
   }
 
+  @Nullable String failure() {
+    return failure;
+  }
+
   long syncs() {
     return syncs.get();
   }
@@ -98,7 +103,7 @@ final class Appender {
       }
     } catch (IOException | InterruptedException | RuntimeException | OutOfMemoryError e) {
       if (!stopped) {
-        space.setFailure("the journal has stopped (" + e + ") and the hub needs a restart");
+        failure = "the journal has failed: " + e;
       }
     } finally {
       backlog.end();
@@ -201,7 +206,7 @@ final class Appender {
   private SegmentWriter open() throws IOException {
     Segment listed =
         new Segment(
-            "segment-" + catalog.nextNumber() + ".rrd", Segment.State.OPEN, 0, 0, List.of());
+            "segment-" + catalog.nextNumber() + ".rrd", Segment.State.OPEN, 0, 0, 0, List.of());
     persist(() -> catalog.update(manifest -> manifest.with(listed)));
     openedNanos = System.nanoTime();
     segment = new SegmentWriter(catalog, listed.name(), this::persist);
@@ -256,15 +261,15 @@ final class Appender {
     }
   }
 
-  private void doubt(IOException failure) throws IOException {
+  private void doubt(IOException cause) throws IOException {
     if (stopped) {
-      throw failure;
+      throw cause;
     }
     if (!doubtful) {
       log.warn(
           catalog.directory
               + ": cannot sync: "
-              + InputException.describe(failure)
+              + InputException.describe(cause)
               + "; until a restart, no reply says that data is durable");
     }
     doubtful = true;

@@ -5,6 +5,7 @@ import dev.millrace.api.ingest.Ingestor;
 import dev.millrace.api.journal.Journal;
 import dev.millrace.api.journal.JournalSettings;
 import dev.millrace.api.journal.JournalStats;
+import dev.millrace.api.journal.Journals;
 import dev.millrace.api.journal.StoreSummary;
 import dev.millrace.api.log.Log;
 import dev.millrace.api.store.InputException;
@@ -18,6 +19,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A journal: a backlog that commits fill, a thread that appends it, and a thread for upkeep. */
 public final class DiskJournal implements Journal {
@@ -91,6 +93,11 @@ public final class DiskJournal implements Journal {
                         ? open
                         : segment)
             .flatMap(segment -> segment.liveParts().stream()));
+  }
+
+  @Override
+  public @Nullable String failure() {
+    return appender.failure();
   }
 
   @Override

@@ -17,6 +17,7 @@ import dev.millrace.journal.directory.Summary;
 import dev.millrace.rrd.RrdFile;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
@@ -37,9 +38,13 @@ final class Recovery {
 
   /** Cuts the torn end off a segment that was open, and names the recordings that were cut off. */
   static void repair(Catalog catalog, Log log) throws IOException {
+    List<Segment> missing = new ArrayList<>();
     List<StoreId> inOpenSegment = new ArrayList<>();
     for (Segment segment : catalog.manifest().segments()) {
-      if (segment.state() == Segment.State.OPEN) {
+      if (segment.state() != Segment.State.OPEN
+          && Files.notExists(catalog.directory.resolve(segment.name()))) {
+        missing.add(segment);
+      } else if (segment.state() == Segment.State.OPEN) {
         Segment torn = cut(catalog, segment, log);
         catalog.update(
             manifest ->
@@ -50,6 +55,15 @@ final class Recovery {
             .filter(store -> !store.isBlueprint())
             .forEach(inOpenSegment::add);
       }
+    }
+    if (!missing.isEmpty()) {
+      log.warn(
+          catalog.directory
+              + ": "
+              + missing.get(0).name()
+              + (missing.size() > 1 ? " and " + (missing.size() - 1) + " more are" : " is")
+              + " gone, and taken off the manifest");
+      catalog.update(manifest -> manifest.replacing(missing, null));
     }
     catalog.sweep();
     List<StoreId> cutOff = catalog.unfinished().orElse(inOpenSegment);
@@ -107,7 +121,12 @@ final class Recovery {
     DamagePolicy skip =
         DamagePolicy.skip(problem -> log.warn(problem.getMessage() + "; it is left out"));
     try (DirectoryReader reader = DirectoryReader.open(directory, skip)) {
-      List<SegmentReader> segments = reader.segments();
+      List<SegmentReader> segments = new ArrayList<>(reader.segments());
+      if (segments.removeIf(each -> each.segment.largestBytes() > 2L * memory.message())) {
+        log.warn(
+            directory
+                + ": segments with messages too large for this --memory-limit are not loaded, and stay on disk");
+      }
       Set<StoreId> active = new HashSet<>();
       int first = segments.size();
       for (long bytes = 0;

@@ -9,6 +9,7 @@ import dev.millrace.api.store.Selection;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkLimits;
+import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.Chunks;
 import dev.millrace.chunk.EntityFilter;
 import dev.millrace.chunk.EntityPath;
@@ -36,6 +37,16 @@ import org.jspecify.annotations.Nullable;
  * range. For one copy, on one thread.
  */
 public final class Excerpt {
+  /** The archetypes that bear on the entities beneath theirs. */
+  private static final Set<String> INHERITED =
+      Set.of(
+          "Clear",
+          "Transform3D",
+          "Pinhole",
+          "CoordinateFrame",
+          "ViewCoordinates",
+          "AnnotationContext");
+
   private final Selection selection;
   private final @Nullable EntityFilter contents;
   private final ChunkLimits limits;
@@ -88,7 +99,9 @@ public final class Excerpt {
         .toList();
   }
 
-  /** Whether anything of an entity may be needed. Of one above the contents, its Clears are. */
+  /**
+   * Whether anything of an entity may be needed. Of one above the contents, what bears on them is.
+   */
   public boolean reads(StoreId store, EntityPath entity) {
     return isWhole(store, entity) || requireNonNull(contents).reachesInto(entity);
   }
@@ -162,9 +175,9 @@ public final class Excerpt {
         matchedAny |= contents != null && !id.isBlueprint() && contents.matches(entity);
         List<ChunkHandle> chunks =
             store.chunks(entity).stream()
-                .filter(chunk -> whole || chunk.schema().componentIndex(Clears.COMPONENT) >= 0)
+                .filter(chunk -> whole || !inherited(chunk.schema()).isEmpty())
                 .toList();
-        Consumer<Chunk> sink = whole ? rebatcher::add : chunk -> addClears(chunk, rebatcher);
+        Consumer<Chunk> sink = whole ? rebatcher::add : chunk -> addInherited(chunk, rebatcher);
         if (isStatic) {
           EntityRows.statics(chunks, sink);
         } else {
@@ -179,15 +192,22 @@ public final class Excerpt {
     }
   }
 
-  private static void addClears(Chunk chunk, Rebatcher rebatcher) {
-    int column = chunk.schema().componentIndex(Clears.COMPONENT);
-    if (column >= 0) {
-      BitSet columns = new BitSet();
-      columns.set(column);
-      BitSet rows = new BitSet();
-      IntStream.range(0, chunk.rowCount())
-          .filter(row -> !chunk.cells(column).isNull(row))
-          .forEach(rows::set);
+  private static BitSet inherited(ChunkSchema schema) {
+    BitSet columns = new BitSet();
+    IntStream.range(0, schema.componentCount())
+        .filter(
+            column -> INHERITED.contains(schema.components().get(column).name().split(":", 2)[0]))
+        .forEach(columns::set);
+    return columns;
+  }
+
+  private static void addInherited(Chunk chunk, Rebatcher rebatcher) {
+    BitSet columns = inherited(chunk.schema());
+    BitSet rows = new BitSet();
+    IntStream.range(0, chunk.rowCount())
+        .filter(row -> columns.stream().anyMatch(column -> !chunk.cells(column).isNull(row)))
+        .forEach(rows::set);
+    if (!rows.isEmpty()) {
       rebatcher.add(Chunks.filter(chunk.select(columns), rows));
     }
   }

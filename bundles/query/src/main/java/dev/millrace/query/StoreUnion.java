@@ -1,5 +1,7 @@
 package dev.millrace.query;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.Horizon;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Joins the parts of stores that lie in several sources, loading none of their chunks. */
 public final class StoreUnion {
   private final Map<StoreId, Store> stores = new LinkedHashMap<>();
+  private long chunkCount;
 
   /** Adds some entities of a part. Of infos and activations, the last one added counts. */
   public void add(ChunkSource part, Predicate<EntityPath> entities) {
@@ -31,12 +34,31 @@ public final class StoreUnion {
     store.horizon = store.horizon.plus(part.horizon());
     for (EntityPath entity : part.entities()) {
       if (entities.test(entity)) {
-        store
-            .chunks
-            .computeIfAbsent(entity, unused -> new ArrayList<>(1))
-            .addAll(part.chunks(entity));
+        List<ChunkHandle> chunks = part.chunks(entity);
+        store.chunks.computeIfAbsent(entity, unused -> new ArrayList<>(1)).addAll(chunks);
+        chunkCount += chunks.size();
       }
     }
+  }
+
+  /**
+   * Adds another copy of a store, which has it whole from its own horizon on. What either has is
+   * then not missing.
+   */
+  public void fill(ChunkSource copy, Predicate<EntityPath> entities) {
+    Store known = stores.get(copy.id());
+    Horizon mine = known == null ? copy.horizon() : known.horizon;
+    add(copy, entities);
+    Map<String, Long> times = new HashMap<>(mine.times());
+    times.keySet().retainAll(copy.horizon().times().keySet());
+    times.replaceAll(
+        (timeline, time) -> Math.min(time, copy.horizon().times().getOrDefault(timeline, time)));
+    requireNonNull(stores.get(copy.id())).horizon =
+        new Horizon(times, Math.min(mine.lostEntities(), copy.horizon().lostEntities()));
+  }
+
+  public long chunkCount() {
+    return chunkCount;
   }
 
   /** Says what a store lacks. */

@@ -34,8 +34,8 @@ final class EntityWriter {
           + 14
           + Footprint.object(1, 8)
           + Footprint.references(4)
-          + Footprint.object(3, 8)
-          + Footprint.object(3, 0)
+          + Footprint.object(4, 8)
+          + Footprint.object(4, 0)
           + Footprint.object(1, 0);
 
   final ShardWriter shard;
@@ -219,7 +219,7 @@ final class EntityWriter {
   /** All that was added, as readers will see it. */
   Entity publish() {
     showOpenChunks();
-    return new Entity(path, tracks, statics.rows());
+    return new Entity(path, tracks, statics.rows(), statics.frames());
   }
 
   /** As of the last {@link #publish}. */

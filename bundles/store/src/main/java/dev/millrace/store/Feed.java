@@ -3,6 +3,7 @@ package dev.millrace.store;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreFeed;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.chunk.ChildFrames;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.store.index.StoredChunk;
@@ -13,6 +14,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /**
  * Follows the store in passes. A pass lists names only, and looks each up in the newest root when
@@ -108,7 +110,7 @@ final class Feed implements StoreFeed {
   private void list(StoreState state, Collection<Part> statics, Collection<Part> history) {
     for (Shard shard : state.shards()) {
       for (Entity entity : shard.entities().valuesAfter(position)) {
-        if (entity.statics().size() > 0) {
+        if (entity.statics().size() + entity.staticFrames().size() > 0) {
           statics.add(new Rows(state.id(), entity.path(), true));
         }
         if (entity.tracks().size() > 0) {
@@ -134,15 +136,17 @@ final class Feed implements StoreFeed {
       for (Track track : tracks) {
         track.addChunks(chunks, partPosition, upTo);
       }
+      List<Chunk> fresh = new ArrayList<>();
       for (StoredChunk stored : chunks) {
-        Chunk chunk = stored.committed(partPosition, upTo);
-        if (chunk != null) {
-          messages.add(new Message.AddChunk(rows.store, chunk));
-          bytes += chunk.bytes();
-          rowsAccountedFor += rows.isStatic ? 0 : chunk.rowCount();
-        }
+        Optional.ofNullable(stored.committed(partPosition, upTo)).ifPresent(fresh::add);
+      }
+      for (Chunk chunk : rows.isStatic ? ChildFrames.joinStatic(fresh) : fresh) {
+        messages.add(new Message.AddChunk(rows.store, chunk));
+        bytes += chunk.bytes();
+        rowsAccountedFor += rows.isStatic ? 0 : chunk.rowCount();
       }
     }
+
     partPosition = upTo == passEnd ? position : upTo;
     if (upTo == passEnd) {
       pass.remove();

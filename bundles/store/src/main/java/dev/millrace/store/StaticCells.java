@@ -1,7 +1,9 @@
 package dev.millrace.store;
 
+import dev.millrace.chunk.ChildFrames;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkAppender;
+import dev.millrace.chunk.Chunks;
 import dev.millrace.chunk.ComponentSpec;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.arrow.Column;
@@ -9,15 +11,19 @@ import dev.millrace.store.index.PersistentMap;
 import dev.millrace.store.index.StoredChunk;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
-/** An entity's static data: per component, the cell with the greatest row id, and no other. */
+/**
+ * An entity's static data: per component the cell with the greatest row id, and per {@link
+ * ChildFrames frame} the whole row.
+ */
 final class StaticCells {
   private final EntityPath path;
   private final SchemaPool schemas;
   private PersistentMap<String, StoredChunk> rows = PersistentMap.empty();
+  private PersistentMap<String, StoredChunk> frames = PersistentMap.empty();
   private long rowBytes;
 
   StaticCells(EntityPath path, SchemaPool schemas) {
@@ -29,12 +35,55 @@ final class StaticCells {
     return rows;
   }
 
+  PersistentMap<String, StoredChunk> frames() {
+    return frames;
+  }
+
   long heapBytes() {
-    return rows.heapBytes() + rowBytes;
+    return rows.heapBytes() + frames.heapBytes() + rowBytes;
   }
 
   /** Takes a chunk that is sorted by row id. */
   void add(Chunk chunk, Tally tally) {
+    BitSet all = new BitSet();
+    all.set(0, chunk.rowCount());
+    ChildFrames.split(chunk, all)
+        .forEach(
+            (frame, own) -> {
+              if (frame == null) {
+                addCells(Chunks.filter(chunk, own), tally);
+              } else {
+                own.stream().forEach(row -> addFrame(frame, chunk, row, tally));
+              }
+            });
+  }
+
+  /** A frame's row is one transform, and replaces the one before it whole. */
+  private void addFrame(String frame, Chunk chunk, int row, Tally tally) {
+    BitSet columns = new BitSet();
+    IntStream.range(0, chunk.schema().componentCount())
+        .filter(column -> !chunk.cells(column).isNull(row))
+        .forEach(columns::set);
+    StoredChunk held = frames.get(frame);
+    if (held != null && chunk.compareRowIds(row, held.chunk(), 0) <= 0) {
+      tally.droppedCells += columns.cardinality();
+      return;
+    }
+    if (held != null) {
+      tally.deleted(held.chunk());
+      release(held);
+    }
+    StoredChunk stored = copy(chunk, row, columns, tally.commit);
+    frames = frames.with(frame, stored);
+    tally.added(stored.chunk());
+  }
+
+  private void release(StoredChunk row) {
+    rowBytes -= row.heapBytes();
+    schemas.release(row.schema());
+  }
+
+  private void addCells(Chunk chunk, Tally tally) {
     Map<Integer, BitSet> winnersByRow = new TreeMap<>();
     Map<StoredChunk, BitSet> survivors = new HashMap<>();
     for (int column = 0; column < chunk.schema().componentCount(); column++) {
@@ -64,8 +113,7 @@ final class StaticCells {
       if (!old.getValue().isEmpty()) {
         keep(old.getKey().chunk(), 0, old.getValue(), old.getKey().lastCommit());
       }
-      rowBytes -= old.getKey().heapBytes();
-      schemas.release(old.getKey().schema());
+      release(old.getKey());
     }
     for (Map.Entry<Integer, BitSet> winner : winnersByRow.entrySet()) {
       tally.added(keep(chunk, winner.getKey(), winner.getValue(), tally.commit));
@@ -78,21 +126,26 @@ final class StaticCells {
     return columns;
   }
 
-  /** Copies some cells of a row, so that nothing else of its chunk is kept alive. */
   private Chunk keep(Chunk source, int row, BitSet columns, long commit) {
+    StoredChunk stored = copy(source, row, columns, commit);
+    for (ComponentSpec component : stored.schema().components()) {
+      rows = rows.with(component.name(), stored);
+    }
+    return stored.chunk();
+  }
+
+  /** Copies some cells of a row, so that nothing else of its chunk is kept alive. */
+  private StoredChunk copy(Chunk source, int row, BitSet columns, long commit) {
     Chunk selected = source.select(columns);
     ChunkAppender copy = new ChunkAppender(path, schemas.acquire(selected.schema()));
     copy.append(selected, row, row + 1);
     StoredChunk stored = StoredChunk.of(copy.build(), commit);
-    for (ComponentSpec component : stored.schema().components()) {
-      rows = rows.with(component.name(), stored);
-    }
     rowBytes += stored.heapBytes();
-    return stored.chunk();
+    return stored;
   }
 
   void discard(Tally tally) {
-    for (StoredChunk row : new HashSet<>(rows.values())) {
+    for (StoredChunk row : new Entity(path, PersistentMap.empty(), rows, frames).staticRows()) {
       tally.deleted(row.chunk());
       schemas.release(row.schema());
     }

@@ -9,7 +9,6 @@ import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreView;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeRange;
-import dev.millrace.store.index.StoredChunk;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -79,8 +78,7 @@ final class StoreReader implements StoreView {
   @Override
   public @Nullable CellRef staticCell(EntityPath path, String component) {
     Entity entity = state.entity(path);
-    StoredChunk row = entity == null ? null : entity.statics().get(component);
-    return row == null ? null : new CellRef(row.chunk(), 0, row.schema().componentIndex(component));
+    return entity == null ? null : entity.staticCell(component);
   }
 
   @Override

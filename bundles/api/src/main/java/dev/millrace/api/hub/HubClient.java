@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** Calls to a hub, for one thread. Each throws a {@link HubException} if it fails. */
+/** Calls to a hub, which any thread may make. Each throws a {@link HubException} if it fails. */
 @ProviderType
 public interface HubClient extends AutoCloseable {
   /**
@@ -28,6 +28,14 @@ public interface HubClient extends AutoCloseable {
       boolean confirmed,
       @Nullable String firstRefusal) {}
 
+  /**
+   * How a download ended.
+   *
+   * @param notes what it lacks, and why
+   * @param damagedMessages those of the journal that could not be read
+   */
+  record Export(List<String> notes, long damagedMessages) {}
+
   /** Whether the hub is on this machine. */
   boolean isLocal();
 
@@ -40,12 +48,8 @@ public interface HubClient extends AutoCloseable {
 
   Receipt send(MessageSource source, DamagePolicy onDamage) throws InterruptedException;
 
-  /**
-   * Downloads what the hub has, on disk too, with each cell once.
-   *
-   * @return what the copy lacks, and why
-   */
-  List<String> export(Selection selection, Consumer<Message> output) throws InterruptedException;
+  /** Downloads what the hub has, on disk too, with each cell once. */
+  Export export(Selection selection, Consumer<Message> output) throws InterruptedException;
 
   HubStatus status() throws InterruptedException;
 

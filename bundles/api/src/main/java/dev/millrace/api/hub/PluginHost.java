@@ -12,6 +12,9 @@ public interface PluginHost {
 
   void startSubscriber(String name);
 
+  /** By name, whether each converter is "running" or "available". */
+  Map<String, String> converters();
+
   /** By file name, what is wrong with a plug-in. */
   Map<String, String> problems();
 }

@@ -13,6 +13,7 @@ import java.util.Map;
  * The strategies and subscribers with their states.
  *
  * @param unstarted the subscribers that could be started
+ * @param converters by name, "running" or "available"
  * @param problems by file name, what is wrong with a plug-in
  */
 public record PluginStatus(
@@ -20,12 +21,18 @@ public record PluginStatus(
     IngestSettings settings,
     List<SubscriberStatus> subscribers,
     List<String> unstarted,
+    Map<String, String> converters,
     Map<String, String> problems) {
   public static PluginStatus of(Ingestor ingestor, Subscriptions subscriptions, PluginHost host) {
     List<SubscriberStatus> subscribers = subscriptions.subscribers();
     List<String> unstarted = new ArrayList<>(host.subscribers());
     subscribers.forEach(running -> unstarted.remove(running.name()));
     return new PluginStatus(
-        ingestor.strategies(), ingestor.settings(), subscribers, unstarted, host.problems());
+        ingestor.strategies(),
+        ingestor.settings(),
+        subscribers,
+        unstarted,
+        host.converters(),
+        host.problems());
   }
 }

@@ -51,6 +51,16 @@ public interface ByteSource extends Closeable {
     }
   }
 
+  /** Reads on from a position. Closing the stream does nothing. */
+  default InputStream stream(long position) {
+    return new SourceStream(this, position);
+  }
+
+  /** Opens a regular file that messages call by another name. */
+  static ByteSource of(String name, Path file) throws IOException {
+    return new FileBytes(name, FileChannel.open(file));
+  }
+
   /** Wraps a stream, which closing the source closes. */
   static ByteSource of(String name, InputStream stream) {
     return new StreamBytes(name, stream);

@@ -29,8 +29,16 @@ public interface DataDirectory extends AutoCloseable {
   /**
    * Indexes some stores through the files' footers, for use until the directory is closed. A cell
    * may be in several of their chunks.
+   *
+   * @throws dev.millrace.chunk.error.LimitExceededException if they have more than so many chunks
    */
-  List<ChunkSource> stores(Set<StoreId> stores, BiPredicate<StoreId, EntityPath> entities);
+  List<ChunkSource> stores(
+      Set<StoreId> stores, BiPredicate<StoreId, EntityPath> entities, long maxChunks);
+
+  /** Likewise, however many they have. */
+  default List<ChunkSource> stores(Set<StoreId> stores, BiPredicate<StoreId, EntityPath> entities) {
+    return stores(stores, entities, Long.MAX_VALUE);
+  }
 
   /** All its messages, in order. */
   MessageSource messages();

@@ -6,6 +6,7 @@ import dev.millrace.api.store.StoreId;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** A data directory that is being written. Any thread may use it. */
@@ -31,6 +32,9 @@ public interface Journal {
   List<StoreSummary> stores();
 
   JournalStats stats();
+
+  /** Why it has stopped for good; null while it works, or waits for the disk. */
+  @Nullable String failure();
 
   /** Writes and syncs what is left, and unlocks the directory; false if it could not, in time. */
   boolean close(Duration deadline);

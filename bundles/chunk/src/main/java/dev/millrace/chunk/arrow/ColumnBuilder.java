@@ -259,6 +259,31 @@ public final class ColumnBuilder {
     endValue(true);
   }
 
+  /** Adds some values to a column of 64-bit integers or times that has no nulls. */
+  public void addLongs(long[] values, int from, int to) {
+    reserveDense(to - from, 8);
+    for (int i = from; i < to; i++, dataBytes += 8) {
+      Bytes.putLong(data, dataBytes, values[i]);
+    }
+  }
+
+  /** Adds 16-byte values whose second half counts up, to a column that has no nulls. */
+  public void addSeries(long first, long second, int count) {
+    reserveDense(count, 16);
+    for (int i = 0; i < count; i++, dataBytes += 16) {
+      Bytes.putLong(data, dataBytes, Long.reverseBytes(first));
+      Bytes.putLong(data, dataBytes + 8, Long.reverseBytes(second + i));
+    }
+  }
+
+  private void reserveDense(int count, int width) {
+    if (nullCount != 0 || type.layout != Layout.FIXED || type.width != width) {
+      throw new IllegalStateException("the column has nulls, or is of " + type);
+    }
+    data = grown(data, dataBytes + (long) count * width);
+    length += count;
+  }
+
   /** Adds a float32 or float64. */
   public void addDouble(double value) {
     addLong(

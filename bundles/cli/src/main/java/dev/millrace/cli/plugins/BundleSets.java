@@ -21,6 +21,7 @@ public final class BundleSets {
   public static final String SHELL = "shell";
   static final String CONFIGURATION = "configuration";
 
+  private static final String CONVERTER = "converter:";
   private static final String SUBSCRIBER = "subscriber:";
 
   private final BundleContext context;
@@ -50,10 +51,23 @@ public final class BundleSets {
 
   /** The names of the subscribers that come with Millrace. */
   public List<String> subscribers() {
+    return named(SUBSCRIBER);
+  }
+
+  /** The names of the converters that come with Millrace. */
+  public List<String> converters() {
+    return named(CONVERTER);
+  }
+
+  private List<String> named(String prefix) {
     return sets().keySet().stream()
-        .filter(name -> name.startsWith(SUBSCRIBER))
-        .map(name -> name.substring(SUBSCRIBER.length()))
+        .filter(name -> name.startsWith(prefix))
+        .map(name -> name.substring(prefix.length()))
         .toList();
+  }
+
+  public void startConverter(String name) {
+    start(CONVERTER + name);
   }
 
   public void startSubscriber(String name) {

@@ -134,6 +134,12 @@ final class Exchange extends ClientCall.Listener<InputStream> implements AutoClo
               "the server there is no Millrace hub; Rerun's own only takes `send`";
           case DEADLINE_EXCEEDED -> "the hub does not answer";
           case UNAVAILABLE, UNKNOWN, INTERNAL -> unreachable(cause, text);
+          case RESOURCE_EXHAUSTED ->
+              text.contains("exceeds maximum size")
+                  ? "a message of "
+                      + text.replaceAll(".*\\D", "")
+                      + " bytes is too large for the hub, which takes an eighth of its --memory-limit"
+                  : text;
           default -> text;
         };
     return new HubException(

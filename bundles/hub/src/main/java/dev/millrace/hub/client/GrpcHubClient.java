@@ -37,6 +37,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.bundle.Export;
 
 /** Calls a hub over gRPC. */
 public final class GrpcHubClient implements HubClient {
@@ -159,8 +160,7 @@ public final class GrpcHubClient implements HubClient {
   }
 
   @Override
-  public List<String> export(Selection selection, Consumer<Message> output)
-      throws InterruptedException {
+  public Export export(Selection selection, Consumer<Message> output) throws InterruptedException {
     try (Exchange exchange = start(Methods.EXPORT, null)) {
       exchange.sendOnly(JsonCodec.write(selection));
       EnvelopeBatcher batcher = new EnvelopeBatcher(url, Limits.MESSAGE_BYTES);
@@ -168,7 +168,7 @@ public final class GrpcHubClient implements HubClient {
         batcher.add(envelope);
         batcher.take().decode(MessageBatch.Sink.strict(output));
       }
-      return notes(exchange.trailers());
+      return new Export(notes(exchange.trailers()), count(exchange.trailers(), Methods.REFUSED));
     }
   }
 

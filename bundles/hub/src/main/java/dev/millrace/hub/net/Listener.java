@@ -21,6 +21,7 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.SocketProtocolFamily;
+import io.netty.channel.socket.nio.NioChannelOption;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
@@ -36,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import jdk.net.ExtendedSocketOptions;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,6 +97,10 @@ public final class Listener {
                   (int) Math.min(Integer.MAX_VALUE, 2L * settings.storage().memory().message()))
               .permitKeepAliveTime(1, TimeUnit.MILLISECONDS)
               .permitKeepAliveWithoutCalls(true)
+              // The system's probes find a machine that is gone, and spare a process that is only
+              // stopped.
+              .withChildOption(NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPIDLE), 60)
+              .withChildOption(NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPINTERVAL), 15)
               .addStreamTracerFactory(
                   new ServerStreamTracer.Factory() {
                     @Override

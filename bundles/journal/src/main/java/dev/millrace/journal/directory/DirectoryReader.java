@@ -13,6 +13,7 @@ import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.error.LimitExceededException;
 import dev.millrace.query.StoreUnion;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -163,7 +164,8 @@ public final class DirectoryReader implements DataDirectory {
   }
 
   @Override
-  public List<ChunkSource> stores(Set<StoreId> stores, BiPredicate<StoreId, EntityPath> entities) {
+  public List<ChunkSource> stores(
+      Set<StoreId> stores, BiPredicate<StoreId, EntityPath> entities, long maxChunks) {
     StoreUnion union = new StoreUnion();
     for (SegmentReader reader : segments) {
       List<Segment.Part> parts =
@@ -174,6 +176,9 @@ public final class DirectoryReader implements DataDirectory {
         if (stores.contains(store.id())) {
           union.add(store, entity -> entities.test(store.id(), entity));
         }
+      }
+      if (union.chunkCount() > maxChunks) {
+        throw new LimitExceededException("the number of chunks", union.chunkCount(), maxChunks);
       }
     }
     return union.stores();

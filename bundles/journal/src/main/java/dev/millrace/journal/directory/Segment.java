@@ -15,9 +15,11 @@ import java.util.stream.Collectors;
  * One .rrd file of a data directory, as the manifest lists it.
  *
  * @param memoryBytes about what its rows take in the store
+ * @param largestBytes of one chunk, unpacked; 0 if that is not known
  * @param parts its stores, the one that was written last at the end. Empty while it is open.
  */
-public record Segment(String name, State state, long bytes, long memoryBytes, List<Part> parts) {
+public record Segment(
+    String name, State state, long bytes, long memoryBytes, long largestBytes, List<Part> parts) {
   private static final Pattern NAME = Pattern.compile("(segment|checkpoint)-[0-9-]+\\.rrd");
 
   /** What is known of the file, and what is still to be done with it. */
@@ -95,7 +97,7 @@ public record Segment(String name, State state, long bytes, long memoryBytes, Li
   }
 
   public Segment in(State changed) {
-    return new Segment(name, changed, bytes, memoryBytes, parts);
+    return new Segment(name, changed, bytes, memoryBytes, largestBytes, parts);
   }
 
   public Segment dropping(Predicate<StoreId> stores) {
@@ -104,6 +106,7 @@ public record Segment(String name, State state, long bytes, long memoryBytes, Li
         state,
         bytes,
         memoryBytes,
+        largestBytes,
         parts.stream().map(part -> stores.test(part.store) ? part.drop() : part).toList());
   }
 }

@@ -44,6 +44,7 @@ public final class Summary {
   private long chunks;
   private long rows;
   private long valueBytes;
+  private long largestBytes;
 
   /** Of a file that was not written by this process. */
   public static Summary of(List<ChunkSource> stores, long fileBytes) {
@@ -71,6 +72,7 @@ public final class Summary {
     if (message instanceof Message.AddChunk add) {
       Chunk chunk = add.chunk();
       valueBytes += chunk.bytes();
+      largestBytes = Math.max(largestBytes, chunk.bytes());
       add(
           add.store(),
           chunk.entity(),
@@ -130,6 +132,6 @@ public final class Summary {
   }
 
   public Segment segment(String name, Segment.State state, long fileBytes) {
-    return new Segment(name, state, fileBytes, memoryBytes(), parts());
+    return new Segment(name, state, fileBytes, memoryBytes(), largestBytes, parts());
   }
 }

@@ -42,10 +42,6 @@ final class BatchReader extends BodyReader {
     int buffers = flat.reference(table, 2);
     bufferCount = flat.length(buffers, 16);
     buffersAt = buffers + 4;
-    if (flat.reference(table, 3) != Flat.ABSENT) {
-      throw new MalformedDataException(
-          "the Arrow buffers are compressed, which Rerun never writes");
-    }
   }
 
   private static int within(int index, int count) {

@@ -5,12 +5,15 @@ import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.Field;
+import dev.millrace.chunk.error.Limits;
 import dev.millrace.chunk.error.MalformedDataException;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.arrow.flatbuf.MessageHeader;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads an Arrow IPC stream as far as its first record batch.
@@ -26,6 +29,9 @@ public final class IpcReader {
   private final boolean mayKeep;
   private final Flat schemaFlat;
   private final int schemaTable;
+
+  /** Null where compressed buffers are refused. */
+  private Unpacker.@Nullable Codecs codecs;
 
   // The current message.
   private Flat flat;
@@ -53,6 +59,43 @@ public final class IpcReader {
     }
     schemaFlat = flat;
     schemaTable = header;
+  }
+
+  /** Stands on a message that follows a schema which was read elsewhere. */
+  private IpcReader(byte[] message, Unpacker.Codecs codecs) {
+    this.bytes = message;
+    this.end = message.length;
+    this.mayKeep = true;
+    this.flat = advance();
+    this.schemaFlat = flat;
+    this.schemaTable = Flat.ABSENT;
+    this.codecs = codecs;
+  }
+
+  /** How long the body is that follows a message's metadata. */
+  public static long bodyBytes(byte[] metadata) {
+    Flat message = new Flat(metadata, 0, metadata.length);
+    return Limits.check(
+        "the size of a batch", message.number(message.root(), 3, 8, 0), Limits.MESSAGE_BYTES);
+  }
+
+  /**
+   * Reads one message of a longer stream, and keeps the array. A dictionary goes into the map, and
+   * gives null.
+   */
+  public static Column @Nullable [] readMessage(
+      byte[] message, IpcSchema schema, Map<Long, Column> dictionaries, Unpacker.Codecs codecs) {
+    IpcReader reader = new IpcReader(message, codecs);
+    if (reader.headerType != MessageHeader.DictionaryBatch) {
+      return reader.readColumns(schema, dictionaries);
+    }
+    reader.readDictionary(schema, dictionaries);
+    return null;
+  }
+
+  /** The schema's own metadata. */
+  public Map<String, String> readMetadata() {
+    return new SchemaReader(schemaFlat).metadata(metadataVector());
   }
 
   private Flat advance() {
@@ -104,6 +147,10 @@ public final class IpcReader {
     for (flat = advance(); headerType == MessageHeader.DictionaryBatch; flat = advance()) {
       readDictionary(schema, dictionaries);
     }
+    return readColumns(schema, dictionaries);
+  }
+
+  private Column[] readColumns(IpcSchema schema, Map<Long, Column> dictionaries) {
     if (headerType != MessageHeader.RecordBatch) {
       throw new MalformedDataException("the Arrow stream has no record batch");
     }
@@ -150,6 +197,18 @@ public final class IpcReader {
 
   private BatchReader body(
       int batch, IpcSchema schema, Map<Long, Column> dictionaries, boolean inPlace) {
+    if (flat.reference(batch, 3) != Flat.ABSENT) {
+      if (codecs == null) {
+        throw new MalformedDataException(
+            "the Arrow buffers are compressed, which Rerun never writes");
+      }
+      try {
+        byte[] plain = Unpacker.unpack(flat, batch, bodyAt, next, codecs);
+        return new BatchReader(flat, batch, plain, 0, plain.length, schema, dictionaries);
+      } catch (IOException e) {
+        throw new MalformedDataException("a compressed buffer is damaged");
+      }
+    }
     byte[] body = inPlace ? bytes : Arrays.copyOfRange(bytes, bodyAt, next);
     return new BatchReader(
         flat, batch, body, inPlace ? bodyAt : 0, next - bodyAt, schema, dictionaries);

@@ -4,6 +4,7 @@ import dev.millrace.chunk.arrow.BodyWriter;
 import dev.millrace.chunk.arrow.Bytes;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.Field;
+import dev.millrace.chunk.error.LimitExceededException;
 import dev.millrace.chunk.error.Limits;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -15,6 +16,9 @@ import java.util.Map;
  * goes.
  */
 public final class IpcWriter {
+  /** The length of the marker that ends a stream. */
+  public static final int END_BYTES = 8;
+
   private static final ByteBuffer END = ByteBuffer.wrap(prefixed(0));
 
   /** Each starts at a multiple of eight bytes. */

@@ -78,7 +78,7 @@ final class SchemaReader {
     return flat.string(string);
   }
 
-  private Map<String, String> metadata(int vector) {
+  Map<String, String> metadata(int vector) {
     Map<String, String> metadata = new HashMap<>();
     for (int i = 0; i < flat.length(vector, 4); i++) {
       int pair = flat.element(vector, i);

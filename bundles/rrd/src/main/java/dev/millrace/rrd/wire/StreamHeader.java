@@ -73,8 +73,14 @@ public record StreamHeader(int major, int minor, int patch) {
           : "the header, at byte 0, is damaged";
     } else if (start.startsWith("\u001f\u008b")) {
       return "this is compressed with gzip; unpack it, or pipe it in through `zcat`";
+    } else if (start.startsWith("\u0089MCAP")) {
+      return "this is an MCAP file; `rerun mcap convert` turns it into a recording";
+    } else if (start.startsWith("#ROSBAG")) {
+      return "this is a ROS 1 bag; `mcap convert` turns it into MCAP, and `rerun mcap convert` that into a recording";
+    } else if (start.startsWith("SQLite format 3")) {
+      return "this is an SQLite database; if it is a ROS 2 bag, `mcap convert` turns it into MCAP, and `rerun mcap convert` that into a recording";
     } else if (start.startsWith("PK\3\4")) {
-      return "this is a zip archive; unpack it first";
+      return "this is a zip archive; unpack it first, or if it is a spreadsheet, save it as CSV";
     }
     return "this is not a Rerun recording, which would begin with RRF2";
   }

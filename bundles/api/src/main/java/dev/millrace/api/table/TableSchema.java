@@ -1,0 +1,25 @@
+package dev.millrace.api.table;
+
+import dev.millrace.chunk.arrow.Field;
+import java.util.List;
+import java.util.Map;
+
+/** A table's columns, and the Arrow metadata of the whole. Names may be empty or repeat. */
+public record TableSchema(List<Field> fields, Map<String, String> metadata) {
+  /**
+   * The key that marks a query's result. Its value is the index, and the other timelines may have
+   * nulls.
+   */
+  public static final String QUERY_INDEX = "millrace:query_index";
+
+  /** The key whose value is "entity" on the column that has each row's entity. */
+  public static final String KIND = "millrace:kind";
+
+  /** The key that marks a column whose values are single instances, though they may be lists. */
+  public static final String FLAT = "millrace:flat";
+
+  public TableSchema {
+    fields = List.copyOf(fields);
+    metadata = Map.copyOf(metadata);
+  }
+}

@@ -1,0 +1,106 @@
+package dev.millrace.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.store.StoreId;
+import dev.millrace.cli.output.OutputFile;
+import dev.millrace.cli.output.Terminal;
+import dev.millrace.rrd.RrdWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "convert",
+    description = "Turn tables into one recording, as they are read.",
+    sortOptions = false,
+    footer = {
+      "%nExamples:",
+      "  millrace convert sensors.csv -o sensors.rrd --index time --scalars",
+      "  millrace convert poses.parquet -o poses.rrd --index t:ms --map x,y,z=/robot:Points3D:positions"
+    })
+final class ConvertCommand implements Subcommand {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "FILE",
+      description = "CSV, TSV, JSON Lines, Parquet or Arrow, gzipped or not; - for standard input.")
+  List<Path> files = List.of();
+
+  @Option(
+      names = {"-o", "--output"},
+      required = true,
+      paramLabel = "OUT.rrd",
+      description = "The file to replace in one step; - for standard output.")
+  Path output = Path.of("");
+
+  @Option(
+      names = "--recording",
+      paramLabel = "ID",
+      description = "The recording's id, or APPLICATION/ID. Default: the output's stem, for both.")
+  @Nullable String recording;
+
+  @Mixin TableOptions.Timing timing = new TableOptions.Timing();
+  @Mixin TableOptions tables = new TableOptions();
+  @Spec @Nullable CommandSpec spec;
+
+  @Override
+  public int run(Services services, Terminal terminal) throws IOException {
+    tables.time(timing);
+    Inputs.totalBytes(files);
+    if (Inputs.isStandardOutput(output)) {
+      if (terminal.outIsScreen()) {
+        throw new ParameterException(
+            requireNonNull(spec).commandLine(), "-o - needs standard output redirected");
+      }
+      write(terminal.bytes(), services, terminal);
+      return 0;
+    }
+    for (Path file : files) {
+      if (Files.isRegularFile(file) && Files.exists(output) && Files.isSameFile(file, output)) {
+        throw new ParameterException(
+            requireNonNull(spec).commandLine(), "the result would replace its own input, " + file);
+      }
+    }
+    try (OutputFile file = new OutputFile(output)) {
+      terminal.println(
+          OptimizeCommand.wrote(file.write(out -> write(out, services, terminal)), output));
+    }
+    return 0;
+  }
+
+  private RrdWriter write(OutputStream out, Services services, Terminal terminal)
+      throws IOException {
+    String name =
+        recording != null
+            ? recording
+            : Inputs.isStandardOutput(output)
+                ? "table"
+                : String.valueOf(output.getFileName()).replaceFirst("(?<=.)\\.[^.]*$", "");
+    int slash = name.indexOf('/');
+    StoreId store =
+        StoreId.recording(slash < 0 ? name : name.substring(0, slash), name.substring(slash + 1));
+    RrdWriter writer = new RrdWriter(out);
+    for (Path file : files) {
+      terminal.status("Converting " + file);
+      try (Input input = new Input(file, services)) {
+        (input.isTable()
+                ? input.table(tables, store, terminal)
+                : input.messages(tables, services, terminal))
+            .forEach(writer::writeUnchecked);
+      }
+    }
+    terminal.status("");
+    writer.finish();
+    return writer;
+  }
+}

@@ -1,0 +1,51 @@
+package dev.millrace.converter.arrow;
+
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.table.DataframeConverter;
+import dev.millrace.api.table.TableReader;
+import dev.millrace.api.table.TextHints;
+import dev.millrace.rrd.ArrowIpcReader;
+import dev.millrace.rrd.ArrowIpcWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
+import org.osgi.service.component.annotations.Component;
+
+/** Arrow's IPC format, as a stream or as a file, compressed or not. */
+@Component
+public final class ArrowConverter implements DataframeConverter {
+  @Override
+  public String name() {
+    return "arrow";
+  }
+
+  @Override
+  public List<String> extensions() {
+    return List.of("arrow", "arrows", "feather", "ipc");
+  }
+
+  @Override
+  public boolean recognises(ByteBuffer head) {
+    return ArrowIpcReader.recognises(head);
+  }
+
+  @Override
+  public TableReader open(ByteSource bytes, TextHints hints, Consumer<String> notes) {
+    // Arrow's LZ4 frames have blocks that refer to each other, which lz4-java does not read.
+    return new ArrowIpcReader(
+        bytes,
+        (zstd, packed) ->
+            zstd
+                ? new ZstdInputStreamNoFinalizer(packed)
+                : new FramedLZ4CompressorInputStream(packed));
+  }
+
+  @Override
+  public void write(TableReader table, OutputStream out) throws IOException {
+    ArrowIpcWriter.write(table, true, out);
+  }
+}

@@ -1,0 +1,128 @@
+package dev.millrace.converter.jsonl;
+
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MappingIterator;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.table.TableReader;
+import dev.millrace.api.table.TableSchema;
+import dev.millrace.api.table.TextHints;
+import dev.millrace.chunk.arrow.Column;
+import dev.millrace.chunk.arrow.ColumnBuilder;
+import dev.millrace.chunk.arrow.Values;
+import dev.millrace.chunk.error.LimitExceededException;
+import dev.millrace.chunk.error.Limits;
+import dev.millrace.dataframe.text.Texts;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a file twice: for the columns and their types, and then for the values. */
+final class JsonTable implements TableReader {
+  private static final int BATCH_ROWS = 8192;
+  private static final int BATCH_CHARS = 4 << 20;
+
+  private final ByteSource bytes;
+  private final Shape shape = new Shape();
+  private final TableSchema schema;
+  private final MappingIterator<JsonNode> rows;
+
+  JsonTable(ByteSource bytes, TextHints hints, Consumer<String> notes) {
+    this.bytes = bytes;
+    JsonFactory factory =
+        JsonFactory.builder()
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .streamReadConstraints(
+                StreamReadConstraints.builder().maxNestingDepth(Limits.NESTING / 2).build())
+            .build();
+    ObjectReader reader =
+        JsonMapper.builder(factory)
+            .configure(
+                DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS, !hints.timeColumns().isEmpty())
+            .build()
+            .readerFor(JsonNode.class);
+    try {
+      Charset encoding = Texts.encoding(bytes);
+      try (MappingIterator<JsonNode> all = reader.readValues(Texts.open(bytes, encoding))) {
+        while (all.hasNextValue()) {
+          int line = all.getParser().currentTokenLocation().getLineNr();
+          JsonNode row = all.nextValue();
+          if (!row.isObject()) {
+            throw new InputException(
+                bytes.name(), "line " + line + ": a row must be a JSON object");
+          }
+          shape.see(row);
+        }
+      }
+      rows = reader.readValues(Texts.open(bytes, encoding));
+    } catch (IOException | LimitExceededException e) {
+      throw failure(e);
+    }
+    shape.children.forEach(
+        (name, column) -> {
+          column.exact = hints.isTime(name);
+          if (column.isMixed()) {
+            notes.accept(
+                "column '"
+                    + name
+                    + "' is text, because its values are of different kinds or too large");
+          }
+        });
+    schema = new TableSchema(shape.fields(), Map.of());
+  }
+
+  @Override
+  public TableSchema schema() {
+    return schema;
+  }
+
+  @Override
+  public @Nullable List<Column> next() {
+    List<ColumnBuilder> columns =
+        schema.fields().stream().map(field -> new ColumnBuilder(field.type())).toList();
+    long end = rows.getCurrentLocation().getCharOffset() + BATCH_CHARS;
+    int count = 0;
+    try {
+      for (;
+          count < BATCH_ROWS
+              && rows.getCurrentLocation().getCharOffset() < end
+              && rows.hasNextValue();
+          count++) {
+        JsonNode row = rows.nextValue();
+        Iterator<ColumnBuilder> column = columns.iterator();
+        shape.children.forEach(
+            (name, field) -> Values.add(column.next(), field.convert(row.get(name))));
+      }
+    } catch (IOException e) {
+      throw failure(e);
+    }
+    return count == 0 ? null : columns.stream().map(ColumnBuilder::view).toList();
+  }
+
+  private InputException failure(Exception cause) {
+    if (cause instanceof JacksonException json && json.getLocation() != null) {
+      return new InputException(
+          bytes.name(),
+          "line "
+              + json.getLocation().getLineNr()
+              + ", column "
+              + json.getLocation().getColumnNr()
+              + ": this is not JSON: "
+              + json.getOriginalMessage()
+                  .replaceFirst(
+                      "(?s)(: expected|: was expecting| \\(start marker| \\(for root).*", ""));
+    }
+    return new InputException(bytes.name(), String.valueOf(cause.getMessage()));
+  }
+}

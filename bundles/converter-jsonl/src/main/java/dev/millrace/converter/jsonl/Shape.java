@@ -1,0 +1,132 @@
+package dev.millrace.converter.jsonl;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.chunk.arrow.DataType;
+import dev.millrace.chunk.arrow.Field;
+import dev.millrace.chunk.arrow.TimeResolution;
+import dev.millrace.chunk.arrow.TypeKind;
+import dev.millrace.chunk.arrow.Values;
+import dev.millrace.chunk.error.Limits;
+import dev.millrace.dataframe.text.Dates;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The type that holds all the values seen in one place. Values of different kinds are kept as their
+ * JSON.
+ */
+final class Shape {
+  private enum Kind {
+    NULL,
+    BOOLEAN,
+    WHOLE,
+    FRACTION,
+    DATE,
+    TEXT,
+    LIST,
+    OBJECT,
+    MIXED
+  }
+
+  /** By name, in order of first appearance. A list's items have the empty name. */
+  final Map<String, Shape> children = new LinkedHashMap<>();
+
+  private Kind kind = Kind.NULL;
+
+  /** Whether fractions are kept as text, so that they stay exact. */
+  boolean exact;
+
+  void see(JsonNode value) {
+    Kind found =
+        value.isNull()
+            ? Kind.NULL
+            : value.isBoolean()
+                ? Kind.BOOLEAN
+                : value.isArray()
+                    ? Kind.LIST
+                    : value.isObject()
+                        ? Kind.OBJECT
+                        : value.isIntegralNumber()
+                            ? value.canConvertToLong() ? Kind.WHOLE : Kind.MIXED
+                            : value.isNumber()
+                                ? Kind.FRACTION
+                                : kind != Kind.TEXT && date(value) != Dates.NONE
+                                    ? Kind.DATE
+                                    : Kind.TEXT;
+    EnumSet<Kind> both = EnumSet.of(kind, found);
+    both.remove(Kind.NULL);
+    kind =
+        both.size() <= 1
+            ? both.stream().findAny().orElse(Kind.NULL)
+            : both.equals(EnumSet.of(Kind.WHOLE, Kind.FRACTION))
+                ? Kind.FRACTION
+                : both.equals(EnumSet.of(Kind.DATE, Kind.TEXT)) ? Kind.TEXT : Kind.MIXED;
+    if (kind == Kind.LIST) {
+      value.forEach(item -> child("").see(item));
+    } else if (kind == Kind.OBJECT) {
+      value.properties().forEach(field -> child(field.getKey()).see(field.getValue()));
+    }
+  }
+
+  /** Only with the year first, as programs write them. */
+  private static long date(JsonNode value) {
+    String text = value.asText();
+    return text.length() >= 10 && text.charAt(4) == '-' ? Dates.parse(text, false) : Dates.NONE;
+  }
+
+  private Shape child(String name) {
+    Limits.check("the number of keys", children.size(), Limits.COLUMNS - 1);
+    return children.computeIfAbsent(name, unused -> new Shape());
+  }
+
+  boolean isMixed() {
+    return kind == Kind.MIXED;
+  }
+
+  DataType type() {
+    return switch (kind) {
+      case BOOLEAN -> DataType.of(TypeKind.BOOL);
+      case WHOLE -> DataType.of(TypeKind.INT64);
+      case FRACTION -> DataType.of(exact ? TypeKind.UTF8 : TypeKind.FLOAT64);
+      case DATE -> DataType.timestamp(TimeResolution.NANOSECOND, "");
+      case NULL, TEXT, MIXED -> DataType.of(TypeKind.UTF8);
+      case LIST -> DataType.listOf(child("").type());
+      case OBJECT -> children.isEmpty() ? DataType.of(TypeKind.UTF8) : DataType.struct(fields());
+    };
+  }
+
+  List<Field> fields() {
+    return children.entrySet().stream()
+        .map(field -> new Field(field.getKey(), field.getValue().type(), true))
+        .toList();
+  }
+
+  /** As {@link Values#add} takes it. */
+  @Nullable Object convert(@Nullable JsonNode value) {
+    if (value == null || value.isNull()) {
+      return null;
+    }
+    return switch (kind) {
+      case BOOLEAN -> value.asBoolean();
+      case WHOLE -> value.asLong();
+      case FRACTION -> exact ? value.asText() : (Object) value.asDouble();
+      case DATE -> date(value);
+      case NULL, TEXT, MIXED -> value.isTextual() ? value.asText() : value.toString();
+      case LIST -> {
+        List<@Nullable Object> items = new ArrayList<>();
+        value.forEach(item -> items.add(child("").convert(item)));
+        yield items;
+      }
+      case OBJECT -> {
+        Map<String, @Nullable Object> fields = new HashMap<>();
+        children.forEach((name, shape) -> fields.put(name, shape.convert(value.get(name))));
+        yield children.isEmpty() ? value.toString() : fields;
+      }
+    };
+  }
+}

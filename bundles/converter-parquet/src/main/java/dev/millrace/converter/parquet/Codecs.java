@@ -1,0 +1,86 @@
+package dev.millrace.converter.parquet;
+
+import dev.millrace.chunk.error.Limits;
+import dev.millrace.chunk.error.MalformedDataException;
+import io.airlift.compress.Decompressor;
+import io.airlift.compress.lz4.Lz4Decompressor;
+import io.airlift.compress.snappy.SnappyCompressor;
+import io.airlift.compress.snappy.SnappyDecompressor;
+import io.airlift.compress.zstd.ZstdDecompressor;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.zip.GZIPInputStream;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.compression.CompressionCodecFactory;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+
+/** Parquet's compression in plain Java. The library's own goes through Hadoop. */
+final class Codecs implements CompressionCodecFactory {
+  @Override
+  public BytesInputCompressor getCompressor(CompressionCodecName name) {
+    SnappyCompressor snappy = new SnappyCompressor();
+    return new BytesInputCompressor() {
+      @Override
+      public BytesInput compress(BytesInput input) throws IOException {
+        byte[] plain = input.toInputStream().readAllBytes();
+        byte[] packed = new byte[snappy.maxCompressedLength(plain.length)];
+        return BytesInput.from(
+            packed, 0, snappy.compress(plain, 0, plain.length, packed, 0, packed.length));
+      }
+
+      @Override
+      public CompressionCodecName getCodecName() {
+        return CompressionCodecName.SNAPPY;
+      }
+
+      @Override
+      public void release() {}
+    };
+  }
+
+  @Override
+  public BytesInputDecompressor getDecompressor(CompressionCodecName name) {
+    Decompressor block =
+        switch (name) {
+          case SNAPPY -> new SnappyDecompressor();
+          case ZSTD -> new ZstdDecompressor();
+          case LZ4_RAW -> new Lz4Decompressor();
+          case UNCOMPRESSED, GZIP -> null;
+          default ->
+              throw new MalformedDataException(
+                  "it is compressed with "
+                      + name
+                      + "; Snappy, Zstandard, gzip and LZ4_RAW can be read");
+        };
+    return new BytesInputDecompressor() {
+      @Override
+      public BytesInput decompress(BytesInput input, int size) throws IOException {
+        Limits.check("the size of a page", size, Limits.MESSAGE_BYTES);
+        if (block == null) {
+          return name == CompressionCodecName.GZIP
+              ? BytesInput.from(new GZIPInputStream(input.toInputStream()).readNBytes(size))
+              : input;
+        }
+        byte[] packed = input.toInputStream().readAllBytes();
+        byte[] plain = new byte[size];
+        return BytesInput.from(
+            plain, 0, size == 0 ? 0 : block.decompress(packed, 0, packed.length, plain, 0, size));
+      }
+
+      @Override
+      public void decompress(ByteBuffer input, int packedSize, ByteBuffer output, int size)
+          throws IOException {
+        output.put(
+            decompress(BytesInput.from(input.slice(input.position(), packedSize)), size)
+                .toInputStream()
+                .readAllBytes());
+      }
+
+      @Override
+      public void release() {}
+    };
+  }
+
+  @Override
+  public void release() {}
+}

@@ -1,0 +1,10 @@
+package dev.millrace.dataframe;
+
+import dev.millrace.chunk.error.MillraceException;
+
+/** The options do not suit a table. */
+public final class ConversionException extends MillraceException {
+  ConversionException(String table, String problem) {
+    super(table + ": " + problem);
+  }
+}

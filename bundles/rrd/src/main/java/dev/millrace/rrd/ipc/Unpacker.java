@@ -1,0 +1,57 @@
+package dev.millrace.rrd.ipc;
+
+import dev.millrace.chunk.arrow.Bytes;
+import dev.millrace.chunk.error.Limits;
+import dev.millrace.chunk.error.MalformedDataException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+
+/**
+ * Turns a compressed record batch into a plain one. Each of its buffers is its length, or -1 if it
+ * is not packed, and then its bytes.
+ */
+public final class Unpacker {
+  /** Gives the bytes that a Zstandard frame, or else an LZ4 frame, holds. */
+  @FunctionalInterface
+  public interface Codecs {
+    InputStream open(boolean zstd, InputStream packed) throws IOException;
+  }
+
+  private Unpacker() {}
+
+  /** Returns the new body, and changes the batch's metadata in place to describe it. */
+  static byte[] unpack(Flat flat, int batch, int bodyAt, int bodyEnd, Codecs codecs)
+      throws IOException {
+    byte[] message = flat.bytes();
+    boolean zstd = flat.number(flat.reference(batch, 3), 0, 1, 0) == 1;
+    int buffers = flat.reference(batch, 2);
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    for (int i = 0; i < flat.length(buffers, 16); i++) {
+      int entry = buffers + 4 + 16 * i;
+      long offset = Bytes.getLong(message, entry);
+      long length = Bytes.getLong(message, entry + 8);
+      int start = body.size();
+      if (length != 0) {
+        if (offset < 0 || length < 8 || length > bodyEnd - bodyAt - offset) {
+          throw new MalformedDataException("a compressed buffer lies outside its batch");
+        }
+        long size = Bytes.getLong(message, bodyAt + (int) offset);
+        InputStream packed =
+            new ByteArrayInputStream(message, bodyAt + (int) offset + 8, (int) length - 8);
+        try (InputStream plain = size == -1 || size == 0 ? packed : codecs.open(zstd, packed)) {
+          body.writeBytes(
+              plain.readNBytes(
+                  Limits.check(
+                      "the unpacked size of a batch",
+                      size == -1 ? length : size,
+                      Limits.MESSAGE_BYTES - start)));
+        }
+      }
+      Bytes.putLong(message, entry, start);
+      Bytes.putLong(message, entry + 8, (long) body.size() - start);
+    }
+    return body.toByteArray();
+  }
+}
