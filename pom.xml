@@ -16,6 +16,7 @@
 
   <modules>
     <module>cnf/arrow-format</module>
+    <module>cnf/arrow-vector</module>
     <module>cnf/grpc</module>
     <module>bundles/chunk</module>
     <module>bundles/api</module>
@@ -28,6 +29,8 @@
     <module>bundles/converter-csv</module>
     <module>bundles/converter-jsonl</module>
     <module>bundles/converter-parquet</module>
+    <module>bundles/arrow</module>
+    <module>bundles/tables</module>
     <module>bundles/journal</module>
     <module>bundles/hub</module>
     <module>bundles/cli</module>
@@ -163,6 +166,11 @@
         <groupId>com.github.luben</groupId>
         <artifactId>zstd-jni</artifactId>
         <version>1.6.0-1</version>
+      </dependency>
+      <dependency>
+        <groupId>commons-codec</groupId>
+        <artifactId>commons-codec</artifactId>
+        <version>1.21.0</version>
       </dependency>
       <dependency>
         <groupId>org.apache.commons</groupId>

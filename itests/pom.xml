@@ -69,12 +69,12 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <!-- This collector then reports the heap in use to the byte, which some tests need. -->
-        <configuration><argLine>-XX:+UseSerialGC -XX:MarkSweepDeadRatio=0</argLine></configuration>
+        <configuration><argLine>-XX:+UseSerialGC -XX:MarkSweepDeadRatio=0 --add-opens=java.base/java.nio=ALL-UNNAMED</argLine></configuration>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>-XX:+UseSerialGC -XX:MarkSweepDeadRatio=0</argLine>
+          <argLine>-XX:+UseSerialGC -XX:MarkSweepDeadRatio=0 --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
           <reuseForks>false</reuseForks>
         </configuration>
         <executions>

@@ -24,6 +24,11 @@
       <groupId>at.yawk.lz4</groupId>
       <artifactId>lz4-java</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-dataframe</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -31,6 +31,8 @@
         <exclude>org.apache.felix:org.apache.felix.framework</exclude>
         <!-- No bundles, or wrapped in one. -->
         <exclude>org.apache.arrow:*</exclude>
+        <exclude>org.slf4j:*</exclude>
+        <exclude>com.fasterxml.jackson.datatype:*</exclude>
         <exclude>org.osgi:osgi.annotation</exclude>
         <exclude>org.osgi:org.osgi.namespace.extender</exclude>
         <exclude>org.codehaus.mojo:*</exclude>

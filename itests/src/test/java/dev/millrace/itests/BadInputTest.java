@@ -143,8 +143,10 @@ class BadInputTest {
             .hasSizeLessThan(2)
             .allSatisfy(
                 problem -> {
-                  assertThat(problem.offset()).isEqualTo((long) starts.get(3));
-                  assertThat(problem.lostBytes()).isEqualTo(starts.get(4) - starts.get(3));
+                  // A length that is two short leaves the message whole but for its last flag.
+                  assertThat(problem.offset()).isIn((long) starts.get(3), starts.get(4) - 2L);
+                  assertThat(problem.offset() + problem.lostBytes())
+                      .isEqualTo((long) starts.get(4));
                 });
         if (at < starts.get(3) + 16) {
           assertThat(outcome.damage).as("byte %d of the prefix", at).hasSize(1);

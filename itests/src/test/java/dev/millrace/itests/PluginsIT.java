@@ -68,6 +68,19 @@ class PluginsIT {
   }
 
   private void writeStrategy(String file, String name, String moreImports) throws IOException {
+    writeBundle(
+        folder.resolve(file),
+        ThirdParty.class,
+        Map.of(
+            "Import-Package",
+            "org.osgi.framework,dev.millrace.api.ingest" + moreImports,
+            "Strategy",
+            name));
+  }
+
+  /** A bundle of one class. */
+  static void writeBundle(Path file, Class<?> activator, Map<String, String> headers)
+      throws IOException {
     java.util.jar.Manifest manifest = new java.util.jar.Manifest();
     Map.of(
             "Manifest-Version",
@@ -77,15 +90,11 @@ class PluginsIT {
             "Bundle-SymbolicName",
             "third.party",
             "Bundle-Activator",
-            ThirdParty.class.getName(),
-            "Import-Package",
-            "org.osgi.framework,dev.millrace.api.ingest" + moreImports,
-            "Strategy",
-            name)
+            activator.getName())
         .forEach(manifest.getMainAttributes()::putValue);
-    String entry = ThirdParty.class.getName().replace('.', '/') + ".class";
-    try (JarOutputStream jar =
-        new JarOutputStream(Files.newOutputStream(folder.resolve(file)), manifest)) {
+    headers.forEach(manifest.getMainAttributes()::putValue);
+    String entry = activator.getName().replace('.', '/') + ".class";
+    try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(file), manifest)) {
       jar.putNextEntry(new JarEntry(entry));
       Files.copy(Path.of("target/test-classes", entry), jar);
     }

@@ -17,13 +17,17 @@ import dev.millrace.cli.bench.Workloads;
 import dev.millrace.cli.output.Json;
 import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.Terminal;
+import dev.millrace.query.QueryException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -36,7 +40,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "bench",
-    description = "Run the strategies and subscribers side by side on the same input.",
+    description =
+        "Run the strategies and subscribers side by side on the same input, and time the converters.",
     sortOptions = false,
     footer = {
       "%nIt exits 1 if the strategies store different cells, or a plug-in fails.",
@@ -50,7 +55,7 @@ final class BenchCommand implements Subcommand {
   @Parameters(
       paramLabel = "FILE",
       description =
-          "Recordings to ingest at once, as one workload. Default: three generated workloads.")
+          "Recordings or tables to ingest at once, as one workload. Default: three generated workloads.")
   List<Path> files = List.of();
 
   @Option(
@@ -81,6 +86,15 @@ final class BenchCommand implements Subcommand {
       description = "Each is timed alone, and then all together. Or all (the default), or none.")
   List<String> subscribers = List.of();
 
+  @Option(
+      names = "--converters",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Time these on a generated table. Or all (the default without FILE), or none.")
+  List<String> converters = List.of();
+
+  @Mixin TableOptions.Timing timing = new TableOptions.Timing();
+  @Mixin TableOptions tables = new TableOptions();
   @Mixin PluginOption plugins = new PluginOption();
 
   @Option(
@@ -127,6 +141,7 @@ final class BenchCommand implements Subcommand {
       }
       ByteSource.of(file).close();
     }
+    tables.time(timing);
     Baseline earlier = baseline == null ? Baseline.NONE : Baseline.read(baseline);
     plugins.start(services, terminal);
     List<Setup> setups = setups(services);
@@ -134,11 +149,17 @@ final class BenchCommand implements Subcommand {
         OutputFile profileFile = profile == null ? null : new OutputFile(profile)) {
       List<Workload> workloads =
           files.isEmpty() ? Workloads.generate(terminal) : List.of(Workload.of(files));
-      Bench bench = new Bench(services, terminal, runs, frames);
+      BenchFiles opener = new BenchFiles(tables, services, terminal);
+      List<Workload> converted = opener.tables(formats());
+      List<Setup> usual = List.of(host(setups, services.ingestor().settings()));
+      Bench bench = new Bench(services, terminal, opener, runs, frames);
+      Map<Workload, List<Setup>> plan = new LinkedHashMap<>();
+      workloads.forEach(workload -> plan.put(workload, setups));
+      converted.forEach(workload -> plan.put(workload, usual));
       List<Result> results =
           profileFile == null
-              ? bench.run(workloads, setups)
-              : FlightRecording.during(() -> bench.run(workloads, setups), profileFile);
+              ? bench.run(plan)
+              : FlightRecording.during(() -> bench.run(plan), profileFile);
       BenchReport report = new BenchReport(results, earlier);
       if (baseline != null
           && results.stream().allMatch(result -> earlier.seconds(result) == null)) {
@@ -183,20 +204,41 @@ final class BenchCommand implements Subcommand {
     } catch (IllegalArgumentException e) {
       throw misuse(String.valueOf(e.getMessage()));
     }
-    Setup host =
-        Collections.max(
-            setups,
-            Comparator.<Setup, Boolean>comparing(
-                    setup -> setup.settings().strategy().equals(usual.strategy()))
-                .thenComparing(setup -> setup.settings().workers())
-                .thenComparing(
-                    setup -> -Math.abs(setup.settings().queueMessages() - usual.queueMessages())));
+    Setup host = host(setups, usual);
     List<String> names =
         PluginOption.startSubscribers(
             subscribers.isEmpty() ? List.of("all") : subscribers, services);
     names.forEach(name -> setups.add(host.with(List.of(name))));
     setups.add(host.with(names));
     return List.copyOf(setups);
+  }
+
+  /** The one without subscribers that is most like the usual settings. */
+  private static Setup host(Collection<Setup> setups, IngestSettings usual) {
+    return Collections.max(
+            setups,
+            Comparator.<Setup, Boolean>comparing(
+                    setup -> setup.settings().strategy().equals(usual.strategy()))
+                .thenComparing(setup -> setup.settings().workers())
+                .thenComparing(
+                    setup -> -Math.abs(setup.settings().queueMessages() - usual.queueMessages())))
+        .with(List.of());
+  }
+
+  private List<ResultFormat> formats() {
+    List<String> known = List.of("arrow", "parquet", "csv", "jsonl");
+    List<String> names =
+        converters.contains("all") || (converters.isEmpty() && files.isEmpty())
+            ? known
+            : converters.stream().filter(name -> !name.equals("none")).distinct().toList();
+    names.stream()
+        .filter(name -> !known.contains(name))
+        .findAny()
+        .ifPresent(
+            name -> {
+              throw new QueryException("converter", name, known);
+            });
+    return names.stream().map(ResultFormat::ofFile).toList();
   }
 
   private ParameterException misuse(String message) {

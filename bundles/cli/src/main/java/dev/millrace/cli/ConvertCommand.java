@@ -86,9 +86,7 @@ final class ConvertCommand implements Subcommand {
             : Inputs.isStandardOutput(output)
                 ? "table"
                 : String.valueOf(output.getFileName()).replaceFirst("(?<=.)\\.[^.]*$", "");
-    int slash = name.indexOf('/');
-    StoreId store =
-        StoreId.recording(slash < 0 ? name : name.substring(0, slash), name.substring(slash + 1));
+    StoreId store = StoreId.named(name);
     RrdWriter writer = new RrdWriter(out);
     for (Path file : files) {
       terminal.status("Converting " + file);

@@ -2,6 +2,7 @@ package dev.millrace.cli;
 
 import dev.millrace.api.table.DataframeConverter;
 import dev.millrace.cli.plugins.BundleSets;
+import dev.millrace.query.QueryException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Comparator;
@@ -55,6 +56,17 @@ final class Converters {
     sets.converters().forEach(name -> states.put(name, "available"));
     running().forEach(converter -> states.put(converter.name(), "running"));
     return states;
+  }
+
+  /** Starts it if need be. */
+  DataframeConverter named(String name) {
+    if (running().stream().noneMatch(converter -> converter.name().equals(name))) {
+      sets.startConverter(name);
+    }
+    return running().stream()
+        .filter(converter -> converter.name().equals(name))
+        .findFirst()
+        .orElseThrow(() -> new QueryException("converter", name, List.copyOf(states().keySet())));
   }
 
   /** Null if none takes it. */

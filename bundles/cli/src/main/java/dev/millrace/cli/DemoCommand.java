@@ -92,7 +92,7 @@ final class DemoCommand implements Subcommand {
             .at(times)
             .fillLatestAt()
             .select(columns);
-    new ResultWriter(query.run(recording), terminal.text()).table();
+    new ResultWriter(query.table(recording), terminal.text()).table();
     terminal.println("");
     terminal.println(
         save == null

@@ -6,6 +6,7 @@ import dev.millrace.cli.output.Terminal;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -20,13 +21,20 @@ final class DropCommand implements Subcommand {
   @Parameters(index = "1", paramLabel = "RECORDING", description = "Its id, or APPLICATION/ID.")
   String recording = "";
 
+  @Option(names = "--table", description = "Delete the table of that name instead.")
+  boolean table;
+
   @Mixin TokenOption token = new TokenOption();
   @Mixin HubAccess access = new HubAccess();
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     try (HubClient hub = access.connect(url, services)) {
-      terminal.println("Dropped " + hub.drop(recording, token.read(hub)) + ".");
+      if (table) {
+        hub.dropTable(recording, token.read(hub));
+      }
+      terminal.println(
+          "Dropped " + (table ? "table " + recording : hub.drop(recording, token.read(hub))) + ".");
     }
     return 0;
   }

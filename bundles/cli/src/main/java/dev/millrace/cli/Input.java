@@ -115,7 +115,10 @@ final class Input implements AutoCloseable {
 
   /** A table is the recording with its file's stem for an id, unless another is given. */
   MessageSource table(TableOptions options, @Nullable StoreId store, Terminal terminal) {
-    Consumer<String> notes = note -> terminal.tell("note: " + bytes.name() + ": " + note);
+    return table(options, store, note -> terminal.tell("note: " + bytes.name() + ": " + note));
+  }
+
+  Conversion table(TableOptions options, @Nullable StoreId store, Consumer<String> notes) {
     String stem = name().replaceFirst("(?<=.)\\.[^.]*$", "");
     TableReader reader =
         new GuardedReader(requireNonNull(converter), bytes, options.hints(), notes);

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Parameters;
 
 /** The files that a command reads. */
@@ -18,6 +19,15 @@ final class Inputs {
 
   @Parameters(arity = "1..*", paramLabel = "FILE", description = DESCRIPTION)
   List<Path> files = List.of();
+
+  /** The hub that is named instead of files, if one is. */
+  @Nullable String url() {
+    return files.size() == 1
+            && HubAccess.isUrl(files.get(0).toString())
+            && !Files.exists(files.get(0))
+        ? files.get(0).toString().replaceFirst(":/", "://")
+        : null;
+  }
 
   /**
    * Zero if any is a stream or a directory. A file that cannot be opened fails here, before any is

@@ -1,24 +1,19 @@
 package dev.millrace.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.millrace.api.store.ChunkSource;
+import dev.millrace.api.hub.HubClient;
+import dev.millrace.api.hub.Hubs;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.api.table.QueryResult;
 import dev.millrace.cli.output.Csv;
 import dev.millrace.cli.output.OutputFile;
-import dev.millrace.cli.output.ResultWriter;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
-import dev.millrace.query.DataframeCursor;
-import java.io.BufferedWriter;
+import dev.millrace.query.Requests;
 import java.io.IOException;
-import java.io.OutputStreamWriter;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -26,7 +21,8 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "query",
-    description = "Run Rerun's dataframe query: a row per time, a column per component.",
+    description =
+        "Run Rerun's dataframe query: a row per time, a column per component. It takes a hub's URL as well as files.",
     sortOptions = false,
     footer = {
       "%nA time is a whole number on a sequence, seconds or 1.5s, 250ms, 1m30s on a duration, and"
@@ -34,14 +30,10 @@ import picocli.CommandLine.Option;
       "%nExamples:",
       "  millrace query drive.rrd --index frame --contents '/arm/**' --to 120",
       "  millrace query drive.rrd --index sim_time --at 1.5s,3s --fill-latest-at",
-      "  millrace query drive.rrd --index log_time --from 2025-06-01T12:00 -o out.csv"
+      "  millrace query drive.rrd --index log_time --from 2025-06-01T12:00 -o out.csv",
+      "  millrace query " + Hubs.DEFAULT_URL + " --index frame --flat -o out.parquet"
     })
 final class QueryCommand implements Subcommand {
-  enum Format {
-    TABLE,
-    CSV,
-    JSONL
-  }
 
   @Mixin Inputs inputs = new Inputs();
   @Mixin QueryOptions query = new QueryOptions();
@@ -54,9 +46,15 @@ final class QueryCommand implements Subcommand {
 
   @Option(
       names = "--format",
-      paramLabel = "table|csv|jsonl",
+      paramLabel = "table|csv|jsonl|arrow|parquet",
       description = "Default: by the extension of -o, or else table, which cuts long values short.")
-  @Nullable Format format;
+  @Nullable ResultFormat format;
+
+  @Option(
+      names = "--table",
+      paramLabel = "NAME",
+      description = "Read a hub's table instead: one that it keeps, a subscriber's, or catalog.")
+  @Nullable String table;
 
   @Option(
       names = {"-o", "--output"},
@@ -72,62 +70,71 @@ final class QueryCommand implements Subcommand {
 
   @Mixin Loader loader = new Loader();
 
+  @Mixin HubAccess access = new HubAccess();
+
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
-    query.index = loader.tables.timeLike(query.index, query.onlyStatic);
-    Path target = output;
-    if (target == null || Inputs.isStandardOutput(target)) {
-      try (Sources sources = new Sources(inputs.files, loader, services, terminal)) {
-        write(start(sources, terminal), terminal.text(), terminal.outIsScreen());
-      }
-      return 0;
+    Path target = output == null || Inputs.isStandardOutput(output) ? null : output;
+    if (target == null && format().isBinary() && terminal.outIsScreen()) {
+      throw loader.misuse("this format needs -o FILE, or standard output redirected");
     }
     for (Path input : inputs.files) {
-      if (Files.isRegularFile(input) && Files.exists(target) && Files.isSameFile(input, target)) {
+      if (target != null
+          && Files.isRegularFile(input)
+          && Files.exists(target)
+          && Files.isSameFile(input, target)) {
         throw loader.misuse("the result would replace its own input, " + input);
       }
     }
-    try (OutputFile file = new OutputFile(target);
-        Sources sources = new Sources(inputs.files, loader, services, terminal)) {
-      DataframeCursor rows = start(sources, terminal);
-      long count =
-          file.write(
-              out -> write(rows, new BufferedWriter(new OutputStreamWriter(out, UTF_8)), false));
-      terminal.tell("Wrote " + Units.count(count, "row") + " to " + target + ".");
+    String url = inputs.url();
+    if (table != null && (url == null || query.index != null || recording != null)) {
+      throw loader.misuse("--table goes with a hub's URL, and with no options of a query");
+    }
+    try (OutputFile file = target == null ? null : new OutputFile(target)) {
+      if (url != null) {
+        try (HubClient hub = access.connect(url, services);
+            QueryResult rows =
+                table != null ? hub.table(table) : hub.query(query.request(recording))) {
+          write(rows, file, services, terminal);
+        }
+      } else {
+        query.index = loader.tables.timeLike(query.index, query.onlyStatic);
+        try (Sources sources = new Sources(inputs.files, loader, services, terminal)) {
+          write(start(sources), file, services, terminal);
+        }
+      }
     }
     return 0;
   }
 
-  private DataframeCursor start(Sources sources, Terminal terminal) {
+  private ResultFormat format() {
+    return format != null ? format : ResultFormat.ofFile(String.valueOf(output));
+  }
+
+  private QueryResult start(Sources sources) {
     List<StoreId> ids = sources.ids();
     if (ids.isEmpty()) {
-
       throw new InputException(inputs.files.get(0).toString(), "there is no recording in it");
     }
-    ChunkSource store =
-        sources
-            .stores(List.of(StoreChoice.pick(ids, recording, loader::misuse)), (id, entity) -> true)
-            .get(0);
-    return query.build(store, loader::misuse, terminal).run(store);
+    return Requests.run(
+        query.request(recording),
+        sources.stores(List.of(Requests.pick(ids, recording)), (id, entity) -> true).get(0));
   }
 
-  private long write(DataframeCursor rows, Writer out, boolean toScreen) throws IOException {
-    ResultWriter result = new ResultWriter(rows, out);
+  private void write(
+      QueryResult rows, @Nullable OutputFile file, Services services, Terminal terminal)
+      throws IOException {
+    List<String> early = rows.notes();
+    early.forEach(terminal::warn);
+    Csv csv = new Csv(!noFormulaGuard, file == null && terminal.outIsScreen());
+    terminal.text().flush();
     long count =
-        switch (format != null
-            ? format
-            : formatOf(String.valueOf(output).toLowerCase(Locale.ROOT))) {
-          case TABLE -> result.table();
-          case CSV -> result.csv(new Csv(!noFormulaGuard, toScreen));
-          case JSONL -> result.jsonLines();
-        };
-    out.flush();
-    return count;
-  }
-
-  private static Format formatOf(String file) {
-    return file.endsWith(".csv")
-        ? Format.CSV
-        : file.endsWith(".jsonl") || file.endsWith(".ndjson") ? Format.JSONL : Format.TABLE;
+        file == null
+            ? format().write(rows, terminal.bytes(), csv, services)
+            : file.write(out -> format().write(rows, out, csv, services));
+    rows.notes().stream().skip(early.size()).forEach(note -> terminal.tell("note: " + note));
+    if (file != null) {
+      terminal.tell("Wrote " + Units.count(count, "row") + " to " + output + ".");
+    }
   }
 }

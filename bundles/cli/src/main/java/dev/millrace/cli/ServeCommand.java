@@ -98,6 +98,7 @@ final class ServeCommand implements Subcommand {
             .start(
                 settings,
                 storage.noJournal ? null : services.journals(),
+                services.tables(),
                 loader.plugins.host(services),
                 terminal);
     hub.failure().thenAccept(end::complete);

@@ -8,6 +8,7 @@ import dev.millrace.api.journal.Journals;
 import dev.millrace.api.store.ChunkStore;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.subscribe.Subscriptions;
+import dev.millrace.api.table.TableStore;
 import dev.millrace.cli.plugins.BundleSets;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceReference;
@@ -39,6 +40,10 @@ public record Services(BundleContext context) {
 
   Journals journals() {
     return start(BundleSets.JOURNAL, Journals.class);
+  }
+
+  TableStore.Provider tables() {
+    return start(BundleSets.TABLES, TableStore.Provider.class);
   }
 
   Hubs hubs() {

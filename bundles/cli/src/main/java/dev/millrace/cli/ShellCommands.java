@@ -7,6 +7,7 @@ import dev.millrace.cli.output.StateTables;
 import dev.millrace.cli.output.Table;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
+import dev.millrace.query.Requests;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Path;
@@ -68,10 +69,8 @@ public final class ShellCommands {
   @Descriptor("remove a recording from the store")
   public void drop(String recording) throws InterruptedException {
     StoreId store =
-        StoreChoice.pick(
-            services.store().snapshot().stores().stream().map(StoreView::id).toList(),
-            recording,
-            loader::misuse);
+        Requests.pick(
+            services.store().snapshot().stores().stream().map(StoreView::id).toList(), recording);
     services.ingestor().drop(store);
   }
 

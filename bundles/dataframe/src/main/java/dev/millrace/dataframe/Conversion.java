@@ -31,7 +31,7 @@ public final class Conversion implements MessageSource {
 
   final Plan plan;
   final StoreId store;
-  final RowId firstId = RowId.next();
+  RowId firstId = RowId.next();
   final AtomicLong skippedRows = new AtomicLong();
 
   private final TableReader reader;
@@ -68,6 +68,27 @@ public final class Conversion implements MessageSource {
           new ChunkId(
               HexFormat.fromHexDigitsToLong(id, 0, 16), HexFormat.fromHexDigitsToLong(id, 16, 32));
     }
+  }
+
+  /** For a recording that has its info already. Call it before the first batch is asked for. */
+  public Conversion withoutStoreInfo() {
+    begun = true;
+    return this;
+  }
+
+  /** Sets the id of the first row, before the first batch is asked for. */
+  public Conversion countingFrom(RowId first) {
+    firstId = first;
+    return this;
+  }
+
+  /** Whether the table has Rerun's column of row ids. */
+  public boolean keepsRowIds() {
+    return plan.rowIds >= 0;
+  }
+
+  public long rowsRead() {
+    return batchStart + position;
   }
 
   private @Nullable List<Column> nextBatch() {

@@ -12,6 +12,7 @@ import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreView;
 import dev.millrace.api.subscribe.SubscriberStatus;
+import dev.millrace.api.table.TableStore;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.text.TimeText;
@@ -35,7 +36,7 @@ final class Administration {
     this.plugins = plugins;
   }
 
-  private Map<StoreId, Long> diskRows() {
+  private static Map<StoreId, Long> diskRows(HubContext hub) {
     Journal journal = hub.journal();
     Map<StoreId, Long> rows = new LinkedHashMap<>();
     (journal == null ? List.<StoreSummary>of() : journal.stores())
@@ -43,16 +44,17 @@ final class Administration {
     return rows;
   }
 
-  private static Set<StoreId> all(Map<StoreId, Long> onDisk, Snapshot snapshot) {
-    Set<StoreId> ids = new LinkedHashSet<>(onDisk.keySet());
+  /** Those on disk and those in memory. */
+  static Set<StoreId> ids(HubContext hub, Snapshot snapshot) {
+    Set<StoreId> ids = new LinkedHashSet<>(diskRows(hub).keySet());
     snapshot.stores().forEach(store -> ids.add(store.id()));
     return ids;
   }
 
-  List<StoreStatus> stores() throws InterruptedException {
+  static List<StoreStatus> stores(HubContext hub) throws InterruptedException {
     Snapshot snapshot = hub.gate().await().store().snapshot();
-    Map<StoreId, Long> onDisk = diskRows();
-    return all(onDisk, snapshot).stream()
+    Map<StoreId, Long> onDisk = diskRows(hub);
+    return ids(hub, snapshot).stream()
         .map(id -> describe(id, snapshot.store(id), onDisk.getOrDefault(id, 0L)))
         .toList();
   }
@@ -135,7 +137,7 @@ final class Administration {
    */
   String drop(String name) throws InterruptedException {
     Engine engine = hub.gate().await();
-    Set<StoreId> known = all(diskRows(), engine.store().snapshot());
+    Set<StoreId> known = ids(hub, engine.store().snapshot());
     List<StoreId> named = known.stream().filter(store -> store.isNamed(name)).toList();
     if (named.isEmpty()) {
       throw new QueryException(
@@ -159,5 +161,13 @@ final class Administration {
       journal.sync(Set.of());
     }
     return named.get(0).toString();
+  }
+
+  String dropTable(String name) {
+    if (!hub.tables().drop(name)) {
+      throw new QueryException(
+          "table", name, hub.tables().tables().stream().map(TableStore.Entry::name).toList());
+    }
+    return name;
   }
 }

@@ -4,15 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.hub.HubStatus;
 import dev.millrace.api.ingest.IngestClosedException;
+import dev.millrace.api.ingest.MemoryLimit;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreFullException;
 import dev.millrace.api.subscribe.SubscriberException;
+import dev.millrace.chunk.error.LimitExceededException;
 import dev.millrace.chunk.error.MalformedDataException;
+import dev.millrace.dataframe.ConversionException;
 import dev.millrace.hub.net.EnvelopeStream;
 import dev.millrace.hub.net.Listener;
 import dev.millrace.hub.net.Methods;
 import dev.millrace.query.QueryException;
+import dev.millrace.rrd.Envelope;
 import dev.millrace.rrd.EnvelopeEncoder;
 import io.grpc.Grpc;
 import io.grpc.Metadata;
@@ -24,6 +28,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class Call extends ServerCall.Listener<InputStream> {
   private static final int MAX_REQUEST_BYTES = 1 << 20;
+  private static final int MAX_NOTES = 2;
 
   /** How far a sender may be ahead of the network. */
   private static final int UNSENT_BYTES = 512 << 10;
@@ -77,7 +83,10 @@ abstract class Call extends ServerCall.Listener<InputStream> {
     } catch (InterruptedException | RuntimeException | Error e) {
       status = explain(e);
     }
-    call.close(status, trailers);
+    // gRPC has its own, better reason for a call that it has cancelled, which this could overtake.
+    if (!call.isCancelled()) {
+      call.close(status, trailers);
+    }
   }
 
   private Status explain(Throwable problem) {
@@ -90,7 +99,9 @@ abstract class Call extends ServerCall.Listener<InputStream> {
       return Calls.STOPPING;
     } else if (problem instanceof QueryException
         || problem instanceof MalformedDataException
-        || problem instanceof SubscriberException) {
+        || problem instanceof SubscriberException
+        || problem instanceof ConversionException
+        || problem instanceof LimitExceededException) {
       return Status.INVALID_ARGUMENT.withDescription(message);
     } else if (problem instanceof InputException) {
       return Status.DATA_LOSS.withDescription(message);
@@ -177,7 +188,35 @@ abstract class Call extends ServerCall.Listener<InputStream> {
   final void send(Message message) throws InterruptedException {
     sendHeaders();
     awaitReady();
-    call.sendMessage(new EnvelopeStream(encoder.encode(message)));
+    send(encoder.encode(message));
+  }
+
+  final void send(Envelope message) throws InterruptedException {
+    sendHeaders();
+    awaitReady();
+    call.sendMessage(new EnvelopeStream(message));
+  }
+
+  /** Takes a snapshot. The call ends if that comes to keep too much memory alive. */
+  final MemoryLimit.Pin pin(String work) throws InterruptedException {
+    return hub.gate()
+        .await()
+        .memory()
+        .pin(
+            () ->
+                end(
+                    Status.ABORTED.withDescription(
+                        "the "
+                            + work
+                            + " fell too far behind the data that keeps arriving in memory; select less, or raise --memory-limit")));
+  }
+
+  /** Trailers have room for only a few. */
+  final void notes(List<String> sentences) {
+    sentences.stream().limit(MAX_NOTES).forEach(this::note);
+    if (sentences.size() > MAX_NOTES) {
+      note("there are " + (sentences.size() - MAX_NOTES) + " more such notes");
+    }
   }
 
   final void note(String sentence) {

@@ -40,14 +40,12 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends a part of what the hub has: from the journal, which has all that memory has, or else from a
- * snapshot.
+ * Sends a part of what the hub has: from the journal, and from a snapshot where there is no journal
+ * or that lacks something.
  */
 final class ExportCall extends Call {
   /** About the heap that it takes to index one chunk of the journal, with its entity. */
-  private static final long INDEX_BYTES_PER_CHUNK = 400;
-
-  private static final int MAX_NOTES = 2;
+  private static final long INDEX_BYTES_PER_CHUNK = 300;
 
   private final @Nullable Journals journals;
   private final Semaphore turn;
@@ -80,7 +78,7 @@ final class ExportCall extends Call {
     waiting = false;
     try {
       if (journal == null || journals == null) {
-        fromMemory(engine, excerpt);
+        fromMemory(excerpt);
       } else {
         journal.sync(Set.of());
         fromDisk(engine, journals, excerpt, notes);
@@ -90,24 +88,11 @@ final class ExportCall extends Call {
     }
     trailers.put(Methods.REFUSED, Long.toString(damaged));
     notes.addAll(excerpt.finish());
-    notes.stream().limit(MAX_NOTES).forEach(this::note);
-    if (notes.size() > MAX_NOTES) {
-      note("there are " + (notes.size() - MAX_NOTES) + " more such notes");
-    }
+    notes(notes);
   }
 
-  private MemoryLimit.Pin pin(Engine engine) {
-    return engine
-        .memory()
-        .pin(
-            () ->
-                end(
-                    Status.ABORTED.withDescription(
-                        "the export fell too far behind the data that keeps arriving in memory; select less, or raise --memory-limit")));
-  }
-
-  private void fromMemory(Engine engine, Excerpt excerpt) {
-    try (MemoryLimit.Pin pin = pin(engine)) {
+  private void fromMemory(Excerpt excerpt) throws InterruptedException {
+    try (MemoryLimit.Pin pin = pin("export")) {
       Snapshot snapshot = pin.snapshot();
       excerpt.copy(
           excerpt.choose(snapshot.stores().stream().map(StoreView::id).toList()).stream()
@@ -118,7 +103,8 @@ final class ExportCall extends Call {
   }
 
   /** Indexes a few stores at a time. */
-  private void fromDisk(Engine engine, Journals service, Excerpt excerpt, List<String> notes) {
+  private void fromDisk(Engine engine, Journals service, Excerpt excerpt, List<String> notes)
+      throws InterruptedException {
     boolean knownDamage = hub.journalIsDamaged();
     DamagePolicy skip =
         DamagePolicy.skip(
@@ -168,7 +154,8 @@ final class ExportCall extends Call {
       Excerpt excerpt,
       Set<StoreId> group,
       List<ChunkSource> onDisk,
-      boolean knownDamage) {
+      boolean knownDamage)
+      throws InterruptedException {
     Map<StoreId, Horizon> horizons =
         onDisk.stream().collect(Collectors.toMap(ChunkSource::id, ChunkSource::horizon));
     List<StoreId> lacking =
@@ -178,7 +165,7 @@ final class ExportCall extends Call {
                     knownDamage
                         || memoryHasMore(engine.store().snapshot().store(id), horizons.get(id)))
             .toList();
-    try (MemoryLimit.Pin pin = lacking.isEmpty() ? null : pin(engine)) {
+    try (MemoryLimit.Pin pin = lacking.isEmpty() ? null : pin("export")) {
       StoreUnion union = new StoreUnion();
       onDisk.forEach(store -> union.add(store, entity -> true));
       for (StoreId id : lacking) {

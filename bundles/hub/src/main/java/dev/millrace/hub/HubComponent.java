@@ -7,6 +7,7 @@ import dev.millrace.api.hub.Hubs;
 import dev.millrace.api.hub.PluginHost;
 import dev.millrace.api.journal.Journals;
 import dev.millrace.api.log.Log;
+import dev.millrace.api.table.TableStore;
 import dev.millrace.hub.client.GrpcHubClient;
 import java.nio.file.Path;
 import java.util.List;
@@ -40,11 +41,15 @@ public final class HubComponent implements Hubs {
 
   @Override
   public synchronized Hub start(
-      HubSettings settings, @Nullable Journals journals, PluginHost plugins, Log log) {
+      HubSettings settings,
+      @Nullable Journals journals,
+      TableStore.Provider tables,
+      PluginHost plugins,
+      Log log) {
     if (hub != null && !hub.isStopped()) {
       throw new IllegalStateException("a hub is running already");
     }
-    RunningHub started = new RunningHub(settings, journals, plugins, log);
+    RunningHub started = new RunningHub(settings, journals, tables, plugins, log);
     hub = started;
     if (engine != null) {
       started.attach(engine);

@@ -1,9 +1,12 @@
 package dev.millrace.hub;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.api.hub.HubSettings;
 import dev.millrace.api.ingest.MemoryBudget;
 import dev.millrace.api.journal.Journal;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.api.table.TableStore;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,6 +24,7 @@ final class HubContext {
   private final Gate gate = new Gate();
   private final CompletableFuture<String> failure = new CompletableFuture<>();
   private volatile @Nullable Journal journal;
+  private volatile @Nullable TableStore tables;
 
   HubContext(HubSettings settings, HubLog log) {
     this.settings = settings;
@@ -50,6 +54,15 @@ final class HubContext {
 
   void setJournal(Journal opened) {
     journal = opened;
+  }
+
+  /** Set before the gate first opens. */
+  TableStore tables() {
+    return requireNonNull(tables);
+  }
+
+  void setTables(TableStore opened) {
+    tables = opened;
   }
 
   CompletableFuture<String> failure() {

@@ -6,7 +6,6 @@ import dev.millrace.api.hub.Hub;
 import dev.millrace.api.hub.HubException;
 import dev.millrace.api.hub.HubSettings;
 import dev.millrace.api.hub.HubStatus;
-import dev.millrace.api.hub.Hubs;
 import dev.millrace.api.hub.PluginHost;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestClosedException;
@@ -20,15 +19,10 @@ import dev.millrace.api.journal.Journal;
 import dev.millrace.api.journal.Journals;
 import dev.millrace.api.log.Log;
 import dev.millrace.api.store.StoreFullException;
+import dev.millrace.api.table.TableStore;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.chunk.text.Sizes;
-import dev.millrace.hub.net.JsonCodec;
 import dev.millrace.hub.net.Listener;
-import dev.millrace.hub.net.Methods;
-import io.grpc.MethodDescriptor;
-import io.grpc.ServerCallHandler;
-import io.grpc.Status;
-import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -36,14 +30,12 @@ import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -84,18 +76,37 @@ final class RunningHub implements Hub {
   private volatile long lastCommit;
   private volatile boolean stopped;
 
-  RunningHub(HubSettings settings, @Nullable Journals journals, PluginHost plugins, Log output) {
+  RunningHub(
+      HubSettings settings,
+      @Nullable Journals journals,
+      TableStore.Provider tables,
+      PluginHost plugins,
+      Log output) {
     HubLog log = new HubLog(output);
     hub = new HubContext(settings, log);
     listener = new Listener(settings, log::warnOfClient);
     calls = new Calls(2 * listener.maxConnections(), log::warnOfClient);
     boolean started = false;
     try {
-      address = listener.start(handlers(journals, new Administration(hub, plugins)));
+      address =
+          listener.start(
+              new Routes(hub, calls, listener, () -> requireNonNull(token))
+                  .all(
+                      journals,
+                      new Administration(hub, plugins),
+                      skippedRows,
+                      request -> status()));
       token = AdminToken.in(settings.storage().directory());
       if (journals != null) {
         hub.setJournal(journals.open(settings.storage(), log));
       }
+      hub.setTables(
+          tables.open(
+              journals == null ? null : settings.storage().directory().resolve("tables"),
+              hub.memory().tables(),
+              bytes ->
+                  Optional.ofNullable(offered).ifPresent(engine -> engine.memory().reserve(bytes)),
+              log));
       started = true;
     } finally {
       if (!started) {
@@ -110,57 +121,6 @@ final class RunningHub implements Hub {
     Thread thread = new Thread(work, name);
     thread.setDaemon(true);
     return thread;
-  }
-
-  private Map<
-          MethodDescriptor<InputStream, InputStream>, ServerCallHandler<InputStream, InputStream>>
-      handlers(@Nullable Journals journals, Administration admin) {
-    Semaphore exports = new Semaphore(1, true);
-    return Map.of(
-        Methods.WRITE,
-            calls.handler(
-                (call, headers) ->
-                    new WriteCall(hub, call, listener.connectionOf(call.getAttributes()))),
-        Methods.READ, calls.handler((call, headers) -> new ReadCall(hub, call, skippedRows)),
-        Methods.EXPORT,
-            calls.handler((call, headers) -> new ExportCall(hub, call, journals, exports)),
-        Methods.STATUS, question(request -> status()),
-        Methods.STORES, question(request -> admin.stores()),
-        Methods.PLUGINS, question(request -> admin.plugins()),
-        Methods.SET_STRATEGY, change(admin::setStrategy),
-        Methods.START_SUBSCRIBER, change(name -> admin.setSubscriber(name, true)),
-        Methods.STOP_SUBSCRIBER, change(name -> admin.setSubscriber(name, false)),
-        Methods.DROP, change(admin::drop));
-  }
-
-  private ServerCallHandler<InputStream, InputStream> question(RequestCall.Answer answer) {
-    return calls.handler((call, headers) -> new RequestCall(hub, call, answer));
-  }
-
-  @FunctionalInterface
-  private interface Change {
-    String apply(String name) throws InterruptedException;
-  }
-
-  private ServerCallHandler<InputStream, InputStream> change(Change change) {
-    return calls.handler(
-        (call, headers) ->
-            new RequestCall(
-                hub,
-                call,
-                request -> {
-                  hub.gate().await();
-                  if (!requireNonNull(token).isIn(headers)) {
-                    throw Status.UNAUTHENTICATED
-                        .withDescription(
-                            "changing the hub needs the token from the file "
-                                + Hubs.TOKEN_FILE
-                                + " in its data directory")
-                        .asRuntimeException();
-                  }
-                  return new Methods.Named(
-                      change.apply(JsonCodec.read(request, Methods.Named.class).name()));
-                }));
   }
 
   /** Loads the journal into a new engine, on another thread, and then lets the calls at it. */
@@ -194,6 +154,7 @@ final class RunningHub implements Hub {
                 settings.workers(),
                 settings.queueMessages(),
                 Math.min(settings.queueBytes(), hub.memory().queues() / 4)));
+    engine.memory().reserve(hub.tables().bytes());
     engine.memory().set(hub.memory());
     Journal journal = hub.journal();
     IngestStats loaded = journal == null ? IngestStats.NONE : journal.restore(engine.ingestor());

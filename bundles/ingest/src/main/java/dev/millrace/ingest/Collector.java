@@ -38,6 +38,7 @@ public final class Collector implements MemoryLimit, CommitListener, AutoCloseab
 
   private volatile @Nullable MemoryBudget budget;
   private volatile long pinnedBytes;
+  private volatile long reservedBytes;
   private volatile long storeBytes;
   private volatile boolean closed;
 
@@ -80,21 +81,32 @@ public final class Collector implements MemoryLimit, CommitListener, AutoCloseab
       @Nullable CommitListener origin) {
     storeBytes = snapshot.bytes();
     MemoryBudget shares = requireNonNull(budget);
-    if (storeBytes + pinnedBytes > shares.target()
-        || snapshot.historyBytes() + pinnedBytes > shares.history()) {
+    if (storeBytes + besideStore() > shares.target()
+        || snapshot.historyBytes() + besideStore() > shares.history()) {
       LockSupport.unpark(thread);
     }
   }
 
   @Override
   public boolean holds() {
-    return storeBytes + pinnedBytes > requireNonNull(budget).store();
+    return storeBytes + besideStore() > requireNonNull(budget).store();
   }
 
   /** A subscriber that waits in its lane cannot take the deletions that would end the wait. */
   @Override
   public boolean holdsLanes() {
     return false;
+  }
+
+  private long besideStore() {
+    return pinnedBytes + reservedBytes;
+  }
+
+  @Override
+  public void reserve(long bytes) {
+    reservedBytes = bytes;
+    LockSupport.unpark(thread);
+    pipeline.wake();
   }
 
   private void run() {
@@ -106,7 +118,8 @@ public final class Collector implements MemoryLimit, CommitListener, AutoCloseab
         CollectionStep.Outcome outcome =
             pipeline.isPinnedFull()
                 ? null
-                : pipeline.collect(shares.history() - pinnedBytes, shares.target() - pinnedBytes);
+                : pipeline.collect(
+                    shares.history() - besideStore(), shares.target() - besideStore());
         if (outcome == null) {
           LockSupport.parkNanos(holds() ? POLL_NANOS / 50 : POLL_NANOS);
         } else {
@@ -158,6 +171,7 @@ public final class Collector implements MemoryLimit, CommitListener, AutoCloseab
           snapshot.historyBytes(),
           queued,
           pinnedBytes,
+          reservedBytes,
           collectedRows,
           evictedEntities,
           evictedStores,

@@ -1,10 +1,13 @@
 package dev.millrace.query;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.api.store.CellRef;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.RowRun;
 import dev.millrace.chunk.Cell;
 import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.Chunks;
 import dev.millrace.chunk.TimeColumn;
 import dev.millrace.chunk.TimeRange;
 import java.util.ArrayList;
@@ -39,8 +42,20 @@ public final class DataframeCursor {
 
   // The current row.
   private final List<Series> touched = new ArrayList<>();
+  private boolean anyShown;
   private long row;
   private long time;
+  private long collapsedRows;
+  private long lastCollapsed;
+
+  /** Takes neighbouring rows of one chunk, each of which is a whole row of the result. */
+  @FunctionalInterface
+  interface Stretches {
+    void accept(Chunk chunk, int from, int to);
+  }
+
+  private @Nullable Stretches stretches;
+  private int maxStretch;
 
   DataframeCursor(DataframeQuery query, ChunkSource source) {
     this.query = query;
@@ -114,24 +129,60 @@ public final class DataframeCursor {
     row++;
     time = at;
     touched.clear();
+    anyShown = false;
+  }
+
+  /**
+   * From now on {@link #next} hands such rows over, while it stands on the first of them, and then
+   * stops at the row after them.
+   */
+  void takeStretches(Stretches taker, int maxRows) {
+    stretches = required == null ? taker : null;
+    maxStretch = maxRows;
   }
 
   /** Takes in the logged rows that make one row of the result, and says whether that is kept. */
+  @SuppressWarnings("ReferenceEquality") // a stretch lies in the very same chunk
   private boolean gatherRow(RowMerge.Lane<PathState> first) {
-    startRow(first.time);
-    Chunk firstChunk = first.run.chunk();
-    int firstRow = first.run.row();
-    RowMerge.Lane<PathState> current = first;
-    do {
+    Chunk chunk = first.run.chunk();
+    int from = first.run.row();
+    int last = from;
+    long lastTime = first.time;
+    RowMerge.Lane<PathState> current = rows.next();
+    if (stretches != null
+        && current == first
+        && current.run.row() == from + 1
+        && first.owner.isDense(chunk)) {
+      long firstTime = lastTime;
+      int end = Chunks.fit(chunk, from, maxStretch, 1 << 20);
+      for (;
+          current == first
+              && last + 1 < end
+              && current.time != lastTime
+              && current.run.row() == last + 1
+              && current.run.chunk() == chunk;
+          current = rows.next()) {
+        last++;
+        lastTime = current.time;
+      }
+      if (last > from) {
+        startRow(firstTime);
+        takeIn(first.owner, chunk, from);
+        stretches.accept(chunk, from, last);
+      }
+    }
+    startRow(lastTime);
+    takeIn(first.owner, chunk, last);
+    for (;
+        current != null
+            && current.time == time
+            && (!query.allRows
+                || current.run.chunk().compareRowIds(current.run.row(), chunk, last) == 0);
+        current = rows.next()) {
       takeIn(current.owner, current.run.chunk(), current.run.row());
-      current = rows.next();
-    } while (current != null
-        && current.time == time
-        && (!query.allRows
-            || current.run.chunk().compareRowIds(current.run.row(), firstChunk, firstRow) == 0));
+    }
     lane = current;
-    return !touched.isEmpty()
-        && (required == null || (!required.isStatic && required.touchedRow == row));
+    return anyShown && (required == null || (!required.isStatic && required.touchedRow == row));
   }
 
   private void takeIn(PathState path, Chunk chunk, int at) {
@@ -140,6 +191,13 @@ public final class DataframeCursor {
       Series series = targets[column];
       if (series != null && !chunk.cells(column).isNull(at)) {
         CellRef cell = new CellRef(chunk, at, column);
+        if (series.touchedRow == row
+            && lastCollapsed != row
+            && series.clearedBy == null
+            && cell.isAfter(requireNonNull(series.latest.get(window)), window.timeline)) {
+          lastCollapsed = row;
+          collapsedRows++;
+        }
         series.latest.set(window, cell);
         // A Clear in the very same row wins, in whichever chunk it came.
         CellRef clear = series.touchedRow == row ? series.clearedBy : null;
@@ -166,15 +224,16 @@ public final class DataframeCursor {
   }
 
   private void touch(Series series, @Nullable CellRef clearedBy) {
-    if (series.touchedRow != row && series.shown) {
+    if (series.touchedRow != row) {
       touched.add(series);
+      anyShown |= series.shown;
     }
     series.touchedRow = row;
     series.clearedBy = clearedBy;
   }
 
   /** The logged cell, or the Clear, that gives a series its value in this row. */
-  private @Nullable CellRef feeder(Series series) {
+  @Nullable CellRef feeder(Series series) {
     if (series.isStatic) {
       return series.fixed;
     }
@@ -193,7 +252,7 @@ public final class DataframeCursor {
     if (series == null) {
       throw new IllegalArgumentException("column " + column + " is a timeline");
     }
-    if (!series.isStatic && series.touchedRow == row && series.clearedBy != null) {
+    if (isCleared(series)) {
       return series.emptyCell();
     }
     CellRef feeder = feeder(series);
@@ -208,18 +267,54 @@ public final class DataframeCursor {
     if (outputs[column] != null) {
       throw new IllegalArgumentException("column " + column + " is a component");
     }
-    String timeline = columns.get(column).name();
-    if (timeline.equals(query.index)) {
-      return time;
-    }
+    long found = time(columns.get(column).name(), null);
+    return found == Long.MIN_VALUE ? null : found;
+  }
+
+  /** Likewise, from some series or with null from all. The least long stands for null. */
+  long time(String timeline, @Nullable List<Series> among) {
+    return timeline.equals(query.index)
+        ? time
+        : greatest(timeline, among != null ? among : query.fill ? plan.series : touched, true);
+  }
+
+  /** The greatest time of the cells that were filled in. */
+  long greatestFilled(String timeline) {
+    return query.fill ? greatest(timeline, plan.series, false) : Long.MIN_VALUE;
+  }
+
+  private long greatest(String timeline, List<Series> among, boolean touchedToo) {
     long greatest = Long.MIN_VALUE;
-    for (Series series : query.fill ? plan.series : touched) {
-      CellRef feeder = series.shown ? feeder(series) : null;
+    for (int i = 0; i < among.size(); i++) {
+      Series series = among.get(i);
+      CellRef feeder = series.shown && (touchedToo || !isTouched(series)) ? feeder(series) : null;
       TimeColumn times = feeder == null ? null : feeder.chunk().times(timeline);
       if (feeder != null && times != null) {
         greatest = Math.max(greatest, times.at(feeder.row()));
       }
     }
-    return greatest == Long.MIN_VALUE ? null : greatest;
+    return greatest;
+  }
+
+  /** The rows so far in which a cell gave way to a later one at the same time. */
+  public long collapsedRows() {
+    return collapsedRows;
+  }
+
+  @Nullable Series series(int column) {
+    return outputs[column];
+  }
+
+  /** The series that have a cell or a Clear in the current row. */
+  List<Series> touched() {
+    return touched;
+  }
+
+  boolean isTouched(Series series) {
+    return !series.isStatic && series.touchedRow == row;
+  }
+
+  boolean isCleared(Series series) {
+    return isTouched(series) && series.clearedBy != null;
   }
 }

@@ -1,6 +1,7 @@
 package dev.millrace.query;
 
 import dev.millrace.api.store.ChunkSource;
+import dev.millrace.api.table.QueryResult;
 import dev.millrace.chunk.EntityFilter;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.Timeline;
@@ -21,6 +22,8 @@ public final class DataframeQuery {
   @Nullable List<Long> times;
   boolean fill;
   boolean allRows;
+  boolean flat;
+  boolean isLong;
   @Nullable String notNull;
   @Nullable List<String> selection;
 
@@ -45,6 +48,8 @@ public final class DataframeQuery {
     copy.times = times;
     copy.fill = fill;
     copy.allRows = allRows;
+    copy.flat = flat;
+    copy.isLong = isLong;
     copy.notNull = notNull;
     copy.selection = selection;
     change.accept(copy);
@@ -88,6 +93,24 @@ public final class DataframeQuery {
    */
   public DataframeQuery select(List<String> columns) {
     return with(copy -> copy.selection = List.copyOf(columns));
+  }
+
+  /**
+   * In a {@link #table}, a column in which every cell has one instance holds those, and no lists. A
+   * Clear is then null.
+   */
+  public DataframeQuery flat() {
+    return with(copy -> copy.flat = true);
+  }
+
+  /** In a {@link #table}, each entity has rows of its own, with its path in the column "entity". */
+  public DataframeQuery inLongForm() {
+    return with(copy -> copy.isLong = true);
+  }
+
+  /** Like {@link #run}, for batches of Arrow columns, which is several times as fast. */
+  public QueryResult table(ChunkSource source) {
+    return new DataframeTable(this, source, List.of());
   }
 
   /** The earliest time that it asks for. */

@@ -2,6 +2,7 @@ package dev.millrace.query;
 
 import dev.millrace.api.store.CellRef;
 import dev.millrace.api.store.ChunkSource;
+import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.EntityPath;
 import java.util.ArrayList;
@@ -56,6 +57,23 @@ final class PathState {
   /** The position of the temporal Clears that count, or a negative number. */
   int clearColumn(ChunkSchema schema) {
     return hasClears && staticClear == null ? schema.componentIndex(Clears.COMPONENT) : -1;
+  }
+
+  /**
+   * Whether each row of a chunk makes a row of the result, with cells in the same columns and no
+   * Clear.
+   */
+  boolean isDense(Chunk chunk) {
+    @Nullable Series[] targets = targets(chunk.schema());
+    boolean shown = false;
+    for (int column = 0; column < targets.length; column++) {
+      Series series = targets[column];
+      if (series != null && chunk.cells(column).nullCount() > 0) {
+        return false;
+      }
+      shown |= series != null && series.shown;
+    }
+    return shown && clearColumn(chunk.schema()) < 0;
   }
 
   boolean needs(ChunkSchema schema) {

@@ -4,6 +4,7 @@ import dev.millrace.api.store.CellRef;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.chunk.Cell;
 import dev.millrace.chunk.ComponentSpec;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,9 @@ final class Series {
 
   /** The Clear that is its cell in that row, if any. */
   @Nullable CellRef clearedBy;
+
+  /** The columns that take its cells, if the result is wanted as a table. */
+  final List<CellOutput> outputs = new ArrayList<>(1);
 
   private @Nullable Cell empty;
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.store.InputException;
+import dev.millrace.api.table.Table;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.api.table.TableSchema;
 import dev.millrace.chunk.arrow.Bytes;
@@ -30,6 +31,13 @@ public final class ArrowIpcReader implements TableReader {
     /** Gives the bytes that a Zstandard frame, or else an LZ4 frame, holds. */
     InputStream open(boolean zstd, InputStream packed) throws IOException;
   }
+
+  /** Refuses compressed buffers. */
+  public static final Codecs UNCOMPRESSED =
+      (zstd, packed) -> {
+        throw new MalformedDataException(
+            "the Arrow buffers are compressed, which only files may be");
+      };
 
   static final byte[] FILE_MAGIC = "ARROW1\0\0".getBytes(US_ASCII);
 
@@ -66,6 +74,11 @@ public final class ArrowIpcReader implements TableReader {
   public static TableSchema readSchema(byte[] message) {
     IpcReader reader = new IpcReader(message, 0, message.length, true);
     return new TableSchema(reader.readSchema().fields(), reader.readMetadata());
+  }
+
+  /** Reads a stream as far as its first batch, and keeps the array. */
+  public static Table firstBatch(byte[] stream) {
+    return new IpcReader(stream, 0, stream.length, true).readTable();
   }
 
   /** Whether these bytes begin a file or a stream. */

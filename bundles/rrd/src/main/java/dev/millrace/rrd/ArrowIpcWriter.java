@@ -9,11 +9,12 @@ import dev.millrace.rrd.ipc.IpcWriter;
 import dev.millrace.rrd.ipc.SchemaTemplate;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.util.List;
 
 /**
- * Writes a table without dictionaries in Arrow's IPC file format, which holds the stream format
- * between a magic and a footer.
+ * Writes a table in Arrow's IPC format. A file, which is a stream between a magic and a footer,
+ * must have no dictionaries.
  */
 public final class ArrowIpcWriter {
   private ArrowIpcWriter() {}
@@ -21,6 +22,12 @@ public final class ArrowIpcWriter {
   /** A schema as the first message of a stream. */
   public static byte[] schemaMessage(TableSchema schema) {
     return new SchemaTemplate(schema.fields(), schema.metadata(), List.of()).fill();
+  }
+
+  /** A batch as it follows the schema in a stream, after its dictionaries. */
+  public static ByteBuffer batchMessages(List<Column> batch) {
+    byte[] stream = new IpcWriter(new byte[0], batch).toBytes();
+    return ByteBuffer.wrap(stream, 0, stream.length - IpcWriter.END_BYTES);
   }
 
   /** Writes a file, or else only its stream. */

@@ -20,8 +20,18 @@ public final class Envelope {
   private final int length;
 
   Envelope(int kind, byte[] body, int at, int length) {
-    int logMessageBytes = new ProtoWriter(24).heading(kind, length).size() + length;
-    this.head = new ProtoWriter(32).heading(1, logMessageBytes).heading(kind, length);
+    this(
+        new ProtoWriter(32)
+            .heading(1, new ProtoWriter(24).heading(kind, length).size() + length)
+            .heading(kind, length),
+        body,
+        at,
+        length);
+  }
+
+  /** Any other protobuf message that ends in a long field. */
+  Envelope(ProtoWriter head, byte[] body, int at, int length) {
+    this.head = head;
     this.body = body;
     this.at = at;
     this.length = length;

@@ -175,23 +175,23 @@ public final class EnvelopeBatcher {
       MessageDecoder idle = idleDecoders.pollFirst();
       MessageDecoder decoder = idle != null ? idle : new MessageDecoder(applications);
       for (Arrival arrival : messages) {
-        Message message = null;
+        List<Message> decoded = null;
         try {
-          message =
+          decoded =
               arrival.fault != null
                   ? null
-                  : decoder.decode(
+                  : decoder.decodeAll(
                       arrival.kind, arrival.envelope, arrival.at, arrival.length, arrival.number);
         } catch (MillraceException e) {
           arrival.fault = e.getMessage();
         }
         arrival.envelope = NOTHING;
-        if (message == null) {
+        if (decoded == null) {
           sink.refuse(
               InputException.inMessage(
                   sender, arrival.number, arrival.size, String.valueOf(arrival.fault)));
         } else {
-          sink.accept(message);
+          decoded.forEach(sink::accept);
         }
       }
       idleDecoders.addFirst(decoder);

@@ -14,6 +14,7 @@ import dev.millrace.rrd.wire.FrameScanner;
 import dev.millrace.rrd.wire.Framing;
 import dev.millrace.rrd.wire.MessageDecoder;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -128,14 +129,16 @@ public final class RrdReader implements MessageSource {
       int kind = Bytes.getInt(block.bytes, at - Framing.PREFIX_BYTES);
       int length = Bytes.getInt(block.bytes, at - 8);
       long offset = firstOffset + at - firstAt;
-      Message message;
+      List<Message> messages;
       try {
-        message = decoder.decode(kind, block.bytes, at, length, offset);
+        messages = decoder.decodeAll(kind, block.bytes, at, length, offset);
       } catch (MillraceException e) {
         sink.refuse(Framing.damaged(name, offset, length, e));
         return at + length;
       }
-      sink.accept(message);
+      for (int i = 0; i < messages.size(); i++) {
+        sink.accept(messages.get(i));
+      }
       return at + length;
     }
   }

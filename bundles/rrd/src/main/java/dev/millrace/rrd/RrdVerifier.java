@@ -115,14 +115,14 @@ public final class RrdVerifier {
   }
 
   private void checkMessage() {
-    Message message =
-        decoder.decode(
-            scanner.kind(),
-            scanner.block().bytes,
-            scanner.at(),
-            scanner.length(),
-            scanner.offset());
+    decoder
+        .decodeAll(
+            scanner.kind(), scanner.block().bytes, scanner.at(), scanner.length(), scanner.offset())
+        .forEach(this::check);
     messages++;
+  }
+
+  private void check(Message message) {
     if (message instanceof Message.SetStoreInfo) {
       applications.declare(message.store(), scanner.offset());
     } else if (message instanceof Message.AddChunk add) {

@@ -6,6 +6,8 @@ import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Selection;
+import dev.millrace.api.table.QueryRequest;
+import dev.millrace.api.table.QueryResult;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +52,14 @@ public interface HubClient extends AutoCloseable {
 
   /** Downloads what the hub has, on disk too, with each cell once. */
   Export export(Selection selection, Consumer<Message> output) throws InterruptedException;
+
+  /** Starts a query of what the hub has in memory. The caller closes the result. */
+  QueryResult query(QueryRequest request);
+
+  /** Starts reading a kept table, a subscriber's, or "catalog". The caller closes the result. */
+  QueryResult table(String name);
+
+  void dropTable(String name, String token) throws InterruptedException;
 
   HubStatus status() throws InterruptedException;
 

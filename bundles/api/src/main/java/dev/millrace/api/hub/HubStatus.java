@@ -29,7 +29,7 @@ public record HubStatus(
   /**
    * A call that is open.
    *
-   * @param role "writer", "viewer" or "export"
+   * @param role "writer", "viewer", "export", "upload" or "query"
    * @param messages those that it has sent, or been sent
    */
   public record Client(

@@ -2,6 +2,8 @@ package dev.millrace.api.hub;
 
 import dev.millrace.api.journal.Journals;
 import dev.millrace.api.log.Log;
+import dev.millrace.api.table.TableStore;
+import dev.millrace.chunk.error.MillraceException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
@@ -21,7 +23,12 @@ public interface Hubs {
    * @throws MillraceException if the address, the certificate or the data directory cannot be used
    * @throws IllegalStateException if a hub is running already
    */
-  Hub start(HubSettings settings, @Nullable Journals journals, PluginHost plugins, Log log);
+  Hub start(
+      HubSettings settings,
+      @Nullable Journals journals,
+      TableStore.Provider tables,
+      PluginHost plugins,
+      Log log);
 
   /**
    * Prepares calls to a hub. Nothing is sent yet.

@@ -38,6 +38,11 @@ public record MemoryBudget(long limit) {
     return limit / 4;
   }
 
+  /** The most that kept tables may take. What they use is taken from history. */
+  public long tables() {
+    return limit / 8;
+  }
+
   /** One message, unpacked. It is copied a few times on its way. */
   public int message() {
     return (int) Math.min(limit / 8, Limits.MESSAGE_BYTES);

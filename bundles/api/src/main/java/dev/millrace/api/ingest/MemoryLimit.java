@@ -18,6 +18,9 @@ public interface MemoryLimit {
   /** Until this is called, nothing is collected. */
   void set(MemoryBudget budget);
 
+  /** Says how much of the limit is in use outside the store, by kept tables. */
+  void reserve(long bytes);
+
   MemoryStats stats();
 
   /**

@@ -15,6 +15,7 @@ public record MemoryStats(
     long historyBytes,
     long queuedBytes,
     long pinnedBytes,
+    long tableBytes,
     long collectedRows,
     long evictedEntities,
     long evictedStores,

@@ -20,6 +20,12 @@ public record StoreId(Kind kind, String applicationId, String recordingId) {
     return new StoreId(Kind.RECORDING, applicationId, recordingId);
   }
 
+  /** The recording that users mean by {@code APPLICATION/ID}, or by one name for both. */
+  public static StoreId named(String name) {
+    int slash = name.indexOf('/');
+    return recording(slash < 0 ? name : name.substring(0, slash), name.substring(slash + 1));
+  }
+
   public boolean isBlueprint() {
     return kind == Kind.BLUEPRINT;
   }

@@ -1,5 +1,7 @@
 package dev.millrace.api.subscribe;
 
+import dev.millrace.api.table.Table;
+import dev.millrace.api.table.TableSchema;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.arrow.DataType;
@@ -8,6 +10,7 @@ import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.chunk.arrow.Values;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A subscriber's state, as immutable Arrow columns of one length. */
@@ -30,6 +33,10 @@ public final class StateTable {
 
   public List<Column> columns() {
     return columns;
+  }
+
+  public Table toTable() {
+    return new Table(new TableSchema(fields, Map.of()), List.of(columns));
   }
 
   public int rowCount() {

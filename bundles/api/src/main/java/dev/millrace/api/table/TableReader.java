@@ -3,6 +3,7 @@ package dev.millrace.api.table;
 import dev.millrace.api.store.InputException;
 import dev.millrace.chunk.arrow.Column;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
@@ -24,4 +25,26 @@ public interface TableReader extends AutoCloseable {
 
   @Override
   default void close() {}
+
+  /** The rest of this table, with other metadata. Closing it closes this. */
+  default TableReader withMetadata(Map<String, String> metadata) {
+    TableReader source = this;
+    TableSchema changed = new TableSchema(schema().fields(), metadata);
+    return new TableReader() {
+      @Override
+      public TableSchema schema() {
+        return changed;
+      }
+
+      @Override
+      public @Nullable List<Column> next() {
+        return source.next();
+      }
+
+      @Override
+      public void close() {
+        source.close();
+      }
+    };
+  }
 }

@@ -12,6 +12,12 @@ public record TableSchema(List<Field> fields, Map<String, String> metadata) {
    */
   public static final String QUERY_INDEX = "millrace:query_index";
 
+  /**
+   * The key that marks the batch in one of Rerun's messages as a table to convert, whatever its
+   * value.
+   */
+  public static final String DATAFRAME = "millrace:dataframe";
+
   /** The key whose value is "entity" on the column that has each row's entity. */
   public static final String KIND = "millrace:kind";
 

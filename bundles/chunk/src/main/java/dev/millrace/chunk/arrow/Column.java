@@ -255,6 +255,16 @@ public final class Column {
     return low;
   }
 
+  /** Whether each of these lists has one item, or is null and has none. */
+  public boolean hasListsOfOne() {
+    for (int index = 0; index < length; index++) {
+      if (end(index) - start(index) != (isNull(index) ? 0 : 1)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** Wraps each value in a list of one, without copying. */
   public Column wrappedInLists(DataType listType) {
     if (listType.kind() != TypeKind.LIST || !listType.element().equals(type)) {

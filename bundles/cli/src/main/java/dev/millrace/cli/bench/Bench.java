@@ -2,20 +2,17 @@ package dev.millrace.cli.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestSession;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.ingest.Latencies;
 import dev.millrace.api.ingest.MessageBatch;
-import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.subscribe.SubscriberStatus;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.cli.Services;
 import dev.millrace.cli.output.Terminal;
-import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
@@ -25,9 +22,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -50,7 +45,7 @@ public final class Bench {
   private final Terminal terminal;
   private final int runs;
   private final int frames;
-  private final Set<String> warned = ConcurrentHashMap.newKeySet();
+  private final Files files;
   private final List<MemoryPoolMXBean> heap =
       ManagementFactory.getMemoryPoolMXBeans().stream()
           .filter(pool -> pool.getType() == MemoryType.HEAP)
@@ -61,20 +56,26 @@ public final class Bench {
 
   private @Nullable FrameReader reader;
 
-  public Bench(Services services, Terminal terminal, int runs, int frames) {
+  /** Takes one file into the store, on any thread. */
+  @FunctionalInterface
+  public interface Files {
+    IngestStats ingest(Path file) throws InterruptedException;
+  }
+
+  public Bench(Services services, Terminal terminal, Files files, int runs, int frames) {
+    this.files = files;
     this.services = services;
     this.terminal = terminal;
     this.runs = runs;
     this.frames = frames;
   }
 
-  /** The setups without subscribers must come first. */
-  public List<Result> run(List<Workload> workloads, List<Setup> setups)
-      throws InterruptedException {
+  /** Of each workload, the setups without subscribers must come first. */
+  public List<Result> run(Map<Workload, List<Setup>> plan) throws InterruptedException {
     List<Result> all = new ArrayList<>();
     try {
-      for (Workload workload : workloads) {
-        all.addAll(run(workload, setups));
+      for (Map.Entry<Workload, List<Setup>> step : plan.entrySet()) {
+        all.addAll(run(step.getKey(), step.getValue()));
       }
     } finally {
       terminal.status("");
@@ -173,7 +174,9 @@ public final class Bench {
 
   private IngestStats ingest(Workload workload) throws InterruptedException {
     List<Callable<IngestStats>> sources =
-        workload.files().stream().<Callable<IngestStats>>map(file -> () -> ingest(file)).toList();
+        workload.files().stream()
+            .<Callable<IngestStats>>map(file -> () -> files.ingest(file))
+            .toList();
     ExecutorService threads = Executors.newFixedThreadPool(Math.min(sources.size(), 64));
     try {
       IngestStats total = IngestStats.NONE;
@@ -187,23 +190,6 @@ public final class Bench {
           : new IllegalStateException(e.getCause());
     } finally {
       threads.shutdown();
-    }
-  }
-
-  private IngestStats ingest(Path file) throws IOException, InterruptedException {
-    try (ByteSource bytes = ByteSource.of(file)) {
-      MessageSource source =
-          services
-              .format()
-              .open(
-                  bytes,
-                  warning -> {
-                    String message = String.valueOf(warning.getMessage());
-                    if (warned.add(message)) {
-                      terminal.warn(message);
-                    }
-                  });
-      return services.ingestor().ingest(source, DamagePolicy.STOP);
     }
   }
 

@@ -16,7 +16,7 @@ public record Workload(String name, List<Path> files, long bytes) {
         files);
   }
 
-  static Workload of(String name, List<Path> files) throws IOException {
+  public static Workload of(String name, List<Path> files) throws IOException {
     long bytes = 0;
     for (Path file : files) {
       bytes += Files.size(file);

@@ -1,107 +1,144 @@
 package dev.millrace.cli.output;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.millrace.chunk.Cell;
+import dev.millrace.api.table.TableReader;
+import dev.millrace.api.table.TableSchema;
+import dev.millrace.chunk.MetadataKeys;
 import dev.millrace.chunk.TimeType;
+import dev.millrace.chunk.arrow.Column;
+import dev.millrace.chunk.arrow.Field;
 import dev.millrace.chunk.arrow.TimeResolution;
+import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.chunk.text.TimeText;
-import dev.millrace.query.DataframeColumn;
-import dev.millrace.query.DataframeCursor;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Streams the rows of a dataframe query as text. Each method returns the number of rows. */
+/**
+ * Streams a table as text. A query's cell with one instance is shown bare, but for JSON. Each
+ * method returns the number of rows.
+ */
 public final class ResultWriter {
-  private final DataframeCursor rows;
-  private final List<DataframeColumn> columns;
+  private final TableReader rows;
   private final List<String> names;
   private final Writer out;
 
-  public ResultWriter(DataframeCursor rows, Writer out) {
+  /** By column; null for all but a query's timelines. */
+  private final @Nullable TimeType[] times;
+
+  /** By column, whether it has a query's cells. */
+  private final boolean[] cells;
+
+  @FunctionalInterface
+  private interface RowWriter {
+    void write(List<Column> batch, int row) throws IOException;
+  }
+
+  public ResultWriter(TableReader rows, Writer out) {
     this.rows = rows;
-    this.columns = rows.columns();
-    this.names = columns.stream().map(DataframeColumn::name).toList();
     this.out = out;
+    List<Field> fields = rows.schema().fields();
+    names = fields.stream().map(Field::name).toList();
+    times = new TimeType[fields.size()];
+    cells = new boolean[fields.size()];
+    for (int i = 0;
+        i < fields.size() && rows.schema().metadata().containsKey(TableSchema.QUERY_INDEX);
+        i++) {
+      Map<String, String> metadata = fields.get(i).metadata();
+      times[i] =
+          "index".equals(metadata.get(MetadataKeys.KIND))
+              ? TimeType.of(fields.get(i).type())
+              : null;
+      cells[i] =
+          fields.get(i).type().kind() == TypeKind.LIST && !metadata.containsKey(TableSchema.FLAT);
+    }
+  }
+
+  private long forEachRow(RowWriter writer) throws IOException {
+    long count = 0;
+    for (List<Column> batch = rows.next(); batch != null; batch = rows.next()) {
+      for (int row = 0; !batch.isEmpty() && row < batch.get(0).length(); row++, count++) {
+        writer.write(batch, row);
+      }
+    }
+    return count;
+  }
+
+  /** Null for a null cell or value. */
+  private CellText.@Nullable Instances instances(List<Column> batch, int column, int row) {
+    Column values = batch.get(column);
+    return values.resolve(row) == null
+        ? null
+        : cells[column]
+            ? new CellText.Instances(values.child(0), values.start(row), values.end(row))
+            : new CellText.Instances(values, row, row + 1);
   }
 
   public long table() throws IOException {
     Table table = new Table(out, names, Table.MAX_WIDTH);
-    CellText cells = new CellText(Table.MAX_WIDTH);
-    long count = 0;
-    for (; rows.next(); count++) {
-      List<String> values = new ArrayList<>();
-      for (int i = 0; i < columns.size(); i++) {
-        if (columns.get(i) instanceof DataframeColumn.Times times) {
-          Long time = rows.time(i);
-          values.add(time == null ? "" : TimeText.format(times.timeline().type(), time));
-        } else {
-          Cell cell = rows.cell(i);
-          values.add(cell == null ? "" : cells.of(cell));
-        }
-      }
-      table.row(values);
-    }
+    CellText text = new CellText(Table.MAX_WIDTH);
+    long count =
+        forEachRow(
+            (batch, row) -> {
+              List<String> values = new ArrayList<>();
+              for (int i = 0; i < batch.size(); i++) {
+                CellText.Instances value = instances(batch, i, row);
+                TimeType time = times[i];
+                values.add(
+                    value == null
+                        ? ""
+                        : time != null
+                            ? TimeText.format(time, batch.get(i).getLong(row))
+                            : text.of(value));
+              }
+              table.row(values);
+            });
     table.finish();
     return count;
   }
 
   public long csv(Csv csv) throws IOException {
-    CellText cells = new CellText(Long.MAX_VALUE);
+    CellText text = new CellText(Long.MAX_VALUE);
     out.write(names.stream().map(csv::text).collect(Collectors.joining(",", "", "\n")));
-    long count = 0;
-    for (; rows.next(); count++) {
-      for (int i = 0; i < columns.size(); i++) {
-        if (i > 0) {
-          out.write(',');
-        }
-        out.write(csvField(i, csv, cells));
-      }
-      out.write('\n');
-    }
-    return count;
-  }
-
-  private String csvField(int column, Csv csv, CellText cells) throws IOException {
-    if (columns.get(column) instanceof DataframeColumn.Times times) {
-      Long time = rows.time(column);
-      return time == null ? "" : exact(times.timeline().type(), time);
-    }
-    Cell cell = rows.cell(column);
-    if (cell == null) {
-      return "";
-    }
-    String string = CellText.loneString(cell);
-    return string != null ? csv.text(string) : Csv.quoted(cells.of(cell));
+    return forEachRow(
+        (batch, row) -> {
+          for (int i = 0; i < batch.size(); i++) {
+            out.write(i > 0 ? "," : "");
+            CellText.Instances value = instances(batch, i, row);
+            TimeType time = times[i];
+            if (value != null && time != null) {
+              out.write(exact(time, batch.get(i).getLong(row)));
+            } else if (value != null) {
+              String string = value.loneString();
+              out.write(string != null ? csv.text(string) : Csv.quoted(text.of(value)));
+            }
+          }
+          out.write('\n');
+        });
   }
 
   public long jsonLines() throws IOException {
     Json json = new Json();
-    long count = 0;
-    for (; rows.next(); count++) {
-      out.write(json.text(this::writeRow));
-      out.write('\n');
-    }
-    return count;
+    return forEachRow(
+        (batch, row) -> {
+          out.write(json.text(target -> writeRow(target, batch, row)));
+          out.write('\n');
+        });
   }
 
-  private void writeRow(JsonGenerator json) throws IOException {
+  private void writeRow(JsonGenerator json, List<Column> batch, int row) throws IOException {
     json.writeStartObject();
-    for (int i = 0; i < columns.size(); i++) {
+    for (int i = 0; i < batch.size(); i++) {
       json.writeFieldName(names.get(i));
-      if (columns.get(i) instanceof DataframeColumn.Times times) {
-        writeTime(json, times.timeline().type(), rows.time(i));
+      TimeType time = times[i];
+      if (time != null) {
+        writeTime(json, time, batch.get(i).isNull(row) ? null : batch.get(i).getLong(row));
       } else {
-        Cell cell = rows.cell(i);
-        if (cell == null) {
-          json.writeNull();
-        } else {
-          new CellJson(json, Long.MAX_VALUE)
-              .list(cell.values(), cell.start(), cell.start() + cell.size());
-        }
+        new CellJson(json, Long.MAX_VALUE).value(batch.get(i), row);
       }
     }
     json.writeEndObject();

@@ -18,7 +18,12 @@ public final class BundleSets {
   public static final String STRATEGIES = "strategies";
   public static final String JOURNAL = "journal";
   public static final String HUB = "hub";
+  public static final String TABLES = "tables";
   public static final String SHELL = "shell";
+
+  /** For plug-ins that use Arrow Java's vectors. */
+  public static final String ARROW = "arrow";
+
   static final String CONFIGURATION = "configuration";
 
   private static final String CONVERTER = "converter:";

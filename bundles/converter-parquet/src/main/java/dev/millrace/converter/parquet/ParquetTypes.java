@@ -4,6 +4,7 @@ import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.Field;
 import dev.millrace.chunk.arrow.TimeResolution;
 import dev.millrace.chunk.error.MalformedDataException;
+import java.util.Locale;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type;
@@ -74,7 +75,11 @@ final class ParquetTypes {
           TIMESTAMP,
           DURATION ->
           type.size() == 8 ? PrimitiveTypeName.INT64 : PrimitiveTypeName.INT32;
-      default -> throw new MalformedDataException("Parquet has no " + type);
+      default ->
+          throw new MalformedDataException(
+              "Parquet has no type "
+                  + type.kind().name().toLowerCase(Locale.ROOT)
+                  + "; leave the column out with --contents or --select, or write Arrow");
     };
   }
 

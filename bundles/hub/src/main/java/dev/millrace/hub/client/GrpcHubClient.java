@@ -14,11 +14,14 @@ import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Selection;
+import dev.millrace.api.table.QueryRequest;
+import dev.millrace.api.table.QueryResult;
 import dev.millrace.chunk.error.Limits;
 import dev.millrace.hub.net.Certificates;
 import dev.millrace.hub.net.EnvelopeStream;
 import dev.millrace.hub.net.JsonCodec;
 import dev.millrace.hub.net.Methods;
+import dev.millrace.hub.net.Ticket;
 import dev.millrace.rrd.Envelope;
 import dev.millrace.rrd.EnvelopeBatcher;
 import dev.millrace.rrd.EnvelopeEncoder;
@@ -152,7 +155,7 @@ public final class GrpcHubClient implements HubClient {
     return text != null && text.matches("[0-9]{1,18}") ? Long.parseLong(text) : 0;
   }
 
-  private static List<String> notes(Metadata trailers) {
+  static List<String> notes(Metadata trailers) {
     List<String> notes = new ArrayList<>();
     Objects.requireNonNullElse(trailers.getAll(Methods.NOTE), List.<byte[]>of())
         .forEach(note -> notes.add(new String(note, UTF_8)));
@@ -170,6 +173,21 @@ public final class GrpcHubClient implements HubClient {
       }
       return new Export(notes(exchange.trailers()), count(exchange.trailers(), Methods.REFUSED));
     }
+  }
+
+  @Override
+  public QueryResult query(QueryRequest request) {
+    return new RemoteResult(start(Methods.GET, null), Ticket.of(request));
+  }
+
+  @Override
+  public QueryResult table(String name) {
+    return new RemoteResult(start(Methods.GET, null), Ticket.ofTable(name));
+  }
+
+  @Override
+  public void dropTable(String name, String token) throws InterruptedException {
+    change(Methods.DROP_TABLE, name, token);
   }
 
   private <T> T ask(

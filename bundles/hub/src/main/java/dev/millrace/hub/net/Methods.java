@@ -13,12 +13,26 @@ import java.io.InputStream;
 /** The hub's gRPC methods and their metadata. Messages pass as bytes, which nothing here parses. */
 public final class Methods {
   private static final String PROXY = "rerun.sdk_comms.v1alpha1.MessageProxyService";
+  private static final String FLIGHT = "arrow.flight.protocol.FlightService";
   private static final String HUB = "millrace.hub.v1.Hub";
 
   public static final MethodDescriptor<InputStream, InputStream> WRITE =
       method(PROXY, "WriteMessages", MethodType.CLIENT_STREAMING);
   public static final MethodDescriptor<InputStream, InputStream> READ =
       method(PROXY, "ReadMessages", MethodType.SERVER_STREAMING);
+
+  public static final MethodDescriptor<InputStream, InputStream> WRITE_TABLE =
+      method(PROXY, "WriteTable", MethodType.UNARY);
+  public static final MethodDescriptor<InputStream, InputStream> READ_TABLES =
+      method(PROXY, "ReadTables", MethodType.SERVER_STREAMING);
+  public static final MethodDescriptor<InputStream, InputStream> PUT =
+      method(FLIGHT, "DoPut", MethodType.BIDI_STREAMING);
+  public static final MethodDescriptor<InputStream, InputStream> GET =
+      method(FLIGHT, "DoGet", MethodType.SERVER_STREAMING);
+  public static final MethodDescriptor<InputStream, InputStream> LIST_FLIGHTS =
+      method(FLIGHT, "ListFlights", MethodType.SERVER_STREAMING);
+  public static final MethodDescriptor<InputStream, InputStream> FLIGHT_INFO =
+      method(FLIGHT, "GetFlightInfo", MethodType.UNARY);
 
   /** Takes JSON, and answers as {@link #READ} does. */
   public static final MethodDescriptor<InputStream, InputStream> EXPORT =
@@ -39,6 +53,8 @@ public final class Methods {
       method(HUB, "StopSubscriber", MethodType.UNARY);
   public static final MethodDescriptor<InputStream, InputStream> DROP =
       method(HUB, "Drop", MethodType.UNARY);
+  public static final MethodDescriptor<InputStream, InputStream> DROP_TABLE =
+      method(HUB, "DropTable", MethodType.UNARY);
 
   /** The request of each method that changes the hub, and the answer to {@link #DROP}. */
   public record Named(String name) {
@@ -56,6 +72,12 @@ public final class Methods {
   /** A sentence in UTF-8, on a refused message or on what an export lacks. It may repeat. */
   public static final Metadata.Key<byte[]> NOTE =
       Metadata.Key.of("millrace-note-bin", Metadata.BINARY_BYTE_MARSHALLER);
+
+  /**
+   * In a result's metadata, a line for each note that is known before its first row. The others are
+   * trailers.
+   */
+  public static final String EARLY_NOTES = "millrace:notes";
 
   /** Clients take 8 kB of trailers, and text grows threefold at worst on its way there. */
   private static final int MAX_TEXT_BYTES = 2000;

@@ -1,5 +1,6 @@
 package dev.millrace.rrd.footer;
 
+import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.ChunkId;
 import dev.millrace.chunk.ChunkSchema;
@@ -15,6 +16,7 @@ import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.Field;
 import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.chunk.error.MalformedDataException;
+import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.rrd.ipc.IpcReader;
 import dev.millrace.rrd.ipc.IpcSchema;
 import dev.millrace.rrd.sorbet.SorbetFields;
@@ -86,18 +88,7 @@ public final class Manifest {
   }
 
   private static byte[] unpack(ProtoReader part) {
-    byte[] bytes = {};
-    long compression = 0;
-    long size = 0;
-    while (part.next()) {
-      switch (part.field()) {
-        case 2 -> bytes = part.copy();
-        case 3 -> compression = part.number();
-        case 4 -> size = part.number();
-        default -> {}
-      }
-    }
-    Payload payload = new Payload(compression, size, bytes, 0, bytes.length);
+    Payload payload = Payload.readPart(part);
     return payload.unpack(new byte[payload.streamBytes()]);
   }
 

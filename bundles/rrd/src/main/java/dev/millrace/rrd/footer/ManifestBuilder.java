@@ -213,13 +213,7 @@ public final class ManifestBuilder {
         .message(1, MessageEncoder.storeId(store))
         .message(2, new ProtoWriter().bytes(1, schemaStream))
         .bytes(3, sha256(schemaStream))
-        .message(
-            4,
-            new ProtoWriter()
-                .number(1, 1)
-                .bytes(2, data.array(), data.length())
-                .number(3, data.compression())
-                .number(4, data.size()));
+        .message(4, data.toPart());
   }
 
   private static byte[] sha256(byte[] bytes) {

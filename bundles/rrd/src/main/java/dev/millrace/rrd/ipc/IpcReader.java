@@ -1,5 +1,7 @@
 package dev.millrace.rrd.ipc;
 
+import dev.millrace.api.table.Table;
+import dev.millrace.api.table.TableSchema;
 import dev.millrace.chunk.arrow.Bytes;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.ColumnBuilder;
@@ -91,6 +93,13 @@ public final class IpcReader {
     }
     reader.readDictionary(schema, dictionaries);
     return null;
+  }
+
+  /** Reads the schema and the first record batch. */
+  public Table readTable() {
+    IpcSchema schema = readSchema();
+    return new Table(
+        new TableSchema(schema.fields(), readMetadata()), List.of(List.of(readBatch(schema))));
   }
 
   /** The schema's own metadata. */

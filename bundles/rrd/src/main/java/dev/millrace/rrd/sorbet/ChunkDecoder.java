@@ -2,14 +2,17 @@ package dev.millrace.rrd.sorbet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.api.table.TableSchema;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkId;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.MetadataKeys;
 import dev.millrace.chunk.error.MalformedDataException;
+import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.rrd.ipc.Flat;
 import dev.millrace.rrd.ipc.IpcReader;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Reads chunks from Arrow IPC streams. For one thread at a time. */
 public final class ChunkDecoder {
@@ -39,6 +42,15 @@ public final class ChunkDecoder {
    * @throws MillraceException if it is no valid chunk
    */
   public Chunk decode(byte[] bytes, int at, int length, boolean mayKeep) {
+    Chunk chunk = decodeUnlessDataframe(bytes, at, length, mayKeep);
+    if (chunk == null) {
+      throw new MalformedDataException("the Arrow batch is a dataframe, and no chunk");
+    }
+    return chunk;
+  }
+
+  /** Like {@link #decode}, but null for a batch that has no id and declares itself a dataframe. */
+  public @Nullable Chunk decodeUnlessDataframe(byte[] bytes, int at, int length, boolean mayKeep) {
     IpcReader stream = new IpcReader(bytes, at, length, mayKeep);
     Flat flat = stream.schemaFlat();
     int id = Flat.ABSENT;
@@ -56,6 +68,9 @@ public final class ChunkDecoder {
       } else if (flat.stringEquals(key, ID) || flat.stringEquals(key, OLD_ID)) {
         id = value;
       }
+    }
+    if (id == Flat.ABSENT && stream.readMetadata().containsKey(TableSchema.DATAFRAME)) {
+      return null;
     }
     if (id == Flat.ABSENT || path == Flat.ABSENT) {
       String missing = id == Flat.ABSENT ? ChunkEncoder.ID : MetadataKeys.ENTITY_PATH;

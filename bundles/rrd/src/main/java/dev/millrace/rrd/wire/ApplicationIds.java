@@ -1,6 +1,7 @@
 package dev.millrace.rrd.wire;
 
 import dev.millrace.api.store.StoreId;
+import dev.millrace.chunk.RowId;
 import dev.millrace.chunk.error.MalformedDataException;
 import java.util.HashMap;
 import java.util.Map;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ApplicationIds {
   private final Map<String, NavigableMap<Long, String>> byStore = new HashMap<>();
+  private @Nullable RowId start;
 
   /**
    * Takes note of the store info that a scanner stands on. Whoever decodes it reports its damage.
@@ -59,6 +61,15 @@ public final class ApplicationIds {
     if (before == null || !before.getValue().equals(store.applicationId())) {
       history.put(offset, store.applicationId());
     }
+  }
+
+  /**
+   * The first id for the rows of a message that has none. Ids rise with the place in the input,
+   * whichever message is decoded first.
+   */
+  synchronized RowId rowIdAt(long offset) {
+    start = start != null ? start : RowId.next();
+    return new RowId(start.nanos() + offset, start.counter());
   }
 
   synchronized String find(StoreId.Kind kind, String recordingId, long offset) {

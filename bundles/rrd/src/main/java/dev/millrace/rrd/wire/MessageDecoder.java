@@ -6,8 +6,10 @@ import dev.millrace.api.store.StoreSource;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.RowId;
 import dev.millrace.chunk.error.MalformedDataException;
+import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.rrd.sorbet.ChunkDecoder;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Rerun's protobuf messages. For one thread at a time. */
@@ -36,16 +38,25 @@ public final class MessageDecoder {
    * @throws MillraceException if it is damaged
    */
   public Message decode(int kind, byte[] bytes, int at, int length, long offset) {
+    List<Message> messages = decodeAll(kind, bytes, at, length, offset);
+    if (messages.size() != 1) {
+      throw new MalformedDataException("the Arrow batch is a dataframe, and no chunk");
+    }
+    return messages.get(0);
+  }
+
+  /** Likewise, where a batch that declares itself a dataframe may give any number of chunks. */
+  public List<Message> decodeAll(int kind, byte[] bytes, int at, int length, long offset) {
     ProtoReader fields = new ProtoReader(bytes, at, length);
     return switch (kind) {
-      case Framing.CHUNK -> chunk(fields, offset);
-      case Framing.STORE_INFO -> storeInfo(fields);
-      case Framing.ACTIVATION -> activation(fields, offset);
+      case Framing.CHUNK -> chunks(fields, offset);
+      case Framing.STORE_INFO -> List.of(storeInfo(fields));
+      case Framing.ACTIVATION -> List.of(activation(fields, offset));
       default -> throw new MalformedDataException("unknown kind of message " + kind);
     };
   }
 
-  private Message chunk(ProtoReader fields, long offset) {
+  private List<Message> chunks(ProtoReader fields, long offset) {
     StoreId store = null;
     long compression = 0;
     long size = 0;
@@ -71,8 +82,14 @@ public final class MessageDecoder {
     Payload payload = new Payload(compression, size, fields.array(), at, length);
     int bytes = payload.streamBytes();
     boolean large = bytes > SCRATCH_BYTES;
-    Chunk chunk = chunks.decode(payload.unpack(large ? new byte[bytes] : scratch), 0, bytes, large);
-    return new Message.AddChunk(ProtoReader.required(store, "store id"), chunk);
+    Chunk chunk =
+        chunks.decodeUnlessDataframe(
+            payload.unpack(large ? new byte[bytes] : scratch), 0, bytes, large);
+    StoreId target = ProtoReader.required(store, "store id");
+    return chunk != null
+        ? List.of(new Message.AddChunk(target, chunk))
+        : DeclaredDataframe.convert(
+            target, payload.unpack(new byte[bytes]), applications.rowIdAt(offset));
   }
 
   /** Nearly every message names the same store as the one before. */
@@ -84,12 +101,12 @@ public final class MessageDecoder {
       return lastStore;
     }
     PartialId id = PartialId.read(field.message());
-    if (id.application == null) {
-      return id.with(applications.find(id.kind, id.recording, offset));
+    StoreId store = id.in(applications, offset);
+    if (id.application != null) {
+      lastStoreBytes = field.copy();
+      lastStore = store;
     }
-    lastStoreBytes = field.copy();
-    lastStore = id.with(id.application);
-    return lastStore;
+    return store;
   }
 
   private record PartialId(StoreId.Kind kind, String recording, @Nullable String application) {
@@ -108,6 +125,10 @@ public final class MessageDecoder {
       return new PartialId(kind, recording, application);
     }
 
+    StoreId in(ApplicationIds applications, long offset) {
+      return with(application != null ? null : applications.find(kind, recording, offset));
+    }
+
     StoreId with(@Nullable String otherwise) {
       return new StoreId(
           kind,
@@ -117,9 +138,7 @@ public final class MessageDecoder {
   }
 
   static StoreId storeId(ProtoReader fields, ApplicationIds applications, long offset) {
-    PartialId id = PartialId.read(fields);
-    return id.with(
-        id.application != null ? null : applications.find(id.kind, id.recording, offset));
+    return PartialId.read(fields).in(applications, offset);
   }
 
   /** Reads a store id that must name its application. */

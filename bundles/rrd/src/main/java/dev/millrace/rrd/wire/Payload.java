@@ -60,6 +60,35 @@ public record Payload(long compression, long size, byte[] array, int at, int len
     return FACTORY.fastCompressor().compress(stream, 0, length, target, at, target.length - at);
   }
 
+  /** Reads Rerun's DataframePart. */
+  public static Payload readPart(ProtoReader fields) {
+    long compression = 0;
+    long size = 0;
+    int at = 0;
+    int length = 0;
+    while (fields.next()) {
+      switch (fields.field()) {
+        case 2 -> {
+          at = fields.at();
+          length = fields.length();
+        }
+        case 3 -> compression = fields.number();
+        case 4 -> size = fields.number();
+        default -> {}
+      }
+    }
+    return new Payload(compression, size, fields.array(), at, length);
+  }
+
+  /** As a DataframePart. It must begin at the start of its array. */
+  public ProtoWriter toPart() {
+    return new ProtoWriter()
+        .number(1, 1)
+        .bytes(2, array, length)
+        .number(3, compression)
+        .number(4, size);
+  }
+
   public boolean isCompressed() {
     return compression == LZ4;
   }

@@ -1,0 +1,105 @@
+package dev.millrace.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.ingest.IngestStats;
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.subscribe.StateTable;
+import dev.millrace.api.table.Table;
+import dev.millrace.chunk.RowId;
+import dev.millrace.cli.bench.Bench;
+import dev.millrace.cli.bench.Workload;
+import dev.millrace.cli.output.Csv;
+import dev.millrace.cli.output.Terminal;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Opens the files that {@code bench} ingests again and again, and makes those for the converters.
+ */
+final class BenchFiles implements Bench.Files {
+  private static final int TABLE_ROWS = 200_000;
+  private static final int NUMBER_COLUMNS = 8;
+
+  /** The same for every run, since the runs' cells are compared. */
+  private final RowId firstId = RowId.next();
+
+  private final Set<String> warned = ConcurrentHashMap.newKeySet();
+  private final TableOptions options;
+  private final Services services;
+  private final Terminal terminal;
+
+  BenchFiles(TableOptions options, Services services, Terminal terminal) {
+    this.options = options;
+    this.services = services;
+    this.terminal = terminal;
+  }
+
+  @Override
+  public IngestStats ingest(Path file) throws InterruptedException {
+    try (Input input = new Input(file, services)) {
+      return services
+          .ingestor()
+          .ingest(
+              input.isTable()
+                  ? input.table(options, null, note -> {}).countingFrom(firstId)
+                  : services.format().open(input.bytes(), this::warnOnce),
+              DamagePolicy.STOP);
+    }
+  }
+
+  private void warnOnce(InputException warning) {
+    String message = String.valueOf(warning.getMessage());
+    if (warned.add(message)) {
+      terminal.warn(message);
+    }
+  }
+
+  /** One table of sensor readings, in each of these formats. */
+  List<Workload> tables(List<ResultFormat> formats) throws IOException {
+    List<Workload> workloads = new ArrayList<>();
+    Table table = formats.isEmpty() ? null : readings();
+    for (ResultFormat format : formats) {
+      String name = format.name().toLowerCase(Locale.ROOT);
+      Path file = Files.createTempFile("millrace-bench-", "." + name);
+      file.toFile().deleteOnExit();
+      try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
+        format.write(requireNonNull(table).reader(), out, new Csv(false, false), services);
+      }
+      workloads.add(Workload.of("converter " + name, List.of(file)));
+    }
+    return workloads;
+  }
+
+  private static Table readings() {
+    SplittableRandom random = new SplittableRandom(1);
+    StateTable.Builder rows =
+        StateTable.builder()
+            .integers("step")
+            .text("state")
+            .numbers(
+                IntStream.range(0, NUMBER_COLUMNS)
+                    .mapToObj(i -> "sensor_" + i)
+                    .toArray(String[]::new));
+    for (long step = 0; step < TABLE_ROWS; step++) {
+      rows.row(
+          Stream.concat(
+                  Stream.of(step, step % 100 < 90 ? "moving" : "idle"),
+                  random.ints(NUMBER_COLUMNS, 0, 1_000_000).mapToObj(value -> value / 1000.0))
+              .toArray());
+    }
+    return rows.build().toTable();
+  }
+}

@@ -1,0 +1,143 @@
+package dev.millrace.hub;
+
+import dev.millrace.api.hub.StoreStatus;
+import dev.millrace.api.store.Snapshot;
+import dev.millrace.api.store.StoreId;
+import dev.millrace.api.store.StoreView;
+import dev.millrace.api.subscribe.StateTable;
+import dev.millrace.api.subscribe.SubscriberStatus;
+import dev.millrace.api.table.QueryRequest;
+import dev.millrace.api.table.QueryResult;
+import dev.millrace.api.table.Table;
+import dev.millrace.api.table.TableReader;
+import dev.millrace.api.table.TableStore;
+import dev.millrace.chunk.Timeline;
+import dev.millrace.chunk.arrow.DataType;
+import dev.millrace.chunk.arrow.TypeKind;
+import dev.millrace.chunk.error.LimitExceededException;
+import dev.millrace.hub.net.Methods;
+import dev.millrace.query.QueryException;
+import dev.millrace.query.Requests;
+import io.grpc.Status;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * All that a hub can give as a table: its kept tables, its subscribers' tables, and the list of
+ * them and of its recordings.
+ */
+final class Catalog {
+  static final String NAME = "catalog";
+
+  private final HubContext hub;
+  private final Engine engine;
+
+  Catalog(HubContext hub) throws InterruptedException {
+    this.hub = hub;
+    this.engine = hub.gate().await();
+  }
+
+  List<String> subscribers() {
+    return engine.subscriptions().subscribers().stream().map(SubscriberStatus::name).toList();
+  }
+
+  TableStore.Entry keep(String name, TableReader rows) {
+    if (name.equals(NAME) || subscribers().contains(name)) {
+      throw new QueryException("the name '" + name + "' is that of one of the hub's own tables");
+    }
+    try {
+      return hub.tables().put(name, rows);
+    } catch (LimitExceededException e) {
+      throw Status.RESOURCE_EXHAUSTED
+          .withDescription(
+              Methods.brief(
+                  "table '"
+                      + name
+                      + "': "
+                      + e.getMessage()
+                      + "; tables may take an eighth of --memory-limit, and `millrace drop URL NAME --table` deletes one"))
+          .asRuntimeException();
+    }
+  }
+
+  Table table(String name, Map<String, String> options) throws InterruptedException {
+    Optional<TableStore.Entry> kept =
+        hub.tables().tables().stream().filter(entry -> entry.name().equals(name)).findAny();
+    if (kept.isPresent()) {
+      return kept.get().table();
+    } else if (name.equals(NAME)) {
+      return describe();
+    } else if (subscribers().contains(name)) {
+      return engine.subscriptions().table(name, options).toTable();
+    }
+    throw new QueryException("table", name, names());
+  }
+
+  List<String> names() {
+    return Stream.of(
+            Stream.of(NAME),
+            hub.tables().tables().stream().map(TableStore.Entry::name),
+            subscribers().stream())
+        .flatMap(names -> names)
+        .distinct()
+        .toList();
+  }
+
+  private Table describe() throws InterruptedException {
+    Snapshot snapshot = engine.store().snapshot();
+    StateTable.Builder rows =
+        StateTable.builder()
+            .text("kind", "name", "application_id", "recording_id")
+            .integers("entities", "rows", "bytes", "disk_rows")
+            .columns(DataType.listOf(DataType.of(TypeKind.UTF8)), "timelines");
+    for (StoreStatus store : Administration.stores(hub)) {
+      StoreId id =
+          new StoreId(
+              StoreId.Kind.valueOf(store.kind().toUpperCase(Locale.ROOT)),
+              store.applicationId(),
+              store.recordingId());
+      StoreView view = snapshot.store(id);
+      rows.row(
+          store.kind(),
+          id.toString(),
+          id.applicationId(),
+          id.recordingId(),
+          store.entities(),
+          store.memoryRows(),
+          store.memoryBytes(),
+          store.diskRows(),
+          view == null ? List.of() : view.timelines().stream().map(Timeline::name).toList());
+    }
+    for (TableStore.Entry entry : hub.tables().tables()) {
+      rows.row(
+          "table",
+          entry.name(),
+          null,
+          null,
+          null,
+          entry.table().rowCount(),
+          entry.bytes(),
+          hub.journal() == null ? 0 : entry.table().rowCount(),
+          null);
+    }
+    subscribers()
+        .forEach(name -> rows.row("subscriber", name, null, null, null, null, null, null, null));
+    return rows.build().toTable();
+  }
+
+  /** Starts a query on the recording that it names, as far as that is in memory. */
+  QueryResult query(QueryRequest request, Snapshot snapshot) {
+    StoreId id = Requests.pick(List.copyOf(Administration.ids(hub, snapshot)), request.recording());
+    StoreView store = snapshot.store(id);
+    if (store == null) {
+      throw new QueryException(
+          "recording "
+              + id
+              + " has left the hub's memory; query its data directory, or `millrace export` it");
+    }
+    return Requests.run(request, store);
+  }
+}

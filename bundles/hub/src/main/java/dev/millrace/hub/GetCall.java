@@ -1,0 +1,66 @@
+package dev.millrace.hub;
+
+import dev.millrace.api.hub.HubStatus;
+import dev.millrace.api.ingest.MemoryLimit;
+import dev.millrace.api.table.QueryResult;
+import dev.millrace.api.table.TableReader;
+import dev.millrace.chunk.arrow.Column;
+import dev.millrace.chunk.text.Printable;
+import dev.millrace.hub.net.Methods;
+import dev.millrace.hub.net.Ticket;
+import dev.millrace.rrd.Envelope;
+import dev.millrace.rrd.FlightMessages;
+import io.grpc.ServerCall;
+import java.io.InputStream;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+
+/** Flight's {@code DoGet}. A query is worked out from one snapshot, as fast as the client reads. */
+final class GetCall extends Call {
+
+  private final AtomicLong batches = new AtomicLong();
+
+  GetCall(HubContext hub, ServerCall<InputStream, InputStream> call) {
+    super(hub, call);
+  }
+
+  @Override
+  void serve() throws InterruptedException {
+    Ticket ticket = Ticket.read(FlightMessages.unwrap(request()));
+    Catalog catalog = new Catalog(hub);
+    if (ticket.table() != null) {
+      send(catalog.table(ticket.table(), ticket.options()).reader());
+      return;
+    }
+    try (MemoryLimit.Pin pin = pin("query")) {
+      QueryResult result = catalog.query(ticket.query(), pin.snapshot());
+      Map<String, String> metadata = new HashMap<>(result.schema().metadata());
+      List<String> early = result.notes();
+      if (!early.isEmpty()) {
+        metadata.put(
+            Methods.EARLY_NOTES,
+            early.stream().map(Printable::of).collect(Collectors.joining("\n")));
+      }
+      send(result.withMetadata(metadata));
+      notes(result.notes().stream().skip(early.size()).toList());
+    }
+  }
+
+  private void send(TableReader table) throws InterruptedException {
+    reply(FlightMessages.data(table.schema()));
+    for (List<Column> batch = table.next(); batch != null; batch = table.next()) {
+      for (Envelope message : FlightMessages.data(batch)) {
+        send(message);
+      }
+      batches.incrementAndGet();
+    }
+  }
+
+  @Override
+  HubStatus.Client status() {
+    return new HubStatus.Client(address, "query", batches.get(), 0, 0);
+  }
+}

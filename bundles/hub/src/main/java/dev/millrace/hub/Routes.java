@@ -1,0 +1,101 @@
+package dev.millrace.hub;
+
+import dev.millrace.api.hub.Hubs;
+import dev.millrace.api.journal.Journals;
+import dev.millrace.hub.net.JsonCodec;
+import dev.millrace.hub.net.Listener;
+import dev.millrace.hub.net.Methods;
+import io.grpc.MethodDescriptor;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallHandler;
+import io.grpc.Status;
+import java.io.InputStream;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Which kind of call serves each of the hub's methods. */
+final class Routes {
+  @FunctionalInterface
+  private interface Change {
+    String apply(String name) throws InterruptedException;
+  }
+
+  private final Map<
+          MethodDescriptor<InputStream, InputStream>, ServerCallHandler<InputStream, InputStream>>
+      handlers = new HashMap<>();
+  private final HubContext hub;
+  private final Calls calls;
+  private final Listener listener;
+  private final Supplier<AdminToken> token;
+
+  Routes(HubContext hub, Calls calls, Listener listener, Supplier<AdminToken> token) {
+    this.hub = hub;
+    this.calls = calls;
+    this.listener = listener;
+    this.token = token;
+  }
+
+  Map<MethodDescriptor<InputStream, InputStream>, ServerCallHandler<InputStream, InputStream>> all(
+      @Nullable Journals journals,
+      Administration admin,
+      AtomicLong skippedRows,
+      RequestCall.Answer status) {
+    Semaphore exports = new Semaphore(1, true);
+    add(
+        Methods.WRITE,
+        call -> new WriteCall(hub, call, listener.connectionOf(call.getAttributes())));
+    add(Methods.READ, call -> new ReadCall(hub, call, skippedRows));
+    add(
+        Methods.WRITE_TABLE,
+        call -> new WriteTableCall(hub, call, listener.connectionOf(call.getAttributes())));
+    add(Methods.READ_TABLES, call -> new ReadTablesCall(hub, call));
+    add(Methods.PUT, call -> new PutCall(hub, call, listener.connectionOf(call.getAttributes())));
+    add(Methods.GET, call -> new GetCall(hub, call));
+    add(Methods.LIST_FLIGHTS, call -> new DescribeCall(hub, call, true));
+    add(Methods.FLIGHT_INFO, call -> new DescribeCall(hub, call, false));
+    add(Methods.EXPORT, call -> new ExportCall(hub, call, journals, exports));
+    add(Methods.STATUS, call -> new RequestCall(hub, call, status));
+    add(Methods.STORES, call -> new RequestCall(hub, call, request -> Administration.stores(hub)));
+    add(Methods.PLUGINS, call -> new RequestCall(hub, call, request -> admin.plugins()));
+    addChange(Methods.SET_STRATEGY, admin::setStrategy);
+    addChange(Methods.START_SUBSCRIBER, name -> admin.setSubscriber(name, true));
+    addChange(Methods.STOP_SUBSCRIBER, name -> admin.setSubscriber(name, false));
+    addChange(Methods.DROP, admin::drop);
+    addChange(Methods.DROP_TABLE, admin::dropTable);
+    return handlers;
+  }
+
+  private void add(
+      MethodDescriptor<InputStream, InputStream> method,
+      Function<ServerCall<InputStream, InputStream>, Call> factory) {
+    handlers.put(method, calls.handler((call, headers) -> factory.apply(call)));
+  }
+
+  private void addChange(MethodDescriptor<InputStream, InputStream> method, Change change) {
+    handlers.put(
+        method,
+        calls.handler(
+            (call, headers) ->
+                new RequestCall(
+                    hub,
+                    call,
+                    request -> {
+                      hub.gate().await();
+                      if (!token.get().isIn(headers)) {
+                        throw Status.UNAUTHENTICATED
+                            .withDescription(
+                                "changing the hub needs the token from the file "
+                                    + Hubs.TOKEN_FILE
+                                    + " in its data directory")
+                            .asRuntimeException();
+                      }
+                      return new Methods.Named(
+                          change.apply(JsonCodec.read(request, Methods.Named.class).name()));
+                    })));
+  }
+}

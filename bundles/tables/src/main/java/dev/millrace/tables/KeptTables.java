@@ -1,0 +1,130 @@
+package dev.millrace.tables;
+
+import dev.millrace.api.log.Log;
+import dev.millrace.api.table.Table;
+import dev.millrace.api.table.TableReader;
+import dev.millrace.api.table.TableStore;
+import dev.millrace.chunk.arrow.Column;
+import dev.millrace.chunk.error.LimitExceededException;
+import dev.millrace.chunk.error.MalformedDataException;
+import dev.millrace.rrd.ArrowIpcWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Tables in memory. One that is arriving counts beside the one that it will replace. */
+final class KeptTables implements TableStore {
+  private static final int MAX_NAME_CHARS = 1000;
+
+  /** About the heap of one column of one batch, without its values. */
+  private static final int COLUMN_BYTES = 200;
+
+  private final @Nullable TableFiles files;
+  private final long maxBytes;
+  private final LongConsumer memory;
+  private final AtomicLong used = new AtomicLong();
+
+  /** Replaced whole, under this object's lock, so that readers never wait for the disk. */
+  private volatile List<Entry> tables = List.of();
+
+  KeptTables(@Nullable TableFiles files, long maxBytes, LongConsumer memory, Log log) {
+    this.files = files;
+    this.maxBytes = maxBytes;
+    this.memory = memory;
+    if (files != null) {
+      files.forEach((name, rows) -> replace(name, gather(name, rows)), log);
+    }
+  }
+
+  private void count(long bytes) {
+    synchronized (used) {
+      if (bytes > 0 && used.get() + bytes > maxBytes) {
+        throw new LimitExceededException("the size of all tables", used.get() + bytes, maxBytes);
+      }
+      memory.accept(used.addAndGet(bytes));
+    }
+  }
+
+  private Entry gather(String name, TableReader rows) {
+    List<List<Column>> batches = new ArrayList<>();
+    long counted = 0;
+    boolean whole = false;
+    try {
+      long bytes =
+          2L * name.length()
+              + COLUMN_BYTES
+              + 2L * ArrowIpcWriter.schemaMessage(rows.schema()).length;
+      count(bytes);
+      counted = bytes;
+      for (List<Column> batch = rows.next(); batch != null; batch = rows.next()) {
+        bytes = heapBytes(batch);
+        count(bytes);
+        counted += bytes;
+        batches.add(batch);
+      }
+      whole = true;
+      return new Entry(name, new Table(rows.schema(), batches), counted);
+    } finally {
+      count(whole ? 0 : -counted);
+    }
+  }
+
+  private static long heapBytes(List<Column> batch) {
+    long bytes = COLUMN_BYTES;
+    for (int i = 0; i < batch.size(); i++) {
+      bytes += i == 0 ? batch.get(0).heapBytes() : batch.get(i).heapBytesBeside(batch.get(0));
+    }
+    return bytes;
+  }
+
+  @Override
+  public Entry put(String name, TableReader rows) {
+    if (name.isEmpty() || name.length() > MAX_NAME_CHARS) {
+      throw new MalformedDataException("a table's name has 1 to " + MAX_NAME_CHARS + " characters");
+    }
+    Entry entry = gather(name, rows);
+    synchronized (this) {
+      boolean written = false;
+      try {
+        if (files != null) {
+          files.write(name, entry.table());
+        }
+        written = true;
+      } finally {
+        count(written ? 0 : -entry.bytes());
+      }
+      replace(name, entry);
+    }
+    return entry;
+  }
+
+  private synchronized boolean replace(String name, @Nullable Entry entry) {
+    Optional<Entry> old = tables.stream().filter(kept -> kept.name().equals(name)).findAny();
+    tables =
+        Stream.concat(
+                tables.stream().filter(kept -> !kept.name().equals(name)), Stream.ofNullable(entry))
+            .toList();
+    old.ifPresent(gone -> count(-gone.bytes()));
+    return old.isPresent();
+  }
+
+  @Override
+  public List<Entry> tables() {
+    return tables;
+  }
+
+  @Override
+  public synchronized boolean drop(String name) {
+    boolean onDisk = files != null && files.delete(name);
+    return replace(name, null) || onDisk;
+  }
+
+  @Override
+  public long bytes() {
+    return used.get();
+  }
+}

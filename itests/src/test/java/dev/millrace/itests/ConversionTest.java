@@ -1,0 +1,224 @@
+package dev.millrace.itests;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.store.CellRef;
+import dev.millrace.api.store.StoreView;
+import dev.millrace.api.table.Table;
+import dev.millrace.api.table.TableSchema;
+import dev.millrace.api.table.TextHints;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.TimeType;
+import dev.millrace.chunk.Timeline;
+import dev.millrace.chunk.archetype.ArchetypeChecks;
+import dev.millrace.chunk.arrow.TypeKind;
+import dev.millrace.chunk.arrow.Values;
+import dev.millrace.converter.csv.CsvConverter;
+import dev.millrace.dataframe.Conversion;
+import dev.millrace.dataframe.ConversionOptions;
+import dev.millrace.query.Queries;
+import dev.millrace.rrd.RrdReader;
+import dev.millrace.rrd.ipc.IpcWriter;
+import dev.millrace.rrd.wire.Framing;
+import dev.millrace.rrd.wire.MessageEncoder;
+import dev.millrace.rrd.wire.ProtoWriter;
+import dev.millrace.store.MemoryStore;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a table's columns become, and that CSV as people save it reads like clean CSV. */
+class ConversionTest {
+  private static final String CLEAN =
+      "time,site,id,level\n2024-02-13T10:30:00,Köln,007,1234.5\n2024-03-01T00:00:00,Graz,012,-2\n";
+
+  @TempDir Path folder;
+  private final List<String> notes = new ArrayList<>();
+
+  private Table csv(byte[] bytes, TextHints hints) throws IOException {
+    try (ByteSource source = ByteSource.of(Files.write(folder.resolve("t.csv"), bytes))) {
+      return Table.of(new CsvConverter().open(source, hints, notes::add));
+    }
+  }
+
+  private Table csv(String text) throws IOException {
+    return csv(text.getBytes(UTF_8), TextHints.NONE);
+  }
+
+  private static List<Object> values(Table table) {
+    List<Object> values = new ArrayList<>(table.schema().fields());
+    table
+        .batches()
+        .forEach(
+            batch -> batch.forEach(column -> values.add(Values.list(column, 0, column.length()))));
+    return values;
+  }
+
+  private StoreView convert(Table table, String... options) {
+    Map<String, String> metadata = new HashMap<>();
+    for (int i = 0; i < options.length; i += 2) {
+      metadata.put("millrace:" + options[i], options[i + 1]);
+    }
+    return MemoryStore.load(
+            new Conversion(
+                table.reader(),
+                "t.csv",
+                "t",
+                Recordings.STORE,
+                ConversionOptions.of(metadata),
+                notes::add))
+        .recordings()
+        .get(0);
+  }
+
+  private static String at(
+      StoreView store, String entity, String component, String timeline, long time) {
+    CellRef cell = Queries.latestAt(store, EntityPath.parse(entity), component, timeline, time);
+    return cell == null ? null : cell.cell().toString();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "time;site;id;level\r\n13.02.2024 10:30;Köln;007;1.234,5\r\n01.03.2024 00:00;Graz;012;-2\r\n",
+        "Report\n\n time , site ,id,level\n\n2/13/2024 10:30 AM,Köln,007,\"1,234.5\"\n3/1/2024 12:00 AM,Graz,012,-2\n,,,\n",
+        "time\tsite\tid\tlevel\n13 Feb 2024 11:30 +01:00\tKöln\t007\t1.2345e3\nMarch 1, 2024\tGraz\t012\t-2"
+      })
+  void savedFilesReadLikeCleanOnes(String text) throws IOException {
+    List<Object> clean = values(csv(CLEAN));
+    assertThat(clean).contains(List.of("007", "012"), List.of(1234.5, -2.0));
+    for (String encoding : List.of("UTF-8", "UTF-16", "x-UTF-16LE-BOM", "windows-1252")) {
+      assertThat(values(csv(text.getBytes(Charset.forName(encoding)), TextHints.NONE)))
+          .as(encoding)
+          .isEqualTo(clean);
+    }
+    assertThat(values(csv("\uFEFF" + text))).isEqualTo(clean);
+  }
+
+  @Test
+  void aTypeMayChangeInTheLastRow() throws IOException {
+    Table table = csv("a,b\n" + "1,1\n".repeat(50_000) + "1.5,broken\n");
+    assertThat(table.schema().fields())
+        .extracting(field -> field.type().kind())
+        .containsExactly(TypeKind.FLOAT64, TypeKind.UTF8);
+    assertThat(notes).containsExactly("column 'b' is text, because of 'broken' on line 50002");
+  }
+
+  @Test
+  void anAmbiguousDateNamesItsColumnAndTheFlag() throws IOException {
+    String text = "day,v\n01/02/2024,1\n";
+    assertThatThrownBy(() -> csv(text))
+        .hasMessageContainingAll("column 'day'", "line 2", "--dates day-first");
+    assertThat(values(csv(text.getBytes(UTF_8), new TextHints(true, null, Set.of()))))
+        .isEqualTo(values(csv("day,v\n2024-02-01,1\n")));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "7,t,SEQUENCE,7",
+    "7,T:ms,DURATION,7000000",
+    "0.3,t,DURATION,300000000",
+    "1700000000123,t:ms,TIMESTAMP,1700000000123000000",
+    "1700000000.123456789,t,TIMESTAMP,1700000000123456789",
+    "1969-12-31T23:59:59.5Z,t,TIMESTAMP,-500000000",
+    "00:01:02.5,t,DURATION,62500000000"
+  })
+  void timesConvertExactly(String value, String index, TimeType type, long time)
+      throws IOException {
+    StoreView store =
+        convert(
+            csv(("t,v\n" + value + ",1\n").getBytes(UTF_8), new TextHints(null, null, Set.of("t"))),
+            "index",
+            index);
+    assertThat(store.timelines()).extracting(Timeline::type).containsExactly(type);
+    assertThat(Recordings.chunks(store).map(chunk -> chunk.times(0).at(0))).containsExactly(time);
+  }
+
+  @Test
+  void withoutAnIndexRowsAreNumberedAndNamesMadeDistinct() throws IOException {
+    StoreView store = convert(csv("stamp,/arm:angle,v,v\n5,1,2,3\n6,,4,5\n"));
+    assertThat(at(store, "/arm", "angle", "row_index", 1)).isEqualTo("[1]");
+    assertThat(at(store, "/t", "v_2", "row_index", 1)).isEqualTo("[5]");
+    assertThat(String.join("\n", notes)).contains("look like times: stamp", "'v_2'");
+    assertThat(
+            convert(csv("a,b\n1,2\n3,4\n"), "static", "true")
+                .staticCell(EntityPath.parse("/t"), "a")
+                .cell())
+        .hasToString("[3]");
+  }
+
+  @Test
+  void longTablesScalarsAndMaps() throws IOException {
+    StoreView store =
+        convert(
+            csv("n,who,x,y,z,heat\n1,a,1,2,3,20\n1,b,4,5,6.5,21\n"),
+            "index",
+            "n",
+            "entity",
+            "/fleet",
+            "entity_column",
+            "who",
+            "scalars",
+            "true",
+            "map",
+            "x,y,z=:Points3D:positions");
+    assertThat(at(store, "/fleet/b", "Points3D:positions", "n", 1)).isEqualTo("[[4.0, 5.0, 6.5]]");
+    assertThat(at(store, "/fleet/a/heat", "Scalars:scalars", "n", 1)).isEqualTo("[20.0]");
+    assertThat(
+            Recordings.chunks(store)
+                .flatMap(chunk -> ArchetypeChecks.problems(chunk.schema()).stream()))
+        .isEmpty();
+  }
+
+  private static byte[] fileWith(Table table, Map<String, String> metadata) {
+    byte[] stream = IpcWriter.write(table.schema().fields(), metadata, table.batches().get(0));
+    ProtoWriter message =
+        new ProtoWriter()
+            .message(1, MessageEncoder.storeId(Recordings.STORE))
+            .number(2, 1)
+            .number(3, stream.length)
+            .number(4, 1)
+            .bytes(5, stream);
+    return Recordings.concat(
+        Framing.header(),
+        Framing.prefix(Framing.CHUNK, message.size()),
+        Arrays.copyOf(message.array(), message.size()));
+  }
+
+  @Test
+  void aBatchInAMessageIsConvertedOnlyIfItSaysSo() throws IOException {
+    Table table = csv("n,/a:v,/b:v\n3,1,2\n");
+    StoreView store =
+        MemoryStore.load(
+                new RrdReader(
+                    Recordings.stream(
+                        fileWith(
+                            table, Map.of(TableSchema.DATAFRAME, "true", "millrace:index", "n"))),
+                    unfinished -> {}))
+            .recordings()
+            .get(0);
+    assertThat(at(store, "/a", "v", "n", 3) + at(store, "/b", "v", "n", 3)).isEqualTo("[1][2]");
+    assertThatThrownBy(
+            () ->
+                MemoryStore.load(
+                    new RrdReader(
+                        Recordings.stream(fileWith(table, Map.of("millrace:index", "n"))),
+                        unfinished -> {})))
+        .hasMessageContaining("no chunk");
+  }
+}
