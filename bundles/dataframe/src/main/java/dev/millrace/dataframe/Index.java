@@ -11,6 +11,8 @@ import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.chunk.text.TimeText;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -139,6 +141,30 @@ final class Index {
       throw new ArithmeticException();
     }
     return time;
+  }
+
+  /**
+   * Reads the usual column, of 64-bit counts without nulls, in one go. False if it is another, or
+   * has a value that {@link #read} refuses.
+   */
+  boolean readPlain(Column values, int from, long[] times) {
+    TypeKind kind = values.type().kind();
+    ByteBuffer plain =
+        kind == TypeKind.INT64 || kind == TypeKind.TIMESTAMP || kind == TypeKind.DURATION
+            ? values.getPlainBytes(from, from + times.length)
+            : null;
+    if (plain == null) {
+      return false;
+    }
+    plain.order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().get(times);
+    long most = Long.MAX_VALUE / scale;
+    for (int i = 0; i < times.length; i++) {
+      if (times[i] > most || times[i] < -most) {
+        return false;
+      }
+      times[i] *= scale;
+    }
+    return true;
   }
 
   /** Whether a column's name or type suggests that it was meant as a timeline. */

@@ -24,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -104,6 +103,9 @@ final class Slice implements MessageBatch {
       return times;
     }
     Column values = batch.get(index.column);
+    if (index.readPlain(values, from, times)) {
+      return times;
+    }
     for (int row = from; row < to; row++) {
       Column.Slot slot = values.resolve(row);
       try {
@@ -132,13 +134,19 @@ final class Slice implements MessageBatch {
         && Double.isNaN(slot.column().getDouble(slot.index()));
   }
 
+  private static boolean isComplete(long[] times) {
+    for (long time : times) {
+      if (time == Long.MIN_VALUE) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   private Map<Group, Rows> groups(long[][] times) {
     Map<Group, Rows> groups = new LinkedHashMap<>();
     Map<String, EntityPath> paths = new HashMap<>();
-    if (plan.entityColumn < 0
-        && Stream.of(times)
-            .flatMapToLong(LongStream::of)
-            .noneMatch(time -> time == Long.MIN_VALUE)) {
+    if (plan.entityColumn < 0 && Stream.of(times).allMatch(Slice::isComplete)) {
       groups
           .computeIfAbsent(new Group(plan.defaultEntity, new BitSet()), unused -> new Rows())
           .add(from, to);

@@ -10,6 +10,7 @@ import dev.millrace.hub.net.Methods;
 import dev.millrace.hub.net.Ticket;
 import dev.millrace.rrd.Envelope;
 import dev.millrace.rrd.FlightMessages;
+import dev.millrace.rrd.FlightWriter;
 import io.grpc.ServerCall;
 import java.io.InputStream;
 import java.util.HashMap;
@@ -50,9 +51,10 @@ final class GetCall extends Call {
   }
 
   private void send(TableReader table) throws InterruptedException {
-    reply(FlightMessages.data(table.schema()));
+    FlightWriter writer = new FlightWriter();
+    send(writer.schema(table.schema()));
     for (List<Column> batch = table.next(); batch != null; batch = table.next()) {
-      for (Envelope message : FlightMessages.data(batch)) {
+      for (Envelope message : writer.batch(batch)) {
         send(message);
       }
       batches.incrementAndGet();

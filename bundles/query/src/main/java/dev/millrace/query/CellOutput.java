@@ -16,13 +16,19 @@ final class CellOutput {
   final Field field;
   private final DataType cellType;
   private final boolean flat;
-  private ColumnBuilder builder;
+
+  /** The cells, for as long as each has one instance. */
+  private ColumnBuilder instances;
+
+  private @Nullable ColumnBuilder lists;
   private int rows;
 
   // Cells that are yet to be copied.
   private @Nullable Column waiting;
   private int from;
   private int to;
+  private int repeats;
+  private long lastBytes;
 
   /** The last type of cell that was found to fit. */
   private @Nullable DataType fitting;
@@ -31,7 +37,7 @@ final class CellOutput {
     this.cellType = cellType;
     this.flat = flat;
     this.field = new Field(name, flat ? cellType.element() : cellType, true, metadata);
-    this.builder = new ColumnBuilder(field.type());
+    this.instances = new ColumnBuilder(cellType.element());
   }
 
   /** The one type of a result's column for all the forms in which a cell's type may be written. */
@@ -49,45 +55,77 @@ final class CellOutput {
     return true;
   }
 
-  /** Puts some cells, none of them null, at a row. The rows before it that have none are null. */
+  /**
+   * Puts some cells, none of them null, at a row. The rows before it that have none are null.
+   *
+   * @return the bytes of their instances
+   */
   @SuppressWarnings("ReferenceEquality") // neighbours lie in the very same column
-  void put(int row, Column cells, int first, int end) {
-    if (cells != waiting || first != to || row != rows) {
-      padTo(row);
-      waiting = cells;
-      from = first;
+  long put(int row, Column cells, int first, int end) {
+    boolean follows = cells == waiting && row == rows;
+    if (follows && first == from && end == to && to - from == 1) {
+      repeats++;
+    } else {
+      if (!follows || first != to || repeats > 1) {
+        padTo(row);
+        waiting = cells;
+        from = first;
+        repeats = 1;
+      }
+      to = end;
+      lastBytes = cells.child(0).bytes(cells.start(first), cells.end(end - 1));
     }
-    to = end;
     rows += end - first;
+    return lastBytes;
   }
 
   /** What a Clear leaves. */
   void putEmpty(int row) {
     padTo(row);
     if (!flat) {
-      builder.endList();
+      lists().endList();
       rows++;
     }
   }
 
   private void padTo(int row) {
-    if (waiting != null) {
-      if (flat) {
-        PlainTypes.append(builder, waiting.child(0), waiting.start(from), waiting.end(to - 1));
-      } else {
-        PlainTypes.append(builder, waiting, from, to);
-      }
-      waiting = null;
+    Column cells = waiting;
+    waiting = null;
+    if (cells != null && (flat || (lists == null && cells.hasListsOfOne(from, to)))) {
+      copy(instances, cells.child(0), cells.start(from), cells.end(to - 1));
+    } else if (cells != null) {
+      copy(lists(), cells, from, to);
     }
     for (; rows < row; rows++) {
-      builder.addNull();
+      (flat ? instances : lists()).addNull();
     }
+  }
+
+  private void copy(ColumnBuilder target, Column source, int first, int end) {
+    if (repeats > 1
+        && source.type().equals(target.equals(instances) ? cellType.element() : cellType)) {
+      target.repeat(source, first, repeats);
+      return;
+    }
+    for (int i = 0; i < repeats; i++) {
+      PlainTypes.append(target, source, first, end);
+    }
+  }
+
+  private ColumnBuilder lists() {
+    if (lists == null) {
+      lists = new ColumnBuilder(cellType);
+      lists.append(instances.view().wrappedInLists(cellType), 0, instances.length());
+    }
+    return lists;
   }
 
   Column finish(int rowCount) {
     padTo(rowCount);
-    Column column = builder.view();
-    builder = new ColumnBuilder(field.type());
+    Column values = instances.view();
+    Column column = flat ? values : lists != null ? lists.view() : values.wrappedInLists(cellType);
+    instances = new ColumnBuilder(cellType.element()).sizedLike(values);
+    lists = null;
     rows = 0;
     return column;
   }

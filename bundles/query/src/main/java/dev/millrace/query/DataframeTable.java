@@ -66,7 +66,7 @@ final class DataframeTable implements QueryResult {
 
     Column finish() {
       Column column = values.view();
-      values = new ColumnBuilder(timeline.type().arrowType());
+      values = new ColumnBuilder(timeline.type().arrowType()).sizedLike(column);
       return column;
     }
   }
@@ -191,8 +191,7 @@ final class DataframeTable implements QueryResult {
   private void put(Series series, int row, Column cells, int from, int to) {
     for (int i = 0; i < series.outputs.size(); i++) {
       if (series.outputs.get(i).takes(cells.type())) {
-        series.outputs.get(i).put(row, cells, from, to);
-        bytes += cells.child(0).bytes(cells.start(from), cells.end(to - 1));
+        bytes += series.outputs.get(i).put(row, cells, from, to);
         return;
       }
     }

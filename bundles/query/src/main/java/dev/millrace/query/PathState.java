@@ -82,7 +82,8 @@ final class PathState {
 
   /** Whether the Clears that the scan has passed hide a cell of this entity. */
   boolean hides(CellRef cell, Latest.Window window) {
-    for (PathState path : clearedBy) {
+    for (int i = 0; i < clearedBy.size(); i++) {
+      PathState path = clearedBy.get(i);
       CellRef clear = path.staticClear != null ? path.staticClear : path.latestClear.get(window);
       if (Clears.hides(clear, path.equals(this), cell, window.timeline)) {
         return true;

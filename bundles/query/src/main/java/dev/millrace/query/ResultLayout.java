@@ -165,7 +165,7 @@ final class ResultLayout {
           && handle.schema().componentIndex(component) >= 0) {
         Chunk chunk = handle.load();
         int column = chunk.schema().componentIndex(component);
-        if (column >= 0 && !chunk.cells(column).hasListsOfOne()) {
+        if (column >= 0 && !chunk.cells(column).hasListsOfOne(0, chunk.rowCount())) {
           return false;
         }
       }

@@ -2,10 +2,7 @@ package dev.millrace.rrd;
 
 import dev.millrace.api.table.TableSchema;
 import dev.millrace.chunk.arrow.Bytes;
-import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.error.MalformedDataException;
-import dev.millrace.rrd.ipc.IpcReader;
-import dev.millrace.rrd.ipc.IpcWriter;
 import dev.millrace.rrd.wire.ProtoReader;
 import dev.millrace.rrd.wire.ProtoWriter;
 import java.util.ArrayList;
@@ -19,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FlightMessages {
   private static final int PATH = 1;
-  private static final int BODY = 1000;
+  static final int BODY = 1000;
 
   /**
    * What a flight is called.
@@ -111,26 +108,5 @@ public final class FlightMessages {
     System.arraycopy(header, 0, message, 8, header.length);
     System.arraycopy(data, bodyAt, message, 8 + padded, bodyBytes);
     return message;
-  }
-
-  /** The FlightData of a schema. */
-  public static byte[] data(TableSchema schema) {
-    byte[] message = ArrowIpcWriter.schemaMessage(schema);
-    return bytes(new ProtoWriter().bytes(2, Arrays.copyOfRange(message, 8, message.length)));
-  }
-
-  /** The FlightData of a batch, after that of its dictionaries. */
-  public static List<Envelope> data(List<Column> batch) {
-    byte[] stream = new IpcWriter(new byte[0], batch).toBytes();
-    List<Envelope> messages = new ArrayList<>();
-    for (int at = 0; at < stream.length - IpcWriter.END_BYTES; ) {
-      byte[] header = Arrays.copyOfRange(stream, at + 8, at + 8 + Bytes.getInt(stream, at + 4));
-      int body = (int) IpcReader.bodyBytes(header);
-      at += 8 + header.length;
-      messages.add(
-          new Envelope(new ProtoWriter().bytes(2, header).heading(BODY, body), stream, at, body));
-      at += body;
-    }
-    return messages;
   }
 }

@@ -32,6 +32,8 @@ public final class Column {
    */
   static final Column[] NO_CHILDREN = {};
 
+  private static final int SHARED_STEPS = 1 << 16;
+
   /** The longest value that a view holds in itself. */
   static final int INLINE_BYTES = 12;
 
@@ -255,10 +257,10 @@ public final class Column {
     return low;
   }
 
-  /** Whether each of these lists has one item, or is null and has none. */
-  public boolean hasListsOfOne() {
-    for (int index = 0; index < length; index++) {
-      if (end(index) - start(index) != (isNull(index) ? 0 : 1)) {
+  /** Whether each of these plain lists has one item, or is null and has none. */
+  public boolean hasListsOfOne(int from, int to) {
+    for (int index = hasSharedSteps() ? to : from; index < to; index++) {
+      if (offset(index + 1) - offset(index) != (isNull(index) ? 0 : 1)) {
         return false;
       }
     }
@@ -270,11 +272,7 @@ public final class Column {
     if (listType.kind() != TypeKind.LIST || !listType.element().equals(type)) {
       throw new IllegalArgumentException(listType + " is no list of " + type);
     }
-    byte[] steps =
-        new byte[Limits.check("a column's size", (length + 1L) * 4, Limits.MESSAGE_BYTES)];
-    for (int i = 0; i <= length; i++) {
-      Bytes.putInt(steps, i * 4, i);
-    }
+    byte[] steps = length <= SHARED_STEPS ? Steps.SHARED : Steps.upTo(length);
     Column[] items = {this};
     return new Column(listType, length, 0, Bytes.EMPTY, 0, steps, 0, Bytes.EMPTY, 0, 0, items);
   }
@@ -342,7 +340,7 @@ public final class Column {
     long bytes =
         Footprint.object(5, 24)
             + arrayBytes(validity, counted.data)
-            + arrayBytes(offsets, counted.data)
+            + (hasSharedSteps() ? 0 : arrayBytes(offsets, counted.data))
             + arrayBytes(data, counted.data);
     for (Column child : children) {
       bytes += child.heapBytesBeside(counted);
@@ -352,5 +350,27 @@ public final class Column {
 
   private static long arrayBytes(byte[] array, byte[] counted) {
     return array == counted || array.length == 0 ? 0 : Footprint.array(array.length);
+  }
+
+  /**
+   * The offsets of lists of one. Most columns of them share an array, which would otherwise be a
+   * third of a column of numbers.
+   */
+  private static final class Steps {
+    static final byte[] SHARED = upTo(SHARED_STEPS);
+
+    static byte[] upTo(int length) {
+      byte[] steps =
+          new byte[Limits.check("a column's size", (length + 1L) * 4, Limits.MESSAGE_BYTES)];
+      for (int i = 0; i <= length; i++) {
+        Bytes.putInt(steps, i * 4, i);
+      }
+      return steps;
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // it is one array
+  private boolean hasSharedSteps() {
+    return offsets.length == 4 * SHARED_STEPS + 4 && offsets == Steps.SHARED;
   }
 }

@@ -113,6 +113,38 @@ public final class ColumnBuilder {
     length += count;
   }
 
+  /** Appends one value of a column that it {@link #accepts}, several times. */
+  public void repeat(Column source, int index, int times) {
+    if (type.layout != Layout.FIXED || type.width != 8 || nullCount != 0 || source.isNull(index)) {
+      for (int i = 0; i < times; i++) {
+        append(source, index, index + 1);
+      }
+      return;
+    }
+    long bits =
+        Bytes.getLong(source.data, source.dataAt + 8 * Objects.checkIndex(index, source.length));
+    reserveDense(times, 8);
+    for (int i = 0; i < times; i++, dataBytes += 8) {
+      Bytes.putLong(data, dataBytes, bits);
+    }
+  }
+
+  /**
+   * Makes room for about as much as another column of this type holds, which saves growing step by
+   * step.
+   */
+  public ColumnBuilder sizedLike(Column model) {
+    data = grown(data, model.dataBytes);
+    offsets =
+        type.layout == Layout.LIST || type.layout == Layout.BINARY
+            ? grown(offsets, (model.length + 1L) * type.width)
+            : offsets;
+    for (int i = 0; i < children.length; i++) {
+      children[i].sizedLike(model.children[i]);
+    }
+    return this;
+  }
+
   /** Apart, to keep the common layouts' method small enough to compile quickly. */
   private void appendRare(Column source, int from, int to) {
     int count = to - from;
