@@ -32,7 +32,9 @@
     <module>bundles/arrow</module>
     <module>bundles/tables</module>
     <module>bundles/journal</module>
+    <module>bundles/transport</module>
     <module>bundles/hub</module>
+    <module>bundles/sdk</module>
     <module>bundles/cli</module>
     <module>ingest-workers/inline</module>
     <module>ingest-workers/single</module>

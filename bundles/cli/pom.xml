@@ -54,6 +54,16 @@
       <artifactId>millrace-dataframe</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-sdk</artifactId>
+      <version>${project.version}</version>
+      <!-- In the distribution, gRPC is wrapped in a bundle. -->
+      <exclusions>
+        <exclusion><groupId>io.grpc</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>io.netty</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

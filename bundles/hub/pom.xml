@@ -40,6 +40,11 @@
       <artifactId>osgi.core</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-transport</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

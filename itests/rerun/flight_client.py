@@ -56,6 +56,18 @@ def send():
         assert reader.read_chunk().data.num_rows < 300_000
         reader.cancel()
 
+    put("dataframe", "drift", pa.table({"t": [1, 1], "v": [1.0, 2.0]}), index="t")
+    put("dataframe", "drift", pa.table({"t": [3], "v": [3]}), index="t")
+    assert "collapsed" in json.loads(list(start(recording="drift", index="t"))[-1].app_metadata.to_pybytes())["notes"][0]
+    put("dataframe", "again", get(recording="drift", index="t"))
+    assert get(recording="again", index="t").equals(get(recording="drift", index="t"))
+    fails("recording's is a sequence", put, "dataframe", "drift", pa.table({"t": [0.5], "v": [3]}), index="t")
+    for _ in range(2):
+        put("dataframe", "numbered", pa.table({"p": [[1, 2, 3]]}), map="p=/r:Points3D:positions")
+    assert get(recording="numbered", index="row_index", flat=True).column(1).to_pylist() == [[1, 2, 3]] * 2
+    put("table", "categories", pa.table({"c": pa.array([f"c{i % 10_000}" for i in range(100_000)]).dictionary_encode()}), 200)
+    assert get(table="categories")["c"][-1].as_py() == "c9999"
+
     holes = pa.table({"t": [1, None], "v": [1, 2]})
     fails("row 2: column 't' has no time", put, "dataframe", "holes", holes, index="t")
     assert put("dataframe", "holes", holes, index="t", skip_null_times="true")["skipped_rows"] == 1

@@ -14,6 +14,7 @@ import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeType;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.archetype.ArchetypeChecks;
+import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.chunk.arrow.Values;
 import dev.millrace.converter.csv.CsvConverter;
@@ -36,6 +37,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -124,7 +127,11 @@ class ConversionTest {
     String text = "day,v\n01/02/2024,1\n";
     assertThatThrownBy(() -> csv(text))
         .hasMessageContainingAll("column 'day'", "line 2", "--dates day-first");
-    assertThat(values(csv(text.getBytes(UTF_8), new TextHints(true, null, Set.of()))))
+    assertThat(
+            values(
+                csv(
+                    text.getBytes(UTF_8),
+                    new TextHints(TextHints.DateOrder.DAY_FIRST, null, null, Set.of()))))
         .isEqualTo(values(csv("day,v\n2024-02-01,1\n")));
   }
 
@@ -136,13 +143,18 @@ class ConversionTest {
     "1700000000123,t:ms,TIMESTAMP,1700000000123000000",
     "1700000000.123456789,t,TIMESTAMP,1700000000123456789",
     "1969-12-31T23:59:59.5Z,t,TIMESTAMP,-500000000",
-    "00:01:02.5,t,DURATION,62500000000"
+    "00:01:02.5,t,DURATION,62500000000",
+    "25:00:00,t,DURATION,90000000000000",
+    "01:02.5,t,DURATION,62500000000",
+    "-1 days +23:59:58.5,t,DURATION,-1500000000"
   })
   void timesConvertExactly(String value, String index, TimeType type, long time)
       throws IOException {
     StoreView store =
         convert(
-            csv(("t,v\n" + value + ",1\n").getBytes(UTF_8), new TextHints(null, null, Set.of("t"))),
+            csv(
+                ("t,v\n" + value + ",1\n").getBytes(UTF_8),
+                new TextHints(null, null, null, Set.of("t"))),
             "index",
             index);
     assertThat(store.timelines()).extracting(Timeline::type).containsExactly(type);
@@ -220,5 +232,69 @@ class ConversionTest {
                         Recordings.stream(fileWith(table, Map.of("millrace:index", "n"))),
                         unfinished -> {})))
         .hasMessageContaining("no chunk");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '>',
+      quoteCharacter = '`',
+      value = {
+        "host,volt/192.168.100.101,3.301/192.168.100.102,3.297 > host=[192.168.100.101, 192.168.100.102] volt=[3.301, 3.297]",
+        "ch,volt/\"1,2\",3.301/3,3.297 > ch=[1.2, 3.0] volt=[3.301, 3.297]",
+        "a;b/1,5;3.301/2;4 > a=[1.5, 2.0] b=[3301, 4]",
+        "time,value,,/1,2.5,,/2,3.5,check,this/3,4.5,, > time=[1, 2, 3] value=[2.5, 3.5, 4.5] =[null, check, null] =[null, this, null]",
+        "Device,ABC/Date,2024-01-01//time,value/1,2.5/2,3.5 > time=[1, 2] value=[2.5, 3.5]",
+        "Report,Line 3,/time,a,b/1,2,3/4,5,6 > time=[1, 4] a=[2, 5] b=[3, 6]",
+        "name,v/a,/b,ERR/c,1/d,2/e,3 > name=[a, b, c, d, e] v=[null, ERR, 1, 2, 3]",
+        "country,2020/AT,1/DE,2 > country=[AT, DE] 2020=[1, 2]",
+        ",v/0,1.5/1,2.5 > =[0, 1] v=[1.5, 2.5]",
+        "temp/21,5/22/23,1 > temp=[21.5, 22.0, 23.1]",
+        "firmware,v/1.2.10,1/1.14.11,2 > firmware=[1.2.10, 1.14.11] v=[1, 2]",
+        "id,v/9007199254740993,1/0.5,2 > id=[9007199254740993, 0.5] v=[1, 2]"
+      })
+  void whatCouldBeMisreadIsNot(String lines, String expected) throws IOException {
+    Table table = csv(lines.replace('/', '\n'));
+    List<Column> columns = table.batches().get(0);
+    assertThat(
+            IntStream.range(0, columns.size())
+                .mapToObj(
+                    i ->
+                        table.schema().fields().get(i).name()
+                            + "="
+                            + Values.list(columns.get(i), 0, columns.get(i).length()))
+                .collect(Collectors.joining(" ")))
+        .isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '>',
+      quoteCharacter = '`',
+      value = {
+        "t,note/1,a/2,\"oops/3,b > line 3: a quote is opened",
+        "t,v/1,\"1,125\" > --decimal comma",
+        "d,v/24-01-15,1/25-02-17,2 > --dates year-first",
+        "time,state/1,on,/2,off,/3,on,x > line 4 has 3 fields"
+      })
+  void whatIsInDoubtIsRefused(String lines, String message) {
+    assertThatThrownBy(() -> csv(lines.replace('/', '\n'))).hasMessageContaining(message);
+  }
+
+  @Test
+  void hintsAndDamagedText() throws IOException {
+    assertThat(
+            values(
+                csv(
+                    "a,b\nd,v\n24-01-15,1\n".getBytes(UTF_8),
+                    new TextHints(TextHints.DateOrder.YEAR_FIRST, null, 2, Set.of()))))
+        .isEqualTo(values(csv("d,v\n2024-01-15,1\n")));
+    assertThat(
+            values(
+                csv(
+                    Recordings.concat("a,b\nüü,".getBytes(UTF_8), new byte[] {-4}),
+                    TextHints.NONE)))
+        .contains(List.of("üü"));
+    csv("t,v\n1,ERR\n2,1.5\n3,2.5\n");
+    assertThat(String.join("\n", notes)).contains("1 damaged", "because of 'ERR'");
   }
 }

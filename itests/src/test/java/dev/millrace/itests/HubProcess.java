@@ -38,8 +38,10 @@ final class HubProcess implements AutoCloseable {
     log = Files.createTempFile("millrace-hub", ".log");
     List<String> command =
         Stream.concat(
-                Stream.of(Run.MILLRACE, "serve", "--port", 0, "--data-dir", directory),
-                Stream.of(options))
+                Stream.of(Run.MILLRACE, "serve", "--data-dir", directory),
+                Stream.concat(
+                    Stream.of(options),
+                    List.of(options).contains("--port") ? Stream.empty() : Stream.of("--port", 0)))
             .map(Object::toString)
             .toList();
     ProcessBuilder builder =

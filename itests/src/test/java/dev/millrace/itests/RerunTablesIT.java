@@ -52,7 +52,7 @@ class RerunTablesIT {
           .isEqualTo("site,\"\"\na,1\nb,\na,3\n");
       Run.millrace("drop", hub.url, "../sites", "--table", "--data-dir", folder).ok();
       assertThat(hub.client().status().memory().tableBytes()).isPositive().isLessThan(before);
-      assertThat(folder.resolve("tables").toFile().list()).hasSize(1);
+      assertThat(folder.resolve("tables").toFile().list()).hasSize(2);
     }
   }
 }

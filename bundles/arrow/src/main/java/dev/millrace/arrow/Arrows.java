@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -47,6 +48,16 @@ public final class Arrows {
       throw new UncheckedIOException(e);
     }
     return ArrowIpcReader.firstBatch(stream.toByteArray());
+  }
+
+  /** A copy of one vector, which has no dictionary. */
+  public static Column column(FieldVector vector) {
+    return table(
+            new VectorSchemaRoot(
+                List.of(vector.getField()), List.of(vector), vector.getValueCount()))
+        .batches()
+        .get(0)
+        .get(0);
   }
 
   /** The batches that a reader has left. The caller closes it. */

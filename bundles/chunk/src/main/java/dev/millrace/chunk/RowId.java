@@ -13,6 +13,11 @@ public record RowId(long nanos, long counter) implements Comparable<RowId> {
     return new RowId(Tuids.nanos(), Tuids.counter());
   }
 
+  /** The first of so many new ids, which differ in their counters alone. */
+  public static RowId next(int count) {
+    return new RowId(Tuids.nanos(), Tuids.counters(count));
+  }
+
   @Override
   public int compareTo(RowId other) {
     int order = Long.compareUnsigned(nanos, other.nanos);

@@ -21,6 +21,10 @@ final class Tuids {
     return COUNTER.incrementAndGet();
   }
 
+  static long counters(int count) {
+    return COUNTER.getAndAdd(count) + 1;
+  }
+
   static String text(String prefix, long nanos, long counter) {
     HexFormat hex = HexFormat.of();
     return prefix + hex.withUpperCase().toHexDigits(nanos) + hex.toHexDigits(counter);

@@ -1,34 +1,21 @@
 package dev.millrace.cli;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.millrace.api.store.Message;
-import dev.millrace.api.store.StoreId;
-import dev.millrace.chunk.Chunk;
-import dev.millrace.chunk.ChunkId;
-import dev.millrace.chunk.ChunkSchema;
-import dev.millrace.chunk.ComponentDescriptor;
-import dev.millrace.chunk.ComponentSpec;
 import dev.millrace.chunk.EntityPath;
-import dev.millrace.chunk.Row;
-import dev.millrace.chunk.RowId;
 import dev.millrace.chunk.Timeline;
-import dev.millrace.chunk.archetype.Archetypes;
-import dev.millrace.chunk.arrow.Column;
-import dev.millrace.chunk.arrow.ColumnBuilder;
-import dev.millrace.chunk.arrow.DataType;
-import dev.millrace.chunk.arrow.TypeKind;
-import dev.millrace.chunk.arrow.Values;
-import dev.millrace.rrd.RrdWriter;
+import dev.millrace.sdk.Components;
+import dev.millrace.sdk.Delivery;
+import dev.millrace.sdk.GeoPoints;
+import dev.millrace.sdk.Recording;
+import dev.millrace.sdk.Scalars;
+import dev.millrace.sdk.Times;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
-import java.util.function.IntFunction;
 
 /**
  * Makes up two hours of aircraft reports, as the many small chunks that such a feed is logged in.
@@ -37,17 +24,9 @@ public final class AirTraffic {
   static final int MAX_AIRCRAFT = 100_000;
   static final Timeline TIME = Timeline.timestamp("unix_time");
 
-  private static final StoreId STORE = StoreId.recording("millrace-demo", "air-traffic");
   private static final int STEPS = 240;
   private static final int STEP_SECONDS = 30;
   private static final long START_SECONDS = 1_748_779_200;
-
-  private static final ComponentSpec POSITION = Archetypes.GEO_POINTS.field("positions");
-  private static final ComponentSpec COLOR = Archetypes.GEO_POINTS.field("colors");
-  private static final ComponentSpec PLOT = Archetypes.SCALARS.field("scalars");
-  private static final ComponentSpec ALTITUDE = custom("altitude", TypeKind.FLOAT64);
-  private static final ComponentSpec SPEED = custom("speed", TypeKind.FLOAT64);
-  private static final ComponentSpec STATUS = custom("status", TypeKind.UTF8);
 
   /** An aircraft that flies a straight line, with its speed and climb in metres a second. */
   private record Flight(
@@ -79,14 +58,6 @@ public final class AirTraffic {
     }
   }
 
-  private static ComponentSpec custom(String name, TypeKind kind) {
-    return ComponentSpec.of(ComponentDescriptor.of(name), DataType.of(kind));
-  }
-
-  public int steps() {
-    return STEPS;
-  }
-
   EntityPath firstAircraft() {
     return flights.get(0).entity;
   }
@@ -100,83 +71,63 @@ public final class AirTraffic {
         + TimeUnit.MILLISECONDS.toNanos(Math.round(secondsFlown * 1000));
   }
 
-  /** The reports of half a minute. */
-  public List<Message> messages(int step) {
-    List<Message> messages = new ArrayList<>();
-    for (Flight flight : flights) {
-      if (step == flight.firstStep) {
-        Row color =
-            Row.builder().with(COLOR, Integer.toUnsignedLong(random.nextInt() | 0xFF)).build();
-        messages.add(new Message.AddChunk(STORE, Chunk.builder(flight.entity).add(color).build()));
+  /** Writes it all through the SDK, and returns the number of reports, each of which is a chunk. */
+  public long write(OutputStream out) throws IOException {
+    long chunks = 0;
+    try (Recording recording =
+        Recording.builder("millrace-demo")
+            .recordingId("air-traffic")
+            .save(out)
+            .onProblem(problem -> {})
+            .open()) {
+      for (int step = 0; step < STEPS; step++) {
+        for (Flight flight : flights) {
+          if (step == flight.firstStep) {
+            recording.logStatic(
+                flight.entity.toString(), new GeoPoints().colors(random.nextInt() | 0xFF));
+          }
+          if (step >= flight.firstStep && step < flight.endStep) {
+            report(flight, (step - flight.firstStep) * STEP_SECONDS, recording);
+            chunks += 4;
+          }
+        }
       }
-      if (step >= flight.firstStep && step < flight.endStep) {
-        report(flight, (step - flight.firstStep) * STEP_SECONDS, messages);
-      }
+      finish(recording);
     }
-    return messages;
+    return chunks;
   }
 
-  private void report(Flight flight, int from, List<Message> messages) {
-    double[] seconds = new double[random.nextInt(4, 30)];
-    Arrays.setAll(
-        seconds, row -> from + (row + random.nextDouble(0.9)) * STEP_SECONDS / seconds.length);
-    IntFunction<Object> altitude = row -> Math.rint(7000 + flight.climb * seconds[row]);
-    IntFunction<Object> position =
-        row -> {
-          double degrees = flight.speed * seconds[row] / 111_000;
-          return List.of(
-              flight.latitude + degrees * Math.cos(flight.course),
-              flight.longitude + 1.5 * degrees * Math.sin(flight.course));
-        };
-    String status = flight.climb > 1 ? "climbing" : flight.climb < -1 ? "descending" : "cruising";
-    messages.add(
-        chunk(flight, flight.entity, seconds, Map.of(POSITION, position, ALTITUDE, altitude)));
-    messages.add(chunk(flight, flight.entity.child("altitude"), seconds, Map.of(PLOT, altitude)));
-    messages.add(chunk(flight, flight.entity, seconds, Map.of(STATUS, row -> status)));
-    messages.add(
-        chunk(
-            flight,
-            flight.entity,
-            seconds,
-            Map.of(SPEED, row -> Math.rint(flight.speed + random.nextDouble(-3, 3)))));
+  /** Closes a recording that has one sink, and fails if that has. */
+  public static void finish(Recording recording) throws IOException {
+    if (recording.close(Duration.ofDays(1)) == Delivery.REFUSED) {
+      throw new IOException(recording.status().get(0).problem());
+    }
   }
 
-  private static Message chunk(
-      Flight flight,
-      EntityPath entity,
-      double[] seconds,
-      Map<ComponentSpec, IntFunction<Object>> values) {
-    ChunkSchema schema = new ChunkSchema(List.of(TIME), values.keySet());
-    ColumnBuilder ids = new ColumnBuilder(RowId.ARROW_TYPE);
-    ColumnBuilder times = new ColumnBuilder(TIME.type().arrowType());
-    for (double second : seconds) {
-      RowId id = RowId.next();
-      ids.addHalves(id.nanos(), id.counter());
-      times.addLong(nanos(flight, second));
+  private void report(Flight flight, int from, Recording recording) {
+    int rows = random.nextInt(4, 30);
+    long[] nanos = new long[rows];
+    double[] altitudes = new double[rows];
+    double[] speeds = new double[rows];
+    double[] positions = new double[2 * rows];
+    for (int row = 0; row < rows; row++) {
+      double seconds = from + (row + random.nextDouble(0.9)) * STEP_SECONDS / rows;
+      double degrees = flight.speed * seconds / 111_000;
+      nanos[row] = nanos(flight, seconds);
+      altitudes[row] = Math.rint(7000 + flight.climb * seconds);
+      speeds[row] = Math.rint(flight.speed + random.nextDouble(-3, 3));
+      positions[2 * row] = flight.latitude + degrees * Math.cos(flight.course);
+      positions[2 * row + 1] = flight.longitude + 1.5 * degrees * Math.sin(flight.course);
     }
-    List<Column> columns = new ArrayList<>(List.of(ids.view(), times.view()));
-    for (ComponentSpec component : schema.components()) {
-      ColumnBuilder cells = new ColumnBuilder(component.type());
-      for (int row = 0; row < seconds.length; row++) {
-        Values.add(cells.items(), requireNonNull(values.get(component)).apply(row));
-        cells.endList();
-      }
-      columns.add(cells.view());
-    }
-    return new Message.AddChunk(
-        STORE, Chunk.of(ChunkId.next(), entity, schema, columns.toArray(new Column[0])));
-  }
-
-  /** Writes generated messages as they are, and returns the number of chunks. */
-  public static long write(int steps, IntFunction<List<Message>> messages, OutputStream out)
-      throws IOException {
-    RrdWriter writer = new RrdWriter(out);
-    for (int step = 0; step < steps; step++) {
-      for (Message message : messages.apply(step)) {
-        writer.write(message);
-      }
-    }
-    writer.finish();
-    return writer.chunksWritten();
+    String[] status = new String[rows];
+    Arrays.fill(
+        status, flight.climb > 1 ? "climbing" : flight.climb < -1 ? "descending" : "cruising");
+    Times times = Times.timestampNanos(TIME.name(), nanos);
+    String entity = flight.entity.toString();
+    recording.sendColumns(
+        entity, times, GeoPoints.of(positions), Components.of("altitude", altitudes));
+    recording.sendColumns(entity + "/altitude", times, Scalars.of(altitudes));
+    recording.sendColumns(entity, times, Components.of("status", status));
+    recording.sendColumns(entity, times, Components.of("speed", speeds));
   }
 }

@@ -3,14 +3,18 @@ package dev.millrace.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.StoreId;
+import dev.millrace.chunk.Timeline;
 import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.Terminal;
+import dev.millrace.dataframe.Conversion;
 import dev.millrace.rrd.RrdWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -88,12 +92,16 @@ final class ConvertCommand implements Subcommand {
                 : String.valueOf(output.getFileName()).replaceFirst("(?<=.)\\.[^.]*$", "");
     StoreId store = StoreId.named(name);
     RrdWriter writer = new RrdWriter(out);
+    Set<Timeline> timelines = new HashSet<>();
     for (Path file : files) {
       terminal.status("Converting " + file);
       try (Input input = new Input(file, services)) {
-        (input.isTable()
-                ? input.table(tables, store, terminal)
-                : input.messages(tables, services, terminal))
+        Conversion table = input.isTable() ? input.table(tables, store, terminal) : null;
+        if (table != null) {
+          table.requireFitting(timelines);
+          timelines.addAll(table.timelines());
+        }
+        (table != null ? table : input.messages(tables, services, terminal))
             .forEach(writer::writeUnchecked);
       }
     }

@@ -55,7 +55,7 @@ final class DemoCommand implements Subcommand {
     AirTraffic traffic = new AirTraffic(aircraft);
     try (OutputFile output = new OutputFile(file)) {
       terminal.status("Generating");
-      long chunks = output.write(out -> AirTraffic.write(traffic.steps(), traffic::messages, out));
+      long chunks = output.write(traffic::write);
       terminal.status("");
       terminal.println(
           "Generated two hours of reports from "

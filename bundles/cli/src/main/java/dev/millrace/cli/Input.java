@@ -114,7 +114,7 @@ final class Input implements AutoCloseable {
   }
 
   /** A table is the recording with its file's stem for an id, unless another is given. */
-  MessageSource table(TableOptions options, @Nullable StoreId store, Terminal terminal) {
+  Conversion table(TableOptions options, @Nullable StoreId store, Terminal terminal) {
     return table(options, store, note -> terminal.tell("note: " + bytes.name() + ": " + note));
   }
 

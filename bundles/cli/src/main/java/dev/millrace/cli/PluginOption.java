@@ -33,7 +33,7 @@ final class PluginOption {
   void start(Services services, Terminal terminal) throws InterruptedException {
     new BundleSets(services.context()).start(BundleSets.STRATEGIES);
     if (directory != null && installed == null) {
-      new BundleSets(services.context()).start(BundleSets.ARROW);
+      new BundleSets(services.context()).start(BundleSets.LIBRARIES);
       installed = new PluginDirectory(directory, services.context(), terminal);
     }
   }

@@ -6,6 +6,7 @@ import dev.millrace.api.table.TextHints;
 import dev.millrace.dataframe.ConversionOptions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -56,7 +57,7 @@ final class TableOptions {
 
   @Option(
       names = "--dates",
-      paramLabel = "day-first|month-first",
+      paramLabel = "day-first|month-first|year-first",
       description = "How to read 01/02/2024, where the file does not show it.")
   @Nullable String dates;
 
@@ -65,6 +66,13 @@ final class TableOptions {
       paramLabel = "point|comma",
       description = "How to read 1,234, where the file does not show it.")
   @Nullable String decimal;
+
+  @Option(
+      names = "--header-line",
+      paramLabel = "N",
+      description =
+          "The line of a CSV file that names the columns, or 0 for none. Default: the first below any title.")
+  @Nullable Integer headerLine;
 
   @Spec(Spec.Target.MIXEE)
   @Nullable CommandSpec spec;
@@ -99,18 +107,26 @@ final class TableOptions {
   }
 
   TextHints hints() {
+    Integer order = choice("--dates", dates, "day-first", "month-first", "year-first");
+    Integer mark = choice("--decimal", decimal, "point", "comma");
+    if (headerLine != null && headerLine < 0) {
+      throw new ParameterException(
+          requireNonNull(spec).commandLine(), "--header-line must be at least 0");
+    }
     return new TextHints(
-        choice("--dates", dates, "day-first", "month-first"),
-        choice("--decimal", decimal, "comma", "point"),
+        order == null ? null : TextHints.DateOrder.values()[order],
+        mark == null ? null : mark == 1,
+        headerLine,
         indexes.stream().map(ConversionOptions::columnOf).collect(Collectors.toSet()));
   }
 
-  private @Nullable Boolean choice(String option, @Nullable String value, String yes, String no) {
-    if (value != null && !value.equalsIgnoreCase(yes) && !value.equalsIgnoreCase(no)) {
+  private @Nullable Integer choice(String option, @Nullable String value, String... choices) {
+    int found = value == null ? -1 : List.of(choices).indexOf(value.toLowerCase(Locale.ROOT));
+    if (value != null && found < 0) {
       throw new ParameterException(
           requireNonNull(spec).commandLine(),
-          option + " is " + yes + " or " + no + ", not '" + value + "'");
+          option + " is " + String.join(" or ", choices) + ", not '" + value + "'");
     }
-    return value == null ? null : value.equalsIgnoreCase(yes);
+    return value == null ? null : found;
   }
 }

@@ -24,6 +24,9 @@ final class Cells {
   /** Below that, for a series of its own. */
   final @Nullable String child;
 
+  /** How many columns before it are the same component. Each needs a chunk of its own. */
+  final int form;
+
   final boolean isStatic;
   private final int[] sources;
   private final Shape shape;
@@ -40,12 +43,14 @@ final class Cells {
 
   Cells(
       ComponentSpec spec,
+      int form,
       @Nullable EntityPath entity,
       @Nullable String child,
       boolean isStatic,
       Shape shape,
       int... sources) {
     this.spec = spec;
+    this.form = form;
     this.entity = entity;
     this.child = child;
     this.isStatic = isStatic;
@@ -103,6 +108,11 @@ final class Cells {
     }
     boolean vector = type.kind() == TypeKind.FIXED_LIST;
     for (int row = from; row < to; row++) {
+      Column.Slot first = requireNonNull(batch.get(sources[0]).resolve(row));
+      if (!first.column().type().children().isEmpty()) {
+        addVector(instances, first, row);
+        continue;
+      }
       for (int source : sources) {
         addNumber(
             vector ? instances.items() : instances,
@@ -114,6 +124,22 @@ final class Cells {
         instances.endList();
       }
     }
+  }
+
+  private void addVector(ColumnBuilder instances, Column.Slot list, int row) {
+    DataType type = spec.type().element();
+    int start = list.column().start(list.index());
+    for (int i = 0; i < type.size(); i++) {
+      Column.Slot item =
+          list.column().end(list.index()) - start == type.size()
+              ? list.column().child(0).resolve(start + i)
+              : null;
+      if (item == null) {
+        throw new RowException(row, spec.name() + " takes a list of " + type.size() + " numbers");
+      }
+      addNumber(instances.items(), type.element().kind(), item, row);
+    }
+    instances.endList();
   }
 
   private void addNumber(ColumnBuilder target, TypeKind kind, Column.Slot value, int row) {

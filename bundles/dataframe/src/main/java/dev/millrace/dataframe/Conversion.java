@@ -2,6 +2,7 @@ package dev.millrace.dataframe;
 
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.ingest.MessageSource;
+import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
@@ -9,14 +10,17 @@ import dev.millrace.api.table.TableReader;
 import dev.millrace.chunk.ChunkId;
 import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.RowId;
+import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.arrow.Column;
+import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +36,7 @@ public final class Conversion implements MessageSource {
   final Plan plan;
   final StoreId store;
   RowId firstId = RowId.next();
+  long firstRowIndex;
   final AtomicLong skippedRows = new AtomicLong();
 
   private final TableReader reader;
@@ -80,6 +85,52 @@ public final class Conversion implements MessageSource {
   public Conversion countingFrom(RowId first) {
     firstId = first;
     return this;
+  }
+
+  public List<Timeline> timelines() {
+    return plan.indexes.stream().map(index -> index.timeline).toList();
+  }
+
+  /**
+   * Fails with a {@link ConversionException} if the recording has one of its timelines with another
+   * type.
+   */
+  public void requireFitting(Collection<Timeline> known) {
+    for (Timeline own : timelines()) {
+      for (Timeline other : known) {
+        if (own.name().equals(other.name()) && !own.equals(other)) {
+          throw new ConversionException(
+              plan.table,
+              "its index '"
+                  + own.name()
+                  + "' is a "
+                  + own.type()
+                  + ", and the recording's is a "
+                  + other.type()
+                  + "; give plain numbers their unit everywhere, as in --index "
+                  + own.name()
+                  + ":s");
+        }
+      }
+    }
+  }
+
+  /**
+   * Where rows are numbered, begins after those of a recording. Call it before the first batch is
+   * asked for.
+   */
+  public void continueRowsOf(ChunkSource recording) {
+    if (plan.indexes.stream().anyMatch(index -> index.column < 0)) {
+      firstRowIndex =
+          1
+              + recording.entities().stream()
+                  .flatMap(entity -> recording.chunks(entity).stream())
+                  .flatMap(
+                      chunk -> Stream.ofNullable(chunk.range(plan.indexes.get(0).timeline.name())))
+                  .mapToLong(TimeRange::max)
+                  .max()
+                  .orElse(-1);
+    }
   }
 
   /** Whether the table has Rerun's column of row ids. */

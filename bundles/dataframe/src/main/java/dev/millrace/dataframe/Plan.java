@@ -15,8 +15,9 @@ import dev.millrace.chunk.arrow.Field;
 import dev.millrace.chunk.arrow.TypeKind;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -48,7 +49,7 @@ final class Plan {
   final boolean sparseTimes;
 
   private final Columns columns;
-  private final Set<List<Object>> slots = new HashSet<>();
+  private final Map<List<Object>, Integer> slots = new HashMap<>();
 
   /** The first batch, if there is one, tells what plain numbers on a timeline mean. */
   Plan(
@@ -181,6 +182,12 @@ final class Plan {
             && Cells.isNumeric((vector ? wanted.element() : wanted).kind())
             && IntStream.of(sources)
                 .allMatch(column -> Cells.isNumeric(columns.plainType(column).kind()));
+    DataType given = columns.plainType(sources[0]);
+    numbers |=
+        vector
+            && sources.length == 1
+            && (given.kind() == TypeKind.LIST || given.kind() == TypeKind.FIXED_LIST)
+            && Cells.isNumeric(given.element().kind());
     if (!numbers
         && (sources.length > 1
             || wanted.kind() != columns.plainType(sources[0]).kind()
@@ -280,14 +287,22 @@ final class Plan {
       int... sources) {
     EntityPath target = entity == null || child == null ? entity : entity.child(child);
     String below = entity == null ? child : null;
-    if (!slots.add(List.of(String.valueOf(target), String.valueOf(below), spec.name()))) {
+    int form =
+        slots.merge(
+                List.of(String.valueOf(target), String.valueOf(below), spec.name()),
+                1,
+                Integer::sum)
+            - 1;
+    // A query's result has a column for each type that a component was logged with.
+    if (form > 0 && !sparseTimes) {
       throw columns.misuse(
           "two columns are the component '"
               + spec.name()
               + "' of "
               + (target == null ? "each entity" : target));
     }
-    components.add(new Cells(spec, target, below, isStatic || indexes.isEmpty(), shape, sources));
+    components.add(
+        new Cells(spec, form, target, below, isStatic || indexes.isEmpty(), shape, sources));
   }
 
   String nameOf(int column) {

@@ -33,7 +33,7 @@ final class Slice implements MessageBatch {
   private record Group(EntityPath entity, BitSet missing) {}
 
   /** The components that share a chunk. */
-  private record Target(EntityPath entity, boolean isStatic) {}
+  private record Target(EntityPath entity, boolean isStatic, int form) {}
 
   private final Conversion conversion;
   private final Plan plan;
@@ -99,7 +99,7 @@ final class Slice implements MessageBatch {
   private long[] times(Index index) {
     long[] times = new long[to - from];
     if (index.column < 0) {
-      Arrays.setAll(times, row -> batchStart + from + row);
+      Arrays.setAll(times, row -> conversion.firstRowIndex + batchStart + from + row);
       return times;
     }
     Column values = batch.get(index.column);
@@ -210,7 +210,8 @@ final class Slice implements MessageBatch {
               ? cells.entity
               : cells.child == null ? group.entity : group.entity.child(cells.child);
       if (targets
-              .computeIfAbsent(new Target(entity, cells.isStatic), unused -> new TreeMap<>())
+              .computeIfAbsent(
+                  new Target(entity, cells.isStatic, cells.form), unused -> new TreeMap<>())
               .put(cells.spec.name(), cells)
           != null) {
         throw new MalformedDataException(

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.hub.Hubs;
 import dev.millrace.api.store.InputException;
-import dev.millrace.hub.net.Methods;
+import dev.millrace.transport.Methods;
 import io.grpc.Metadata;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;

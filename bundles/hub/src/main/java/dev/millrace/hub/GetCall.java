@@ -5,12 +5,14 @@ import dev.millrace.api.ingest.MemoryLimit;
 import dev.millrace.api.table.QueryResult;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.chunk.arrow.Column;
+import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.text.Printable;
-import dev.millrace.hub.net.Methods;
+import dev.millrace.hub.net.JsonCodec;
 import dev.millrace.hub.net.Ticket;
 import dev.millrace.rrd.Envelope;
 import dev.millrace.rrd.FlightMessages;
 import dev.millrace.rrd.FlightWriter;
+import dev.millrace.transport.Methods;
 import io.grpc.ServerCall;
 import java.io.InputStream;
 import java.util.HashMap;
@@ -46,7 +48,19 @@ final class GetCall extends Call {
             early.stream().map(Printable::of).collect(Collectors.joining("\n")));
       }
       send(result.withMetadata(metadata));
-      notes(result.notes().stream().skip(early.size()).toList());
+      List<String> late = result.notes().stream().skip(early.size()).toList();
+      notes(late);
+      if (!late.isEmpty()) {
+        // Few Flight clients show trailers.
+        send(
+            new FlightWriter()
+                .batch(
+                    result.schema().fields().stream()
+                        .map(field -> new ColumnBuilder(field.type()).view())
+                        .toList(),
+                    JsonCodec.write(Map.of("notes", late)))
+                .get(0));
+      }
     }
   }
 
@@ -54,7 +68,7 @@ final class GetCall extends Call {
     FlightWriter writer = new FlightWriter();
     send(writer.schema(table.schema()));
     for (List<Column> batch = table.next(); batch != null; batch = table.next()) {
-      for (Envelope message : writer.batch(batch)) {
+      for (Envelope message : writer.batch(batch, new byte[0])) {
         send(message);
       }
       batches.incrementAndGet();

@@ -6,6 +6,7 @@ import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.api.store.StoreView;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.chunk.MetadataKeys;
 import dev.millrace.chunk.error.MalformedDataException;
@@ -96,11 +97,15 @@ final class PutCall extends UploadCall {
       throw new MalformedDataException(
           "the batches have no row ids or no entity path, so they are no chunks; send them as the kind 'dataframe'");
     }
+    StoreView existing = snapshot.store(store);
+    if (existing != null && !chunks) {
+      conversion.requireFitting(existing.timelines());
+      conversion.continueRowsOf(existing);
+    }
     Inlet inlet = new Inlet(hub, DamagePolicy.STOP, problem -> {});
     boolean durable;
     try {
-      MessageSource source =
-          snapshot.store(store) == null ? conversion : conversion.withoutStoreInfo();
+      MessageSource source = existing == null ? conversion : conversion.withoutStoreInfo();
       for (MessageBatch batch = source.next(1); batch != null; batch = source.next(1)) {
         inlet.submit(batch);
       }

@@ -4,7 +4,7 @@ import dev.millrace.api.hub.Hubs;
 import dev.millrace.api.journal.Journals;
 import dev.millrace.hub.net.JsonCodec;
 import dev.millrace.hub.net.Listener;
-import dev.millrace.hub.net.Methods;
+import dev.millrace.transport.Methods;
 import io.grpc.MethodDescriptor;
 import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;

@@ -4,7 +4,7 @@ import dev.millrace.api.hub.HubStatus;
 import dev.millrace.chunk.text.Sizes;
 import dev.millrace.hub.net.Connection;
 import dev.millrace.hub.net.Listener;
-import dev.millrace.hub.net.Methods;
+import dev.millrace.transport.Methods;
 import io.grpc.ServerCall;
 import io.grpc.Status;
 import java.io.IOException;

@@ -10,7 +10,9 @@ import dev.millrace.rrd.ipc.SchemaTemplate;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Writes a table in Arrow's IPC format. A file, which is a stream between a magic and a footer,
@@ -37,8 +39,9 @@ public final class ArrowIpcWriter {
     out.write(schema);
     FileFooter footer = new FileFooter(ArrowIpcReader.FILE_MAGIC.length + (long) schema.length);
     byte[] buffer = {};
+    Map<Long, Column> dictionaries = new HashMap<>();
     for (List<Column> columns = table.next(); columns != null; columns = table.next()) {
-      IpcWriter batch = new IpcWriter(new byte[0], columns);
+      IpcWriter batch = new IpcWriter(new byte[0], columns, dictionaries);
       buffer = buffer.length >= batch.size() ? buffer : new byte[batch.size()];
       batch.copyTo(buffer, 0);
       int length = batch.size() - IpcWriter.END_BYTES;

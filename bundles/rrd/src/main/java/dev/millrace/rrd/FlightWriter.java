@@ -8,10 +8,13 @@ import dev.millrace.rrd.ipc.IpcWriter;
 import dev.millrace.rrd.wire.ProtoWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Turns a table into Arrow Flight's FlightData messages. For one thread. */
 public final class FlightWriter {
+  private final Map<Long, Column> dictionaries = new HashMap<>();
   private byte[] stream = {};
 
   public Envelope schema(TableSchema schema) {
@@ -21,8 +24,8 @@ public final class FlightWriter {
   }
 
   /** A batch, after its dictionaries. The messages are valid until the next call. */
-  public List<Envelope> batch(List<Column> columns) {
-    IpcWriter batch = new IpcWriter(new byte[0], columns);
+  public List<Envelope> batch(List<Column> columns, byte[] appMetadata) {
+    IpcWriter batch = new IpcWriter(new byte[0], columns, dictionaries);
     stream = stream.length >= batch.size() ? stream : new byte[batch.size()];
     batch.copyTo(stream, 0);
     List<Envelope> messages = new ArrayList<>();
@@ -32,7 +35,10 @@ public final class FlightWriter {
       at += 8 + header.length;
       messages.add(
           new Envelope(
-              new ProtoWriter().bytes(2, header).heading(FlightMessages.BODY, body),
+              new ProtoWriter()
+                  .bytes(2, header)
+                  .bytes(3, appMetadata)
+                  .heading(FlightMessages.BODY, body),
               stream,
               at,
               body));

@@ -5,12 +5,15 @@ import dev.millrace.api.table.Table;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.api.table.TableStore;
 import dev.millrace.chunk.arrow.Column;
+import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.chunk.error.LimitExceededException;
 import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.rrd.ArrowIpcWriter;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import java.util.stream.Stream;
@@ -51,6 +54,7 @@ final class KeptTables implements TableStore {
 
   private Entry gather(String name, TableReader rows) {
     List<List<Column>> batches = new ArrayList<>();
+    Set<Column> dictionaries = new HashSet<>();
     long counted = 0;
     boolean whole = false;
     try {
@@ -61,7 +65,7 @@ final class KeptTables implements TableStore {
       count(bytes);
       counted = bytes;
       for (List<Column> batch = rows.next(); batch != null; batch = rows.next()) {
-        bytes = heapBytes(batch);
+        bytes = heapBytes(batch, dictionaries);
         count(bytes);
         counted += bytes;
         batches.add(batch);
@@ -73,10 +77,15 @@ final class KeptTables implements TableStore {
     }
   }
 
-  private static long heapBytes(List<Column> batch) {
+  /** A dictionary that batches share counts once. */
+  private static long heapBytes(List<Column> batch, Set<Column> dictionaries) {
     long bytes = COLUMN_BYTES;
     for (int i = 0; i < batch.size(); i++) {
       bytes += i == 0 ? batch.get(0).heapBytes() : batch.get(i).heapBytesBeside(batch.get(0));
+      if (batch.get(i).type().kind() == TypeKind.DICTIONARY
+          && !dictionaries.add(batch.get(i).child(0))) {
+        bytes -= batch.get(i).child(0).heapBytesBeside(batch.get(0));
+      }
     }
     return bytes;
   }

@@ -7,13 +7,24 @@ import org.jspecify.annotations.Nullable;
  * What a user has said about a table that is written as text. Null means that the file has to show
  * it.
  *
- * @param dayFirst whether 01/02/2024 is the first of February
+ * @param dates how 01/02/2024 and 01-02-03 are read
  * @param decimalComma whether 1,234 is a little over one
+ * @param headerLine the line that names the columns, counted from 1; 0 if there is none
  * @param timeColumns the columns whose fractions must stay exact, and so may be given as text
  */
 public record TextHints(
-    @Nullable Boolean dayFirst, @Nullable Boolean decimalComma, Set<String> timeColumns) {
-  public static final TextHints NONE = new TextHints(null, null, Set.of());
+    @Nullable DateOrder dates,
+    @Nullable Boolean decimalComma,
+    @Nullable Integer headerLine,
+    Set<String> timeColumns) {
+  /** What comes first in a date. */
+  public enum DateOrder {
+    DAY_FIRST,
+    MONTH_FIRST,
+    YEAR_FIRST
+  }
+
+  public static final TextHints NONE = new TextHints(null, null, null, Set.of());
 
   public TextHints {
     timeColumns = Set.copyOf(timeColumns);

@@ -50,6 +50,24 @@ public final class Archetypes {
       define("Image", "buffer:ImageBuffer format:ImageFormat" + LAYER);
   public static final Archetype ENCODED_IMAGE =
       define("EncodedImage", "blob:Blob media_type:MediaType" + LAYER);
+  public static final Archetype DEPTH_IMAGE =
+      define(
+          "DepthImage",
+          "buffer:ImageBuffer format:ImageFormat meter:DepthMeter colormap:Colormap depth_range:ValueRange"
+              + " point_fill_ratio:FillRatio draw_order:DrawOrder magnification_filter:MagnificationFilter");
+  public static final Archetype PINHOLE =
+      define(
+          "Pinhole",
+          "image_from_camera:PinholeProjection resolution:Resolution camera_xyz:ViewCoordinates"
+              + " child_frame:TransformFrameId parent_frame:TransformFrameId"
+              + " image_plane_distance:ImagePlaneDistance color:Color line_width:Radius");
+  public static final Archetype BOXES_2D =
+      define(
+          "Boxes2D",
+          "half_sizes:HalfSize2D centers:Position2D draw_order:DrawOrder" + MARKS + LABELS);
+  public static final Archetype LINE_STRIPS_2D =
+      define("LineStrips2D", "strips:LineStrip2D draw_order:DrawOrder" + MARKS + LABELS);
+  public static final Archetype TENSOR = define("Tensor", "data:TensorData value_range:ValueRange");
   public static final Archetype CLEAR = define("Clear", "is_recursive:ClearIsRecursive");
   public static final Archetype RECORDING_INFO =
       define("RecordingInfo", "start_time:Timestamp name:Name");

@@ -13,6 +13,7 @@ import static dev.millrace.chunk.arrow.TypeKind.UTF8;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.Field;
 import dev.millrace.chunk.arrow.TypeKind;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,11 +34,16 @@ public final class ComponentTypes {
     define(DataType.of(UTF8), "Text", "Name", "TextLogLevel", "MediaType", "TransformFrameId");
     define(DataType.of(BOOL), "Visible", "ShowLabels", "ClearIsRecursive");
     define(DataType.of(INT64), "Timestamp");
-    define(vector(FLOAT32, 2), "Position2D");
+    define(vector(FLOAT32, 2), "Position2D", "HalfSize2D", "Resolution");
     define(vector3, "Position3D", "Vector3D", "HalfSize3D", "Translation3D", "Scale3D");
     define(vector(FLOAT32, 4), "RotationQuat");
-    define(vector(FLOAT32, 9), "TransformMat3x3");
-    define(vector(FLOAT64, 2), "LatLon");
+    define(vector(FLOAT32, 9), "TransformMat3x3", "PinholeProjection");
+    define(vector(FLOAT64, 2), "LatLon", "ValueRange");
+    define(DataType.of(FLOAT32), "DepthMeter", "FillRatio", "ImagePlaneDistance");
+    define(DataType.of(UINT8), "Colormap");
+    define(vector(UINT8, 3), "ViewCoordinates");
+    define(DataType.list(LIST, item(vector(FLOAT32, 2))), "LineStrip2D");
+    define(tensorData(), "TensorData");
     define(DataType.list(LIST, item(vector3)), "LineStrip3D");
     define(DataType.list(LIST, item(DataType.of(UINT8))), "Blob", "ImageBuffer");
     define(
@@ -76,5 +82,28 @@ public final class ComponentTypes {
 
   private static Field item(DataType type) {
     return new Field("item", type, false);
+  }
+
+  /** The numbers in a variant of a tensor's buffer, such as U8 or F32. */
+  public static TypeKind tensorKind(String variant) {
+    return TypeKind.valueOf(
+        (variant.startsWith("U") ? "UINT" : variant.startsWith("I") ? "INT" : "FLOAT")
+            + variant.substring(1));
+  }
+
+  private static DataType tensorData() {
+    List<Field> variants =
+        new ArrayList<>(List.of(new Field("_null_markers", DataType.of(TypeKind.NULL), true)));
+    List<Integer> ids = new ArrayList<>(List.of(0));
+    for (String name : "U8 U16 U32 U64 I8 I16 I32 I64 F16 F32 F64".split(" ", -1)) {
+      ids.add(variants.size());
+      variants.add(
+          new Field(name, DataType.list(LIST, item(DataType.of(tensorKind(name)))), false));
+    }
+    return DataType.struct(
+        List.of(
+            new Field("shape", DataType.list(LIST, item(DataType.of(TypeKind.UINT64))), false),
+            new Field("names", DataType.list(LIST, item(DataType.of(UTF8))), true),
+            new Field("buffer", DataType.union(true, variants, ids), true)));
   }
 }

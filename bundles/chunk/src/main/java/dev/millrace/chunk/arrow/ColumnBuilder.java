@@ -316,6 +316,36 @@ public final class ColumnBuilder {
     length += count;
   }
 
+  /** Adds numbers as their little-endian bytes, to a column that has no nulls. */
+  public void addPacked(ByteBuffer numbers) {
+    int count = numbers.remaining() / type.width;
+    reserveDense(count, type.width);
+    numbers.get(numbers.position(), data, dataBytes, count * type.width);
+    dataBytes += count * type.width;
+  }
+
+  /** Ends some lists of a fixed size at once. */
+  public void endFixedLists(int count) {
+    if (type.layout != Layout.FIXED_LIST
+        || nullCount != 0
+        || children[0].length != ((long) length + count) * type.width) {
+      throw new IllegalArgumentException(type + " takes " + type.width + " items per value");
+    }
+    length += count;
+  }
+
+  /**
+   * Makes room for so many values, if they have a fixed size, and returns the bytes of that room.
+   */
+  public long reserve(int count) {
+    if (type.layout == Layout.FIXED) {
+      data = grown(data, (long) count * type.width);
+    }
+    return type.layout == Layout.FIXED_LIST && type.width <= 16
+        ? children[0].reserve(count * type.width)
+        : data.length;
+  }
+
   /** Adds a float32 or float64. */
   public void addDouble(double value) {
     addLong(

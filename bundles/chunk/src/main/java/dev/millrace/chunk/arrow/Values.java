@@ -114,8 +114,8 @@ public final class Values {
   }
 
   /**
-   * Adds an object of the class that {@link #get} gives. Any Number serves as a number, and a
-   * byte[] as binary. Float16, decimals and intervals go in as their bytes.
+   * Adds an object of the class that {@link #get} gives. Any Number serves as a number, a byte[] as
+   * binary, and a column as a list. Float16, decimals and intervals go in as their bytes.
    *
    * @throws IllegalArgumentException if the value does not suit the type. The builder may then hold
    *     part of it, and must be dropped.
@@ -139,6 +139,9 @@ public final class Values {
       for (Object item : items) {
         addChild(builder, 0, item);
       }
+      builder.endList();
+    } else if (value instanceof Column items && isList(type) && items.type.equals(type.element())) {
+      builder.children[0].append(items, 0, items.length);
       builder.endList();
     } else if (value instanceof Map<?, ?> fields && kind == TypeKind.STRUCT) {
       for (int i = 0; i < builder.children.length; i++) {

@@ -1,16 +1,10 @@
 package dev.millrace.cli.bench;
 
-import dev.millrace.api.store.Message;
-import dev.millrace.api.store.StoreId;
-import dev.millrace.chunk.Chunk;
-import dev.millrace.chunk.ComponentSpec;
-import dev.millrace.chunk.EntityPath;
-import dev.millrace.chunk.Row;
-import dev.millrace.chunk.Timeline;
-import dev.millrace.chunk.archetype.Archetypes;
 import dev.millrace.cli.AirTraffic;
+import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.Terminal;
-import java.io.BufferedOutputStream;
+import dev.millrace.sdk.Recording;
+import dev.millrace.sdk.Scalars;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -18,8 +12,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 
 /** The workloads for a run that was given no file. They are written to temporary files. */
 public final class Workloads {
@@ -36,39 +28,42 @@ public final class Workloads {
       fleet.add(scalars("robot-" + robot, 600));
     }
     return List.of(
-        Workload.of("air-traffic", List.of(write(traffic.steps(), traffic::messages))),
+        Workload.of("air-traffic", List.of(write(traffic::write))),
         Workload.of("scalars", List.of(scalars("scalars", 2400))),
         Workload.of("fleet", fleet));
   }
 
   /** One chunk per value, for twenty series. */
-  private static Path scalars(String recording, int steps) throws IOException {
-    StoreId store = StoreId.recording("millrace-bench", recording);
-    ComponentSpec value = Archetypes.SCALARS.field("scalars");
-    SplittableRandom random = new SplittableRandom(1);
+  private static Path scalars(String id, int steps) throws IOException {
     return write(
-        steps,
-        step ->
-            IntStream.range(0, 20)
-                .<Message>mapToObj(
-                    series -> {
-                      Row row =
-                          Row.builder()
-                              .at(Timeline.sequence("step"), step)
-                              .with(value, random.nextGaussian())
-                              .build();
-                      return new Message.AddChunk(
-                          store,
-                          Chunk.builder(EntityPath.parse("/plot/" + series)).add(row).build());
-                    })
-                .toList());
+        out -> {
+          SplittableRandom random = new SplittableRandom(1);
+          try (Recording recording =
+              Recording.builder("millrace-bench")
+                  .recordingId(id)
+                  .save(out)
+                  .flushRows(1)
+                  .logTime(false)
+                  .logTick(false)
+                  .onProblem(problem -> {})
+                  .open()) {
+            for (int step = 0; step < steps; step++) {
+              recording.setSequence("step", step);
+              for (int series = 0; series < 20; series++) {
+                recording.log("/plot/" + series, Scalars.of(random.nextGaussian()));
+              }
+            }
+            AirTraffic.finish(recording);
+          }
+          return 20L * steps;
+        });
   }
 
-  private static Path write(int steps, IntFunction<List<Message>> messages) throws IOException {
+  private static Path write(OutputFile.Content<Long> content) throws IOException {
     Path file = Files.createTempFile("millrace-bench-", ".rrd");
     file.toFile().deleteOnExit();
-    try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16)) {
-      AirTraffic.write(steps, messages, out);
+    try (OutputStream out = Files.newOutputStream(file)) {
+      content.writeTo(out);
     }
     return file;
   }

@@ -21,8 +21,8 @@ public final class BundleSets {
   public static final String TABLES = "tables";
   public static final String SHELL = "shell";
 
-  /** For plug-ins that use Arrow Java's vectors. */
-  public static final String ARROW = "arrow";
+  /** For plug-ins that use Arrow Java's vectors, or connect with the SDK. */
+  public static final String LIBRARIES = "libraries";
 
   static final String CONFIGURATION = "configuration";
 

@@ -19,20 +19,27 @@ final class ColumnGuess {
   private static final Set<String> MISSING =
       Set.of("NA", "N/A", "n/a", "#N/A", "null", "NULL", "None", "NaT", "-", "\\N");
 
+  private static final int SAMPLE = 100;
+
   final String name;
   private final EnumSet<Reading> possible = EnumSet.allOf(Reading.class);
   private final EnumSet<Reading> fractional = EnumSet.noneOf(Reading.class);
   private long values;
   private boolean hasText;
   private boolean hugeWhole;
+  private boolean hasComma;
 
-  /**
-   * The first value that two readings take differently, and the one that ended them all after a
-   * good start.
-   */
+  /** The first whole number that a float64 would round. */
+  private @Nullable String inexact;
+
+  /** How many of its first values are numbers, whatever the others are. */
+  private int numbers;
+
+  /** The first value that two readings take differently, and the one that ended them all. */
   private @Nullable String ambiguous;
 
   private @Nullable String spoiler;
+  private boolean goodStart;
   private @Nullable Reading chosen;
   private DataType type = DataType.of(TypeKind.UTF8);
 
@@ -42,9 +49,17 @@ final class ColumnGuess {
 
   void see(String text, long line) {
     hasText |= !text.isEmpty();
-    if (possible.isEmpty() || text.isEmpty() || MISSING.contains(text)) {
+    if (text.isEmpty() || MISSING.contains(text)) {
       return;
     }
+    if (values++ < SAMPLE
+        && (Reading.DECIMAL_POINT.read(text) != null || Reading.DECIMAL_COMMA.read(text) != null)) {
+      numbers++;
+    }
+    if (possible.isEmpty()) {
+      return;
+    }
+    hasComma |= text.indexOf(',') >= 0;
     Object earlier = null;
     for (Iterator<Reading> readings = possible.iterator(); readings.hasNext(); ) {
       Reading reading = readings.next();
@@ -55,28 +70,49 @@ final class ColumnGuess {
         fractional.add(reading);
       } else if (value instanceof String number) {
         hugeWhole |= !Numbers.fitsLong(number);
+        if (inexact == null
+            && number.length() > 15
+            && !hugeWhole
+            && Math.abs(Long.parseLong(number)) > 1L << 53) {
+          inexact = "'" + text + "' on line " + line;
+        }
       }
       if (ambiguous == null && value != null && earlier != null && !value.equals(earlier)) {
         ambiguous = "'" + text + "' on line " + line;
       }
       earlier = value != null ? value : earlier;
     }
-    spoiler = possible.isEmpty() && values > 0 ? "'" + text + "' on line " + line : null;
-    values++;
+    spoiler = possible.isEmpty() ? "'" + text + "' on line " + line : null;
+    goodStart = values > 1;
   }
 
   boolean isUnused() {
     return name.isEmpty() && !hasText;
   }
 
-  /** A point is a decimal one unless semicolons, which go with decimal commas, raise a doubt. */
-  boolean mayBeCommaDecimal(char delimiter) {
-    return delimiter == ';' || (ambiguous != null && ambiguous.contains(","));
+  /**
+   * Whether its ambiguous numbers have a decimal comma; null if there is no telling. Between commas
+   * a point is always a decimal one, and it is in doubt only between semicolons, which go with
+   * decimal commas.
+   *
+   * @param shown what the file's other columns say
+   */
+  @Nullable Boolean decimalComma(char delimiter, @Nullable Boolean shown) {
+    return hasComma || delimiter == ';'
+        ? shown
+        : Boolean.valueOf(delimiter != ',' && Boolean.TRUE.equals(shown));
+  }
+
+  boolean mayBeginWithYear() {
+    return possible.contains(Reading.YEAR_FIRST);
   }
 
   /** Whether its values can be read one way and not the other. */
   boolean shows(Reading reading, Reading other) {
-    return possible.contains(reading) && !possible.contains(other);
+    return possible.contains(reading)
+        && !possible.contains(other)
+        && (reading != Reading.DECIMAL_COMMA || hasComma)
+        && !possible.contains(Reading.YEAR_FIRST);
   }
 
   /**
@@ -87,45 +123,49 @@ final class ColumnGuess {
    */
   void settle(
       @Nullable Boolean decimalComma,
-      @Nullable Boolean dayFirst,
+      @Nullable Reading dates,
       boolean exact,
       Consumer<String> notes) {
     choose(
-        Reading.DECIMAL_COMMA,
-        Reading.DECIMAL_POINT,
-        decimalComma,
+        EnumSet.of(Reading.DECIMAL_POINT, Reading.DECIMAL_COMMA),
+        decimalComma == null ? null : decimalComma ? Reading.DECIMAL_COMMA : Reading.DECIMAL_POINT,
         "may have a decimal point or a decimal comma; say which with --decimal point or --decimal comma");
     choose(
-        Reading.DAY_FIRST,
-        Reading.MONTH_FIRST,
-        dayFirst,
-        "may have the day or the month first; say which with --dates day-first or --dates month-first");
+        EnumSet.of(Reading.DAY_FIRST, Reading.MONTH_FIRST, Reading.YEAR_FIRST),
+        dates,
+        "may be read in more than one order; say which with --dates day-first, --dates month-first or --dates year-first");
     chosen = values == 0 ? null : possible.stream().findFirst().orElse(null);
     if (chosen == null) {
-      if (spoiler != null) {
+      if (spoiler != null && (goodStart || 2 * numbers >= Math.min(values, SAMPLE))) {
         notes.accept("column '" + name + "' is text, because of " + spoiler);
       }
       return;
     }
+    if (inexact != null && fractional.contains(chosen) && !exact) {
+      notes.accept("column '" + name + "' is text, because a float would round " + inexact);
+    }
+
     type =
         switch (chosen) {
           case BOOLEAN -> DataType.of(TypeKind.BOOL);
-          case DAY_FIRST, MONTH_FIRST -> DataType.timestamp(TimeResolution.NANOSECOND, "");
+          case DURATION -> DataType.duration(TimeResolution.NANOSECOND);
+          case DAY_FIRST, MONTH_FIRST, YEAR_FIRST ->
+              DataType.timestamp(TimeResolution.NANOSECOND, "");
           case TIME_OF_DAY -> DataType.time(TimeResolution.NANOSECOND);
           case DECIMAL_POINT, DECIMAL_COMMA ->
               DataType.of(
                   fractional.contains(chosen)
-                      ? exact ? TypeKind.UTF8 : TypeKind.FLOAT64
+                      ? exact || inexact != null ? TypeKind.UTF8 : TypeKind.FLOAT64
                       : hugeWhole ? TypeKind.UTF8 : TypeKind.INT64);
         };
   }
 
-  private void choose(Reading one, Reading other, @Nullable Boolean prefersOne, String advice) {
-    if (possible.contains(one) && possible.contains(other)) {
-      if (ambiguous != null && prefersOne == null) {
-        throw new MalformedDataException("column '" + name + "': " + ambiguous + " " + advice);
-      }
-      possible.remove(Boolean.TRUE.equals(prefersOne) ? other : one);
+  private void choose(Set<Reading> rivals, @Nullable Reading preferred, String advice) {
+    rivals.retainAll(possible);
+    if (preferred != null && rivals.remove(preferred)) {
+      possible.removeAll(rivals);
+    } else if (rivals.size() > 1 && ambiguous != null) {
+      throw new MalformedDataException("column '" + name + "': " + ambiguous + " " + advice);
     }
   }
 

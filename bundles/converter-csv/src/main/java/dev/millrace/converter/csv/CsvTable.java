@@ -23,7 +23,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +37,7 @@ final class CsvTable implements TableReader {
   private final Dialect dialect;
   private final List<String> header;
   private final boolean headed;
+  private final @Nullable Integer headerLine;
   private final List<ColumnGuess> columns = new ArrayList<>();
   private final TableSchema schema;
   private Iterator<CsvRecord> records;
@@ -45,6 +45,7 @@ final class CsvTable implements TableReader {
 
   CsvTable(ByteSource bytes, TextHints hints, Consumer<String> notes) {
     this.bytes = bytes;
+    this.headerLine = hints.headerLine();
     try {
       byte[] head = bytes.stream(0).readNBytes(DataframeConverter.HEAD_BYTES);
       String start = Texts.preview(ByteBuffer.wrap(head));
@@ -52,24 +53,26 @@ final class CsvTable implements TableReader {
         throw new MalformedDataException(
             "this is not text; a spreadsheet must be saved as CSV first");
       }
-      encoding = Texts.encoding(bytes);
+      encoding = Texts.encoding(bytes, notes);
       dialect = Dialect.of(start, head.length < DataframeConverter.HEAD_BYTES);
       records = rewound();
       header = Objects.requireNonNullElse(nextFilled(), List.of());
       headed =
-          header.stream()
-              .anyMatch(
-                  name ->
-                      !name.isEmpty()
-                          && Stream.of(Reading.values())
-                              .allMatch(reading -> reading.read(name) == null));
+          headerLine != null
+              ? headerLine > 0
+              : header.stream().anyMatch(name -> !name.isEmpty() && !HeaderRow.isValue(name));
       if (header.isEmpty()) {
-        throw new MalformedDataException("the file is empty");
-      } else if (!headed) {
+        throw new MalformedDataException(
+            headerLine != null && headerLine > 1
+                ? "there is nothing from line " + headerLine + " on"
+                : "the file is empty");
+      } else if (headerLine == null && !headed) {
         notes.accept("its first row holds values, so the columns are called column_1 and so on");
-      } else if (dialect.titleRows() > 0 && !start.startsWith("sep=")) {
+      } else if (headerLine == null && dialect.titleRows() > 0 && !start.startsWith("sep=")) {
         notes.accept(
-            "the header is taken from line " + line + ", and what stands above it is left out");
+            "the header is taken from line "
+                + line
+                + ", and what stands above it is left out; --header-line names another");
       }
       header.forEach(
           name -> columns.add(new ColumnGuess(headed ? name : "column_" + (columns.size() + 1))));
@@ -88,8 +91,9 @@ final class CsvTable implements TableReader {
 
   /** To just before the header. */
   private Iterator<CsvRecord> rewound() throws IOException {
-    records = Dialect.read(dialect.delimiter(), Texts.open(bytes, encoding)).iterator();
-    for (int i = 0; i < dialect.titleRows(); i++) {
+    records =
+        Dialect.read(dialect.delimiter(), new EndMarked(Texts.open(bytes, encoding))).iterator();
+    for (int i = 0; headerLine == null && i < dialect.titleRows(); i++) {
       nextFilled();
     }
     return records;
@@ -100,8 +104,14 @@ final class CsvTable implements TableReader {
       CsvRecord row = records.next();
       line = row.getStartingLineNumber();
       List<String> fields = new ArrayList<>(row.getFields());
+      if (fields.get(fields.size() - 1).endsWith(EndMarked.MARK)) {
+        if (fields.equals(List.of(EndMarked.MARK))) {
+          return null;
+        }
+        throw new MalformedDataException("line " + line + ": a quote is opened, and never closed");
+      }
       fields.replaceAll(Numbers::strip);
-      if (Dialect.filled(fields) > 0) {
+      if (Dialect.filled(fields) > 0 && (headerLine == null || line >= headerLine)) {
         return fields;
       }
     }
@@ -145,19 +155,20 @@ final class CsvTable implements TableReader {
               + firstShort
               + " is the first with fewer fields than the header; those that it lacks are null");
     }
-    Boolean comma =
-        hints.decimalComma() != null
-            ? hints.decimalComma()
-            : shown(Reading.DECIMAL_COMMA, Reading.DECIMAL_POINT);
-    Boolean dayFirst =
-        hints.dayFirst() != null ? hints.dayFirst() : shown(Reading.DAY_FIRST, Reading.MONTH_FIRST);
+    Boolean comma = shown(Reading.DECIMAL_COMMA, Reading.DECIMAL_POINT);
+    Boolean dayFirst = shown(Reading.DAY_FIRST, Reading.MONTH_FIRST);
     for (ColumnGuess column : columns) {
+      Reading dates =
+          hints.dates() != null
+              ? Reading.valueOf(hints.dates().name())
+              : dayFirst == null || column.mayBeginWithYear()
+                  ? null
+                  : dayFirst ? Reading.DAY_FIRST : Reading.MONTH_FIRST;
       column.settle(
-          comma == null
-                  && (dialect.delimiter() == ',' || !column.mayBeCommaDecimal(dialect.delimiter()))
-              ? Boolean.FALSE
-              : comma,
-          dayFirst,
+          hints.decimalComma() != null
+              ? hints.decimalComma()
+              : column.decimalComma(dialect.delimiter(), comma),
+          dates,
           hints.isTime(column.name),
           notes);
     }

@@ -8,6 +8,7 @@ import de.siegmar.fastcsv.reader.CsvRecord;
 import java.io.Reader;
 import java.io.StringReader;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,17 @@ record Dialect(char delimiter, int titleRows, int agreeing, int sampled) {
   private static final String DELIMITERS = "\t;|,";
 
   static Dialect of(String start, boolean whole) {
+    List<String> lines = start.lines().filter(line -> !line.isBlank()).toList();
+    if (lines.size() > 1
+        && lines.get(0).chars().noneMatch(c -> DELIMITERS.indexOf(c) >= 0)
+        && lines.subList(1, Math.max(2, lines.size() - 1)).stream()
+            .allMatch(line -> line.strip().matches("-?\\d+(,\\d+)?"))) {
+      return new Dialect(
+          lines.stream().anyMatch(line -> line.contains(",")) ? ';' : ',',
+          0,
+          0,
+          lines.size()); // one column, perhaps of decimal commas
+    }
     Dialect best = null;
     for (char delimiter : DELIMITERS.toCharArray()) {
       Dialect tried = tryOut(delimiter, start, whole);
@@ -51,9 +63,18 @@ record Dialect(char delimiter, int titleRows, int agreeing, int sampled) {
 
   private static Dialect tryOut(char delimiter, String start, boolean whole) {
     List<List<String>> rows = new ArrayList<>();
+    BitSet afterBlank = new BitSet();
+    long nextLine = 1;
     try {
       for (CsvRecord row : read(delimiter, new StringReader(start))) {
         if (filled(row.getFields()) > 0) {
+          afterBlank.set(rows.size(), row.getStartingLineNumber() > nextLine);
+          nextLine =
+              row.getStartingLineNumber()
+                  + 1
+                  + row.getFields().stream()
+                      .mapToLong(field -> field.chars().filter(c -> c == '\n').count())
+                      .sum();
           rows.add(row.getFields());
         }
       }
@@ -73,31 +94,9 @@ record Dialect(char delimiter, int titleRows, int agreeing, int sampled) {
             .orElse(1);
     return new Dialect(
         delimiter,
-        header(rows, width),
+        HeaderRow.find(rows, afterBlank, width),
         width > 1 ? widths.getOrDefault(width, 0L).intValue() : 0,
         rows.size());
-  }
-
-  /**
-   * A title has too few fields, or is padded with empty ones. A header may lack a few names, as
-   * pandas' lacks its first.
-   */
-  private static int header(List<List<String>> rows, int width) {
-    int used =
-        rows.stream().filter(row -> row.size() == width).mapToInt(Dialect::filled).max().orElse(1);
-    for (int i = 0; i < Math.min(rows.size(), 100); i++) {
-      List<String> row = rows.get(i);
-      boolean ragged = row.size() < used || (row.get(0).startsWith("#") && row.size() != width);
-      boolean padded =
-          filled(row) < used
-              && filled(row) <= 2
-              && filled(row.subList(0, filled(row))) == filled(row)
-              && (filled(row) == 1 || used > 3);
-      if (!ragged && !padded) {
-        return i;
-      }
-    }
-    return 0;
   }
 
   static int filled(List<String> fields) {

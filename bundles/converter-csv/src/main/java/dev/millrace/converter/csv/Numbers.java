@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class Numbers {
   private static final Pattern WITH_POINT = pattern("\\.", "[,' \u00A0\u202F\u2019]");
   private static final Pattern WITH_COMMA = pattern(",", "[.' \u00A0\u202F\u2019]");
+  private static final Pattern ADDRESS = Pattern.compile("\\d{1,3}(\\.[0-2]\\d\\d){3}");
   private static final Pattern SPECIAL =
       Pattern.compile("[-+]?(nan|inf|infinity)", Pattern.CASE_INSENSITIVE);
 
@@ -54,7 +55,8 @@ final class Numbers {
       return text.toLowerCase(Locale.ROOT).endsWith("nan")
           ? "NaN"
           : text.startsWith("-") ? "-Infinity" : "Infinity";
-    } else if (!(decimalComma ? WITH_COMMA : WITH_POINT).matcher(text).matches()) {
+    } else if (!(decimalComma ? WITH_COMMA : WITH_POINT).matcher(text).matches()
+        || ADDRESS.matcher(text).matches()) {
       return null;
     }
     StringBuilder number = new StringBuilder();

@@ -1,5 +1,6 @@
 package dev.millrace.converter.csv;
 
+import dev.millrace.api.table.TextHints;
 import dev.millrace.dataframe.text.Dates;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +11,9 @@ enum Reading {
   DECIMAL_COMMA,
   DAY_FIRST,
   MONTH_FIRST,
-  TIME_OF_DAY;
+  YEAR_FIRST,
+  TIME_OF_DAY,
+  DURATION;
 
   /**
    * A Boolean, a Long of nanoseconds, or a number as Java reads it; null if the text is nothing of
@@ -23,7 +26,10 @@ enum Reading {
               ? Boolean.valueOf(text)
               : null;
       case DECIMAL_POINT, DECIMAL_COMMA -> Numbers.normalise(text, this == DECIMAL_COMMA);
-      case DAY_FIRST, MONTH_FIRST -> unlessNone(Dates.parse(text, this == DAY_FIRST));
+      case DAY_FIRST -> unlessNone(Dates.parse(text, TextHints.DateOrder.DAY_FIRST));
+      case MONTH_FIRST -> unlessNone(Dates.parse(text, TextHints.DateOrder.MONTH_FIRST));
+      case YEAR_FIRST -> unlessNone(Dates.parse(text, TextHints.DateOrder.YEAR_FIRST));
+      case DURATION -> unlessNone(Dates.parseDuration(text));
       case TIME_OF_DAY -> unlessNone(Dates.parseTime(text));
     };
   }

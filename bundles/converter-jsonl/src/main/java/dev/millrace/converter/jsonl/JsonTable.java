@@ -53,7 +53,7 @@ final class JsonTable implements TableReader {
             .build()
             .readerFor(JsonNode.class);
     try {
-      Charset encoding = Texts.encoding(bytes);
+      Charset encoding = Texts.encoding(bytes, notes);
       try (MappingIterator<JsonNode> all = reader.readValues(Texts.open(bytes, encoding))) {
         while (all.hasNextValue()) {
           int line = all.getParser().currentTokenLocation().getLineNr();
@@ -92,12 +92,11 @@ final class JsonTable implements TableReader {
     List<ColumnBuilder> columns =
         schema.fields().stream().map(field -> new ColumnBuilder(field.type())).toList();
     long end = rows.getCurrentLocation().getCharOffset() + BATCH_CHARS;
+    long maxRows = Math.max(1, Math.min(BATCH_ROWS, (1 << 19) / shape.leaves()));
     int count = 0;
     try {
       for (;
-          count < BATCH_ROWS
-              && rows.getCurrentLocation().getCharOffset() < end
-              && rows.hasNextValue();
+          count < maxRows && rows.getCurrentLocation().getCharOffset() < end && rows.hasNextValue();
           count++) {
         JsonNode row = rows.nextValue();
         Iterator<ColumnBuilder> column = columns.iterator();

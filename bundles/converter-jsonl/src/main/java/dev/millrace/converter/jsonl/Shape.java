@@ -1,6 +1,7 @@
 package dev.millrace.converter.jsonl;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.api.table.TextHints;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.Field;
 import dev.millrace.chunk.arrow.TimeResolution;
@@ -38,6 +39,9 @@ final class Shape {
 
   private Kind kind = Kind.NULL;
 
+  /** Whether it has a whole number that a float64 would round. */
+  private boolean large;
+
   /** Whether fractions are kept as text, so that they stay exact. */
   boolean exact;
 
@@ -66,6 +70,8 @@ final class Shape {
             : both.equals(EnumSet.of(Kind.WHOLE, Kind.FRACTION))
                 ? Kind.FRACTION
                 : both.equals(EnumSet.of(Kind.DATE, Kind.TEXT)) ? Kind.TEXT : Kind.MIXED;
+    large |= found == Kind.WHOLE && Math.abs(value.asLong()) > 1L << 53;
+    kind = large && kind == Kind.FRACTION ? Kind.MIXED : kind;
     if (kind == Kind.LIST) {
       value.forEach(item -> child("").see(item));
     } else if (kind == Kind.OBJECT) {
@@ -76,12 +82,19 @@ final class Shape {
   /** Only with the year first, as programs write them. */
   private static long date(JsonNode value) {
     String text = value.asText();
-    return text.length() >= 10 && text.charAt(4) == '-' ? Dates.parse(text, false) : Dates.NONE;
+    return text.length() >= 10 && text.charAt(4) == '-'
+        ? Dates.parse(text, TextHints.DateOrder.YEAR_FIRST)
+        : Dates.NONE;
   }
 
   private Shape child(String name) {
     Limits.check("the number of keys", children.size(), Limits.COLUMNS - 1);
     return children.computeIfAbsent(name, unused -> new Shape());
+  }
+
+  /** The values that one row takes, even if they are null. */
+  long leaves() {
+    return 1 + children.values().stream().mapToLong(Shape::leaves).sum();
   }
 
   boolean isMixed() {

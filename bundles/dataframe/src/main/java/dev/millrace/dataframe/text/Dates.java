@@ -1,5 +1,6 @@
 package dev.millrace.dataframe.text;
 
+import dev.millrace.api.table.TextHints;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -8,8 +9,10 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads dates and times as people and spreadsheets spell them. One without a zone is taken for UTC.
@@ -21,6 +24,9 @@ public final class Dates {
   private static final String CLOCK =
       "(\\d{1,2}):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d{1,9}))?)?\\h?([AaPp][Mm])?";
   private static final String PART = "(\\d{1,4}|[A-Za-z]{3,9})";
+  private static final Pattern DURATION =
+      Pattern.compile(
+          "(?:(-?\\d{1,4}) days?,? )?([-+]?)(?:(\\d{1,5}):)?([0-5]?\\d):([0-5]\\d)(?:[.,](\\d{1,9}))?");
   private static final Pattern TIME = Pattern.compile(CLOCK);
   private static final Pattern DATE =
       Pattern.compile(
@@ -39,7 +45,8 @@ public final class Dates {
    * Nanoseconds since 1970, or {@link #NONE}. The order counts only where day and month are both
    * numbers and come first.
    */
-  public static long parse(String text, boolean dayFirst) {
+  public static long parse(String text, TextHints.DateOrder order) {
+    boolean dayFirst = order == TextHints.DateOrder.DAY_FIRST;
     Matcher parts = DATE.matcher(text);
     if (text.length() < 6 || text.length() > 60 || !parts.matches()) {
       return NONE;
@@ -47,10 +54,24 @@ public final class Dates {
     String first = parts.group(1);
     String second = parts.group(2);
     String third = parts.group(3);
+    boolean numeric = !Character.isLetter(first.charAt(0)) && !Character.isLetter(second.charAt(0));
+    boolean yearFirst = numeric && first.length() == 4;
+    if (numeric && !yearFirst && third.length() < 4) {
+      // With a short year, 1.2.10 is a version, and 24-01-15 may begin with the year.
+      char mark = text.charAt(parts.end(1));
+      yearFirst = order == TextHints.DateOrder.YEAR_FIRST && mark == '-' && first.length() == 2;
+      if (third.length() != 2
+          || (mark == '.' && (!dayFirst || first.length() + second.length() < 4))) {
+        return NONE;
+      }
+    }
+    if (numeric && !yearFirst && order == TextHints.DateOrder.YEAR_FIRST) {
+      return NONE;
+    }
     try {
       LocalDate date =
-          first.matches("\\d{4}")
-              ? LocalDate.of(Integer.parseInt(first), month(second), Integer.parseInt(third))
+          yearFirst || first.matches("\\d{4}")
+              ? LocalDate.of(year(first), month(second), Integer.parseInt(third))
               : Character.isLetter(second.charAt(0))
                       || (dayFirst && !Character.isLetter(first.charAt(0)))
                   ? LocalDate.of(year(third), month(second), Integer.parseInt(first))
@@ -77,6 +98,29 @@ public final class Dates {
     } catch (DateTimeException noTime) {
       return NONE;
     }
+  }
+
+  /**
+   * The nanoseconds in 25:00:00, 01:30.5 (minutes) or, as pandas has it, -1 days +23:59:58.5; or
+   * {@link #NONE}.
+   */
+  public static long parseDuration(String text) {
+    Matcher parts = DURATION.matcher(text);
+    if (!parts.matches() || (parts.group(3) == null && parts.group(6) == null)) {
+      return NONE;
+    }
+    long seconds =
+        (number(parts.group(3)) * 60 + number(parts.group(4))) * 60 + number(parts.group(5));
+    long nanos =
+        seconds * 1_000_000_000
+            + number(
+                (Objects.requireNonNullElse(parts.group(6), "") + "000000000").substring(0, 9));
+    return TimeUnit.DAYS.toNanos(number(parts.group(1)))
+        + (parts.group(2).equals("-") ? -nanos : nanos);
+  }
+
+  private static long number(@Nullable String digits) {
+    return digits == null ? 0 : Long.parseLong(digits);
   }
 
   private static LocalTime clock(Matcher parts, int group) {

@@ -14,6 +14,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,16 +46,38 @@ public final class Texts {
   }
 
   /** This may read all of the file, since one late byte shows that it is not UTF-8. */
-  public static Charset encoding(ByteSource bytes) throws IOException {
+  public static Charset encoding(ByteSource bytes, Consumer<String> notes) throws IOException {
     Charset wide = wide(ByteBuffer.wrap(bytes.stream(0).readNBytes(2)));
     if (wide != null) {
       return wide;
     }
+    long sound = 0;
+    long broken = 0;
+    try (Reader text = new InputStreamReader(bytes.stream(0), UTF_8)) {
+      char[] buffer = new char[1 << 16];
+      for (int count = text.read(buffer); count >= 0; count = text.read(buffer)) {
+        for (int i = 0; i < count; i++) {
+          sound += buffer[i] > 0x7F && buffer[i] != '\uFFFD' ? 1 : 0;
+          broken += buffer[i] == '\uFFFD' ? 1 : 0;
+        }
+      }
+    }
+    if (broken == 0 || isUtf8(bytes)) {
+      return UTF_8;
+    } else if (broken > sound) {
+      return WINDOWS;
+    }
+    notes.accept(
+        "it is UTF-8, but for " + broken + " damaged characters, which are read as U+FFFD");
+    return UTF_8;
+  }
+
+  private static boolean isUtf8(ByteSource bytes) throws IOException {
     try (Reader strict = new InputStreamReader(bytes.stream(0), UTF_8.newDecoder())) {
       strict.transferTo(Writer.nullWriter());
-      return UTF_8;
+      return true;
     } catch (CharacterCodingException notUtf8) {
-      return WINDOWS;
+      return false;
     }
   }
 

@@ -17,25 +17,24 @@ import dev.millrace.api.store.Selection;
 import dev.millrace.api.table.QueryRequest;
 import dev.millrace.api.table.QueryResult;
 import dev.millrace.chunk.error.Limits;
-import dev.millrace.hub.net.Certificates;
-import dev.millrace.hub.net.EnvelopeStream;
 import dev.millrace.hub.net.JsonCodec;
-import dev.millrace.hub.net.Methods;
 import dev.millrace.hub.net.Ticket;
 import dev.millrace.rrd.Envelope;
 import dev.millrace.rrd.EnvelopeBatcher;
 import dev.millrace.rrd.EnvelopeEncoder;
+import dev.millrace.transport.Connections;
+import dev.millrace.transport.EnvelopeStream;
+import dev.millrace.transport.Exchange;
+import dev.millrace.transport.HubUrl;
+import dev.millrace.transport.Methods;
 import io.grpc.CallOptions;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
-import io.grpc.netty.NettyChannelBuilder;
 import java.io.InputStream;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -44,7 +43,6 @@ import org.osgi.annotation.bundle.Export;
 
 /** Calls a hub over gRPC. */
 public final class GrpcHubClient implements HubClient {
-  private static final int WINDOW_BYTES = 4 << 20;
 
   /** A hub that is loading its journal answers late. */
   private static final int ANSWER_SECONDS = 120;
@@ -56,19 +54,7 @@ public final class GrpcHubClient implements HubClient {
   public GrpcHubClient(String url, @Nullable Path trusted) {
     this.url = url;
     this.place = HubUrl.parse(url);
-    NettyChannelBuilder builder =
-        NettyChannelBuilder.forAddress(place.host(), place.port())
-            .directExecutor()
-            .disableRetry()
-            .disableServiceConfigLookUp()
-            .flowControlWindow(WINDOW_BYTES)
-            .maxInboundMessageSize(Integer.MAX_VALUE);
-    if (!place.secure()) {
-      builder.usePlaintext();
-    } else if (trusted != null) {
-      builder.sslContext(Certificates.forClient(trusted));
-    }
-    channel = builder.build();
+    channel = Connections.to(place, trusted).build();
   }
 
   @Override
@@ -142,24 +128,12 @@ public final class GrpcHubClient implements HubClient {
       Metadata trailers = exchange.trailers();
       return new Receipt(
           sent.get(),
-          count(trailers, Methods.ACCEPTED),
-          count(trailers, Methods.REFUSED),
+          Methods.count(trailers, Methods.ACCEPTED),
+          Methods.count(trailers, Methods.REFUSED),
           "true".equals(trailers.get(Methods.DURABLE)),
           trailers.containsKey(Methods.ACCEPTED),
-          notes(trailers).stream().findFirst().orElse(null));
+          Methods.notes(trailers).stream().findFirst().orElse(null));
     }
-  }
-
-  private static long count(Metadata trailers, Metadata.Key<String> key) {
-    String text = trailers.get(key);
-    return text != null && text.matches("[0-9]{1,18}") ? Long.parseLong(text) : 0;
-  }
-
-  static List<String> notes(Metadata trailers) {
-    List<String> notes = new ArrayList<>();
-    Objects.requireNonNullElse(trailers.getAll(Methods.NOTE), List.<byte[]>of())
-        .forEach(note -> notes.add(new String(note, UTF_8)));
-    return notes;
   }
 
   @Override
@@ -171,7 +145,8 @@ public final class GrpcHubClient implements HubClient {
         batcher.add(envelope);
         batcher.take().decode(MessageBatch.Sink.strict(output));
       }
-      return new Export(notes(exchange.trailers()), count(exchange.trailers(), Methods.REFUSED));
+      return new Export(
+          Methods.notes(exchange.trailers()), Methods.count(exchange.trailers(), Methods.REFUSED));
     }
   }
 

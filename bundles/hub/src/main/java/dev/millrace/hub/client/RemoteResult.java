@@ -5,9 +5,10 @@ import dev.millrace.api.table.QueryResult;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.api.table.TableSchema;
 import dev.millrace.chunk.arrow.Column;
-import dev.millrace.hub.net.Methods;
 import dev.millrace.rrd.FlightMessages;
 import dev.millrace.rrd.FlightReader;
+import dev.millrace.transport.Exchange;
+import dev.millrace.transport.Methods;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +50,7 @@ final class RemoteResult implements QueryResult {
   public List<String> notes() {
     return Stream.concat(
             schema().metadata().getOrDefault(Methods.EARLY_NOTES, "").lines(),
-            ended ? GrpcHubClient.notes(exchange.trailers()).stream() : Stream.empty())
+            ended ? Methods.notes(exchange.trailers()).stream() : Stream.empty())
         .toList();
   }
 

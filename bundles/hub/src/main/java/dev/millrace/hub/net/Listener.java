@@ -6,6 +6,7 @@ import dev.millrace.api.hub.HubException;
 import dev.millrace.api.hub.HubSettings;
 import dev.millrace.api.ingest.MemoryBudget;
 import dev.millrace.api.log.Log;
+import dev.millrace.transport.Certificates;
 import io.grpc.Attributes;
 import io.grpc.Grpc;
 import io.grpc.Metadata;

@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An Arrow IPC stream of at most one record batch, as pieces that are copied once, to wherever it
@@ -24,6 +25,7 @@ public final class IpcWriter {
   /** Each starts at a multiple of eight bytes. */
   private final List<ByteBuffer> pieces = new ArrayList<>(24);
 
+  private final @Nullable Map<Long, Column> written;
   private long size;
   private long nextDictionaryId;
 
@@ -32,6 +34,15 @@ public final class IpcWriter {
    * fields; or none, for no batch.
    */
   public IpcWriter(byte[] schema, List<Column> columns) {
+    this(schema, columns, null);
+  }
+
+  /**
+   * For a batch of a longer stream. The map has the dictionaries that were written last, by id, and
+   * those are not written again.
+   */
+  public IpcWriter(byte[] schema, List<Column> columns, @Nullable Map<Long, Column> written) {
+    this.written = written;
     add(ByteBuffer.wrap(schema));
     if (!columns.isEmpty()) {
       batch(columns, false);
@@ -67,6 +78,12 @@ public final class IpcWriter {
   private void batch(List<Column> columns, boolean isDictionary) {
     Body body = new Body();
     columns.forEach(body::write);
+    if (isDictionary
+        && written != null
+        && columns.get(0).equals(written.put(nextDictionaryId, columns.get(0)))) {
+      nextDictionaryId++;
+      return;
+    }
     add(
         ByteBuffer.wrap(
             body.header.toMessage(

@@ -1,4 +1,4 @@
-package dev.millrace.hub.client;
+package dev.millrace.transport;
 
 import dev.millrace.api.hub.HubException;
 import dev.millrace.api.hub.Hubs;
@@ -7,10 +7,10 @@ import java.net.URISyntaxException;
 import java.util.Set;
 
 /** Where a hub is, as Rerun's URLs say it. */
-record HubUrl(String host, int port, boolean secure) {
+public record HubUrl(String host, int port, boolean secure) {
   private static final int DEFAULT_PORT = 9876;
 
-  static HubUrl parse(String text) {
+  public static HubUrl parse(String text) {
     try {
       URI url = new URI(text);
       String scheme = String.valueOf(url.getScheme());
@@ -35,7 +35,7 @@ record HubUrl(String host, int port, boolean secure) {
   }
 
   /** By its text alone, since a name may stand for something else by the time it is used. */
-  boolean isLoopback() {
+  public boolean isLoopback() {
     return host.matches("localhost|127(\\.[0-9]+){3}|::1|0:0:0:0:0:0:0:1");
   }
 }

@@ -1,7 +1,6 @@
-package dev.millrace.hub.client;
+package dev.millrace.transport;
 
 import dev.millrace.api.hub.HubException;
-import dev.millrace.hub.net.Methods;
 import io.grpc.ClientCall;
 import io.grpc.Metadata;
 import io.grpc.Status;
@@ -14,11 +13,12 @@ import java.net.UnknownHostException;
 import java.security.GeneralSecurityException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Objects;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** One call to a hub, as blocking sends and receives. For one thread. */
-final class Exchange extends ClientCall.Listener<InputStream> implements AutoCloseable {
+public final class Exchange extends ClientCall.Listener<InputStream> implements AutoCloseable {
   private static final int READ_AHEAD = 8;
 
   private final String url;
@@ -29,7 +29,7 @@ final class Exchange extends ClientCall.Listener<InputStream> implements AutoClo
   private @Nullable Status status;
   private Metadata trailers = new Metadata();
 
-  Exchange(String url, ClientCall<InputStream, InputStream> call, Metadata headers) {
+  public Exchange(String url, ClientCall<InputStream, InputStream> call, Metadata headers) {
     this.url = url;
     this.call = call;
     call.start(this, headers);
@@ -62,7 +62,7 @@ final class Exchange extends ClientCall.Listener<InputStream> implements AutoClo
   }
 
   /** Waits until the hub takes more. */
-  void send(InputStream message) throws InterruptedException {
+  public void send(InputStream message) throws InterruptedException {
     if (!call.isReady()) {
       synchronized (this) {
         while (status == null && !call.isReady()) {
@@ -78,17 +78,17 @@ final class Exchange extends ClientCall.Listener<InputStream> implements AutoClo
   }
 
   /** Sends a call's one message. */
-  void sendOnly(byte[] message) {
+  public void sendOnly(byte[] message) {
     call.sendMessage(new ByteArrayInputStream(message));
     call.halfClose();
   }
 
-  void endSending() {
+  public void endSending() {
     call.halfClose();
   }
 
   /** The next message; null once the call has ended well. */
-  byte @Nullable [] receive() throws InterruptedException {
+  public byte @Nullable [] receive() throws InterruptedException {
     byte[] message;
     synchronized (this) {
       while (received.isEmpty() && status == null) {
@@ -106,7 +106,7 @@ final class Exchange extends ClientCall.Listener<InputStream> implements AutoClo
   }
 
   /** Waits for the end, and returns the last message. */
-  byte[] answer() throws InterruptedException {
+  public byte[] answer() throws InterruptedException {
     byte[] last = {};
     for (byte[] message = receive(); message != null; message = receive()) {
       last = message;
@@ -114,8 +114,13 @@ final class Exchange extends ClientCall.Listener<InputStream> implements AutoClo
     return last;
   }
 
-  synchronized Metadata trailers() {
+  public synchronized Metadata trailers() {
     return trailers;
+  }
+
+  /** What the server said when it ended the call; empty until then. */
+  public synchronized String description() {
+    return status == null ? "" : Objects.requireNonNullElse(status.getDescription(), "");
   }
 
   private HubException failure(Status end) {

@@ -1,4 +1,4 @@
-package dev.millrace.hub.net;
+package dev.millrace.transport;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -9,6 +9,9 @@ import io.grpc.MethodDescriptor;
 import io.grpc.MethodDescriptor.MethodType;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 
 /** The hub's gRPC methods and their metadata. Messages pass as bytes, which nothing here parses. */
 public final class Methods {
@@ -124,5 +127,18 @@ public final class Methods {
     byte[] bytes = new byte[message.available()];
     message.readNBytes(bytes, 0, bytes.length);
     return bytes;
+  }
+
+  /** A count in the trailers; 0 if there is none. */
+  public static long count(Metadata trailers, Metadata.Key<String> key) {
+    String text = trailers.get(key);
+    return text != null && text.matches("[0-9]{1,18}") ? Long.parseLong(text) : 0;
+  }
+
+  public static List<String> notes(Metadata trailers) {
+    List<String> notes = new ArrayList<>();
+    Objects.requireNonNullElse(trailers.getAll(NOTE), List.<byte[]>of())
+        .forEach(note -> notes.add(new String(note, UTF_8)));
+    return notes;
   }
 }

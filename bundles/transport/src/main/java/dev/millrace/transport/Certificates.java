@@ -1,4 +1,4 @@
-package dev.millrace.hub.net;
+package dev.millrace.transport;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -17,7 +17,7 @@ import java.security.cert.CertificateFactory;
 public final class Certificates {
   private Certificates() {}
 
-  static SslContext forServer(HubSettings.Tls tls) {
+  public static SslContext forServer(HubSettings.Tls tls) {
     byte[] chain = certificates(tls.certificate());
     byte[] key = read(tls.key());
     try {

@@ -1,4 +1,4 @@
-package dev.millrace.hub.net;
+package dev.millrace.transport;
 
 import dev.millrace.rrd.Envelope;
 import io.grpc.Drainable;

@@ -1,0 +1,127 @@
+package dev.millrace.sdk;
+
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.ChunkId;
+import dev.millrace.chunk.ChunkSchema;
+import dev.millrace.chunk.ComponentSpec;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.RowId;
+import dev.millrace.chunk.Timeline;
+import dev.millrace.chunk.arrow.Column;
+import dev.millrace.chunk.arrow.ColumnBuilder;
+import dev.millrace.chunk.arrow.DataType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows of one entity that have the same timelines and components, as growing columns. Its entity's
+ * lock guards it, until it is sealed.
+ */
+final class OpenRows {
+  /** About the heap of the objects around one column. */
+  private static final int COLUMN_BYTES = 200;
+
+  private final Timeline[] timelines;
+  private final ComponentSpec[] specs;
+  private final ColumnBuilder ids = new ColumnBuilder(RowId.ARROW_TYPE);
+  private final ColumnBuilder[] times;
+  private final ColumnBuilder[] instances;
+
+  /**
+   * Per component, the cells; null for as long as each has one instance, which needs no offsets.
+   */
+  private final @Nullable ColumnBuilder[] cells;
+
+  private final long reservedBytes;
+  private long bytes;
+
+  /**
+   * Makes room for some rows like this one at once, since growing step by step would allocate three
+   * times as much.
+   */
+  OpenRows(Timeline[] timelines, Components first, int expectedRows) {
+    this.timelines = timelines;
+    this.specs = first.specs;
+    this.times = new ColumnBuilder[timelines.length];
+    this.instances = new ColumnBuilder[specs.length];
+    this.cells = new ColumnBuilder[specs.length];
+    long reserved = ids.reserve(expectedRows);
+    for (int i = 0; i < times.length; i++) {
+      times[i] = new ColumnBuilder(timelines[i].type().arrowType());
+      reserved += times[i].reserve(expectedRows);
+    }
+    for (int i = 0; i < specs.length; i++) {
+      instances[i] = new ColumnBuilder(specs[i].type().element());
+      reserved += instances[i].reserve(expectedRows);
+    }
+    this.reservedBytes = reserved;
+  }
+
+  boolean takes(Timeline[] given, Components row) {
+    if (!Arrays.equals(timelines, given) || !Arrays.equals(specs, row.specs)) {
+      return false;
+    }
+    for (int i = 0; i < instances.length; i++) {
+      if (!row.fits(i, instances[i])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  void add(long[] at, Components row, long rowBytes) {
+    RowId id = RowId.next();
+    ids.addHalves(id.nanos(), id.counter());
+    for (int i = 0; i < times.length; i++) {
+      times[i].addLong(at[i]);
+    }
+    for (int i = 0; i < instances.length; i++) {
+      ColumnBuilder lists = cells[i] == null && row.count(i) != 1 ? toLists(i) : cells[i];
+      row.appendTo(i, instances[i]);
+      if (lists != null) {
+        lists.endList();
+      }
+    }
+    bytes += rowBytes;
+  }
+
+  private ColumnBuilder toLists(int component) {
+    DataType type = specs[component].type();
+    ColumnBuilder lists = new ColumnBuilder(type);
+    lists.append(
+        instances[component].view().wrappedInLists(type), 0, instances[component].length());
+    cells[component] = lists;
+    instances[component] = lists.items();
+    return lists;
+  }
+
+  int rowCount() {
+    return ids.length();
+  }
+
+  boolean isStatic() {
+    return timelines.length == 0;
+  }
+
+  long heapBytes() {
+    return Math.max(bytes, reservedBytes) + (long) COLUMN_BYTES * (2 + times.length + specs.length);
+  }
+
+  Chunk toChunk(EntityPath entity) {
+    List<Column> columns = new ArrayList<>(List.of(ids.view()));
+    Stream.of(times).forEach(column -> columns.add(column.view()));
+    for (int i = 0; i < specs.length; i++) {
+      ColumnBuilder lists = cells[i];
+      columns.add(
+          lists != null ? lists.view() : instances[i].view().wrappedInLists(specs[i].type()));
+    }
+    return Chunk.of(
+        ChunkId.next(),
+        entity,
+        new ChunkSchema(List.of(timelines), List.of(specs)),
+        columns.toArray(new Column[0]));
+  }
+}

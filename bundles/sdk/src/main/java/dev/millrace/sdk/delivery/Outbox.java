@@ -1,0 +1,268 @@
+package dev.millrace.sdk.delivery;
+
+import dev.millrace.sdk.Delivery;
+import dev.millrace.sdk.SinkStatus;
+import dev.millrace.sdk.WhenFull;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives each parcel to every sink's {@link Lane}, and bounds what each has not confirmed. Its lock
+ * is held only to move references.
+ */
+public final class Outbox {
+  private static final long ROUND_BYTES = 4 << 20;
+  private static final long POLL_MILLIS = 100;
+
+  private final List<Lane> lanes;
+  private final long maxBytes;
+  private final WhenFull whenFull;
+  private final long patienceNanos;
+  private final Consumer<String> problems;
+  private volatile boolean full;
+
+  // Guarded by this.
+  private long parcels;
+  private long flushes;
+  private long lastFlush = Long.MAX_VALUE;
+  private long reportedLosses;
+
+  /** For each flush that is being waited for, the number of the last parcel before it. */
+  private final NavigableMap<Long, Long> marks = new TreeMap<>();
+
+  private @Nullable Delivery outcome;
+
+  public Outbox(
+      List<Sink> sinks,
+      long maxBytes,
+      WhenFull whenFull,
+      Duration patience,
+      Consumer<String> problems) {
+    this.maxBytes = maxBytes;
+    this.whenFull = whenFull;
+    this.patienceNanos = TimeUnit.NANOSECONDS.convert(patience);
+    this.problems = problems;
+    this.lanes =
+        sinks.stream()
+            .map(sink -> new Lane(this, sink, Math.min(ROUND_BYTES, maxBytes / 4)))
+            .toList();
+  }
+
+  public void start() {
+    for (Lane lane : lanes) {
+      lane.thread.setDaemon(true);
+      lane.thread.start();
+    }
+  }
+
+  /** Never waits. */
+  public void add(Parcel parcel) {
+    synchronized (this) {
+      parcel.number = ++parcels;
+      for (Lane lane : lanes) {
+        if (lane.isOpen() && lastFlush == Long.MAX_VALUE) {
+          lane.backlog.add(parcel);
+        } else {
+          lane.backlog.droppedRows += parcel.rows;
+        }
+      }
+      review();
+    }
+    wakeLanes();
+  }
+
+  private void wakeLanes() {
+    lanes.forEach(lane -> LockSupport.unpark(lane.thread));
+  }
+
+  public synchronized void countDropped(long rows) {
+    lanes.forEach(lane -> lane.backlog.droppedRows += rows);
+  }
+
+  /** Sheds what may be shed, and works out whether callers have to wait. */
+  private void review() {
+    boolean over = false;
+    for (Lane lane : lanes) {
+      if (lane.backlog.bytes > maxBytes) {
+        if (whenFull == WhenFull.DROP_OLDEST
+            || (isStalled(lane)
+                && lanes.stream().anyMatch(other -> other.isOpen() && !isStalled(other)))) {
+          lane.backlog.shrinkTo(maxBytes);
+        } else {
+          over = true;
+        }
+      }
+    }
+    full = over;
+  }
+
+  private boolean isStalled(Lane lane) {
+    return lane.backlog.bytes > 0 && System.nanoTime() - lane.backlog.progressNanos > patienceNanos;
+  }
+
+  /** Called by a lane, with the lock held. */
+  void changed() {
+    review();
+    notifyAll();
+  }
+
+  boolean isFull() {
+    return full;
+  }
+
+  /** False if the thread was interrupted while there was none. */
+  public boolean awaitRoom() {
+    return !full || waitForRoom();
+  }
+
+  private synchronized boolean waitForRoom() {
+    try {
+      for (review(); full && lastFlush == Long.MAX_VALUE; review()) {
+        wait(POLL_MILLIS);
+      }
+      return true;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+
+  /**
+   * The latest flush that a lane can answer once it has confirmed what it has written; 0 if there
+   * is none.
+   */
+  long flushDue(long firstUnwritten) {
+    if (marks.isEmpty()) {
+      return 0;
+    }
+    return marks.descendingMap().entrySet().stream()
+        .filter(mark -> mark.getValue() < firstUnwritten)
+        .mapToLong(Map.Entry::getKey)
+        .findFirst()
+        .orElse(0);
+  }
+
+  boolean isLastFlush(long flush) {
+    return flush >= lastFlush;
+  }
+
+  public synchronized Delivery flush(Duration timeout) {
+    if (outcome != null) {
+      return outcome;
+    }
+    long flush = ++flushes;
+    long known = reportedLosses;
+    marks.put(flush, parcels);
+    wakeLanes();
+    boolean answered =
+        await(
+            () -> lanes.stream().allMatch(lane -> lane.answered >= flush || !lane.isOpen()),
+            timeout);
+    marks.remove(flush);
+    return answered ? judge(known) : Delivery.TIMED_OUT;
+  }
+
+  private Delivery judge(long knownLosses) {
+    reportedLosses = lanes.stream().mapToLong(Lane::losses).sum();
+    return reportedLosses > knownLosses
+            || lanes.stream().anyMatch(lane -> lane.state == SinkStatus.State.FAILED)
+        ? Delivery.REFUSED
+        : lanes.stream().allMatch(lane -> lane.durable) ? Delivery.DURABLE : Delivery.RECEIVED;
+  }
+
+  /**
+   * An interrupt is kept for the caller, and ends the wait unless the recording is being closed.
+   */
+  private boolean await(BooleanSupplier condition, Duration timeout) {
+    long start = System.nanoTime();
+    boolean interrupted = false;
+    for (long left = TimeUnit.NANOSECONDS.convert(timeout);
+        !condition.getAsBoolean() && left > 0 && !(interrupted && lastFlush == Long.MAX_VALUE);
+        left = TimeUnit.NANOSECONDS.convert(timeout) - (System.nanoTime() - start)) {
+      try {
+        TimeUnit.NANOSECONDS.timedWait(this, left);
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    return condition.getAsBoolean();
+  }
+
+  /**
+   * Each lane ends once it has answered the last flush. With progress, the time begins again as
+   * long as any has confirmed something.
+   */
+  public Delivery close(Duration timeout, boolean whileProgressing) {
+    List<SinkStatus> abandoned = new ArrayList<>();
+    Delivery result;
+    synchronized (this) {
+      if (outcome != null) {
+        return outcome;
+      } else if (lastFlush == Long.MAX_VALUE) {
+        lastFlush = ++flushes;
+        marks.put(lastFlush, parcels);
+        wakeLanes();
+        notifyAll();
+      }
+      long known = reportedLosses;
+      boolean ended;
+      boolean progressed;
+      do {
+        long before = confirmedRows();
+        ended =
+            await(
+                () ->
+                    lanes.stream().noneMatch(Lane::isOpen)
+                        || (whileProgressing && confirmedRows() > before),
+                timeout);
+        progressed = ended && lanes.stream().anyMatch(Lane::isOpen);
+      } while (progressed);
+      for (Lane lane : lanes) {
+        if (lane.isOpen()) {
+          lane.end(SinkStatus.State.CLOSED, null);
+          lane.thread.interrupt();
+          abandoned.add(lane.status());
+        }
+      }
+      outcome = outcome != null ? outcome : ended ? judge(known) : Delivery.TIMED_OUT;
+      result = outcome;
+    }
+    abandoned.forEach(
+        sink ->
+            report(
+                sink.name()
+                    + ": the recording was closed before it answered, and "
+                    + sink.droppedRows()
+                    + " rows may not have arrived"));
+    return result;
+  }
+
+  private long confirmedRows() {
+    return lanes.stream().mapToLong(lane -> lane.backlog.confirmedRows).sum();
+  }
+
+  public synchronized List<SinkStatus> status() {
+    return lanes.stream().map(Lane::status).toList();
+  }
+
+  /** Never with the lock held. A listener that throws harms nothing. */
+  void report(String problem) {
+    try {
+      problems.accept(problem);
+    } catch (RuntimeException e) {
+      System.getLogger("dev.millrace.sdk").log(System.Logger.Level.WARNING, problem, e);
+    }
+  }
+}
