@@ -8,6 +8,14 @@ import dev.millrace.api.table.DataframeConverter;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.api.table.TextHints;
 import dev.millrace.arrow.Arrows;
+import dev.millrace.rrd.TableMessage;
+import dev.millrace.transport.Connections;
+import dev.millrace.transport.Exchange;
+import dev.millrace.transport.HubUrl;
+import dev.millrace.transport.Methods;
+import io.grpc.CallOptions;
+import io.grpc.ManagedChannel;
+import io.grpc.Metadata;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -195,5 +203,33 @@ class TablesIT {
             .ok();
     assertThat(json)
         .contains("\"workload\":\"a.csv\"", "\"workload\":\"converter arrow\"", "\"rows\":200000");
+  }
+
+  @Test
+  void aViewerGetsEachTableAndEachReplacement() throws Exception {
+    try (HubProcess hub = new HubProcess(folder)) {
+      ManagedChannel channel = Connections.to(HubUrl.parse(hub.url), null).build();
+      try (Exchange viewer =
+          new Exchange(
+              hub.url, channel.newCall(Methods.READ_TABLES, CallOptions.DEFAULT), new Metadata())) {
+        viewer.sendOnly(new byte[0]);
+        for (long value : List.of(1L, 2L)) {
+          Exchange writer =
+              new Exchange(
+                  hub.url,
+                  channel.newCall(Methods.WRITE_TABLE, CallOptions.DEFAULT),
+                  new Metadata());
+          writer.sendOnly(
+              new TableMessage("t", StateTable.builder().integers("v").row(value).build().toTable())
+                  .toBytes());
+          writer.answer();
+          TableMessage shown = TableMessage.read(viewer.receive(), 1 << 20);
+          assertThat(shown.name() + shown.table().batches().get(0).get(0).getLong(0))
+              .isEqualTo("t" + value);
+        }
+      } finally {
+        channel.shutdownNow();
+      }
+    }
   }
 }

@@ -13,6 +13,7 @@ import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.Field;
 import dev.millrace.chunk.arrow.TypeKind;
+import dev.millrace.chunk.arrow.Values;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -136,6 +137,17 @@ final class Plan {
                 column,
                 name.equals(index) ? null : ConversionOptions.unitOf(index),
                 first == null ? null : first.get(column)));
+        Column.Slot start =
+            first == null || !name.equals(index) ? null : first.get(column).resolve(0);
+        if (start != null
+            && (start.column().type().kind().isFloat() || start.column().type().kind().isText())
+            && String.valueOf(Values.get(start.column(), start.index()))
+                .matches("(3[6-9]|4\\d)\\d{3}\\.\\d+")) {
+          notes.accept(
+              "column '"
+                  + name
+                  + "' is read as seconds; if these are a spreadsheet's numbers for days, format them as dates and save it again");
+        }
       }
     }
     if (indexes.isEmpty()) {

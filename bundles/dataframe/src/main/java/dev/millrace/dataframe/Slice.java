@@ -4,6 +4,7 @@ import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.api.table.TextHints;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkId;
 import dev.millrace.chunk.ChunkSchema;
@@ -15,6 +16,7 @@ import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.arrow.Values;
 import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.dataframe.text.Dates;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -119,6 +121,12 @@ final class Slice implements MessageBatch {
                 + "': "
                 + (e instanceof MalformedDataException
                     ? e.getMessage()
+                        + (Dates.parse(
+                                    String.valueOf(Values.get(values, row)),
+                                    TextHints.DateOrder.DAY_FIRST)
+                                != Dates.NONE
+                            ? "; or say its order with --dates day-first or --dates month-first"
+                            : "")
                     : Values.get(values, row)
                         + " is beyond what a timeline holds; if its unit is another, say so, as in --index "
                         + plan.nameOf(index.column)

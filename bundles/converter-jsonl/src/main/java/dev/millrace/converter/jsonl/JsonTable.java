@@ -34,12 +34,13 @@ final class JsonTable implements TableReader {
   private static final int BATCH_CHARS = 4 << 20;
 
   private final ByteSource bytes;
-  private final Shape shape = new Shape();
+  private final Shape shape;
   private final TableSchema schema;
   private final MappingIterator<JsonNode> rows;
 
   JsonTable(ByteSource bytes, TextHints hints, Consumer<String> notes) {
     this.bytes = bytes;
+    this.shape = new Shape(hints.dates());
     JsonFactory factory =
         JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +45,12 @@ final class Shape {
 
   /** Whether fractions are kept as text, so that they stay exact. */
   boolean exact;
+
+  private final TextHints.@Nullable DateOrder order;
+
+  Shape(TextHints.@Nullable DateOrder order) {
+    this.order = order;
+  }
 
   void see(JsonNode value) {
     Kind found =
@@ -79,17 +86,24 @@ final class Shape {
     }
   }
 
-  /** Only with the year first, as programs write them. */
-  private static long date(JsonNode value) {
+  /** Without an order, only a date that can be read in one way. */
+  private long date(JsonNode value) {
     String text = value.asText();
-    return text.length() >= 10 && text.charAt(4) == '-'
-        ? Dates.parse(text, TextHints.DateOrder.YEAR_FIRST)
-        : Dates.NONE;
+    if (text.length() >= 10 && text.charAt(4) == '-') {
+      return Dates.parse(text, TextHints.DateOrder.YEAR_FIRST);
+    }
+    long[] readings =
+        (order != null ? Stream.of(order) : Stream.of(TextHints.DateOrder.values()))
+            .mapToLong(one -> Dates.parse(text, one))
+            .filter(time -> time != Dates.NONE)
+            .distinct()
+            .toArray();
+    return readings.length == 1 ? readings[0] : Dates.NONE;
   }
 
   private Shape child(String name) {
     Limits.check("the number of keys", children.size(), Limits.COLUMNS - 1);
-    return children.computeIfAbsent(name, unused -> new Shape());
+    return children.computeIfAbsent(name, unused -> new Shape(order));
   }
 
   /** The values that one row takes, even if they are null. */
