@@ -120,8 +120,8 @@ public final class AirTraffic {
       positions[2 * row + 1] = flight.longitude + 1.5 * degrees * Math.sin(flight.course);
     }
     String[] status = new String[rows];
-    Arrays.fill(
-        status, flight.climb > 1 ? "climbing" : flight.climb < -1 ? "descending" : "cruising");
+    String phase = flight.climb > 1 ? "climbing" : flight.climb < -1 ? "descending" : "cruising";
+Arrays.fill(status, phase);
     Times times = Times.timestampNanos(TIME.name(), nanos);
     String entity = flight.entity.toString();
     recording.sendColumns(

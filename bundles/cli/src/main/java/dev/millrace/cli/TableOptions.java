@@ -1,5 +1,6 @@
 package dev.millrace.cli;
 
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.table.TextHints;
@@ -107,26 +108,25 @@ final class TableOptions {
   }
 
   TextHints hints() {
-    Integer order = choice("--dates", dates, "day-first", "month-first", "year-first");
-    Integer mark = choice("--decimal", decimal, "point", "comma");
+    String order = choice("--dates", dates, "day-first", "month-first", "year-first");
+    String mark = choice("--decimal", decimal, "point", "comma");
     if (headerLine != null && headerLine < 0) {
       throw new ParameterException(
           requireNonNull(spec).commandLine(), "--header-line must be at least 0");
     }
     return new TextHints(
-        order == null ? null : TextHints.DateOrder.values()[order],
-        mark == null ? null : mark == 1,
+        order == null ? null : TextHints.DateOrder.valueOf(order.toUpperCase(Locale.ROOT).replace('-', '_')),
+        mark == null ? null : mark.equalsIgnoreCase("comma"),
         headerLine,
         indexes.stream().map(ConversionOptions::columnOf).collect(Collectors.toSet()));
   }
 
-  private @Nullable Integer choice(String option, @Nullable String value, String... choices) {
-    int found = value == null ? -1 : List.of(choices).indexOf(value.toLowerCase(Locale.ROOT));
-    if (value != null && found < 0) {
-      throw new ParameterException(
+  private @Nullable String choice(String option, @Nullable String value, String... choices) {
+    if (value != null && Stream.of(choices).noneMatch(value::equalsIgnoreCase)) {
+throw new ParameterException(
           requireNonNull(spec).commandLine(),
           option + " is " + String.join(" or ", choices) + ", not '" + value + "'");
     }
-    return value == null ? null : found;
+    return value;
   }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.hub;
 
+import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -49,15 +50,13 @@ final class DescribeCall extends Call {
     sendHeaders();
     for (List<String> path : paths) {
       awaitReady();
-      try {
-        reply(describe(new FlightMessages.Descriptor(path, ""), catalog));
-      } catch (QueryException | SubscriberException goneOrWithoutTable) {
-        continue;
-      }
-    }
-  }
+      byte[] info = describeIfThere(path, catalog);
+if (info != null) { reply(info); } } }
 
-  private byte[] describe(FlightMessages.Descriptor name, Catalog catalog)
+private byte @Nullable [] describeIfThere(List<String> path, Catalog catalog) throws InterruptedException {
+try { return describe(new FlightMessages.Descriptor(path, ""), catalog); } catch (QueryException | SubscriberException goneOrWithoutTable) { return null; } }
+
+private byte[] describe(FlightMessages.Descriptor name, Catalog catalog)
       throws InterruptedException {
     Snapshot snapshot = hub.gate().await().store().snapshot();
     byte[] json =

@@ -92,18 +92,18 @@ final class CellOutput {
     Column cells = waiting;
     waiting = null;
     if (cells != null && (flat || (lists == null && cells.hasListsOfOne(from, to)))) {
-      copy(instances, cells.child(0), cells.start(from), cells.end(to - 1));
+      copy(instances, cellType.element(), cells.child(0), cells.start(from), cells.end(to - 1));
     } else if (cells != null) {
-      copy(lists(), cells, from, to);
+      copy(lists(), cellType, cells, from, to);
     }
     for (; rows < row; rows++) {
       (flat ? instances : lists()).addNull();
     }
   }
 
-  private void copy(ColumnBuilder target, Column source, int first, int end) {
+  private void copy(ColumnBuilder target, DataType type, Column source, int first, int end) {
     if (repeats > 1
-        && source.type().equals(target.equals(instances) ? cellType.element() : cellType)) {
+        && source.type().equals(type)) {
       target.repeat(source, first, repeats);
       return;
     }

@@ -1,5 +1,6 @@
 package dev.millrace.sdk;
 
+import java.nio.ByteBuffer;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.arrow.DataType;
@@ -62,7 +63,7 @@ final class Instances {
         builder.addDouble(number);
       }
     } else if (hasSameBits(type, array)) {
-      builder.addPacked(PackedArrays.of(array));
+      builder.addPacked(ByteBuffer.wrap(PackedArrays.of(array)));
     } else {
       for (int i = 0; i < Array.getLength(array); i++) {
         Values.add(builder, Array.get(array, i));

@@ -9,9 +9,9 @@ import java.nio.ByteOrder;
 final class PackedArrays {
   private PackedArrays() {}
 
-  static ByteBuffer of(Object array) {
+  static byte[] of(Object array) {
     if (array instanceof byte[] bytes) {
-      return ByteBuffer.wrap(bytes);
+      return bytes;
     }
     int width =
         array instanceof short[] ? 2 : array instanceof int[] || array instanceof float[] ? 4 : 8;
@@ -31,6 +31,6 @@ final class PackedArrays {
     } else {
       packed.asDoubleBuffer().put((double[]) array);
     }
-    return packed;
+    return packed.array();
   }
 }

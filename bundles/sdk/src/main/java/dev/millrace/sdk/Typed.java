@@ -68,9 +68,9 @@ public abstract class Typed<T extends Typed<T>> extends Components {
     if (values == null) {
       return set("buffer", null);
     }
-    ByteBuffer bytes = PackedArrays.of(values);
+    byte[] bytes = PackedArrays.of(values);
     long needed = (long) width * height * (model == null ? 1 : model.channels) * channel.bytes;
-    if (width < 0 || height < 0 || needed != bytes.remaining()) {
+    if (width < 0 || height < 0 || needed != bytes.length) {
       return refuse(
           "buffer",
           width
@@ -79,9 +79,9 @@ public abstract class Typed<T extends Typed<T>> extends Components {
               + " pixels take "
               + needed
               + " bytes, and it was given "
-              + bytes.remaining());
+              + bytes.length);
     }
-    one("buffer", bytes.array());
+    one("buffer", bytes);
     return one(
         "format",
         model == null

@@ -98,8 +98,7 @@ final class ColumnGuess {
    * @param shown what the file's other columns say
    */
   @Nullable Boolean decimalComma(char delimiter, @Nullable Boolean shown) {
-    return hasComma || delimiter == ';'
-        ? shown
+    return (hasComma || delimiter == ';') ? shown
         : Boolean.valueOf(delimiter != ',' && Boolean.TRUE.equals(shown));
   }
 
@@ -136,7 +135,7 @@ final class ColumnGuess {
         "may be read in more than one order; say which with --dates day-first, --dates month-first or --dates year-first");
     chosen = values == 0 ? null : possible.stream().findFirst().orElse(null);
     if (chosen == null) {
-      if (spoiler != null && (goodStart || 2 * numbers >= Math.min(values, SAMPLE))) {
+      if (spoiler != null && (goodStart || 2L * numbers >= Math.min(values, SAMPLE))) {
         notes.accept("column '" + name + "' is text, because of " + spoiler);
       }
       return;

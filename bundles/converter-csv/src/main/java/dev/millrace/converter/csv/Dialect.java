@@ -37,7 +37,7 @@ record Dialect(char delimiter, int titleRows, int agreeing, int sampled) {
           lines.size()); // one column, perhaps of decimal commas
     }
     Dialect best = null;
-    for (char delimiter : DELIMITERS.toCharArray()) {
+    for (int i = 0; i < DELIMITERS.length(); i++) { char delimiter = DELIMITERS.charAt(i);
       Dialect tried = tryOut(delimiter, start, whole);
       best = best == null || tried.agreeing > best.agreeing ? tried : best;
       if (start.startsWith("sep=" + delimiter)) {

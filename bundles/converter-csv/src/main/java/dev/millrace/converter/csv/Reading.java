@@ -22,7 +22,7 @@ enum Reading {
   @Nullable Object read(String text) {
     return switch (this) {
       case BOOLEAN ->
-          text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")
+          (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"))
               ? Boolean.valueOf(text)
               : null;
       case DECIMAL_POINT, DECIMAL_COMMA -> Numbers.normalise(text, this == DECIMAL_COMMA);

@@ -85,11 +85,6 @@ final class FileSink implements Sink {
 
   @Override
   public void close() throws IOException {
-    try (OutputStream owned = file == null ? null : target) {
-      if (writer != null && !broken) {
-        writer.finish();
-        sync();
-      }
-    }
+    try { if (writer != null && !broken) { writer.finish(); sync(); } } finally { if (file != null) { target.close(); } }
   }
 }
