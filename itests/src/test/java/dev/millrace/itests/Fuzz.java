@@ -1,5 +1,7 @@
 package dev.millrace.itests;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.store.ChunkHandle;
@@ -43,10 +45,26 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-/** Jazzer's targets, and their seeds. Each may give data or throw a {@link MillraceException}, and nothing else. */
+
+/**
+ * Jazzer's targets, and their seeds. Each may give data or throw a {@link MillraceException}, and
+ * nothing else.
+ */
 public final class Fuzz {
-  static final Map<String, Consumer<byte[]>> TARGETS = Map.of("framing", Fuzz::framing, "protobuf", Fuzz::protobuf, "lz4", Fuzz::lz4, "arrow", Fuzz::arrow, "path", Fuzz::path, "filter", Fuzz::filter);
+  static final Map<String, Consumer<byte[]>> TARGETS =
+      Map.of(
+          "framing",
+          Fuzz::framing,
+          "protobuf",
+          Fuzz::protobuf,
+          "lz4",
+          Fuzz::lz4,
+          "arrow",
+          Fuzz::arrow,
+          "path",
+          Fuzz::path,
+          "filter",
+          Fuzz::filter);
 
   private static Consumer<byte[]> chosen;
 
@@ -80,24 +98,38 @@ public final class Fuzz {
 
   /** A whole file, as a stream, through its footer, and as {@code verify} reads it. */
   private static void framing(byte[] input) {
-    ByteSource file = new ByteSource() {
-      @Override public String name() { return "input"; }
+    ByteSource file =
+        new ByteSource() {
+          @Override
+          public String name() {
+            return "input";
+          }
 
-      @Override public long size() { return input.length; }
+          @Override
+          public long size() {
+            return input.length;
+          }
 
-      @Override public int read(long position, byte[] target, int at, int length) {
-        int count = (int) Math.min(length, input.length - position);
-        System.arraycopy(input, (int) Math.min(position, input.length), target, at, Math.max(count, 0));
-        return position >= input.length ? -1 : count;
-      }
+          @Override
+          public int read(long position, byte[] target, int at, int length) {
+            int count = (int) Math.min(length, input.length - position);
+            System.arraycopy(
+                input, (int) Math.min(position, input.length), target, at, Math.max(count, 0));
+            return position >= input.length ? -1 : count;
+          }
 
-      @Override public void close() {}
-    };
-    new RrdReader(file, warning -> {}).drainTo(new MessageBatch.Sink() {
-      @Override public void accept(Message message) {}
+          @Override
+          public void close() {}
+        };
+    new RrdReader(file, warning -> {})
+        .drainTo(
+            new MessageBatch.Sink() {
+              @Override
+              public void accept(Message message) {}
 
-      @Override public void refuse(InputException problem) {}
-    });
+              @Override
+              public void refuse(InputException problem) {}
+            });
     try {
       for (ChunkSource store : RrdFile.stores(file).orElse(List.of())) {
         store.entities().forEach(entity -> store.chunks(entity).forEach(ChunkHandle::load));
@@ -139,20 +171,30 @@ public final class Fuzz {
     writer.write(List.of(new Message.AddChunk(Recordings.STORE, chunk)));
     StoreView view = store.snapshot().stores().get(0);
     for (Timeline timeline : view.timelines()) {
-      run(unused -> dev.millrace.api.table.Table.of(DataframeQuery.on(timeline.name()).fillLatestAt().flat().table(view)), input);
+      run(
+          unused ->
+              dev.millrace.api.table.Table.of(
+                  DataframeQuery.on(timeline.name()).fillLatestAt().flat().table(view)),
+          input);
     }
-    Recordings.chunks(view).forEach(stored -> {
-      byte[] written = new ChunkEncoder().encode(stored).toBytes();
-      if (!run(bytes -> new ChunkDecoder().decode(bytes, 0, bytes.length, true), written)) {
-        throw new AssertionError("what was written cannot be read");
-      }
-    });
+    Recordings.chunks(view)
+        .forEach(
+            stored -> {
+              byte[] written = new ChunkEncoder().encode(stored).toBytes();
+              if (!run(bytes -> new ChunkDecoder().decode(bytes, 0, bytes.length, true), written)) {
+                throw new AssertionError("what was written cannot be read");
+              }
+            });
   }
 
   private static void path(byte[] input) {
     EntityPath path = EntityPath.parse(new String(input, UTF_8));
     EntityPath half = EntityPath.parse(new String(input, 0, input.length / 2, UTF_8));
-    if (!EntityPath.parse(path.toString()).equals(path) || !EntityPath.of(path.parts()).equals(path) || Integer.signum(path.compareTo(half)) != -Integer.signum(half.compareTo(path)) || (path.compareTo(half) == 0) != path.equals(half) || !path.child("x").isWithin(path)) {
+    if (!EntityPath.parse(path.toString()).equals(path)
+        || !EntityPath.of(path.parts()).equals(path)
+        || Integer.signum(path.compareTo(half)) != -Integer.signum(half.compareTo(path))
+        || (path.compareTo(half) == 0) != path.equals(half)
+        || !path.child("x").isWithin(path)) {
       throw new AssertionError("path " + path + " is inconsistent");
     }
   }
@@ -170,7 +212,14 @@ public final class Fuzz {
 
   static List<byte[]> seeds(String target) throws IOException {
     if (target.equals("path") || target.equals("filter")) {
-      return Stream.of("/a/b", "a\\ b/\\u{1F600}/10", "/world/** - /world/car + /__properties/**", "//\\\\/\\n", "-a/**\n+ $origin").map(text -> text.getBytes(UTF_8)).toList();
+      return Stream.of(
+              "/a/b",
+              "a\\ b/\\u{1F600}/10",
+              "/world/** - /world/car + /__properties/**",
+              "//\\\\/\\n",
+              "-a/**\n+ $origin")
+          .map(text -> text.getBytes(UTF_8))
+          .toList();
     }
     List<byte[]> seeds = new ArrayList<>();
     Set<ChunkSchema> seen = new HashSet<>();
@@ -182,7 +231,10 @@ public final class Fuzz {
       if (message instanceof Message.AddChunk add && !seen.add(add.chunk().schema())) {
         continue;
       }
-      byte[] stream = message instanceof Message.AddChunk add ? new ChunkEncoder().encode(add.chunk()).toBytes() : null;
+      byte[] stream =
+          message instanceof Message.AddChunk add
+              ? new ChunkEncoder().encode(add.chunk()).toBytes()
+              : null;
       if (target.equals("framing")) {
         seeds.add(Recordings.write(List.of(message, Recordings.scalar("/a", 1))));
       } else if (target.equals("protobuf")) {
@@ -194,7 +246,14 @@ public final class Fuzz {
         }
       } else if (stream != null) {
         Payload packed = Payload.of(stream);
-        seeds.add(target.equals("arrow") ? stream : ByteBuffer.allocate(4 + packed.length()).order(ByteOrder.LITTLE_ENDIAN).putInt(stream.length).put(packed.array(), 0, packed.length()).array());
+        seeds.add(
+            target.equals("arrow")
+                ? stream
+                : ByteBuffer.allocate(4 + packed.length())
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .putInt(stream.length)
+                    .put(packed.array(), 0, packed.length())
+                    .array());
       }
     }
     return seeds;

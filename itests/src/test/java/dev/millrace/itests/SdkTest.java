@@ -27,6 +27,7 @@ import dev.millrace.sdk.Scalars;
 import dev.millrace.sdk.SeriesLines;
 import dev.millrace.sdk.SinkStatus;
 import dev.millrace.sdk.Tensor;
+import dev.millrace.sdk.TextDocument;
 import dev.millrace.sdk.TextLog;
 import dev.millrace.sdk.Times;
 import dev.millrace.sdk.WhenFull;
@@ -42,7 +43,9 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -159,6 +162,10 @@ class SdkTest {
             .maxBytesInFlight(1 << 20)
             .open()) {
       recording.logStatic("a", new SeriesLines().names("kept"));
+      for (int version = 0; version < 100; version++) {
+        recording.logStatic("map", TextDocument.of(version + " ".repeat(80_000)));
+        recording.flush(Duration.ZERO);
+      }
       logFrames(recording, "a", 0, 500_000);
       assertThat(recording.flush(Duration.ofMillis(20))).isEqualTo(Delivery.TIMED_OUT);
       assertThat(recording.status().get(0).pendingBytes()).isBetween(1L, 1L << 20);
@@ -169,7 +176,8 @@ class SdkTest {
           .endsWith(499_998L, 499_999L)
           .hasSize(500_000 - (int) recording.status().get(0).droppedRows())
           .hasSizeLessThan(40_000);
-      assertThat(chunks()).anyMatch(Chunk::isStatic);
+      assertThat(String.join("\n", Recordings.cells(chunks().stream().filter(Chunk::isStatic))))
+          .contains("[kept]", "[99 ");
       assertThat(recording.flush(LONG)).isEqualTo(Delivery.RECEIVED);
     }
     assertThat(problems).anyMatch(problem -> problem.contains("rows were dropped"));
@@ -256,6 +264,20 @@ class SdkTest {
           .hasMessageStartingWith("entity /a: Scalars:scalars: 1 instances for 2 rows");
       assertThatThrownBy(() -> recording.log("a", Scalars.of(1), Scalars.of(2)))
           .hasMessageContaining("given twice");
+      assertThatThrownBy(() -> recording.log("a\uD83D", Scalars.of(1)))
+          .hasMessageContaining("surrogate");
+      assertThatThrownBy(
+              () ->
+                  recording.log(
+                      "a",
+                      Components.of(
+                          "deep",
+                          Stream.iterate(DataType.of(TypeKind.BOOL), DataType::listOf)
+                              .skip(63)
+                              .findFirst()
+                              .orElseThrow(),
+                          List.of())))
+          .hasMessageContaining("deep: its type has more than 64");
       recording.setSequence("frame", 1);
       assertThatThrownBy(() -> recording.setDurationNanos("frame", 1))
           .hasMessageContaining("is a sequence");
@@ -294,5 +316,31 @@ class SdkTest {
         .isEqualTo(5_000_000);
     assertThat(Queries.latestAt(view, EntityPath.parse("table"), "state", "n", 3).cell())
         .hasToString("[idle]");
+  }
+
+  @Test
+  void aListenerMayLogAndAFlushAfterClosingTellsOfTheLoss() throws Exception {
+    AtomicReference<Recording> self = new AtomicReference<>();
+    Recording recording =
+        builder()
+            .maxBytesInFlight(1 << 20)
+            .onProblem(problem -> self.get().log("log", TextLog.of(problem)))
+            .forward(
+                message -> {
+                  stuck(message);
+                  throw new IllegalStateException("no thanks");
+                })
+            .open();
+    self.set(recording);
+    Thread logger = new Thread(() -> logFrames(recording, "a", 0, 200_000));
+    logger.start();
+    Await.until(() -> logger.getState() == Thread.State.TIMED_WAITING);
+    release.countDown();
+    logger.join();
+    assertThat(recording.close(LONG)).isEqualTo(Delivery.REFUSED);
+    Recording closed = builder().forward(message -> {}).open();
+    assertThat(closed.close(LONG)).isEqualTo(Delivery.RECEIVED);
+    logFrames(closed, "a", 0, 1);
+    assertThat(closed.flush(LONG)).isEqualTo(Delivery.REFUSED);
   }
 }

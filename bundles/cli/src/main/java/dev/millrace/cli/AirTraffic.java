@@ -121,7 +121,7 @@ public final class AirTraffic {
     }
     String[] status = new String[rows];
     String phase = flight.climb > 1 ? "climbing" : flight.climb < -1 ? "descending" : "cruising";
-Arrays.fill(status, phase);
+    Arrays.fill(status, phase);
     Times times = Times.timestampNanos(TIME.name(), nanos);
     String entity = flight.entity.toString();
     recording.sendColumns(

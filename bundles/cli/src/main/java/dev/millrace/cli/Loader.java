@@ -73,6 +73,8 @@ final class Loader {
   @Spec(Spec.Target.MIXEE)
   @Nullable CommandSpec spec;
 
+  long maxQueueBytes = Long.MAX_VALUE;
+
   private final AtomicLong bytesRead = new AtomicLong();
   private final AtomicInteger warnings = new AtomicInteger();
   private final AtomicReference<IngestStats> total = new AtomicReference<>(IngestStats.NONE);
@@ -85,6 +87,12 @@ final class Loader {
   /** Ingests the files one after the other, so that the later one's store info counts. */
   Report load(List<Path> files, Services services, Terminal terminal)
       throws IOException, InterruptedException {
+    return load(files, null, services, terminal);
+  }
+
+  /** Likewise; with null for a target, straight into the store. */
+  Report load(List<Path> files, @Nullable Target target, Services services, Terminal terminal)
+      throws IOException, InterruptedException {
     long totalBytes = check(files);
 
     prepare(services, terminal);
@@ -94,7 +102,7 @@ final class Loader {
             terminal, totalBytes, bytesRead::get, () -> services.metrics().totals().rows());
     try (progress) {
       for (Path file : files) {
-        ingest(file, services, terminal);
+        ingest(file, services, terminal, target != null ? target : services.ingestor()::ingest);
       }
       services.subscriptions().awaitIdle();
     }
@@ -193,7 +201,12 @@ final class Loader {
   }
 
   private IngestSettings settings(IngestSettings before) {
-    IngestSettings settings = before;
+    IngestSettings settings =
+        new IngestSettings(
+            before.strategy(),
+            before.workers(),
+            before.queueMessages(),
+            Math.min(before.queueBytes(), maxQueueBytes));
 
     try {
       settings = strategy == null ? settings : settings.withStrategy(strategy);

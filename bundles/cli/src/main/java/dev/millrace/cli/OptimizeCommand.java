@@ -59,6 +59,7 @@ final class OptimizeCommand implements Subcommand {
   long maxBytes = ChunkLimits.DEFAULT.maxBytes();
 
   @Mixin SelectionOptions cut = new SelectionOptions();
+  @Mixin MemoryOption memory = new MemoryOption();
   @Mixin Loader loader = new Loader();
 
   @Option(names = "--json", description = "Report as one JSON object.")
@@ -82,7 +83,13 @@ final class OptimizeCommand implements Subcommand {
       throw loader.misuse("-o - needs standard output to itself, and redirected");
     }
     try (OutputFile file = piped ? null : new OutputFile(output);
-        Sources sources = new Sources(inputs.files, loader, services, terminal)) {
+        Sources sources =
+            new Sources(
+                inputs.files,
+                loader,
+                new Sources.Bounded(memory.bytes(loader), null, entity -> true),
+                services,
+                terminal)) {
       List<ChunkSource> stores = sources.stores(excerpt.choose(sources.ids()), excerpt::reads);
       if (file == null) {
         write(excerpt, stores, terminal.bytes(), terminal);

@@ -5,6 +5,7 @@ import dev.millrace.api.hub.Hubs;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.table.QueryResult;
+import dev.millrace.chunk.EntityFilter;
 import dev.millrace.cli.output.Csv;
 import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.Terminal;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -68,6 +70,7 @@ final class QueryCommand implements Subcommand {
           "In CSV, put no apostrophe before text that a spreadsheet would take for a formula.")
   boolean noFormulaGuard;
 
+  @Mixin MemoryOption memory = new MemoryOption();
   @Mixin Loader loader = new Loader();
 
   @Mixin HubAccess access = new HubAccess();
@@ -99,7 +102,20 @@ final class QueryCommand implements Subcommand {
         }
       } else {
         query.index = loader.tables.timeLike(query.index, query.onlyStatic);
-        try (Sources sources = new Sources(inputs.files, loader, services, terminal)) {
+        EntityFilter contents =
+            query.contents.isEmpty()
+                ? EntityFilter.ALL
+                : EntityFilter.parse(String.join("\n", query.contents));
+        try (Sources sources =
+            new Sources(
+                inputs.files,
+                loader,
+                new Sources.Bounded(
+                    memory.bytes(loader),
+                    Objects.requireNonNullElse(query.index, ""),
+                    contents::matches),
+                services,
+                terminal)) {
           write(start(sources), file, services, terminal);
         }
       }

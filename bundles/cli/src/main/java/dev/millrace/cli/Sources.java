@@ -1,14 +1,17 @@
 package dev.millrace.cli;
 
+import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.journal.DataDirectory;
 import dev.millrace.api.journal.StoreSummary;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreId;
-import dev.millrace.api.store.StoreView;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.query.StoreUnion;
+import dev.millrace.query.TimeOrder;
+import dev.millrace.rrd.RrdFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,34 +20,98 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What a command reads from: files, which are loaded into the store, and data directories, which
- * stay on disk.
+ * What a command reads from. Data directories stay on disk, and so may large files with a footer.
+ * The other files are loaded into the store.
  */
 final class Sources implements AutoCloseable {
+  /** Below this, loading a file takes no time worth saving, and checks all of it. */
+  private static final long LARGE_FILE_BYTES = 32 << 20;
+
+  /**
+   * A footer that is more of its file than this lists small chunks, which load faster in parallel.
+   */
+  private static final int FOOTER_SHARE = 200;
+
+  /** About how much larger data is in memory than in a file. */
+  private static final int UNPACKED = 4;
+
+  /**
+   * How a command reads that can do with less memory than its input takes.
+   *
+   * @param timeline that of a query, which reads only what it needs; null to read everything,
+   *     entity by entity
+   */
+  record Bounded(long memoryBytes, @Nullable String timeline, Predicate<EntityPath> entities) {}
+
   final Loader.Report report;
   private final Snapshot snapshot;
   private final List<DataDirectory> directories = new ArrayList<>();
+  private final List<ChunkSource> onDisk = new ArrayList<>();
+  private final List<ByteSource> opened = new ArrayList<>();
+  private final @Nullable Spill spill;
 
-  /** Subscribers and the shell see only the store, so for them directories are loaded too. */
-  Sources(List<Path> inputs, Loader loader, Services services, Terminal terminal)
+  /** Subscribers and the shell see only the store, so for them everything is loaded. */
+  Sources(
+      List<Path> inputs,
+      Loader loader,
+      @Nullable Bounded bounds,
+      Services services,
+      Terminal terminal)
       throws IOException, InterruptedException {
+    Bounded bounded = loader.watchesStore() ? null : bounds;
     List<Path> files = new ArrayList<>();
     for (Path input : inputs) {
       if (Files.isDirectory(input) && !loader.watchesStore()) {
         directories.add(services.journals().read(input, loader.damage.policy(terminal)));
-      } else {
+      } else if (bounded == null || !index(input, bounded, loader.damage.policy(terminal))) {
         files.add(input);
       }
     }
-    report = loader.load(files, services, terminal);
+    spill = bounded == null ? null : new Spill(services, bounded.memoryBytes, bounded.timeline);
+    loader.maxQueueBytes = bounded == null ? Long.MAX_VALUE : bounded.memoryBytes / 16;
+    report = loader.load(files, spill, services, terminal);
+    onDisk.addAll(spill == null ? List.of() : spill.finish());
     snapshot = services.store().snapshot();
+  }
+
+  /** Takes a file by its footer, if that is the better way. */
+  private boolean index(Path file, Bounded bounded, DamagePolicy onDamage) throws IOException {
+    long size = Files.isRegularFile(file) ? Files.size(file) : 0;
+    if (size < LARGE_FILE_BYTES
+        || (bounded.timeline == null && size * UNPACKED < bounded.memoryBytes)) {
+      return false;
+    }
+    ByteSource bytes = ByteSource.of(file);
+    opened.add(bytes);
+    List<ChunkSource> stores =
+        RrdFile.footerBytes(bytes) > Math.min(size / FOOTER_SHARE, bounded.memoryBytes / 32)
+            ? List.of()
+            : RrdFile.stores(bytes, onDamage).orElse(List.of());
+    String timeline = bounded.timeline;
+    if (timeline != null
+        && stores.stream()
+            .anyMatch(
+                store ->
+                    TimeOrder.greatestOverlap(store, bounded.entities, timeline)
+                            * (double) size
+                            * UNPACKED
+                        > (double) bounded.memoryBytes)) {
+      return false;
+    }
+    return onDisk.addAll(stores);
   }
 
   long storeBytes() {
     return snapshot.bytes();
+  }
+
+  private Stream<ChunkSource> fileParts() {
+    return Stream.concat(onDisk.stream(), snapshot.stores().stream());
   }
 
   List<StoreId> ids() {
@@ -52,7 +119,7 @@ final class Sources implements AutoCloseable {
             directories.stream()
                 .flatMap(directory -> directory.summaries().stream())
                 .map(StoreSummary::id),
-            snapshot.stores().stream().map(StoreView::id))
+            fileParts().map(ChunkSource::id))
         .distinct()
         .toList();
   }
@@ -62,7 +129,7 @@ final class Sources implements AutoCloseable {
     Set<StoreId> wanted = Set.copyOf(ids);
     List<ChunkSource> parts = new ArrayList<>();
     directories.forEach(directory -> parts.addAll(directory.stores(wanted, entities)));
-    snapshot.stores().stream().filter(store -> wanted.contains(store.id())).forEach(parts::add);
+    fileParts().filter(store -> wanted.contains(store.id())).forEach(parts::add);
     if (parts.size() == wanted.size()) {
       return parts;
     }
@@ -72,7 +139,13 @@ final class Sources implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public void close() throws IOException {
     directories.forEach(DataDirectory::close);
+    for (ByteSource file : opened) {
+      file.close();
+    }
+    if (spill != null) {
+      spill.close();
+    }
   }
 }

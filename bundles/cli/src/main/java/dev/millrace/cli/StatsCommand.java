@@ -54,7 +54,7 @@ final class StatsCommand implements Subcommand {
     loader.tables.time(timing);
     if (inputs.size() > 1 || !HubAccess.isUrl(inputs.get(0))) {
       try (Sources sources =
-          new Sources(inputs.stream().map(Path::of).toList(), loader, services, terminal)) {
+          new Sources(inputs.stream().map(Path::of).toList(), loader, null, services, terminal)) {
         count(sources, terminal);
       }
       return 0;

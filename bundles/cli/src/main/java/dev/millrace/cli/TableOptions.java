@@ -1,6 +1,5 @@
 package dev.millrace.cli;
 
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.table.TextHints;
@@ -9,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -115,7 +115,9 @@ final class TableOptions {
           requireNonNull(spec).commandLine(), "--header-line must be at least 0");
     }
     return new TextHints(
-        order == null ? null : TextHints.DateOrder.valueOf(order.toUpperCase(Locale.ROOT).replace('-', '_')),
+        order == null
+            ? null
+            : TextHints.DateOrder.valueOf(order.toUpperCase(Locale.ROOT).replace('-', '_')),
         mark == null ? null : mark.equalsIgnoreCase("comma"),
         headerLine,
         indexes.stream().map(ConversionOptions::columnOf).collect(Collectors.toSet()));
@@ -123,7 +125,7 @@ final class TableOptions {
 
   private @Nullable String choice(String option, @Nullable String value, String... choices) {
     if (value != null && Stream.of(choices).noneMatch(value::equalsIgnoreCase)) {
-throw new ParameterException(
+      throw new ParameterException(
           requireNonNull(spec).commandLine(),
           option + " is " + String.join(" or ", choices) + ", not '" + value + "'");
     }

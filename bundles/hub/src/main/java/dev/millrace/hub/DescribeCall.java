@@ -1,6 +1,5 @@
 package dev.millrace.hub;
 
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -18,6 +17,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Flight's {@code ListFlights}, and its {@code GetFlightInfo} for one of them or for a ticket as
@@ -51,12 +51,22 @@ final class DescribeCall extends Call {
     for (List<String> path : paths) {
       awaitReady();
       byte[] info = describeIfThere(path, catalog);
-if (info != null) { reply(info); } } }
+      if (info != null) {
+        reply(info);
+      }
+    }
+  }
 
-private byte @Nullable [] describeIfThere(List<String> path, Catalog catalog) throws InterruptedException {
-try { return describe(new FlightMessages.Descriptor(path, ""), catalog); } catch (QueryException | SubscriberException goneOrWithoutTable) { return null; } }
+  private byte @Nullable [] describeIfThere(List<String> path, Catalog catalog)
+      throws InterruptedException {
+    try {
+      return describe(new FlightMessages.Descriptor(path, ""), catalog);
+    } catch (QueryException | SubscriberException goneOrWithoutTable) {
+      return null;
+    }
+  }
 
-private byte[] describe(FlightMessages.Descriptor name, Catalog catalog)
+  private byte[] describe(FlightMessages.Descriptor name, Catalog catalog)
       throws InterruptedException {
     Snapshot snapshot = hub.gate().await().store().snapshot();
     byte[] json =

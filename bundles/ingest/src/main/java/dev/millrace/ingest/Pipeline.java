@@ -471,9 +471,12 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
           work();
         }
         synchronized (lock) {
-          if (failure == null) {
-            account(ready);
-            publishFinished();
+          try (Profiling.Span span = Profiling.begin("route", "")) {
+            span.count(batch.messageCount);
+            if (failure == null) {
+              account(ready);
+              publishFinished();
+            }
           }
         }
       } catch (RuntimeException | Error e) {

@@ -102,8 +102,7 @@ final class CellOutput {
   }
 
   private void copy(ColumnBuilder target, DataType type, Column source, int first, int end) {
-    if (repeats > 1
-        && source.type().equals(type)) {
+    if (repeats > 1 && source.type().equals(type)) {
       target.repeat(source, first, repeats);
       return;
     }

@@ -128,6 +128,10 @@ public final class DataframeCursor {
   private void startRow(long at) {
     row++;
     time = at;
+    // Without filling, no past cell is needed, and each would keep its chunk in memory.
+    for (int i = 0; !query.fill && i < touched.size(); i++) {
+      touched.get(i).latest.set(window, null);
+    }
     touched.clear();
     anyShown = false;
   }

@@ -33,7 +33,7 @@ final class Latest {
     this.component = component;
   }
 
-  void set(Window current, CellRef passed) {
+  void set(Window current, @Nullable CellRef passed) {
     window = current;
     cell = passed;
   }

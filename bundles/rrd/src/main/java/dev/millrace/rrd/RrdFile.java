@@ -78,6 +78,20 @@ public final class RrdFile {
   }
 
   /**
+   * The size of a file's footer, which tells what using it would cost; the greatest long if it has
+   * none.
+   */
+  public static long footerBytes(ByteSource bytes) throws IOException {
+    long at = bytes.size() - Framing.TRAILER_BYTES;
+    Framing.Trailer trailer =
+        at < Framing.HEADER_BYTES
+            ? null
+            : Framing.Trailer.read(
+                new ChunkLoader(bytes, DamagePolicy.STOP).read(at, Framing.TRAILER_BYTES), 0);
+    return trailer == null ? Long.MAX_VALUE : trailer.length();
+  }
+
+  /**
    * What reading a file through has found.
    *
    * @param soundBytes where its last sound message ends

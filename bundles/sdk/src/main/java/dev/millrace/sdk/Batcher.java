@@ -58,7 +58,7 @@ final class Batcher {
     boolean forgotten;
 
     Entity(String path) {
-      this.path = EntityPath.parse(path);
+      this.path = Checks.entity(path);
     }
   }
 
@@ -124,7 +124,7 @@ final class Batcher {
         outbox.countDropped(1);
         return true;
       }
-      OpenRows form = formOf(entity, row, time.timelines);
+      OpenRows form = formOf(entity, row, time.timelines, bytes);
       long before = form.rowCount() == 0 ? 0 : form.heapBytes();
       form.add(time.times, row, bytes);
       long growth = form.heapBytes() - before;
@@ -146,13 +146,22 @@ final class Batcher {
     }
   }
 
-  private static OpenRows formOf(Entity entity, Components row, Timeline[] timelines) {
+  private OpenRows formOf(Entity entity, Components row, Timeline[] timelines, long rowBytes) {
     for (int i = entity.forms.size() - 1; i >= 0; i--) {
       if (entity.forms.get(i).takes(timelines, row)) {
         return entity.forms.get(i);
       }
     }
-    OpenRows form = new OpenRows(timelines, row, entity.forms.isEmpty() ? entity.expectedRows : 0);
+    OpenRows form =
+        new OpenRows(
+            timelines,
+            row,
+            entity.forms.isEmpty()
+                ? (int)
+                    Math.min(
+                        entity.expectedRows,
+                        Math.min(batching.bytes(), MAX_CHUNK_BYTES) / rowBytes + 1)
+                : 0);
     entity.forms.add(form);
     return form;
   }
@@ -167,10 +176,11 @@ final class Batcher {
       openBytes.addAndGet(-form.heapBytes());
       outbox.add(
           new Parcel(
-              () -> cut(form.toChunk(entity.path), batching.maxRowsIfUnsorted()),
-              form.rowCount(),
-              form.heapBytes(),
-              form.isStatic()));
+                  () -> cut(form.toChunk(entity.path), batching.maxRowsIfUnsorted()),
+                  form.rowCount(),
+                  form.heapBytes(),
+                  form.isStatic())
+              .replacing(form.slot(entity.path)));
     }
     entity.forms.clear();
     entity.rows = 0;

@@ -4,7 +4,6 @@ import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkId;
 import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.ComponentSpec;
-import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.RowId;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.ColumnBuilder;
@@ -23,6 +22,9 @@ final class ColumnChunks {
   private ColumnChunks() {}
 
   static Chunk of(String entity, Times times, Components[] parts) {
+    if (times == null || parts == null) {
+      throw Components.wrong(String.valueOf(entity), "the times or the components are null");
+    }
     SortedMap<String, Column> cells = new TreeMap<>();
     List<ComponentSpec> specs = new ArrayList<>();
     for (Components part : parts) {
@@ -45,7 +47,7 @@ final class ColumnChunks {
     try {
       return Chunk.of(
           ChunkId.next(),
-          EntityPath.parse(entity),
+          Checks.entity(entity),
           new ChunkSchema(times.columns.keySet(), specs),
           Stream.of(List.of(ids.view()), times.columns.values(), cells.values())
               .flatMap(Collection::stream)

@@ -74,7 +74,7 @@ public class Components {
    * no class here.
    */
   public static Components of(ComponentDescriptor component, DataType type, List<?> instances) {
-    return single(ComponentSpec.of(component, type), instances);
+    return single(component, type, instances);
   }
 
   /**
@@ -82,7 +82,7 @@ public class Components {
    * makes of a vector.
    */
   public static Components of(ComponentDescriptor component, Column instances) {
-    return single(ComponentSpec.of(component, instances.type()), instances);
+    return single(component, instances == null ? null : instances.type(), instances);
   }
 
   private static ComponentDescriptor descriptor(@Nullable String name) {
@@ -90,15 +90,27 @@ public class Components {
   }
 
   private static Components custom(String name, TypeKind kind, Object values) {
-    return single(ComponentSpec.of(descriptor(name), DataType.of(kind)), values);
+    return single(descriptor(name), DataType.of(kind), values);
   }
 
-  private static Components single(ComponentSpec spec, Object instances) {
+  private static Components single(
+      @Nullable ComponentDescriptor component,
+      @Nullable DataType type,
+      @Nullable Object instances) {
     Components components = new Components();
-    if (spec.name().isEmpty()) {
+    if (component == null || component.component().isEmpty()) {
       components.refuse("a component needs a name");
+    } else if (type == null) {
+      components.refuse(component.component() + ": its type or its values are null");
+    } else {
+      try {
+        ComponentSpec spec = ComponentSpec.of(component, type);
+        Checks.component(spec);
+        components.put(spec, instances);
+      } catch (IllegalArgumentException | MillraceException e) {
+        components.refuse(component.component() + ": " + e.getMessage());
+      }
     }
-    components.put(spec, instances);
     return components;
   }
 
@@ -190,13 +202,16 @@ public class Components {
   }
 
   static Components join(String entity, Components[] parts) {
-    if (parts.length == 1) {
+    if (parts == null) {
+      throw wrong(String.valueOf(entity), "the components are null");
+    } else if (parts.length == 1) {
       return parts[0];
     }
     Components all = new Components();
     for (Components part : parts) {
       for (int i = 0; i < checked(entity, part).specs.length; i++) {
         int before = all.specs.length;
+        all.lengths = part.lengths != null ? part.lengths : all.lengths;
         all.put(part.specs[i], part.instances(i));
         if (all.specs.length == before) {
           throw wrong(entity, part.specs[i].name() + ": it is given twice");

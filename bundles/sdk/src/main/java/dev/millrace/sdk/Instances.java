@@ -1,12 +1,12 @@
 package dev.millrace.sdk;
 
-import java.nio.ByteBuffer;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.chunk.arrow.Values;
 import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -10,6 +10,7 @@ import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.arrow.DataType;
+import dev.millrace.chunk.arrow.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class OpenRows {
   /** About the heap of the objects around one column. */
-  private static final int COLUMN_BYTES = 200;
+  private static final int COLUMN_BYTES = 150;
 
   private final Timeline[] timelines;
   private final ComponentSpec[] specs;
@@ -36,6 +37,7 @@ final class OpenRows {
   private final @Nullable ColumnBuilder[] cells;
 
   private final long reservedBytes;
+  private final long fixedBytes;
   private long bytes;
 
   /**
@@ -49,15 +51,26 @@ final class OpenRows {
     this.instances = new ColumnBuilder[specs.length];
     this.cells = new ColumnBuilder[specs.length];
     long reserved = ids.reserve(expectedRows);
+    long columns = 2 + times.length;
     for (int i = 0; i < times.length; i++) {
       times[i] = new ColumnBuilder(timelines[i].type().arrowType());
       reserved += times[i].reserve(expectedRows);
     }
     for (int i = 0; i < specs.length; i++) {
       instances[i] = new ColumnBuilder(specs[i].type().element());
-      reserved += instances[i].reserve(expectedRows);
+      reserved += first.count(i) == 0 ? 0 : instances[i].reserve(expectedRows);
+      columns += 1 + columnsOf(specs[i].type().element());
     }
     this.reservedBytes = reserved;
+    this.fixedBytes = COLUMN_BYTES * columns;
+  }
+
+  private static int columnsOf(DataType type) {
+    int count = 1;
+    for (Field child : type.children()) {
+      count += columnsOf(child.type());
+    }
+    return count;
   }
 
   boolean takes(Timeline[] given, Components row) {
@@ -106,8 +119,18 @@ final class OpenRows {
     return timelines.length == 0;
   }
 
+  /**
+   * For static rows, what a later parcel must have to replace them; null if none can, as when they
+   * name frames.
+   */
+  @Nullable Object slot(EntityPath entity) {
+    return isStatic() && Stream.of(specs).noneMatch(spec -> spec.name().endsWith(":child_frame"))
+        ? List.of(entity, List.of(specs))
+        : null;
+  }
+
   long heapBytes() {
-    return Math.max(bytes, reservedBytes) + (long) COLUMN_BYTES * (2 + times.length + specs.length);
+    return Math.max(bytes, reservedBytes) + fixedBytes;
   }
 
   Chunk toChunk(EntityPath entity) {

@@ -50,12 +50,14 @@ public final class Recording implements AutoCloseable {
     return new RecordingBuilder(applicationId);
   }
 
-  void start() {
+  void start(boolean closesAtExit) {
     outbox.add(Parcel.of(Message.SetStoreInfo.of(id)));
     logStatic(PROPERTIES, RecordingInfo.startedAt(Instant.now()));
     batcher.start();
     try {
-      Runtime.getRuntime().addShutdownHook(closeAtExit);
+      if (closesAtExit) {
+        Runtime.getRuntime().addShutdownHook(closeAtExit);
+      }
     } catch (IllegalStateException exitingAlready) {
       return;
     }

@@ -40,6 +40,7 @@ public final class RecordingBuilder {
   private Consumer<String> problems =
       message -> System.getLogger("dev.millrace.sdk").log(System.Logger.Level.WARNING, message);
   private boolean live;
+  private boolean closeAtExit = true;
   private @Nullable Duration flushEvery;
   private @Nullable Long flushBytes;
   private @Nullable Long flushRows;
@@ -54,7 +55,7 @@ public final class RecordingBuilder {
     if (id == null || id.isEmpty()) {
       throw new IllegalArgumentException(what + " needs an id");
     }
-    return id;
+    return Checks.name("the id of " + what, id);
   }
 
   /** By default it is random. Processes that give the same one log to one recording. */
@@ -207,6 +208,15 @@ public final class RecordingBuilder {
     return this;
   }
 
+  /**
+   * Whether the recording is closed when the JVM exits, as it is by default. Turn it off to log
+   * from a shutdown hook of your own.
+   */
+  public RecordingBuilder closeAtExit(boolean on) {
+    closeAtExit = on;
+    return this;
+  }
+
   private static long atLeast(String setting, long value, long least) {
     if (value < least) {
       throw new IllegalArgumentException(setting + " must be at least " + least + ", not " + value);
@@ -248,7 +258,7 @@ public final class RecordingBuilder {
             Sinks.openAll(sinks), maxBytes - batching.maxOpenBytes(), whenFull, patience, problems);
     Recording recording =
         new Recording(StoreId.recording(applicationId, recordingId), outbox, batching, clock);
-    recording.start();
+    recording.start(closeAtExit);
     outbox.start();
     return recording;
   }

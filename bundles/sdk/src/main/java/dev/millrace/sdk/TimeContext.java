@@ -81,7 +81,7 @@ final class TimeContext {
     if (name == null || name.isEmpty()) {
       throw new IllegalArgumentException("a timeline needs a name");
     }
-    return new Timeline(name, type);
+    return new Timeline(Checks.name("the timeline", name), type);
   }
 
   void set(String name, TimeType type, long time) {

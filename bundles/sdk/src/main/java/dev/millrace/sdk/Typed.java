@@ -2,7 +2,6 @@ package dev.millrace.sdk;
 
 import dev.millrace.chunk.ComponentSpec;
 import dev.millrace.chunk.archetype.Archetype;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +66,8 @@ public abstract class Typed<T extends Typed<T>> extends Components {
       @Nullable Object values) {
     if (values == null) {
       return set("buffer", null);
+    } else if (model == null && this instanceof Image) {
+      return refuse("format", "the colour model is null");
     }
     byte[] bytes = PackedArrays.of(values);
     long needed = (long) width * height * (model == null ? 1 : model.channels) * channel.bytes;

@@ -98,7 +98,8 @@ final class ColumnGuess {
    * @param shown what the file's other columns say
    */
   @Nullable Boolean decimalComma(char delimiter, @Nullable Boolean shown) {
-    return (hasComma || delimiter == ';') ? shown
+    return (hasComma || delimiter == ';')
+        ? shown
         : Boolean.valueOf(delimiter != ',' && Boolean.TRUE.equals(shown));
   }
 

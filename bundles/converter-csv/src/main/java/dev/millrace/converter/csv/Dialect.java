@@ -37,7 +37,8 @@ record Dialect(char delimiter, int titleRows, int agreeing, int sampled) {
           lines.size()); // one column, perhaps of decimal commas
     }
     Dialect best = null;
-    for (int i = 0; i < DELIMITERS.length(); i++) { char delimiter = DELIMITERS.charAt(i);
+    for (int i = 0; i < DELIMITERS.length(); i++) {
+      char delimiter = DELIMITERS.charAt(i);
       Dialect tried = tryOut(delimiter, start, whole);
       best = best == null || tried.agreeing > best.agreeing ? tried : best;
       if (start.startsWith("sep=" + delimiter)) {

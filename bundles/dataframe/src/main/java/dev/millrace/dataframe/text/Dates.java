@@ -84,7 +84,8 @@ public final class Dates {
               zone == null || Character.isLetter(zone.charAt(0))
                   ? ZoneOffset.UTC
                   : ZoneOffset.of(zone));
-      return Math.addExact(Math.multiplyExact(seconds, 1_000_000_000L), time.toNanoOfDay() % 1_000_000_000);
+      return Math.addExact(
+          Math.multiplyExact(seconds, 1_000_000_000L), time.toNanoOfDay() % 1_000_000_000);
     } catch (DateTimeException | NumberFormatException | ArithmeticException noDate) {
       return NONE;
     }

@@ -24,6 +24,7 @@ import dev.millrace.rrd.wire.MessageDecoder;
 import dev.millrace.rrd.wire.Payload;
 import dev.millrace.rrd.wire.ProtoReader;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -31,12 +32,21 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a footer says of one store's chunks, which are numbered by their row in it. */
+/**
+ * What a footer says of one store's chunks, which are numbered by their row in it. For one thread.
+ */
 public final class Manifest {
   private record Bounds(Timeline timeline, Column starts, Column ends) {}
 
   /** A column that is true, or above zero, for the chunks that have a component. */
-  private record Presence(String component, Column values) {}
+  private record Presence(String component, Column values) {
+    boolean isIn(int chunk) {
+      return !values.isNull(chunk)
+          && (values.type().kind() == TypeKind.BOOL
+              ? values.getBoolean(chunk)
+              : values.getLong(chunk) != 0);
+    }
+  }
 
   private final StoreId store;
   private final List<Field> fields;
@@ -48,6 +58,8 @@ public final class Manifest {
   private final Column sizes;
   private final List<Bounds> timelines = new ArrayList<>();
   private final List<Presence> presences = new ArrayList<>();
+  private final Map<List<Object>, @Nullable ChunkSchema> schemas = new HashMap<>();
+  private final Map<String, EntityPath> paths = new HashMap<>();
   private final Map<EntityPath, Map<String, ComponentSpec>> components = new HashMap<>();
 
   /**
@@ -157,7 +169,7 @@ public final class Manifest {
   }
 
   public EntityPath entity(int chunk) {
-    return EntityPath.parse(entities.getString(chunk));
+    return paths.computeIfAbsent(entities.getString(chunk), EntityPath::parse);
   }
 
   public ChunkId id(int chunk) {
@@ -189,14 +201,22 @@ public final class Manifest {
 
   /** As {@link ChunkHandle#schema} describes it; null if the manifest does not tell. */
   public @Nullable ChunkSchema schema(int chunk) {
+    BitSet columnsUsed = new BitSet();
+    for (int i = 0; i < presences.size(); i++) {
+      columnsUsed.set(i, presences.get(i).isIn(chunk));
+    }
+    for (int i = 0; i < timelines.size(); i++) {
+      columnsUsed.set(presences.size() + i, !timelines.get(i).starts.isNull(chunk));
+    }
+    return schemas.computeIfAbsent(
+        List.of(entity(chunk), columnsUsed), unused -> buildSchema(chunk));
+  }
+
+  private @Nullable ChunkSchema buildSchema(int chunk) {
     Map<String, ComponentSpec> known = components.getOrDefault(entity(chunk), Map.of());
     Set<ComponentSpec> present = new HashSet<>();
     for (Presence presence : presences) {
-      Column values = presence.values;
-      if (!values.isNull(chunk)
-          && (values.type().kind() == TypeKind.BOOL
-              ? values.getBoolean(chunk)
-              : values.getLong(chunk) != 0)) {
+      if (presence.isIn(chunk)) {
         ComponentSpec spec = known.get(presence.component);
         if (spec == null) {
           return null;

@@ -2,6 +2,9 @@ package dev.millrace.sdk.delivery;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The parcels that one sink has not confirmed. The outbox's lock guards it. */
@@ -9,6 +12,8 @@ final class Backlog {
   private final Deque<Parcel> lasting = new ArrayDeque<>();
   private final Deque<Parcel> temporal = new ArrayDeque<>();
   private final Deque<Parcel> written = new ArrayDeque<>();
+
+  private long unsweptBytes;
 
   long bytes;
   long confirmedRows;
@@ -21,6 +26,7 @@ final class Backlog {
     progressNanos = bytes == 0 ? System.nanoTime() : progressNanos;
     (parcel.lasting ? lasting : temporal).add(parcel);
     bytes += parcel.bytes;
+    unsweptBytes += parcel.slot == null ? 0 : parcel.bytes;
   }
 
   /** The number of the first that is yet to be written. */
@@ -67,6 +73,9 @@ final class Backlog {
    * parcel of each kind stays, whatever its size.
    */
   void shrinkTo(long maxBytes) {
+    if (unsweptBytes > maxBytes / 16) {
+      forgetReplaced();
+    }
     while (bytes > maxBytes && temporal.size() > 1) {
       drop(temporal.remove());
     }
@@ -77,6 +86,22 @@ final class Backlog {
     while (bytes - others > maxBytes && lasting.size() > 2) {
       drop(lasting.removeLast());
     }
+  }
+
+  /** Static values that newer ones replace are no loss. */
+  private void forgetReplaced() {
+    Set<Object> filled = new HashSet<>();
+    List<Parcel> oldestFirst = List.copyOf(lasting);
+    lasting.clear();
+    for (int i = oldestFirst.size() - 1; i >= 0; i--) {
+      Parcel parcel = oldestFirst.get(i);
+      if (parcel.slot == null || filled.add(parcel.slot)) {
+        lasting.addFirst(parcel);
+      } else {
+        bytes -= parcel.bytes;
+      }
+    }
+    unsweptBytes = 0;
   }
 
   private long writtenBytes() {

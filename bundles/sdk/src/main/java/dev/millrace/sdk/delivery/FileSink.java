@@ -85,6 +85,15 @@ final class FileSink implements Sink {
 
   @Override
   public void close() throws IOException {
-    try { if (writer != null && !broken) { writer.finish(); sync(); } } finally { if (file != null) { target.close(); } }
+    try {
+      if (writer != null && !broken) {
+        writer.finish();
+        sync();
+      }
+    } finally {
+      if (file != null) {
+        target.close();
+      }
+    }
   }
 }

@@ -124,7 +124,11 @@ public final class Outbox {
     return !full || waitForRoom();
   }
 
+  /** A sink's own thread, which logs from a listener, would wait for itself. */
   private synchronized boolean waitForRoom() {
+    if (lanes.stream().anyMatch(lane -> lane.thread.equals(Thread.currentThread()))) {
+      return true;
+    }
     try {
       for (review(); full && lastFlush == Long.MAX_VALUE; review()) {
         wait(POLL_MILLIS);
@@ -157,7 +161,7 @@ public final class Outbox {
 
   public synchronized Delivery flush(Duration timeout) {
     if (outcome != null) {
-      return outcome;
+      return outcome == Delivery.TIMED_OUT ? Delivery.REFUSED : judge(reportedLosses);
     }
     long flush = ++flushes;
     long known = reportedLosses;

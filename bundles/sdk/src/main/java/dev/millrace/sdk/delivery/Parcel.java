@@ -16,6 +16,8 @@ public final class Parcel {
   /** Whether it is kept when the oldest data is dropped. */
   final boolean lasting;
 
+  @Nullable Object slot;
+
   /** Set by the outbox. */
   long number;
 
@@ -27,6 +29,12 @@ public final class Parcel {
     this.rows = rows;
     this.bytes = bytes;
     this.lasting = lasting;
+  }
+
+  /** Says that it makes an earlier parcel with an equal slot needless. */
+  public Parcel replacing(@Nullable Object place) {
+    slot = place;
+    return this;
   }
 
   public static Parcel of(Message command) {

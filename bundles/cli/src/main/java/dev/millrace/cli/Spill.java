@@ -1,0 +1,146 @@
+package dev.millrace.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.ingest.IngestSession;
+import dev.millrace.api.ingest.IngestStats;
+import dev.millrace.api.ingest.MessageBatch;
+import dev.millrace.api.ingest.MessageSource;
+import dev.millrace.api.store.ChunkSource;
+import dev.millrace.api.store.ChunkStore;
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreView;
+import dev.millrace.chunk.ChunkLimits;
+import dev.millrace.query.Excerpt;
+import dev.millrace.query.TimeOrder;
+import dev.millrace.rrd.RrdFile;
+import dev.millrace.rrd.RrdWriter;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Loads into the store, and whenever that has taken half of the memory, moves all of it to a
+ * temporary file.
+ */
+final class Spill implements Loader.Target, AutoCloseable {
+  private final Services services;
+  private final long memoryBytes;
+  private final @Nullable String timeline;
+  private final List<ByteSource> files = new ArrayList<>();
+  private final List<Path> paths = new ArrayList<>();
+
+  /** With a timeline, the files suit a query on it. */
+  Spill(Services services, long memoryBytes, @Nullable String timeline) {
+    this.services = services;
+    this.memoryBytes = memoryBytes;
+    this.timeline = timeline;
+  }
+
+  @Override
+  public IngestStats ingest(MessageSource source, DamagePolicy onDamage)
+      throws InterruptedException {
+    ChunkStore store = services.store();
+    IngestStats stats = IngestStats.NONE;
+    while (true) {
+      AtomicBoolean full = new AtomicBoolean();
+      stats =
+          stats.plus(
+              services
+                  .ingestor()
+                  .ingest(
+                      maxMessages -> {
+                        full.set(store.snapshot().bytes() > memoryBytes / 2);
+                        return full.get() ? null : source.next(maxMessages);
+                      },
+                      onDamage));
+      if (!full.get()) {
+        return stats;
+      }
+      spill();
+    }
+  }
+
+  private void spill() throws InterruptedException {
+    List<StoreView> stores = services.store().snapshot().stores();
+    Path folder =
+        Path.of(
+            Objects.requireNonNullElse(
+                System.getenv("TMPDIR"), System.getProperty("java.io.tmpdir")));
+    try {
+      Path path = Files.createTempFile(folder, "millrace-spill-", ".rrd");
+      path.toFile().deleteOnExit();
+      paths.add(path);
+      try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(path), 1 << 18)) {
+        RrdWriter writer = new RrdWriter(out, true);
+        if (timeline == null) {
+          Excerpt.copyAll(stores, ChunkLimits.DEFAULT, writer::writeUnchecked);
+        } else {
+          stores.forEach(store -> TimeOrder.copy(store, timeline, writer::writeUnchecked));
+        }
+        writer.finish();
+      }
+      files.add(ByteSource.of(path));
+    } catch (IOException | UncheckedIOException e) {
+      throw new InputException(
+          folder.toString(),
+          "cannot hold what does not fit in memory: "
+              + InputException.describe(
+                  e instanceof IOException failure
+                      ? failure
+                      : (IOException) requireNonNull(e.getCause()))
+              + "; TMPDIR names another folder");
+    }
+    // The infos stay, or the next file would be given others, which would count.
+    IngestSession session = services.ingestor().open(DamagePolicy.STOP);
+    session.submit(
+        MessageBatch.of(
+            stores.stream()
+                .<Message>flatMap(
+                    store ->
+                        Stream.concat(
+                            Stream.of(new Message.DropStore(store.id())),
+                            Stream.ofNullable(store.info())))
+                .toList()));
+    session.flush();
+  }
+
+  /**
+   * The parts of stores that are in the files. If there are any, the rest goes there too, which
+   * leaves the memory to the reader.
+   */
+  List<ChunkSource> finish() throws IOException, InterruptedException {
+    if (!files.isEmpty()) {
+      spill();
+    }
+    List<ChunkSource> parts = new ArrayList<>();
+    for (ByteSource file : files) {
+      parts.addAll(
+          RrdFile.stores(file)
+              .orElseGet(() -> RrdFile.scan(file, DamagePolicy.STOP, warning -> {}).stores()));
+    }
+    return parts;
+  }
+
+  @Override
+  public void close() throws IOException {
+    for (ByteSource file : files) {
+      file.close();
+    }
+    for (Path path : paths) {
+      Files.deleteIfExists(path);
+    }
+  }
+}
