@@ -18,6 +18,7 @@
     <module>cnf/arrow-format</module>
     <module>cnf/arrow-vector</module>
     <module>cnf/grpc</module>
+    <module>cnf/picocli</module>
     <module>bundles/chunk</module>
     <module>bundles/api</module>
     <module>bundles/store</module>
@@ -59,6 +60,7 @@
     <jackson.version>2.22.4</jackson.version>
     <netty.version>4.2.21.Final</netty.version>
     <pax-exam.version>4.14.0</pax-exam.version>
+    <picocli.version>4.7.7</picocli.version>
   </properties>
 
   <dependencyManagement>
@@ -103,11 +105,6 @@
         <groupId>at.yawk.lz4</groupId>
         <artifactId>lz4-java</artifactId>
         <version>1.14.1</version>
-      </dependency>
-      <dependency>
-        <groupId>info.picocli</groupId>
-        <artifactId>picocli</artifactId>
-        <version>4.7.7</version>
       </dependency>
       <dependency>
         <groupId>com.fasterxml.jackson.core</groupId>

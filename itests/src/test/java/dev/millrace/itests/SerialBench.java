@@ -53,10 +53,18 @@ public final class SerialBench {
     }
   }
 
+  private static long ofThreads(String name) {
+    return Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> thread.getName().startsWith(name))
+        .mapToLong(thread -> THREADS.getThreadCpuTime(thread.getId()))
+        .sum();
+  }
+
   private static double floor(Path file) throws IOException {
     byte[] target = new byte[64 << 20];
     long start = System.nanoTime();
-    try (ByteSource bytes = ByteSource.of(file)) {
+    // As a stream, which is not read ahead.
+    try (ByteSource bytes = ByteSource.of("file", new java.io.FileInputStream(file.toFile()))) {
       FrameScanner scanner = new FrameScanner(bytes, warning -> {});
       for (FrameScanner.Found found = scanner.advance();
           found == FrameScanner.Found.MESSAGE;
@@ -78,8 +86,8 @@ public final class SerialBench {
   }
 
   /**
-   * The nanoseconds of the reader, under the lock, and of the reader and the workers together.
-   * Java's collector is in none.
+   * The nanoseconds of the reader, under the lock, and of the reader, its helpers and the workers
+   * together. Java's collector is in none.
    */
   private static double[] shares(Path file) throws Exception {
     System.gc();
@@ -94,14 +102,11 @@ public final class SerialBench {
         jdk.jfr.Recording recording = new jdk.jfr.Recording()) {
       recording.enable("millrace.Stage");
       recording.start();
+      long workers = -ofThreads("ForkJoinPool");
       long reader = -THREADS.getCurrentThreadCpuTime();
       pipeline.ingest(Recordings.reader(bytes), DamagePolicy.STOP);
       reader += THREADS.getCurrentThreadCpuTime();
-      long workers =
-          Thread.getAllStackTraces().keySet().stream()
-              .filter(thread -> thread.getName().startsWith("millrace-partitioned"))
-              .mapToLong(thread -> THREADS.getThreadCpuTime(thread.getId()))
-              .sum();
+      workers += ofThreads("millrace-partitioned") + ofThreads("ForkJoinPool");
       recording.dump(events);
       long locked =
           RecordingFile.readAllEvents(events).stream()

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The timelines and components of a chunk, each sorted by name. Without timelines it is static. */
 public final class ChunkSchema {
+  /** The component that hides older values. */
+  public static final String CLEAR = "Clear:is_recursive";
+
   private static final AtomicLong TOKENS = new AtomicLong();
 
   private final List<Timeline> timelines;
@@ -20,6 +23,7 @@ public final class ChunkSchema {
   private final String[] timelineNames;
   private final String[] componentNames;
   private final int hash;
+  private final boolean hasClear;
 
   /**
    * Schemas with one token are equal. Two that turn out equal settle on the lower, so that the
@@ -48,6 +52,7 @@ public final class ChunkSchema {
     this.timelineNames = timelinesByName.keySet().toArray(new String[0]);
     this.componentNames = componentsByName.keySet().toArray(new String[0]);
     this.hash = this.timelines.hashCode() * 31 + this.components.hashCode();
+    hasClear = componentIndex(CLEAR) >= 0;
   }
 
   private static void requireNew(@Nullable Object earlier, String what, String name) {
@@ -70,6 +75,11 @@ public final class ChunkSchema {
 
   public int componentCount() {
     return componentNames.length;
+  }
+
+  /** Whether it has the component {@value #CLEAR}. */
+  public boolean hasClear() {
+    return hasClear;
   }
 
   public boolean isStatic() {

@@ -69,7 +69,18 @@ public final class EntityPath implements Comparable<EntityPath> {
     if (text.equals(other.text)) {
       return 0;
     }
-    int order = PathOrder.compare(parts(), other.parts());
+    // Neighbours in a sort share most of their parts, which need not be taken apart.
+    int shared = 0;
+    for (int i = 0;
+        i < Math.min(text.length(), other.text.length())
+            && text.charAt(i) == other.text.charAt(i)
+            && text.charAt(i) != '\\';
+        i++) {
+      shared = text.charAt(i) == '/' ? i : shared;
+    }
+    int order =
+        PathOrder.compare(
+            PathText.split(text.substring(shared)), PathText.split(other.text.substring(shared)));
     return order != 0 ? order : text.compareTo(other.text);
   }
 

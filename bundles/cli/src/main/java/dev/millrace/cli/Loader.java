@@ -50,7 +50,7 @@ final class Loader {
   @Option(
       names = "--queue-capacity",
       paramLabel = "N",
-      description = "Messages that may be read and not yet stored. Default: 500 per core.")
+      description = "Messages that may be read and not yet stored. Default: 1000 per core.")
   @Nullable Integer queueCapacity;
 
   @Mixin DamageOption damage = new DamageOption();

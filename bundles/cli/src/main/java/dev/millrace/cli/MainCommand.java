@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 
@@ -70,15 +71,26 @@ final class MainCommand {
     commands.put("strategy", new StrategyCommand());
     commands.put("plugins", new PluginsCommand());
     commands.put("bench", new BenchCommand());
-    // Reading a command's annotations takes a while, so the others are left unread.
+    // Reading a command's options takes a while. A list of the commands needs none of them.
+    boolean listing =
+        arguments.length == 0
+            || (arguments.length == 1
+                && Set.of("-h", "--help", "-V", "--version").contains(arguments[0]));
     if (arguments.length > 0 && commands.containsKey(arguments[0])) {
       commands.keySet().retainAll(Set.of(arguments[0]));
     }
     CommandLine line = new CommandLine(new MainCommand());
     for (Subcommand command : commands.values()) {
-      line.addSubcommand(command);
+      line.addSubcommand(listing ? outline(command) : command);
     }
     return line.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+  }
+
+  private static CommandSpec outline(Subcommand command) {
+    Command about = command.getClass().getAnnotation(Command.class);
+    CommandSpec spec = CommandSpec.create().name(about.name()).aliases(about.aliases());
+    spec.usageMessage().description(about.description());
+    return spec;
   }
 
   static int run(String[] arguments, Services services, Terminal terminal) {

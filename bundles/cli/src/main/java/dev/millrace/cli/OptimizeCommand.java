@@ -7,6 +7,7 @@ import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
 import dev.millrace.query.Excerpt;
+import dev.millrace.rrd.ParallelWriter;
 import dev.millrace.rrd.RrdWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -107,9 +108,10 @@ final class OptimizeCommand implements Subcommand {
       Excerpt excerpt, List<ChunkSource> stores, OutputStream out, Terminal terminal)
       throws IOException {
     RrdWriter writer = new RrdWriter(out);
-    excerpt.copy(stores, writer::writeUnchecked);
+    ParallelWriter parallel = new ParallelWriter(writer);
+    excerpt.copy(stores, parallel);
     excerpt.finish().forEach(terminal::warn);
-    writer.finish();
+    parallel.finish();
     return writer;
   }
 

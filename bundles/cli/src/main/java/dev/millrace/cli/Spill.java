@@ -16,6 +16,7 @@ import dev.millrace.api.store.StoreView;
 import dev.millrace.chunk.ChunkLimits;
 import dev.millrace.query.Excerpt;
 import dev.millrace.query.TimeOrder;
+import dev.millrace.rrd.ParallelWriter;
 import dev.millrace.rrd.RrdFile;
 import dev.millrace.rrd.RrdWriter;
 import java.io.BufferedOutputStream;
@@ -84,11 +85,11 @@ final class Spill implements Loader.Target, AutoCloseable {
       path.toFile().deleteOnExit();
       paths.add(path);
       try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(path), 1 << 18)) {
-        RrdWriter writer = new RrdWriter(out, true);
+        ParallelWriter writer = new ParallelWriter(new RrdWriter(out, true));
         if (timeline == null) {
-          Excerpt.copyAll(stores, ChunkLimits.DEFAULT, writer::writeUnchecked);
+          Excerpt.copyAll(stores, ChunkLimits.DEFAULT, writer);
         } else {
-          stores.forEach(store -> TimeOrder.copy(store, timeline, writer::writeUnchecked));
+          stores.forEach(store -> TimeOrder.copy(store, timeline, writer));
         }
         writer.finish();
       }

@@ -2,11 +2,12 @@ package dev.millrace.query;
 
 import dev.millrace.api.store.CellRef;
 import dev.millrace.chunk.Cell;
+import dev.millrace.chunk.ChunkSchema;
 import org.jspecify.annotations.Nullable;
 
 /** What a Clear hides. It is an ordinary component in the store, and takes effect in queries. */
 final class Clears {
-  static final String COMPONENT = "Clear:is_recursive";
+  static final String COMPONENT = ChunkSchema.CLEAR;
 
   private Clears() {}
 

@@ -4,6 +4,7 @@ import dev.millrace.api.store.CellRef;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.RowRun;
 import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeRange;
 import java.util.ArrayList;
@@ -23,7 +24,7 @@ public final class Queries {
   public static @Nullable CellRef latestAt(
       ChunkSource source, EntityPath entity, String component, String timeline, long time) {
     CellRef found = stored(source, entity, component, timeline, time);
-    if (found == null || component.equals(Clears.COMPONENT)) {
+    if (found == null || !source.mayHaveClears() || component.equals(Clears.COMPONENT)) {
       return found;
     }
     for (EntityPath path = entity; path != null; path = path.parent()) {
@@ -61,15 +62,26 @@ public final class Queries {
       }
     }
     List<CellRef> cells = new ArrayList<>();
+    ChunkSchema schema = null;
+    int column = -1;
+    CellRef last = null;
+    long lastTime = 0;
     for (RowMerge.Lane<EntityPath> lane = rows.first(); lane != null; lane = rows.next()) {
       Chunk chunk = lane.run.chunk();
-      int column = chunk.schema().componentIndex(component);
-      if (column >= 0 && !chunk.cells(column).isNull(lane.run.row())) {
-        CellRef cell = new CellRef(chunk, lane.run.row(), column);
-        // A file may hold a cell twice.
-        if (cells.isEmpty() || cell.isAfter(cells.get(cells.size() - 1), timeline)) {
-          cells.add(cell);
-        }
+      int row = lane.run.row();
+      if (!chunk.schema().equals(schema)) {
+        schema = chunk.schema();
+        column = schema.componentIndex(component);
+      }
+      // A file may hold a cell twice.
+      if (column >= 0
+          && !chunk.cells(column).isNull(row)
+          && (last == null
+              || lane.time != lastTime
+              || chunk.compareRowIds(row, last.chunk(), last.row()) != 0)) {
+        last = new CellRef(chunk, row, column);
+        lastTime = lane.time;
+        cells.add(last);
       }
     }
     return cells;

@@ -13,6 +13,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes an .rrd stream that Rerun 0.31 and later read, with a full footer. For one thread. It
@@ -20,6 +21,7 @@ import java.util.Map;
  */
 public final class RrdWriter {
   private final OutputStream out;
+  private final boolean checksums;
   private final MessageEncoder encoder;
   private final Map<StoreId, ManifestBuilder> manifests = new LinkedHashMap<>();
   private long offset;
@@ -36,20 +38,30 @@ public final class RrdWriter {
    */
   public RrdWriter(OutputStream out, boolean checksums) throws IOException {
     this.out = out;
-    this.encoder = new MessageEncoder(true, checksums);
+    this.checksums = checksums;
+    this.encoder = newEncoder();
 
     write(Framing.header(), Framing.HEADER_BYTES);
   }
 
   /** Writes one message as it is. A store that has had no info yet is given one first. */
   public void write(Message message) throws IOException {
+    write(message, null);
+  }
+
+  MessageEncoder newEncoder() {
+    return new MessageEncoder(true, checksums);
+  }
+
+  /** Likewise, with its bytes if they are at hand. */
+  void write(Message message, MessageEncoder.@Nullable Encoded ready) throws IOException {
     if (!manifests.containsKey(message.store())) {
       manifests.put(message.store(), new ManifestBuilder(message.store()));
       if (!(message instanceof Message.SetStoreInfo)) {
         write(Message.SetStoreInfo.of(message.store()));
       }
     }
-    MessageEncoder.Encoded encoded = encoder.encode(message);
+    MessageEncoder.Encoded encoded = ready != null ? ready : encoder.encode(message);
     long at = frame(encoded.kind(), encoded.array(), encoded.at(), encoded.length());
 
     if (message instanceof Message.AddChunk add) {

@@ -60,6 +60,7 @@ final class Partition {
       ages.written(entity);
     }
     entity.lastCommit = tally.commit;
+    shard.hadClears |= message.chunk().schema().hasClear();
     long rowsBefore = tally.temporalRows;
     entity.add(message.chunk(), tally);
     if (ageing && !entity.hasHistory() && tally.temporalRows > rowsBefore) {

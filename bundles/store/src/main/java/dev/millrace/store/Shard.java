@@ -5,8 +5,9 @@ import dev.millrace.chunk.EntityPath;
 import dev.millrace.store.index.PersistentMap;
 
 /** The entities of one store that fall into one partition, as of one commit. */
-record Shard(PersistentMap<EntityPath, Entity> entities, long bytes, long historyBytes) {
-  static final Shard EMPTY = new Shard(PersistentMap.empty(), 0, 0);
+record Shard(
+    PersistentMap<EntityPath, Entity> entities, long bytes, long historyBytes, boolean hadClears) {
+  static final Shard EMPTY = new Shard(PersistentMap.empty(), 0, 0, false);
 
   /** The partition of an entity. */
   static int of(StoreId store, EntityPath entity, int partitions) {

@@ -30,6 +30,7 @@ final class ShardWriter {
   private final List<EntityWriter> changed = new ArrayList<>();
   private final Map<String, Long> collectedTimes = new HashMap<>();
   private PersistentMap<EntityPath, Entity> published = PersistentMap.empty();
+  boolean hadClears;
   private long entityBytes;
   private long historyBytes;
   private long lostEntities;
@@ -88,7 +89,11 @@ final class ShardWriter {
         store,
         entities.isEmpty()
             ? Shard.EMPTY
-            : new Shard(published, FIXED_BYTES + published.heapBytes() + entityBytes, historyBytes),
+            : new Shard(
+                published,
+                FIXED_BYTES + published.heapBytes() + entityBytes,
+                historyBytes,
+                hadClears),
         lost);
   }
 }

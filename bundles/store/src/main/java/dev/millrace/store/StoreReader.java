@@ -43,6 +43,16 @@ final class StoreReader implements StoreView {
     return state.heapBytes();
   }
 
+  @Override
+  public boolean mayHaveClears() {
+    for (int i = 0; i < state.shards().size(); i++) {
+      if (state.shards().get(i).hadClears()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private List<Entity> allEntities() {
     List<Entity> entities = new ArrayList<>();
     for (Shard shard : state.shards()) {

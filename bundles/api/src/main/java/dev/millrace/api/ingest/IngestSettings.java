@@ -25,7 +25,7 @@ public record IngestSettings(String strategy, int workers, int queueMessages, lo
   public static IngestSettings defaults() {
     int cores = Math.min(Runtime.getRuntime().availableProcessors(), MAX_WORKERS);
     long bytes = Math.min(Math.max(cores, 2) * (8L << 20), Runtime.getRuntime().maxMemory() / 16);
-    return new IngestSettings("partitioned", cores, Math.max(cores, 2) * 500, bytes);
+    return new IngestSettings("partitioned", cores, Math.max(cores, 2) * 1000, bytes);
   }
 
   public IngestSettings withStrategy(String name) {

@@ -37,6 +37,11 @@ public interface ChunkSource {
     return Horizon.NONE;
   }
 
+  /** False if it is known to have no Clear, which spares a query the look at every ancestor. */
+  default boolean mayHaveClears() {
+    return true;
+  }
+
   /** The entities that have data, in no order. */
   List<EntityPath> entities();
 

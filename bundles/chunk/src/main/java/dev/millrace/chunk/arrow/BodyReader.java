@@ -2,6 +2,7 @@ package dev.millrace.chunk.arrow;
 
 import dev.millrace.chunk.error.Limits;
 import dev.millrace.chunk.error.MalformedDataException;
+import dev.millrace.chunk.error.MillraceException;
 import java.util.Objects;
 import org.osgi.annotation.versioning.ConsumerType;
 
@@ -89,6 +90,11 @@ public abstract class BodyReader {
     } else if (type.layout == Layout.DENSE_UNION) {
       offsetsAt = takeBuffer(values);
     }
+    boolean single =
+        type.layout == Layout.LIST
+            && type.width == 4
+            && nullCount == 0
+            && Steps.areIn(body, offsetsAt, length);
     Column column =
         new Column(
             type,
@@ -96,8 +102,8 @@ public abstract class BodyReader {
             nullCount,
             nullCount == 0 ? Bytes.EMPTY : body,
             validityAt,
-            offsetsAt < 0 ? Bytes.EMPTY : body,
-            Math.max(offsetsAt, 0),
+            single ? Steps.SHARED : offsetsAt < 0 ? Bytes.EMPTY : body,
+            single ? 0 : Math.max(offsetsAt, 0),
             dataBytes < 0 ? Bytes.EMPTY : body,
             dataAt,
             (int) Math.max(dataBytes, 0),

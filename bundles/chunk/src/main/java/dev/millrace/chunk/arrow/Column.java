@@ -32,8 +32,6 @@ public final class Column {
    */
   static final Column[] NO_CHILDREN = {};
 
-  private static final int SHARED_STEPS = 1 << 16;
-
   /** The longest value that a view holds in itself. */
   static final int INLINE_BYTES = 12;
 
@@ -272,7 +270,7 @@ public final class Column {
     if (listType.kind() != TypeKind.LIST || !listType.element().equals(type)) {
       throw new IllegalArgumentException(listType + " is no list of " + type);
     }
-    byte[] steps = length <= SHARED_STEPS ? Steps.SHARED : Steps.upTo(length);
+    byte[] steps = length <= Steps.MAX_LENGTH ? Steps.SHARED : Steps.upTo(length);
     Column[] items = {this};
     return new Column(listType, length, 0, Bytes.EMPTY, 0, steps, 0, Bytes.EMPTY, 0, 0, items);
   }
@@ -352,25 +350,8 @@ public final class Column {
     return array == counted || array.length == 0 ? 0 : Footprint.array(array.length);
   }
 
-  /**
-   * The offsets of lists of one. Most columns of them share an array, which would otherwise be a
-   * third of a column of numbers.
-   */
-  private static final class Steps {
-    static final byte[] SHARED = upTo(SHARED_STEPS);
-
-    static byte[] upTo(int length) {
-      byte[] steps =
-          new byte[Limits.check("a column's size", (length + 1L) * 4, Limits.MESSAGE_BYTES)];
-      for (int i = 0; i <= length; i++) {
-        Bytes.putInt(steps, i * 4, i);
-      }
-      return steps;
-    }
-  }
-
   @SuppressWarnings("ReferenceEquality") // it is one array
-  private boolean hasSharedSteps() {
-    return offsets.length == 4 * SHARED_STEPS + 4 && offsets == Steps.SHARED;
+  boolean hasSharedSteps() {
+    return offsets == Steps.SHARED;
   }
 }

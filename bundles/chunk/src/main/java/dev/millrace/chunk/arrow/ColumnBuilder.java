@@ -25,7 +25,9 @@ public final class ColumnBuilder {
   /** Empty until the first null. */
   private byte[] validity = Bytes.EMPTY;
 
+  /** Never written to while it is {@link Steps#SHARED}. */
   private byte[] offsets = Bytes.EMPTY;
+
   private byte[] data = Bytes.EMPTY;
   private int dataBytes;
 
@@ -99,6 +101,11 @@ public final class ColumnBuilder {
         putData(source.data, source.dataAt + start, source.offset(to) - start);
       }
       case LIST -> {
+        if (source.hasSharedSteps() && canShareSteps(count)) {
+          offsets = Steps.SHARED;
+          children[0].append(source.children[0], from, to);
+          break;
+        }
         int start = source.offset(from);
         appendOffsets(source, from, count, children[0].length - start);
         children[0].append(source.children[0], start, source.offset(to));
@@ -135,10 +142,9 @@ public final class ColumnBuilder {
    */
   public ColumnBuilder sizedLike(Column model) {
     data = grown(data, model.dataBytes);
-    offsets =
-        type.layout == Layout.LIST || type.layout == Layout.BINARY
-            ? grown(offsets, (model.length + 1L) * type.width)
-            : offsets;
+    if (type.layout == Layout.LIST || type.layout == Layout.BINARY) {
+      growOffsets((model.length + 1L) * type.width);
+    }
     for (int i = 0; i < children.length; i++) {
       children[i].sizedLike(model.children[i]);
     }
@@ -198,6 +204,21 @@ public final class ColumnBuilder {
     }
   }
 
+  @SuppressWarnings("ReferenceEquality") // it is one array
+  private boolean sharesSteps() {
+    return offsets == Steps.SHARED;
+  }
+
+  private boolean canShareSteps(int more) {
+    return (sharesSteps() || (length == 0 && type.width == 4))
+        && children[0].length == length
+        && length + more <= Steps.MAX_LENGTH;
+  }
+
+  private void growOffsets(long bytes) {
+    offsets = grown(sharesSteps() ? Arrays.copyOf(offsets, 4 * length + 4) : offsets, bytes);
+  }
+
   private void appendChildren(Column source, int from, int to) {
     for (int i = 0; i < children.length; i++) {
       children[i].append(source.children[i], from, to);
@@ -206,7 +227,7 @@ public final class ColumnBuilder {
 
   private void appendOffsets(Column source, int from, int count, int shift) {
     int width = type.width;
-    offsets = grown(offsets, (length + count + 1L) * width);
+    growOffsets((length + count + 1L) * width);
     byte[] target = offsets;
     byte[] origin = source.offsets;
     int read = source.offsetsAt + from * width;
@@ -270,7 +291,7 @@ public final class ColumnBuilder {
   }
 
   void putOffset(int index, int value) {
-    offsets = grown(offsets, (index + 1L) * type.width);
+    growOffsets((index + 1L) * type.width);
     Bytes.putInt(offsets, index * type.width, value);
   }
 
@@ -463,7 +484,9 @@ public final class ColumnBuilder {
 
   private static byte[] regrown(byte[] array, long bytes) {
     Limits.check("a column's size", bytes, MAX_ARRAY_BYTES);
-    long wanted = Math.max(bytes, array.length + (array.length >> 1L));
+    long wanted =
+        Math.max(
+            bytes, (long) array.length + (array.length < 4096 ? array.length : array.length >> 1));
 
     return Arrays.copyOf(array, (int) Math.min((wanted + 7) & -8, MAX_ARRAY_BYTES));
   }
@@ -490,7 +513,7 @@ public final class ColumnBuilder {
         nullCount,
         exact ? trimmed(bitmap, Bytes.bytesForBits(length)) : bitmap,
         0,
-        exact ? trimmed(offsets, (length + 1L) * type.width) : offsets,
+        exact && !sharesSteps() ? trimmed(offsets, (length + 1L) * type.width) : offsets,
         0,
         exact ? trimmed(data, dataBytes) : data,
         0,

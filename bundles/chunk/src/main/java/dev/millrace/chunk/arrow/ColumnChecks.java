@@ -37,7 +37,7 @@ final class ColumnChecks {
   }
 
   private static void checkOffsets(Column column, int limit) {
-    if (column.length == 0) {
+    if (column.length == 0 || (column.hasSharedSteps() && column.length <= limit)) {
       return;
     }
     int width = column.type.width;

@@ -2,8 +2,10 @@ package dev.millrace.rrd.footer;
 
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.ComponentDescriptor;
 import dev.millrace.chunk.ComponentSpec;
+import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.MetadataKeys;
 import dev.millrace.chunk.RowId;
 import dev.millrace.chunk.TimeColumn;
@@ -25,6 +27,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -41,10 +44,17 @@ public final class ManifestBuilder {
   private static final class Sparse {
     final Field field;
     final ColumnBuilder values;
+    boolean used;
 
     Sparse(String name, DataType type, boolean nullable, Map<String, String> metadata) {
       field = new Field(name, type, nullable, metadata);
       values = new ColumnBuilder(type);
+    }
+
+    /** Ready for a chunk's value. A column that never gets one is left out. */
+    ColumnBuilder use(int row) {
+      used = true;
+      return at(row);
     }
 
     ColumnBuilder at(int row) {
@@ -77,6 +87,9 @@ public final class ManifestBuilder {
   /** A manifest has room for one type per timeline name, which is the first seen. */
   private final Map<String, Timeline> timelines = new HashMap<>();
 
+  private final Map<ChunkSchema, List<Sparse>> columnsBySchema = new HashMap<>();
+  private @Nullable EntityPath lastEntity;
+  private @Nullable ChunkSchema lastSchema;
   private int row;
 
   public ManifestBuilder(StoreId store) {
@@ -97,25 +110,77 @@ public final class ManifestBuilder {
     offsets.values.addLong(offset);
     sizes.values.addLong(size);
     streamSizes.values.addLong(streamBytes);
-    for (int i = 0; i < chunk.schema().timelineCount(); i++) {
-      addTimeline(chunk, i);
+    Iterator<Sparse> columns = columnsOf(chunk.schema()).iterator();
+    for (int axis = 0; axis < chunk.schema().timelineCount(); axis++) {
+      TimeColumn times = chunk.times(axis);
+      addRange(columns, times.range());
+      for (int i = 0; i < chunk.schema().componentCount(); i++) {
+        Column cells = chunk.cells(i);
+        addRange(columns, cells.nullCount() < cells.length() ? rangeOfCells(times, cells) : null);
+        Sparse counts = columns.next();
+        if (cells.nullCount() < cells.length()) {
+          counts.use(row).addLong(cells.length() - cells.nullCount());
+        }
+      }
     }
-    for (ComponentSpec component : chunk.schema().components()) {
-      addComponent(chunk, component);
+    columns.forEachRemaining(flags -> flags.use(row).addBoolean(chunk.isStatic()));
+    if (chunk.isStatic()
+        || !chunk.entity().equals(lastEntity)
+        || !chunk.schema().equals(lastSchema)) {
+      chunk.schema().components().forEach(component -> addToSchema(chunk, component));
     }
+    lastEntity = chunk.entity();
+    lastSchema = chunk.schema();
     row++;
   }
 
-  private void addComponent(Chunk chunk, ComponentSpec component) {
+  /**
+   * The columns that a chunk of this schema may have a value in, in the order in which {@link #add}
+   * takes them.
+   */
+  private List<Sparse> columnsOf(ChunkSchema given) {
+    List<Sparse> known = columnsBySchema.get(given);
+    if (known != null) {
+      return known;
+    }
+    List<Sparse> columns = new ArrayList<>();
+    for (Timeline own : given.timelines()) {
+      Timeline timeline = timelines.computeIfAbsent(own.name(), unused -> own);
+      schema.computeIfAbsent(
+          List.of(ManifestNames.sanitised(timeline.name())), unused -> timeline.toField());
+      DataType type = timeline.type().arrowType();
+      for (String end : List.of(ManifestNames.START, ManifestNames.END)) {
+        columns.add(column(timelineColumns, timeline.name(), null, timeline.name() + end, type));
+      }
+      for (ComponentSpec component : given.components()) {
+        String name = timeline.name() + ":" + ManifestNames.of(component.descriptor());
+        for (String end : List.of(ManifestNames.START, ManifestNames.END, ManifestNames.CELLS)) {
+          columns.add(
+              column(
+                  componentColumns,
+                  timeline.name(),
+                  component.descriptor(),
+                  name + end,
+                  end.equals(ManifestNames.CELLS) ? COUNT : type));
+        }
+      }
+    }
+    for (ComponentSpec component : given.components()) {
+      columns.add(
+          column(
+              staticColumns,
+              ManifestNames.STATIC_INDEX,
+              component.descriptor(),
+              ManifestNames.of(component.descriptor()) + ManifestNames.HAS_STATIC,
+              FLAG));
+    }
+    columnsBySchema.put(given, columns);
+    return columns;
+  }
+
+  private void addToSchema(Chunk chunk, ComponentSpec component) {
     ComponentDescriptor descriptor = component.descriptor();
     String name = ManifestNames.of(descriptor);
-    column(
-            staticColumns,
-            ManifestNames.STATIC_INDEX,
-            descriptor,
-            name + ManifestNames.HAS_STATIC,
-            FLAG)
-        .addBoolean(chunk.isStatic());
     List<String> key = List.of(chunk.entity().toString(), component.name(), name);
     if (chunk.isStatic() || !schema.containsKey(key)) {
       Map<String, String> metadata = new HashMap<>(component.toField().metadata());
@@ -125,25 +190,6 @@ public final class ManifestBuilder {
       }
       schema.put(
           key, new Field(descriptor.columnName(chunk.entity()), component.type(), true, metadata));
-    }
-  }
-
-  private void addTimeline(Chunk chunk, int index) {
-    Timeline own = chunk.schema().timelines().get(index);
-    Timeline timeline = timelines.computeIfAbsent(own.name(), unused -> own);
-    schema.computeIfAbsent(
-        List.of(ManifestNames.sanitised(timeline.name())), unused -> timeline.toField());
-    TimeColumn times = chunk.times(index);
-    addRange(timelineColumns, timeline, null, timeline.name(), times.range());
-    for (int i = 0; i < chunk.schema().componentCount(); i++) {
-      Column cells = chunk.cells(i);
-      if (cells.nullCount() < cells.length()) {
-        ComponentDescriptor descriptor = chunk.schema().components().get(i).descriptor();
-        String name = timeline.name() + ":" + ManifestNames.of(descriptor);
-        addRange(componentColumns, timeline, descriptor, name, rangeOfCells(times, cells));
-        column(componentColumns, timeline.name(), descriptor, name + ManifestNames.CELLS, COUNT)
-            .addLong(cells.length() - cells.nullCount());
-      }
     }
   }
 
@@ -159,20 +205,17 @@ public final class ManifestBuilder {
     return new TimeRange(found.getMin(), found.getMax());
   }
 
-  private void addRange(
-      Map<List<String>, Sparse> group,
-      Timeline timeline,
-      @Nullable ComponentDescriptor descriptor,
-      String name,
-      TimeRange range) {
-    DataType type = timeline.type().arrowType();
-    column(group, timeline.name(), descriptor, name + ManifestNames.START, type)
-        .addLong(range.min());
-    column(group, timeline.name(), descriptor, name + ManifestNames.END, type).addLong(range.max());
+  private void addRange(Iterator<Sparse> columns, @Nullable TimeRange range) {
+    Sparse starts = columns.next();
+    Sparse ends = columns.next();
+    if (range != null) {
+      starts.use(row).addLong(range.min());
+      ends.use(row).addLong(range.max());
+    }
   }
 
-  /** Finds or makes a column, ready for the current chunk's value. */
-  private ColumnBuilder column(
+  /** Finds or makes a column. */
+  private static Sparse column(
       Map<List<String>, Sparse> group,
       String index,
       @Nullable ComponentDescriptor descriptor,
@@ -187,7 +230,7 @@ public final class ManifestBuilder {
           new Sparse(ManifestNames.sanitised(name), type, type.kind() != TypeKind.BOOL, metadata);
       group.put(key, column);
     }
-    return column.at(row);
+    return column;
   }
 
   /** About the size of the manifest so far. */
@@ -202,7 +245,7 @@ public final class ManifestBuilder {
         new ArrayList<>(List.of(entities, ids, statics, rowCounts, offsets, sizes, streamSizes));
     all.addAll(staticColumns.values());
     all.addAll(timelineColumns.values());
-    all.addAll(componentColumns.values());
+    componentColumns.values().stream().filter(column -> column.used).forEach(all::add);
     List<Field> fields = all.stream().map(column -> column.field).toList();
     List<Column> columns = all.stream().map(column -> column.at(row).view()).toList();
     Payload data = Payload.of(IpcWriter.write(fields, Map.of(), columns));

@@ -15,12 +15,15 @@ final class InputWindow {
   private long blockOffset;
   private int limit;
   private boolean ended;
+  private final ReadAhead ahead;
+  private long smallMoves;
 
   Block block = Block.take(0, pool);
   int position;
 
   InputWindow(ByteSource source) {
     this.source = source;
+    this.ahead = new ReadAhead(source, () -> Block.take(BLOCK_BYTES, pool));
   }
 
   /** The position, in bytes from the start of the input. */
@@ -38,15 +41,37 @@ final class InputWindow {
   boolean ensure(int bytes) {
     try {
       while (available() < bytes && !ended) {
-        if (limit == block.bytes.length) {
-          move(bytes);
+        if (limit < block.bytes.length || !takeAhead(bytes)) {
+          if (limit == block.bytes.length) {
+            move(bytes);
+          }
+          fill();
         }
-        fill();
       }
     } catch (IOException e) {
       throw new InputException(source.name(), blockOffset + limit, 0, InputException.describe(e));
     }
     return available() >= bytes;
+  }
+
+  /** Goes on with a block that another thread has read, if this is a file of small messages. */
+  private boolean takeAhead(int wanted) throws IOException {
+    smallMoves = wanted <= ReadAhead.HEAD_BYTES ? smallMoves + 1 : 0;
+    long next = blockOffset + limit;
+    long size = smallMoves > 4 ? source.size() : -1;
+    if (next >= size) {
+      return false;
+    }
+    ReadAhead.Piece piece = ahead.take(next, size);
+    int start = ReadAhead.HEAD_BYTES - available();
+    limit = piece.end().join();
+    System.arraycopy(
+        block.bytes, position, piece.block().bytes, start, ReadAhead.HEAD_BYTES - start);
+    block.release();
+    block = piece.block();
+    blockOffset = next - ReadAhead.HEAD_BYTES;
+    position = start;
+    return true;
   }
 
   /**

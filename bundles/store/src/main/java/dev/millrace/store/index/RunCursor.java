@@ -1,12 +1,16 @@
 package dev.millrace.store.index;
 
 import dev.millrace.chunk.Chunk;
+import org.jspecify.annotations.Nullable;
 
 /** A place in a run that moves forward. */
 final class RunCursor {
   private final AppendList<StoredChunk> chunks;
   private final AppendList<Segment> segments;
   private int index;
+
+  /** The segment's chunk, unless it mixes several. */
+  private @Nullable Chunk only;
 
   /** These three are meaningless once {@link #isDone}. */
   Segment segment;
@@ -20,6 +24,7 @@ final class RunCursor {
     this.segments = run.segments();
     index = from == Long.MIN_VALUE ? 0 : Math.max(0, run.segmentAtOrBefore(from - 1));
     segment = segments.get(index);
+    only = segment.onlyChunk(chunks);
     skip(from == Long.MIN_VALUE ? 0 : segment.countAtMost(chunks, from - 1));
   }
 
@@ -28,7 +33,7 @@ final class RunCursor {
   }
 
   Chunk chunk() {
-    return segment.chunk(chunks, position);
+    return only != null ? only : segment.chunk(chunks, position);
   }
 
   int row() {
@@ -43,8 +48,9 @@ final class RunCursor {
         return;
       }
       segment = segments.get(index);
+      only = segment.onlyChunk(chunks);
       position = 0;
     }
-    key = segment.key(chunks, position);
+    key = segment.keyAt(only, position);
   }
 }

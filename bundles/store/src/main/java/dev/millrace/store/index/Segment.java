@@ -1,5 +1,7 @@
 package dev.millrace.store.index;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.Chunks;
 import dev.millrace.chunk.arrow.Footprint;
@@ -125,18 +127,45 @@ final class Segment {
 
   /** How many rows have a key of at most {@code limit}. */
   int countAtMost(AppendList<StoredChunk> chunks, long limit) {
-    Chunk only = chunk(chunks, 0);
-    int low = lastKey <= limit ? size : 0;
-    int high = size;
-    while (low < high) {
+    if (limit < firstKey || limit >= lastKey) {
+      return limit < firstKey ? 0 : size;
+    }
+    Chunk only = onlyChunk(chunks);
+    // Times tend to be evenly spread, and each step of a bisection would miss the cache. So it
+    // begins at a guess, and widens.
+    int low =
+        (int)
+            (((double) limit - (double) firstKey)
+                / ((double) lastKey - (double) firstKey)
+                * (size - 1));
+    int high = Math.min(size - 1, low + 1);
+    for (int step = 1; keyAt(only, low) > limit; step *= 4) {
+      high = low;
+      low = Math.max(0, low - step);
+    }
+    for (int step = 1; keyAt(only, high) <= limit; step *= 4) {
+      low = high;
+      high = Math.min(size - 1, high + step);
+    }
+    while (high - low > 1) {
       int middle = (low + high) >>> 1;
-      if ((keys != null ? keys[middle] : keyOf(only, axis, row(middle))) <= limit) {
-        low = middle + 1;
+      if (keyAt(only, middle) <= limit) {
+        low = middle;
       } else {
         high = middle;
       }
     }
-    return low;
+    return high;
+  }
+
+  /** Null if it mixes chunks. */
+  @Nullable Chunk onlyChunk(AppendList<StoredChunk> chunks) {
+    return keys == null ? chunk(chunks, 0) : null;
+  }
+
+  /** Takes what {@link #onlyChunk} gives. */
+  long keyAt(@Nullable Chunk only, int position) {
+    return keys != null ? keys[position] : keyOf(requireNonNull(only), axis, row(position));
   }
 
   long heapBytes() {
