@@ -13,6 +13,8 @@ import dev.millrace.chunk.ChunkLimits;
 import dev.millrace.chunk.ComponentSpec;
 import dev.millrace.chunk.archetype.Archetypes;
 import dev.millrace.rrd.RrdFile;
+import dev.millrace.rrd.sorbet.ChunkDecoder;
+import dev.millrace.rrd.sorbet.ChunkEncoder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -65,6 +68,12 @@ class FixturesTest {
             .collect(Collectors.toSet());
     List<String> missing =
         Archetypes.all().stream()
+            // The fixture lacks some of these. RerunSdkIT compares all, with the Python SDK itself.
+            .filter(
+                archetype ->
+                    !archetype
+                        .shortName()
+                        .matches("DepthImage|Pinhole|Boxes2D|LineStrips2D|Tensor"))
             .flatMap(archetype -> archetype.fields().stream())
             .filter(field -> !logged.contains(field))
             .map(ComponentSpec::name)
@@ -134,5 +143,19 @@ class FixturesTest {
             "/robot InstancePoses3D:translations Translation3D",
             "/robot CoordinateFrame:frame TransformFrameId",
             "/series SeriesLines:visible_series Visible");
+  }
+
+  /** Parsing a schema costs several times what the rest of a small message does. */
+  @Test
+  void theDecoderRecognisesTheSchemasOfOurOwnMessages() {
+    ChunkEncoder encoder = new ChunkEncoder();
+    ChunkDecoder decoder = new ChunkDecoder();
+    List<Chunk> decoded =
+        Stream.of("/a", "/another/entity")
+            .map(entity -> encoder.encode(Recordings.scalar(entity, 1).chunk()).toBytes())
+            .map(stream -> decoder.decode(stream, 0, stream.length, true))
+            .toList();
+    assertThat(decoded.get(1).entity()).hasToString("/another/entity");
+    assertThat(decoded.get(1).schema()).isSameAs(decoded.get(0).schema());
   }
 }

@@ -1,6 +1,7 @@
 package dev.millrace.itests;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.store.Message;
@@ -90,13 +91,12 @@ public final class GrowthBench {
                         .build())));
     inputs.put("reversed", generated(MESSAGES, (i, count) -> Recordings.scalar("/e", -i)));
     inputs.put("one-time", generated(2 * MESSAGES, (i, count) -> Recordings.scalar("/e", 0)));
-    if (arguments.length > 1) {
-      inputs.keySet().retainAll(List.of(arguments).subList(1, arguments.length));
-    }
+
     System.out.println(
-        "| Input | Rows | ns a row, small / large | Ratio | Bytes a row, small / large | Ratio |");
-    for (Map.Entry<String, Input> input : inputs.entrySet()) {
-      compare(input.getKey(), input.getValue());
+        "| Input | Rows | ns a row, small / large | Ratio | Bytes a row, small / large | Ratio | Store / peak |");
+    for (String name :
+        arguments.length > 1 ? List.of(arguments).subList(1, arguments.length) : inputs.keySet()) {
+      compare(name, requireNonNull(inputs.get(name), name));
     }
   }
 
@@ -181,17 +181,29 @@ public final class GrowthBench {
     double[][] nanos = new double[2][RUNS];
     double[] bytes = new double[2];
     double rows = 0;
-    for (int run = 0; run < RUNS; run++) {
+    double peak = 0;
+    for (int round = 0; round < RUNS; round++) {
       for (int size = 0; size < 2; size++) {
-        String json = Run.millrace("ingest", files.get(size), "--json").ok();
+        Run.shell("cat \"$1\" >/dev/null", files.get(size)).ok(); // into the page cache
+        Run run =
+            Run.of(
+                "/usr/bin/time",
+                "-f",
+                "peak %M",
+                Run.MILLRACE,
+                "ingest",
+                files.get(size),
+                "--json");
+        String json = run.ok();
+        peak = Double.parseDouble(run.err().replaceFirst("(?s).*peak (\\d+).*", "$1")) * 1024;
         rows = number(json, "rows");
-        nanos[size][run] = number(json, "seconds") * 1e9 / rows;
+        nanos[size][round] = number(json, "seconds") * 1e9 / rows;
         bytes[size] = number(json, "store_bytes") / rows;
       }
     }
     Stream.of(nanos).forEach(Arrays::sort);
     System.out.printf(
-        "| %s | %,.0f | %,.0f / %,.0f | %.2f | %,.0f / %,.0f | %.2f |%n",
+        "| %s | %,.0f | %,.0f / %,.0f | %.2f | %,.0f / %,.0f | %.2f | %,.0f / %,.0f MB |%n",
         name,
         rows,
         nanos[0][RUNS / 2],
@@ -199,7 +211,9 @@ public final class GrowthBench {
         nanos[1][RUNS / 2] / nanos[0][RUNS / 2],
         bytes[0],
         bytes[1],
-        bytes[1] / bytes[0]);
+        bytes[1] / bytes[0],
+        bytes[1] * rows / 1e6,
+        peak / 1e6);
     for (Path file : files) {
       Files.delete(file);
     }

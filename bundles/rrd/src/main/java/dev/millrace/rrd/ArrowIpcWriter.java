@@ -23,7 +23,7 @@ public final class ArrowIpcWriter {
 
   /** A schema as the first message of a stream. */
   public static byte[] schemaMessage(TableSchema schema) {
-    return new SchemaTemplate(schema.fields(), schema.metadata(), List.of()).fill();
+    return SchemaTemplate.of(schema.fields(), schema.metadata());
   }
 
   /** A batch as it follows the schema in a stream, after its dictionaries. */

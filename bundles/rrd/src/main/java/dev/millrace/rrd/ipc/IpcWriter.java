@@ -53,7 +53,7 @@ public final class IpcWriter {
   /** A whole stream, of a schema that is used once. */
   public static byte[] write(
       List<Field> fields, Map<String, String> metadata, List<Column> columns) {
-    return new IpcWriter(new SchemaTemplate(fields, metadata, List.of()).fill(), columns).toBytes();
+    return new IpcWriter(SchemaTemplate.of(fields, metadata), columns).toBytes();
   }
 
   public byte[] toBytes() {

@@ -30,7 +30,7 @@ import org.apache.arrow.flatbuf.UnionMode;
 /** Writes an Arrow schema. Equal fields give equal bytes, which lets readers recognise them. */
 final class SchemaWriter {
   private final FlatBufferBuilder out;
-  private final Map<String, Integer> valueSlots = new HashMap<>();
+  private final Map<String, Integer> valuePlaces = new HashMap<>();
 
   /** Dictionaries are numbered depth first, each after those inside it. */
   private long nextDictionaryId;
@@ -44,9 +44,9 @@ final class SchemaWriter {
     return Schema.createSchema(out, Endianness.Little, fieldsVector, metadata(metadata), 0);
   }
 
-  /** How far from the buffer's end the offset to the value of one of the schema's own keys lies. */
-  int valueSlot(String key) {
-    return requireNonNull(valueSlots.get(key));
+  /** How far from the buffer's end the value of one of the schema's own keys lies. */
+  int valuePlace(String key) {
+    return requireNonNull(valuePlaces.get(key));
   }
 
   private int fields(List<Field> fields) {
@@ -90,7 +90,7 @@ final class SchemaWriter {
       int value = out.createString(entry.getValue());
       KeyValue.startKeyValue(out);
       KeyValue.addValue(out, value);
-      valueSlots.put(entry.getKey(), out.offset());
+      valuePlaces.put(entry.getKey(), value);
       KeyValue.addKey(out, key);
       pairs[count++] = KeyValue.endKeyValue(out);
     }

@@ -1,5 +1,7 @@
 package dev.millrace.rrd.sorbet;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.MetadataKeys;
@@ -21,12 +23,13 @@ public final class ChunkEncoder {
   private static final int MAX_TEMPLATES = 256;
 
   /** One bit says that the row ids are sorted, and one for each timeline. */
-  private record Shape(ChunkSchema schema, BitSet sorted) {
+  private record Shape(ChunkSchema schema, BitSet sorted, int room) {
     @Override
     public boolean equals(@Nullable Object other) {
       return other instanceof Shape that
           && schema.equals(that.schema)
-          && sorted.equals(that.sorted);
+          && sorted.equals(that.sorted)
+          && room == that.room;
     }
 
     @Override
@@ -53,9 +56,14 @@ public final class ChunkEncoder {
     if (templates.size() == MAX_TEMPLATES) {
       templates.clear();
     }
-    SchemaTemplate template =
-        templates.computeIfAbsent(new Shape(schema, sorted), ChunkEncoder::template);
-    return new IpcWriter(template.fill(chunk.id().toString(), chunk.entity().toString()), columns);
+    byte[] id = chunk.id().toString().getBytes(UTF_8);
+    byte[] entity = chunk.entity().toString().getBytes(UTF_8);
+    int room = Math.max(id.length, entity.length) | 15;
+    return new IpcWriter(
+        templates
+            .computeIfAbsent(new Shape(schema, sorted, room), ChunkEncoder::template)
+            .fill(id, entity),
+        columns);
   }
 
   private static SchemaTemplate template(Shape shape) {
@@ -66,6 +74,9 @@ public final class ChunkEncoder {
             i -> fields.set(i, SorbetFields.with(fields.get(i), MetadataKeys.IS_SORTED, "true")));
     shape.schema.components().forEach(component -> fields.add(component.toField()));
     return new SchemaTemplate(
-        fields, Map.of(VERSION, Migrations.CURRENT), List.of(ID, MetadataKeys.ENTITY_PATH));
+        fields,
+        Map.of(VERSION, Migrations.CURRENT),
+        List.of(ID, MetadataKeys.ENTITY_PATH),
+        shape.room);
   }
 }
