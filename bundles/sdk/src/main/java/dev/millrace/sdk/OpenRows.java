@@ -51,7 +51,7 @@ final class OpenRows {
     this.instances = new ColumnBuilder[specs.length];
     this.cells = new ColumnBuilder[specs.length];
     long reserved = ids.reserve(expectedRows);
-    long columns = 2 + times.length;
+    long columns = 2L + times.length;
     for (int i = 0; i < times.length; i++) {
       times[i] = new ColumnBuilder(timelines[i].type().arrowType());
       reserved += times[i].reserve(expectedRows);
