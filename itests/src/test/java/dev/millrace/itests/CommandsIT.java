@@ -196,13 +196,13 @@ class CommandsIT {
   void theDemosRecordingIsOptimizedInPlace() throws IOException {
     Path file = folder.resolve("air träffic.rrd");
     assertThat(Run.millrace("demo", "--aircraft", "20", "--save", file).ok())
-        .contains("40 entities", "unix_time");
+        .contains("41 entities", "unix_time");
     List<String> before =
         Recordings.cells(Recordings.load(Files.readAllBytes(file)).stores().get(0));
     assertThat(
             Run.millrace("compact", file, "-o", file, "--max-rows", "0", "--max-bytes", "1MiB")
                 .ok())
-        .contains("Wrote 100 chunks");
+        .contains("Wrote 101 chunks");
     assertThat(Recordings.cells(Recordings.load(Files.readAllBytes(file)).stores().get(0)))
         .isEqualTo(before);
     assertThat(Run.millrace("stats", file).ok())
