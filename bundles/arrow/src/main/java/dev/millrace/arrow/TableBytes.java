@@ -3,6 +3,7 @@ package dev.millrace.arrow;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.rrd.ArrowIpcWriter;
+import dev.millrace.rrd.BatchFramer;
 import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.List;
 /** A table as an Arrow stream, which is made as it is read. */
 final class TableBytes implements ReadableByteChannel {
   private final TableReader table;
+  private final BatchFramer framer = new BatchFramer();
   private ByteBuffer message;
   private boolean open = true;
 
@@ -25,7 +27,7 @@ final class TableBytes implements ReadableByteChannel {
       if (batch == null) {
         return -1;
       }
-      message = ArrowIpcWriter.batchMessages(batch);
+      message = framer.frame(batch);
     }
     int count = Math.min(message.remaining(), target.remaining());
     target.put(message.slice(message.position(), count));

@@ -23,6 +23,11 @@ public final class EntityFilter {
 
   private EntityFilter() {}
 
+  /** Reads several texts as one. With none, it is {@link #ALL}. */
+  public static EntityFilter parse(List<String> rules) {
+    return rules.isEmpty() ? ALL : parse(String.join("\n", rules));
+  }
+
   /** Reads any text. Rules are separated by white space, so a space in a path needs a backslash. */
   public static EntityFilter parse(String rules) {
     EntityFilter filter = new EntityFilter();

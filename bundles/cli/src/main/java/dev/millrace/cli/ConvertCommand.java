@@ -10,7 +10,6 @@ import dev.millrace.dataframe.Conversion;
 import dev.millrace.rrd.RrdWriter;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -63,18 +62,12 @@ final class ConvertCommand implements Subcommand {
     Inputs.totalBytes(files);
     if (Inputs.isStandardOutput(output)) {
       if (terminal.outIsScreen()) {
-        throw new ParameterException(
-            requireNonNull(spec).commandLine(), "-o - needs standard output redirected");
+        throw misuse("-o - needs standard output redirected");
       }
       write(terminal.bytes(), services, terminal);
       return 0;
     }
-    for (Path file : files) {
-      if (Files.isRegularFile(file) && Files.exists(output) && Files.isSameFile(file, output)) {
-        throw new ParameterException(
-            requireNonNull(spec).commandLine(), "the result would replace its own input, " + file);
-      }
-    }
+    Inputs.requireApart(files, output, this::misuse);
     try (OutputFile file = new OutputFile(output)) {
       terminal.println(
           OptimizeCommand.wrote(file.write(out -> write(out, services, terminal)), output));
@@ -108,5 +101,9 @@ final class ConvertCommand implements Subcommand {
     terminal.status("");
     writer.finish();
     return writer;
+  }
+
+  private ParameterException misuse(String message) {
+    return new ParameterException(requireNonNull(spec).commandLine(), message);
   }
 }

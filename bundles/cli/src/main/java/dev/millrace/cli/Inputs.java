@@ -9,7 +9,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 
 /** The files that a command reads. */
@@ -70,5 +72,16 @@ final class Inputs {
 
   static boolean isStandardOutput(Path file) {
     return Set.of("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1").contains(file.toString());
+  }
+
+  /** Fails if writing the output would destroy an input. */
+  static void requireApart(
+      List<Path> files, Path output, Function<String, ParameterException> misuse)
+      throws IOException {
+    for (Path file : files) {
+      if (Files.isRegularFile(file) && Files.exists(output) && Files.isSameFile(file, output)) {
+        throw misuse.apply("the result would replace its own input, " + file);
+      }
+    }
   }
 }

@@ -73,8 +73,6 @@ final class Loader {
   @Spec(Spec.Target.MIXEE)
   @Nullable CommandSpec spec;
 
-  long maxQueueBytes = Long.MAX_VALUE;
-
   private final AtomicLong bytesRead = new AtomicLong();
   private final AtomicInteger warnings = new AtomicInteger();
   private final AtomicReference<IngestStats> total = new AtomicReference<>(IngestStats.NONE);
@@ -87,11 +85,11 @@ final class Loader {
   /** Ingests the files one after the other, so that the later one's store info counts. */
   Report load(List<Path> files, Services services, Terminal terminal)
       throws IOException, InterruptedException {
-    return load(files, null, services, terminal);
+    return load(files, direct(services), services, terminal);
   }
 
-  /** Likewise; with null for a target, straight into the store. */
-  Report load(List<Path> files, @Nullable Target target, Services services, Terminal terminal)
+  /** Likewise, by way of a target. */
+  Report load(List<Path> files, Target target, Services services, Terminal terminal)
       throws IOException, InterruptedException {
     long totalBytes = check(files);
 
@@ -102,7 +100,7 @@ final class Loader {
             terminal, totalBytes, bytesRead::get, () -> services.metrics().totals().rows());
     try (progress) {
       for (Path file : files) {
-        ingest(file, services, terminal, target != null ? target : services.ingestor()::ingest);
+        ingest(file, services, terminal, target);
       }
       services.subscriptions().awaitIdle();
     }
@@ -147,7 +145,11 @@ final class Loader {
   /** Any thread may call it. */
   IngestStats ingest(Path file, Services services, Terminal terminal)
       throws IOException, InterruptedException {
-    return ingest(file, services, terminal, services.ingestor()::ingest);
+    return ingest(file, services, terminal, direct(services));
+  }
+
+  private static Target direct(Services services) {
+    return (source, onDamage) -> services.ingestor().ingest(source, onDamage);
   }
 
   IngestStats ingest(Path file, Services services, Terminal terminal, Target target)
@@ -201,13 +203,7 @@ final class Loader {
   }
 
   private IngestSettings settings(IngestSettings before) {
-    IngestSettings settings =
-        new IngestSettings(
-            before.strategy(),
-            before.workers(),
-            before.queueMessages(),
-            Math.min(before.queueBytes(), maxQueueBytes));
-
+    IngestSettings settings = before;
     try {
       settings = strategy == null ? settings : settings.withStrategy(strategy);
       settings = workers == null ? settings : settings.withWorkers(workers);

@@ -12,7 +12,6 @@ import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
 import dev.millrace.query.Requests;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -81,16 +80,12 @@ final class QueryCommand implements Subcommand {
     if (target == null && format().isBinary() && terminal.outIsScreen()) {
       throw loader.misuse("this format needs -o FILE, or standard output redirected");
     }
-    for (Path input : inputs.files) {
-      if (target != null
-          && Files.isRegularFile(input)
-          && Files.exists(target)
-          && Files.isSameFile(input, target)) {
-        throw loader.misuse("the result would replace its own input, " + input);
-      }
+    if (target != null) {
+      Inputs.requireApart(inputs.files, target, loader::misuse);
     }
     String url = inputs.url();
-    if (table != null && (url == null || query.index != null || recording != null)) {
+    if (table != null
+        && (url == null || !query.request(recording).equals(new QueryOptions().request(null)))) {
       throw loader.misuse("--table goes with a hub's URL, and with no options of a query");
     }
     try (OutputFile file = target == null ? null : new OutputFile(target)) {
@@ -102,10 +97,7 @@ final class QueryCommand implements Subcommand {
         }
       } else {
         query.index = loader.tables.timeLike(query.index, query.onlyStatic);
-        EntityFilter contents =
-            query.contents.isEmpty()
-                ? EntityFilter.ALL
-                : EntityFilter.parse(String.join("\n", query.contents));
+        EntityFilter contents = EntityFilter.parse(query.contents);
         try (Sources sources =
             new Sources(
                 inputs.files,

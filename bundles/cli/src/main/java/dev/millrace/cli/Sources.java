@@ -73,8 +73,10 @@ final class Sources implements AutoCloseable {
       }
     }
     spill = bounded == null ? null : new Spill(services, bounded.memoryBytes, bounded.timeline);
-    loader.maxQueueBytes = bounded == null ? Long.MAX_VALUE : bounded.memoryBytes / 16;
-    report = loader.load(files, spill, services, terminal);
+    report =
+        spill == null
+            ? loader.load(files, services, terminal)
+            : loader.load(files, spill, services, terminal);
     onDisk.addAll(spill == null ? List.of() : spill.finish());
     snapshot = services.store().snapshot();
   }

@@ -53,6 +53,9 @@ final class Spill implements Loader.Target, AutoCloseable {
   @Override
   public IngestStats ingest(MessageSource source, DamagePolicy onDamage)
       throws InterruptedException {
+    services
+        .ingestor()
+        .configure(services.ingestor().settings().withQueueBytesUpTo(memoryBytes / 16));
     ChunkStore store = services.store();
     IngestStats stats = IngestStats.NONE;
     while (true) {

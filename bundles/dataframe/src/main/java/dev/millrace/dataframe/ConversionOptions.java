@@ -1,5 +1,6 @@
 package dev.millrace.dataframe;
 
+import dev.millrace.api.table.TableSchema;
 import dev.millrace.chunk.arrow.TimeResolution;
 import java.util.List;
 import java.util.Map;
@@ -26,9 +27,6 @@ public record ConversionOptions(
     @Nullable String entityColumn,
     boolean scalars,
     List<String> maps) {
-  public static final ConversionOptions DEFAULTS =
-      new ConversionOptions(List.of(), false, false, false, null, null, false, List.of());
-
   private static final String PREFIX = "millrace:";
   private static final String METADATA = "the schema's metadata";
   private static final List<String> KEYS =
@@ -51,8 +49,8 @@ public record ConversionOptions(
     for (String key : metadata.keySet()) {
       if (key.startsWith(PREFIX)
           && !KEYS.contains(key.substring(PREFIX.length()))
-          && !Set.of("dataframe", "query_index", "notes")
-              .contains(key.substring(PREFIX.length()))) {
+          && !Set.of(TableSchema.DATAFRAME, TableSchema.QUERY_INDEX, TableSchema.NOTES)
+              .contains(key)) {
         throw new ConversionException(
             METADATA,
             "unknown key '" + key + "'; after " + PREFIX + " may come: " + String.join(", ", KEYS));

@@ -4,6 +4,7 @@ import dev.millrace.api.hub.HubStatus;
 import dev.millrace.api.ingest.MemoryLimit;
 import dev.millrace.api.table.QueryResult;
 import dev.millrace.api.table.TableReader;
+import dev.millrace.api.table.TableSchema;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.text.Printable;
@@ -12,7 +13,6 @@ import dev.millrace.hub.net.Ticket;
 import dev.millrace.rrd.Envelope;
 import dev.millrace.rrd.FlightMessages;
 import dev.millrace.rrd.FlightWriter;
-import dev.millrace.transport.Methods;
 import io.grpc.ServerCall;
 import java.io.InputStream;
 import java.util.HashMap;
@@ -44,8 +44,7 @@ final class GetCall extends Call {
       List<String> early = result.notes();
       if (!early.isEmpty()) {
         metadata.put(
-            Methods.EARLY_NOTES,
-            early.stream().map(Printable::of).collect(Collectors.joining("\n")));
+            TableSchema.NOTES, early.stream().map(Printable::of).collect(Collectors.joining("\n")));
       }
       send(result.withMetadata(metadata));
       List<String> late = result.notes().stream().skip(early.size()).toList();

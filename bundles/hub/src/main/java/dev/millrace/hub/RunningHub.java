@@ -146,14 +146,7 @@ final class RunningHub implements Hub {
   private void load(Engine engine) throws InterruptedException {
     IngestSettings settings =
         Objects.requireNonNullElseGet(lastSettings, engine.ingestor()::settings);
-    engine
-        .ingestor()
-        .configure(
-            new IngestSettings(
-                settings.strategy(),
-                settings.workers(),
-                settings.queueMessages(),
-                Math.min(settings.queueBytes(), hub.memory().queues() / 4)));
+    engine.ingestor().configure(settings.withQueueBytesUpTo(hub.memory().queues() / 4));
     engine.memory().reserve(hub.tables().bytes());
     engine.memory().set(hub.memory());
     Journal journal = hub.journal();

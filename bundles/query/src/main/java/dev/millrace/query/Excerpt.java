@@ -62,9 +62,7 @@ public final class Excerpt {
     this.selection = selection;
     this.limits = limits;
     this.contents =
-        selection.contents().isEmpty()
-            ? null
-            : EntityFilter.parse(String.join("\n", selection.contents()));
+        selection.contents().isEmpty() ? null : EntityFilter.parse(selection.contents());
   }
 
   /** Copies whole stores. */

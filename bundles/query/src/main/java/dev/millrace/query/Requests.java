@@ -51,7 +51,7 @@ public final class Requests {
     Horizons.describe(source, Objects.requireNonNullElse(request.index(), ""), query.earliest())
         .ifPresent(notes::add);
     if (!request.contents().isEmpty()) {
-      EntityFilter filter = EntityFilter.parse(String.join("\n", request.contents()));
+      EntityFilter filter = EntityFilter.parse(request.contents());
       if (source.entities().stream().noneMatch(filter::matches)) {
         notes.add(
             "--contents matches no entity; PATH/** takes in all beneath PATH, and `millrace stats` lists the entities");

@@ -4,18 +4,15 @@ import dev.millrace.api.table.TableSchema;
 import dev.millrace.chunk.arrow.Bytes;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.rrd.ipc.IpcReader;
-import dev.millrace.rrd.ipc.IpcWriter;
 import dev.millrace.rrd.wire.ProtoWriter;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Turns a table into Arrow Flight's FlightData messages. For one thread. */
 public final class FlightWriter {
-  private final Map<Long, Column> dictionaries = new HashMap<>();
-  private byte[] stream = {};
+  private final BatchFramer framer = new BatchFramer();
 
   public Envelope schema(TableSchema schema) {
     byte[] message = ArrowIpcWriter.schemaMessage(schema);
@@ -25,11 +22,10 @@ public final class FlightWriter {
 
   /** A batch, after its dictionaries. The messages are valid until the next call. */
   public List<Envelope> batch(List<Column> columns, byte[] appMetadata) {
-    IpcWriter batch = new IpcWriter(new byte[0], columns, dictionaries);
-    stream = stream.length >= batch.size() ? stream : new byte[batch.size()];
-    batch.copyTo(stream, 0);
+    ByteBuffer batch = framer.frame(columns);
+    byte[] stream = batch.array();
     List<Envelope> messages = new ArrayList<>();
-    for (int at = 0; at < batch.size() - IpcWriter.END_BYTES; ) {
+    for (int at = 0; at < batch.limit(); ) {
       byte[] header = Arrays.copyOfRange(stream, at + 8, at + 8 + Bytes.getInt(stream, at + 4));
       int body = (int) IpcReader.bodyBytes(header);
       at += 8 + header.length;

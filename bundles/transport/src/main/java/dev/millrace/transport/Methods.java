@@ -76,12 +76,6 @@ public final class Methods {
   public static final Metadata.Key<byte[]> NOTE =
       Metadata.Key.of("millrace-note-bin", Metadata.BINARY_BYTE_MARSHALLER);
 
-  /**
-   * In a result's metadata, a line for each note that is known before its first row. The others are
-   * trailers.
-   */
-  public static final String EARLY_NOTES = "millrace:notes";
-
   /** Clients take 8 kB of trailers, and text grows threefold at worst on its way there. */
   private static final int MAX_TEXT_BYTES = 2000;
 

@@ -39,4 +39,9 @@ public record IngestSettings(String strategy, int workers, int queueMessages, lo
   public IngestSettings withQueueMessages(int messages) {
     return new IngestSettings(strategy, workers, messages, queueBytes);
   }
+
+  /** With a queue of at most so many bytes. */
+  public IngestSettings withQueueBytesUpTo(long bytes) {
+    return new IngestSettings(strategy, workers, queueMessages, Math.min(queueBytes, bytes));
+  }
 }

@@ -24,6 +24,9 @@ public record TableSchema(List<Field> fields, Map<String, String> metadata) {
   /** The key that marks a column whose values are single instances, though they may be lists. */
   public static final String FLAT = "millrace:flat";
 
+  /** The key of the notes that are known when a query's result begins, one to a line. */
+  public static final String NOTES = "millrace:notes";
+
   public TableSchema {
     fields = List.copyOf(fields);
     metadata = Map.copyOf(metadata);

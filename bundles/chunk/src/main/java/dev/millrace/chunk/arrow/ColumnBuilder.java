@@ -7,8 +7,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Appends ranges of columns to a growing one: the kernel behind concatenation, slicing and
- * gathering, for every Arrow type. An append costs the new values only. For one thread at a time.
+ * A growing column of any Arrow type, to which values or ranges of other columns are appended. An
+ * append costs the new values only. For one thread at a time.
  *
  * <p>Nothing that was appended is written again, so a {@link #view} stays valid while the builder
  * goes on. The one shared byte, the last of a bitmap, keeps the bits that the view reads.
@@ -19,25 +19,25 @@ public final class ColumnBuilder {
 
   final DataType type;
   final ColumnBuilder[] children;
-  private int length;
-  private int nullCount;
+  int length;
+  int nullCount;
 
   /** Empty until the first null. */
-  private byte[] validity = Bytes.EMPTY;
+  byte[] validity = Bytes.EMPTY;
 
   /** Never written to while it is {@link Steps#SHARED}. */
-  private byte[] offsets = Bytes.EMPTY;
+  byte[] offsets = Bytes.EMPTY;
 
-  private byte[] data = Bytes.EMPTY;
-  private int dataBytes;
+  byte[] data = Bytes.EMPTY;
+  int dataBytes;
 
   /** Of an unordered dictionary column, once it has values. */
-  private @Nullable DictionaryMerge merge;
+  @Nullable DictionaryMerge merge;
 
   /**
    * Of an ordered dictionary column: its values, which are shared, since merging would mix them.
    */
-  private @Nullable Column dictionary;
+  @Nullable Column dictionary;
 
   public ColumnBuilder(DataType type) {
     this.type = type;
@@ -58,66 +58,12 @@ public final class ColumnBuilder {
    * accepts any.
    */
   public boolean accepts(Column source) {
-    return type.alwaysMerges || acceptsEncoded(source);
-  }
-
-  private boolean acceptsEncoded(Column source) {
-    if (type.layout == Layout.DICTIONARY) {
-      return merge != null
-          ? merge.accepts(source.children[0])
-          : dictionary == null || Values.equal(dictionary, source.children[0]);
-    }
-    if (type.layout == Layout.RUN_ENDS
-        && children[0].type.width == 2
-        && length > 0
-        && (long) length + source.length > Short.MAX_VALUE) {
-      return false;
-    }
-    for (int i = 0; i < children.length; i++) {
-      if (!children[i].accepts(source.children[i])) {
-        return false;
-      }
-    }
-    return true;
+    return type.alwaysMerges || ColumnCopy.acceptsEncoded(this, source);
   }
 
   /** Appends the values from {@code from} up to {@code to} of a column that it {@link #accepts}. */
   public void append(Column source, int from, int to) {
-    Objects.checkFromToIndex(from, to, source.length);
-    int count = to - from;
-    if (count == 0) {
-      return;
-    }
-    switch (type.layout) {
-      case NULL -> {}
-      case BITS -> {
-        growBits(count);
-        Bytes.copyBits(source.data, source.dataAt, from, count, data, length);
-      }
-      case FIXED -> putData(source.data, source.dataAt + from * type.width, count * type.width);
-      case BINARY -> {
-        int start = source.offset(from);
-        appendOffsets(source, from, count, dataBytes - start);
-        putData(source.data, source.dataAt + start, source.offset(to) - start);
-      }
-      case LIST -> {
-        if (source.hasSharedSteps() && canShareSteps(count)) {
-          offsets = Steps.SHARED;
-          children[0].append(source.children[0], from, to);
-          break;
-        }
-        int start = source.offset(from);
-        appendOffsets(source, from, count, children[0].length - start);
-        children[0].append(source.children[0], start, source.offset(to));
-      }
-      case FIXED_LIST -> children[0].append(source.children[0], from * type.width, to * type.width);
-      case STRUCT -> appendChildren(source, from, to);
-      default -> appendRare(source, from, to);
-    }
-    if (source.nullCount != 0 || nullCount != 0) {
-      appendValidity(source, from, count);
-    }
-    length += count;
+    ColumnCopy.append(this, source, from, to);
   }
 
   /** Appends one value of a column that it {@link #accepts}, several times. */
@@ -151,106 +97,17 @@ public final class ColumnBuilder {
     return this;
   }
 
-  /** Apart, to keep the common layouts' method small enough to compile quickly. */
-  private void appendRare(Column source, int from, int to) {
-    int count = to - from;
-    switch (type.layout) {
-      case SPARSE_UNION -> {
-        putData(source.data, source.dataAt + from, count);
-        appendChildren(source, from, to);
-      }
-      case DENSE_UNION -> {
-        putData(source.data, source.dataAt + from, count);
-        for (int i = 0; i < count; i++) {
-          int variant = source.variant(from + i);
-          int at = source.offset(from + i);
-          putOffset(length + i, children[variant].length);
-          children[variant].append(source.children[variant], at, at + 1);
-        }
-      }
-      case DICTIONARY -> {
-        if (type.isOrdered()) {
-          dictionary = dictionary == null ? source.children[0] : dictionary;
-          putData(source.data, source.dataAt + from * type.width, count * type.width);
-        } else {
-          merge = merge != null ? merge : new DictionaryMerge(type, children[0]);
-          merge.append(source, from, to, this);
-        }
-      }
-
-      case VIEW -> {
-        for (int i = 0; i < count; i++) {
-          putView(length + i, source.getBytes(from + i));
-        }
-      }
-      case LIST_VIEW -> {
-        for (int i = 0; i < count; i++) {
-          int start = source.start(from + i);
-          int end = source.end(from + i);
-          putOffset(length + i, children[0].length);
-          putNumber(end - start, type.width);
-          children[0].append(source.children[0], start, end);
-        }
-      }
-      case RUN_ENDS -> {
-        int first = source.run(from);
-        int last = source.run(to - 1);
-        for (int run = first; run <= last; run++) {
-          children[0].addLong(length + Math.min(source.children[0].getLong(run), to) - from);
-        }
-        children[1].append(source.children[1], first, last + 1);
-      }
-      default -> throw new AssertionError(type);
-    }
-  }
-
   @SuppressWarnings("ReferenceEquality") // it is one array
-  private boolean sharesSteps() {
+  boolean sharesSteps() {
     return offsets == Steps.SHARED;
   }
 
-  private boolean canShareSteps(int more) {
-    return (sharesSteps() || (length == 0 && type.width == 4))
-        && children[0].length == length
-        && length + more <= Steps.MAX_LENGTH;
-  }
-
-  private void growOffsets(long bytes) {
+  void growOffsets(long bytes) {
     offsets = grown(sharesSteps() ? Arrays.copyOf(offsets, 4 * length + 4) : offsets, bytes);
   }
 
-  private void appendChildren(Column source, int from, int to) {
-    for (int i = 0; i < children.length; i++) {
-      children[i].append(source.children[i], from, to);
-    }
-  }
-
-  private void appendOffsets(Column source, int from, int count, int shift) {
-    int width = type.width;
-    growOffsets((length + count + 1L) * width);
-    byte[] target = offsets;
-    byte[] origin = source.offsets;
-    int read = source.offsetsAt + from * width;
-    int end = (length + count) * width;
-    for (int write = length * width; write < end; ) {
-      read += width;
-      write += width;
-      Bytes.putInt(target, write, Bytes.getInt(origin, read) + shift);
-    }
-  }
-
-  private void appendValidity(Column source, int from, int count) {
-    growValidity(count);
-    if (source.nullCount == 0) {
-      Bytes.setBits(validity, length, length + count);
-    } else {
-      nullCount +=
-          count - Bytes.copyBits(source.validity, source.validityAt, from, count, validity, length);
-    }
-  }
-
   /** The bitmap is kept only from the first null on, so it may have to catch up. */
-  private void growValidity(int count) {
+  void growValidity(int count) {
     int bytes = Bytes.bytesForBits(length + count);
     int known = nullCount == 0 ? firstUnsetBit() : length;
     validity = grown(validity, bytes);
@@ -266,12 +123,12 @@ public final class ColumnBuilder {
     return full << 3;
   }
 
-  private void growBits(int count) {
+  void growBits(int count) {
     dataBytes = Bytes.bytesForBits(length + count);
     data = grown(data, dataBytes);
   }
 
-  private void putData(byte[] source, int at, int bytes) {
+  void putData(byte[] source, int at, int bytes) {
     data = grown(data, (long) dataBytes + bytes);
     System.arraycopy(source, at, data, dataBytes, bytes);
     dataBytes += bytes;
@@ -295,7 +152,7 @@ public final class ColumnBuilder {
     Bytes.putInt(offsets, index * type.width, value);
   }
 
-  private void putView(int index, ByteBuffer value) {
+  void putView(int index, ByteBuffer value) {
     int bytes = value.remaining();
     putOffset(index, bytes);
     boolean inline = bytes <= Column.INLINE_BYTES;

@@ -49,7 +49,7 @@ final class RemoteResult implements QueryResult {
   @Override
   public List<String> notes() {
     return Stream.concat(
-            schema().metadata().getOrDefault(Methods.EARLY_NOTES, "").lines(),
+            schema().metadata().getOrDefault(TableSchema.NOTES, "").lines(),
             ended ? Methods.notes(exchange.trailers()).stream() : Stream.empty())
         .toList();
   }

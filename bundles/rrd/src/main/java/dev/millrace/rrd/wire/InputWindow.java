@@ -41,10 +41,10 @@ final class InputWindow {
   boolean ensure(int bytes) {
     try {
       while (available() < bytes && !ended) {
-        if (limit < block.bytes.length || !takeAhead(bytes)) {
-          if (limit == block.bytes.length) {
-            move(bytes);
-          }
+        if (limit < block.bytes.length) {
+          fill();
+        } else if (!takeAhead(bytes)) {
+          move(bytes);
           fill();
         }
       }
