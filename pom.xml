@@ -19,6 +19,7 @@
     <module>cnf/arrow-vector</module>
     <module>cnf/grpc</module>
     <module>cnf/picocli</module>
+    <module>cnf/slf4j</module>
     <module>bundles/chunk</module>
     <module>bundles/api</module>
     <module>bundles/store</module>
@@ -36,6 +37,8 @@
     <module>bundles/transport</module>
     <module>bundles/hub</module>
     <module>bundles/sdk</module>
+    <module>bundles/cells</module>
+    <module>bundles/console</module>
     <module>bundles/cli</module>
     <module>ingest-workers/inline</module>
     <module>ingest-workers/single</module>
@@ -45,6 +48,7 @@
     <module>store-subscribers/entity-tree</module>
     <module>store-subscribers/time-histogram</module>
     <module>store-subscribers/scalar-stats</module>
+    <module>store-subscribers/text-log</module>
     <module>store-subscribers/example-alarm</module>
     <module>launcher</module>
     <module>itests</module>
@@ -61,6 +65,7 @@
     <netty.version>4.2.21.Final</netty.version>
     <pax-exam.version>4.14.0</pax-exam.version>
     <picocli.version>4.7.7</picocli.version>
+    <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
   <dependencyManagement>
@@ -175,6 +180,18 @@
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-compress</artifactId>
         <version>1.28.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.felix</groupId>
+        <artifactId>org.apache.felix.http.jetty12</artifactId>
+        <version>1.1.8</version>
+        <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.felix</groupId>
+        <artifactId>org.apache.felix.http.servlet-api</artifactId>
+        <version>6.1.0</version>
+        <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -8,7 +8,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>millrace-subscriber-series</artifactId>
-  <description>Code that the subscribers to time series each take a private copy of</description>
+  <description>Code that the shipped subscribers each take a private copy of</description>
 
   <dependencies>
     <dependency>

@@ -89,7 +89,7 @@ class CrashIT {
     int inUpkeep = 0;
     int inRotation = 0;
     for (int round = 0; round <= kills; round++) {
-      try (HubProcess hub = new HubProcess(folder, "--segment-size", "30kB")) {
+      try (HubProcess hub = new HubProcess(folder, "--segment-size", "30kB", "--no-console")) {
         List<Message.AddChunk> chunks = hub.export();
         for (Source source : sources) {
           List<Long> frames =

@@ -10,6 +10,7 @@ import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Selection;
 import dev.millrace.hub.client.GrpcHubClient;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -37,13 +38,19 @@ final class HubProcess implements AutoCloseable {
     this.directory = directory;
     log = Files.createTempFile("millrace-hub", ".log");
     List<String> command =
-        Stream.concat(
-                Stream.of(Run.MILLRACE, "serve", "--data-dir", directory),
-                Stream.concat(
-                    Stream.of(options),
-                    List.of(options).contains("--port") ? Stream.empty() : Stream.of("--port", 0)))
-            .map(Object::toString)
-            .toList();
+        new ArrayList<>(
+            Stream.concat(
+                    Stream.of(Run.MILLRACE, "serve", "--data-dir", directory), Stream.of(options))
+                .map(Object::toString)
+                .toList());
+    for (String option :
+        command.contains("--no-console")
+            ? List.of("--port")
+            : List.of("--port", "--console-port")) {
+      if (!command.contains(option)) {
+        command.addAll(List.of(option, "0"));
+      }
+    }
     ProcessBuilder builder =
         new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
@@ -64,6 +71,19 @@ final class HubProcess implements AutoCloseable {
 
   String log() throws IOException {
     return new String(Files.readAllBytes(log), UTF_8);
+  }
+
+  /** As it was printed, with the token. */
+  String consoleLink() {
+    try {
+      return log().replaceFirst("(?s).*Console: (\\S+).*", "$1");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  String console() {
+    return consoleLink().replaceFirst("#.*", "");
   }
 
   HubClient client() {

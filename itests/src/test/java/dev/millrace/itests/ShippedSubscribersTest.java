@@ -3,6 +3,7 @@ package dev.millrace.itests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.api.ingest.MemoryBudget;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.Message;
@@ -12,20 +13,29 @@ import dev.millrace.api.store.StoreView;
 import dev.millrace.api.subscribe.DerivedLog;
 import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.api.subscribe.SubscriberContext;
+import dev.millrace.api.subscribe.Subscriptions;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.Row;
 import dev.millrace.chunk.RowId;
 import dev.millrace.chunk.TimeRange;
+import dev.millrace.chunk.archetype.Archetypes;
+import dev.millrace.ingest.Collector;
 import dev.millrace.store.MemoryStore;
 import dev.millrace.subscriber.histogram.TimeHistogram;
 import dev.millrace.subscriber.scalars.ScalarStats;
+import dev.millrace.subscriber.textlog.RecentLines;
 import dev.millrace.subscriber.tree.EntityTree;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -209,5 +219,133 @@ class ShippedSubscribersTest extends Subscribed {
                 StoreEvent.Kind.ADDITION, Recordings.STORE, rest.chunk(), 1, Recordings.FRAME),
             new StoreEvent(StoreEvent.Kind.DELETION, Recordings.STORE, peak, 2, Recordings.FRAME)));
     assertThat(stats.table(Map.of()).row(0).subList(4, 8)).containsExactly(1L, 10.0, 10.0, 10.0);
+  }
+
+  @Test
+  void oneReadingHasAllTablesAtOneCommitWhileDataFlows() throws Exception {
+    subscribeAll("");
+    AtomicBoolean stop = new AtomicBoolean();
+    FutureTask<Void> writer =
+        new FutureTask<>(
+            () -> {
+              for (long frame = 0; frame < 2_000_000 && !stop.get(); frame++) {
+                send(Recordings.scalar("/e" + frame % 5, frame));
+              }
+              return null;
+            });
+    new Thread(writer).start();
+    try {
+      Await.until(() -> !rows("tree", Map.of()).isEmpty());
+      for (Set<Long> commits = new HashSet<>(); commits.size() < 100; ) {
+        Subscriptions.Reading reading =
+            hub.read(
+                Map.of("tree", Map.of(), "histogram", Map.of("sum", "true"), "stats", Map.of()));
+        StateTable stats = reading.table("stats");
+        assertThat(reading.table("tree").row(0).get(2))
+            .isEqualTo(reading.table("histogram").row(0).get(3))
+            .isEqualTo(
+                IntStream.range(0, stats.rowCount())
+                    .mapToLong(row -> (Long) stats.row(row).get(4))
+                    .sum());
+        commits.add(reading.commit());
+      }
+    } finally {
+      stop.set(true);
+      writer.get();
+    }
+  }
+
+  @Test
+  void aSumIsExactUntilThatTakesTooMuchReading() throws Exception {
+    subscribeAll("");
+    Map<String, String> options =
+        Map.of("sum", "true", "index", "frame", "from", "100", "to", "299", "buckets", "20");
+    for (int entity = 0; entity < 30; entity++) {
+      send(Recordings.scalars("/e" + entity, 10 * entity, 400));
+    }
+    settle();
+    List<Object> sum = rows("histogram", options).get(0);
+    assertThat(sum.subList(4, 8))
+        .containsExactly(
+            "100",
+            "10",
+            LongStream.rangeClosed(11, 30).map(series -> 10 * series).boxed().toList(),
+            true);
+    send(new Message.DropStore(Recordings.STORE));
+    for (int entity = 0; entity < 6000; entity++) {
+      send(Recordings.scalars("/e" + entity, 0, 150), Recordings.scalars("/e" + entity, 150, 400));
+    }
+    settle();
+    sum = rows("histogram", Map.of("sum", "true", "buckets", "40")).get(0);
+    assertThat(sum.get(7)).isEqualTo(false);
+    assertThat((List<?>) sum.get(6))
+        .hasSize(40)
+        .allMatch(count -> Math.abs((Long) count - 60_000) < 3000);
+  }
+
+  @Test
+  void theTreeUnfoldsSearchesAndBoundsItsDepth() throws Exception {
+    subscribeAll("");
+    for (String entity : List.of("/a/x10", "/a/x2", "/a/x1", "/b/My File", "/c".repeat(5000))) {
+      send(Recordings.scalar(entity, 1));
+    }
+    settle();
+    assertThat(rows("tree", Map.of("open", "/\n/a", "limit", "2")))
+        .extracting(row -> row.get(1) + " " + row.get(6))
+        .containsExactly("/ 3", "/a 3", "/a/x1 0", "/a/x2 0", "/b 1");
+    assertThat(rows("tree", Map.of("search", "my f"))).hasSize(1);
+    assertThat(rows("tree", Map.of("contents", "/c/**"))).hasSize(33);
+    assertThat(rows("stats", Map.of("within", "/a", "limit", "2")))
+        .extracting(row -> row.get(1))
+        .containsExactly("/a/x1", "/a/x2");
+  }
+
+  @Test
+  void seriesFollowCollectionAndTheirStateIsCounted() throws Exception {
+    subscribeAll("");
+    try (Collector collector = new Collector(pipeline, log::add)) {
+      collector.set(new MemoryBudget(2_000_000));
+      for (int part = 0; part < 300; part++) {
+        send(Recordings.scalars("/a/b", 500L * part, 500L * part + 500));
+      }
+      settle();
+      Await.until(
+          () -> collector.stats().collectedRows() > 0 && collector.stats().subscriberBytes() > 0);
+    }
+    Await.until(
+        () -> {
+          settle();
+          return rows("tree", Map.of())
+              .get(0)
+              .get(2)
+              .equals(
+                  Recordings.chunks(store.snapshot().store(Recordings.STORE))
+                      .mapToLong(Chunk::rowCount)
+                      .sum());
+        });
+    checkZoom(store.snapshot().store(Recordings.STORE), new TimeRange(0, 150_000), 30);
+  }
+
+  @Test
+  void theTextLogKeepsTheNewestLines() throws Exception {
+    subscribe("log", new RecentLines());
+    for (int line = 0; line < 600; line++) {
+      send(
+          Recordings.add(
+              "/log",
+              Row.builder()
+                  .at(Recordings.FRAME, line)
+                  .with(Archetypes.TEXT_LOG.field("text"), "line " + line)
+                  .build()));
+    }
+    settle();
+    assertThat(rows("log", Map.of()))
+        .extracting(row -> row.get(4))
+        .hasSize(500)
+        .startsWith("line 599")
+        .endsWith("line 100");
+    send(new Message.DropStore(Recordings.STORE));
+    settle();
+    assertThat(rows("log", Map.of())).isEmpty();
   }
 }

@@ -87,6 +87,9 @@ public final class Launcher {
     settings.put(Constants.FRAMEWORK_BSNVERSION, Constants.FRAMEWORK_BSNVERSION_MULTIPLE);
     // Flight Recorder rewrites event classes to call into its own internals.
     settings.put(Constants.FRAMEWORK_BOOTDELEGATION, "jdk.jfr.internal,jdk.jfr.internal.*");
+    // Jetty would otherwise listen on port 8080 of every interface until the console configures it.
+    settings.put("org.apache.felix.http.require.config", "true");
+    settings.put("org.apache.felix.http.enable", "false");
     // Millrace says itself what is wrong with a plug-in, in one line. These add the stack traces.
     boolean debug = Boolean.getBoolean("millrace.debug");
     settings.put("felix.log.level", debug ? "2" : "0");

@@ -1,6 +1,6 @@
 package dev.millrace.cli;
 
-import dev.millrace.cli.output.Json;
+import dev.millrace.cells.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.function.Consumer;

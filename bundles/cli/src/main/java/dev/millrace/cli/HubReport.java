@@ -37,19 +37,16 @@ final class HubReport {
         "Latency:   %s at the median and %s at the 99th percentile, over 10 s"
             .formatted(millis(status.latencyP50Nanos()), millis(status.latencyP99Nanos())));
     terminal.println(
-        "Memory:    %s of %s: %s of history, %s that stays, %s queued, %s pinned, %s of tables"
+        "Memory:    %s of %s: %s of history, %s that stays, %s queued, %s pinned, %s of tables, %s of subscribers"
             .formatted(
-                Units.bytes(
-                    memory.storeBytes()
-                        + memory.queuedBytes()
-                        + memory.pinnedBytes()
-                        + memory.tableBytes()),
+                Units.bytes(memory.usedBytes()),
                 Units.bytes(memory.limitBytes()),
                 Units.bytes(memory.historyBytes()),
                 Units.bytes(memory.storeBytes() - memory.historyBytes()),
                 Units.bytes(memory.queuedBytes()),
                 Units.bytes(memory.pinnedBytes()),
-                Units.bytes(memory.tableBytes())));
+                Units.bytes(memory.tableBytes()),
+                Units.bytes(memory.subscriberBytes())));
     terminal.println(
         "Collected: %s; %s and %s left whole; viewers skipped %s"
             .formatted(

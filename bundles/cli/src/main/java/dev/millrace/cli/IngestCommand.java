@@ -1,7 +1,7 @@
 package dev.millrace.cli;
 
 import dev.millrace.api.subscribe.StateTable;
-import dev.millrace.cli.output.Json;
+import dev.millrace.cells.Json;
 import dev.millrace.cli.output.StateTables;
 import dev.millrace.cli.output.Terminal;
 import java.io.IOException;

@@ -59,7 +59,8 @@ final class Loader {
       names = "--subscribers",
       split = ",",
       paramLabel = "NAME",
-      description = "Subscribers to run besides those in --plugins; or all, or none (the default).")
+      description =
+          "Subscribers to run besides those in --plugins; or all, or none. Default: none, but for serve those of its console.")
   List<String> subscribers = new ArrayList<>();
 
   @Mixin TableOptions tables = new TableOptions();

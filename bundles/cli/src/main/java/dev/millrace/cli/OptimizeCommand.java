@@ -1,8 +1,8 @@
 package dev.millrace.cli;
 
 import dev.millrace.api.store.ChunkSource;
+import dev.millrace.cells.Json;
 import dev.millrace.chunk.ChunkLimits;
-import dev.millrace.cli.output.Json;
 import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;

@@ -5,7 +5,7 @@ import dev.millrace.api.hub.PluginStatus;
 import dev.millrace.api.ingest.IngestSettings;
 import dev.millrace.api.ingest.StrategyStatus;
 import dev.millrace.api.subscribe.SubscriberStatus;
-import dev.millrace.cli.output.Json;
+import dev.millrace.cells.Json;
 import dev.millrace.cli.output.Table;
 import dev.millrace.cli.output.Units;
 import java.io.IOException;

@@ -4,7 +4,7 @@ import dev.millrace.api.hub.HubClient;
 import dev.millrace.api.hub.HubException;
 import dev.millrace.api.hub.Hubs;
 import dev.millrace.api.hub.PluginStatus;
-import dev.millrace.cli.output.Json;
+import dev.millrace.cells.Json;
 import dev.millrace.cli.output.Terminal;
 import java.io.IOException;
 import java.util.ArrayList;

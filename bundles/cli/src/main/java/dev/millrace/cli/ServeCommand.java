@@ -1,5 +1,7 @@
 package dev.millrace.cli;
 
+import dev.millrace.api.hub.ConsoleSettings;
+import dev.millrace.api.hub.Consoles;
 import dev.millrace.api.hub.Hub;
 import dev.millrace.api.hub.HubException;
 import dev.millrace.api.hub.HubSettings;
@@ -55,6 +57,8 @@ final class ServeCommand implements Subcommand {
       description = "Default: ${DEFAULT-VALUE}, which is Rerun's. 0 takes any that is free.")
   int port = RERUN_PORT;
 
+  @Mixin ConsoleOptions console = new ConsoleOptions();
+
   @Mixin StorageOptions storage = new StorageOptions();
 
   @Option(
@@ -87,7 +91,11 @@ final class ServeCommand implements Subcommand {
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     loader.tables.time(timing);
     HubSettings settings = settings();
+    ConsoleSettings page = console.settings(settings, loader::misuse);
     loader.check(files);
+    if (page != null && loader.subscribers.isEmpty()) {
+      loader.subscribers.addAll(Consoles.SUBSCRIBERS);
+    }
 
     Signals.onStop(() -> end.complete(null));
     loader.plugins.start(services, terminal);
@@ -102,10 +110,11 @@ final class ServeCommand implements Subcommand {
                 loader.plugins.host(services),
                 terminal);
     hub.failure().thenAccept(end::complete);
+    String link = page == null ? null : openConsole(page, hub, services, terminal);
     CompletableFuture<IngestStats> ready = hub.ready().toCompletableFuture();
     CompletableFuture.anyOf(ready, end).join();
     if (!end.isDone()) {
-      announce(hub, settings, ready.join(), terminal);
+      announce(hub, settings, ready.join(), link, terminal);
       terminal.stampLines();
       feed(hub, services, terminal);
     }
@@ -144,7 +153,23 @@ final class ServeCommand implements Subcommand {
         certificate == null || key == null ? null : new HubSettings.Tls(certificate, key));
   }
 
-  private void announce(Hub hub, HubSettings settings, IngestStats recovered, Terminal terminal)
+  private static String openConsole(
+      ConsoleSettings page, Hub hub, Services services, Terminal terminal)
+      throws InterruptedException {
+    try {
+      return services.consoles().open(page, hub, terminal);
+    } catch (MillraceException e) {
+      hub.stop(DRAIN_DEADLINE);
+      throw e;
+    }
+  }
+
+  private void announce(
+      Hub hub,
+      HubSettings settings,
+      IngestStats recovered,
+      @Nullable String link,
+      Terminal terminal)
       throws IOException, InterruptedException {
     JournalStats journal = hub.status().journal();
     if (!hub.address().getAddress().isLoopbackAddress()) {
@@ -175,6 +200,9 @@ final class ServeCommand implements Subcommand {
     if (hub.address().getPort() == RERUN_PORT) {
       terminal.println(
           "This is Rerun's own port: rr.spawn() and `rerun FILE` now send to the hub, and open no window.");
+    }
+    if (link != null) {
+      terminal.println("Console: " + link);
     }
     terminal.println("To log:  rr.connect_grpc(" + (standard ? "" : "\"" + hub.url() + "\"") + ")");
     terminal.println("To view: rerun --connect " + hub.url());

@@ -1,5 +1,6 @@
 package dev.millrace.cli;
 
+import dev.millrace.api.hub.Consoles;
 import dev.millrace.api.hub.Hubs;
 import dev.millrace.api.ingest.IngestMetrics;
 import dev.millrace.api.ingest.Ingestor;
@@ -48,6 +49,10 @@ public record Services(BundleContext context) {
 
   Hubs hubs() {
     return start(BundleSets.HUB, Hubs.class);
+  }
+
+  Consoles consoles() {
+    return start(BundleSets.CONSOLE, Consoles.class);
   }
 
   private <T> T start(String set, Class<T> type) {

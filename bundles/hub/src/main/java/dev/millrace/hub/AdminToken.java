@@ -27,9 +27,11 @@ final class AdminToken {
   private static final Set<PosixFilePermission> OWNER_ONLY =
       PosixFilePermissions.fromString("rw-------");
 
+  final String text;
   private final byte[] header;
 
   private AdminToken(String token) {
+    this.text = token;
     this.header = (Methods.BEARER + token).getBytes(UTF_8);
   }
 

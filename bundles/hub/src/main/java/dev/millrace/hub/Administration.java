@@ -13,10 +13,13 @@ import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreView;
 import dev.millrace.api.subscribe.SubscriberStatus;
 import dev.millrace.api.table.TableStore;
+import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.text.TimeText;
 import dev.millrace.query.QueryException;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -70,19 +73,30 @@ final class Administration {
           0,
           diskRows,
           Map.of(),
+          Map.of(),
           0);
     }
     List<EntityPath> entities = store.entities();
-    long rows =
-        entities.stream()
-            .flatMap(entity -> store.chunks(entity).stream())
-            .mapToLong(ChunkHandle::rowCount)
-            .sum();
+    long rows = 0;
+    Set<ChunkSchema> schemas = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (EntityPath entity : entities) {
+      for (ChunkHandle chunk : store.chunks(entity)) {
+        rows += chunk.rowCount();
+        schemas.add(chunk.schema());
+      }
+    }
+    Map<String, String> timelines = new LinkedHashMap<>();
     Map<String, String> horizon = new TreeMap<>();
-    for (Timeline timeline : store.horizon().isNone() ? List.<Timeline>of() : store.timelines()) {
+    for (Timeline timeline :
+        schemas.stream()
+            .flatMap(schema -> schema.timelines().stream())
+            .distinct()
+            .sorted()
+            .toList()) {
+      timelines.putIfAbsent(timeline.name(), timeline.type().toString());
       Long time = store.horizon().times().get(timeline.name());
       if (time != null) {
-        horizon.put(timeline.name(), TimeText.format(timeline.type(), time));
+        horizon.putIfAbsent(timeline.name(), TimeText.format(timeline.type(), time));
       }
     }
     return new StoreStatus(
@@ -93,6 +107,7 @@ final class Administration {
         rows,
         store.bytes(),
         diskRows,
+        timelines,
         horizon,
         store.horizon().lostEntities());
   }

@@ -188,7 +188,9 @@ abstract class Call extends ServerCall.Listener<InputStream> {
   final void send(Message message) throws InterruptedException {
     sendHeaders();
     awaitReady();
-    send(encoder.encode(message));
+    if (!(call instanceof LocalCall local && local.takeAsItIs(message))) {
+      send(encoder.encode(message));
+    }
   }
 
   final void send(Envelope message) throws InterruptedException {

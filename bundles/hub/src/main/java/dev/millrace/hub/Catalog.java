@@ -11,7 +11,6 @@ import dev.millrace.api.table.QueryResult;
 import dev.millrace.api.table.Table;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.api.table.TableStore;
-import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.chunk.error.LimitExceededException;
@@ -87,7 +86,7 @@ final class Catalog {
   }
 
   private Table describe() throws InterruptedException {
-    Snapshot snapshot = engine.store().snapshot();
+
     StateTable.Builder rows =
         StateTable.builder()
             .text("kind", "name", "application_id", "recording_id")
@@ -99,7 +98,7 @@ final class Catalog {
               StoreId.Kind.valueOf(store.kind().toUpperCase(Locale.ROOT)),
               store.applicationId(),
               store.recordingId());
-      StoreView view = snapshot.store(id);
+
       rows.row(
           store.kind(),
           id.toString(),
@@ -109,7 +108,7 @@ final class Catalog {
           store.memoryRows(),
           store.memoryBytes(),
           store.diskRows(),
-          view == null ? List.of() : view.timelines().stream().map(Timeline::name).toList());
+          List.copyOf(store.timelines().keySet()));
     }
     for (TableStore.Entry entry : hub.tables().tables()) {
       rows.row(

@@ -6,6 +6,7 @@ import dev.millrace.api.hub.Hub;
 import dev.millrace.api.hub.HubException;
 import dev.millrace.api.hub.HubSettings;
 import dev.millrace.api.hub.HubStatus;
+import dev.millrace.api.hub.LocalAccess;
 import dev.millrace.api.hub.PluginHost;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestClosedException;
@@ -23,6 +24,9 @@ import dev.millrace.api.table.TableStore;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.chunk.text.Sizes;
 import dev.millrace.hub.net.Listener;
+import io.grpc.MethodDescriptor;
+import io.grpc.ServerCallHandler;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -30,6 +34,7 @@ import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -58,6 +63,7 @@ final class RunningHub implements Hub {
   private final HubContext hub;
   private final Listener listener;
   private final Calls calls;
+  private final LocalAccess access;
   private final InetSocketAddress address;
   private final AtomicLong skippedRows = new AtomicLong();
   private final CompletableFuture<IngestStats> ready = new CompletableFuture<>();
@@ -88,14 +94,13 @@ final class RunningHub implements Hub {
     calls = new Calls(2 * listener.maxConnections(), log::warnOfClient);
     boolean started = false;
     try {
-      address =
-          listener.start(
+      Administration admin = new Administration(hub, plugins);
+      Map<MethodDescriptor<InputStream, InputStream>, ServerCallHandler<InputStream, InputStream>>
+          routes =
               new Routes(hub, calls, listener, () -> requireNonNull(token))
-                  .all(
-                      journals,
-                      new Administration(hub, plugins),
-                      skippedRows,
-                      request -> status()));
+                  .all(journals, admin, skippedRows, request -> status());
+      access = new Access(hub, admin, routes, () -> requireNonNull(token));
+      address = listener.start(routes);
       token = AdminToken.in(settings.storage().directory());
       if (journals != null) {
         hub.setJournal(journals.open(settings.storage(), log));
@@ -282,6 +287,16 @@ final class RunningHub implements Hub {
     } finally {
       inlet.finish();
     }
+  }
+
+  @Override
+  public boolean isReady() {
+    return !stopped && hub.gate().current() != null && !hub.failure().isDone();
+  }
+
+  @Override
+  public LocalAccess access() {
+    return access;
   }
 
   @Override

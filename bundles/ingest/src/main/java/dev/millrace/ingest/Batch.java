@@ -96,6 +96,6 @@ final class Batch implements MessageBatch.Sink {
       lostBytes += problem.lostBytes();
     }
     return new IngestStats(
-        accepted, report.rows(), report.droppedCells(), problems.size(), lostBytes, 0);
+        accepted, bytes, report.rows(), report.droppedCells(), problems.size(), lostBytes, 0);
   }
 }

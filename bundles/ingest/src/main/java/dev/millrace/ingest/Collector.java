@@ -38,6 +38,7 @@ public final class Collector implements MemoryLimit, CommitListener, AutoCloseab
 
   private volatile @Nullable MemoryBudget budget;
   private volatile long pinnedBytes;
+  private volatile long stateBytes;
   private volatile long reservedBytes;
   private volatile long storeBytes;
   private volatile boolean closed;
@@ -99,7 +100,7 @@ public final class Collector implements MemoryLimit, CommitListener, AutoCloseab
   }
 
   private long besideStore() {
-    return pinnedBytes + reservedBytes;
+    return pinnedBytes + stateBytes + reservedBytes;
   }
 
   @Override
@@ -147,6 +148,7 @@ public final class Collector implements MemoryLimit, CommitListener, AutoCloseab
     }
     boolean held = holds();
     pinnedBytes = Math.min(most, shares.pinned());
+    stateBytes = Math.min(pipeline.stateBytes(), shares.subscribers());
     if (held && !holds()) {
       pipeline.wake();
     }
@@ -172,6 +174,7 @@ public final class Collector implements MemoryLimit, CommitListener, AutoCloseab
           queued,
           pinnedBytes,
           reservedBytes,
+          stateBytes,
           collectedRows,
           evictedEntities,
           evictedStores,

@@ -35,4 +35,9 @@ public interface CommitListener {
   default long pinnedBytes(Snapshot current) {
     return 0;
   }
+
+  /** About the memory of what it has worked out from the store. */
+  default long stateBytes() {
+    return 0;
+  }
 }

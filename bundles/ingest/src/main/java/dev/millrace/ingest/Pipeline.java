@@ -211,7 +211,7 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
           span.count(batch.messageCount);
           admission.awaitRoom(batch, () -> closing || failure != null);
         } finally {
-          count(batch.session, new IngestStats(0, 0, 0, 0, 0, System.nanoTime() - start));
+          count(batch.session, new IngestStats(0, 0, 0, 0, 0, 0, System.nanoTime() - start));
         }
       }
       enter(batch);
@@ -297,6 +297,12 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
           .mapToLong(listener -> listener.pinnedBytes(current))
           .max()
           .orElse(0);
+    }
+  }
+
+  long stateBytes() {
+    synchronized (lock) {
+      return listeners.stream().mapToLong(CommitListener::stateBytes).sum();
     }
   }
 

@@ -28,7 +28,13 @@ public interface Hub {
    */
   IngestStats ingest(MessageSource source, DamagePolicy onDamage) throws InterruptedException;
 
+  /** Whether it takes data now. While it loads its journal it does not, and most methods wait. */
+  boolean isReady();
+
   HubStatus status() throws InterruptedException;
+
+  /** What the console and others in this process can ask of it. */
+  LocalAccess access();
 
   /**
    * Takes what its clients have sent, ends their calls, and syncs; false if something may be lost.

@@ -5,6 +5,7 @@ import java.util.Map;
 /**
  * A recording or blueprint that a hub has, in memory, on disk or both.
  *
+ * @param timelines the type of each that is in memory, by name
  * @param horizon per timeline, the greatest time that was collected from memory, as text
  * @param lostEntities how many entities left memory whole
  */
@@ -16,5 +17,6 @@ public record StoreStatus(
     long memoryRows,
     long memoryBytes,
     long diskRows,
+    Map<String, String> timelines,
     Map<String, String> horizon,
     long lostEntities) {}

@@ -43,6 +43,11 @@ public record MemoryBudget(long limit) {
     return limit / 8;
   }
 
+  /** The most that subscribers' state counts for, so that a large one cannot empty the store. */
+  public long subscribers() {
+    return limit / 4;
+  }
+
   /** One message, unpacked. It is copied a few times on its way. */
   public int message() {
     return (int) Math.min(limit / 8, Limits.MESSAGE_BYTES);

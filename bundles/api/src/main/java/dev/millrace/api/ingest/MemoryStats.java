@@ -16,8 +16,14 @@ public record MemoryStats(
     long queuedBytes,
     long pinnedBytes,
     long tableBytes,
+    long subscriberBytes,
     long collectedRows,
     long evictedEntities,
     long evictedStores,
     long steps,
-    long stepP99Nanos) {}
+    long stepP99Nanos) {
+  /** All that counts against the limit. */
+  public long usedBytes() {
+    return storeBytes + queuedBytes + pinnedBytes + tableBytes + subscriberBytes;
+  }
+}

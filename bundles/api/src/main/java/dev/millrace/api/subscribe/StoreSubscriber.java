@@ -44,4 +44,12 @@ public interface StoreSubscriber {
   default @Nullable StateTable table(Map<String, String> options) {
     return null;
   }
+
+  /**
+   * About the memory that its state takes, which a hub counts against its limit. It is asked after
+   * each delivery, so it must be quick.
+   */
+  default long heapBytes() {
+    return 0;
+  }
 }

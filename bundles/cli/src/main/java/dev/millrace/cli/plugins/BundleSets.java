@@ -18,6 +18,7 @@ public final class BundleSets {
   public static final String STRATEGIES = "strategies";
   public static final String JOURNAL = "journal";
   public static final String HUB = "hub";
+  public static final String CONSOLE = "console";
   public static final String TABLES = "tables";
   public static final String SHELL = "shell";
 

@@ -3,7 +3,9 @@ package dev.millrace.ingest.subscribe;
 import dev.millrace.api.store.CommitReport;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.subscribe.SubscriberProperties;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,14 +23,20 @@ final class Inbox {
       @Nullable Snapshot snapshot,
       boolean replay,
       List<CommitReport> commits,
-      List<Runnable> requests) {}
+      @Nullable Runnable request) {}
 
   /** Takes the place of a commit in a list, so that its events can be freed. */
   static final CommitReport DELIVERED = new CommitReport(0, 0, List.of(), 0);
 
   private final SubscriberSettings settings;
   private List<CommitReport> commits = new ArrayList<>();
-  private List<Runnable> requests = new ArrayList<>();
+
+  /**
+   * Each ends in a request, which no later commit may overtake. They come before the commits that
+   * wait.
+   */
+  private final Deque<Work> sealed = new ArrayDeque<>();
+
   private @Nullable Snapshot newest;
   private boolean replay;
   private boolean closed;
@@ -105,7 +113,7 @@ final class Inbox {
 
   synchronized void request(Runnable request) {
     if (!closed) {
-      requests.add(request);
+      sealed.add(seal(request));
       notifyAll();
     }
   }
@@ -113,21 +121,24 @@ final class Inbox {
   /** Waits for work; null once it is closed. */
   synchronized @Nullable Work take() throws InterruptedException {
     working = false;
-    finishedCommit = newest == null ? newestCommit : finishedCommit;
+    finishedCommit = newest == null && sealed.isEmpty() ? newestCommit : finishedCommit;
     notifyAll();
-    while (!closed && newest == null && requests.isEmpty()) {
+    while (!closed && newest == null && sealed.isEmpty()) {
       wait();
     }
     if (closed) {
       return null;
     }
-    Work work = new Work(newest, replay, commits, requests);
     working = true;
+    return sealed.isEmpty() ? seal(null) : sealed.remove();
+  }
+
+  private Work seal(@Nullable Runnable request) {
+    Work work = new Work(newest, replay, commits, request);
     replay = false;
     newest = null;
     commits = new ArrayList<>();
-    requests = new ArrayList<>();
-    takenBytes = waitingBytes;
+    takenBytes += waitingBytes;
     waitingBytes = 0;
     return work;
   }
@@ -154,6 +165,7 @@ final class Inbox {
   synchronized void close() {
     closed = true;
     newest = null;
+    sealed.clear();
     takenBytes = 0;
     clear();
     notifyAll();
@@ -162,7 +174,7 @@ final class Inbox {
   /** Returns whether it had to wait. */
   synchronized boolean awaitIdle() throws InterruptedException {
     boolean waited = false;
-    while (!closed && (working || newest != null)) {
+    while (!closed && (working || newest != null || !sealed.isEmpty())) {
       waited = true;
       wait();
     }

@@ -58,6 +58,7 @@ final class Subscription implements CommitListener, SubscriberContext {
 
   private volatile @Nullable IngestSession lane;
   private volatile @Nullable String failure;
+  private volatile long stateBytes;
   private volatile boolean starting = true;
   private volatile boolean syncing;
   private volatile boolean paused;
@@ -117,6 +118,11 @@ final class Subscription implements CommitListener, SubscriberContext {
   public long pinnedBytes(Snapshot current) {
     Snapshot held = snapshot;
     return Math.max(inbox.queuedBytes(), held == null ? 0 : Collector.pinnedBy(held, current));
+  }
+
+  @Override
+  public long stateBytes() {
+    return stateBytes;
   }
 
   @Override
@@ -188,8 +194,11 @@ final class Subscription implements CommitListener, SubscriberContext {
       }
       deliver(work.commits());
       knowsData = next.bytes() > 0;
+      caller.call(subscriber -> stateBytes = Math.max(0, subscriber.heapBytes()));
     }
-    work.requests().forEach(Runnable::run);
+    if (work.request() != null) {
+      work.request().run();
+    }
     snapshot = paused ? null : snapshot;
   }
 
@@ -254,14 +263,19 @@ final class Subscription implements CommitListener, SubscriberContext {
     }
   }
 
-  StateTable table(Map<String, String> options) throws InterruptedException {
-    if (paused) {
-      throw new SubscriberException(name, "is paused", true);
-    }
+  /** Asks for its table as of now. Call it between commits. */
+  CompletableFuture<StateTable> request(Map<String, String> options) {
     CompletableFuture<StateTable> answer = new CompletableFuture<>();
-    // A commit can be queried a moment before it is in the inbox, and must not be overtaken.
-    pipeline.betweenCommits(
-        () -> inbox.request(() -> caller.call(subscriber -> answer(subscriber, options, answer))));
+    if (paused) {
+      answer.completeExceptionally(new SubscriberException(name, "is paused", true));
+    } else {
+      inbox.request(() -> caller.call(subscriber -> answer(subscriber, options, answer)));
+    }
+    return answer;
+  }
+
+  /** Waits for the answer to a {@link #request}. */
+  StateTable await(CompletableFuture<StateTable> answer) throws InterruptedException {
     try {
       CompletableFuture.anyOf(answer, ended).get();
       if (!answer.isDone()) {

@@ -1,5 +1,7 @@
 package dev.millrace.ingest.subscribe;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.api.log.Log;
 import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.api.subscribe.StoreSubscriber;
@@ -9,10 +11,13 @@ import dev.millrace.api.subscribe.Subscriptions;
 import dev.millrace.ingest.Pipeline;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Keeps a {@link Subscription} for each subscriber that is installed. */
 public final class SubscriptionHub implements Subscriptions, AutoCloseable {
@@ -89,7 +94,32 @@ public final class SubscriptionHub implements Subscriptions, AutoCloseable {
 
   @Override
   public StateTable table(String name, Map<String, String> options) throws InterruptedException {
-    return named(name).table(options);
+    return read(Map.of(name, options)).table(name);
+  }
+
+  @Override
+  public Reading read(Map<String, Map<String, String>> requests) throws InterruptedException {
+    Map<Subscription, CompletableFuture<StateTable>> answers = new HashMap<>();
+    List<Subscription> asked =
+        all().stream().filter(each -> requests.containsKey(each.name)).toList();
+    AtomicLong commit = new AtomicLong();
+    // A commit can be queried a moment before it is in the inboxes, and must not be overtaken.
+    pipeline.betweenCommits(
+        () -> {
+          commit.set(pipeline.snapshot().commit());
+          asked.forEach(
+              each -> answers.put(each, each.request(requireNonNull(requests.get(each.name)))));
+        });
+    Map<String, StateTable> tables = new HashMap<>();
+    Map<String, SubscriberException> problems = new HashMap<>();
+    for (Map.Entry<Subscription, CompletableFuture<StateTable>> answer : answers.entrySet()) {
+      try {
+        tables.put(answer.getKey().name, answer.getKey().await(answer.getValue()));
+      } catch (SubscriberException e) {
+        problems.put(answer.getKey().name, e);
+      }
+    }
+    return new Reading(commit.get(), tables, problems);
   }
 
   @Override

@@ -7,128 +7,98 @@ import dev.millrace.api.store.StoreId;
 import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.api.subscribe.StoreSubscriber;
 import dev.millrace.api.subscribe.SubscriberProperties;
-import dev.millrace.chunk.Chunk;
-import dev.millrace.chunk.EntityFilter;
 import dev.millrace.chunk.EntityPath;
-import dev.millrace.chunk.RowId;
+import dev.millrace.subscriber.series.ReadOptions;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.osgi.service.component.annotations.Component;
 
-/** Counts rows and Arrow bytes per entity, and adds them up per subtree when it is read. */
+/** Counts rows and Arrow bytes per entity and per subtree. */
 @Component
 @SubscriberProperties(name = "entity-tree")
 public final class EntityTree implements StoreSubscriber {
-  private static final class Size {
-    long rows;
+  private static final List<String> KEYS =
+      List.of("recording", "contents", "search", "open", "limit");
 
-    /** Whole bytes would round differently when cells leave in other chunks than they came in. */
-    long bits;
+  /** A node, and its entries in two maps. */
+  private static final int NODE_BYTES = 170;
 
-    /** A static row is replaced cell by cell, and counts while it has any. */
-    @Nullable Map<RowId, Integer> staticCells;
-
-    void add(Size other) {
-      rows += other.rows;
-      bits += other.bits;
-    }
-  }
-
-  private static final int ROW_ID_BITS = 128;
-
-  private final Map<StoreId, Map<EntityPath, Size>> stores = new LinkedHashMap<>();
+  private final Map<StoreId, Tree> stores = new HashMap<>();
+  private long nodes;
 
   @Override
   public void onEvents(List<StoreEvent> events) {
-    StoreId store = null;
-    Map<EntityPath, Size> entities = Map.of();
     for (StoreEvent event : events) {
-      if (!event.store().equals(store)) {
-        store = event.store();
-        entities = stores.computeIfAbsent(store, unused -> new HashMap<>());
-      }
-
-      Size size = entities.computeIfAbsent(event.chunk().entity(), unused -> new Size());
-      count(size, event.chunk(), event.isAddition() ? 1 : -1);
-      if (size.rows == 0) {
-        entities.remove(event.chunk().entity());
-        store = stores.remove(store, Map.of()) ? null : store;
+      Tree tree = stores.computeIfAbsent(event.store(), unused -> new Tree());
+      nodes -= tree.size();
+      tree.count(event.chunk(), event.isAddition() ? 1 : -1);
+      nodes += tree.size();
+      if (tree.size() == 0) {
+        stores.remove(event.store());
       }
     }
-  }
-
-  private static void count(Size size, Chunk chunk, int sign) {
-    long rows = chunk.isStatic() ? staticRows(size, chunk, sign) : (long) sign * chunk.rowCount();
-    size.rows += rows;
-    size.bits += sign * chunk.bits() + ROW_ID_BITS * (rows - (long) sign * chunk.rowCount());
-  }
-
-  /** By how many the static rows change. */
-  private static long staticRows(Size size, Chunk chunk, int sign) {
-    Map<RowId, Integer> cells = size.staticCells != null ? size.staticCells : new HashMap<>();
-    size.staticCells = cells;
-    long before = cells.size();
-    for (int row = 0; row < chunk.rowCount(); row++) {
-      cells.merge(
-          chunk.rowId(row),
-          sign * chunk.row(row).cells().size(),
-          (a, b) -> a + b == 0 ? null : a + b);
-    }
-    return cells.size() - before;
   }
 
   @Override
   public void reset() {
     stores.clear();
+    nodes = 0;
   }
 
   @Override
-  public StateTable table(Map<String, String> options) {
-    if (!Set.of("contents").containsAll(options.keySet())) {
-      throw new IllegalArgumentException("its one option is contents");
-    }
-    EntityFilter contents =
-        options.containsKey("contents") ? EntityFilter.parse(options.get("contents")) : null;
+  public long heapBytes() {
+    return nodes * NODE_BYTES;
+  }
+
+  @Override
+  public StateTable table(Map<String, String> given) {
+    ReadOptions options = new ReadOptions(given, KEYS);
+    Predicate<EntityPath> contents = options.entities();
+    String search = given.getOrDefault("search", "").toLowerCase(Locale.ROOT);
+    int limit = options.number("limit", Integer.MAX_VALUE, 1, Integer.MAX_VALUE);
+    Set<EntityPath> open =
+        given.containsKey("open")
+            ? given.get("open").lines().map(EntityPath::parse).collect(Collectors.toSet())
+            : null;
     StateTable.Builder table =
         StateTable.builder()
             .text("recording", "entity")
-            .integers("rows", "bytes", "own_rows", "own_bytes");
+            .integers("rows", "bytes", "own_rows", "own_bytes", "children");
     for (StoreId store :
-        stores.keySet().stream().sorted(Comparator.comparing(StoreId::toString)).toList()) {
-      Map<EntityPath, Size> own = requireNonNull(stores.get(store));
-      subtrees(own)
+        stores.keySet().stream()
+            .filter(options::wants)
+            .sorted(Comparator.comparing(StoreId::toString))
+            .toList()) {
+      requireNonNull(stores.get(store))
+          .walk(path -> open == null ? Integer.MAX_VALUE : open.contains(path) ? limit : 0)
+          .filter(
+              node -> contents.test(node.path) && (search.isEmpty() || mentions(node.path, search)))
+          .limit(open == null ? limit : Long.MAX_VALUE)
           .forEach(
-              (path, total) -> {
-                Size alone = own.getOrDefault(path, new Size());
-                if (contents == null || contents.matches(path)) {
+              node ->
                   table.row(
                       store.toString(),
-                      path.toString(),
-                      total.rows,
-                      (total.bits + 7) / 8,
-                      alone.rows,
-                      (alone.bits + 7) / 8);
-                }
-              });
+                      node.path.toString(),
+                      node.rows,
+                      (node.bits + 7) / 8,
+                      node.ownRows,
+                      (node.ownBits + 7) / 8,
+                      node.children.size()));
     }
     return table.build();
   }
 
-  private static SortedMap<EntityPath, Size> subtrees(Map<EntityPath, Size> entities) {
-    Map<EntityPath, Size> totals = new HashMap<>();
-    entities.forEach(
-        (entity, size) -> {
-          for (EntityPath path = entity; path != null; path = path.parent()) {
-            totals.computeIfAbsent(path, unused -> new Size()).add(size);
-          }
-        });
-    return new TreeMap<>(totals);
+  /** In its escaped text or in the plain one, in any case. */
+  private static boolean mentions(EntityPath path, String search) {
+    String text = path.toString().toLowerCase(Locale.ROOT);
+    return text.contains(search)
+        || (text.indexOf('\\') >= 0
+            && ("/" + String.join("/", path.parts())).toLowerCase(Locale.ROOT).contains(search));
   }
 }

@@ -2,6 +2,7 @@ package dev.millrace.subscriber.scalars;
 
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.TimeColumn;
+import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.subscriber.series.Buckets;
@@ -15,46 +16,18 @@ import org.jspecify.annotations.Nullable;
 final class Plot {
   static final String COMPONENT = "Scalars:scalars";
 
-  /** One series. */
-  static final class Line {
-    final Buckets buckets = Buckets.growing(true);
-    double sum;
-    double min = Double.POSITIVE_INFINITY;
-    double max = Double.NEGATIVE_INFINITY;
+  /** Further instances are left out, since each line takes far more memory than its value. */
+  private static final int MAX_LINES = 256;
 
-    void add(long time, int count, double least, double greatest, double total) {
-      buckets.add(time, count, least, greatest);
-      sum += total;
-      min = Math.min(min, least);
-      max = Math.max(max, greatest);
-    }
-
-    /** Adds one value per time, a bucket at a time. */
-    void addAll(Column values, int first, TimeColumn times) {
-      for (int from = 0; from < times.values().length(); ) {
-        int to = buckets.endOfBucket(times, from, times.values().length());
-        double least = Double.POSITIVE_INFINITY;
-        double greatest = Double.NEGATIVE_INFINITY;
-        double total = 0;
-        for (int row = from; row < to; row++) {
-          double value = values.getDouble(first + row);
-          least = value < least ? value : least;
-          greatest = value > greatest ? value : greatest;
-          total += value;
-        }
-        add(times.at(from), to - from, least, greatest, total);
-        from = to;
-      }
-    }
-  }
-
-  final List<Line> lines = new ArrayList<>();
+  final List<Buckets> lines = new ArrayList<>(1);
 
   /** Those of its cells that are in the store. */
   long cells;
 
-  /** Set by a deletion: an extreme cannot be taken back, so the lines must be read again. */
-  boolean stale;
+  /**
+   * Where rows were deleted: an extreme cannot be taken back, so these times must be read again.
+   */
+  @Nullable TimeRange stale;
 
   /** The chunk's scalars, if they are numbers; otherwise null. */
   static @Nullable Column scalars(Chunk chunk) {
@@ -81,7 +54,7 @@ final class Plot {
               && !Double.isNaN(scalars.child(0).getDouble(first + row));
     }
     if (onePerRow) {
-      line(0).addAll(scalars.child(0), first, times);
+      addDense(scalars.child(0), first, times);
     } else {
       for (int row = 0; row < rows; row++) {
         add(scalars, row, times.at(row));
@@ -89,9 +62,42 @@ final class Plot {
     }
   }
 
-  void add(Column scalars, int row, long time) {
+  /** Adds one value per time, a bucket at a time. */
+  private void addDense(Column values, int first, TimeColumn times) {
+    Buckets line = line(0);
+    for (int from = 0; from < times.values().length(); ) {
+      int to = line.endOfBucket(times, from, times.values().length());
+      double least = Double.POSITIVE_INFINITY;
+      double greatest = Double.NEGATIVE_INFINITY;
+      double total = 0;
+      for (int row = from; row < to; row++) {
+        double value = values.getDouble(first + row);
+        least = value < least ? value : least;
+        greatest = value > greatest ? value : greatest;
+        total += value;
+      }
+      line.add(times.at(from), to - from, least, greatest, total);
+      from = to;
+    }
+  }
+
+  void removeAll(Column scalars, TimeColumn times) {
+    stale = stale == null ? times.range() : stale.span(times.range());
+    for (int row = 0; row < scalars.length(); row++) {
+      for (int instance = 0;
+          !scalars.isNull(row) && instance < scalars.end(row) - scalars.start(row);
+          instance++) {
+        if (instance < MAX_LINES && !Double.isNaN(value(scalars, row, instance))) {
+          lines.get(instance).add(times.at(row), -1);
+        }
+      }
+    }
+    lines.forEach(Buckets::trim);
+  }
+
+  private void add(Column scalars, int row, long time) {
     int start = scalars.start(row);
-    int count = scalars.isNull(row) ? 0 : scalars.end(row) - start;
+    int count = scalars.isNull(row) ? 0 : Math.min(scalars.end(row) - start, MAX_LINES);
     Column values = scalars.child(0);
     for (int instance = 0; instance < count; instance++) {
 
@@ -103,9 +109,9 @@ final class Plot {
     }
   }
 
-  private Line line(int instance) {
+  private Buckets line(int instance) {
     while (lines.size() <= instance) {
-      lines.add(new Line());
+      lines.add(Buckets.growing(true));
     }
     return lines.get(instance);
   }

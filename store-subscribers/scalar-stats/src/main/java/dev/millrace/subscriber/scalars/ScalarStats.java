@@ -2,68 +2,51 @@ package dev.millrace.subscriber.scalars;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.api.store.RowRun;
-import dev.millrace.api.store.StoreEvent;
 import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.api.subscribe.StoreSubscriber;
-import dev.millrace.api.subscribe.SubscriberContext;
 import dev.millrace.api.subscribe.SubscriberProperties;
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.TimeColumn;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.subscriber.series.Buckets;
 import dev.millrace.subscriber.series.SeriesKey;
+import dev.millrace.subscriber.series.SeriesSubscriber;
 import dev.millrace.subscriber.series.Zoom;
-import java.util.List;
+import java.util.DoubleSummaryStatistics;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
 
 /**
  * Keeps the count, extremes and mean of each scalar series, and a downsample that keeps its peaks.
  */
-@Component
+@Component(service = StoreSubscriber.class)
 @SubscriberProperties(name = "scalar-stats", components = Plot.COMPONENT, partitioned = true)
-public final class ScalarStats implements StoreSubscriber {
-  /** Each plot is touched by one thread at a time, so only the map has to be concurrent. */
-  private final Map<SeriesKey, Plot> plots = new ConcurrentHashMap<>();
-
-  private @Nullable SubscriberContext context;
-
-  @Override
-  public void start(SubscriberContext given) {
-    context = given;
+public final class ScalarStats extends SeriesSubscriber<Plot> {
+  public ScalarStats() {
+    super(450);
   }
 
   @Override
-  public void onEvents(List<StoreEvent> events) {
-    for (StoreEvent event : events) {
-      SeriesKey key = SeriesKey.of(event);
-      Column scalars = Plot.scalars(event.chunk());
-      if (key != null && scalars != null) {
-        update(key, event, scalars);
-      }
+  protected void update(SeriesKey key, Chunk chunk, int sign) {
+    Column scalars = Plot.scalars(chunk);
+    if (scalars == null) {
+      return;
     }
-  }
-
-  private void update(SeriesKey key, StoreEvent event, Column scalars) {
-    Plot plot = plots.computeIfAbsent(key, unused -> new Plot());
-    plot.cells += (event.isAddition() ? 1L : -1L) * (scalars.length() - scalars.nullCount());
-    plot.stale |= !event.isAddition();
+    Plot plot = series.computeIfAbsent(key, unused -> new Plot());
+    TimeColumn times = requireNonNull(chunk.times(key.timeline().name()));
+    plot.cells += (long) sign * (scalars.length() - scalars.nullCount());
     if (plot.cells == 0) {
-      plots.remove(key);
-    } else if (!plot.stale) {
-      plot.addAll(scalars, requireNonNull(event.chunk().times(key.timeline().name())));
+      series.remove(key);
+    } else if (sign > 0) {
+      plot.addAll(scalars, times);
+    } else {
+      plot.removeAll(scalars, times);
     }
-  }
-
-  @Override
-  public void reset() {
-    plots.clear();
   }
 
   @Override
@@ -76,62 +59,51 @@ public final class ScalarStats implements StoreSubscriber {
             .numbers("min", "max", "mean")
             .text("start", "step")
             .columns(DataType.listOf(DataType.of(TypeKind.FLOAT64)), "mins", "maxs");
-    for (SeriesKey key : zoom.pick(plots.keySet())) {
-      Plot plot = requireNonNull(plots.get(key));
-      if (plot.stale) {
-        plot.lines.clear();
-        scan(key, TimeRange.ALL, (scalars, row) -> plot.add(scalars, row.row(), row.time()));
-        plot.stale = false;
-      }
-      for (int instance = 0; instance < plot.lines.size(); instance++) {
-        if (plot.lines.get(instance).buckets.total() > 0) {
-          addRow(table, zoom, key, instance, plot.lines.get(instance));
-        }
-      }
-    }
+    zoom.pick(series)
+        .forEach(
+            (key, plot) -> {
+              for (int instance = 0; instance < plot.lines.size(); instance++) {
+                if (plot.lines.get(instance).total() > 0) {
+                  addRow(table, zoom, key, plot, instance);
+                }
+              }
+              plot.stale = null;
+            });
     return table.build();
   }
 
-  private void addRow(
-      StateTable.Builder table, Zoom zoom, SeriesKey key, int instance, Plot.Line line) {
-    Buckets view =
-        zoom.view(key, line.buckets, (range, target) -> downsample(key, instance, range, target));
+  private void addRow(StateTable.Builder table, Zoom zoom, SeriesKey key, Plot plot, int instance) {
+    Buckets line = plot.lines.get(instance);
+    BiConsumer<TimeRange, Buckets> reader =
+        (range, target) ->
+            scan(
+                key,
+                range,
+                row -> {
+                  Column scalars = Plot.scalars(row.chunk());
+                  double value =
+                      scalars == null ? Double.NaN : Plot.value(scalars, row.row(), instance);
+                  if (!Double.isNaN(value)) {
+                    target.add(row.time(), 1, value, value, value);
+                  }
+                });
+    if (plot.stale != null) {
+      line.readAgain(plot.stale, reader);
+    }
+    DoubleSummaryStatistics whole = line.statistics();
+    Buckets view = line.zoom(zoom.range(key.timeline()), zoom.buckets, reader);
     table.row(
         key.store().toString(),
         key.entity().toString(),
         key.timeline().name(),
         instance,
-        line.buckets.total(),
-        line.min,
-        line.max,
-        line.sum / (double) line.buckets.total(),
-        Zoom.start(key, view),
-        Zoom.step(key, view),
+        line.total(),
+        whole.getMin(),
+        whole.getMax(),
+        whole.getAverage(),
+        Zoom.start(key.timeline(), view),
+        Zoom.step(key.timeline(), view),
         IntStream.range(0, view.size()).mapToObj(view::min).toList(),
         IntStream.range(0, view.size()).mapToObj(view::max).toList());
-  }
-
-  private void downsample(SeriesKey key, int instance, TimeRange range, Buckets target) {
-    scan(
-        key,
-        range,
-        (scalars, row) -> {
-          double value = Plot.value(scalars, row.row(), instance);
-          if (!Double.isNaN(value)) {
-            target.add(row.time(), 1, value, value);
-          }
-        });
-  }
-
-  private void scan(SeriesKey key, TimeRange range, BiConsumer<Column, RowRun> visitor) {
-    key.scan(
-        requireNonNull(context).snapshot(),
-        range,
-        row -> {
-          Column scalars = Plot.scalars(row.chunk());
-          if (scalars != null) {
-            visitor.accept(scalars, row);
-          }
-        });
   }
 }

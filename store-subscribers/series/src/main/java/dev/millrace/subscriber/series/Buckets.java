@@ -2,6 +2,7 @@ package dev.millrace.subscriber.series;
 
 import dev.millrace.chunk.TimeColumn;
 import dev.millrace.chunk.TimeRange;
+import java.util.DoubleSummaryStatistics;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,14 @@ public final class Buckets {
   private long origin;
 
   private long[] counts = {};
-  private double[] extremes = {};
+
+  /** For each bucket: the least value, the greatest, and the sum. */
+  private double[] values = {};
+
+  /** No time that is counted lies outside these. */
+  private long minTime = Long.MAX_VALUE;
+
+  private long maxTime = Long.MIN_VALUE;
   private long total;
 
   // The indexes of the buckets that were ever used, and the times that the last one used holds.
@@ -43,6 +51,11 @@ public final class Buckets {
   /** For following a series: it may have a bucket for every 64 events, within bounds. */
   public static Buckets growing(boolean withValues) {
     return new Buckets(withValues, 4, 4096);
+  }
+
+  /** For counts alone, in at most so many buckets. */
+  public static Buckets counting(int capacity) {
+    return growing(false).blank(capacity);
   }
 
   /** An empty one of the same kind, with at most so many buckets, and at least four. */
@@ -65,6 +78,9 @@ public final class Buckets {
       row = end;
     }
     total += (long) sign * rows;
+    if (sign < 0) {
+      trim();
+    }
   }
 
   /** The row up to which the times from {@code from} on stay in one bucket. */
@@ -85,16 +101,57 @@ public final class Buckets {
     return end;
   }
 
-  public void add(long time, long count, double min, double max) {
+  public void add(long time, long count, double min, double max, double sum) {
     add(time, count);
     if (withValues) {
-      boolean alone = counts[recent] == count;
-      extremes[2 * recent] = alone ? min : Math.min(min, extremes[2 * recent]);
-      extremes[2 * recent + 1] = alone ? max : Math.max(max, extremes[2 * recent + 1]);
+      merge(values, recent, counts[recent] == count, min, max, sum);
+    }
+  }
+
+  private static void merge(
+      double[] into, int index, boolean alone, double min, double max, double sum) {
+    into[3 * index] = alone ? min : Math.min(min, into[3 * index]);
+    into[3 * index + 1] = alone ? max : Math.max(max, into[3 * index + 1]);
+    into[3 * index + 2] = alone ? sum : sum + into[3 * index + 2];
+  }
+
+  /**
+   * Gives up the empty buckets at both ends, so that a window that slides along needs no wider
+   * ones.
+   */
+  public void trim() {
+    while (first <= last && counts[first] == 0) {
+      first++;
+    }
+    while (first <= last && counts[last] == 0) {
+      last--;
+    }
+    minTime = first > last ? Long.MAX_VALUE : Math.max(minTime, span(0).min());
+    maxTime = first > last ? Long.MIN_VALUE : Math.min(maxTime, span(size() - 1).max());
+    recentMin = 1;
+    recentMax = 0;
+  }
+
+  /** Empties the buckets that a range touches, and has them filled again. */
+  public void readAgain(TimeRange range, BiConsumer<TimeRange, Buckets> scan) {
+    long min = Long.MAX_VALUE;
+    long max = Long.MIN_VALUE;
+    for (int i = 0; i < size(); i++) {
+      if (count(i) > 0 && span(i).overlaps(range)) {
+        min = Math.min(min, span(i).min());
+        max = span(i).max();
+        total -= count(i);
+        counts[first + i] = 0;
+      }
+    }
+    if (min <= max) {
+      scan.accept(new TimeRange(min, max), this);
     }
   }
 
   private int indexOf(long time) {
+    minTime = Math.min(minTime, time);
+    maxTime = Math.max(maxTime, time);
     if (time < recentMin || time > recentMax) {
       long number = Math.floorDiv(time, width);
       if (last < first || number < origin + first || number > origin + last) {
@@ -140,22 +197,19 @@ public final class Buckets {
 
   private void regroup(long newWidth, long newOrigin, int size) {
     long[] newCounts = new long[size];
-    double[] newExtremes = new double[withValues ? 2 * size : 0];
+    double[] newValues = new double[withValues ? 3 * size : 0];
     for (int i = first; i <= last; i++) {
       int to = (int) (Math.floorDiv(origin + i, newWidth / width) - newOrigin);
       if (withValues && counts[i] > 0) {
-        boolean alone = newCounts[to] == 0;
-        newExtremes[2 * to] =
-            alone ? extremes[2 * i] : Math.min(extremes[2 * i], newExtremes[2 * to]);
-        newExtremes[2 * to + 1] =
-            alone ? extremes[2 * i + 1] : Math.max(extremes[2 * i + 1], newExtremes[2 * to + 1]);
+        merge(
+            newValues, to, newCounts[to] == 0, values[3 * i], values[3 * i + 1], values[3 * i + 2]);
       }
       newCounts[to] += counts[i];
     }
     width = newWidth;
     origin = newOrigin;
     counts = newCounts;
-    extremes = newExtremes;
+    values = newValues;
   }
 
   /** The outermost buckets reach beyond what a long holds, and are cut off there. */
@@ -169,6 +223,22 @@ public final class Buckets {
 
   public long total() {
     return total;
+  }
+
+  /** A range that has all its times. It must not be empty. */
+  public TimeRange extent() {
+    return new TimeRange(minTime, maxTime);
+  }
+
+  /** Of all its values. */
+  public DoubleSummaryStatistics statistics() {
+    double[] all = new double[3];
+    for (int i = first; i <= last; i++) {
+      if (counts[i] > 0) {
+        merge(all, 0, i == first, values[3 * i], values[3 * i + 1], values[3 * i + 2]);
+      }
+    }
+    return new DoubleSummaryStatistics(total, all[0], all[1], all[2]);
   }
 
   public long width() {
@@ -189,11 +259,11 @@ public final class Buckets {
 
   /** Null for a bucket that is empty, or if there are no values. */
   public @Nullable Double min(int bucket) {
-    return withValues && count(bucket) > 0 ? extremes[2 * (first + bucket)] : null;
+    return withValues && count(bucket) > 0 ? values[3 * (first + bucket)] : null;
   }
 
   public @Nullable Double max(int bucket) {
-    return withValues && count(bucket) > 0 ? extremes[2 * (first + bucket) + 1] : null;
+    return withValues && count(bucket) > 0 ? values[3 * (first + bucket) + 1] : null;
   }
 
   /**
@@ -212,7 +282,8 @@ public final class Buckets {
             span.min(),
             count(i),
             Objects.requireNonNullElse(min(i), 0.0),
-            Objects.requireNonNullElse(max(i), 0.0));
+            Objects.requireNonNullElse(max(i), 0.0),
+            0);
       } else if (count(i) > 0 && span.overlaps(range)) {
         scan.accept(
             new TimeRange(Math.max(span.min(), range.min()), Math.min(span.max(), range.max())),

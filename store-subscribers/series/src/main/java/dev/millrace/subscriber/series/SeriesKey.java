@@ -1,15 +1,9 @@
 package dev.millrace.subscriber.series;
 
-import dev.millrace.api.store.RowRun;
-import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreEvent;
 import dev.millrace.api.store.StoreId;
-import dev.millrace.api.store.StoreView;
 import dev.millrace.chunk.EntityPath;
-import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.Timeline;
-import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** An entity on a timeline: the unit in which a partitioned subscriber is called. */
@@ -19,17 +13,6 @@ public record SeriesKey(StoreId store, EntityPath entity, Timeline timeline)
   public static @Nullable SeriesKey of(StoreEvent event) {
     Timeline timeline = event.timeline();
     return timeline == null ? null : new SeriesKey(event.store(), event.chunk().entity(), timeline);
-  }
-
-  /** Gives each of the series' rows within a range to a visitor. */
-  public void scan(Snapshot snapshot, TimeRange range, Consumer<RowRun> visitor) {
-    StoreView view = snapshot.store(store);
-    for (RowRun run :
-        view == null ? List.<RowRun>of() : view.runs(entity, timeline.name(), range)) {
-      while (run.schema().timelines().contains(timeline) && run.next()) {
-        visitor.accept(run);
-      }
-    }
   }
 
   @Override

@@ -1,88 +1,94 @@
 package dev.millrace.subscriber.series;
 
-import dev.millrace.chunk.EntityFilter;
+import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.TimeType;
+import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.chunk.text.TimeText;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.NavigableMap;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a reader of a table of series asks for: which of them, over what time, and how finely. */
 public final class Zoom {
-  private static final List<String> KEYS = List.of("contents", "index", "from", "to", "buckets");
+  private static final List<String> KEYS =
+      List.of("recording", "contents", "within", "index", "from", "to", "buckets", "limit");
   private static final int MAX_BUCKETS = 100_000;
 
-  private final Map<String, String> options;
-  private final @Nullable EntityFilter contents;
-  private final int buckets;
+  public final ReadOptions options;
+  public final int buckets;
+  private final int limit;
 
   /**
-   * Reads the options.
+   * Reads the options, among which the subscriber may have some of its own.
    *
    * @throws IllegalArgumentException if they are wrong
    */
-  public Zoom(Map<String, String> options) {
-    for (String key : options.keySet()) {
-      if (!KEYS.contains(key)) {
-        throw new IllegalArgumentException(
-            "unknown option '" + key + "'; the options are: " + String.join(", ", KEYS));
-      }
-    }
-    if ((options.containsKey("from") || options.containsKey("to"))
-        && !options.containsKey("index")) {
+  public Zoom(Map<String, String> given, String... ownKeys) {
+    options = new ReadOptions(given, Stream.concat(KEYS.stream(), Stream.of(ownKeys)).toList());
+    if ((given.containsKey("from") || given.containsKey("to")) && !given.containsKey("index")) {
       throw new IllegalArgumentException("from and to need index=TIMELINE");
     }
-    String count = options.getOrDefault("buckets", "20");
-    buckets = count.matches("[0-9]{1,6}") ? Integer.parseInt(count) : 0;
-    if (buckets < 4 || buckets > MAX_BUCKETS) {
-      throw new IllegalArgumentException("buckets must be from 4 to " + MAX_BUCKETS);
-    }
-    this.options = options;
-    this.contents =
-        options.containsKey("contents") ? EntityFilter.parse(options.get("contents")) : null;
+    buckets = options.number("buckets", 20, 4, MAX_BUCKETS);
+    limit = options.number("limit", Integer.MAX_VALUE, 1, Integer.MAX_VALUE);
   }
 
-  /** The series that were asked for, sorted. */
-  public List<SeriesKey> pick(Set<SeriesKey> all) {
-    return all.stream()
+  /** The series that were asked for, in no order and whatever the limit. */
+  public <T> Stream<Map.Entry<SeriesKey, T>> matching(Map<SeriesKey, T> all) {
+    Predicate<EntityPath> entities = options.entities();
+    String index = options.text("index");
+    return all.entrySet().stream()
         .filter(
-            key ->
-                key.timeline().name().equals(options.getOrDefault("index", key.timeline().name())))
-        .filter(key -> contents == null || contents.matches(key.entity()))
-        .sorted()
-        .toList();
+            series ->
+                (index == null || series.getKey().timeline().name().equals(index))
+                    && options.wants(series.getKey().store())
+                    && entities.test(series.getKey().entity()));
   }
 
-  /** Zooms into a series, as {@link Buckets#zoom} does. */
-  public Buckets view(SeriesKey key, Buckets summary, BiConsumer<TimeRange, Buckets> scan) {
-    return summary.zoom(
-        new TimeRange(time(key, "from", Long.MIN_VALUE), time(key, "to", Long.MAX_VALUE)),
-        buckets,
-        scan);
+  /** The first of those, sorted. */
+  public <T> SortedMap<SeriesKey, T> pick(Map<SeriesKey, T> all) {
+    NavigableMap<SeriesKey, T> first = new TreeMap<>();
+    matching(all)
+        .forEach(
+            series -> {
+              if (first.size() < limit || series.getKey().compareTo(first.lastKey()) < 0) {
+                first.put(series.getKey(), series.getValue());
+                if (first.size() > limit) {
+                  first.pollLastEntry();
+                }
+              }
+            });
+    return first;
   }
 
-  private long time(SeriesKey key, String option, long otherwise) {
-    String text = options.get(option);
+  public TimeRange range(Timeline timeline) {
+    return new TimeRange(
+        time(timeline, "from", Long.MIN_VALUE), time(timeline, "to", Long.MAX_VALUE));
+  }
+
+  private long time(Timeline timeline, String option, long otherwise) {
+    String text = options.text(option);
     try {
-      return text == null ? otherwise : TimeText.parse(key.timeline().type(), text);
+      return text == null ? otherwise : TimeText.parse(timeline.type(), text);
     } catch (MalformedDataException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
     }
   }
 
   /** Where a view's first bucket starts; null if it is empty. */
-  public static @Nullable String start(SeriesKey key, Buckets view) {
-    return view.size() == 0 ? null : TimeText.format(key.timeline().type(), view.span(0).min());
+  public static @Nullable String start(Timeline timeline, Buckets view) {
+    return view.size() == 0 ? null : TimeText.format(timeline.type(), view.span(0).min());
   }
 
   /** The width of a view's buckets. */
-  public static String step(SeriesKey key, Buckets view) {
+  public static String step(Timeline timeline, Buckets view) {
     return TimeText.format(
-        key.timeline().type() == TimeType.SEQUENCE ? TimeType.SEQUENCE : TimeType.DURATION,
-        view.width());
+        timeline.type() == TimeType.SEQUENCE ? TimeType.SEQUENCE : TimeType.DURATION, view.width());
   }
 }

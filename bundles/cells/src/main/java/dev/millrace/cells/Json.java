@@ -1,4 +1,4 @@
-package dev.millrace.cli.output;
+package dev.millrace.cells;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;

@@ -1,4 +1,4 @@
-package dev.millrace.cli.output;
+package dev.millrace.cells;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -19,13 +19,13 @@ import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 
 /** Writes Arrow values as JSON, which is also how tables and CSV show lists and structs. */
-final class CellJson {
+public final class CellJson {
   private final JsonGenerator json;
 
   /** How many more list items may be written. */
   private long budget;
 
-  CellJson(JsonGenerator json, long maxItems) {
+  public CellJson(JsonGenerator json, long maxItems) {
     this.json = json;
     this.budget = maxItems;
   }
@@ -38,7 +38,7 @@ final class CellJson {
     json.writeEndArray();
   }
 
-  void value(Column column, int index) throws IOException {
+  public void value(Column column, int index) throws IOException {
     Column.Slot slot = column.resolve(index);
     if (slot == null) {
       json.writeNull();
@@ -88,7 +88,7 @@ final class CellJson {
   }
 
   /** The value as a string, if that is its form in JSON: text, Base64 for binary, ISO for dates. */
-  static @Nullable String text(Column.Slot slot) {
+  public static @Nullable String text(Column.Slot slot) {
     Column column = slot.column();
     int at = slot.index();
     try {
@@ -113,5 +113,10 @@ final class CellJson {
     long value = column.getLong(index);
     return Instant.ofEpochSecond(
         value / perSecond, value % perSecond * (1_000_000_000 / perSecond));
+  }
+
+  /** Whether it has left list items out. */
+  boolean wasCut() {
+    return budget < 0;
   }
 }

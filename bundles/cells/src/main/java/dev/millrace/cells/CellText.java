@@ -1,4 +1,4 @@
-package dev.millrace.cli.output;
+package dev.millrace.cells;
 
 import dev.millrace.chunk.Cell;
 import dev.millrace.chunk.arrow.Column;
@@ -8,13 +8,13 @@ import org.jspecify.annotations.Nullable;
 /** A cell as one piece of text: a lone instance bare, and anything else as a JSON list. */
 public final class CellText {
   /** A range of a column's values. */
-  record Instances(Column values, int from, int to) {
-    Column.@Nullable Slot lone() {
+  public record Instances(Column values, int from, int to) {
+    public Column.@Nullable Slot lone() {
       return to - from == 1 ? values.resolve(from) : null;
     }
 
     /** The one instance, if that is shown as a string and not as JSON. */
-    @Nullable String loneString() {
+    public @Nullable String loneString() {
       Column.Slot lone = lone();
       return lone == null ? null : CellJson.text(lone);
     }
@@ -22,6 +22,7 @@ public final class CellText {
 
   private final Json json = new Json();
   private final long maxItems;
+  private boolean cut;
 
   /** It writes no more than so many list items of one cell. */
   public CellText(long maxItems) throws IOException {
@@ -32,16 +33,29 @@ public final class CellText {
     return of(new Instances(cell.values(), cell.start(), cell.start() + cell.size()));
   }
 
-  String of(Instances cell) throws IOException {
+  public String of(Instances cell) throws IOException {
     String string = cell.loneString();
+    cut = false;
     if (string != null) {
       return string;
     }
-    if (cell.lone() == null) {
-      return json.text(out -> new CellJson(out, maxItems).list(cell.values, cell.from, cell.to));
-    }
-    String text = json.text(out -> new CellJson(out, maxItems).value(cell.values, cell.from));
+    String text =
+        json.text(
+            out -> {
+              CellJson writer = new CellJson(out, maxItems);
+              if (cell.lone() == null) {
+                writer.list(cell.values, cell.from, cell.to);
+              } else {
+                writer.value(cell.values, cell.from);
+              }
+              cut = writer.wasCut();
+            });
     // JSON has to quote NaN and the infinities.
     return text.startsWith("\"") ? text.substring(1, text.length() - 1) : text;
+  }
+
+  /** Whether list items were left out of the last cell. */
+  public boolean wasCut() {
+    return cut;
   }
 }

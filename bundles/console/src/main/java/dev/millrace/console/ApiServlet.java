@@ -1,0 +1,131 @@
+package dev.millrace.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.api.hub.Hub;
+import dev.millrace.api.hub.HubStatus;
+import dev.millrace.api.hub.LocalAccess;
+import dev.millrace.api.ingest.IngestClosedException;
+import dev.millrace.api.log.Log;
+import dev.millrace.api.subscribe.SubscriberStatus;
+import dev.millrace.chunk.error.MillraceException;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.security.MessageDigest;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.Semaphore;
+
+/** What the page reads, with GET, and changes, with POST and the admin token. */
+final class ApiServlet extends HttpServlet {
+  /** The page has its samples from the hub that has this {@code run}. */
+  private record Live(
+      String run,
+      String url,
+      HubStatus status,
+      List<String> holding,
+      List<History.Sample> samples,
+      List<History.Swap> swaps) {}
+
+  private final String run = UUID.randomUUID().toString();
+  private final Hub hub;
+  private final LocalAccess access;
+  private final History history;
+  private final Log log;
+  private final TablePages tables;
+
+  /** However many pages are open, their costly reads take one core at most. */
+  private final Semaphore turn = new Semaphore(1, true);
+
+  ApiServlet(Hub hub, History history, Log log) {
+    this.hub = hub;
+    this.access = hub.access();
+    this.history = history;
+    this.log = log;
+    this.tables = new TablePages(access);
+  }
+
+  @Override
+  protected void service(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    try {
+      if (request.getMethod().equals("POST") && !isAdmin(request)) {
+        response.setHeader("WWW-Authenticate", "Bearer");
+        Replies.text(response, 401, "changing the hub needs its admin token");
+      } else if (!hub.isReady()) {
+        Replies.text(response, 503, HealthServlet.NOT_READY);
+      } else {
+        route(
+            request.getMethod() + " " + request.getPathInfo(), new QueryString(request), response);
+      }
+    } catch (IngestClosedException | InterruptedException stopping) {
+      Replies.text(response, 503, HealthServlet.NOT_READY);
+    } catch (MillraceException e) {
+      Replies.text(response, 400, String.valueOf(e.getMessage()));
+    } catch (RuntimeException e) {
+      boolean unreadable = e instanceof org.eclipse.jetty.http.HttpException;
+      if (!unreadable) {
+        log.warn("the console cannot answer: " + e);
+      }
+      Replies.text(
+          response,
+          unreadable ? 400 : 500,
+          unreadable ? "the query string is not UTF-8" : "the console cannot answer: " + e);
+    }
+  }
+
+  private boolean isAdmin(HttpServletRequest request) {
+    return MessageDigest.isEqual(
+        ("Bearer " + access.adminToken()).getBytes(UTF_8),
+        String.valueOf(request.getHeader("Authorization")).getBytes(UTF_8));
+  }
+
+  private void route(String route, QueryString given, HttpServletResponse response)
+      throws IOException, InterruptedException {
+    switch (route) {
+      case "GET /live" -> Replies.json(response, live(given));
+      case "GET /plugins" -> Replies.json(response, access.plugins());
+      case "GET /recording" ->
+          Replies.json(response, inTurn(() -> RecordingPage.read(access, given)));
+      case "GET /tables" -> Replies.json(response, inTurn(tables::list));
+      case "GET /table" -> Replies.json(response, inTurn(() -> tables.page(given)));
+      case "GET /export" -> Download.send(access, given, response);
+      case "POST /strategy" -> {
+        access.setStrategy(given.text("name"));
+        history.note(hub.status().strategy());
+        Replies.json(response, access.plugins());
+      }
+      case "POST /subscriber/start", "POST /subscriber/stop" -> {
+        access.setSubscriber(given.text("name"), route.endsWith("start"));
+        Replies.json(response, access.plugins());
+      }
+      default -> Replies.text(response, 404, "there is no such route");
+    }
+  }
+
+  private Live live(QueryString given) throws InterruptedException {
+    List<String> holding =
+        access.subscriptions().subscribers().stream()
+            .filter(one -> one.state() == SubscriberStatus.State.HOLDING)
+            .map(SubscriberStatus::name)
+            .toList();
+    long after = run.equals(given.optional("run")) ? given.count("after", 0) : 0;
+    return new Live(run, hub.url(), hub.status(), holding, history.after(after), history.swaps());
+  }
+
+  @FunctionalInterface
+  private interface Read {
+    Object get() throws IOException, InterruptedException;
+  }
+
+  private Object inTurn(Read read) throws IOException, InterruptedException {
+    turn.acquire();
+    try {
+      return read.get();
+    } finally {
+      turn.release();
+    }
+  }
+}

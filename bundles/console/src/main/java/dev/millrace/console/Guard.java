@@ -1,0 +1,85 @@
+package dev.millrace.console;
+
+import dev.millrace.api.hub.ConsoleSettings;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpFilter;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Keeps other web sites out: those that call the console, frame it, or point a name of their own at
+ * it.
+ */
+final class Guard extends HttpFilter {
+  private static final String POLICY =
+      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
+
+  /** No site can make these its own. */
+  private static final Pattern FIXED_HOSTS =
+      Pattern.compile("\\d+\\.\\d+\\.\\d+\\.\\d+|\\[[0-9a-f:.]+]|(.+\\.)?localhost");
+
+  private final Set<String> hosts;
+
+  Guard(ConsoleSettings settings) {
+    hosts =
+        Stream.concat(settings.hosts().stream(), Stream.of(settings.bind(), ownName()))
+            .map(Guard::hostName)
+            .collect(Collectors.toSet());
+  }
+
+  /** Not through {@link InetAddress}, which may wait long for a name server. */
+  private static String ownName() {
+    try {
+      return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+    } catch (IOException notLinux) {
+      return "localhost";
+    }
+  }
+
+  private static String hostName(String authority) {
+    return authority.toLowerCase(Locale.ROOT).replaceFirst("\\.?(:\\d*)?$", "");
+  }
+
+  @Override
+  protected void doFilter(
+      HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+      throws IOException, ServletException {
+    response.setHeader("Content-Security-Policy", POLICY);
+    response.setHeader("X-Content-Type-Options", "nosniff");
+    response.setHeader("Referrer-Policy", "no-referrer");
+    response.setHeader("Cache-Control", "no-store");
+    String authority = Objects.requireNonNullElse(request.getHeader("Host"), "");
+    String host = hostName(authority);
+    if (!FIXED_HOSTS.matcher(host).matches() && !hosts.contains(host)) {
+      Replies.text(
+          response,
+          403,
+          "The console does not go by the name '"
+              + host
+              + "'. Use its IP address, or start the hub with --console-host.");
+    } else if (!request.getServletPath().equals(ViewerServlet.SERVICE)
+        && isForeign(request, authority)) {
+      Replies.text(response, 403, "Pages of another origin may not call the console.");
+    } else {
+      chain.doFilter(request, response);
+    }
+  }
+
+  /** A link to the page itself is welcome from anywhere. The scheme may differ, behind a proxy. */
+  private static boolean isForeign(HttpServletRequest request, String authority) {
+    String origin = request.getHeader("Origin");
+    String site = Objects.requireNonNullElse(request.getHeader("Sec-Fetch-Site"), "none");
+    return (origin != null && !origin.replaceFirst("^https?://", "").equalsIgnoreCase(authority))
+        || (request.getServletPath().equals("/api") && site.matches("same-site|cross-site"));
+  }
+}

@@ -1,0 +1,35 @@
+package dev.millrace.console;
+
+import dev.millrace.api.hub.Hub;
+import dev.millrace.api.ingest.IngestClosedException;
+import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+
+/** {@code /metrics}, in Prometheus's text format. */
+final class MetricsServlet extends HttpServlet {
+  private final Hub hub;
+
+  MetricsServlet(Hub hub) {
+    this.hub = hub;
+  }
+
+  @Override
+  protected void doGet(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    Metrics metrics = new Metrics();
+    boolean ready = hub.isReady();
+    try {
+      if (ready) {
+        metrics.add(hub.status(), hub.access().plugins());
+      }
+    } catch (IngestClosedException | InterruptedException stopping) {
+      ready = false;
+    }
+    metrics.gauge("ready", "1 while the hub takes data", ready ? 1 : 0);
+    response.setContentType(PrometheusTextFormatWriter.CONTENT_TYPE);
+    PrometheusTextFormatWriter.create().write(response.getOutputStream(), metrics.build());
+  }
+}

@@ -1,0 +1,57 @@
+package dev.millrace.console;
+
+import dev.millrace.api.hub.LocalAccess;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
+import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.util.BufferUtil;
+
+/**
+ * The other end of a long answer. Jetty does not read while it answers, and so would not notice it
+ * leave.
+ */
+final class Peer implements LocalAccess.Caller {
+  private final EndPoint socket;
+
+  /** The request's body must have been read. The connection serves no further request. */
+  Peer(HttpServletRequest request, HttpServletResponse response) {
+    socket =
+        ServletContextRequest.getServletContextRequest(request)
+            .getConnectionMetaData()
+            .getConnection()
+            .getEndPoint();
+    // Were the body to end with the connection, one that broke off would look complete.
+    response.setHeader("Transfer-Encoding", "chunked");
+    response.setHeader("Connection", "close");
+  }
+
+  /** For a viewer, which may be in a background tab. */
+  void waitForever() {
+    socket.setIdleTimeout(0);
+  }
+
+  @Override
+  public InetSocketAddress address() {
+    return (InetSocketAddress) socket.getRemoteSocketAddress();
+  }
+
+  @Override
+  public boolean isConnected() {
+    try {
+      if (socket.fill(BufferUtil.allocate(64)) >= 0) {
+        return true;
+      }
+    } catch (IOException broken) {
+      // That is as good as an end.
+    }
+    breakOff();
+    return false;
+  }
+
+  void breakOff() {
+    socket.close();
+  }
+}

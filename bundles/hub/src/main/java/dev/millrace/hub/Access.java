@@ -1,0 +1,111 @@
+package dev.millrace.hub;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.hub.HubException;
+import dev.millrace.api.hub.LocalAccess;
+import dev.millrace.api.hub.PluginStatus;
+import dev.millrace.api.hub.StoreStatus;
+import dev.millrace.api.store.Message;
+import dev.millrace.api.store.Selection;
+import dev.millrace.api.subscribe.Subscriptions;
+import dev.millrace.api.table.Table;
+import dev.millrace.hub.net.JsonCodec;
+import dev.millrace.transport.Methods;
+import io.grpc.MethodDescriptor;
+import io.grpc.ServerCallHandler;
+import io.grpc.Status;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Gives a front end in this process what gRPC clients get, under the same limits. */
+final class Access implements LocalAccess {
+  private final HubContext hub;
+  private final Administration admin;
+  private final Map<
+          MethodDescriptor<InputStream, InputStream>, ServerCallHandler<InputStream, InputStream>>
+      routes;
+  private final Supplier<AdminToken> token;
+
+  Access(
+      HubContext hub,
+      Administration admin,
+      Map<MethodDescriptor<InputStream, InputStream>, ServerCallHandler<InputStream, InputStream>>
+          routes,
+      Supplier<AdminToken> token) {
+    this.hub = hub;
+    this.admin = admin;
+    this.routes = routes;
+    this.token = token;
+  }
+
+  @Override
+  public String adminToken() {
+    return token.get().text;
+  }
+
+  @Override
+  public List<StoreStatus> stores() throws InterruptedException {
+    return Administration.stores(hub);
+  }
+
+  @Override
+  public PluginStatus plugins() throws InterruptedException {
+    return admin.plugins();
+  }
+
+  @Override
+  public void setStrategy(String name) throws InterruptedException {
+    admin.setStrategy(name);
+  }
+
+  @Override
+  public void setSubscriber(String name, boolean running) throws InterruptedException {
+    admin.setSubscriber(name, running);
+  }
+
+  @Override
+  public Table table(String name, Map<String, String> options) throws InterruptedException {
+    return new Catalog(hub).table(name, options);
+  }
+
+  @Override
+  public Subscriptions subscriptions() throws InterruptedException {
+    return hub.gate().await().subscriptions();
+  }
+
+  @Override
+  public void export(Selection selection, Caller caller, Consumer<Message> output)
+      throws InterruptedException {
+    Status status =
+        new LocalCall(Methods.EXPORT, caller, null, output)
+            .run(requireNonNull(routes.get(Methods.EXPORT)), JsonCodec.write(selection));
+    if (!status.isOk()) {
+      throw new HubException(describe(status), status.getCode() == Status.Code.INVALID_ARGUMENT);
+    }
+  }
+
+  @Override
+  public Ending serveViewer(String name, Caller caller, Answers answers)
+      throws InterruptedException {
+    Status status =
+        Status.UNIMPLEMENTED.withDescription("this port serves only ReadMessages and ReadTables");
+    for (MethodDescriptor<InputStream, InputStream> method :
+        List.of(Methods.READ, Methods.READ_TABLES)) {
+      if (method.getFullMethodName().equals(name)) {
+        status =
+            new LocalCall(method, caller, answers, null)
+                .run(requireNonNull(routes.get(method)), new byte[0]);
+      }
+    }
+    return new Ending(status.getCode().value(), describe(status));
+  }
+
+  private static String describe(Status status) {
+    return Objects.requireNonNullElse(status.getDescription(), status.getCode().toString());
+  }
+}
