@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.api.store.Message;
+import dev.millrace.api.subscribe.StateTable;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.URI;
@@ -14,8 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -38,13 +38,9 @@ class ConsoleHttpIT {
     hub = new HubProcess(folder.resolve("data"), "--cors-allow-origin", "https://*.example.com");
     sent = List.of(Recordings.scalars("/a", 0, 5000), Recordings.scalar("/b", 7));
     hub.send(sent);
-    Path csv =
-        Files.writeString(
-            folder.resolve("parts.csv"),
-            IntStream.range(0, 120)
-                .mapToObj(i -> i + ",part " + i + "\n")
-                .collect(Collectors.joining("", "n,name\n", "")));
-    Run.millrace("send", csv, "--to", hub.url, "--table", "parts").ok();
+    StateTable.Builder parts = StateTable.builder().integers("n").text("name");
+    LongStream.range(0, 120).forEach(i -> parts.row(i, "part " + i));
+    hub.keep("parts", parts.build());
   }
 
   @AfterAll

@@ -12,7 +12,11 @@ import dev.millrace.api.store.StoreView;
 import dev.millrace.chunk.ChunkLimits;
 import dev.millrace.chunk.ComponentSpec;
 import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.Row;
 import dev.millrace.chunk.RowId;
+import dev.millrace.chunk.Timeline;
+import dev.millrace.chunk.arrow.DataType;
+import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.query.Excerpt;
 import dev.millrace.query.Queries;
 import dev.millrace.rrd.RrdFile;
@@ -22,6 +26,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -76,5 +81,27 @@ class ExcerptTest {
 
   private static RowId idOf(CellRef cell) {
     return cell == null ? null : cell.rowId();
+  }
+
+  @Test
+  void aFooterIsNotTrustedWithAColumnOfSeveralTypes() throws IOException {
+    ComponentSpec text =
+        ComponentSpec.of(Recordings.VALUE.descriptor(), DataType.of(TypeKind.UTF8));
+    for (Row other :
+        List.of(
+            Row.builder().at(Recordings.FRAME, 2).with(text, "two").build(),
+            Row.builder().with(text, "static").build(),
+            Row.builder().at(Timeline.duration("frame"), 2).with(Recordings.VALUE, 2.0).build())) {
+      byte[] bytes =
+          Recordings.write(
+              List.of(
+                  Recordings.scalar("/a", 1),
+                  Recordings.add("/a", other),
+                  Recordings.scalar("/a", 3)));
+      try (ByteSource file = ByteSource.of(Files.write(folder.resolve("types.rrd"), bytes))) {
+        assertThat(RrdFile.footerBytes(file)).isLessThan(bytes.length);
+        assertThat(RrdFile.stores(file)).isEmpty();
+      }
+    }
   }
 }

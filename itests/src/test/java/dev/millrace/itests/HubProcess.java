@@ -8,7 +8,16 @@ import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Selection;
+import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.hub.client.GrpcHubClient;
+import dev.millrace.rrd.TableMessage;
+import dev.millrace.transport.Connections;
+import dev.millrace.transport.Exchange;
+import dev.millrace.transport.HubUrl;
+import dev.millrace.transport.Methods;
+import io.grpc.CallOptions;
+import io.grpc.ManagedChannel;
+import io.grpc.Metadata;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -101,6 +110,19 @@ final class HubProcess implements AutoCloseable {
         .send(
             unused -> next.hasNext() ? MessageBatch.of(List.of(next.next())) : null,
             DamagePolicy.STOP);
+  }
+
+  /** Sends a table as Rerun's clients do. */
+  void keep(String name, StateTable table) throws InterruptedException {
+    ManagedChannel channel = Connections.to(HubUrl.parse(url), null).build();
+    try (Exchange writer =
+        new Exchange(
+            url, channel.newCall(Methods.WRITE_TABLE, CallOptions.DEFAULT), new Metadata())) {
+      writer.sendOnly(new TableMessage(name, table.toTable()).toBytes());
+      writer.answer();
+    } finally {
+      channel.shutdownNow();
+    }
   }
 
   /** The chunks of an export of everything. */

@@ -3,6 +3,7 @@ package dev.millrace.itests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreSource;
 import dev.millrace.chunk.Row;
 import dev.millrace.chunk.RowId;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -115,5 +117,24 @@ class LargeInputIT {
         .contains("\"rows\":" + (ROWS + 1) + ",", "\"dropped_cells\":0");
     assertEveryRow(out, "2GB");
     assertEveryRow(out, "32MB");
+  }
+
+  @Test
+  void optimizeEndsWhenTheStoreInfosAloneTakeHalfOfTheMemory(@TempDir Path own) throws IOException {
+    Path many = own.resolve("many.rrd");
+    List<Message> infos =
+        IntStream.range(0, 2500)
+            .<Message>mapToObj(
+                i ->
+                    new Message.SetStoreInfo(
+                        StoreId.recording("app", "r" + i),
+                        RowId.next(),
+                        StoreSource.other("x".repeat(8000))))
+            .toList();
+    Files.write(many, Recordings.write(infos));
+    assertThat(
+            Run.shell("TMPDIR= \"$0\" optimize \"$1\" -o \"$1\" --memory-limit 32MB --json", many)
+                .ok())
+        .contains("\"recordings\":2500,");
   }
 }

@@ -229,7 +229,7 @@ class PluginsIT {
         .contains(
             "\"entity\":\"/tree\",\"timeline\":\"frame\",\"instance\":0,\"count\":3,\"min\":0.0,\"max\":8.0,\"mean\":4.0");
     assertThat(Run.millrace("ingest", CLEARS, "--subscribers", "nope").failure(2))
-        .contains("entity-tree, scalar-stats, time-histogram");
+        .contains("entity-tree, scalar-stats, text-log, time-histogram");
   }
 
   @Test

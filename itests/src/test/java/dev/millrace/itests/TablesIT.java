@@ -214,15 +214,7 @@ class TablesIT {
               hub.url, channel.newCall(Methods.READ_TABLES, CallOptions.DEFAULT), new Metadata())) {
         viewer.sendOnly(new byte[0]);
         for (long value : List.of(1L, 2L)) {
-          Exchange writer =
-              new Exchange(
-                  hub.url,
-                  channel.newCall(Methods.WRITE_TABLE, CallOptions.DEFAULT),
-                  new Metadata());
-          writer.sendOnly(
-              new TableMessage("t", StateTable.builder().integers("v").row(value).build().toTable())
-                  .toBytes());
-          writer.answer();
+          hub.keep("t", StateTable.builder().integers("v").row(value).build());
           TableMessage shown = TableMessage.read(viewer.receive(), 1 << 20);
           assertThat(shown.name() + shown.table().batches().get(0).get(0).getLong(0))
               .isEqualTo("t" + value);

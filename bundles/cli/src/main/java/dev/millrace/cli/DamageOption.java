@@ -1,6 +1,7 @@
 package dev.millrace.cli;
 
 import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.store.InputException;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
@@ -18,6 +19,7 @@ final class DamageOption {
 
   private long messages;
   private long bytes;
+  private long reported;
 
   DamagePolicy policy(Terminal terminal) {
     return continueOnError
@@ -32,8 +34,23 @@ final class DamageOption {
     }
   }
 
+  /** The totals with all that was skipped so far, including what no ingestion has seen. */
+  synchronized IngestStats including(IngestStats stats) {
+    return stats.plus(
+        new IngestStats(
+            0,
+            0,
+            0,
+            0,
+            Math.max(0, messages - stats.refusedMessages()),
+            Math.max(0, bytes - stats.refusedBytes()),
+            0));
+  }
+
+  /** Sums up, if more was lost since the last time. */
   synchronized void reportLoss(Terminal terminal) {
-    if (messages > 0) {
+    if (messages > reported) {
+      reported = messages;
       terminal.warn(
           "lost "
               + Units.count(messages, "damaged message")

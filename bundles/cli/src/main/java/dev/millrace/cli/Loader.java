@@ -216,6 +216,7 @@ final class Loader {
 
   private final class Counted implements ByteSource {
     private final ByteSource source;
+    private final AtomicLong furthest = new AtomicLong();
 
     Counted(ByteSource source) {
       this.source = source;
@@ -234,7 +235,9 @@ final class Loader {
     @Override
     public int read(long position, byte[] target, int at, int length) throws IOException {
       int count = source.read(position, target, at, length);
-      bytesRead.addAndGet(Math.max(count, 0));
+      long end = position + count;
+      bytesRead.addAndGet(
+          count > 0 ? Math.max(0, end - furthest.getAndAccumulate(end, Math::max)) : 0);
       return count;
     }
 

@@ -157,7 +157,9 @@ final class MainCommand {
     }
     if (cause instanceof OutOfMemoryError || cause instanceof StoreFullException) {
       String full = new StoreFullException(services.store().snapshot().bytes()).getMessage();
-      terminal.error(full + "; allow more with, say, MILLRACE_JAVA_OPTS=-Xmx16g");
+      terminal.error(
+          full
+              + "; allow more with a higher --memory-limit or, without one, MILLRACE_JAVA_OPTS=-Xmx16g");
     } else {
       terminal.error(
           cause instanceof InterruptedException

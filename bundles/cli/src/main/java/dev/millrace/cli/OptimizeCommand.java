@@ -94,12 +94,17 @@ final class OptimizeCommand implements Subcommand {
       List<ChunkSource> stores = sources.stores(excerpt.choose(sources.ids()), excerpt::reads);
       if (file == null) {
         write(excerpt, stores, terminal.bytes(), terminal);
+        loader.damage.reportLoss(terminal);
         return 0;
       }
       terminal.status("Writing " + output);
       RrdWriter writer = file.write(out -> write(excerpt, stores, out, terminal));
       terminal.status("");
-      report(new IngestSummary(sources.report, stores, sources.storeBytes()), writer, terminal);
+      loader.damage.reportLoss(terminal);
+      report(
+          new IngestSummary(sources.report(loader.damage), stores, sources.storeBytes()),
+          writer,
+          terminal);
     }
     return 0;
   }

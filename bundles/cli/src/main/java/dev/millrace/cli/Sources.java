@@ -48,7 +48,7 @@ final class Sources implements AutoCloseable {
    */
   record Bounded(long memoryBytes, @Nullable String timeline, Predicate<EntityPath> entities) {}
 
-  final Loader.Report report;
+  private final Loader.Report report;
   private final Snapshot snapshot;
   private final List<DataDirectory> directories = new ArrayList<>();
   private final List<ChunkSource> onDisk = new ArrayList<>();
@@ -106,6 +106,16 @@ final class Sources implements AutoCloseable {
       return false;
     }
     return onDisk.addAll(stores);
+  }
+
+  /** What was loaded, with the damage that reading by footers has met since. */
+  Loader.Report report(DamageOption damage) {
+    return new Loader.Report(
+        damage.including(report.stats()),
+        report.strategy(),
+        report.inputBytes(),
+        report.warnings(),
+        report.seconds());
   }
 
   long storeBytes() {

@@ -27,7 +27,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +41,9 @@ final class Spill implements Loader.Target, AutoCloseable {
   private final @Nullable String timeline;
   private final List<ByteSource> files = new ArrayList<>();
   private final List<Path> paths = new ArrayList<>();
+
+  /** What the last spill left in the store. */
+  private long keptBytes;
 
   /** With a timeline, the files suit a query on it. */
   Spill(Services services, long memoryBytes, @Nullable String timeline) {
@@ -66,7 +68,7 @@ final class Spill implements Loader.Target, AutoCloseable {
                   .ingestor()
                   .ingest(
                       maxMessages -> {
-                        full.set(store.snapshot().bytes() > memoryBytes / 2);
+                        full.set(store.snapshot().bytes() - keptBytes > memoryBytes / 2);
                         return full.get() ? null : source.next(maxMessages);
                       },
                       onDamage));
@@ -79,10 +81,9 @@ final class Spill implements Loader.Target, AutoCloseable {
 
   private void spill() throws InterruptedException {
     List<StoreView> stores = services.store().snapshot().stores();
+    String named = System.getenv("TMPDIR");
     Path folder =
-        Path.of(
-            Objects.requireNonNullElse(
-                System.getenv("TMPDIR"), System.getProperty("java.io.tmpdir")));
+        Path.of(named == null || named.isEmpty() ? System.getProperty("java.io.tmpdir") : named);
     try {
       Path path = Files.createTempFile(folder, "millrace-spill-", ".rrd");
       path.toFile().deleteOnExit();
@@ -119,6 +120,7 @@ final class Spill implements Loader.Target, AutoCloseable {
                             Stream.ofNullable(store.info())))
                 .toList()));
     session.flush();
+    keptBytes = services.store().snapshot().bytes();
   }
 
   /**

@@ -71,7 +71,8 @@ final class StatsCommand implements Subcommand {
 
   private void count(Sources sources, Terminal terminal) throws IOException {
     List<ChunkSource> stores = sources.stores(sources.ids(), (store, entity) -> true);
-    IngestSummary summary = new IngestSummary(sources.report, stores, sources.storeBytes());
+    IngestSummary summary =
+        new IngestSummary(sources.report(loader.damage), stores, sources.storeBytes());
 
     if (asJson) {
       terminal.println(

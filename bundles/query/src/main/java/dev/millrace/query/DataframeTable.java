@@ -158,7 +158,7 @@ final class DataframeTable implements QueryResult {
             notes.add(
                 "column '"
                     + name
-                    + "' was logged with several types, and cells of the others are null"));
+                    + "' was logged with several types, which the footer does not tell, so cells of the others are null; reading the file from standard input finds them"));
   }
 
   /** Other timelines take their times from the given series, or with null from all. */

@@ -26,6 +26,9 @@ public final class TimeOrder {
   private static final int MAX_ROWS = 2048;
   private static final long MAX_BYTES = 128 << 10;
 
+  /** About the heap that a reader needs for each chunk of a file, loaded or not. */
+  private static final long LISTING_BYTES = 256;
+
   private TimeOrder() {}
 
   /**
@@ -35,6 +38,10 @@ public final class TimeOrder {
   public static void copy(StoreView store, String timeline, Consumer<Message> output) {
     Optional.ofNullable(store.info()).ifPresent(output);
     Consumer<Chunk> chunks = chunk -> output.accept(new Message.AddChunk(store.id(), chunk));
+    // A reader holds one chunk of every entity, and a listing of all. This size makes the sum
+    // least.
+    double perEntity = (double) store.bytes() / Math.max(1, store.entities().size());
+    long maxBytes = Math.min(MAX_BYTES, (long) Math.sqrt(LISTING_BYTES * perEntity));
     for (EntityPath entity : store.entities()) {
       store.chunks(entity).stream()
           .filter(chunk -> chunk.range(timeline) == null)
@@ -48,20 +55,24 @@ public final class TimeOrder {
                   bySchema
                       .computeIfAbsent(run.schema(), unused -> new RowMerge<>())
                       .add(run, entity));
-      bySchema.forEach((schema, rows) -> regroup(rows, entity, schema, chunks));
+      bySchema.forEach((schema, rows) -> regroup(rows, entity, schema, maxBytes, chunks));
     }
     Optional.ofNullable(store.activation()).ifPresent(output);
   }
 
   private static void regroup(
-      RowMerge<EntityPath> rows, EntityPath entity, ChunkSchema schema, Consumer<Chunk> output) {
+      RowMerge<EntityPath> rows,
+      EntityPath entity,
+      ChunkSchema schema,
+      long maxBytes,
+      Consumer<Chunk> output) {
     RowMerge.Lane<EntityPath> lane = rows.first();
     while (lane != null) {
       ChunkAppender group = new ChunkAppender(entity, schema);
       for (;
           lane != null
               && group.rowCount() < MAX_ROWS
-              && group.bytes() < MAX_BYTES
+              && (group.rowCount() == 0 || group.bytes() < maxBytes)
               && group.accepts(lane.run.chunk());
           lane = rows.next()) {
         group.append(lane.run.chunk(), lane.run.row(), lane.run.row() + 1);

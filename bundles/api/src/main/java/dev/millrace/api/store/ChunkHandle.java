@@ -10,8 +10,8 @@ import org.osgi.annotation.versioning.ProviderType;
 @ProviderType
 public interface ChunkHandle {
   /**
-   * The chunk's columns. A file's footer does not list columns of nothing but nulls, and gives one
-   * type per entity and component, so the loaded chunk's own schema may differ.
+   * The chunk's columns. A file's footer does not list columns of nothing but nulls, and may give
+   * one type for a component that has several, so the loaded chunk's own schema may differ.
    */
   ChunkSchema schema();
 

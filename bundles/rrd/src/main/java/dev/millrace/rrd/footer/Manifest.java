@@ -62,6 +62,9 @@ public final class Manifest {
   private final Map<String, EntityPath> paths = new HashMap<>();
   private final Map<EntityPath, Map<String, ComponentSpec>> components = new HashMap<>();
 
+  /** If a column has several types, nothing says which chunk has which. */
+  private boolean severalTypes;
+
   /**
    * Reads an RrdFooter message.
    *
@@ -118,12 +121,15 @@ public final class Manifest {
       classify(fields.get(i), columns[i]);
     }
     for (Field field : storeSchema.fields()) {
+      severalTypes |= field.metadata().containsKey(ManifestNames.SEVERAL_TYPES);
       String entity = field.metadata().get(MetadataKeys.ENTITY_PATH);
       if (entity != null) {
         ComponentSpec spec = SorbetFields.component(field);
-        components
-            .computeIfAbsent(EntityPath.parse(entity), unused -> new HashMap<>())
-            .put(spec.name(), spec);
+        ComponentSpec other =
+            components
+                .computeIfAbsent(EntityPath.parse(entity), unused -> new HashMap<>())
+                .put(spec.name(), spec);
+        severalTypes |= other != null && !other.type().equals(spec.type());
       }
     }
   }
@@ -230,6 +236,6 @@ public final class Manifest {
         on.add(bounds.timeline);
       }
     }
-    return presences.isEmpty() ? null : new ChunkSchema(on, present);
+    return presences.isEmpty() || severalTypes ? null : new ChunkSchema(on, present);
   }
 }

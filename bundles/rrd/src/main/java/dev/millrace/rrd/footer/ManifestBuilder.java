@@ -1,5 +1,7 @@
 package dev.millrace.rrd.footer;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkSchema;
@@ -148,6 +150,9 @@ public final class ManifestBuilder {
       Timeline timeline = timelines.computeIfAbsent(own.name(), unused -> own);
       schema.computeIfAbsent(
           List.of(ManifestNames.sanitised(timeline.name())), unused -> timeline.toField());
+      if (!own.equals(timeline)) {
+        markSeveralTypes(List.of(ManifestNames.sanitised(timeline.name())));
+      }
       DataType type = timeline.type().arrowType();
       for (String end : List.of(ManifestNames.START, ManifestNames.END)) {
         columns.add(column(timelineColumns, timeline.name(), null, timeline.name() + end, type));
@@ -182,7 +187,8 @@ public final class ManifestBuilder {
     ComponentDescriptor descriptor = component.descriptor();
     String name = ManifestNames.of(descriptor);
     List<String> key = List.of(chunk.entity().toString(), component.name(), name);
-    if (chunk.isStatic() || !schema.containsKey(key)) {
+    Field before = schema.get(key);
+    if (chunk.isStatic() || before == null) {
       Map<String, String> metadata = new HashMap<>(component.toField().metadata());
       metadata.put(MetadataKeys.ENTITY_PATH, chunk.entity().toString());
       if (chunk.isStatic()) {
@@ -191,6 +197,18 @@ public final class ManifestBuilder {
       schema.put(
           key, new Field(descriptor.columnName(chunk.entity()), component.type(), true, metadata));
     }
+    if (before != null
+        && (!before.type().equals(component.type())
+            || before.metadata().containsKey(ManifestNames.SEVERAL_TYPES))) {
+      markSeveralTypes(key);
+    }
+  }
+
+  private void markSeveralTypes(List<String> key) {
+    Field field = requireNonNull(schema.get(key));
+    Map<String, String> metadata = new HashMap<>(field.metadata());
+    metadata.put(ManifestNames.SEVERAL_TYPES, "true");
+    schema.put(key, new Field(field.name(), field.type(), field.nullable(), metadata));
   }
 
   private static TimeRange rangeOfCells(TimeColumn times, Column cells) {

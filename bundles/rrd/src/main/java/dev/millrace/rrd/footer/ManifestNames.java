@@ -14,6 +14,10 @@ final class ManifestNames {
   static final String UNCOMPRESSED_SIZE = "chunk_byte_size_uncompressed";
 
   static final String HAS_STATIC = ":has_static_data";
+
+  /** Marks a column of a store's schema that some chunks have with another type. */
+  static final String SEVERAL_TYPES = "millrace:several_types";
+
   static final String START = ":start";
   static final String END = ":end";
   static final String CELLS = ":num_rows";

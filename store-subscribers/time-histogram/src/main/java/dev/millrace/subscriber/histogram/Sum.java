@@ -103,11 +103,12 @@ final class Sum {
     long rows =
         (long) ((double) count * length / ((double) span.max() - (double) span.min() + 1) + offset);
     long steps = Math.min(rows, (long) (2 * length / (double) view.width()) + 1);
+    long shift = steps == 0 ? 0 : Math.floorMod(phase * 0x85EBCA6B >>> 12, steps);
     for (long step = 0; step < steps; step++) {
       long time = part.min() + (long) (length * ((double) step + offset) / (double) steps);
       view.add(
           Math.max(part.min(), Math.min(time, part.max())),
-          rows * (step + 1) / steps - rows * step / steps);
+          (rows * (step + 1) + shift) / steps - (rows * step + shift) / steps);
     }
   }
 }
