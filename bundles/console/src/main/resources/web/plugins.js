@@ -11,7 +11,7 @@ const state = (name) => badge(name, TONES[name] ?? "plain");
 export function plugins(main, query, signal) {
   const [strategies, subscribers, converters, files] = ["strategies", "subscribers", "converters", "files"].map((id) => h("div.scroll", { id }));
   const refusal = h("p.notice.bad", { id: "refusal", role: "alert", hidden: true });
-  const secret = h("input", { type: "password", placeholder: "Admin token", ariaLabel: "Admin token", onkeydown: (event) => event.key === "Enter" && unlock() });
+  const secret = h("input", { type: "password", placeholder: "Admin token", ariaLabel: "Admin token", onchange: unlock });
   const locked = h("div.notice.bar", { id: "locked" },
     h("span", {}, "To change anything, open the link that the hub printed, or enter the token from the file admin-token in its data directory."),
     secret, h("button", { onclick: unlock }, "Unlock"));
@@ -21,6 +21,7 @@ export function plugins(main, query, signal) {
   const readings = [];
 
   function unlock() {
+    if (!secret.value) return;
     token.set(secret.value.replace(/[^!-~]/g, ""));
     secret.value = "";
     refresh();

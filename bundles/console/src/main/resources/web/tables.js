@@ -7,7 +7,7 @@ import { count, whole } from "./format.js";
 export function tables(main, query, signal) {
   let name = query.get("name"), reading = null, requests = 0, known = false;
   const [list, title, pager, body] = [h("div.scroll.choices", { id: "names" }), h("span.name"), h("div.bar", { id: "pager" }), h("div.scroll", { id: "rows" })];
-  const options = h("input", { id: "options", placeholder: "Options, such as contents=/arm/**", ariaLabel: "Options", onkeydown: (event) => event.key === "Enter" && again() });
+  const options = h("input", { id: "options", placeholder: "Options, such as contents=/arm/**", ariaLabel: "Options", onchange: () => again() });
   main.append(h("div.split", {},
     card("Tables", list),
     card(title, h("div.bar", {}, options, h("button", { onclick: again }, "Read again")), body, pager)));

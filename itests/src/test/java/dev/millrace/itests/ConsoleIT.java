@@ -118,6 +118,8 @@ class ConsoleIT {
     browser.click("#names button[name='scalar-stats']");
     browser.awaitText("#pager", "Rows 1 to 4 of 4");
     assertThat(browser.text("#rows")).contains("/leg/knee", "mean");
+    browser.driver.findElement(By.id("options")).sendKeys("contents=/leg/**", Keys.ENTER);
+    browser.awaitText("#pager", "Rows 1 to 2 of 2");
   }
 
   @Test

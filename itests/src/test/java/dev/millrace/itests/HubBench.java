@@ -1,13 +1,8 @@
 package dev.millrace.itests;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.millrace.api.hub.HubStatus;
-import dev.millrace.api.ingest.ByteSource;
-import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestStats;
-import dev.millrace.rrd.Envelope;
-import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -15,8 +10,6 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
@@ -57,57 +50,8 @@ public final class HubBench {
     }
   }
 
-  /** A file's messages, framed for gRPC, with where each ends. */
-  private static final class Encoded {
-    final byte[] bytes;
-    final List<Integer> ends;
-
-    Encoded(byte[] bytes, List<Integer> ends) {
-      this.bytes = bytes;
-      this.ends = ends;
-    }
-
-    /**
-     * Makes it another recording, by changing the first letter of the application id in each
-     * message.
-     */
-    void rename(int round) {
-      byte[] name = "orkloads".getBytes(US_ASCII);
-
-      for (int i = 0; i < ends.size(); i++) {
-        int at = i == 0 ? 0 : ends.get(i - 1);
-        while (!Arrays.equals(bytes, at, at + name.length, name, 0, name.length)) {
-          at++;
-        }
-        bytes[at - 1] = (byte) ('a' + round);
-      }
-    }
-
-    /** Messages a second, up to the reply. */
-    double sendTo(int port) throws Exception {
-      long start = System.nanoTime();
-      try (RawWriter writer = new RawWriter(port)) {
-        writer.write(bytes);
-        require(writer.finish(), "the server did not reply");
-      }
-      return ends.size() / seconds(start, System.nanoTime());
-    }
-  }
-
   private Encoded encode(String workload) throws IOException {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    List<Integer> ends = new ArrayList<>();
-    try (ByteSource file = ByteSource.of(workloads.resolve(workload + ".rrd"))) {
-      Envelope.forEachIn(
-          file,
-          DamagePolicy.STOP,
-          warning -> {},
-          envelope -> {
-            RawWriter.frameTo(bytes, envelope);
-            ends.add(bytes.size());
-          });
-    }
-    return new Encoded(bytes.toByteArray(), ends);
+    return Encoded.of(workloads.resolve(workload + ".rrd"));
   }
 
   private void intake() throws Exception {
@@ -245,12 +189,12 @@ public final class HubBench {
     }
   }
 
-  private static void delete(File file) {
+  static void delete(File file) {
     Stream.of(Objects.requireNonNullElse(file.listFiles(), new File[0])).forEach(HubBench::delete);
     file.delete();
   }
 
-  private static double seconds(long fromNanos, long toNanos) {
+  static double seconds(long fromNanos, long toNanos) {
     return (double) (toNanos - fromNanos) / 1e9;
   }
 

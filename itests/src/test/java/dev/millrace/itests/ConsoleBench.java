@@ -1,0 +1,161 @@
+package dev.millrace.itests;
+
+import dev.millrace.api.hub.StoreStatus;
+import dev.millrace.sdk.Delivery;
+import dev.millrace.sdk.Recording;
+import dev.millrace.sdk.Scalars;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.openqa.selenium.By;
+
+/** What the console costs, and how fast its page answers. Takes the folder of the workloads. */
+public final class ConsoleBench {
+  private static final int ENTITIES = 100_000;
+  private static final int POINTS = 10_000_000;
+  private static final int ROUNDS = 9;
+
+  private ConsoleBench() {}
+
+  public static void main(String[] arguments) throws Exception {
+    Path scratch = Files.createTempDirectory("millrace-bench");
+    try (Browser browser = new Browser()) {
+      try (HubProcess hub = new HubProcess(scratch.resolve("large"))) {
+        fill(hub);
+        respond(hub, browser);
+      }
+      cost(Encoded.of(Path.of(arguments[0], "scalars.rrd")), scratch, browser);
+    } finally {
+      HubBench.delete(scratch.toFile());
+    }
+  }
+
+  private static void fill(HubProcess hub) throws Exception {
+    try (Recording recording =
+        Recording.builder("large").recordingId("one").connect(hub.url).open()) {
+      for (int frame = 0; frame < POINTS; frame++) {
+        recording.setSequence("frame", frame);
+        recording.log("long/series", Scalars.of(Math.sin(frame / 1e5)));
+        if (frame % (POINTS / ENTITIES) == 0) {
+          recording.log("many/e" + frame / (POINTS / ENTITIES), Scalars.of(frame));
+        }
+        if (frame % 100_000 == 0) {
+          recording.flush(Duration.ofMinutes(1));
+        }
+      }
+      HubBench.require(recording.flush(Duration.ofMinutes(2)) == Delivery.DURABLE, hub.log());
+    }
+    HubBench.require(
+        hub.client().status().ingest().rows() >= POINTS + ENTITIES, "rows are missing");
+  }
+
+  /** Each time runs from the user's act until the answer is on the page. */
+  private static void respond(HubProcess hub, Browser browser) throws Exception {
+    Map<String, List<Double>> times = new LinkedHashMap<>();
+    for (int round = 0; round < 5; round++) {
+      browser.open("about:blank");
+      time(
+          times,
+          "open the page",
+          () -> {
+            browser.driver.get(hub.console() + "#recordings");
+            browser.awaitText("#scalars", "10,000,000 values");
+          });
+      time(
+          times,
+          "unfold 100,000 children",
+          () -> {
+            browser.click("#tree button[name='fold /many']");
+            browser.awaitText("#tree", "e99");
+          });
+      time(
+          times,
+          "search",
+          () -> {
+            browser.driver.findElement(By.id("search")).sendKeys("e98765");
+            browser.awaitText("#tree", "/many/e98765");
+          });
+      time(
+          times,
+          "zoom to a third of the series",
+          () -> {
+            browser.driver.get(
+                hub.console()
+                    + "#recordings?entity=/long/series&index=frame&from=1000001&to=4000000");
+            browser.awaitText(".readout", "3,000,000 rows");
+          });
+      time(
+          times,
+          "open the tree's table",
+          () -> {
+            browser.driver.get(hub.console() + "#tables?name=entity-tree");
+            browser.awaitText("#pager", "Rows 1 to");
+          });
+    }
+    times.forEach(
+        (what, all) ->
+            System.out.printf(
+                "%s: median %.2f s, slowest %.2f s%n", what, median(all), Collections.max(all)));
+  }
+
+  private interface Act {
+    void run() throws Exception;
+  }
+
+  private static void time(Map<String, List<Double>> times, String what, Act act) throws Exception {
+    long start = System.nanoTime();
+    act.run();
+    times
+        .computeIfAbsent(what, unused -> new ArrayList<>())
+        .add(HubBench.seconds(start, System.nanoTime()));
+  }
+
+  /** The browser shares the machine with the hub, and its own work counts. */
+  private static void cost(Encoded scalars, Path scratch, Browser browser) throws Exception {
+    Map<String, List<Double>> rates = new TreeMap<>();
+    try (HubProcess hub = new HubProcess(scratch.resolve("with"));
+        HubProcess headless = new HubProcess(scratch.resolve("without"), "--no-console")) {
+      List<String> cases =
+          new ArrayList<>(List.of("closed", "ingestion", "recordings", "--no-console"));
+      for (int round = -2; round < ROUNDS; round++) {
+        Collections.rotate(cases, 1);
+        for (int i = 0; i < cases.size(); i++) {
+          String name = cases.get(i);
+          boolean open = name.equals("ingestion") || name.equals("recordings");
+          HubProcess target = name.startsWith("--") ? headless : hub;
+          browser.open(open ? hub.console() + "#" + name : "about:blank");
+          Thread.sleep(1000);
+          scalars.rename(i);
+          double rate = scalars.sendTo(target.port);
+          for (StoreStatus store : target.client().stores()) {
+            target.client().drop(store.applicationId() + "/" + store.recordingId(), target.token());
+          }
+          if (round >= 0) {
+            rates.computeIfAbsent(name, unused -> new ArrayList<>()).add(rate);
+          }
+        }
+      }
+    }
+    rates.forEach(
+        (name, all) ->
+            System.out.printf(
+                "%s: %,.0f messages a second; against closed in the same round, median %.3f%n",
+                name,
+                median(all),
+                median(
+                    IntStream.range(0, ROUNDS)
+                        .mapToObj(i -> all.get(i) / rates.get("closed").get(i))
+                        .toList())));
+  }
+
+  private static double median(List<Double> values) {
+    return values.stream().sorted().toList().get(values.size() / 2);
+  }
+}
