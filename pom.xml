@@ -40,6 +40,7 @@
     <module>bundles/cells</module>
     <module>bundles/console</module>
     <module>bundles/cli</module>
+    <module>bundles/spark</module>
     <module>ingest-workers/inline</module>
     <module>ingest-workers/single</module>
     <module>ingest-workers/per-store</module>

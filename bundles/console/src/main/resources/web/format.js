@@ -1,7 +1,6 @@
 // Numbers as people read them.
 
 const three = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
-const six = new Intl.NumberFormat("en", { maximumSignificantDigits: 6 });
 
 function scaled(value, units) {
   let power = 0;
@@ -16,11 +15,14 @@ export const seconds = (value) => (value ? scaled(value * 1e6, [" µs", " ms", "
 export const percent = (share) => `${share < 0.1 ? +(100 * share).toFixed(1) : Math.round(100 * share)}%`;
 export const count = (value, one, many = `${one}s`) => `${whole(value)} ${value === 1 ? one : many}`;
 
-/** Any measurement. JSON has the infinities as strings. */
-export function number(value) {
+/** Any measurement, with digits enough to show a difference of `step`. JSON has the infinities as strings. */
+export function number(value, step) {
   const size = Math.abs(value);
   if (!Number.isFinite(size)) return String(value);
-  return size >= 1e9 || (size && size < 1e-4) ? value.toExponential(3) : six.format(value);
+  const digits = step > 0 && size ? Math.min(15, Math.ceil(Math.log10(size / step)) + 1) : 0;
+  return size >= 1e9 || (size && size < 1e-4)
+    ? value.toExponential(Math.max(3, digits - 1))
+    : value.toLocaleString("en", { maximumSignificantDigits: Math.max(6, digits) });
 }
 
 export function age(total) {

@@ -10,11 +10,16 @@ const colour = (name) => getComputedStyle(document.documentElement).getPropertyV
 
 export const lineColour = (index) => `line-${index % 6}`;
 
+/** The narrowest range around a time in which doubles still have room for ticks. */
+export const finest = (time) => Math.abs(time) * 1e-13;
+
+const labelWidth = (label) => 6.5 * String(label).length;
+
 export const steps = uPlot.paths.stepped({ align: 1 });
 
 /**
  * A plot has `lines`, each with a `colour` and perhaps a `fill` or a `dash`. Its axes are labelled by
- * `x(value, step)` and `y(value)`. `hover(index)` hears of the cursor, `zoom(from, to)` of a drag
+ * `x(value, step)` and `y(value, step)`. `hover(index)` hears of the cursor, `zoom(from, to)` of a drag
  * or, with nothing, of a double click, and `marks()` gives labelled times.
  */
 export function plot({ height, lines, bands, x, y, xSteps, ySteps, fromZero, group, hover, zoom, marks }, signal) {
@@ -24,7 +29,7 @@ export function plot({ height, lines, bands, x, y, xSteps, ySteps, fromZero, gro
   const chart = new uPlot({
     width: 300,
     height,
-    padding: [8, 12, 0, 0],
+    padding: [8, 22, 0, 0],
     legend: { show: false },
     cursor: { y: false, sync: { key: group, setSeries: false }, points: { show: false }, drag: { x: !!zoom, y: false, setScale: false, dist: 4 }, bind: { dblclick: () => () => zoom?.() } },
     scales: {
@@ -32,8 +37,8 @@ export function plot({ height, lines, bands, x, y, xSteps, ySteps, fromZero, gro
       y: fromZero ? { range: (_, min, max) => [0, max > 0 ? 1.1 * max : fromZero] } : {},
     },
     axes: [
-      { ...axis, size: 24, gap: 6, space: 96, ...(xSteps && { incrs: xSteps }), grid: { show: false }, values: (_, ticks, __, ___, step) => ticks.map((tick) => x(tick, step)) },
-      { ...axis, size: 64, space: 28, ...(ySteps && { incrs: ySteps }), values: (_, ticks) => ticks.map(y) },
+      { ...axis, size: 24, gap: 6, space: () => Math.max(96, labelWidth(x(range[1], (range[1] - range[0]) / 10)) + 24), ...(xSteps && { incrs: xSteps }), grid: { show: false }, values: (_, ticks, __, ___, step) => ticks.map((tick) => x(tick, step)) },
+      { ...axis, size: (_, labels) => Math.max(64, ...(labels ?? []).map((label) => labelWidth(label) + 12)), space: 28, ...(ySteps && { incrs: ySteps }), values: (_, ticks, __, ___, step) => ticks.map((tick) => y(tick, step)) },
     ],
     series: [{}, ...lines.map((line) => ({
       width: 1.5,
@@ -64,7 +69,8 @@ export function plot({ height, lines, bands, x, y, xSteps, ySteps, fromZero, gro
   return {
     element,
     show(data, from, to) {
-      range = [from, to];
+      const margin = Math.max(0, finest(from) - (to - from)) / 2;
+      range = [from - margin, to + margin];
       chart.setData(data);
     },
   };

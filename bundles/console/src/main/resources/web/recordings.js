@@ -22,7 +22,7 @@ function options(select, values, chosen, label = (value) => value) {
 }
 
 function logLines(view) {
-  if (!view.rows.length) return missing(view) || quiet("No text has been logged here.");
+  if (!view.rows.length) return missing(view) || quiet("None of the recording's last 500 lines of text is from here.");
   return table([["Logged", "time"], "Level", "Entity", ["Text", "text"]], view.rows.map((line) =>
     [clock(line.logged / 1e9, 3), line.level && badge(line.level, TONES.get(line.level) ?? "plain"), line.entity, line.text]));
 }

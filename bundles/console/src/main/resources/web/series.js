@@ -2,7 +2,7 @@
 
 import { fill, h } from "./dom.js";
 import { count, number, short, time } from "./format.js";
-import { lineColour, plot, steps } from "./plot.js";
+import { finest, lineColour, plot, steps } from "./plot.js";
 
 const MAX_LINES = 12;
 const WHOLE = Array.from({ length: 19 }, (_, power) => [1, 2, 5].map((digit) => digit * 10 ** power)).flat();
@@ -37,7 +37,8 @@ export function density(type, zoom, readout, signal) {
     show(row, range) {
       shown = row;
       const counts = row?.counts.length ? [...row.counts, row.counts.at(-1)] : [];
-      drawn.show([counts.map((_, i) => row.start + i * row.step), counts], ...range);
+      const step = row && Math.max(row.step, finest(row.start) / 8 / counts.length);
+      drawn.show([counts.map((_, i) => row.start + i * step), counts], ...range);
       read(null);
     },
   };
@@ -49,7 +50,7 @@ export function scalars(entity, lineCount, type, zoom, signal) {
   const readout = h("span.readout");
   let rows = [], data = [[]];
   function read(index) {
-    const band = (low, high) => (low == null ? "–" : low === high ? number(low) : `${number(low)} to ${number(high)}`);
+    const band = (low, high) => (low == null ? "–" : low === high ? number(low, (rows[0].max - rows[0].min) / 100) : `${number(low, high - low)} to ${number(high, high - low)}`);
     fill(readout, index != null && index < data[0].length
       ? lines.slice(0, 3).map((colour, i) => h("span", {}, lines.length > 1 && h(`small.key.${colour}`), band(data[2 * i + 2][index], data[2 * i + 1][index])))
       : rows.length > 1 ? `${lineCount > MAX_LINES ? `${MAX_LINES} of ` : ""}${lineCount} lines`
@@ -57,7 +58,7 @@ export function scalars(entity, lineCount, type, zoom, signal) {
   }
   const line = (colour) => ({ colour, width: 1.25, spanGaps: true, points: { show: () => data[0].length < 50, size: 4 } });
   const drawn = plot({
-    ...timeAxis(type, zoom), height: 150, y: (value) => (Math.abs(value) >= 1e5 && Math.abs(value) < 1e12 && value % 1000 === 0 ? short(value) : number(value)), hover: read,
+    ...timeAxis(type, zoom), height: 150, y: (value, step) => (Math.abs(value) >= 1e5 && Math.abs(value) < Math.min(1e12, 100 * step) ? short(value) : number(value, step)), hover: read,
     lines: lines.flatMap((colour) => [line(colour), line(colour)]),
     bands: lines.map((colour, i) => ({ colour, series: [2 * i + 1, 2 * i + 2] })),
   }, signal);

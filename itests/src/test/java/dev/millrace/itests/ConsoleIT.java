@@ -11,6 +11,7 @@ import dev.millrace.sdk.TextLog;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -160,6 +161,23 @@ class ConsoleIT {
       browser.awaitText("#scalars-note", "subscriber 'scalar-stats' is paused");
       hub.client().setSubscriber("scalar-stats", true, hub.token());
       browser.awaitText("#scalars", "100 values");
+    }
+  }
+
+  @Test
+  void aSingleInstantIsDrawnHoweverLargeItsTime() throws Exception {
+    try (HubProcess hub = new HubProcess(folder);
+        Recording recording = logTo(hub)) {
+      recording.setSequence("frame", 1_700_000_000_000_000_000L);
+      recording.log("a", Scalars.of(1));
+      for (String index : List.of("frame", "log_time")) {
+        browser.open(hub.console() + "#recordings?index=" + index);
+        browser.awaitText("#scalars", "1 value");
+        Await.until(
+            () ->
+                browser.colouredPixels("#scalars") > 0 && browser.colouredPixels("#density") > 100);
+        assertThat(browser.errors()).isEmpty();
+      }
     }
   }
 

@@ -46,7 +46,9 @@ class ResultTableTest {
   /** Runs of rows in one chunk, with repeated times, gaps, Clears and static data among them. */
   private static List<Message> log(Random random) {
     List<Message> messages = new ArrayList<>();
-    messages.add(Recordings.add("/fixed", Row.builder().with(OTHER, 7L).build()));
+    messages.add(
+        Recordings.add(
+            random.nextBoolean() ? "/fixed" : "/a/fixed", Row.builder().with(OTHER, 7L).build()));
     for (int chunk = 0; chunk < 12; chunk++) {
       Row[] rows = new Row[1 + random.nextInt(40)];
       int kind = random.nextInt(8);

@@ -26,6 +26,7 @@ import dev.millrace.subscriber.histogram.TimeHistogram;
 import dev.millrace.subscriber.scalars.ScalarStats;
 import dev.millrace.subscriber.textlog.RecentLines;
 import dev.millrace.subscriber.tree.EntityTree;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -324,6 +325,39 @@ class ShippedSubscribersTest extends Subscribed {
                       .sum());
         });
     checkZoom(store.snapshot().store(Recordings.STORE), new TimeRange(0, 150_000), 30);
+  }
+
+  @Test
+  void aStateThatOutgrowsTheLimitIsCutOff() throws Exception {
+    ScalarStats stats = subscribe("scalars", new ScalarStats(), "partitioned", true);
+    try (Collector collector = new Collector(pipeline, log::add)) {
+      collector.set(new MemoryBudget(4_000_000));
+      for (int entity = 0; entity < 200; entity++) {
+        send(
+            Recordings.add(
+                "/e" + entity,
+                Row.builder()
+                    .at(Recordings.FRAME, 1)
+                    .with(Recordings.VALUE, Collections.nCopies(64, 1.0).toArray())
+                    .build()));
+      }
+      Await.until(() -> status("scalars").failure() != null);
+      assertThat(status("scalars").failure()).contains("over half of the memory limit");
+      assertThat(stats.heapBytes()).isZero();
+    }
+  }
+
+  @Test
+  void aSeriesMayHaveBothInfinities() throws Exception {
+    subscribeAll("");
+    for (double value : List.of(Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY)) {
+      send(
+          Recordings.add(
+              "/a", Row.builder().at(Recordings.FRAME, 1).with(Recordings.VALUE, value).build()));
+    }
+    settle();
+    assertThat(rows("stats", Map.of()).get(0).subList(5, 8))
+        .containsExactly(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY, Double.NaN);
   }
 
   @Test

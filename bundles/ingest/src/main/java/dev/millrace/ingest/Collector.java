@@ -61,6 +61,7 @@ public final class Collector implements MemoryLimit, CommitListener, AutoCloseab
   @Override
   public void set(MemoryBudget changed) {
     budget = changed;
+    pipeline.maxStateBytes = changed.subscribers();
     if (started.compareAndSet(false, true)) {
       pipeline.attach(this);
       thread.start();
@@ -83,7 +84,7 @@ public final class Collector implements MemoryLimit, CommitListener, AutoCloseab
     storeBytes = snapshot.bytes();
     MemoryBudget shares = requireNonNull(budget);
     if (storeBytes + besideStore() > shares.target()
-        || snapshot.historyBytes() + besideStore() > shares.history()) {
+        || snapshot.historyBytes() > historyRoom(shares)) {
       LockSupport.unpark(thread);
     }
   }
@@ -100,7 +101,18 @@ public final class Collector implements MemoryLimit, CommitListener, AutoCloseab
   }
 
   private long besideStore() {
-    return pinnedBytes + stateBytes + reservedBytes;
+    return pinnedBytes + Math.min(stateBytes, requireNonNull(budget).subscribers()) + reservedBytes;
+  }
+
+  /**
+   * The second half of the subscribers' share comes out of what stays, so that some history
+   * remains.
+   */
+  private long historyRoom(MemoryBudget shares) {
+    return shares.history()
+        - pinnedBytes
+        - Math.min(stateBytes, shares.subscribers() / 2)
+        - reservedBytes;
   }
 
   @Override
@@ -119,8 +131,7 @@ public final class Collector implements MemoryLimit, CommitListener, AutoCloseab
         CollectionStep.Outcome outcome =
             pipeline.isPinnedFull()
                 ? null
-                : pipeline.collect(
-                    shares.history() - besideStore(), shares.target() - besideStore());
+                : pipeline.collect(historyRoom(shares), shares.target() - besideStore());
         if (outcome == null) {
           LockSupport.parkNanos(holds() ? POLL_NANOS / 50 : POLL_NANOS);
         } else {
@@ -148,7 +159,7 @@ public final class Collector implements MemoryLimit, CommitListener, AutoCloseab
     }
     boolean held = holds();
     pinnedBytes = Math.min(most, shares.pinned());
-    stateBytes = Math.min(pipeline.stateBytes(), shares.subscribers());
+    stateBytes = pipeline.stateBytes();
     if (held && !holds()) {
       pipeline.wake();
     }

@@ -53,6 +53,8 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
   private final StoreWriter writer;
   private final Dispatcher dispatcher;
 
+  volatile long maxStateBytes = Long.MAX_VALUE;
+
   private final Object lock = new Object();
   private final List<CommitListener> listeners = new ArrayList<>();
   private final Admission admission = new Admission(lock, listeners);
@@ -298,6 +300,11 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
           .max()
           .orElse(0);
     }
+  }
+
+  /** The most that one listener's own state may take. */
+  public long maxStateBytes() {
+    return maxStateBytes;
   }
 
   long stateBytes() {

@@ -60,7 +60,7 @@ public final class DataframeCursor {
   DataframeCursor(DataframeQuery query, ChunkSource source) {
     this.query = query;
     this.source = source;
-    this.plan = new DataframePlan(source, query.contents, query.index == null);
+    this.plan = new DataframePlan(source, query);
     if (query.index == null) {
       ranges = Collections.emptyIterator();
       rowOwed = true;

@@ -6,7 +6,6 @@ import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ComponentSpec;
-import dev.millrace.chunk.EntityFilter;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.arrow.Column;
@@ -29,13 +28,14 @@ final class DataframePlan {
   private final ChunkSource source;
   private final Map<String, Series> byName = new LinkedHashMap<>();
 
-  DataframePlan(ChunkSource source, EntityFilter contents, boolean onlyStatic) {
+  DataframePlan(ChunkSource source, DataframeQuery query) {
+    boolean onlyStatic = query.index == null;
     this.source = source;
     this.timelines = onlyStatic ? List.of() : source.timelines();
     for (EntityPath entity :
-        source.entities().stream().filter(contents::matches).sorted().toList()) {
+        source.entities().stream().filter(query.contents::matches).sorted().toList()) {
       PathState path = path(entity);
-      addSeries(path, onlyStatic);
+      addSeries(path, onlyStatic, query.emptyColumns);
       for (EntityPath above = entity; above != null; above = above.parent()) {
         PathState clearing = path(above);
         if (clearing.hasClears) {
@@ -52,7 +52,7 @@ final class DataframePlan {
     return paths.computeIfAbsent(entity, unused -> new PathState(source, entity));
   }
 
-  private void addSeries(PathState path, boolean onlyStatic) {
+  private void addSeries(PathState path, boolean onlyStatic, boolean emptyColumns) {
     Map<String, ComponentSpec> components = new HashMap<>();
     Set<String> withValues = new HashSet<>();
     for (ChunkHandle handle : source.chunks(path.entity)) {
@@ -62,7 +62,7 @@ final class DataframePlan {
           components.merge(component.name(), component, DataframePlan::either);
           undecided |= !withValues.contains(component.name());
         }
-        if (undecided) {
+        if (undecided && !emptyColumns) {
           addWithValues(handle.load(), withValues);
         }
       }
@@ -71,7 +71,9 @@ final class DataframePlan {
         components.values().stream()
             .sorted(Comparator.comparing(ComponentSpec::descriptor))
             .toList()) {
-      Series added = new Series(source, path, component, withValues.contains(component.name()));
+      Series added =
+          new Series(
+              source, path, component, emptyColumns || withValues.contains(component.name()));
       path.series.put(component.name(), added);
       series.add(added);
       byName.put(added.column.name(), added);

@@ -24,6 +24,8 @@ public final class DataframeQuery {
   boolean allRows;
   boolean flat;
   boolean isLong;
+  boolean emptyColumns;
+  boolean continuing;
   @Nullable String notNull;
   @Nullable List<String> selection;
 
@@ -50,6 +52,8 @@ public final class DataframeQuery {
     copy.allRows = allRows;
     copy.flat = flat;
     copy.isLong = isLong;
+    copy.emptyColumns = emptyColumns;
+    copy.continuing = continuing;
     copy.notNull = notNull;
     copy.selection = selection;
     change.accept(copy);
@@ -106,6 +110,22 @@ public final class DataframeQuery {
   /** In a {@link #table}, each entity has rows of its own, with its path in the column "entity". */
   public DataframeQuery inLongForm() {
     return with(copy -> copy.isLong = true);
+  }
+
+  /**
+   * Columns of nothing but empty cells count as any other, so no chunk is loaded to find the
+   * columns.
+   */
+  public DataframeQuery withEmptyColumns() {
+    return with(copy -> copy.emptyColumns = true);
+  }
+
+  /**
+   * Another query has given the rows before this one's, and with the first of them, in the long
+   * form, those of static data.
+   */
+  public DataframeQuery continuing() {
+    return with(copy -> copy.continuing = true);
   }
 
   /** Like {@link #run}, for batches of Arrow columns, which is several times as fast. */

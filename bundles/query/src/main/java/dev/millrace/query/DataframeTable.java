@@ -73,6 +73,7 @@ final class DataframeTable implements QueryResult {
 
   DataframeTable(DataframeQuery query, ChunkSource source, List<String> notes) {
     this.query = query;
+    this.begun = query.continuing;
     this.notes = new ArrayList<>(notes);
     this.cursor = query.run(source);
     this.layout = new ResultLayout(query, source, cursor);
@@ -164,7 +165,10 @@ final class DataframeTable implements QueryResult {
   /** Other timelines take their times from the given series, or with null from all. */
   private void addRow(List<Series> temporal, List<Series> fixed, @Nullable List<Series> timed) {
     for (int i = 0; i < temporal.size(); i++) {
-      addCell(temporal.get(i), rows);
+      // A Clear touches static series too.
+      if (fixed.isEmpty() || !temporal.get(i).isStatic) {
+        addCell(temporal.get(i), rows);
+      }
     }
     for (int i = 0; i < fixed.size(); i++) {
       addCell(fixed.get(i), rows);

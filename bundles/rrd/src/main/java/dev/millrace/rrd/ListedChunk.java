@@ -64,6 +64,11 @@ final class ListedChunk implements ChunkHandle {
   }
 
   @Override
+  public long bytes() {
+    return size;
+  }
+
+  @Override
   public int rowCount() {
     return rowCount;
   }

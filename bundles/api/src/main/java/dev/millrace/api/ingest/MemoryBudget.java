@@ -43,9 +43,9 @@ public record MemoryBudget(long limit) {
     return limit / 8;
   }
 
-  /** The most that subscribers' state counts for, so that a large one cannot empty the store. */
+  /** The most that subscribers' state counts for. One whose own is larger is cut off. */
   public long subscribers() {
-    return limit / 4;
+    return limit / 2;
   }
 
   /** One message, unpacked. It is copied a few times on its way. */

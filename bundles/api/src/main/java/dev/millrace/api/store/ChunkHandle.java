@@ -17,6 +17,9 @@ public interface ChunkHandle {
 
   int rowCount();
 
+  /** About its size where it is kept: in a file, after compression. */
+  long bytes();
+
   /** The chunk's least and greatest time; null if it is not on that timeline. */
   @Nullable TimeRange range(String timeline);
 

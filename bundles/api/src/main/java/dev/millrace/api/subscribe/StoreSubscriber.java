@@ -46,8 +46,8 @@ public interface StoreSubscriber {
   }
 
   /**
-   * About the memory that its state takes, which a hub counts against its limit. It is asked after
-   * each delivery, so it must be quick.
+   * About the memory that its state takes, which a hub counts against its limit. Above half of
+   * that, it is reset and cut off. It is asked after each delivery, so it must be quick.
    */
   default long heapBytes() {
     return 0;

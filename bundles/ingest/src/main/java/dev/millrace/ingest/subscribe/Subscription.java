@@ -19,6 +19,7 @@ import dev.millrace.api.subscribe.SubscriberContext;
 import dev.millrace.api.subscribe.SubscriberException;
 import dev.millrace.api.subscribe.SubscriberStatus;
 import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.text.Sizes;
 import dev.millrace.ingest.Collector;
 import dev.millrace.ingest.CommitListener;
 import dev.millrace.ingest.Faults;
@@ -194,7 +195,7 @@ final class Subscription implements CommitListener, SubscriberContext {
       }
       deliver(work.commits());
       knowsData = next.bytes() > 0;
-      caller.call(subscriber -> stateBytes = Math.max(0, subscriber.heapBytes()));
+      weigh();
     }
     if (work.request() != null) {
       work.request().run();
@@ -260,6 +261,15 @@ final class Subscription implements CommitListener, SubscriberContext {
       pending = new ArrayList<>();
       pendingBytes = 0;
       caller.deliver(batch);
+      weigh();
+    }
+  }
+
+  private void weigh() {
+    caller.call(subscriber -> stateBytes = Math.max(0, subscriber.heapBytes()));
+    if (stateBytes > pipeline.maxStateBytes()) {
+      caller.call(StoreSubscriber::reset);
+      cutOff("has a state of " + Sizes.text(stateBytes) + ", over half of the memory limit");
     }
   }
 

@@ -59,11 +59,24 @@ public record Manifest(int format, long nextNumber, List<Segment> segments, List
   static Manifest read(Path directory) {
     Path file = directory.resolve(FILE);
     try {
-      JsonNode tree = JSON.readTree(Files.readAllBytes(file));
+      return parse(file.toString(), Files.readAllBytes(file));
+    } catch (NoSuchFileException e) {
+      throw new InputException(
+          directory.toString(),
+          "this is a directory, and no hub's data directory: it has no " + FILE);
+    } catch (IOException e) {
+      throw new InputException(file.toString(), InputException.describe(e));
+    }
+  }
+
+  /** Likewise, from the bytes of a file of this name. */
+  public static Manifest parse(String file, byte[] bytes) throws IOException {
+    try {
+      JsonNode tree = JSON.readTree(bytes);
       int format = tree.path("format").asInt(0);
       if (format != FORMAT) {
         throw new InputException(
-            file.toString(),
+            file,
             format > FORMAT
                 ? "the directory has format "
                     + format
@@ -72,10 +85,6 @@ public record Manifest(int format, long nextNumber, List<Segment> segments, List
                 : "this is no manifest of a Millrace data directory");
       }
       return JSON.treeToValue(tree, Manifest.class);
-    } catch (NoSuchFileException e) {
-      throw new InputException(
-          directory.toString(),
-          "this is a directory, and no hub's data directory: it has no " + FILE);
     } catch (JacksonException e) {
       String place =
           e.getLocation() == null || e.getLocation().getLineNr() < 1
@@ -85,12 +94,10 @@ public record Manifest(int format, long nextNumber, List<Segment> segments, List
                   + ", column "
                   + e.getLocation().getColumnNr();
       throw new InputException(
-          file.toString(),
+          file,
           "the manifest is damaged"
               + place
               + "; each .rrd file beside it can still be read by itself");
-    } catch (IOException e) {
-      throw new InputException(file.toString(), InputException.describe(e));
     }
   }
 

@@ -29,8 +29,13 @@ public final class SegmentReader implements ByteSource {
 
   /** Fails with an {@link InputException} if the file is not there. */
   public SegmentReader(Path directory, Segment segment) throws IOException {
+    this(ByteSource.of(directory.resolve(segment.name())), segment);
+  }
+
+  /** Closing this closes the file. */
+  public SegmentReader(ByteSource file, Segment segment) throws IOException {
     this.segment = segment;
-    this.file = ByteSource.of(directory.resolve(segment.name()));
+    this.file = file;
     this.size = file.size();
   }
 

@@ -127,6 +127,11 @@ public final class StoredChunk implements ChunkHandle {
   }
 
   @Override
+  public long bytes() {
+    return chunk().bytes();
+  }
+
+  @Override
   public int rowCount() {
     return chunk.rowCount();
   }

@@ -17,7 +17,9 @@ final class Plot {
   static final String COMPONENT = "Scalars:scalars";
 
   /** Further instances are left out, since each line takes far more memory than its value. */
-  private static final int MAX_LINES = 256;
+  private static final int MAX_LINES = 64;
+
+  private static final long LINE_BYTES = 300;
 
   final List<Buckets> lines = new ArrayList<>(1);
 
@@ -42,6 +44,11 @@ final class Plot {
     return scalars.isNull(row) || at >= scalars.end(row) || scalars.child(0).isNull(at)
         ? Double.NaN
         : scalars.child(0).getDouble(at);
+  }
+
+  /** The heap of its lines but the first, while they are short. */
+  long extraBytes() {
+    return LINE_BYTES * Math.max(0, lines.size() - 1);
   }
 
   void addAll(Column scalars, TimeColumn times) {

@@ -15,7 +15,6 @@ import dev.millrace.subscriber.series.Buckets;
 import dev.millrace.subscriber.series.SeriesKey;
 import dev.millrace.subscriber.series.SeriesSubscriber;
 import dev.millrace.subscriber.series.Zoom;
-import java.util.DoubleSummaryStatistics;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
@@ -40,12 +39,17 @@ public final class ScalarStats extends SeriesSubscriber<Plot> {
     Plot plot = series.computeIfAbsent(key, unused -> new Plot());
     TimeColumn times = requireNonNull(chunk.times(key.timeline().name()));
     plot.cells += (long) sign * (scalars.length() - scalars.nullCount());
+    long before = plot.extraBytes();
     if (plot.cells == 0) {
       series.remove(key);
     } else if (sign > 0) {
       plot.addAll(scalars, times);
     } else {
       plot.removeAll(scalars, times);
+    }
+    long change = (plot.cells == 0 ? 0 : plot.extraBytes()) - before;
+    if (change != 0) {
+      extraBytes.add(change);
     }
   }
 
@@ -90,7 +94,7 @@ public final class ScalarStats extends SeriesSubscriber<Plot> {
     if (plot.stale != null) {
       line.readAgain(plot.stale, reader);
     }
-    DoubleSummaryStatistics whole = line.statistics();
+    Buckets.Statistics whole = line.statistics();
     Buckets view = line.zoom(zoom.range(key.timeline()), zoom.buckets, reader);
     table.row(
         key.store().toString(),
@@ -98,9 +102,9 @@ public final class ScalarStats extends SeriesSubscriber<Plot> {
         key.timeline().name(),
         instance,
         line.total(),
-        whole.getMin(),
-        whole.getMax(),
-        whole.getAverage(),
+        whole.min(),
+        whole.max(),
+        whole.mean(),
         Zoom.start(key.timeline(), view),
         Zoom.step(key.timeline(), view),
         IntStream.range(0, view.size()).mapToObj(view::min).toList(),

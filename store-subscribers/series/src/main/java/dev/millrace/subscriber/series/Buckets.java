@@ -2,7 +2,6 @@ package dev.millrace.subscriber.series;
 
 import dev.millrace.chunk.TimeColumn;
 import dev.millrace.chunk.TimeRange;
-import java.util.DoubleSummaryStatistics;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -231,15 +230,18 @@ public final class Buckets {
   }
 
   /** Of all its values. */
-  public DoubleSummaryStatistics statistics() {
+  public Statistics statistics() {
     double[] all = new double[3];
     for (int i = first; i <= last; i++) {
       if (counts[i] > 0) {
         merge(all, 0, i == first, values[3 * i], values[3 * i + 1], values[3 * i + 2]);
       }
     }
-    return new DoubleSummaryStatistics(total, all[0], all[1], all[2]);
+    return new Statistics(all[0], all[1], all[2] / (double) total);
   }
+
+  /** With both infinities, the mean is NaN. */
+  public record Statistics(double min, double max, double mean) {}
 
   public long width() {
     return width;

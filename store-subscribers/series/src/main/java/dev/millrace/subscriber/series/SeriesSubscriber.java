@@ -12,6 +12,7 @@ import dev.millrace.chunk.TimeRange;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 public abstract class SeriesSubscriber<T> implements StoreSubscriber {
   /** Each value is touched by one thread at a time, so only the map has to be concurrent. */
   protected final Map<SeriesKey, T> series = new ConcurrentHashMap<>();
+
+  /** What its series take beyond that of a short one each. */
+  protected final LongAdder extraBytes = new LongAdder();
 
   private final long bytesPerSeries;
   private @Nullable SubscriberContext context;
@@ -49,11 +53,12 @@ public abstract class SeriesSubscriber<T> implements StoreSubscriber {
   @Override
   public final void reset() {
     series.clear();
+    extraBytes.reset();
   }
 
   @Override
   public final long heapBytes() {
-    return series.size() * bytesPerSeries;
+    return series.size() * bytesPerSeries + extraBytes.sum();
   }
 
   /** Gives each of a series' rows within a range to a visitor. */

@@ -1,0 +1,126 @@
+package dev.millrace.spark.read;
+
+import dev.millrace.api.store.InputException;
+import dev.millrace.journal.directory.Manifest;
+import dev.millrace.journal.directory.Segment;
+import dev.millrace.spark.DataDirectories;
+import dev.millrace.spark.Options;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/** Finds the files behind paths, globs, directories and hubs' data directories. */
+final class InputFiles {
+  private final Configuration hadoop;
+  private final ReadOptions options;
+
+  private InputFiles(Configuration hadoop, ReadOptions options) {
+    this.hadoop = hadoop;
+    this.options = options;
+  }
+
+  /** Each once, in the order of their names. */
+  static List<InputFile> list(List<String> paths, Configuration hadoop, ReadOptions options) {
+    InputFiles finder = new InputFiles(hadoop, options);
+    Map<String, InputFile> files = new TreeMap<>();
+    paths.forEach(
+        path ->
+            finder
+                .match(path)
+                .forEach(
+                    file -> files.merge(file.path(), file, (a, b) -> a.state() != null ? a : b)));
+    if (files.isEmpty()) {
+      throw new InputException(String.join(", ", paths), "there is no .rrd file in it");
+    }
+    return List.copyOf(files.values());
+  }
+
+  private List<InputFile> match(String pattern) {
+    try {
+      Path path = new Path(pattern);
+      FileSystem system = Options.fileSystem(path, hadoop);
+      FileStatus[] found =
+          system.exists(path)
+              ? new FileStatus[] {system.getFileStatus(path)}
+              : system.globStatus(path);
+      if (found == null || found.length == 0) {
+        throw new InputException(pattern, "no such file or directory");
+      }
+      // A glob that ends in * takes what its directory would.
+      return Stream.of(found)
+          .parallel()
+          .filter(status -> !pattern.matches(".*/\\*/?") || isWanted(status))
+          .flatMap(status -> expand(system, status))
+          .toList();
+    } catch (IOException e) {
+      throw new InputException(pattern, InputException.describe(e));
+    }
+  }
+
+  private static boolean isWanted(FileStatus status) {
+    String name = status.getPath().getName();
+    return !name.startsWith("_")
+        && !name.startsWith(".")
+        && (status.isDirectory() || name.toLowerCase(Locale.ROOT).endsWith(".rrd"));
+  }
+
+  private Stream<InputFile> expand(FileSystem system, FileStatus status) {
+    if (!status.isDirectory()) {
+      return Stream.of(
+          new InputFile(status.getPath().toString(), status.getLen(), null, List.of()));
+    }
+    try {
+      List<FileStatus> children = List.of(system.listStatus(status.getPath()));
+      return (DataDirectories.isOne(children)
+              ? segments(system, status.getPath())
+              : children.parallelStream()
+                  .filter(InputFiles::isWanted)
+                  .flatMap(child -> expand(system, child))
+                  .toList())
+          .stream();
+    } catch (IOException e) {
+      throw new InputException(status.getPath().toString(), InputException.describe(e));
+    }
+  }
+
+  private List<InputFile> segments(FileSystem system, Path directory) throws IOException {
+    Path file = new Path(directory, Manifest.FILE);
+    List<Segment> segments;
+    try (InputStream in = system.open(file)) {
+      segments = Manifest.parse(file.toString(), in.readAllBytes()).segments();
+    }
+    Map<String, FileStatus> present =
+        Stream.of(system.listStatus(directory))
+            .collect(Collectors.toMap(child -> child.getPath().getName(), child -> child));
+    List<InputFile> files = new ArrayList<>();
+    for (Segment segment : segments) {
+      FileStatus status = present.get(segment.name());
+      if (status != null) {
+        files.add(
+            new InputFile(
+                status.getPath().toString(),
+                status.getLen(),
+                segment.state(),
+                segment.droppedStores().stream()
+                    .filter(store -> !store.isBlueprint())
+                    .map(RecordingKey::of)
+                    .toList()));
+      } else if (segment.state() != Segment.State.OPEN && !options.skipMissing()) {
+        throw new InputException(
+            new Path(directory, segment.name()).toString(),
+            "the manifest lists this file, and it is missing; load again, or set ignoreMissingFiles");
+      }
+    }
+    return files;
+  }
+}

@@ -1,0 +1,41 @@
+package dev.millrace.spark.read;
+
+import java.util.List;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.connector.read.InputPartition;
+import org.apache.spark.sql.connector.read.PartitionReader;
+import org.apache.spark.sql.connector.read.PartitionReaderFactory;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.apache.spark.util.SerializableConfiguration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What every task of a scan is to read.
+ *
+ * @param from the first time of the table, whatever the filters say
+ */
+record Request(
+    ReadOptions options,
+    long from,
+    List<Long> at,
+    @Nullable ColumnKey notNull,
+    List<Columns.Output> columns,
+    Filters filters,
+    Broadcast<SerializableConfiguration> hadoop)
+    implements PartitionReaderFactory {
+  @Override
+  public boolean supportColumnarReads(InputPartition partition) {
+    return true;
+  }
+
+  @Override
+  public PartitionReader<ColumnarBatch> createColumnarReader(InputPartition partition) {
+    return new TaskReader(this, ((Split.Group) partition).splits());
+  }
+
+  @Override
+  public PartitionReader<InternalRow> createReader(InputPartition partition) {
+    throw new UnsupportedOperationException("rrd is read in batches");
+  }
+}

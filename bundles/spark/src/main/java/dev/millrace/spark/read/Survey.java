@@ -1,0 +1,222 @@
+package dev.millrace.spark.read;
+
+import dev.millrace.api.store.ChunkHandle;
+import dev.millrace.api.store.ChunkSource;
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.ChunkSchema;
+import dev.millrace.chunk.ComponentSpec;
+import dev.millrace.chunk.EntityFilter;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.MetadataKeys;
+import dev.millrace.chunk.TimeRange;
+import dev.millrace.chunk.Timeline;
+import dev.millrace.chunk.arrow.Field;
+import dev.millrace.chunk.arrow.PlainTypes;
+import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.query.QueryException;
+import dev.millrace.spark.Options;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.util.SerializableConfiguration;
+import org.jspecify.annotations.Nullable;
+
+/** What the footers of some files say. */
+final class Survey implements Serializable {
+  private static final int FILES_PER_TASK = 32;
+  private static final int MAX_SPANS = 512;
+
+  final Columns columns;
+  final List<Part> parts = new ArrayList<>();
+
+  /** The column that the option not-null names, if any file has it. */
+  @Nullable ColumnKey notNull;
+
+  private final ReadOptions options;
+
+  /** What stopped it. A task that threw would be tried again, and reported with a stack trace. */
+  private @Nullable String problem;
+
+  private Survey(ReadOptions options) {
+    this.options = options;
+    this.columns = new Columns(options);
+  }
+
+  /** Reads them in a Spark job. A file that may need reading through gets a task of its own. */
+  static Survey of(
+      List<InputFile> files, ReadOptions options, Broadcast<SerializableConfiguration> hadoop) {
+    long bytes = files.stream().mapToLong(InputFile::bytes).sum();
+    int tasks =
+        (int)
+            Math.min(
+                files.size(), Math.max(Math.max(2, files.size() / FILES_PER_TASK), bytes >> 30));
+    Survey all = new Survey(options);
+    for (Survey some :
+        Options.context()
+            .parallelize(files, tasks)
+            .mapPartitions(
+                share ->
+                    List.of(new Survey(options).read(share, hadoop.value().value())).iterator())
+            .collect()) {
+      if (some.problem != null) {
+        throw new QueryException(some.problem);
+      }
+      all.columns.addAll(some.columns);
+      all.parts.addAll(some.parts);
+      all.notNull = some.notNull != null ? some.notNull : all.notNull;
+    }
+    return all;
+  }
+
+  /** A column, in one of the forms that it was logged in. */
+  private record Form(ColumnKey key, Object type, boolean isStatic) {}
+
+  private Survey read(Iterator<InputFile> files, Configuration hadoop) {
+    Set<Form> forms = new HashSet<>();
+    // The recordings of a fleet are alike, and one set for all of them is sent once.
+    Map<Set<ColumnKey>, Set<ColumnKey>> shared = new HashMap<>();
+    while (files.hasNext() && problem == null) {
+      InputFile file = files.next();
+      HadoopBytes bytes = new HadoopBytes(file, hadoop);
+      try (bytes) {
+        InputFile.Contents contents = file.index(bytes, options);
+        for (ChunkSource recording : contents.recordings()) {
+          if (options.recording() == null || recording.id().isNamed(options.recording())) {
+            add(file, contents.scanned(), recording, forms, shared);
+          }
+        }
+      } catch (MillraceException e) {
+        if (bytes.hasFailed() && !bytes.isMissing()) {
+          throw e;
+        }
+        problem = e.getMessage();
+      }
+    }
+    return this;
+  }
+
+  private void add(
+      InputFile file,
+      boolean scanned,
+      ChunkSource recording,
+      Set<Form> forms,
+      Map<Set<ColumnKey>, Set<ColumnKey>> shared) {
+    EntityFilter contents = EntityFilter.parse(options.contents());
+    String index = Objects.requireNonNullElse(options.index(), "");
+    List<Part.Span> spans = new ArrayList<>();
+    Set<ColumnKey> own = new HashSet<>();
+    boolean timeless = false;
+    boolean hasClears = false;
+    boolean hasIndex = false;
+    for (EntityPath entity : recording.entities()) {
+      boolean wanted = contents.matches(entity);
+      Set<ChunkSchema> schemas = new HashSet<>();
+      for (ChunkHandle chunk : recording.chunks(entity)) {
+        ChunkSchema schema = chunk.schema();
+        TimeRange range = chunk.range(index);
+        hasIndex |= range != null;
+        hasClears |= schema.hasClear();
+        timeless |= wanted && schema.isStatic();
+        if (range != null && (wanted || schema.hasClear())) {
+          spans.add(new Part.Span(range.min(), range.max(), chunk.bytes()));
+        }
+        if (schemas.add(schema)) {
+          addTimelines(schema, file, forms);
+          if (wanted && (options.index() != null || schema.isStatic())) {
+            addComponents(entity, chunk, file, forms, own);
+          }
+        }
+      }
+    }
+    parts.add(
+        new Part(
+            file,
+            RecordingKey.of(recording.id()),
+            scanned ? whole(spans, file) : joined(spans),
+            shared.computeIfAbsent(own, same -> same),
+            timeless,
+            hasClears,
+            hasIndex));
+  }
+
+  private void addTimelines(ChunkSchema schema, InputFile file, Set<Form> forms) {
+    for (Timeline timeline : schema.timelines()) {
+      ColumnKey key = ColumnKey.time(timeline.name());
+      if ((isSelected(key) || options.index() == null || timeline.name().equals(options.index()))
+          && forms.add(new Form(key, timeline, false))) {
+        columns.add(key, timeline.toField(), file.path(), false, false);
+      }
+    }
+  }
+
+  private boolean isSelected(ColumnKey key) {
+    return options.select().isEmpty() || options.select().contains(key.columnName());
+  }
+
+  private void addComponents(
+      EntityPath entity, ChunkHandle chunk, InputFile file, Set<Form> forms, Set<ColumnKey> own) {
+    for (ComponentSpec component : chunk.schema().components()) {
+      ColumnKey key = ColumnKey.cells(entity, component.name(), options.isLong());
+      if (component.descriptor().columnName(entity).equals(options.notNull())) {
+        notNull = ColumnKey.cells(entity, component.name(), false);
+      }
+      if (!component.name().equals(ChunkSchema.CLEAR) && isSelected(key)) {
+        own.add(key);
+        if (forms.add(new Form(key, component.type(), chunk.schema().isStatic()))) {
+          Map<String, String> metadata = component.descriptor().toMetadata();
+          if (!options.isLong()) {
+            metadata.put(MetadataKeys.ENTITY_PATH, entity.toString());
+          }
+          columns.add(
+              key,
+              new Field(
+                  component.name(), PlainTypes.of(component.type().element()), true, metadata),
+              file.path(),
+              chunk.schema().isStatic(),
+              options.flat() && hasSingleInstances(chunk.load(), component));
+        }
+      }
+    }
+  }
+
+  /** No footer tells, so one chunk stands for the column. */
+  private static boolean hasSingleInstances(Chunk chunk, ComponentSpec component) {
+    int column = chunk.schema().componentIndex(component.name());
+    return column < 0
+        || IntStream.range(0, chunk.rowCount())
+            .mapToObj(row -> chunk.cell(column, row))
+            .allMatch(cell -> cell == null || cell.size() <= 1);
+  }
+
+  /** Whoever wants any of a file without a footer has to read all of it. */
+  private static List<Part.Span> whole(List<Part.Span> spans, InputFile file) {
+    return spans.stream()
+        .reduce(Part.Span::plus)
+        .map(all -> new Part.Span(all.min(), all.max(), file.bytes()))
+        .stream()
+        .toList();
+  }
+
+  private static List<Part.Span> joined(List<Part.Span> spans) {
+    spans.sort(Comparator.comparingLong(Part.Span::min));
+    int step = spans.size() / MAX_SPANS + 1;
+    List<Part.Span> joined = new ArrayList<>();
+    for (int i = 0; i < spans.size(); i += step) {
+      joined.add(
+          spans.subList(i, Math.min(spans.size(), i + step)).stream()
+              .reduce(Part.Span::plus)
+              .orElseThrow());
+    }
+    return joined;
+  }
+}
