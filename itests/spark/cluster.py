@@ -65,7 +65,7 @@ with ExitStack() as stack:
     tracker = spark.sparkContext.statusTracker()
 
     def executors():
-        return len(tracker._jtracker.getExecutorInfos()) - 1  # The driver is among them.
+        return len(spark.sparkContext._jsc.sc().statusTracker().getExecutorInfos()) - 1  # The driver is among them.
 
     await_that("both workers", lambda: executors() == 2)
     fleet = spark.read.format("rrd").option("index", "frame").option("flat", True).load(FLEET)

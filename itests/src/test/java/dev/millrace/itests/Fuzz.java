@@ -172,9 +172,7 @@ public final class Fuzz {
     StoreView view = store.snapshot().stores().get(0);
     for (Timeline timeline : view.timelines()) {
       run(
-          unused ->
-              dev.millrace.api.table.Table.of(
-                  DataframeQuery.on(timeline.name()).fillLatestAt().flat().table(view)),
+          unused -> DataframeQuery.on(timeline.name()).fillLatestAt().flat().table(view).next(),
           input);
     }
     Recordings.chunks(view)

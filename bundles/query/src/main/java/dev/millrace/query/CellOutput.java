@@ -5,6 +5,7 @@ import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.Field;
 import dev.millrace.chunk.arrow.PlainTypes;
+import dev.millrace.chunk.text.Sizes;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,12 @@ import org.jspecify.annotations.Nullable;
  * one go.
  */
 final class CellOutput {
+  /**
+   * A few bytes of runs or keys can stand for gigabytes. A cell may grow by this much, and
+   * 256-fold.
+   */
+  private static final long MAX_GROWTH_BYTES = 16 << 20;
+
   final Field field;
   private final DataType cellType;
   private final boolean flat;
@@ -33,6 +40,8 @@ final class CellOutput {
   /** The last type of cell that was found to fit. */
   private @Nullable DataType fitting;
 
+  private boolean fittingIsPlain;
+
   CellOutput(String name, DataType cellType, boolean flat, Map<String, String> metadata) {
     this.cellType = cellType;
     this.flat = flat;
@@ -51,6 +60,7 @@ final class CellOutput {
         return false;
       }
       fitting = type;
+      fittingIsPlain = PlainTypes.isPlain(type);
     }
     return true;
   }
@@ -74,6 +84,18 @@ final class CellOutput {
       }
       to = end;
       lastBytes = cells.child(0).bytes(cells.start(first), cells.end(end - 1));
+      if (!fittingIsPlain) {
+        long limit = MAX_GROWTH_BYTES + 256 * lastBytes;
+        lastBytes = PlainTypes.bytes(cells, first, end, limit);
+        if (lastBytes > limit) {
+          throw new QueryException(
+              "column '"
+                  + field.name()
+                  + "' has a cell that would unpack to over "
+                  + Sizes.text(limit)
+                  + "; leave it out with --select or --contents");
+        }
+      }
     }
     rows += end - first;
     return lastBytes;

@@ -5,6 +5,8 @@ import dev.millrace.api.store.ChunkSource;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.arrow.PlainTypes;
+import dev.millrace.chunk.error.MalformedDataException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -30,6 +32,7 @@ final class PathState {
   final Latest latestClear;
 
   private final Map<ChunkSchema, @Nullable Series[]> seriesByColumn = new HashMap<>();
+  private final Map<ChunkSchema, Boolean> plain = new HashMap<>(2);
 
   PathState(ChunkSource source, EntityPath entity) {
     this.entity = entity;
@@ -73,7 +76,19 @@ final class PathState {
       }
       shown |= series != null && series.shown;
     }
-    return shown && clearColumn(chunk.schema()) < 0;
+    return shown
+        && clearColumn(chunk.schema()) < 0
+        && plain.computeIfAbsent(chunk.schema(), PathState::isPlain);
+  }
+
+  /** The size of other cells is known only once they are unpacked, so they go one by one. */
+  private static boolean isPlain(ChunkSchema schema) {
+    try {
+      return schema.components().stream()
+          .allMatch(component -> PlainTypes.isPlain(component.type()));
+    } catch (MalformedDataException cannotBeCarried) {
+      return false;
+    }
   }
 
   boolean needs(ChunkSchema schema) {

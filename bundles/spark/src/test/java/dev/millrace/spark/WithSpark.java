@@ -130,7 +130,7 @@ abstract class WithSpark {
     if (value instanceof ByteBuffer bytes) {
       return StandardCharsets.ISO_8859_1.decode(bytes);
     } else if (value instanceof Values.Variant variant) {
-      return variant.name() + ":" + readable(variant.value());
+      return variant.value() == null ? null : variant.name() + ":" + readable(variant.value());
     } else if (value instanceof Map<?, ?> fields) {
       return readable(new ArrayList<>(fields.values()));
     } else if (value instanceof scala.collection.Seq<?> items) {

@@ -93,6 +93,56 @@ public final class PlainTypes {
     }
   }
 
+  /** Whether its values are laid out as those of its plain form. */
+  public static boolean isPlain(DataType type) {
+    return sameLayout(type, of(type));
+  }
+
+  /**
+   * About the bytes that values take in their plain form, which may be any multiple of their own.
+   * Counting stops above the limit.
+   */
+  public static long bytes(Column source, int from, int to, long limit) {
+    long bytes = 0;
+    for (int index = from; index < to && bytes <= limit; index++) {
+      Column.Slot slot = source.resolve(index);
+      Column holder = slot == null ? source : slot.column();
+      bytes += 4;
+      if (slot == null) {
+        bytes += blankBytes(source.type);
+        continue;
+      }
+      switch (holder.type.layout) {
+        case LIST, LIST_VIEW, FIXED_LIST ->
+            bytes +=
+                bytes(
+                    holder.children[0],
+                    holder.start(slot.index()),
+                    holder.end(slot.index()),
+                    limit - bytes);
+        case STRUCT -> {
+          for (Column field : holder.children) {
+            bytes += bytes(field, slot.index(), slot.index() + 1, limit - bytes);
+          }
+        }
+        case BINARY, VIEW -> bytes += holder.getBytes(slot.index()).remaining();
+        default -> bytes += holder.bytes(slot.index(), slot.index() + 1);
+      }
+    }
+    return bytes;
+  }
+
+  /** A null of a fixed size takes its room all the same. */
+  private static long blankBytes(DataType type) {
+    long children = Stream.of(type.childTypes).mapToLong(PlainTypes::blankBytes).sum();
+    return switch (type.layout) {
+      case FIXED -> type.width;
+      case FIXED_LIST -> Math.min(Integer.MAX_VALUE, children + 1) * type.width;
+      case LIST, LIST_VIEW -> 0;
+      default -> children;
+    };
+  }
+
   /** Whether any value may be null, in its own bitmap or behind an encoding. */
   public static boolean mayHaveNulls(Column column) {
     return switch (column.type.layout) {
