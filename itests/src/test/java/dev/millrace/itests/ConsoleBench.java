@@ -1,6 +1,6 @@
 package dev.millrace.itests;
 
-import dev.millrace.api.hub.StoreStatus;
+import dev.millrace.internal.hub.StoreStatus;
 import dev.millrace.sdk.Delivery;
 import dev.millrace.sdk.Recording;
 import dev.millrace.sdk.Scalars;

@@ -2,8 +2,8 @@ package dev.millrace.itests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.api.hub.StoreStatus;
 import dev.millrace.api.store.Message;
+import dev.millrace.internal.hub.StoreStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

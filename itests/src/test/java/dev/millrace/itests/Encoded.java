@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
-import dev.millrace.rrd.Envelope;
+import dev.millrace.internal.rrd.Envelope;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,8 +1,7 @@
 package dev.millrace.itests;
 
-
-import dev.millrace.api.hub.HubStatus;
 import dev.millrace.api.ingest.IngestStats;
+import dev.millrace.internal.hub.HubStatus;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.millrace.api.hub.HubClient;
-import dev.millrace.api.hub.HubStatus;
-import dev.millrace.api.hub.StoreStatus;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.Cell;
 import dev.millrace.chunk.Row;
+import dev.millrace.internal.hub.HubClient;
+import dev.millrace.internal.hub.HubStatus;
+import dev.millrace.internal.hub.StoreStatus;
 import io.grpc.Status;
 import java.net.InetAddress;
 import java.net.Socket;

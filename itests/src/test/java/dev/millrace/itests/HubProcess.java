@@ -2,19 +2,19 @@ package dev.millrace.itests;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.api.hub.HubClient;
-import dev.millrace.api.hub.Hubs;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.store.Message;
-import dev.millrace.api.store.Selection;
 import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.hub.client.GrpcHubClient;
-import dev.millrace.rrd.TableMessage;
-import dev.millrace.transport.Connections;
-import dev.millrace.transport.Exchange;
-import dev.millrace.transport.HubUrl;
-import dev.millrace.transport.Methods;
+import dev.millrace.internal.hub.HubClient;
+import dev.millrace.internal.hub.Hubs;
+import dev.millrace.internal.hub.Selection;
+import dev.millrace.internal.rrd.TableMessage;
+import dev.millrace.internal.transport.Connections;
+import dev.millrace.internal.transport.Exchange;
+import dev.millrace.internal.transport.HubUrl;
+import dev.millrace.internal.transport.Methods;
 import io.grpc.CallOptions;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;

@@ -1,12 +1,12 @@
 package dev.millrace.itests;
 
-import dev.millrace.api.hub.HubStatus;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.Cell;
 import dev.millrace.chunk.Row;
 import dev.millrace.chunk.text.Sizes;
-import dev.millrace.rrd.EnvelopeEncoder;
+import dev.millrace.internal.hub.HubStatus;
+import dev.millrace.internal.rrd.EnvelopeEncoder;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;

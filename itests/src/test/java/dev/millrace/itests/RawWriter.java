@@ -3,9 +3,9 @@ package dev.millrace.itests;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.millrace.api.store.Message;
-import dev.millrace.rrd.Envelope;
-import dev.millrace.rrd.EnvelopeEncoder;
-import dev.millrace.transport.Methods;
+import dev.millrace.internal.rrd.Envelope;
+import dev.millrace.internal.rrd.EnvelopeEncoder;
+import dev.millrace.internal.transport.Methods;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;

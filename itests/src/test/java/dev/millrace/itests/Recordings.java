@@ -28,7 +28,7 @@ import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.archetype.Archetypes;
 import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.ingest.Pipeline;
-import dev.millrace.query.Excerpt;
+import dev.millrace.internal.query.Excerpt;
 import dev.millrace.rrd.RrdReader;
 import dev.millrace.rrd.RrdWriter;
 import dev.millrace.store.MemoryStore;

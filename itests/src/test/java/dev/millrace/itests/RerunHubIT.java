@@ -3,7 +3,7 @@ package dev.millrace.itests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.millrace.api.hub.StoreStatus;
+import dev.millrace.internal.hub.StoreStatus;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;

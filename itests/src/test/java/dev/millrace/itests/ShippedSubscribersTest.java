@@ -3,7 +3,6 @@ package dev.millrace.itests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.millrace.api.ingest.MemoryBudget;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.Message;
@@ -21,6 +20,7 @@ import dev.millrace.chunk.RowId;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.archetype.Archetypes;
 import dev.millrace.ingest.Collector;
+import dev.millrace.internal.ingest.MemoryBudget;
 import dev.millrace.store.MemoryStore;
 import dev.millrace.subscriber.histogram.TimeHistogram;
 import dev.millrace.subscriber.scalars.ScalarStats;

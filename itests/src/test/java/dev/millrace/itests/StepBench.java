@@ -1,13 +1,13 @@
 package dev.millrace.itests;
 
 import dev.millrace.api.ingest.ByteSource;
-import dev.millrace.api.ingest.MemoryBudget;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.CollectionStep;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreWriter;
+import dev.millrace.internal.ingest.MemoryBudget;
 import dev.millrace.store.MemoryStore;
 import java.io.IOException;
 import java.lang.management.GarbageCollectorMXBean;

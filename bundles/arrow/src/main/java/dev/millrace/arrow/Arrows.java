@@ -4,7 +4,7 @@ import dev.millrace.api.table.Table;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.api.table.TableSchema;
 import dev.millrace.chunk.arrow.Column;
-import dev.millrace.rrd.ArrowIpcReader;
+import dev.millrace.internal.rrd.ArrowIpcReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

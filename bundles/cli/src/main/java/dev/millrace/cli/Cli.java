@@ -1,7 +1,7 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.log.Log;
 import dev.millrace.cli.output.Terminal;
+import dev.millrace.internal.log.Log;
 import java.util.function.ToIntFunction;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceRegistration;

@@ -1,7 +1,7 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.hub.ConsoleSettings;
-import dev.millrace.api.hub.HubSettings;
+import dev.millrace.internal.hub.ConsoleSettings;
+import dev.millrace.internal.hub.HubSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

@@ -6,7 +6,7 @@ import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.dataframe.Conversion;
+import dev.millrace.internal.dataframe.Conversion;
 import dev.millrace.rrd.RrdWriter;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,8 +1,8 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.hub.HubClient;
-import dev.millrace.api.hub.Hubs;
 import dev.millrace.cli.output.Terminal;
+import dev.millrace.internal.hub.HubClient;
+import dev.millrace.internal.hub.Hubs;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

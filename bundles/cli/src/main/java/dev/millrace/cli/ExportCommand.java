@@ -1,10 +1,10 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.hub.HubClient;
-import dev.millrace.api.hub.HubException;
-import dev.millrace.api.hub.Hubs;
 import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.Terminal;
+import dev.millrace.internal.hub.HubClient;
+import dev.millrace.internal.hub.HubException;
+import dev.millrace.internal.hub.Hubs;
 import dev.millrace.rrd.RrdWriter;
 import java.io.IOException;
 import java.io.OutputStream;

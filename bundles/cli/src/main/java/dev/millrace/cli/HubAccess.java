@@ -1,7 +1,7 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.hub.HubClient;
-import dev.millrace.api.hub.Hubs;
+import dev.millrace.internal.hub.HubClient;
+import dev.millrace.internal.hub.Hubs;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

@@ -1,14 +1,14 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.hub.HubStatus;
 import dev.millrace.api.ingest.IngestStats;
-import dev.millrace.api.ingest.MemoryStats;
-import dev.millrace.api.journal.JournalStats;
 import dev.millrace.chunk.TimeType;
 import dev.millrace.chunk.text.TimeText;
 import dev.millrace.cli.output.Table;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
+import dev.millrace.internal.hub.HubStatus;
+import dev.millrace.internal.ingest.MemoryStats;
+import dev.millrace.internal.journal.JournalStats;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 

@@ -11,7 +11,7 @@ import dev.millrace.api.table.DataframeConverter;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
-import dev.millrace.dataframe.Conversion;
+import dev.millrace.internal.dataframe.Conversion;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;

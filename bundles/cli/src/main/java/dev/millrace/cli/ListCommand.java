@@ -1,11 +1,11 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.hub.HubClient;
-import dev.millrace.api.hub.Hubs;
-import dev.millrace.api.hub.StoreStatus;
 import dev.millrace.cli.output.Table;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
+import dev.millrace.internal.hub.HubClient;
+import dev.millrace.internal.hub.Hubs;
+import dev.millrace.internal.hub.StoreStatus;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -2,13 +2,13 @@ package dev.millrace.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.api.hub.HubException;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreFullException;
 import dev.millrace.api.subscribe.SubscriberException;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.dataframe.ConversionException;
+import dev.millrace.internal.hub.HubException;
 import dev.millrace.query.QueryException;
 import java.io.IOException;
 import java.io.UncheckedIOException;

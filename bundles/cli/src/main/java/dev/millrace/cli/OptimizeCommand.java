@@ -6,7 +6,7 @@ import dev.millrace.chunk.ChunkLimits;
 import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
-import dev.millrace.query.Excerpt;
+import dev.millrace.internal.query.Excerpt;
 import dev.millrace.rrd.ParallelWriter;
 import dev.millrace.rrd.RrdWriter;
 import java.io.IOException;

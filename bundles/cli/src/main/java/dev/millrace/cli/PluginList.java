@@ -1,13 +1,13 @@
 package dev.millrace.cli;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.millrace.api.hub.PluginStatus;
 import dev.millrace.api.ingest.IngestSettings;
 import dev.millrace.api.ingest.StrategyStatus;
 import dev.millrace.api.subscribe.SubscriberStatus;
 import dev.millrace.cells.Json;
 import dev.millrace.cli.output.Table;
 import dev.millrace.cli.output.Units;
+import dev.millrace.internal.hub.PluginStatus;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;

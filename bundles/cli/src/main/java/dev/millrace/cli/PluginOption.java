@@ -1,12 +1,12 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.hub.PluginHost;
-import dev.millrace.api.hub.PluginStatus;
 import dev.millrace.api.ingest.StrategyStatus;
 import dev.millrace.api.subscribe.SubscriberStatus;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.plugins.BundleSets;
 import dev.millrace.cli.plugins.PluginDirectory;
+import dev.millrace.internal.hub.PluginHost;
+import dev.millrace.internal.hub.PluginStatus;
 import dev.millrace.query.QueryException;
 import java.nio.file.Path;
 import java.util.Collection;

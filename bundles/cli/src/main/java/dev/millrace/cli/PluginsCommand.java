@@ -1,11 +1,11 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.hub.HubClient;
-import dev.millrace.api.hub.HubException;
-import dev.millrace.api.hub.Hubs;
-import dev.millrace.api.hub.PluginStatus;
 import dev.millrace.cells.Json;
 import dev.millrace.cli.output.Terminal;
+import dev.millrace.internal.hub.HubClient;
+import dev.millrace.internal.hub.HubException;
+import dev.millrace.internal.hub.Hubs;
+import dev.millrace.internal.hub.PluginStatus;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

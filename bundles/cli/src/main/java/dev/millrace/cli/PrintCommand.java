@@ -2,7 +2,6 @@ package dev.millrace.cli;
 
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.MessageBatch;
-import dev.millrace.api.journal.DataDirectory;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
@@ -17,6 +16,7 @@ import dev.millrace.chunk.text.TimeText;
 import dev.millrace.cli.output.Table;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
+import dev.millrace.internal.journal.DataDirectory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,7 +1,5 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.hub.HubClient;
-import dev.millrace.api.hub.Hubs;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.table.QueryResult;
@@ -10,7 +8,9 @@ import dev.millrace.cli.output.Csv;
 import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
-import dev.millrace.query.Requests;
+import dev.millrace.internal.hub.HubClient;
+import dev.millrace.internal.hub.Hubs;
+import dev.millrace.internal.query.Requests;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

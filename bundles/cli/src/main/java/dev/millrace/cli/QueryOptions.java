@@ -1,6 +1,6 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.table.QueryRequest;
+import dev.millrace.internal.hub.QueryRequest;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.store.Selection;
+import dev.millrace.internal.hub.Selection;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

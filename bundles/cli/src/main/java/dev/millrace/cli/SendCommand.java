@@ -1,13 +1,13 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.hub.HubClient;
-import dev.millrace.api.hub.HubException;
-import dev.millrace.api.hub.Hubs;
 import dev.millrace.api.ingest.DamagePolicy;
-import dev.millrace.api.journal.DataDirectory;
-import dev.millrace.api.journal.JournalStats;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
+import dev.millrace.internal.hub.HubClient;
+import dev.millrace.internal.hub.HubException;
+import dev.millrace.internal.hub.Hubs;
+import dev.millrace.internal.journal.DataDirectory;
+import dev.millrace.internal.journal.JournalStats;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

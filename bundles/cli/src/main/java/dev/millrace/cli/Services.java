@@ -1,16 +1,16 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.hub.Consoles;
-import dev.millrace.api.hub.Hubs;
 import dev.millrace.api.ingest.IngestMetrics;
 import dev.millrace.api.ingest.Ingestor;
-import dev.millrace.api.ingest.RecordingFormat;
-import dev.millrace.api.journal.Journals;
 import dev.millrace.api.store.ChunkStore;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.subscribe.Subscriptions;
-import dev.millrace.api.table.TableStore;
 import dev.millrace.cli.plugins.BundleSets;
+import dev.millrace.internal.hub.Consoles;
+import dev.millrace.internal.hub.Hubs;
+import dev.millrace.internal.hub.TableStore;
+import dev.millrace.internal.ingest.RecordingFormat;
+import dev.millrace.internal.journal.Journals;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceReference;
 

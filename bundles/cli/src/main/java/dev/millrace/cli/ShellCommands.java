@@ -7,7 +7,7 @@ import dev.millrace.cli.output.StateTables;
 import dev.millrace.cli.output.Table;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
-import dev.millrace.query.Requests;
+import dev.millrace.internal.query.Requests;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.hub.HubException;
+import dev.millrace.internal.hub.HubException;
 import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;

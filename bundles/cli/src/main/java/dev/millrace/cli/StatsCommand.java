@@ -1,8 +1,6 @@
 package dev.millrace.cli;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.millrace.api.hub.HubClient;
-import dev.millrace.api.hub.Hubs;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.StoreView;
 import dev.millrace.cells.Json;
@@ -15,6 +13,8 @@ import dev.millrace.cli.output.ResultWriter;
 import dev.millrace.cli.output.Table;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
+import dev.millrace.internal.hub.HubClient;
+import dev.millrace.internal.hub.Hubs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -6,7 +6,7 @@ import dev.millrace.chunk.ComponentSpec;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.Timeline;
-import dev.millrace.query.EntityRows;
+import dev.millrace.internal.query.EntityRows;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.SortedMap;

@@ -2,10 +2,10 @@ package dev.millrace.cli;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.millrace.api.hub.HubClient;
-import dev.millrace.api.hub.HubException;
-import dev.millrace.api.hub.Hubs;
 import dev.millrace.api.store.InputException;
+import dev.millrace.internal.hub.HubClient;
+import dev.millrace.internal.hub.HubException;
+import dev.millrace.internal.hub.Hubs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,11 +2,11 @@ package dev.millrace.cli;
 
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
-import dev.millrace.api.journal.DataDirectory;
 import dev.millrace.api.store.InputException;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
-import dev.millrace.rrd.RrdVerifier;
+import dev.millrace.internal.journal.DataDirectory;
+import dev.millrace.internal.rrd.RrdVerifier;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,13 +2,13 @@ package dev.millrace.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.api.hub.Hub;
-import dev.millrace.api.hub.HubStatus;
-import dev.millrace.api.hub.LocalAccess;
 import dev.millrace.api.ingest.IngestClosedException;
-import dev.millrace.api.log.Log;
 import dev.millrace.api.subscribe.SubscriberStatus;
 import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.internal.hub.Hub;
+import dev.millrace.internal.hub.HubStatus;
+import dev.millrace.internal.hub.LocalAccess;
+import dev.millrace.internal.log.Log;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;

@@ -2,10 +2,10 @@ package dev.millrace.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.api.hub.ConsoleSettings;
-import dev.millrace.api.hub.Consoles;
-import dev.millrace.api.hub.Hub;
-import dev.millrace.api.log.Log;
+import dev.millrace.internal.hub.ConsoleSettings;
+import dev.millrace.internal.hub.Consoles;
+import dev.millrace.internal.hub.Hub;
+import dev.millrace.internal.log.Log;
 import jakarta.servlet.Filter;
 import jakarta.servlet.Servlet;
 import java.net.URLEncoder;

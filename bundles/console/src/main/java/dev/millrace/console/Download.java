@@ -2,10 +2,10 @@ package dev.millrace.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.api.hub.HubException;
-import dev.millrace.api.hub.LocalAccess;
-import dev.millrace.api.store.Selection;
 import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.internal.hub.HubException;
+import dev.millrace.internal.hub.LocalAccess;
+import dev.millrace.internal.hub.Selection;
 import dev.millrace.rrd.RrdWriter;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;

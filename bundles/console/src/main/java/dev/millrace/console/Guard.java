@@ -1,6 +1,6 @@
 package dev.millrace.console;
 
-import dev.millrace.api.hub.ConsoleSettings;
+import dev.millrace.internal.hub.ConsoleSettings;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpFilter;

@@ -1,8 +1,8 @@
 package dev.millrace.console;
 
-import dev.millrace.api.hub.Hub;
 import dev.millrace.api.ingest.IngestClosedException;
-import dev.millrace.api.journal.JournalStats;
+import dev.millrace.internal.hub.Hub;
+import dev.millrace.internal.journal.JournalStats;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;

@@ -1,9 +1,9 @@
 package dev.millrace.console;
 
-import dev.millrace.api.hub.Hub;
-import dev.millrace.api.hub.HubStatus;
 import dev.millrace.api.ingest.IngestClosedException;
-import dev.millrace.api.ingest.MemoryStats;
+import dev.millrace.internal.hub.Hub;
+import dev.millrace.internal.hub.HubStatus;
+import dev.millrace.internal.ingest.MemoryStats;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.millrace.console;
 
-import dev.millrace.api.hub.HubSettings;
+import dev.millrace.internal.hub.HubSettings;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;

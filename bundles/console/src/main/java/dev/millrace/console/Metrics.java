@@ -1,12 +1,12 @@
 package dev.millrace.console;
 
-import dev.millrace.api.hub.HubStatus;
-import dev.millrace.api.hub.PluginStatus;
 import dev.millrace.api.ingest.IngestStats;
-import dev.millrace.api.ingest.MemoryStats;
 import dev.millrace.api.ingest.StrategyStatus;
-import dev.millrace.api.journal.JournalStats;
 import dev.millrace.api.subscribe.SubscriberStatus;
+import dev.millrace.internal.hub.HubStatus;
+import dev.millrace.internal.hub.PluginStatus;
+import dev.millrace.internal.ingest.MemoryStats;
+import dev.millrace.internal.journal.JournalStats;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
 import io.prometheus.metrics.model.snapshots.Labels;

@@ -1,7 +1,7 @@
 package dev.millrace.console;
 
-import dev.millrace.api.hub.Hub;
 import dev.millrace.api.ingest.IngestClosedException;
+import dev.millrace.internal.hub.Hub;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;

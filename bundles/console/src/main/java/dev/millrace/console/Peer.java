@@ -1,6 +1,6 @@
 package dev.millrace.console;
 
-import dev.millrace.api.hub.LocalAccess;
+import dev.millrace.internal.hub.LocalAccess;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.millrace.console;
 
-import dev.millrace.api.hub.HubException;
+import dev.millrace.internal.hub.HubException;
 import jakarta.servlet.http.HttpServletRequest;
 import org.jspecify.annotations.Nullable;
 

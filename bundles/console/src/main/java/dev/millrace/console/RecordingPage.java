@@ -1,13 +1,13 @@
 package dev.millrace.console;
 
-import dev.millrace.api.hub.HubSettings;
-import dev.millrace.api.hub.LocalAccess;
-import dev.millrace.api.hub.StoreStatus;
 import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.api.subscribe.Subscriptions;
 import dev.millrace.chunk.TimeType;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.chunk.text.TimeText;
+import dev.millrace.internal.hub.HubSettings;
+import dev.millrace.internal.hub.LocalAccess;
+import dev.millrace.internal.hub.StoreStatus;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

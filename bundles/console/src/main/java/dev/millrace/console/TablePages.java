@@ -1,10 +1,10 @@
 package dev.millrace.console;
 
-import dev.millrace.api.hub.HubException;
-import dev.millrace.api.hub.LocalAccess;
 import dev.millrace.api.table.Table;
 import dev.millrace.cells.CellText;
 import dev.millrace.chunk.arrow.Column;
+import dev.millrace.internal.hub.HubException;
+import dev.millrace.internal.hub.LocalAccess;
 import java.io.IOException;
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.millrace.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.api.hub.LocalAccess;
+import dev.millrace.internal.hub.LocalAccess;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;

@@ -2,10 +2,10 @@ package dev.millrace.console;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.api.hub.ConsoleSettings;
-import dev.millrace.api.hub.HubException;
-import dev.millrace.api.hub.HubSettings;
-import dev.millrace.api.log.Log;
+import dev.millrace.internal.hub.ConsoleSettings;
+import dev.millrace.internal.hub.HubException;
+import dev.millrace.internal.hub.HubSettings;
+import dev.millrace.internal.log.Log;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;

@@ -4,7 +4,7 @@ import dev.millrace.chunk.error.MillraceException;
 
 /** The options do not suit a table. */
 public final class ConversionException extends MillraceException {
-  ConversionException(String table, String problem) {
+  public ConversionException(String table, String problem) {
     super(table + ": " + problem);
   }
 }

@@ -1,7 +1,6 @@
 package dev.millrace.dataframe;
 
 import dev.millrace.api.table.TableSchema;
-import dev.millrace.chunk.arrow.TimeResolution;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -87,13 +86,5 @@ public record ConversionOptions(
   public static String columnOf(String index) {
     Matcher parts = WITH_UNIT.matcher(index);
     return parts.matches() ? parts.group(1) : index;
-  }
-
-  static @Nullable TimeResolution unitOf(String index) {
-    String column = columnOf(index);
-    return Stream.of(TimeResolution.values())
-        .filter(unit -> index.equals(column + ":" + unit))
-        .findAny()
-        .orElse(null);
   }
 }

@@ -2,16 +2,16 @@ package dev.millrace.hub;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.api.hub.HubException;
-import dev.millrace.api.hub.LocalAccess;
-import dev.millrace.api.hub.PluginStatus;
-import dev.millrace.api.hub.StoreStatus;
 import dev.millrace.api.store.Message;
-import dev.millrace.api.store.Selection;
 import dev.millrace.api.subscribe.Subscriptions;
 import dev.millrace.api.table.Table;
 import dev.millrace.hub.net.JsonCodec;
-import dev.millrace.transport.Methods;
+import dev.millrace.internal.hub.HubException;
+import dev.millrace.internal.hub.LocalAccess;
+import dev.millrace.internal.hub.PluginStatus;
+import dev.millrace.internal.hub.Selection;
+import dev.millrace.internal.hub.StoreStatus;
+import dev.millrace.internal.transport.Methods;
 import io.grpc.MethodDescriptor;
 import io.grpc.ServerCallHandler;
 import io.grpc.Status;

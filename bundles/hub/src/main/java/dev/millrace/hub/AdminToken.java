@@ -3,9 +3,9 @@ package dev.millrace.hub;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.api.hub.Hubs;
 import dev.millrace.api.store.InputException;
-import dev.millrace.transport.Methods;
+import dev.millrace.internal.hub.Hubs;
+import dev.millrace.internal.transport.Methods;
 import io.grpc.Metadata;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;

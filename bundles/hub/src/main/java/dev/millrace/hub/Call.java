@@ -2,9 +2,7 @@ package dev.millrace.hub;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.api.hub.HubStatus;
 import dev.millrace.api.ingest.IngestClosedException;
-import dev.millrace.api.ingest.MemoryLimit;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreFullException;
@@ -13,11 +11,13 @@ import dev.millrace.chunk.error.LimitExceededException;
 import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.dataframe.ConversionException;
 import dev.millrace.hub.net.Listener;
+import dev.millrace.internal.hub.HubStatus;
+import dev.millrace.internal.ingest.MemoryLimit;
+import dev.millrace.internal.rrd.Envelope;
+import dev.millrace.internal.rrd.EnvelopeEncoder;
+import dev.millrace.internal.transport.EnvelopeStream;
+import dev.millrace.internal.transport.Methods;
 import dev.millrace.query.QueryException;
-import dev.millrace.rrd.Envelope;
-import dev.millrace.rrd.EnvelopeEncoder;
-import dev.millrace.transport.EnvelopeStream;
-import dev.millrace.transport.Methods;
 import io.grpc.Grpc;
 import io.grpc.Metadata;
 import io.grpc.ServerCall;

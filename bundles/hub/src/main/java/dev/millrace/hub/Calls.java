@@ -1,6 +1,6 @@
 package dev.millrace.hub;
 
-import dev.millrace.api.log.Log;
+import dev.millrace.internal.log.Log;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.ServerCall;

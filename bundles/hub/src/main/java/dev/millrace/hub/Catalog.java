@@ -1,22 +1,22 @@
 package dev.millrace.hub;
 
-import dev.millrace.api.hub.StoreStatus;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreView;
 import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.api.subscribe.SubscriberStatus;
-import dev.millrace.api.table.QueryRequest;
 import dev.millrace.api.table.QueryResult;
 import dev.millrace.api.table.Table;
 import dev.millrace.api.table.TableReader;
-import dev.millrace.api.table.TableStore;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.chunk.error.LimitExceededException;
+import dev.millrace.internal.hub.QueryRequest;
+import dev.millrace.internal.hub.StoreStatus;
+import dev.millrace.internal.hub.TableStore;
+import dev.millrace.internal.query.Requests;
+import dev.millrace.internal.transport.Methods;
 import dev.millrace.query.QueryException;
-import dev.millrace.query.Requests;
-import dev.millrace.transport.Methods;
 import io.grpc.Status;
 import java.util.List;
 import java.util.Locale;

@@ -2,8 +2,8 @@ package dev.millrace.hub;
 
 import dev.millrace.api.ingest.IngestMetrics;
 import dev.millrace.api.ingest.Ingestor;
-import dev.millrace.api.ingest.MemoryLimit;
 import dev.millrace.api.subscribe.Subscriptions;
+import dev.millrace.internal.ingest.MemoryLimit;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;

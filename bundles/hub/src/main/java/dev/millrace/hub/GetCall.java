@@ -1,7 +1,5 @@
 package dev.millrace.hub;
 
-import dev.millrace.api.hub.HubStatus;
-import dev.millrace.api.ingest.MemoryLimit;
 import dev.millrace.api.table.QueryResult;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.api.table.TableSchema;
@@ -10,9 +8,11 @@ import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.text.Printable;
 import dev.millrace.hub.net.JsonCodec;
 import dev.millrace.hub.net.Ticket;
-import dev.millrace.rrd.Envelope;
-import dev.millrace.rrd.FlightMessages;
-import dev.millrace.rrd.FlightWriter;
+import dev.millrace.internal.hub.HubStatus;
+import dev.millrace.internal.ingest.MemoryLimit;
+import dev.millrace.internal.rrd.Envelope;
+import dev.millrace.internal.rrd.FlightMessages;
+import dev.millrace.internal.rrd.FlightWriter;
 import io.grpc.ServerCall;
 import java.io.InputStream;
 import java.util.HashMap;

@@ -1,14 +1,14 @@
 package dev.millrace.hub;
 
-import dev.millrace.api.hub.Hub;
-import dev.millrace.api.hub.HubClient;
-import dev.millrace.api.hub.HubSettings;
-import dev.millrace.api.hub.Hubs;
-import dev.millrace.api.hub.PluginHost;
-import dev.millrace.api.journal.Journals;
-import dev.millrace.api.log.Log;
-import dev.millrace.api.table.TableStore;
 import dev.millrace.hub.client.GrpcHubClient;
+import dev.millrace.internal.hub.Hub;
+import dev.millrace.internal.hub.HubClient;
+import dev.millrace.internal.hub.HubSettings;
+import dev.millrace.internal.hub.Hubs;
+import dev.millrace.internal.hub.PluginHost;
+import dev.millrace.internal.hub.TableStore;
+import dev.millrace.internal.journal.Journals;
+import dev.millrace.internal.log.Log;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.logging.Level;

@@ -2,11 +2,11 @@ package dev.millrace.hub;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.api.hub.HubSettings;
-import dev.millrace.api.ingest.MemoryBudget;
-import dev.millrace.api.journal.Journal;
 import dev.millrace.api.store.StoreId;
-import dev.millrace.api.table.TableStore;
+import dev.millrace.internal.hub.HubSettings;
+import dev.millrace.internal.hub.TableStore;
+import dev.millrace.internal.ingest.MemoryBudget;
+import dev.millrace.internal.journal.Journal;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,6 +1,6 @@
 package dev.millrace.hub;
 
-import dev.millrace.api.log.Log;
+import dev.millrace.internal.log.Log;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

@@ -1,12 +1,10 @@
 package dev.millrace.hub;
 
-import dev.millrace.api.hub.HubSettings;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestClosedException;
 import dev.millrace.api.ingest.IngestSession;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.ingest.MessageBatch;
-import dev.millrace.api.journal.Journal;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
@@ -18,6 +16,8 @@ import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.error.Limits;
+import dev.millrace.internal.hub.HubSettings;
+import dev.millrace.internal.journal.Journal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.millrace.hub;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.api.hub.LocalAccess;
 import dev.millrace.api.store.Message;
+import dev.millrace.internal.hub.LocalAccess;
 import io.grpc.Attributes;
 import io.grpc.Grpc;
 import io.grpc.Metadata;

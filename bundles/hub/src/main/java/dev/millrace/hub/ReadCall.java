@@ -2,10 +2,10 @@ package dev.millrace.hub;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.api.hub.HubStatus;
 import dev.millrace.api.store.ChunkStore;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreFeed;
+import dev.millrace.internal.hub.HubStatus;
 import io.grpc.ServerCall;
 import java.io.InputStream;
 import java.util.ArrayDeque;

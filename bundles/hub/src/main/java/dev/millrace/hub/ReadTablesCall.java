@@ -1,9 +1,9 @@
 package dev.millrace.hub;
 
 import dev.millrace.api.table.Table;
-import dev.millrace.api.table.TableStore;
 import dev.millrace.chunk.error.MillraceException;
-import dev.millrace.rrd.TableMessage;
+import dev.millrace.internal.hub.TableStore;
+import dev.millrace.internal.rrd.TableMessage;
 import io.grpc.ServerCall;
 import java.io.InputStream;
 import java.lang.ref.WeakReference;

@@ -1,10 +1,10 @@
 package dev.millrace.hub;
 
-import dev.millrace.api.hub.Hubs;
-import dev.millrace.api.journal.Journals;
 import dev.millrace.hub.net.JsonCodec;
 import dev.millrace.hub.net.Listener;
-import dev.millrace.transport.Methods;
+import dev.millrace.internal.hub.Hubs;
+import dev.millrace.internal.journal.Journals;
+import dev.millrace.internal.transport.Methods;
 import io.grpc.MethodDescriptor;
 import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;

@@ -1,10 +1,10 @@
 package dev.millrace.hub;
 
-import dev.millrace.api.hub.HubStatus;
 import dev.millrace.chunk.text.Sizes;
 import dev.millrace.hub.net.Connection;
 import dev.millrace.hub.net.Listener;
-import dev.millrace.transport.Methods;
+import dev.millrace.internal.hub.HubStatus;
+import dev.millrace.internal.transport.Methods;
 import io.grpc.ServerCall;
 import io.grpc.Status;
 import java.io.IOException;

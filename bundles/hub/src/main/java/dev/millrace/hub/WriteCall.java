@@ -1,6 +1,5 @@
 package dev.millrace.hub;
 
-import dev.millrace.api.hub.HubStatus;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.ingest.MessageBatch;
@@ -8,8 +7,9 @@ import dev.millrace.api.store.InputException;
 import dev.millrace.chunk.error.Limits;
 import dev.millrace.hub.net.Connection;
 import dev.millrace.hub.net.Listener;
-import dev.millrace.rrd.EnvelopeBatcher;
-import dev.millrace.transport.Methods;
+import dev.millrace.internal.hub.HubStatus;
+import dev.millrace.internal.rrd.EnvelopeBatcher;
+import dev.millrace.internal.transport.Methods;
 import io.grpc.ServerCall;
 import java.io.IOException;
 import java.io.InputStream;

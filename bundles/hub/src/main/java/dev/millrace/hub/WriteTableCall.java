@@ -1,7 +1,7 @@
 package dev.millrace.hub;
 
 import dev.millrace.hub.net.Connection;
-import dev.millrace.rrd.TableMessage;
+import dev.millrace.internal.rrd.TableMessage;
 import io.grpc.ServerCall;
 import java.io.InputStream;
 import java.util.Objects;

@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.IngestClosedException;
 import dev.millrace.api.ingest.Latencies;
-import dev.millrace.api.ingest.MemoryBudget;
-import dev.millrace.api.ingest.MemoryLimit;
-import dev.millrace.api.ingest.MemoryStats;
-import dev.millrace.api.log.Log;
 import dev.millrace.api.store.CollectionStep;
 import dev.millrace.api.store.CommitReport;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Snapshot;
+import dev.millrace.internal.ingest.MemoryBudget;
+import dev.millrace.internal.ingest.MemoryLimit;
+import dev.millrace.internal.ingest.MemoryStats;
+import dev.millrace.internal.log.Log;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

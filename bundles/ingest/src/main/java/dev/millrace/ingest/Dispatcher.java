@@ -3,7 +3,7 @@ package dev.millrace.ingest;
 import dev.millrace.api.ingest.IngestSettings;
 import dev.millrace.api.ingest.IngestStrategy;
 import dev.millrace.api.ingest.StrategyStatus;
-import dev.millrace.api.log.Log;
+import dev.millrace.internal.log.Log;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.millrace.ingest;
 
-import dev.millrace.api.log.Log;
 import dev.millrace.api.store.CollectionStep;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.internal.log.Log;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;

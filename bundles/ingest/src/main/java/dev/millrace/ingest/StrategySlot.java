@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.api.ingest.IngestStrategy;
 import dev.millrace.api.ingest.StrategyStatus;
 import dev.millrace.api.ingest.TaskScheduler;
-import dev.millrace.api.log.Log;
+import dev.millrace.internal.log.Log;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.millrace.journal;
 
-import dev.millrace.api.log.Log;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreEvent;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.internal.log.Log;
 import dev.millrace.journal.directory.Catalog;
 import dev.millrace.journal.directory.Segment;
 import dev.millrace.journal.directory.SegmentWriter;

@@ -1,11 +1,11 @@
 package dev.millrace.journal;
 
 import dev.millrace.api.ingest.DamagePolicy;
-import dev.millrace.api.journal.DataDirectory;
-import dev.millrace.api.journal.Journal;
-import dev.millrace.api.journal.JournalSettings;
-import dev.millrace.api.journal.Journals;
-import dev.millrace.api.log.Log;
+import dev.millrace.internal.journal.DataDirectory;
+import dev.millrace.internal.journal.Journal;
+import dev.millrace.internal.journal.JournalSettings;
+import dev.millrace.internal.journal.Journals;
+import dev.millrace.internal.log.Log;
 import dev.millrace.journal.directory.DirectoryReader;
 import dev.millrace.journal.directory.Disk;
 import java.nio.file.Path;

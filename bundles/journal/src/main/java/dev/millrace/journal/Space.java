@@ -1,8 +1,8 @@
 package dev.millrace.journal;
 
-import dev.millrace.api.journal.JournalSettings;
-import dev.millrace.api.log.Log;
 import dev.millrace.chunk.text.Sizes;
+import dev.millrace.internal.journal.JournalSettings;
+import dev.millrace.internal.log.Log;
 import dev.millrace.journal.directory.Catalog;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

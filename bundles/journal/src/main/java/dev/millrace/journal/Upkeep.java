@@ -1,19 +1,19 @@
 package dev.millrace.journal;
 
 import dev.millrace.api.ingest.DamagePolicy;
-import dev.millrace.api.journal.JournalSettings;
-import dev.millrace.api.journal.StoreSummary;
-import dev.millrace.api.log.Log;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.ChunkLimits;
+import dev.millrace.internal.journal.JournalSettings;
+import dev.millrace.internal.journal.StoreSummary;
+import dev.millrace.internal.log.Log;
+import dev.millrace.internal.query.Excerpt;
 import dev.millrace.journal.directory.Catalog;
 import dev.millrace.journal.directory.DirectoryReader;
 import dev.millrace.journal.directory.Manifest;
 import dev.millrace.journal.directory.Segment;
 import dev.millrace.journal.directory.SegmentWriter;
-import dev.millrace.query.Excerpt;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashSet;

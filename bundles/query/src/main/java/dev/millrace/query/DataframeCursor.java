@@ -10,6 +10,7 @@ import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.Chunks;
 import dev.millrace.chunk.TimeColumn;
 import dev.millrace.chunk.TimeRange;
+import dev.millrace.internal.query.RowMerge;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;

@@ -130,7 +130,7 @@ public final class DataframeQuery {
 
   /** Like {@link #run}, for batches of Arrow columns, which is several times as fast. */
   public QueryResult table(ChunkSource source) {
-    return new DataframeTable(this, source, List.of());
+    return new DataframeTable(this, source);
   }
 
   /** The earliest time that it asks for. */

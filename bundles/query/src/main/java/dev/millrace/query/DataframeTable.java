@@ -32,7 +32,7 @@ final class DataframeTable implements QueryResult {
   private final DataframeCursor cursor;
   private final ResultLayout layout;
   private final TableSchema schema;
-  private final List<String> notes;
+  private final List<String> notes = new ArrayList<>();
   private final Times[] times;
   private final List<Series> statics;
   private final Set<String> misfits = new TreeSet<>();
@@ -71,10 +71,10 @@ final class DataframeTable implements QueryResult {
     }
   }
 
-  DataframeTable(DataframeQuery query, ChunkSource source, List<String> notes) {
+  DataframeTable(DataframeQuery query, ChunkSource source) {
     this.query = query;
     this.begun = query.continuing;
-    this.notes = new ArrayList<>(notes);
+
     this.cursor = query.run(source);
     this.layout = new ResultLayout(query, source, cursor);
     this.schema =

@@ -7,6 +7,7 @@ import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeRange;
+import dev.millrace.internal.query.RowMerge;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

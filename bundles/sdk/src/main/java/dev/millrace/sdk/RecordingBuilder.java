@@ -2,16 +2,16 @@ package dev.millrace.sdk;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.api.hub.HubException;
-import dev.millrace.api.hub.Hubs;
 import dev.millrace.api.ingest.Ingestor;
 import dev.millrace.api.store.ChunkStore;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.internal.hub.HubException;
+import dev.millrace.internal.hub.Hubs;
+import dev.millrace.internal.transport.HubUrl;
 import dev.millrace.sdk.delivery.Outbox;
 import dev.millrace.sdk.delivery.Sink;
 import dev.millrace.sdk.delivery.Sinks;
-import dev.millrace.transport.HubUrl;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

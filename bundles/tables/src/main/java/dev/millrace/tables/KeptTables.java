@@ -1,14 +1,14 @@
 package dev.millrace.tables;
 
-import dev.millrace.api.log.Log;
 import dev.millrace.api.table.Table;
 import dev.millrace.api.table.TableReader;
-import dev.millrace.api.table.TableStore;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.chunk.error.LimitExceededException;
 import dev.millrace.chunk.error.MalformedDataException;
-import dev.millrace.rrd.ArrowIpcWriter;
+import dev.millrace.internal.hub.TableStore;
+import dev.millrace.internal.log.Log;
+import dev.millrace.internal.rrd.ArrowIpcWriter;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -3,13 +3,13 @@ package dev.millrace.tables;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.ingest.ByteSource;
-import dev.millrace.api.log.Log;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.table.Table;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.chunk.error.MillraceException;
-import dev.millrace.rrd.ArrowIpcReader;
-import dev.millrace.rrd.ArrowIpcWriter;
+import dev.millrace.internal.log.Log;
+import dev.millrace.internal.rrd.ArrowIpcReader;
+import dev.millrace.internal.rrd.ArrowIpcWriter;
 import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.IOException;

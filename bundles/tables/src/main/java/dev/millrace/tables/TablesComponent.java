@@ -1,7 +1,7 @@
 package dev.millrace.tables;
 
-import dev.millrace.api.log.Log;
-import dev.millrace.api.table.TableStore;
+import dev.millrace.internal.hub.TableStore;
+import dev.millrace.internal.log.Log;
 import java.nio.file.Path;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;

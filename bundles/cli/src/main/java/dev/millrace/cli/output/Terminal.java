@@ -2,8 +2,8 @@ package dev.millrace.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.api.log.Log;
 import dev.millrace.chunk.text.Printable;
+import dev.millrace.internal.log.Log;
 import java.io.BufferedOutputStream;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;

@@ -1,7 +1,7 @@
 package dev.millrace.cli.plugins;
 
-import dev.millrace.api.log.Log;
 import dev.millrace.api.store.InputException;
+import dev.millrace.internal.log.Log;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,14 +1,14 @@
 package dev.millrace.hub.client;
 
-import dev.millrace.api.hub.HubException;
 import dev.millrace.api.table.QueryResult;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.api.table.TableSchema;
 import dev.millrace.chunk.arrow.Column;
-import dev.millrace.rrd.FlightMessages;
-import dev.millrace.rrd.FlightReader;
-import dev.millrace.transport.Exchange;
-import dev.millrace.transport.Methods;
+import dev.millrace.internal.hub.HubException;
+import dev.millrace.internal.rrd.FlightMessages;
+import dev.millrace.internal.rrd.FlightReader;
+import dev.millrace.internal.transport.Exchange;
+import dev.millrace.internal.transport.Methods;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package dev.millrace.hub.net;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.api.log.Log;
+import dev.millrace.internal.log.Log;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;

@@ -2,11 +2,11 @@ package dev.millrace.hub.net;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.api.hub.HubException;
-import dev.millrace.api.hub.HubSettings;
-import dev.millrace.api.ingest.MemoryBudget;
-import dev.millrace.api.log.Log;
-import dev.millrace.transport.Certificates;
+import dev.millrace.internal.hub.HubException;
+import dev.millrace.internal.hub.HubSettings;
+import dev.millrace.internal.ingest.MemoryBudget;
+import dev.millrace.internal.log.Log;
+import dev.millrace.internal.transport.Certificates;
 import io.grpc.Attributes;
 import io.grpc.Grpc;
 import io.grpc.Metadata;

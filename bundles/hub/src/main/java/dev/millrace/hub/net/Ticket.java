@@ -1,9 +1,9 @@
 package dev.millrace.hub.net;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.api.table.QueryRequest;
 import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.internal.hub.QueryRequest;
 import dev.millrace.query.QueryException;
 import java.util.Arrays;
 import java.util.HashMap;

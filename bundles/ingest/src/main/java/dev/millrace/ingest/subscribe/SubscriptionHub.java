@@ -2,13 +2,13 @@ package dev.millrace.ingest.subscribe;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.api.log.Log;
 import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.api.subscribe.StoreSubscriber;
 import dev.millrace.api.subscribe.SubscriberException;
 import dev.millrace.api.subscribe.SubscriberStatus;
 import dev.millrace.api.subscribe.Subscriptions;
 import dev.millrace.ingest.Pipeline;
+import dev.millrace.internal.log.Log;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

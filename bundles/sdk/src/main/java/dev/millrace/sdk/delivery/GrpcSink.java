@@ -2,16 +2,16 @@ package dev.millrace.sdk.delivery;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.api.hub.HubException;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
-import dev.millrace.rrd.Envelope;
-import dev.millrace.rrd.EnvelopeEncoder;
-import dev.millrace.transport.Connections;
-import dev.millrace.transport.EnvelopeStream;
-import dev.millrace.transport.Exchange;
-import dev.millrace.transport.HubUrl;
-import dev.millrace.transport.Methods;
+import dev.millrace.internal.hub.HubException;
+import dev.millrace.internal.rrd.Envelope;
+import dev.millrace.internal.rrd.EnvelopeEncoder;
+import dev.millrace.internal.transport.Connections;
+import dev.millrace.internal.transport.EnvelopeStream;
+import dev.millrace.internal.transport.Exchange;
+import dev.millrace.internal.transport.HubUrl;
+import dev.millrace.internal.transport.Methods;
 import io.grpc.CallOptions;
 import io.grpc.ConnectivityState;
 import io.grpc.ManagedChannel;

@@ -9,7 +9,7 @@ import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.store.ChunkStore;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreWriter;
-import dev.millrace.transport.HubUrl;
+import dev.millrace.internal.transport.HubUrl;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -3,7 +3,7 @@ package dev.millrace.spark.read;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.chunk.arrow.Column;
-import dev.millrace.query.StoreUnion;
+import dev.millrace.internal.query.StoreUnion;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;

@@ -12,7 +12,7 @@ import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.LastValues;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.ColumnBuilder;
-import dev.millrace.dataframe.Conversion;
+import dev.millrace.internal.dataframe.Conversion;
 import dev.millrace.rrd.RrdWriter;
 import java.io.Closeable;
 import java.io.IOException;

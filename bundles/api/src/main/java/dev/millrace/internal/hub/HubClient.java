@@ -1,0 +1,81 @@
+package dev.millrace.internal.hub;
+
+import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.ingest.MessageSource;
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.Message;
+import dev.millrace.api.table.QueryResult;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** Calls to a hub, which any thread may make. Each throws a {@link HubException} if it fails. */
+@ProviderType
+public interface HubClient extends AutoCloseable {
+  /**
+   * The reply to an upload.
+   *
+   * @param firstRefusal why the first refused message was; null if none was
+   * @param confirmed false if the server gave no counts, as Rerun's own does not
+   */
+  record Receipt(
+      long sent,
+      long accepted,
+      long refused,
+      boolean durable,
+      boolean confirmed,
+      @Nullable String firstRefusal) {}
+
+  /**
+   * How a download ended.
+   *
+   * @param notes what it lacks, and why
+   * @param damagedMessages those of the journal that could not be read
+   */
+  record Export(List<String> notes, long damagedMessages) {}
+
+  /** Whether the hub is on this machine. */
+  boolean isLocal();
+
+  /**
+   * Uploads a file's messages as they are. If it cannot be read to its end, those before are
+   * stored.
+   */
+  Receipt send(ByteSource file, DamagePolicy onDamage, Consumer<InputException> warnings)
+      throws InterruptedException;
+
+  Receipt send(MessageSource source, DamagePolicy onDamage) throws InterruptedException;
+
+  /** Downloads what the hub has, on disk too, with each cell once. */
+  Export export(Selection selection, Consumer<Message> output) throws InterruptedException;
+
+  /** Starts a query of what the hub has in memory. The caller closes the result. */
+  QueryResult query(QueryRequest request);
+
+  /** Starts reading a kept table, a subscriber's, or "catalog". The caller closes the result. */
+  QueryResult table(String name);
+
+  void dropTable(String name, String token) throws InterruptedException;
+
+  HubStatus status() throws InterruptedException;
+
+  List<StoreStatus> stores() throws InterruptedException;
+
+  PluginStatus plugins() throws InterruptedException;
+
+  void setStrategy(String name, String token) throws InterruptedException;
+
+  /** Starts, resumes or pauses a subscriber. */
+  void setSubscriber(String name, boolean running, String token) throws InterruptedException;
+
+  /** Deletes a recording, from the disk too, and returns its full name. */
+  String drop(String recording, String token) throws InterruptedException;
+
+  /** One of the answers above as JSON, with its fields in snake case. */
+  String toJson(Object answer);
+
+  @Override
+  void close();
+}

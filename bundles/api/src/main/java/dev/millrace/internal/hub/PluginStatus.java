@@ -1,0 +1,38 @@
+package dev.millrace.internal.hub;
+
+import dev.millrace.api.ingest.IngestSettings;
+import dev.millrace.api.ingest.Ingestor;
+import dev.millrace.api.ingest.StrategyStatus;
+import dev.millrace.api.subscribe.SubscriberStatus;
+import dev.millrace.api.subscribe.Subscriptions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The strategies and subscribers with their states.
+ *
+ * @param unstarted the subscribers that could be started
+ * @param converters by name, "running" or "available"
+ * @param problems by file name, what is wrong with a plug-in
+ */
+public record PluginStatus(
+    List<StrategyStatus> strategies,
+    IngestSettings settings,
+    List<SubscriberStatus> subscribers,
+    List<String> unstarted,
+    Map<String, String> converters,
+    Map<String, String> problems) {
+  public static PluginStatus of(Ingestor ingestor, Subscriptions subscriptions, PluginHost host) {
+    List<SubscriberStatus> subscribers = subscriptions.subscribers();
+    List<String> unstarted = new ArrayList<>(host.subscribers());
+    subscribers.forEach(running -> unstarted.remove(running.name()));
+    return new PluginStatus(
+        ingestor.strategies(),
+        ingestor.settings(),
+        subscribers,
+        unstarted,
+        host.converters(),
+        host.problems());
+  }
+}

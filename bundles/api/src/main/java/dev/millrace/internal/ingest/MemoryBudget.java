@@ -1,0 +1,55 @@
+package dev.millrace.internal.ingest;
+
+import dev.millrace.chunk.error.Limits;
+
+/**
+ * A memory limit, and the shares of it.
+ *
+ * @param limit for the store, the queues and what snapshots pin, in bytes
+ */
+public record MemoryBudget(long limit) {
+  /** For all queues: of the network, the pipeline and the journal. */
+  public long queues() {
+    return Math.min(limit / 4, 128L << 20);
+  }
+
+  /** Above this, sources wait for collection. */
+  public long store() {
+    return limit - queues();
+  }
+
+  /** Collection keeps the store under this, so that sources rarely wait. */
+  public long target() {
+    return store() - store() / 16;
+  }
+
+  /** For the rows of recent commits. It is fixed, so that it does not shrink as the rest grows. */
+  public long history() {
+    return target() / 3 * 2;
+  }
+
+  /** For static data and last values, which may also take what history leaves unused. */
+  public long lasting() {
+    return target() - history();
+  }
+
+  /** The most that old snapshots may keep alive. It is taken from history. */
+  public long pinned() {
+    return limit / 4;
+  }
+
+  /** The most that kept tables may take. What they use is taken from history. */
+  public long tables() {
+    return limit / 8;
+  }
+
+  /** The most that subscribers' state counts for. One whose own is larger is cut off. */
+  public long subscribers() {
+    return limit / 2;
+  }
+
+  /** One message, unpacked. It is copied a few times on its way. */
+  public int message() {
+    return (int) Math.min(limit / 8, Limits.MESSAGE_BYTES);
+  }
+}

@@ -1,0 +1,9 @@
+/** What the hub and the journal ask of the pipeline. */
+@Export(attribute = "x-internal:=true")
+@Version("0.1.0")
+@NullMarked
+package dev.millrace.internal.ingest;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

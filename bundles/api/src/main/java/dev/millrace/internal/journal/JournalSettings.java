@@ -1,0 +1,27 @@
+package dev.millrace.internal.journal;
+
+import dev.millrace.internal.ingest.MemoryBudget;
+import java.nio.file.Path;
+import java.util.Locale;
+
+/**
+ * How a journal runs.
+ *
+ * @param diskLimit in bytes; 0 for half of the free space
+ * @param segmentBytes the size at which a segment is closed; 0 for one that suits both limits
+ */
+public record JournalSettings(
+    Path directory, long diskLimit, WhenFull whenFull, long segmentBytes, MemoryBudget memory) {
+  /** What happens at the disk limit. */
+  public enum WhenFull {
+    /** Sources wait, and nothing is deleted. */
+    WAIT,
+    /** The oldest segments go, after a checkpoint of their static data and last values. */
+    DROP_OLDEST;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+  }
+}

@@ -1,0 +1,24 @@
+package dev.millrace.internal.journal;
+
+import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.internal.log.Log;
+import java.nio.file.Path;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** The service that opens data directories. */
+@ProviderType
+public interface Journals {
+  /**
+   * Locks a directory for writing, making it if need be, and cuts off what a crash has torn.
+   *
+   * @throws InputException if it is in use, of a later format, or cannot be written
+   */
+  Journal open(JournalSettings settings, Log log);
+
+  /**
+   * Opens a directory as it is now, although a hub may be writing to it.
+   *
+   * @throws InputException if it is no data directory
+   */
+  DataDirectory read(Path directory, DamagePolicy onDamage);
+}

@@ -1,0 +1,156 @@
+package dev.millrace.internal.dataframe;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.chunk.ComponentSpec;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.arrow.Column;
+import dev.millrace.chunk.arrow.ColumnBuilder;
+import dev.millrace.chunk.arrow.DataType;
+import dev.millrace.chunk.arrow.PlainTypes;
+import dev.millrace.chunk.arrow.TypeKind;
+import dev.millrace.chunk.arrow.Values;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes one component's cells of some of a table's columns. Any thread may use it. */
+final class Cells {
+  final ComponentSpec spec;
+
+  /** Null for the entity that each row names. */
+  final @Nullable EntityPath entity;
+
+  /** Below that, for a series of its own. */
+  final @Nullable String child;
+
+  /** How many columns before it are the same component. Each needs a chunk of its own. */
+  final int form;
+
+  final boolean isStatic;
+  private final int[] sources;
+  private final Shape shape;
+
+  /** What a value is to its cell. */
+  enum Shape {
+    /** A list of its instances. */
+    LIST,
+    /** Its one instance. */
+    SINGLE,
+    /** A number, to be cast and perhaps joined with others into its one instance. */
+    NUMBERS
+  }
+
+  Cells(
+      ComponentSpec spec,
+      int form,
+      @Nullable EntityPath entity,
+      @Nullable String child,
+      boolean isStatic,
+      Shape shape,
+      int... sources) {
+    this.spec = spec;
+    this.form = form;
+    this.entity = entity;
+    this.child = child;
+    this.isStatic = isStatic;
+    this.shape = shape;
+    this.sources = sources;
+  }
+
+  static boolean isNumeric(TypeKind kind) {
+    return kind.isInteger() || kind.isFloat() || kind == TypeKind.DECIMAL;
+  }
+
+  /** A null value gives a null cell. */
+  Column of(List<Column> batch, Rows rows) {
+    Column source = batch.get(sources[0]);
+    boolean dense =
+        IntStream.of(sources).noneMatch(column -> PlainTypes.mayHaveNulls(batch.get(column)));
+    if (dense && shape != Shape.LIST) {
+      ColumnBuilder instances = new ColumnBuilder(spec.type().element());
+      rows.forEachRun((from, to) -> addInstances(instances, batch, from, to));
+      return instances.build().wrappedInLists(spec.type());
+    }
+    ColumnBuilder cells = new ColumnBuilder(spec.type());
+    rows.forEachRun(
+        (from, to) -> {
+          if (shape == Shape.LIST) {
+            PlainTypes.append(cells, source, from, to);
+            return;
+          }
+          for (int row = from; row < to; row++) {
+            if (isNull(batch, row)) {
+              cells.addNull();
+            } else {
+              addInstances(cells.items(), batch, row, row + 1);
+              cells.endList();
+            }
+          }
+        });
+    return cells.build();
+  }
+
+  private boolean isNull(List<Column> batch, int row) {
+    for (int source : sources) {
+      if (batch.get(source).resolve(row) == null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void addInstances(ColumnBuilder instances, List<Column> batch, int from, int to) {
+    DataType type = spec.type().element();
+    if (shape == Shape.SINGLE || batch.get(sources[0]).type().equals(type)) {
+      PlainTypes.append(instances, batch.get(sources[0]), from, to);
+      return;
+    }
+    boolean vector = type.kind() == TypeKind.FIXED_LIST;
+    for (int row = from; row < to; row++) {
+      Column.Slot first = requireNonNull(batch.get(sources[0]).resolve(row));
+      if (!first.column().type().children().isEmpty()) {
+        addVector(instances, first, row);
+        continue;
+      }
+      for (int source : sources) {
+        addNumber(
+            vector ? instances.items() : instances,
+            (vector ? type.element() : type).kind(),
+            requireNonNull(batch.get(source).resolve(row)),
+            row);
+      }
+      if (vector) {
+        instances.endList();
+      }
+    }
+  }
+
+  private void addVector(ColumnBuilder instances, Column.Slot list, int row) {
+    DataType type = spec.type().element();
+    int start = list.column().start(list.index());
+    for (int i = 0; i < type.size(); i++) {
+      Column.Slot item =
+          list.column().end(list.index()) - start == type.size()
+              ? list.column().child(0).resolve(start + i)
+              : null;
+      if (item == null) {
+        throw new RowException(row, spec.name() + " takes a list of " + type.size() + " numbers");
+      }
+      addNumber(instances.items(), type.element().kind(), item, row);
+    }
+    instances.endList();
+  }
+
+  private void addNumber(ColumnBuilder target, TypeKind kind, Column.Slot value, int row) {
+    if (kind.isFloat() && value.column().type().kind() != TypeKind.DECIMAL) {
+      target.addDouble(value.column().getDouble(value.index()));
+      return;
+    }
+    try {
+      Values.add(target, Values.get(value.column(), value.index()));
+    } catch (IllegalArgumentException e) {
+      throw new RowException(row, spec.name() + ": " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,199 @@
+package dev.millrace.internal.dataframe;
+
+import dev.millrace.api.ingest.MessageBatch;
+import dev.millrace.api.ingest.MessageSource;
+import dev.millrace.api.store.ChunkSource;
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreId;
+import dev.millrace.api.table.TableReader;
+import dev.millrace.chunk.ChunkId;
+import dev.millrace.chunk.ChunkSchema;
+import dev.millrace.chunk.RowId;
+import dev.millrace.chunk.TimeRange;
+import dev.millrace.chunk.Timeline;
+import dev.millrace.chunk.arrow.Column;
+import dev.millrace.dataframe.ConversionException;
+import dev.millrace.dataframe.ConversionOptions;
+import java.util.Collection;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a table into a recording, batch by batch. Reading is left to one thread, and converting to
+ * any.
+ */
+public final class Conversion implements MessageSource {
+  /** What the store keeps as it is. */
+  private static final int SLICE_ROWS = 4096;
+
+  private static final long SLICE_BYTES = 2 << 20;
+
+  final Plan plan;
+  final StoreId store;
+  RowId firstId = RowId.next();
+  long firstRowIndex;
+  final AtomicLong skippedRows = new AtomicLong();
+
+  private final TableReader reader;
+  private final Map<List<Object>, ChunkSchema> schemas = new ConcurrentHashMap<>();
+  private @Nullable List<Column> batch;
+  private @Nullable ChunkId chunkId;
+  private long batchStart;
+  private int position;
+  private boolean begun;
+
+  /**
+   * Reads the first batch. The caller closes the reader when the last message has been decoded.
+   *
+   * @param table what messages call it
+   * @param stem the entity of the columns for which nothing names one
+   * @throws ConversionException if the options do not suit the table
+   * @throws InputException if a column cannot be carried
+   */
+  public Conversion(
+      TableReader reader,
+      String table,
+      String stem,
+      StoreId store,
+      ConversionOptions options,
+      Consumer<String> notes) {
+    this.reader = reader;
+    this.store = store;
+    this.batch = nextBatch();
+    this.plan = new Plan(table, stem, reader.schema(), batch, options, notes);
+    String id =
+        reader.schema().metadata().getOrDefault(Plan.CHUNK_ID, "").replaceFirst("^chunk_", "");
+    if (plan.rowIds >= 0 && id.matches("\\p{XDigit}{32}")) {
+      chunkId =
+          new ChunkId(
+              HexFormat.fromHexDigitsToLong(id, 0, 16), HexFormat.fromHexDigitsToLong(id, 16, 32));
+    }
+  }
+
+  /** For a recording that has its info already. Call it before the first batch is asked for. */
+  public Conversion withoutStoreInfo() {
+    begun = true;
+    return this;
+  }
+
+  /** Sets the id of the first row, before the first batch is asked for. */
+  public Conversion countingFrom(RowId first) {
+    firstId = first;
+    return this;
+  }
+
+  public List<Timeline> timelines() {
+    return plan.indexes.stream().map(index -> index.timeline).toList();
+  }
+
+  /**
+   * Fails with a {@link ConversionException} if the recording has one of its timelines with another
+   * type.
+   */
+  public void requireFitting(Collection<Timeline> known) {
+    for (Timeline own : timelines()) {
+      for (Timeline other : known) {
+        if (own.name().equals(other.name()) && !own.equals(other)) {
+          throw new ConversionException(
+              plan.table,
+              "its index '"
+                  + own.name()
+                  + "' is a "
+                  + own.type()
+                  + ", and the recording's is a "
+                  + other.type()
+                  + "; give plain numbers their unit everywhere, as in --index "
+                  + own.name()
+                  + ":s");
+        }
+      }
+    }
+  }
+
+  /**
+   * Where rows are numbered, begins after those of a recording. Call it before the first batch is
+   * asked for.
+   */
+  public void continueRowsOf(ChunkSource recording) {
+    if (plan.indexes.stream().anyMatch(index -> index.column < 0)) {
+      firstRowIndex =
+          1
+              + recording.entities().stream()
+                  .flatMap(entity -> recording.chunks(entity).stream())
+                  .flatMap(
+                      chunk -> Stream.ofNullable(chunk.range(plan.indexes.get(0).timeline.name())))
+                  .mapToLong(TimeRange::max)
+                  .max()
+                  .orElse(-1);
+    }
+  }
+
+  /** Whether the table has Rerun's column of row ids. */
+  public boolean keepsRowIds() {
+    return plan.rowIds >= 0;
+  }
+
+  public long rowsRead() {
+    return batchStart + position;
+  }
+
+  private @Nullable List<Column> nextBatch() {
+    List<Column> columns = reader.next();
+    while (columns != null && (columns.isEmpty() || columns.get(0).length() == 0)) {
+      columns = reader.next();
+    }
+    return columns;
+  }
+
+  @Override
+  public @Nullable MessageBatch next(int maxMessages) {
+    if (!begun) {
+      begun = true;
+      return MessageBatch.of(List.of(Message.SetStoreInfo.of(store)));
+    }
+    if (batch != null && position == batch.get(0).length()) {
+      batchStart += position;
+      position = 0;
+      chunkId = null;
+      batch = nextBatch();
+    }
+    List<Column> columns = batch;
+    if (columns == null) {
+      return null;
+    }
+    int from = position;
+    int rows =
+        chunkId != null
+            ? columns.get(0).length()
+            : Math.min(SLICE_ROWS, columns.get(0).length() - from);
+    while (rows > 1 && chunkId == null && bytes(columns, from, from + rows) > SLICE_BYTES) {
+      rows /= 2;
+    }
+    position += rows;
+    return new Slice(
+        this, columns, batchStart, from, position, 2 * bytes(columns, from, position), chunkId);
+  }
+
+  private static long bytes(List<Column> columns, int from, int to) {
+    return columns.stream().mapToLong(column -> column.bytes(from, to)).sum();
+  }
+
+  ChunkSchema schema(List<Timeline> timelines, List<Cells> components) {
+    return schemas.computeIfAbsent(
+        List.of(List.copyOf(timelines), components),
+        unused ->
+            new ChunkSchema(timelines, components.stream().map(cells -> cells.spec).toList()));
+  }
+
+  /** The rows so far that were left out for a null time. */
+  public long skippedRows() {
+    return skippedRows.get();
+  }
+}

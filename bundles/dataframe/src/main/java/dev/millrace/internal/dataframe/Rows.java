@@ -1,0 +1,30 @@
+package dev.millrace.internal.dataframe;
+
+import java.util.Arrays;
+
+/** Some rows of a batch, in order, as runs of neighbours. */
+final class Rows {
+  /** Takes the rows from one up to another. */
+  @FunctionalInterface
+  interface Run {
+    void accept(int from, int to);
+  }
+
+  private int[] bounds = new int[2];
+  private int size;
+
+  void add(int from, int to) {
+    if (size == 0 || bounds[size - 1] != from) {
+      bounds = size < bounds.length ? bounds : Arrays.copyOf(bounds, 2 * size);
+      bounds[size] = from;
+      size += 2;
+    }
+    bounds[size - 1] = to;
+  }
+
+  void forEachRun(Run action) {
+    for (int i = 0; i < size; i += 2) {
+      action.accept(bounds[i], bounds[i + 1]);
+    }
+  }
+}

@@ -1,0 +1,261 @@
+package dev.millrace.internal.dataframe;
+
+import dev.millrace.api.ingest.MessageBatch;
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreId;
+import dev.millrace.api.table.TextHints;
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.ChunkId;
+import dev.millrace.chunk.ChunkSchema;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.RowId;
+import dev.millrace.chunk.Timeline;
+import dev.millrace.chunk.arrow.Column;
+import dev.millrace.chunk.arrow.ColumnBuilder;
+import dev.millrace.chunk.arrow.Values;
+import dev.millrace.chunk.error.MalformedDataException;
+import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.internal.text.Dates;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Some rows of a table's batch, which any worker turns into chunks. */
+final class Slice implements MessageBatch {
+  /** Rows that go into the same chunks: of one entity, and with the same times missing. */
+  private record Group(EntityPath entity, BitSet missing) {}
+
+  /** The components that share a chunk. */
+  private record Target(EntityPath entity, boolean isStatic, int form) {}
+
+  private final Conversion conversion;
+  private final Plan plan;
+  private final List<Column> batch;
+  private final long batchStart;
+  private final int from;
+  private final int to;
+  private final long bytes;
+  private final @Nullable ChunkId id;
+
+  /** The batch begins at that row of the table. The id is for a batch that is a chunk already. */
+  Slice(
+      Conversion conversion,
+      List<Column> batch,
+      long batchStart,
+      int from,
+      int to,
+      long bytes,
+      @Nullable ChunkId id) {
+    this.conversion = conversion;
+    this.plan = conversion.plan;
+    this.batch = batch;
+    this.batchStart = batchStart;
+    this.from = from;
+    this.to = to;
+    this.bytes = bytes;
+    this.id = id;
+  }
+
+  @Override
+  public int messageCount() {
+    return 1;
+  }
+
+  @Override
+  public long bytes() {
+    return bytes;
+  }
+
+  @Override
+  public StoreId store() {
+    return conversion.store;
+  }
+
+  @Override
+  public void decode(Sink sink) {
+    List<Message> messages = new ArrayList<>();
+    try {
+      long[][] times = plan.indexes.stream().map(this::times).toArray(long[][]::new);
+      groups(times).forEach((group, rows) -> convert(group, rows, times, messages));
+    } catch (MillraceException e) {
+      String place =
+          e instanceof RowException at
+              ? "row " + (batchStart + at.row + 1)
+              : "rows " + (batchStart + from + 1) + " to " + (batchStart + to);
+      sink.refuse(new InputException(plan.table, place + ": " + e.getMessage()));
+      return;
+    }
+    messages.forEach(sink::accept);
+  }
+
+  /** The least long stands for null, since no timeline holds it. */
+  private long[] times(Index index) {
+    long[] times = new long[to - from];
+    if (index.column < 0) {
+      Arrays.setAll(times, row -> conversion.firstRowIndex + batchStart + from + row);
+      return times;
+    }
+    Column values = batch.get(index.column);
+    if (index.readPlain(values, from, times)) {
+      return times;
+    }
+    for (int row = from; row < to; row++) {
+      Column.Slot slot = values.resolve(row);
+      try {
+        times[row - from] =
+            slot == null || isNaN(slot) ? Long.MIN_VALUE : index.read(slot.column(), slot.index());
+      } catch (ArithmeticException | MalformedDataException e) {
+        throw new RowException(
+            row,
+            "column '"
+                + plan.nameOf(index.column)
+                + "': "
+                + (e instanceof MalformedDataException
+                    ? e.getMessage()
+                        + (Dates.parse(
+                                    String.valueOf(Values.get(values, row)),
+                                    TextHints.DateOrder.DAY_FIRST)
+                                != Dates.NONE
+                            ? "; or say its order with --dates day-first or --dates month-first"
+                            : "")
+                    : Values.get(values, row)
+                        + " is beyond what a timeline holds; if its unit is another, say so, as in --index "
+                        + plan.nameOf(index.column)
+                        + ":ms"));
+      }
+    }
+    return times;
+  }
+
+  /** That is how pandas writes a missing number. */
+  private static boolean isNaN(Column.Slot slot) {
+    return slot.column().type().kind().isFloat()
+        && Double.isNaN(slot.column().getDouble(slot.index()));
+  }
+
+  private static boolean isComplete(long[] times) {
+    for (long time : times) {
+      if (time == Long.MIN_VALUE) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private Map<Group, Rows> groups(long[][] times) {
+    Map<Group, Rows> groups = new LinkedHashMap<>();
+    Map<String, EntityPath> paths = new HashMap<>();
+    if (plan.entityColumn < 0 && Stream.of(times).allMatch(Slice::isComplete)) {
+      groups
+          .computeIfAbsent(new Group(plan.defaultEntity, new BitSet()), unused -> new Rows())
+          .add(from, to);
+      return groups;
+    }
+    for (int row = from; row < to; row++) {
+      BitSet missing = new BitSet();
+      for (int i = 0; i < times.length; i++) {
+        missing.set(i, times[i][row - from] == Long.MIN_VALUE);
+      }
+      if (missing.isEmpty() || (plan.sparseTimes && missing.cardinality() < times.length)) {
+        groups
+            .computeIfAbsent(new Group(entityOf(row, paths), missing), unused -> new Rows())
+            .add(row, row + 1);
+      } else if (plan.options.skipNullTimes()) {
+        conversion.skippedRows.incrementAndGet();
+      } else {
+        throw new RowException(
+            row,
+            "column '"
+                + plan.nameOf(plan.indexes.get(missing.nextSetBit(0)).column)
+                + "' has no time; --skip-null-times leaves such rows out");
+      }
+    }
+    return groups;
+  }
+
+  private EntityPath entityOf(int row, Map<String, EntityPath> known) {
+    if (plan.entityColumn < 0) {
+      return plan.defaultEntity;
+    }
+    Object path = Values.get(batch.get(plan.entityColumn), row);
+    if (!(path instanceof String || path instanceof Long)) {
+      throw new RowException(
+          row,
+          "column '"
+              + plan.nameOf(plan.entityColumn)
+              + "' has no entity path, as text or a whole number");
+    }
+    return known.computeIfAbsent(
+        path.toString(), text -> EntityPath.parse(plan.defaultEntity + "/" + text));
+  }
+
+  private void convert(Group group, Rows rows, long[][] times, List<Message> messages) {
+    Column ids = rowIds(rows);
+    List<Timeline> timelines = new ArrayList<>();
+    List<Column> timed = new ArrayList<>(List.of(ids));
+    for (int i = group.missing.nextClearBit(0);
+        i < times.length;
+        i = group.missing.nextClearBit(i + 1)) {
+      timelines.add(plan.indexes.get(i).timeline);
+      ColumnBuilder values = new ColumnBuilder(plan.indexes.get(i).timeline.type().arrowType());
+      long[] all = times[i];
+      rows.forEachRun((start, end) -> values.addLongs(all, start - from, end - from));
+      timed.add(values.build());
+    }
+    Map<Target, SortedMap<String, Cells>> targets = new LinkedHashMap<>();
+    for (Cells cells : plan.components) {
+      EntityPath entity =
+          cells.entity != null
+              ? cells.entity
+              : cells.child == null ? group.entity : group.entity.child(cells.child);
+      if (targets
+              .computeIfAbsent(
+                  new Target(entity, cells.isStatic, cells.form), unused -> new TreeMap<>())
+              .put(cells.spec.name(), cells)
+          != null) {
+        throw new MalformedDataException(
+            "two columns are the component '" + cells.spec.name() + "' of " + entity);
+      }
+    }
+    targets.forEach(
+        (target, components) -> {
+          List<Column> columns = new ArrayList<>(target.isStatic ? List.of(ids) : timed);
+          components.values().forEach(cells -> columns.add(cells.of(batch, rows)));
+          ChunkSchema schema =
+              conversion.schema(
+                  target.isStatic ? List.of() : timelines, List.copyOf(components.values()));
+          ChunkId chunk =
+              id != null && targets.size() == 1 && ids.length() == to - from ? id : ChunkId.next();
+          messages.add(
+              new Message.AddChunk(
+                  conversion.store,
+                  Chunk.of(chunk, target.entity, schema, columns.toArray(new Column[0]))));
+        });
+  }
+
+  /** New ids rise with the rows of the table, so that the later of two rows at one time wins. */
+  private Column rowIds(Rows rows) {
+    ColumnBuilder ids = new ColumnBuilder(RowId.ARROW_TYPE);
+    rows.forEachRun(
+        (start, end) -> {
+          if (plan.rowIds >= 0) {
+            ids.append(batch.get(plan.rowIds), start, end);
+          } else {
+            ids.addSeries(
+                conversion.firstId.nanos(),
+                conversion.firstId.counter() + batchStart + start,
+                end - start);
+          }
+        });
+    return ids.build();
+  }
+}

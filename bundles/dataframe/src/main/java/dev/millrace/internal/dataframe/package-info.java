@@ -1,0 +1,9 @@
+/** Turns tables into chunks. */
+@Export(attribute = "x-internal:=true")
+@Version("0.1.0")
+@NullMarked
+package dev.millrace.internal.dataframe;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

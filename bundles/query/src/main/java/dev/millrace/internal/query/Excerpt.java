@@ -1,0 +1,229 @@
+package dev.millrace.internal.query;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.store.ChunkHandle;
+import dev.millrace.api.store.ChunkSource;
+import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreId;
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.ChunkLimits;
+import dev.millrace.chunk.ChunkSchema;
+import dev.millrace.chunk.Chunks;
+import dev.millrace.chunk.EntityFilter;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.Rebatcher;
+import dev.millrace.chunk.TimeRange;
+import dev.millrace.chunk.Timeline;
+import dev.millrace.chunk.error.MalformedDataException;
+import dev.millrace.chunk.text.TimeText;
+import dev.millrace.internal.hub.Selection;
+import dev.millrace.query.QueryException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies a {@link Selection} as messages that a viewer can show by themselves: each cell once, with
+ * the application's blueprints, the properties, the static data, and the state at the start of the
+ * range. For one copy, on one thread.
+ */
+public final class Excerpt {
+  /** The archetypes that bear on the entities beneath theirs. */
+  private static final Set<String> INHERITED =
+      Set.of(
+          "Clear",
+          "Transform3D",
+          "Pinhole",
+          "CoordinateFrame",
+          "ViewCoordinates",
+          "AnnotationContext");
+
+  private final Selection selection;
+  private final @Nullable EntityFilter contents;
+  private final ChunkLimits limits;
+  private final Set<String> timelinesSeen = new TreeSet<>();
+  private final List<String> notes = new ArrayList<>();
+  private boolean matchedAny;
+
+  /** Fails with a {@link QueryException} if the selection has times and no index. */
+  public Excerpt(Selection selection, ChunkLimits limits) {
+    if (selection.index() == null && (selection.from() != null || selection.to() != null)) {
+      throw new QueryException("--from and --to need --index, the timeline that they are on");
+    }
+    this.selection = selection;
+    this.limits = limits;
+    this.contents =
+        selection.contents().isEmpty() ? null : EntityFilter.parse(selection.contents());
+  }
+
+  /** Copies whole stores. */
+  public static void copyAll(
+      List<? extends ChunkSource> stores, ChunkLimits limits, Consumer<Message> output) {
+    new Excerpt(Selection.ALL, limits).copy(stores, output);
+  }
+
+  /**
+   * The stores that are selected, blueprints first, so that a viewer has its layout before the
+   * data.
+   *
+   * @throws QueryException if the recording is not among them
+   */
+  public List<StoreId> choose(List<StoreId> stores) {
+    String name = selection.recording();
+    List<StoreId> named =
+        stores.stream().filter(store -> name == null || store.isNamed(name)).toList();
+    if (name != null && named.isEmpty()) {
+      throw new QueryException(
+          "recording",
+          name,
+          stores.stream().filter(store -> !store.isBlueprint()).map(StoreId::toString).toList());
+    }
+    Set<String> applications =
+        named.stream().map(StoreId::applicationId).collect(Collectors.toSet());
+    return Stream.concat(
+            stores.stream()
+                .filter(
+                    store -> store.isBlueprint() && applications.contains(store.applicationId())),
+            named.stream().filter(store -> !store.isBlueprint()))
+        .toList();
+  }
+
+  /**
+   * Whether anything of an entity may be needed. Of one above the contents, what bears on them is.
+   */
+  public boolean reads(StoreId store, EntityPath entity) {
+    return isWhole(store, entity) || requireNonNull(contents).reachesInto(entity);
+  }
+
+  private boolean isWhole(StoreId store, EntityPath entity) {
+    return contents == null
+        || store.isBlueprint()
+        || entity.isWithin(EntityPath.PROPERTIES)
+        || contents.matches(entity);
+  }
+
+  /** Copies some of the chosen stores. */
+  public void copy(List<? extends ChunkSource> stores, Consumer<Message> output) {
+    stores.stream()
+        .filter(store -> store.id().isBlueprint())
+        .forEach(store -> copy(store, null, TimeRange.ALL, output));
+    String index = selection.index();
+    for (ChunkSource store : stores) {
+      if (store.id().isBlueprint()) {
+        continue;
+      }
+      List<Timeline> timelines = index == null ? List.of() : store.timelines();
+      timelines.forEach(timeline -> timelinesSeen.add(timeline.name()));
+      Optional<Timeline> timeline =
+          timelines.stream().filter(found -> found.name().equals(index)).findAny();
+      if (index == null || timeline.isPresent()) {
+        TimeRange range =
+            timeline
+                .map(found -> range(found, selection.from(), selection.to()))
+                .orElse(TimeRange.ALL);
+        Horizons.describe(store, index, range.min()).ifPresent(notes::add);
+        copy(store, index, range, output);
+      } else {
+        notes.add("recording " + store.id() + " has no timeline '" + index + "', and is left out");
+      }
+    }
+  }
+
+  /**
+   * Reads a range as users write it. A missing end is open.
+   *
+   * @throws QueryException if a time does not suit the timeline, or the range is backwards
+   */
+  public static TimeRange range(Timeline timeline, @Nullable String from, @Nullable String to) {
+    TimeRange range;
+    try {
+      range =
+          new TimeRange(
+              from == null ? Long.MIN_VALUE : TimeText.parse(timeline.type(), from),
+              to == null ? Long.MAX_VALUE : TimeText.parse(timeline.type(), to));
+    } catch (MalformedDataException e) {
+      throw new QueryException("timeline '" + timeline.name() + "': " + e.getMessage());
+    }
+    if (range.min() > range.max()) {
+      throw new QueryException("--from " + from + " is after --to " + to);
+    }
+    return range;
+  }
+
+  private void copy(
+      ChunkSource store, @Nullable String index, TimeRange range, Consumer<Message> output) {
+    StoreId id = store.id();
+    output.accept(Objects.requireNonNullElseGet(store.info(), () -> Message.SetStoreInfo.of(id)));
+    Rebatcher rebatcher =
+        new Rebatcher(limits, chunk -> output.accept(new Message.AddChunk(id, chunk)));
+    List<EntityPath> entities =
+        store.entities().stream().filter(entity -> reads(id, entity)).sorted().toList();
+    for (boolean isStatic : List.of(true, false)) {
+      for (EntityPath entity : entities) {
+        boolean whole = isWhole(id, entity);
+        matchedAny |= contents != null && !id.isBlueprint() && contents.matches(entity);
+        List<ChunkHandle> chunks =
+            store.chunks(entity).stream()
+                .filter(chunk -> whole || !inherited(chunk.schema()).isEmpty())
+                .toList();
+        Consumer<Chunk> sink = whole ? rebatcher::add : chunk -> addInherited(chunk, rebatcher);
+        if (isStatic) {
+          EntityRows.statics(chunks, sink);
+        } else {
+          EntityRows.temporal(store, chunks, index, range, sink);
+        }
+      }
+    }
+    rebatcher.flush();
+    Message activation = store.activation();
+    if (activation != null) {
+      output.accept(activation);
+    }
+  }
+
+  private static BitSet inherited(ChunkSchema schema) {
+    BitSet columns = new BitSet();
+    IntStream.range(0, schema.componentCount())
+        .filter(
+            column -> INHERITED.contains(schema.components().get(column).name().split(":", 2)[0]))
+        .forEach(columns::set);
+    return columns;
+  }
+
+  private static void addInherited(Chunk chunk, Rebatcher rebatcher) {
+    BitSet columns = inherited(chunk.schema());
+    BitSet rows = new BitSet();
+    IntStream.range(0, chunk.rowCount())
+        .filter(row -> columns.stream().anyMatch(column -> !chunk.cells(column).isNull(row)))
+        .forEach(rows::set);
+    if (!rows.isEmpty()) {
+      rebatcher.add(Chunks.filter(chunk.select(columns), rows));
+    }
+  }
+
+  /**
+   * Ends the copy, and returns what its user should know: what it lacks, and why.
+   *
+   * @throws QueryException if no recording had the index
+   */
+  public List<String> finish() {
+    String index = selection.index();
+    if (contents != null && !matchedAny && (index == null || timelinesSeen.contains(index))) {
+      notes.add("--contents matches no entity; PATH/** takes in all beneath PATH");
+    }
+    if (index != null && !timelinesSeen.contains(index)) {
+      throw new QueryException("timeline", index, List.copyOf(timelinesSeen));
+    }
+    return List.copyOf(notes);
+  }
+}

@@ -1,0 +1,78 @@
+package dev.millrace.internal.query;
+
+import dev.millrace.api.store.RowRun;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Walks many runs as one, in order of time and then of row id. A run is started only when its
+ * earliest time is reached, so a file's chunks are loaded one after the other.
+ */
+public final class RowMerge<T> {
+  /** A run, standing on a row. */
+  public static final class Lane<T> implements Comparable<Lane<T>> {
+    public final RowRun run;
+    public final T owner;
+    public long time;
+
+    Lane(RowRun run, T owner) {
+      this.run = run;
+      this.owner = owner;
+      this.time = run.earliest();
+    }
+
+    boolean advance() {
+      boolean more = run.next();
+      time = more ? run.time() : time;
+      return more;
+    }
+
+    @Override
+    public int compareTo(Lane<T> other) {
+      return time != other.time
+          ? Long.compare(time, other.time)
+          : run.chunk().compareRowIds(run.row(), other.run.chunk(), other.run.row());
+    }
+  }
+
+  private final Queue<Lane<T>> unstarted =
+      new PriorityQueue<>((a, b) -> Long.compare(a.time, b.time));
+  private final Queue<Lane<T>> started = new PriorityQueue<>();
+
+  /** Kept out of the heap, so that a run that stays in front costs no heap operations. */
+  private @Nullable Lane<T> front;
+
+  public void add(RowRun run, T owner) {
+    unstarted.add(new Lane<>(run, owner));
+  }
+
+  /** The lane on the first row; null if there are no rows. */
+  public @Nullable Lane<T> first() {
+    while (!unstarted.isEmpty() && (front == null || unstarted.element().time <= front.time)) {
+      Lane<T> lane = unstarted.remove();
+      if (lane.advance()) {
+        started.add(lane);
+        settle();
+      }
+    }
+    return front;
+  }
+
+  /** Moves past the current row. */
+  public @Nullable Lane<T> next() {
+    front = front != null && front.advance() ? front : null;
+    settle();
+    return first();
+  }
+
+  private void settle() {
+    if (front == null) {
+      front = started.poll();
+    } else if (!started.isEmpty() && started.element().compareTo(front) < 0) {
+      Lane<T> behind = front;
+      front = started.remove();
+      started.add(behind);
+    }
+  }
+}

@@ -1,0 +1,9 @@
+/** Queries as users put them, and cutting, joining and copying recordings. */
+@Export(attribute = "x-internal:=true")
+@Version("0.1.0")
+@NullMarked
+package dev.millrace.internal.query;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

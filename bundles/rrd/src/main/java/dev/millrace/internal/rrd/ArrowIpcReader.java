@@ -1,0 +1,161 @@
+package dev.millrace.internal.rrd;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.table.Table;
+import dev.millrace.api.table.TableReader;
+import dev.millrace.api.table.TableSchema;
+import dev.millrace.chunk.arrow.Bytes;
+import dev.millrace.chunk.arrow.Column;
+import dev.millrace.chunk.error.Limits;
+import dev.millrace.chunk.error.MalformedDataException;
+import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.rrd.ipc.IpcReader;
+import dev.millrace.rrd.ipc.IpcSchema;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a table in Arrow's IPC format, as a stream or as a file, checking all of it. */
+public final class ArrowIpcReader implements TableReader {
+  /** Unpacks the buffers of a compressed batch. */
+  @FunctionalInterface
+  public interface Codecs {
+    /** Gives the bytes that a Zstandard frame, or else an LZ4 frame, holds. */
+    InputStream open(boolean zstd, InputStream packed) throws IOException;
+  }
+
+  /** Refuses compressed buffers. */
+  public static final Codecs UNCOMPRESSED =
+      (zstd, packed) -> {
+        throw new MalformedDataException(
+            "the Arrow buffers are compressed, which only files may be");
+      };
+
+  static final byte[] FILE_MAGIC = "ARROW1\0\0".getBytes(US_ASCII);
+
+  private final ByteSource bytes;
+  private final Codecs codecs;
+  private final IpcSchema fields;
+  private final TableSchema schema;
+  private final Map<Long, Column> dictionaries = new HashMap<>();
+  private long position;
+  private long messageAt;
+  private long end;
+
+  /** The bytes must have a size. */
+  public ArrowIpcReader(ByteSource bytes, Codecs codecs) {
+    this.bytes = bytes;
+    this.codecs = codecs;
+    try {
+      end = bytes.size();
+      if (Arrays.equals(bytes.stream(0).readNBytes(8), FILE_MAGIC)) {
+        findStream();
+      }
+      byte[] first = nextMessage();
+      IpcReader reader =
+          new IpcReader(
+              first == null ? new byte[0] : first, 0, first == null ? 0 : first.length, true);
+      fields = reader.readSchema();
+      schema = new TableSchema(fields.fields(), reader.readMetadata());
+    } catch (IOException | MillraceException e) {
+      throw damaged(e);
+    }
+  }
+
+  /** Reads the first message of a stream. */
+  public static TableSchema readSchema(byte[] message) {
+    IpcReader reader = new IpcReader(message, 0, message.length, true);
+    return new TableSchema(reader.readSchema().fields(), reader.readMetadata());
+  }
+
+  /** Reads a stream as far as its first batch, and keeps the array. */
+  public static Table firstBatch(byte[] stream) {
+    return new IpcReader(stream, 0, stream.length, true).readTable();
+  }
+
+  /** Whether these bytes begin a file or a stream. */
+  public static boolean recognises(ByteBuffer head) {
+    return head.remaining() >= 8
+        && (head.slice(head.position(), 8).equals(ByteBuffer.wrap(FILE_MAGIC))
+            || head.getInt(head.position()) == -1);
+  }
+
+  /** A file is a stream between its magic, with padding of any length, and its footer. */
+  private void findStream() throws IOException {
+    byte[] tail = bytes.stream(Math.max(0, end - 10)).readNBytes(10);
+    if (!Arrays.equals(tail, tail.length - 6, tail.length, FILE_MAGIC, 0, 6)) {
+      messageAt = end;
+      throw new MalformedDataException("the file is cut off before its footer");
+    }
+    end -= 10 + Integer.toUnsignedLong(Bytes.getInt(tail, 0));
+    position = 8;
+    while (position < 64 && position + 8 <= end && Bytes.getLong(read(position, 8), 0) == 0) {
+      position += 8;
+    }
+  }
+
+  private byte[] read(long from, long length) throws IOException {
+    if (length < 0 || length > end - from) {
+      throw new MalformedDataException("the data is cut off");
+    }
+    byte[] target = new byte[Limits.check("the size of a batch", length, Limits.MESSAGE_BYTES)];
+    bytes.stream(from).readNBytes(target, 0, target.length);
+    return target;
+  }
+
+  private byte @Nullable [] nextMessage() throws IOException {
+    messageAt = position;
+    if (position >= end) {
+      return null;
+    }
+    int prefix = Bytes.getInt(read(position, 4), 0) == -1 ? 8 : 4;
+    long metadata = Integer.toUnsignedLong(Bytes.getInt(read(position + prefix - 4, 4), 0));
+    if (metadata == 0) {
+      position = end;
+      return null;
+    }
+    byte[] message =
+        read(position, prefix + metadata + IpcReader.bodyBytes(read(position + prefix, metadata)));
+    position += message.length;
+    return message;
+  }
+
+  @Override
+  public TableSchema schema() {
+    return schema;
+  }
+
+  @Override
+  public @Nullable List<Column> next() {
+    try {
+      for (byte[] message = nextMessage(); message != null; message = nextMessage()) {
+        Column[] columns = IpcReader.readMessage(message, fields, dictionaries, codecs::open);
+        if (columns != null) {
+          return List.of(columns);
+        }
+      }
+      return null;
+    } catch (IOException | MillraceException e) {
+      throw damaged(e);
+    }
+  }
+
+  private InputException damaged(Exception cause) {
+    return new InputException(
+        bytes.name(),
+        messageAt,
+        0,
+        "cannot be read as Arrow: "
+            + (cause instanceof IOException failure
+                ? InputException.describe(failure)
+                : cause.getMessage()));
+  }
+}

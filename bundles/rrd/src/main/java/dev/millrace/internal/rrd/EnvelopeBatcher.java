@@ -1,0 +1,200 @@
+package dev.millrace.internal.rrd;
+
+import dev.millrace.api.ingest.MessageBatch;
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreId;
+import dev.millrace.chunk.error.Limits;
+import dev.millrace.chunk.error.MalformedDataException;
+import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.rrd.wire.ApplicationIds;
+import dev.millrace.rrd.wire.Framing;
+import dev.millrace.rrd.wire.MessageDecoder;
+import dev.millrace.rrd.wire.ProtoReader;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gathers one sender's {@link Envelope}s into batches that any thread can decode. It looks at their
+ * outermost fields alone. For one thread at a time.
+ */
+public final class EnvelopeBatcher {
+  private static final byte[] NOTHING = {};
+
+  private final String sender;
+  private final int maxMessageBytes;
+  private final ApplicationIds applications = new ApplicationIds();
+  private final Deque<MessageDecoder> idleDecoders = new ConcurrentLinkedDeque<>();
+  private List<Arrival> arrivals = new ArrayList<>();
+  private long bytes;
+  private long count;
+  private long firstNanos;
+
+  /** A message's place in its envelope, or else what is wrong with that. */
+  private static final class Arrival {
+    final long number;
+    final int size;
+    byte[] envelope;
+    int kind;
+    int at;
+    int length;
+    @Nullable String fault;
+
+    Arrival(long number, byte[] envelope, int size) {
+      this.number = number;
+      this.size = size;
+      this.envelope = envelope;
+    }
+
+    ProtoReader fields() {
+      return new ProtoReader(envelope, at, length);
+    }
+  }
+
+  /**
+   * Takes what error messages call the sender, and the most bytes that a chunk may have unpacked.
+   */
+  public EnvelopeBatcher(String sender, int maxMessageBytes) {
+    this.sender = sender;
+    this.maxMessageBytes = maxMessageBytes;
+  }
+
+  /** Keeps the array. If it is no valid message, its batch says so when it is decoded. */
+  public void add(byte[] envelope) {
+    Arrival arrival = arrive(envelope, envelope.length);
+    try {
+      open(arrival);
+      bytes += weigh(arrival);
+    } catch (MillraceException e) {
+      arrival.fault = e.getMessage();
+      arrival.envelope = NOTHING;
+    }
+  }
+
+  /** Stands in for a message that could not be taken. */
+  public void addRefused(int size, String cause) {
+    arrive(NOTHING, size).fault = cause;
+  }
+
+  private Arrival arrive(byte[] envelope, int size) {
+    firstNanos = arrivals.isEmpty() ? System.nanoTime() : firstNanos;
+    Arrival arrival = new Arrival(++count, envelope, size);
+    arrivals.add(arrival);
+    return arrival;
+  }
+
+  private static void open(Arrival arrival) {
+    ProtoReader outer = new ProtoReader(arrival.envelope, 0, arrival.size);
+    while (outer.next()) {
+      for (ProtoReader inner = outer.field() == 1 ? outer.message() : null;
+          inner != null && inner.next(); ) {
+        if (inner.field() <= Framing.ACTIVATION) {
+          arrival.kind = inner.field();
+          arrival.at = inner.at();
+          arrival.length = inner.length();
+        }
+      }
+    }
+    if (arrival.kind == 0) {
+      throw new MalformedDataException("it holds no store info, chunk or activation");
+    }
+  }
+
+  private long weigh(Arrival arrival) {
+    long weight = arrival.size;
+    if (arrival.kind == Framing.STORE_INFO) {
+      applications.declare(MessageDecoder.storeInfo(arrival.fields()).store(), arrival.number);
+    } else if (arrival.kind == Framing.CHUNK) {
+      for (ProtoReader fields = arrival.fields(); fields.next(); ) {
+        if (fields.field() == 3) {
+          weight =
+              Math.max(weight, Limits.check("its size unpacked", fields.number(), maxMessageBytes));
+        }
+      }
+    }
+    return weight;
+  }
+
+  public int messageCount() {
+    return arrivals.size();
+  }
+
+  /** About the memory that the next batch takes, at its largest. */
+  public long bytes() {
+    return bytes;
+  }
+
+  /** All that was added since the last call, which must be something. */
+  public MessageBatch take() {
+    Arrival first = arrivals.get(0);
+    StoreId store =
+        first.fault != null ? null : applications.storeOf(first.kind, first.fields(), first.number);
+    Arrivals batch = new Arrivals(arrivals, bytes, store);
+    arrivals = new ArrayList<>();
+    bytes = 0;
+    return batch;
+  }
+
+  private final class Arrivals implements MessageBatch {
+    private final List<Arrival> messages;
+    private final long weight;
+    private final long arrivalNanos = firstNanos;
+    private final @Nullable StoreId store;
+
+    Arrivals(List<Arrival> messages, long weight, @Nullable StoreId store) {
+      this.messages = messages;
+      this.weight = weight;
+      this.store = store;
+    }
+
+    @Override
+    public int messageCount() {
+      return messages.size();
+    }
+
+    @Override
+    public long bytes() {
+      return weight;
+    }
+
+    @Override
+    public @Nullable StoreId store() {
+      return store;
+    }
+
+    @Override
+    public long arrivalNanos() {
+      return arrivalNanos;
+    }
+
+    @Override
+    public void decode(Sink sink) {
+      MessageDecoder idle = idleDecoders.pollFirst();
+      MessageDecoder decoder = idle != null ? idle : new MessageDecoder(applications);
+      for (Arrival arrival : messages) {
+        List<Message> decoded = null;
+        try {
+          decoded =
+              arrival.fault != null
+                  ? null
+                  : decoder.decodeAll(
+                      arrival.kind, arrival.envelope, arrival.at, arrival.length, arrival.number);
+        } catch (MillraceException e) {
+          arrival.fault = e.getMessage();
+        }
+        arrival.envelope = NOTHING;
+        if (decoded == null) {
+          sink.refuse(
+              InputException.inMessage(
+                  sender, arrival.number, arrival.size, String.valueOf(arrival.fault)));
+        } else {
+          decoded.forEach(sink::accept);
+        }
+      }
+      idleDecoders.addFirst(decoder);
+    }
+  }
+}

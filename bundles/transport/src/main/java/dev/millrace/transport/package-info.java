@@ -1,9 +1,0 @@
-/** The gRPC calls that the hub and its clients share. It is for Millrace's own bundles. */
-@Export
-@Version("1.0.0")
-@NullMarked
-package dev.millrace.transport;
-
-import org.jspecify.annotations.NullMarked;
-import org.osgi.annotation.bundle.Export;
-import org.osgi.annotation.versioning.Version;
