@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.millrace</groupId>
   <artifactId>millrace</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.1.0</version>
   <packaging>pom</packaging>
   <name>Millrace</name>
   <description>A data hub for Rerun recordings</description>
@@ -334,6 +334,42 @@
                     <arg>-Xplugin:ErrorProne ${errorprone.flags} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- The modules that others compile against come with sources and javadoc. -->
+      <id>library</id>
+      <activation><file><exists>src/main/javadoc/overview.html</exists></file></activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals><goal>jar-no-fork</goal></goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <additionalJOptions><option>-J-XX:TieredStopAtLevel=1</option></additionalJOptions>
+              <excludePackageNames>*.internal.*:*.rrd.*:*.sdk.*:*.store.index</excludePackageNames>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals><goal>jar</goal></goals>
               </execution>
             </executions>
           </plugin>

@@ -4,11 +4,15 @@
   <parent>
     <groupId>dev.millrace</groupId>
     <artifactId>millrace</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
     <relativePath>../pom.xml</relativePath>
   </parent>
   <artifactId>millrace-launcher</artifactId>
-  <description>Starts Felix, and lays out the distribution in target/millrace</description>
+  <description>Starts Felix, and lays out the distribution in target/millrace and as an archive</description>
+
+  <properties>
+    <archive.skip>false</archive.skip>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -222,17 +226,52 @@
         </configuration>
       </plugin>
       <plugin>
-        <artifactId>maven-assembly-plugin</artifactId>
-        <version>3.7.1</version>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.1</version>
         <executions>
           <execution>
+            <id>completion</id>
+            <phase>prepare-package</phase>
+            <goals><goal>exec</goal></goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-cp</argument>
+                <classpath/>
+                <argument>dev.millrace.cli.Completion</argument>
+              </arguments>
+              <outputFile>${project.build.directory}/completion/millrace.bash</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.7.1</version>
+        <configuration>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+          <tarLongFileMode>posix</tarLongFileMode>
+        </configuration>
+        <executions>
+          <execution>
+            <id>directory</id>
             <phase>package</phase>
             <goals><goal>single</goal></goals>
             <configuration>
-              <descriptors><descriptor>src/main/assembly.xml</descriptor></descriptors>
+              <descriptors><descriptor>src/main/assembly/directory.xml</descriptor></descriptors>
               <finalName>millrace</finalName>
-              <appendAssemblyId>false</appendAssemblyId>
-              <attach>false</attach>
+            </configuration>
+          </execution>
+          <execution>
+            <id>archive</id>
+            <phase>package</phase>
+            <goals><goal>single</goal></goals>
+            <configuration>
+              <descriptors><descriptor>src/main/assembly/archive.xml</descriptor></descriptors>
+              <finalName>millrace-${project.version}</finalName>
+              <skipAssembly>${archive.skip}</skipAssembly>
             </configuration>
           </execution>
         </executions>

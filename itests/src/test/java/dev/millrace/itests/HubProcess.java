@@ -44,16 +44,21 @@ final class HubProcess implements AutoCloseable {
 
   /** Returns once it takes data. */
   HubProcess(Path directory, Object... options) throws Exception {
+    this(List.of(Run.MILLRACE), directory, options);
+  }
+
+  /** Likewise, with the words that come before {@code serve}. */
+  HubProcess(List<Object> millrace, Path directory, Object... options) throws Exception {
     this.directory = directory;
     log = Files.createTempFile("millrace-hub", ".log");
     List<String> command =
         new ArrayList<>(
-            Stream.concat(
-                    Stream.of(Run.MILLRACE, "serve", "--data-dir", directory), Stream.of(options))
+            Stream.of(millrace, List.of("serve", "--data-dir", directory), List.of(options))
+                .flatMap(List::stream)
                 .map(Object::toString)
                 .toList());
     for (String option :
-        command.contains("--no-console")
+        command.contains("--no-console") || command.contains("MILLRACE_CONF=headless")
             ? List.of("--port")
             : List.of("--port", "--console-port")) {
       if (!command.contains(option)) {
@@ -134,10 +139,15 @@ final class HubProcess implements AutoCloseable {
 
   /** The most memory that it has had resident, on Linux. */
   long peakBytes() throws IOException {
-    Matcher peak =
-        Pattern.compile("VmHWM:\\s*(\\d+)")
+    return figure("VmHWM") * 1024;
+  }
+
+  /** A line of its status in /proc; -1 if there is none. */
+  long figure(String name) throws IOException {
+    Matcher line =
+        Pattern.compile(name + ":\\s*(\\d+)")
             .matcher(Files.readString(Path.of("/proc/" + process.pid() + "/status")));
-    return peak.find() ? Long.parseLong(peak.group(1)) * 1024 : -1;
+    return line.find() ? Long.parseLong(line.group(1)) : -1;
   }
 
   /** Sends SIGTERM, and returns the exit code. */

@@ -40,7 +40,8 @@ public final class Launcher {
         | BundleException
         | InvalidSyntaxException
         | ReflectiveOperationException e) {
-      System.err.println("error: Millrace cannot start: " + e);
+      System.err.println(
+          "error: Millrace cannot start: " + (e instanceof BundleException ? e.getMessage() : e));
       code = INTERNAL_ERROR;
     }
     System.exit(code);
@@ -97,11 +98,29 @@ public final class Launcher {
     return settings;
   }
 
-  private static List<Path> bundleSet(Path home) throws IOException {
+  private static List<Path> bundleSet(Path home) throws IOException, BundleException {
+    Path conf = Path.of(System.getProperty("millrace.conf", home.resolve("conf").toString()));
+    Path list =
+        Files.exists(conf.resolve("bundles.txt"))
+            ? conf.resolve("bundles.txt")
+            : home.resolve("conf/bundles.txt");
     List<Path> jars = new ArrayList<>();
-    for (String line : Files.readAllLines(home.resolve("conf/bundles.txt"))) {
-      if (!line.isBlank() && !line.startsWith("#")) {
-        jars.add(home.resolve("bundles").resolve(line.strip()));
+    for (String line : Files.readAllLines(list)) {
+      String name = line.replace("\uFEFF", "").strip();
+      if (!name.isEmpty() && !name.startsWith("#")) {
+        Path jar =
+            Files.exists(conf.resolve(name))
+                ? conf.resolve(name)
+                : home.resolve("bundles").resolve(name);
+        if (!Files.isRegularFile(jar)) {
+          throw new BundleException(
+              list
+                  + " names '"
+                  + name
+                  + "', which is neither beside it nor in "
+                  + home.resolve("bundles"));
+        }
+        jars.add(jar);
       }
     }
     return jars;

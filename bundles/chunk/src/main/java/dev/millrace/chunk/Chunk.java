@@ -2,6 +2,7 @@ package dev.millrace.chunk;
 
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.Footprint;
+import dev.millrace.chunk.error.MalformedDataException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

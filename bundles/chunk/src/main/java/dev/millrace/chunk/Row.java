@@ -1,5 +1,6 @@
 package dev.millrace.chunk;
 
+import dev.millrace.chunk.arrow.Values;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;

@@ -37,8 +37,11 @@ final class ConsoleOptions {
   List<String> origins = new ArrayList<>();
 
   /** Null if there is to be no console. */
-  @Nullable ConsoleSettings settings(HubSettings hub, Function<String, ParameterException> misuse) {
-    if (off && (port != null || !hosts.isEmpty() || !origins.isEmpty())) {
+  @Nullable ConsoleSettings settings(
+      HubSettings hub, boolean installed, Function<String, ParameterException> misuse) {
+    if (!installed && port != null) {
+      throw misuse.apply("--console-port needs the console, which this bundle set leaves out");
+    } else if (off && (port != null || !hosts.isEmpty() || !origins.isEmpty())) {
       throw misuse.apply(
           "--no-console goes with none of --console-port, --console-host and --cors-allow-origin");
     } else if (port != null && (port < 0 || port > 65535)) {
@@ -52,6 +55,8 @@ final class ConsoleOptions {
                 + "' is no origin; give a scheme and a host, such as https://example.com:8443");
       }
     }
-    return off ? null : new ConsoleSettings(hub.bind(), port, hosts, origins, hub.tls());
+    return off || !installed
+        ? null
+        : new ConsoleSettings(hub.bind(), port, hosts, origins, hub.tls());
   }
 }

@@ -54,11 +54,13 @@ final class ConvertCommand implements Subcommand {
 
   @Mixin TableOptions.Timing timing = new TableOptions.Timing();
   @Mixin TableOptions tables = new TableOptions();
+  @Mixin PluginOption plugins = new PluginOption();
   @Spec @Nullable CommandSpec spec;
 
   @Override
-  public int run(Services services, Terminal terminal) throws IOException {
+  public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     tables.time(timing);
+    plugins.startIfGiven(services, terminal);
     Inputs.totalBytes(files);
     if (Inputs.isStandardOutput(output)) {
       if (terminal.outIsScreen()) {

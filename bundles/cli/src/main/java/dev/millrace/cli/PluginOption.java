@@ -8,6 +8,7 @@ import dev.millrace.cli.plugins.PluginDirectory;
 import dev.millrace.internal.hub.PluginHost;
 import dev.millrace.internal.hub.PluginStatus;
 import dev.millrace.query.QueryException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -24,10 +25,22 @@ final class PluginOption {
   @Option(
       names = "--plugins",
       paramLabel = "DIR",
-      description = "Install the jars and .cfg files here, and follow their changes.")
+      description =
+          "Install the jars and .cfg files here, and follow their changes. Default for serve and plugins: the distribution's.")
   @Nullable Path directory;
 
   private @Nullable PluginDirectory installed;
+
+  void defaultTo(Path shipped) {
+    directory = directory == null && Files.isDirectory(shipped) ? shipped : directory;
+  }
+
+  /** For a command that needs only converters. */
+  void startIfGiven(Services services, Terminal terminal) throws InterruptedException {
+    if (directory != null) {
+      start(services, terminal);
+    }
+  }
 
   /** Starts every strategy, and whatever is in the directory. */
   void start(Services services, Terminal terminal) throws InterruptedException {

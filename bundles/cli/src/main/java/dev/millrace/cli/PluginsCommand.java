@@ -2,6 +2,7 @@ package dev.millrace.cli;
 
 import dev.millrace.cells.Json;
 import dev.millrace.cli.output.Terminal;
+import dev.millrace.cli.plugins.BundleSets;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubException;
 import dev.millrace.internal.hub.Hubs;
@@ -79,6 +80,7 @@ final class PluginsCommand implements Subcommand {
     if (!toStart.isEmpty() || !toStop.isEmpty()) {
       throw new HubException("--start and --stop need a hub's URL", true);
     }
+    plugins.defaultTo(new BundleSets(services.context()).plugins());
     plugins.start(services, terminal);
     services.subscriptions().awaitIdle();
     String wanted = services.ingestor().settings().strategy();

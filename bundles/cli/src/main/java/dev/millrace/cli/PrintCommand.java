@@ -54,14 +54,16 @@ final class PrintCommand implements Subcommand {
 
   @Mixin TableOptions.Timing timing = new TableOptions.Timing();
   @Mixin TableOptions tables = new TableOptions();
+  @Mixin PluginOption plugins = new PluginOption();
   @Mixin DamageOption damage = new DamageOption();
 
   private @Nullable EntityFilter filter;
   private @Nullable StoreId current;
 
   @Override
-  public int run(Services services, Terminal terminal) throws IOException {
+  public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     tables.time(timing);
+    plugins.startIfGiven(services, terminal);
     filter = contents == null ? null : EntityFilter.parse(contents);
     DamagePolicy policy = damage.policy(terminal);
     MessageBatch.Sink sink =

@@ -33,11 +33,13 @@ final class SendCommand implements Subcommand {
   @Mixin HubAccess access = new HubAccess();
   @Mixin TableOptions.Timing timing = new TableOptions.Timing();
   @Mixin TableOptions tables = new TableOptions();
+  @Mixin PluginOption plugins = new PluginOption();
   @Mixin DamageOption damage = new DamageOption();
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     tables.time(timing);
+    plugins.startIfGiven(services, terminal);
     Inputs.totalBytes(inputs.files);
     boolean refused = false;
     try (HubClient hub = access.connect(url, services)) {

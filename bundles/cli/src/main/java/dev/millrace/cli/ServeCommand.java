@@ -8,6 +8,7 @@ import dev.millrace.api.store.StoreFullException;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
+import dev.millrace.cli.plugins.BundleSets;
 import dev.millrace.dataframe.ConversionException;
 import dev.millrace.internal.hub.ConsoleSettings;
 import dev.millrace.internal.hub.Consoles;
@@ -91,10 +92,14 @@ final class ServeCommand implements Subcommand {
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     loader.tables.time(timing);
     HubSettings settings = settings();
-    ConsoleSettings page = console.settings(settings, loader::misuse);
+    BundleSets sets = new BundleSets(services.context());
+    ConsoleSettings page = console.settings(settings, sets.has(BundleSets.CONSOLE), loader::misuse);
+    loader.plugins.defaultTo(sets.plugins());
     loader.check(files);
     if (page != null && loader.subscribers.isEmpty()) {
-      loader.subscribers.addAll(Consoles.SUBSCRIBERS);
+      Consoles.SUBSCRIBERS.stream()
+          .filter(sets.subscribers()::contains)
+          .forEach(loader.subscribers::add);
     }
 
     Signals.onStop(() -> end.complete(null));

@@ -4,18 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
-import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkSchema;
-import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.arrow.Bytes;
 import dev.millrace.chunk.error.LimitExceededException;
 import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.internal.ingest.ListedStore;
 import dev.millrace.rrd.footer.Manifest;
 import dev.millrace.rrd.wire.FrameScanner;
 import dev.millrace.rrd.wire.Framing;
@@ -28,7 +27,6 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -36,7 +34,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** A file seen through its footer: its stores can be queried and exported without loading it. */
 public final class RrdFile {
@@ -44,7 +41,7 @@ public final class RrdFile {
   private final ChunkLoader file;
   private final Map<ChunkSchema, ChunkSchema> schemas = new HashMap<>();
 
-  private final Map<StoreId, Store> stores = new LinkedHashMap<>();
+  private final Map<StoreId, ListedStore> stores = new LinkedHashMap<>();
 
   /** Whether Millrace wrote it with checksums, and so lists each chunk under the right store. */
   private boolean checksummed;
@@ -131,7 +128,7 @@ public final class RrdFile {
   }
 
   private void take(Message message, long at, long length) {
-    Store store = stores.computeIfAbsent(message.store(), Store::new);
+    ListedStore store = stores.computeIfAbsent(message.store(), ListedStore::new);
     if (message instanceof Message.SetStoreInfo info) {
       store.info = info;
       file.applications.declare(info.store(), at);
@@ -140,15 +137,17 @@ public final class RrdFile {
     } else if (message instanceof Message.AddChunk add && add.chunk().rowCount() > 0) {
       Chunk chunk = add.chunk();
       store.add(
-          new ListedChunk(
-              file,
-              chunk.entity(),
-              chunk.id(),
-              shared(chunk.schema()),
-              chunk.rowCount(),
-              timeline -> requireNonNull(chunk.times(timeline)).range(),
-              at,
-              length));
+          chunk.entity(),
+          List.of(
+              new ListedChunk(
+                  file,
+                  chunk.entity(),
+                  chunk.id(),
+                  shared(chunk.schema()),
+                  chunk.rowCount(),
+                  timeline -> requireNonNull(chunk.times(timeline)).range(),
+                  at,
+                  length)));
     }
   }
 
@@ -173,7 +172,7 @@ public final class RrdFile {
     List<ListedChunk> handles = new ArrayList<>();
     Map<ListedChunk, StoreId> owners = new HashMap<>();
     for (Manifest manifest : Manifest.readAll(new ProtoReader(footer, 0, footer.length))) {
-      Store store = stores.computeIfAbsent(manifest.store(), Store::new);
+      ListedStore store = stores.computeIfAbsent(manifest.store(), ListedStore::new);
       for (int row = 0; row < manifest.chunkCount(); row++) {
         ChunkSchema schema = manifest.schema(row);
         if (schema == null) {
@@ -190,8 +189,8 @@ public final class RrdFile {
                 timeline -> requireNonNull(manifest.range(listed, timeline)),
                 manifest.offset(row),
                 manifest.size(row));
-        store.add(handle);
-        owners.put(handle, store.id);
+        store.add(handle.entity, List.of(handle));
+        owners.put(handle, store.id());
 
         handles.add(handle);
       }
@@ -237,46 +236,5 @@ public final class RrdFile {
       position += Framing.PREFIX_BYTES + length;
     }
     return position == to;
-  }
-
-  /** Filled while the file is indexed, and never changed afterwards. */
-  private static final class Store implements ChunkSource {
-    private final StoreId id;
-    final Map<EntityPath, List<ChunkHandle>> chunks = new HashMap<>();
-    Message.@Nullable SetStoreInfo info;
-    Message.@Nullable ActivateBlueprint activation;
-
-    Store(StoreId id) {
-      this.id = id;
-    }
-
-    void add(ListedChunk chunk) {
-      chunks.computeIfAbsent(chunk.entity, unused -> new ArrayList<>()).add(chunk);
-    }
-
-    @Override
-    public StoreId id() {
-      return id;
-    }
-
-    @Override
-    public Message.@Nullable SetStoreInfo info() {
-      return info;
-    }
-
-    @Override
-    public Message.@Nullable ActivateBlueprint activation() {
-      return activation;
-    }
-
-    @Override
-    public List<EntityPath> entities() {
-      return List.copyOf(chunks.keySet());
-    }
-
-    @Override
-    public List<ChunkHandle> chunks(EntityPath entity) {
-      return Collections.unmodifiableList(chunks.getOrDefault(entity, List.of()));
-    }
   }
 }

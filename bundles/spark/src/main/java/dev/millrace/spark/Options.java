@@ -41,7 +41,9 @@ public record Options(Map<String, String> given) implements Serializable {
 
   public void requireAmong(List<String> known) {
     Set<String> names =
-        Stream.concat(known.stream(), Stream.of("path", "paths"))
+        Stream.concat(
+                known.stream(),
+                Stream.of("path", "paths", "provider", "location", "owner", "comment", "external"))
             .map(Options::plain)
             .collect(Collectors.toSet());
     for (String name : given.keySet()) {

@@ -3,6 +3,11 @@ package dev.millrace.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.ChunkBuilder;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.Timeline;
+import dev.millrace.chunk.arrow.TypeKind;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
@@ -10,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -114,6 +120,57 @@ class WriteIT extends WithSpark {
     assertThat(query(List.of(out.resolve(names(out).get(0))), "index=log_tick"))
         .isNotEmpty()
         .isEqualTo(query(List.of(fixture), "index=log_tick"));
+  }
+
+  @Test
+  void changedDataframesKeepTheirValuesAndOrder() throws Exception {
+    write(
+        "in/a.rrd",
+        "a",
+        true,
+        List.of(
+            one("/x", FRAME, 1, component("v", TypeKind.UINT8), 1),
+            Chunk.builder(EntityPath.parse("/k"))
+                .add(dev.millrace.chunk.Row.builder().with(VALUE, 7.0).build())
+                .build()));
+    ChunkBuilder countdown = Chunk.builder(EntityPath.parse("/x"));
+    IntStream.range(0, 3)
+        .forEach(
+            i ->
+                countdown.add(
+                    dev.millrace.chunk.Row.builder()
+                        .at(FRAME, 1)
+                        .at(Timeline.sequence("a"), -i)
+                        .with(component("v", TypeKind.INT16), -i)
+                        .build()));
+    write("in/12:00.rrd", "b", true, List.of(countdown.build()));
+    Dataset<Row> data = load(folder + "/in/*.rrd", "index=frame", "all-rows", "flat");
+    data.withColumn("frame", functions.expr("frame + 10"))
+        .write()
+        .format("rrd")
+        .option("index", "frame")
+        .save(folder + "/out");
+    assertThat(lines(load(folder + "/out", "index=frame")))
+        .containsExactly(
+            "{/k:Scalars:scalars=[7.0], /x:v=[1], frame=11}", "{/x:v=[-2], a=0, frame=11}");
+
+    assertThatThrownBy(
+            () ->
+                data.select("frame", "/x:v", "/x:v").write().format("rrd").save(folder + "/twice"))
+        .hasMessageContaining("two columns are called '/x:v'");
+    Dataset<Row> fixed = data.where("recording_id = 'a'").select("frame", "/k:Scalars:scalars");
+    assertThatThrownBy(
+            () ->
+                fixed
+                    .union(SPARK.sql("select 2L, 8d"))
+                    .write()
+                    .format("rrd")
+                    .save(folder + "/varied"))
+        .hasStackTraceContaining("was read as static data");
+
+    SPARK.sql(
+        "create table kept using rrd options (path '%s/out', index 'frame')".formatted(folder));
+    assertThat(SPARK.sql("select * from kept").count()).isEqualTo(2);
   }
 
   @Test

@@ -5,6 +5,7 @@ import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.ChunkStore;
 import dev.millrace.api.store.CollectionStep;
 import dev.millrace.api.store.CommitReport;
+import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreFeed;

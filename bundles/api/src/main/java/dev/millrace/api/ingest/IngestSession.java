@@ -1,5 +1,8 @@
 package dev.millrace.api.ingest;
 
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.StoreFullException;
+import dev.millrace.chunk.error.MillraceException;
 import java.util.concurrent.CompletionStage;
 import org.osgi.annotation.versioning.ProviderType;
 

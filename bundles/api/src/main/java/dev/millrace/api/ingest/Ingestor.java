@@ -2,6 +2,7 @@ package dev.millrace.api.ingest;
 
 import dev.millrace.api.store.ChunkStore;
 import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.StoreFullException;
 import dev.millrace.api.store.StoreId;
 import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;

@@ -1,5 +1,6 @@
 package dev.millrace.api.ingest;
 
+import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-/** What the hub and the journal ask of the pipeline. */
+/** What the bundles that read, store and journal messages share. */
 @Export(attribute = "x-internal:=true")
 @Version("0.1.0")
 @NullMarked

@@ -1,6 +1,7 @@
 package dev.millrace.internal.journal;
 
 import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.store.InputException;
 import dev.millrace.internal.log.Log;
 import java.nio.file.Path;
 import org.osgi.annotation.versioning.ProviderType;

@@ -40,19 +40,36 @@ public final class BundleSets {
 
   /** Each set's jars, by its name. */
   private Map<String, List<String>> sets() {
-    Path file = home.resolve("conf/on-demand.txt");
     Map<String, List<String>> sets = new TreeMap<>();
+    read(home.resolve("conf/on-demand.txt"), sets);
+    String own = context.getProperty("millrace.conf");
+    if (own != null && Files.exists(Path.of(own, "on-demand.txt"))) {
+      read(Path.of(own, "on-demand.txt"), sets);
+    }
+    sets.values().removeIf(List::isEmpty);
+    return sets;
+  }
+
+  private static void read(Path file, Map<String, List<String>> sets) {
     try {
       for (String line : Files.readAllLines(file)) {
-        List<String> words = List.of(line.strip().split("\\s+", -1));
-        if (!line.isBlank() && !line.startsWith("#")) {
+        List<String> words = List.of(line.replace("\uFEFF", "").strip().split("\\s+", -1));
+        if (!words.get(0).isEmpty() && !words.get(0).startsWith("#")) {
           sets.put(words.get(0), words.subList(1, words.size()));
         }
       }
     } catch (IOException e) {
       throw new InputException(file.toString(), InputException.describe(e));
     }
-    return sets;
+  }
+
+  public boolean has(String set) {
+    return sets().containsKey(set);
+  }
+
+  /** The distribution's own directory of plug-ins. */
+  public Path plugins() {
+    return home.resolve("plugins");
   }
 
   /** The names of the subscribers that come with Millrace. */
@@ -85,8 +102,14 @@ public final class BundleSets {
     try {
       List<Bundle> bundles = new ArrayList<>();
       for (String jar : sets().getOrDefault(set, List.of())) {
+        Path own =
+            Path.of(
+                Objects.requireNonNullElse(context.getProperty("millrace.conf"), home.toString()),
+                jar);
         bundles.add(
-            context.installBundle("reference:" + home.resolve("bundles").resolve(jar).toUri()));
+            context.installBundle(
+                "reference:"
+                    + (Files.exists(own) ? own : home.resolve("bundles").resolve(jar)).toUri()));
       }
       for (Bundle bundle : bundles) {
         bundle.start(Bundle.START_TRANSIENT);

@@ -5,26 +5,23 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.Horizon;
-import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.EntityPath;
-import java.util.ArrayList;
-import java.util.Collections;
+import dev.millrace.internal.ingest.ListedStore;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** Joins the parts of stores that lie in several sources, loading none of their chunks. */
 public final class StoreUnion {
-  private final Map<StoreId, Store> stores = new LinkedHashMap<>();
+  private final Map<StoreId, ListedStore> stores = new LinkedHashMap<>();
   private long chunkCount;
 
   /** Adds some entities of a part. Of infos and activations, the last one added counts. */
   public void add(ChunkSource part, Predicate<EntityPath> entities) {
-    Store store = stores.computeIfAbsent(part.id(), Store::new);
+    ListedStore store = stores.computeIfAbsent(part.id(), ListedStore::new);
     store.info = part.info() == null ? store.info : part.info();
     if (part.activation() != null) {
       store.activation = part.activation();
@@ -35,7 +32,7 @@ public final class StoreUnion {
     for (EntityPath entity : part.entities()) {
       if (entities.test(entity)) {
         List<ChunkHandle> chunks = part.chunks(entity);
-        store.chunks.computeIfAbsent(entity, unused -> new ArrayList<>(1)).addAll(chunks);
+        store.add(entity, chunks);
         chunkCount += chunks.size();
       }
     }
@@ -46,7 +43,7 @@ public final class StoreUnion {
    * then not missing.
    */
   public void fill(ChunkSource copy, Predicate<EntityPath> entities) {
-    Store known = stores.get(copy.id());
+    ListedStore known = stores.get(copy.id());
     Horizon mine = known == null ? copy.horizon() : known.horizon;
     add(copy, entities);
     Map<String, Long> times = new HashMap<>(mine.times());
@@ -63,54 +60,12 @@ public final class StoreUnion {
 
   /** Says what a store lacks. */
   public void add(StoreId id, Horizon horizon) {
-    Store store = stores.computeIfAbsent(id, Store::new);
+    ListedStore store = stores.computeIfAbsent(id, ListedStore::new);
     store.horizon = store.horizon.plus(horizon);
   }
 
   /** In order of first appearance, or of last activation. Nothing may be added afterwards. */
   public List<ChunkSource> stores() {
     return List.copyOf(stores.values());
-  }
-
-  private static final class Store implements ChunkSource {
-    private final StoreId id;
-    final Map<EntityPath, List<ChunkHandle>> chunks = new HashMap<>();
-    Message.@Nullable SetStoreInfo info;
-    Message.@Nullable ActivateBlueprint activation;
-    Horizon horizon = Horizon.NONE;
-
-    Store(StoreId id) {
-      this.id = id;
-    }
-
-    @Override
-    public StoreId id() {
-      return id;
-    }
-
-    @Override
-    public Message.@Nullable SetStoreInfo info() {
-      return info;
-    }
-
-    @Override
-    public Message.@Nullable ActivateBlueprint activation() {
-      return activation;
-    }
-
-    @Override
-    public Horizon horizon() {
-      return horizon;
-    }
-
-    @Override
-    public List<EntityPath> entities() {
-      return List.copyOf(chunks.keySet());
-    }
-
-    @Override
-    public List<ChunkHandle> chunks(EntityPath entity) {
-      return Collections.unmodifiableList(chunks.getOrDefault(entity, List.of()));
-    }
   }
 }

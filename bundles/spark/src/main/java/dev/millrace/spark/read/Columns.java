@@ -15,6 +15,7 @@ import dev.millrace.spark.Origin;
 import dev.millrace.spark.SparkTypes;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -34,8 +35,10 @@ final class Columns implements Serializable {
    * @param file one that has it with that type, or nearly
    * @param isStatic whether it is so in every file
    * @param single whether the cells that were looked at have one instance each
+   * @param mixed whether the files have it in different Arrow types
    */
-  private record Seen(byte[] field, DataType type, String file, boolean isStatic, boolean single)
+  private record Seen(
+      byte[] field, DataType type, String file, boolean isStatic, boolean single, boolean mixed)
       implements Serializable {}
 
   /** A column of the table. A flat one holds the instances of cells, and no lists of them. */
@@ -60,7 +63,8 @@ final class Columns implements Serializable {
             SparkTypes.of(field.type(), options.nanos()),
             file,
             isStatic,
-            single));
+            single,
+            false));
   }
 
   void addAll(Columns others) {
@@ -90,7 +94,13 @@ final class Columns implements Serializable {
             type,
             wider.file,
             known.isStatic && added.isStatic,
-            known.single && added.single));
+            known.single && added.single,
+            known.mixed
+                || added.mixed
+                || (!Arrays.equals(known.field, added.field)
+                    && !Origin.fromBytes(known.field)
+                        .type()
+                        .equals(Origin.fromBytes(added.field).type()))));
   }
 
   private static TimeType timeType(Seen timeline) {
@@ -161,6 +171,11 @@ final class Columns implements Serializable {
     boolean cells = key.kind() == ColumnKey.Kind.CELLS;
     boolean flat = cells && options.flat() && column.single && !options.lists().contains(name);
     Map<String, String> metadata = new HashMap<>(field.metadata());
+    dev.millrace.chunk.arrow.DataType origin =
+        column.mixed ? dev.millrace.chunk.arrow.DataType.of(TypeKind.NULL) : field.type();
+    if (!cells && key.name().equals(options.index())) {
+      metadata.put(TableSchema.QUERY_INDEX, name);
+    }
     if (flat) {
       metadata.put(TableSchema.FLAT, "true");
     }
@@ -176,9 +191,7 @@ final class Columns implements Serializable {
             Origin.of(
                 new Field(
                     name,
-                    cells && !flat
-                        ? dev.millrace.chunk.arrow.DataType.listOf(field.type())
-                        : field.type(),
+                    cells && !flat ? dev.millrace.chunk.arrow.DataType.listOf(origin) : origin,
                     true,
                     metadata))),
         flat);

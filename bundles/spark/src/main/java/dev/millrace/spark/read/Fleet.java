@@ -88,7 +88,7 @@ final class Fleet {
 
   private static Columns.Output find(List<Columns.Output> all, String name) {
     return all.stream()
-        .filter(column -> column.field().name().equals(name))
+        .filter(column -> column.field().name().equalsIgnoreCase(name))
         .findAny()
         .orElseThrow(() -> new QueryException("column", name, names(all)));
   }

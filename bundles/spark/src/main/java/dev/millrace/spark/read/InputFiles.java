@@ -49,29 +49,47 @@ final class InputFiles {
     try {
       Path path = new Path(pattern);
       FileSystem system = Options.fileSystem(path, hadoop);
-      FileStatus[] found =
-          system.exists(path)
-              ? new FileStatus[] {system.getFileStatus(path)}
-              : system.globStatus(path);
-      if (found == null || found.length == 0) {
+      List<FileStatus> found = glob(system, system.makeQualified(path));
+      if (found.isEmpty()) {
         throw new InputException(pattern, "no such file or directory");
       }
-      // A glob that ends in * takes what its directory would.
-      return Stream.of(found)
-          .parallel()
-          .filter(status -> !pattern.matches(".*/\\*/?") || isWanted(status))
-          .flatMap(status -> expand(system, status))
-          .toList();
+      return found.parallelStream().flatMap(status -> expand(system, status)).toList();
     } catch (IOException e) {
       throw new InputException(pattern, InputException.describe(e));
     }
   }
 
+  /** Hadoop's own search fails on a name with a colon, as one with a time of day has. */
+  private static List<FileStatus> glob(FileSystem system, Path path) throws IOException {
+    if (system.exists(path)) {
+      return List.of(system.getFileStatus(path));
+    } else if (path.getParent() == null) {
+      return List.of();
+    }
+    org.apache.hadoop.fs.GlobFilter pattern = new org.apache.hadoop.fs.GlobFilter(path.getName());
+    List<FileStatus> found = new ArrayList<>();
+    for (FileStatus parent : glob(system, path.getParent())) {
+      if (parent.isDirectory()) {
+        Stream.of(system.listStatus(parent.getPath(), pattern))
+            .filter(
+                child ->
+                    path.getName().endsWith("*")
+                        ? isWanted(child)
+                        : !pattern.hasPattern() || !isHidden(child))
+            .forEach(found::add);
+      }
+    }
+    return found;
+  }
+
+  private static boolean isHidden(FileStatus status) {
+    return status.getPath().getName().matches("(?s)[._].*");
+  }
+
   private static boolean isWanted(FileStatus status) {
-    String name = status.getPath().getName();
-    return !name.startsWith("_")
-        && !name.startsWith(".")
-        && (status.isDirectory() || name.toLowerCase(Locale.ROOT).endsWith(".rrd"));
+    return !isHidden(status)
+        && (status.isDirectory()
+            || status.getPath().getName().toLowerCase(Locale.ROOT).endsWith(".rrd"));
   }
 
   private Stream<InputFile> expand(FileSystem system, FileStatus status) {

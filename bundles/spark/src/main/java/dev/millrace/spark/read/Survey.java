@@ -160,7 +160,12 @@ final class Survey implements Serializable {
   }
 
   private boolean isSelected(ColumnKey key) {
-    return options.select().isEmpty() || options.select().contains(key.columnName());
+    return options.select().isEmpty()
+        || options.select().stream()
+            .anyMatch(
+                name ->
+                    name.equalsIgnoreCase(key.columnName())
+                        || name.replaceFirst("_\\d+$", "").equalsIgnoreCase(key.columnName()));
   }
 
   private void addComponents(

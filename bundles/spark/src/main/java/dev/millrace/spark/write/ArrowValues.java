@@ -101,9 +101,7 @@ final class ArrowValues {
               new BigDecimal(value.toString()).setScale(to.scale()).unscaledValue(), to.size());
       case DATE64 -> TimeUnit.DAYS.toMillis((Integer) value);
       case TIMESTAMP, DURATION, TIME ->
-          from.equals(DataTypes.LongType)
-              ? value
-              : (Object) SparkTypes.convert((Long) value, TimeResolution.MICROSECOND, to.unit());
+          from.equals(DataTypes.LongType) ? value : (Object) exactly((Long) value, to.unit());
       case LIST, FIXED_LIST -> {
         ColumnBuilder bytes = new ColumnBuilder(to.element());
         bytes.addPacked(ByteBuffer.wrap((byte[]) value));
@@ -144,17 +142,27 @@ final class ArrowValues {
     return bytes;
   }
 
-  /** The bits of the nearest float16. */
+  private static long exactly(long micros, TimeResolution unit) {
+    long time = SparkTypes.convert(micros, TimeResolution.MICROSECOND, unit);
+    if (SparkTypes.convert(time, unit, TimeResolution.MICROSECOND) != micros) {
+      throw new IllegalArgumentException(
+          "a time is finer than the " + unit + " in which it was read; cast the column");
+    }
+    return time;
+  }
+
+  /** The bits of a float16. */
   private static int half(float value) {
     int exponent = Math.max(Math.getExponent(value), -14);
+    double fraction = Math.scalb((double) Math.abs(value), 10 - exponent);
+    if (Float.isFinite(value) && (exponent > 15 || fraction != Math.rint(fraction))) {
+      throw new IllegalArgumentException(
+          value + " is no float16, as which it was read; cast the column");
+    }
     int magnitude =
         Float.isNaN(value)
             ? 0x7e00
-            : (int)
-                Math.min(
-                    0x7c00,
-                    ((exponent + 14) << 10)
-                        + Math.rint(Math.scalb((double) Math.abs(value), 10 - exponent)));
+            : Float.isInfinite(value) ? 0x7c00 : ((exponent + 14) << 10) + (int) fraction;
     return (Float.floatToRawIntBits(value) >>> 16 & 0x8000) | magnitude;
   }
 }

@@ -13,10 +13,13 @@ import dev.millrace.internal.dataframe.Conversion;
 import dev.millrace.spark.Options;
 import dev.millrace.spark.RrdSource;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -35,6 +38,9 @@ final class Layout {
   private static final List<String> CONVERSION =
       List.of("index", "static", "skip-null-times", "entity", "entity-column", "scalars", "map");
 
+  /** The column that keeps the order of the rows through the shuffle. */
+  static final String ORDINAL = "millrace_ordinal";
+
   final TableSchema table;
 
   /** For each of the table's columns, its place in the dataframe. */
@@ -42,6 +48,7 @@ final class Layout {
 
   final StructType schema;
   private final ConversionOptions conversion;
+  private final List<String> sortedBy;
   private final String name;
   private final StoreId fallback;
   private final int application;
@@ -54,32 +61,84 @@ final class Layout {
     this.fallback =
         StoreId.named(
             Objects.requireNonNullElse(options.text("recording"), new Path(name).getName()));
-    this.application = List.of(schema.fieldNames()).indexOf(Options.APPLICATION_ID);
-    this.recording = List.of(schema.fieldNames()).indexOf(Options.RECORDING_ID);
+    this.application = place(Options.APPLICATION_ID);
+    this.recording = place(Options.RECORDING_ID);
     this.places =
-        IntStream.range(0, schema.size()).filter(i -> i != application && i != recording).toArray();
+        IntStream.range(0, schema.size())
+            .filter(
+                i ->
+                    i != application
+                        && i != recording
+                        && !schema.fields()[i].name().equals(ORDINAL))
+            .toArray();
+    Map<String, String> flags = new HashMap<>();
+    CONVERSION.forEach(
+        flag ->
+            Optional.ofNullable(options.text(flag))
+                .ifPresent(value -> flags.put("millrace:" + flag.replace('-', '_'), value)));
+    ConversionOptions given = ConversionOptions.of(flags);
     List<Field> fields =
         IntStream.of(places).mapToObj(i -> ArrowTypes.field(schema.fields()[i])).toList();
-    String index =
-        fields.stream().filter(Layout::isTimeline).map(Field::name).findFirst().orElse(null);
+    List<String> named = given.indexes().stream().map(ConversionOptions::columnOf).toList();
+    List<String> inherited = fields.stream().filter(Layout::isTimeline).map(Field::name).toList();
     boolean allStatic =
         fields.stream()
             .allMatch(
                 field ->
                     field.metadata().containsKey(MetadataKeys.IS_STATIC)
                         || field.metadata().containsKey(TableSchema.KIND));
+    this.sortedBy =
+        Stream.concat(
+                named.stream(),
+                fields.stream()
+                    .filter(field -> field.metadata().containsKey(TableSchema.QUERY_INDEX))
+                    .map(Field::name))
+            .filter(List.of(schema.fieldNames())::contains)
+            .limit(1)
+            .toList();
+    // The conversion would put timelines that are marked in the place of those that the user names.
     this.table =
         new TableSchema(
-            fields,
-            index != null || allStatic
-                ? Map.of(TableSchema.QUERY_INDEX, Objects.requireNonNullElse(index, ""))
-                : Map.of());
-    Map<String, String> flags = new HashMap<>();
-    CONVERSION.forEach(
-        flag ->
-            Optional.ofNullable(options.text(flag))
-                .ifPresent(value -> flags.put("millrace:" + flag.replace('-', '_'), value)));
-    this.conversion = ConversionOptions.of(flags);
+            fields.stream()
+                .map(
+                    field ->
+                        !named.isEmpty() && isTimeline(field)
+                            ? new Field(field.name(), field.type(), true)
+                            : field)
+                .toList(),
+            !inherited.isEmpty()
+                ? Map.of(TableSchema.QUERY_INDEX, inherited.get(0))
+                : allStatic && named.isEmpty() ? Map.of(TableSchema.QUERY_INDEX, "") : Map.of());
+    this.conversion =
+        new ConversionOptions(
+            named.isEmpty()
+                ? List.of()
+                : Stream.concat(
+                        given.indexes().stream(),
+                        inherited.stream().filter(timeline -> !named.contains(timeline)))
+                    .toList(),
+            false,
+            given.isStatic(),
+            given.skipNullTimes(),
+            given.entity(),
+            given.entityColumn(),
+            given.scalars(),
+            given.maps());
+  }
+
+  private int place(String column) {
+    return IntStream.range(0, schema.size())
+        .filter(i -> schema.fields()[i].name().equalsIgnoreCase(column))
+        .findFirst()
+        .orElse(-1);
+  }
+
+  /** Whether a column was read as one entity's static data, and so repeats one value. */
+  boolean repeats(int column) {
+    Map<String, String> metadata = table.fields().get(column).metadata();
+    return !conversion.isStatic()
+        && metadata.containsKey(MetadataKeys.IS_STATIC)
+        && metadata.containsKey(MetadataKeys.ENTITY_PATH);
   }
 
   private static boolean isTimeline(Field field) {
@@ -88,6 +147,12 @@ final class Layout {
 
   /** Fails before any task has begun if the options do not suit the columns. */
   void check() {
+    Set<String> seen = new HashSet<>();
+    for (String column : schema.fieldNames()) {
+      if (!seen.add(column.toLowerCase(Locale.ROOT))) {
+        throw new IllegalArgumentException("two columns are called '" + column + "'; rename one");
+      }
+    }
     try {
       convert(
           fallback,
@@ -124,14 +189,9 @@ final class Layout {
         .toList();
   }
 
-  /** The columns that become timelines, those that the user names first. */
+  /** The index to sort by, if there is one. */
   List<String> indexes() {
-    return Stream.concat(
-            conversion.indexes().stream().map(ConversionOptions::columnOf),
-            table.fields().stream().filter(Layout::isTimeline).map(Field::name))
-        .filter(List.of(schema.fieldNames())::contains)
-        .distinct()
-        .toList();
+    return sortedBy;
   }
 
   StoreId storeOf(InternalRow row) {

@@ -59,7 +59,8 @@ public final class Output implements SupportsWrite {
     } catch (IOException e) {
       throw new IllegalArgumentException(directory + ": " + InputException.describe(e), e);
     }
-    data.write()
+    data.withColumn(Layout.ORDINAL, org.apache.spark.sql.functions.monotonically_increasing_id())
+        .write()
         .format(RrdSource.class.getName())
         .options(given)
         .option(MODE, mode.name())

@@ -18,9 +18,11 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructField;
@@ -36,7 +38,8 @@ final class RecordingWriter implements Closeable {
   private final OutputStream out;
   private final RrdWriter writer;
 
-  /** A static column repeats its value in every row. */
+  private final BitSet repeating = new BitSet();
+  private final Map<Integer, Object> firstValues = new HashMap<>();
   private final Map<EntityPath, LastValues> statics = new LinkedHashMap<>();
 
   private List<ColumnBuilder> builders;
@@ -52,6 +55,7 @@ final class RecordingWriter implements Closeable {
     this.out = out;
     this.writer = new RrdWriter(out);
     this.builders = newBuilders();
+    IntStream.range(0, layout.places.length).filter(layout::repeats).forEach(repeating::set);
   }
 
   private List<ColumnBuilder> newBuilders() {
@@ -62,6 +66,10 @@ final class RecordingWriter implements Closeable {
     for (int i = 0; i < layout.places.length; i++) {
       StructField column = layout.schema.fields()[layout.places[i]];
       try {
+        if (repeating.get(i) && isRepeat(i, row, column)) {
+          builders.get(i).addNull();
+          continue;
+        }
         ArrowValues.add(
             builders.get(i),
             layout.table.fields().get(i).type(),
@@ -80,6 +88,21 @@ final class RecordingWriter implements Closeable {
     if (++rows == BATCH_ROWS || bytes >= BATCH_BYTES) {
       flush();
     }
+  }
+
+  private boolean isRepeat(int column, InternalRow row, StructField field) {
+    int place = layout.places[column];
+    Object first = firstValues.get(column);
+    if (row.isNullAt(place)) {
+      return true;
+    } else if (first == null) {
+      firstValues.put(column, InternalRow.copyValue(row.get(place, field.dataType())));
+      return false;
+    } else if (!Objects.deepEquals(first, row.get(place, field.dataType()))) {
+      throw new IllegalArgumentException(
+          "it was read as static data, and now has several values; withMetadata(name, {}) makes it an ordinary column");
+    }
+    return true;
   }
 
   /** The conversion pulls, so it is asked for no more than it has been given. */

@@ -95,7 +95,8 @@ final class RrdWrite implements RequiresDistributionAndOrdering, BatchWrite {
 
   @Override
   public SortOrder[] requiredOrdering() {
-    return Stream.concat(layout.ids().stream(), layout.indexes().stream())
+    return Stream.of(layout.ids(), layout.indexes(), List.of(Layout.ORDINAL))
+        .flatMap(List::stream)
         .map(name -> Expressions.sort(column(name), SortDirection.ASCENDING))
         .toArray(SortOrder[]::new);
   }

@@ -1,8 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
-  <id>distribution</id>
-  <formats><format>dir</format></formats>
-  <includeBaseDirectory>false</includeBaseDirectory>
+<component xmlns="http://maven.apache.org/ASSEMBLY-COMPONENT/2.2.0">
   <fileSets>
     <fileSet>
       <directory>src/main/dist/bin</directory>
@@ -10,8 +7,25 @@
       <fileMode>0755</fileMode>
     </fileSet>
     <fileSet>
-      <directory>src/main/dist/conf</directory>
-      <outputDirectory>conf</outputDirectory>
+      <directory>src/main/dist</directory>
+      <outputDirectory>.</outputDirectory>
+      <excludes><exclude>bin/**</exclude></excludes>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>..</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>LICENSE</include>
+        <include>README.md</include>
+        <include>docs/*</include>
+      </includes>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>target/completion</directory>
+      <outputDirectory>completion</outputDirectory>
+      <fileMode>0644</fileMode>
     </fileSet>
   </fileSets>
   <dependencySets>
@@ -39,4 +53,4 @@
       </excludes>
     </dependencySet>
   </dependencySets>
-</assembly>
+</component>

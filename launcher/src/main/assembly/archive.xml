@@ -1,0 +1,7 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>archive</id>
+  <formats><format>tar.gz</format></formats>
+  <includeBaseDirectory>true</includeBaseDirectory>
+  <componentDescriptors><componentDescriptor>contents.xml</componentDescriptor></componentDescriptors>
+</assembly>
