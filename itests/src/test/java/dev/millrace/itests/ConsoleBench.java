@@ -44,7 +44,7 @@ public final class ConsoleBench {
         recording.setSequence("frame", frame);
         recording.log("long/series", Scalars.of(Math.sin(frame / 1e5)));
         if (frame % (POINTS / ENTITIES) == 0) {
-          recording.log("many/e" + frame / (POINTS / ENTITIES), Scalars.of(frame));
+          recording.log("many/e" + frame / (POINTS / ENTITIES), Scalars.of((double) frame));
         }
         if (frame % 100_000 == 0) {
           recording.flush(Duration.ofMinutes(1));

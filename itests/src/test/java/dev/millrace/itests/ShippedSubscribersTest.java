@@ -262,7 +262,7 @@ class ShippedSubscribersTest extends Subscribed {
     Map<String, String> options =
         Map.of("sum", "true", "index", "frame", "from", "100", "to", "299", "buckets", "20");
     for (int entity = 0; entity < 30; entity++) {
-      send(Recordings.scalars("/e" + entity, 10 * entity, 400));
+      send(Recordings.scalars("/e" + entity, 10L * entity, 400));
     }
     settle();
     List<Object> sum = rows("histogram", options).get(0);

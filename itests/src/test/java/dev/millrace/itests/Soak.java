@@ -144,7 +144,7 @@ public final class Soak {
             long first = number * ROWS_PER_FLUSH;
             for (long frame = first; frame < first + ROWS_PER_FLUSH; frame++) {
               recording.setSequence("frame", frame);
-              recording.log("sensor/" + frame % 10, Scalars.of(-frame));
+              recording.log("sensor/" + frame % 10, Scalars.of((double) -frame));
             }
             random.nextBytes(image);
             recording.log("camera", EncodedImage.of(image, "image/png"));

@@ -55,8 +55,6 @@ final class ConsoleOptions {
                 + "' is no origin; give a scheme and a host, such as https://example.com:8443");
       }
     }
-    return off || !installed
-        ? null
-        : new ConsoleSettings(hub.bind(), port, hosts, origins, hub.tls());
+    return off || !installed ? null : new ConsoleSettings(hub, port, hosts, origins);
   }
 }

@@ -32,7 +32,7 @@ final class Guard extends HttpFilter {
 
   Guard(ConsoleSettings settings) {
     hosts =
-        Stream.concat(settings.hosts().stream(), Stream.of(settings.bind(), ownName()))
+        Stream.concat(settings.hosts().stream(), Stream.of(settings.hub().bind(), ownName()))
             .map(Guard::hostName)
             .collect(Collectors.toSet());
   }

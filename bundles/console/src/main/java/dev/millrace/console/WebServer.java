@@ -40,7 +40,7 @@ final class WebServer {
     this.context = context;
     int wanted = Objects.requireNonNullElse(settings.port(), ConsoleSettings.DEFAULT_PORT);
     try {
-      host = InetAddress.getByName(settings.bind());
+      host = InetAddress.getByName(settings.hub().bind());
       int found;
       try {
         found = tryPort(host, wanted);
@@ -68,7 +68,7 @@ final class WebServer {
         "the console cannot listen on port "
             + wanted
             + " of "
-            + settings.bind()
+            + settings.hub().bind()
             + ": "
             + cause
             + "; choose another with --console-port, or give --no-console",
@@ -83,7 +83,7 @@ final class WebServer {
     properties.put(FELIX + ".jetty.acceptors", 1);
     properties.put(FELIX + ".jetty.selectors", 1);
     properties.put(FELIX + ".jetty.headerBufferSize", 64 << 10);
-    HubSettings.Tls tls = settings.tls();
+    HubSettings.Tls tls = settings.hub().tls();
     try {
       if (tls == null) {
         properties.put(FELIX + ".enable", true);
@@ -127,7 +127,7 @@ final class WebServer {
   String url() {
     String address =
         (host.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : host).getHostAddress();
-    return (settings.tls() == null ? "http://" : "https://")
+    return (settings.hub().tls() == null ? "http://" : "https://")
         + (address.contains(":") ? "[" + address + "]" : address)
         + ":"
         + port

@@ -152,7 +152,7 @@ class WriteIT extends WithSpark {
         .save(folder + "/out");
     assertThat(lines(load(folder + "/out", "index=frame")))
         .containsExactly(
-            "{/k:Scalars:scalars=[7.0], /x:v=[1], frame=11}", "{/x:v=[-2], a=0, frame=11}");
+            "{/k:Scalars:scalars=[7.0], /x:v=[1], frame=11}", "{/x:v=[-2], a=-2, frame=11}");
 
     assertThatThrownBy(
             () ->

@@ -11,14 +11,10 @@ import org.jspecify.annotations.Nullable;
  *     addresses
  * @param viewerOrigins the pages that may read from the hub besides those that Rerun allows, as
  *     patterns with {@code *}
- * @param tls null for plain text
+ * @param hub whose address and TLS it shares
  */
 public record ConsoleSettings(
-    String bind,
-    @Nullable Integer port,
-    List<String> hosts,
-    List<String> viewerOrigins,
-    HubSettings.@Nullable Tls tls) {
+    HubSettings hub, @Nullable Integer port, List<String> hosts, List<String> viewerOrigins) {
   public static final int DEFAULT_PORT = 9880;
 
   public ConsoleSettings {

@@ -25,6 +25,7 @@ public final class ArrowIpcWriter {
   }
 
   /** Writes a file, or else only its stream. */
+  @SuppressWarnings("ByteBufferBackingArray") // a frame begins its array
   public static void write(TableReader table, boolean asFile, OutputStream out) throws IOException {
     byte[] schema = schemaMessage(table.schema());
     out.write(ArrowIpcReader.FILE_MAGIC, 0, asFile ? ArrowIpcReader.FILE_MAGIC.length : 0);

@@ -21,6 +21,7 @@ public final class FlightWriter {
   }
 
   /** A batch, after its dictionaries. The messages are valid until the next call. */
+  @SuppressWarnings("ByteBufferBackingArray") // a frame begins its array
   public List<Envelope> batch(List<Column> columns, byte[] appMetadata) {
     ByteBuffer batch = framer.frame(columns);
     byte[] stream = batch.array();

@@ -37,6 +37,7 @@ final class Columns implements Serializable {
    * @param single whether the cells that were looked at have one instance each
    * @param mixed whether the files have it in different Arrow types
    */
+  @SuppressWarnings("ArrayRecordComponent") // never changed, and never compared as a record
   private record Seen(
       byte[] field, DataType type, String file, boolean isStatic, boolean single, boolean mixed)
       implements Serializable {}

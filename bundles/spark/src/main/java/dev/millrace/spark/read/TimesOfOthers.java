@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TimesOfOthers extends Narrowed {
   private final Set<EntityPath> read;
-  private final Map<ChunkHandle, Cover> covers = new IdentityHashMap<>();
+  private final IdentityHashMap<ChunkHandle, Cover> covers = new IdentityHashMap<>();
   private @Nullable NavigableMap<Long, Cover> byFirstTime;
 
   TimesOfOthers(ChunkSource source, Set<EntityPath> all, Set<EntityPath> read) {

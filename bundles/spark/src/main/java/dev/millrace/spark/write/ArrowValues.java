@@ -163,6 +163,6 @@ final class ArrowValues {
         Float.isNaN(value)
             ? 0x7e00
             : Float.isInfinite(value) ? 0x7c00 : ((exponent + 14) << 10) + (int) fraction;
-    return (Float.floatToRawIntBits(value) >>> 16 & 0x8000) | magnitude;
+    return ((Float.floatToRawIntBits(value) >>> 16) & 0x8000) | magnitude;
   }
 }

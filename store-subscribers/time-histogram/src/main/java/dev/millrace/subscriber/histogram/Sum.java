@@ -99,11 +99,11 @@ final class Sum {
   private void spread(TimeRange span, long count, int phase) {
     TimeRange part = common(span, range);
     double length = (double) part.max() - (double) part.min() + 1;
-    double offset = (phase * 0x9E3779B9 >>> 8) / (double) (1 << 24);
+    double offset = ((phase * 0x9E3779B9) >>> 8) / (double) (1 << 24);
     long rows =
         (long) ((double) count * length / ((double) span.max() - (double) span.min() + 1) + offset);
     long steps = Math.min(rows, (long) (2 * length / (double) view.width()) + 1);
-    long shift = steps == 0 ? 0 : Math.floorMod(phase * 0x85EBCA6B >>> 12, steps);
+    long shift = steps == 0 ? 0 : Math.floorMod((phase * 0x85EBCA6B) >>> 12, steps);
     for (long step = 0; step < steps; step++) {
       long time = part.min() + (long) (length * ((double) step + offset) / (double) steps);
       view.add(
