@@ -31,7 +31,7 @@ export function recordings(main, query, signal) {
   const asked = Object.fromEntries(["recording", "entity", "index", "from", "to"].map((key) => [key, query.get(key)]));
   const extra = { search: "", filter: "", limit: 100 };
   const open = new Set(["/"]);
-  let live, type, plots = new Map();
+  let live, type, typing, plots = new Map();
 
   function ask(changes) {
     Object.assign(asked, changes);
@@ -42,6 +42,11 @@ export function recordings(main, query, signal) {
     Object.assign(extra, changes);
     refresh();
   }
+  /** In a large recording, a reading for each key would only delay the one for the last. */
+  function typed() {
+    clearTimeout(typing);
+    typing = setTimeout(() => adjust({ search: search.value.trim(), limit: 100 }), 120);
+  }
   function zoom(from, to) {
     const text = (value, round) => (value == null ? null : type === "sequence" ? String(BigInt(round(value))) : `${value.toFixed(9)}s`);
     ask({ index: timeline.value, from: text(from, Math.floor), to: text(to, Math.ceil) });
@@ -50,7 +55,7 @@ export function recordings(main, query, signal) {
   const picker = h("select", { ariaLabel: "Recording", id: "recording", onchange: () => ask({ recording: picker.value, entity: null, from: null, to: null }) });
   const filter = h("input", { type: "search", placeholder: "Filter recordings", ariaLabel: "Filter recordings", hidden: true, oninput: () => adjust({ filter: filter.value }) });
   const timeline = h("select", { ariaLabel: "Timeline", onchange: () => ask({ index: timeline.value, from: null, to: null }) });
-  const search = h("input", { type: "search", id: "search", placeholder: "Search entities", ariaLabel: "Search entities", oninput: () => adjust({ search: search.value.trim(), limit: 100 }) });
+  const search = h("input", { type: "search", id: "search", placeholder: "Search entities", ariaLabel: "Search entities", oninput: typed });
   const download = h("a.button", { id: "download", download: "" }, "Download .rrd");
   const whole = h("button", { id: "whole", onclick: () => zoom() }, "Show all");
   const [facts, title, readout, hint] = [h("span.quiet", { id: "facts" }), h("span.name"), h("span.readout"), h("span.quiet")];

@@ -23,7 +23,7 @@ final class Browser implements AutoCloseable {
   final ChromeDriver driver;
 
   /** Skips the test if there is none, unless the property {@code browser.required} is true. */
-  Browser() {
+  Browser(String... flags) {
     Optional<File> chromium = onPath("chromium", "chromium-browser", "google-chrome");
     Optional<File> chromedriver = onPath("chromedriver");
     String missing = "the console's tests need chromium and chromedriver on the PATH";
@@ -45,9 +45,8 @@ final class Browser implements AutoCloseable {
                 "--disable-component-update",
                 "--disable-sync",
                 "--disable-features=BackForwardCache",
-                "--use-angle=swiftshader",
-                "--enable-unsafe-swiftshader",
                 "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+    options.addArguments(flags);
     if (System.getProperty("user.name").equals("root")) {
       options.addArguments("--no-sandbox");
     }

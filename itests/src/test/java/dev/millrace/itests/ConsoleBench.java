@@ -20,13 +20,13 @@ import org.openqa.selenium.By;
 public final class ConsoleBench {
   private static final int ENTITIES = 100_000;
   private static final int POINTS = 10_000_000;
-  private static final int ROUNDS = 9;
+  private static final int ROUNDS = 11;
 
   private ConsoleBench() {}
 
   public static void main(String[] arguments) throws Exception {
     Path scratch = Files.createTempDirectory("millrace-bench");
-    try (Browser browser = new Browser()) {
+    try (Browser browser = new Browser("--disable-gpu")) {
       try (HubProcess hub = new HubProcess(scratch.resolve("large"))) {
         fill(hub);
         respond(hub, browser);
@@ -120,6 +120,7 @@ public final class ConsoleBench {
   /** The browser shares the machine with the hub, and its own work counts. */
   private static void cost(Encoded scalars, Path scratch, Browser browser) throws Exception {
     Map<String, List<Double>> rates = new TreeMap<>();
+    Map<String, List<Double>> costs = new TreeMap<>();
     try (HubProcess hub = new HubProcess(scratch.resolve("with"));
         HubProcess headless = new HubProcess(scratch.resolve("without"), "--no-console")) {
       List<String> cases =
@@ -133,12 +134,15 @@ public final class ConsoleBench {
           browser.open(open ? hub.console() + "#" + name : "about:blank");
           Thread.sleep(1000);
           scalars.rename(i);
+          double before = target.cpuSeconds();
           double rate = scalars.sendTo(target.port);
+          double cost = target.cpuSeconds() - before;
           for (StoreStatus store : target.client().stores()) {
             target.client().drop(store.applicationId() + "/" + store.recordingId(), target.token());
           }
           if (round >= 0) {
             rates.computeIfAbsent(name, unused -> new ArrayList<>()).add(rate);
+            costs.computeIfAbsent(name, unused -> new ArrayList<>()).add(cost);
           }
         }
       }
@@ -146,13 +150,16 @@ public final class ConsoleBench {
     rates.forEach(
         (name, all) ->
             System.out.printf(
-                "%s: %,.0f messages a second; against closed in the same round, median %.3f%n",
-                name,
-                median(all),
-                median(
-                    IntStream.range(0, ROUNDS)
-                        .mapToObj(i -> all.get(i) / rates.get("closed").get(i))
-                        .toList())));
+                "%s: %,.0f messages a second; against closed, rate %.3f and the hub's processor time %.3f%n",
+                name, median(all), againstClosed(rates, name), againstClosed(costs, name)));
+  }
+
+  /** The median of the ratios within a round. */
+  private static double againstClosed(Map<String, List<Double>> figures, String name) {
+    return median(
+        IntStream.range(0, ROUNDS)
+            .mapToObj(i -> figures.get(name).get(i) / figures.get("closed").get(i))
+            .toList());
   }
 
   private static double median(List<Double> values) {

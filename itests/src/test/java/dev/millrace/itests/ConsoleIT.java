@@ -32,7 +32,7 @@ class ConsoleIT {
 
   @BeforeAll
   static void start() {
-    browser = new Browser();
+    browser = new Browser("--use-angle=swiftshader", "--enable-unsafe-swiftshader");
   }
 
   @AfterAll

@@ -62,7 +62,7 @@ public final class HubBench {
       for (int round = 0; round < ROUNDS; round++) {
         scalars.rename(round);
         ours[round] = scalars.sendTo(hub.port);
-        Thread.sleep(1000);
+        hub.awaitQuiet();
         theirs[round] = scalars.sendTo(server.port);
       }
       IngestStats stats = hub.client().status().ingest();

@@ -150,6 +150,20 @@ final class HubProcess implements AutoCloseable {
     return line.find() ? Long.parseLong(line.group(1)) : -1;
   }
 
+  double cpuSeconds() {
+    return (double) process.info().totalCpuDuration().orElseThrow().toMillis() / 1000;
+  }
+
+  /** Waits for its compiler and its journal, which would slow what is measured next. */
+  void awaitQuiet() throws Exception {
+    Await.until(
+        () -> {
+          double before = cpuSeconds();
+          Thread.sleep(500);
+          return cpuSeconds() - before < 0.05;
+        });
+  }
+
   /** Sends SIGTERM, and returns the exit code. */
   int stop() throws InterruptedException {
     process.toHandle().destroy();
