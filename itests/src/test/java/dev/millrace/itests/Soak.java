@@ -68,6 +68,7 @@ public final class Soak {
     long seconds = 60 * Long.parseLong(arguments.length > 0 ? arguments[0] : "30");
     Path scratch = Files.createTempDirectory("millrace-soak");
     Path plugins = Files.createDirectory(scratch.resolve("plugins"));
+    Files.writeString(plugins.resolve("example-alarm.cfg"), "threshold = 1\n");
     try (HubProcess hub =
             new HubProcess(
                 scratch.resolve("data"), "--memory-limit", "256MB", "--plugins", plugins);
