@@ -12,7 +12,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Latest-at and range queries, as Rerun answers them. */
+/**
+ * Latest-at and range queries, as Rerun answers them. Any thread may ask, and may keep the answers.
+ */
 public final class Queries {
   private Queries() {}
 

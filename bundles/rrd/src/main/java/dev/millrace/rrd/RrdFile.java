@@ -35,7 +35,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** A file seen through its footer: its stores can be queried and exported without loading it. */
+/**
+ * A file seen through its footer: its stores can be queried and exported without loading it. Any
+ * number of threads may read those stores.
+ */
 public final class RrdFile {
   private final ByteSource bytes;
   private final ChunkLoader file;

@@ -9,7 +9,8 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * Sees every commit in order, before its sources hear that it is done. Commits wait while it is
- * called, so it must neither wait nor throw. Plug-ins use a {@code StoreSubscriber} instead.
+ * called, so it must neither wait nor throw. Plug-ins use a {@code StoreSubscriber} instead. It is
+ * called in order of commit, on whichever thread publishes.
  */
 @ConsumerType
 public interface CommitHook {

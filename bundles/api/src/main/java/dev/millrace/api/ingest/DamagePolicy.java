@@ -4,7 +4,7 @@ import dev.millrace.api.store.InputException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What a session does about a damaged message. */
+/** What a session does about a damaged message. It is immutable. */
 public final class DamagePolicy {
   /** Store nothing after it, and fail. */
   public static final DamagePolicy STOP = new DamagePolicy(null);

@@ -2,7 +2,10 @@ package dev.millrace.api.ingest;
 
 import org.osgi.annotation.versioning.ProviderType;
 
-/** The service that tells how ingestion is going. Reading it never holds ingestion up. */
+/**
+ * The service that tells how ingestion is going. Reading it never holds ingestion up. Any thread
+ * may ask.
+ */
 @ProviderType
 public interface IngestMetrics {
   /** Over all sessions so far. */

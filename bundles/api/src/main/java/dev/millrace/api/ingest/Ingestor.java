@@ -7,7 +7,10 @@ import dev.millrace.api.store.StoreId;
 import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** The service that takes messages into the store. Any number of sources may use it at once. */
+/**
+ * The service that takes messages into the store. Any number of sources may use it at once. Any
+ * thread may call it, and each source has a session of its own.
+ */
 @ProviderType
 public interface Ingestor {
   String CONFIGURATION = "millrace.ingest";

@@ -6,7 +6,10 @@ import dev.millrace.chunk.TimeRange;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** What is known of a chunk without loading it. */
+/**
+ * What is known of a chunk without loading it. Any thread may use it, for as long as its source is
+ * open.
+ */
 @ProviderType
 public interface ChunkHandle {
   /**

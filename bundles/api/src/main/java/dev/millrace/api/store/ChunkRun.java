@@ -10,7 +10,10 @@ import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.arrow.Column;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of one chunk within a range of time, for sources that keep no index of it. */
+/**
+ * The rows of one chunk within a range of time, for sources that keep no index of it. For one
+ * thread.
+ */
 public final class ChunkRun implements RowRun {
   private final ChunkHandle handle;
   private final String timeline;

@@ -3,7 +3,7 @@ package dev.millrace.api.store;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** The service that holds recordings and blueprints in memory. */
+/** The service that holds recordings and blueprints in memory. Any thread may call it. */
 @ProviderType
 public interface ChunkStore {
   /** The latest commit. It takes no lock and copies nothing. */

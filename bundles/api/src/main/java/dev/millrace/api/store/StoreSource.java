@@ -7,7 +7,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What wrote a store, as Rerun's protocol gives it: a kind, and details that depend on the kind.
+ * What wrote a store, as Rerun's protocol gives it: a kind, and details that depend on the kind. It
+ * is immutable.
  */
 public final class StoreSource {
   private static final List<String> NAMES =

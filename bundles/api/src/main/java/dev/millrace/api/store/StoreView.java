@@ -2,7 +2,10 @@ package dev.millrace.api.store;
 
 import org.osgi.annotation.versioning.ProviderType;
 
-/** One recording or blueprint in a {@link Snapshot}. */
+/**
+ * One recording or blueprint in a {@link Snapshot}. Like that, it never changes, and any thread may
+ * keep it.
+ */
 @ProviderType
 public interface StoreView extends ChunkSource {
   /** The heap that its data and indexes take. */

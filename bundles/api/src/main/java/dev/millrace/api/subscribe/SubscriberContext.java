@@ -3,7 +3,10 @@ package dev.millrace.api.subscribe;
 import dev.millrace.api.store.Snapshot;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** What a {@link StoreSubscriber} can ask of its host. */
+/**
+ * What a {@link StoreSubscriber} can ask of its host. Call it within the subscriber's own calls, on
+ * their thread.
+ */
 @ProviderType
 public interface SubscriberContext {
   /**

@@ -4,7 +4,10 @@ import java.util.List;
 import java.util.Map;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** The service that serves all {@link StoreSubscriber}s, and tells how they are doing. */
+/**
+ * The service that serves all {@link StoreSubscriber}s, and tells how they are doing. Any thread
+ * may call it.
+ */
 @ProviderType
 public interface Subscriptions {
   /** By name. */

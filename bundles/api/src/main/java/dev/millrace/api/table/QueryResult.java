@@ -3,7 +3,7 @@ package dev.millrace.api.table;
 import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** The rows that answer a query. */
+/** The rows that answer a query. For one thread. */
 @ProviderType
 public interface QueryResult extends TableReader {
   /**
