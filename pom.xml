@@ -66,6 +66,7 @@
     <netty.version>4.2.21.Final</netty.version>
     <pax-exam.version>4.14.0</pax-exam.version>
     <picocli.version>4.7.7</picocli.version>
+    <skipTests>false</skipTests>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
@@ -262,6 +263,7 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration><skipITs>${skipTests}</skipITs></configuration>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>

@@ -69,6 +69,22 @@ class ConsoleHttpIT {
   }
 
   @Test
+  void theCommandsGiveTheSameFiguresInSeconds() {
+    assertThat(Run.millrace("stats", hub.url, "--json").ok())
+        .contains(
+            "\"rows\":5001,",
+            "\"stalled_seconds\":",
+            "\"latency_p99_seconds\":",
+            "\"viewer_skipped_rows\":0")
+        .doesNotContain("nanos");
+    assertThat(Run.millrace("list", hub.url, "--json").ok())
+        .contains("\"rows\":5001,", "\"timelines\":[{\"name\":\"frame\",\"type\":\"sequence\"}]");
+    assertThat(Run.millrace("drop", hub.url).failure(2)).contains("give RECORDING after the URL");
+    assertThat(Run.millrace("query", hub.url, "--table", "parts", "--index", "n").failure(2))
+        .contains("no options of a query");
+  }
+
+  @Test
   void aDownloadHasEveryCell() throws Exception {
     byte[] file =
         http.send(

@@ -81,7 +81,8 @@ class HubIT {
           .contains("101 messages stored and synced");
       assertThat(Run.millrace("list", hub.url, "--json").ok())
           .contains(
-              "\"recording_id\":\"one\",\"entities\":3,\"memory_rows\":100",
+              "\"recording_id\":\"one\",\"entities\":3,",
+              "\"rows\":100",
               "\"disk_rows\":100",
               "../../two");
       assertThat(Run.millrace("stats", hub.url).ok())

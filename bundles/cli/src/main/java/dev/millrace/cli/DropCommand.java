@@ -4,6 +4,7 @@ import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.Hubs;
 import java.io.IOException;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -11,15 +12,19 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "drop",
-    description = "Delete a recording from a hub's memory and from its journal.",
+    description = "Delete a recording, or a table, from a hub's memory and from its journal.",
     sortOptions = false,
     footer = {"%nExamples:", "  millrace drop " + Hubs.DEFAULT_URL + " my_robot/run-17"})
 final class DropCommand implements Subcommand {
-  @Parameters(index = "0", paramLabel = "URL", description = HubAccess.URL_DESCRIPTION)
-  String url = "";
-
-  @Parameters(index = "1", paramLabel = "RECORDING", description = "Its id, or APPLICATION/ID.")
-  String recording = "";
+  @Parameters(
+      arity = "1..2",
+      paramLabel = "[URL] RECORDING",
+      hideParamSyntax = true,
+      description =
+          "The hub's URL, by default "
+              + Hubs.DEFAULT_URL
+              + ", and the recording's id or APPLICATION/ID.")
+  List<String> words = List.of();
 
   @Option(names = "--table", description = "Delete the table of that name instead.")
   boolean table;
@@ -29,7 +34,8 @@ final class DropCommand implements Subcommand {
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
-    try (HubClient hub = access.connect(url, services)) {
+    String recording = words.get(words.size() - 1);
+    try (HubClient hub = access.connect(HubAccess.urlBefore(words, "RECORDING"), services)) {
       if (table) {
         hub.dropTable(recording, token.read(hub));
       }

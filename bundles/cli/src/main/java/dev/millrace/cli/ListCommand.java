@@ -8,7 +8,6 @@ import dev.millrace.internal.hub.Hubs;
 import dev.millrace.internal.hub.StoreStatus;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.StringJoiner;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,7 +37,7 @@ final class ListCommand implements Subcommand {
     try (HubClient hub = access.connect(url, services)) {
       List<StoreStatus> stores = hub.stores();
       if (asJson) {
-        terminal.println(hub.toJson(Map.of("stores", stores)));
+        terminal.println(hub.toJson(stores));
         return 0;
       }
       Table table =

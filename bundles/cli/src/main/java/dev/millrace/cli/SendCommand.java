@@ -40,6 +40,10 @@ final class SendCommand implements Subcommand {
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     tables.time(timing);
     plugins.startIfGiven(services, terminal);
+    if (inputs.files.stream()
+        .anyMatch(file -> HubAccess.isUrl(file.toString()) && !Files.exists(file))) {
+      throw new HubException("the hub goes after --to, as in `millrace send FILE --to URL`", true);
+    }
     Inputs.totalBytes(inputs.files);
     boolean refused = false;
     try (HubClient hub = access.connect(url, services)) {

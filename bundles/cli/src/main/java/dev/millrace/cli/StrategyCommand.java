@@ -4,6 +4,7 @@ import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.Hubs;
 import java.io.IOException;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -14,21 +15,23 @@ import picocli.CommandLine.Parameters;
     sortOptions = false,
     footer = {"%nExamples:", "  millrace strategy " + Hubs.DEFAULT_URL + " single"})
 final class StrategyCommand implements Subcommand {
-  @Parameters(index = "0", paramLabel = "URL", description = HubAccess.URL_DESCRIPTION)
-  String url = "";
-
   @Parameters(
-      index = "1",
-      paramLabel = "NAME",
-      description = "One that `millrace plugins URL` lists.")
-  String name = "";
+      arity = "1..2",
+      paramLabel = "[URL] NAME",
+      hideParamSyntax = true,
+      description =
+          "The hub's URL, by default "
+              + Hubs.DEFAULT_URL
+              + ", and a strategy that `millrace plugins URL` lists.")
+  List<String> words = List.of();
 
   @Mixin TokenOption token = new TokenOption();
   @Mixin HubAccess access = new HubAccess();
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
-    try (HubClient hub = access.connect(url, services)) {
+    String name = words.get(words.size() - 1);
+    try (HubClient hub = access.connect(HubAccess.urlBefore(words, "NAME"), services)) {
       hub.setStrategy(name, token.read(hub));
     }
     terminal.println("The strategy is now " + name + ".");

@@ -19,15 +19,21 @@ import picocli.CommandLine.Mixin;
 @Command(
     name = "verify",
     description = "Check every message and footer. Exits 1 on damage or truncation.",
+    sortOptions = false,
     footer = {"%nExamples:", "  millrace verify drive.rrd", "  millrace verify runs/*.rrd"})
 final class VerifyCommand implements Subcommand {
   /** After so many in one file, problems are only counted. */
   private static final int MAX_REPORTED = 20;
 
   @Mixin Inputs inputs = new Inputs();
+  @Mixin TableOptions.Timing timing = new TableOptions.Timing();
+  @Mixin TableOptions tables = new TableOptions();
+  @Mixin PluginOption plugins = new PluginOption();
 
   @Override
-  public int run(Services services, Terminal terminal) {
+  public int run(Services services, Terminal terminal) throws InterruptedException {
+    tables.time(timing);
+    plugins.startIfGiven(services, terminal);
     try {
       return verifyAll(services, terminal);
     } catch (IOException e) {
@@ -55,13 +61,12 @@ final class VerifyCommand implements Subcommand {
     return sound ? 0 : MainCommand.BAD_DATA;
   }
 
-  private static boolean verifyFile(Path file, Services services, Terminal terminal)
-      throws IOException {
+  private boolean verifyFile(Path file, Services services, Terminal terminal) throws IOException {
     try (Input input = new Input(file, services)) {
       if (!input.isTable()) {
         return verify(input.bytes(), true, terminal);
       }
-      input.table(new TableOptions(), null, terminal).forEach(message -> {});
+      input.table(tables, null, terminal).forEach(message -> {});
       terminal.println(input.bytes().name() + ": ok; a table");
       return true;
     }

@@ -90,7 +90,7 @@ final class Catalog {
     StateTable.Builder rows =
         StateTable.builder()
             .text("kind", "name", "application_id", "recording_id")
-            .integers("entities", "rows", "bytes", "disk_rows")
+            .integers("entities", "rows", "store_bytes", "disk_rows")
             .columns(DataType.listOf(DataType.of(TypeKind.UTF8)), "timelines");
     for (StoreStatus store : Administration.stores(hub)) {
       StoreId id =

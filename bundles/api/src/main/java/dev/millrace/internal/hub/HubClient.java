@@ -73,7 +73,7 @@ public interface HubClient extends AutoCloseable {
   /** Deletes a recording, from the disk too, and returns its full name. */
   String drop(String recording, String token) throws InterruptedException;
 
-  /** One of the answers above as JSON, with its fields in snake case. */
+  /** A status, or a list of stores, as the JSON that the commands print. */
   String toJson(Object answer);
 
   @Override

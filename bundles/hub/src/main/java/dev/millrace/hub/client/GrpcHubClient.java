@@ -1,7 +1,5 @@
 package dev.millrace.hub.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.MessageBatch;
@@ -216,7 +214,7 @@ public final class GrpcHubClient implements HubClient {
 
   @Override
   public String toJson(Object answer) {
-    return new String(JsonCodec.write(answer), UTF_8);
+    return PublicJson.of(answer);
   }
 
   @Override

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.chunk.error.MalformedDataException;
 import java.io.IOException;
 
@@ -21,6 +22,10 @@ public final class JsonCodec {
           .build();
 
   private JsonCodec() {}
+
+  public static ObjectNode tree(Object record) {
+    return MAPPER.valueToTree(record);
+  }
 
   public static byte[] write(Object value) {
     try {
