@@ -6,11 +6,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.osgi.framework.BundleActivator;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.FrameworkUtil;
 
 /**
  * The archive, unpacked outside the checkout under a path with spaces, read-only, with a Java that
@@ -83,14 +88,48 @@ class DistributionIT {
     assertThat(run(withConf("nope"), "plugins").failure(70)).contains("'nope' is no directory");
   }
 
+  /** Stands in for the commands, and fails in a way that nothing expects. */
+  public static final class Defective implements BundleActivator, ToIntFunction<String[]> {
+    @Override
+    public void start(BundleContext context) {
+      context.registerService(
+          ToIntFunction.class.getName(),
+          this,
+          FrameworkUtil.asDictionary(Map.of("millrace.main", "true")));
+    }
+
+    @Override
+    public int applyAsInt(String[] arguments) {
+      throw new IllegalStateException("a slip");
+    }
+
+    @Override
+    public void stop(BundleContext context) {}
+  }
+
   @Test
-  void optionsAreCompleted() {
-    assertThat(
-            Run.shell(
-                    "source \"$1\"; COMP_LINE='millrace query --fill'; COMP_WORDS=($COMP_LINE); COMP_CWORD=2; _complete_millrace; echo \"${COMPREPLY[@]}\"",
-                    home.resolve("completion/millrace.bash"))
-                .ok())
-        .isEqualTo("--fill-latest-at\n");
+  void aDefectEndsTheProcess() throws IOException {
+    Path conf = Files.createDirectory(folder.resolve("defective"));
+    PluginsIT.writeBundle(
+        conf.resolve("main.jar"), Defective.class, Map.of("Import-Package", "org.osgi.framework"));
+    Files.writeString(conf.resolve("bundles.txt"), "main.jar\n");
+    Run run = run(withConf(conf), "plugins");
+    assertThat(run.code()).isEqualTo(70);
+    assertThat(run.err()).contains("this is a defect", "a slip");
+  }
+
+  @Test
+  void optionsAndTheirValuesAreCompleted() {
+    assertThat(complete("millrace query --fill")).isEqualTo("--fill-latest-at\n");
+    assertThat(complete("millrace serve --when-full dr")).isEqualTo("drop-oldest\n");
+  }
+
+  private static String complete(String line) {
+    return Run.shell(
+            "source \"$1\"; COMP_LINE=$2; COMP_WORDS=($2); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _complete_millrace; echo \"${COMPREPLY[@]}\"",
+            home.resolve("completion/millrace.bash"),
+            line)
+        .ok();
   }
 
   @Test

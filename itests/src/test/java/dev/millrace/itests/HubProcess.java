@@ -100,7 +100,7 @@ final class HubProcess implements AutoCloseable {
     return consoleLink().replaceFirst("#.*", "");
   }
 
-  HubClient client() {
+  synchronized HubClient client() {
     client = client != null ? client : new GrpcHubClient(url, null);
     return client;
   }

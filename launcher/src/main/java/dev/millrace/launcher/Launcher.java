@@ -43,6 +43,11 @@ public final class Launcher {
       System.err.println(
           "error: Millrace cannot start: " + (e instanceof BundleException ? e.getMessage() : e));
       code = INTERNAL_ERROR;
+    } catch (RuntimeException | Error e) {
+      // Left uncaught, it would end this thread alone, and Felix's would keep the process alive.
+      System.err.println("error: this is a defect in Millrace or in a plug-in:");
+      e.printStackTrace();
+      code = INTERNAL_ERROR;
     }
     System.exit(code);
   }

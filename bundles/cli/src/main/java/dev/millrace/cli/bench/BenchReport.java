@@ -121,6 +121,10 @@ public final class BenchReport {
     return change == null ? "" : (change > -0.5 ? "+" : "") + Units.decimal(change, 0) + "%";
   }
 
+  private static @Nullable Double seconds(@Nullable Double millis) {
+    return millis == null ? null : millis / 1000;
+  }
+
   public void writeFields(JsonGenerator json) throws IOException {
     json.writeNumberField("cores", Runtime.getRuntime().availableProcessors());
     json.writeStringField("java", Runtime.version().toString());
@@ -153,15 +157,15 @@ public final class BenchReport {
     figures.put("messages_per_second", (double) result.stats.messages() / result.seconds());
     figures.put("rows_per_second", (double) result.stats.rows() / result.seconds());
     figures.put("megabytes_per_second", (double) result.workload.bytes() / 1e6 / result.seconds());
-    figures.put("latency_p50_seconds", result.latencyMillis(50) / 1000);
-    figures.put("latency_p99_seconds", result.latencyMillis(99) / 1000);
+    figures.put("latency_p50_seconds", seconds(result.latencyMillis(50)));
+    figures.put("latency_p99_seconds", seconds(result.latencyMillis(99)));
     figures.put("stalled_seconds", result.median(Result.Run::stalledSeconds));
     figures.put("store_bytes", result.storeBytes);
     figures.put("peak_heap_bytes", (long) result.median(Result.Run::peakHeapBytes));
     figures.put("frames", result.frameMillis.size());
-    figures.put("frame_p50_seconds", result.frameMillis(50) / 1000);
-    figures.put("frame_p99_seconds", result.frameMillis(99) / 1000);
-    figures.put("frame_max_seconds", result.frameMillis(100) / 1000);
+    figures.put("frame_p50_seconds", seconds(result.frameMillis(50)));
+    figures.put("frame_p99_seconds", seconds(result.frameMillis(99)));
+    figures.put("frame_max_seconds", seconds(result.frameMillis(100)));
     figures.put("subscriber_cost_percent", result.overheadPercent());
     figures.put("subscriber_busy_seconds", result.median(Result.Run::subscriberSeconds));
     figures.put("resyncs", result.resyncs);

@@ -1,6 +1,5 @@
 package dev.millrace.spark.read;
 
-
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.InputException;
