@@ -47,12 +47,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <version>1.7.36</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>dev.millrace</groupId>
       <artifactId>millrace-example-alarm</artifactId>
       <version>${project.version}</version>
@@ -105,8 +99,13 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>-XX:+UseSerialGC -XX:MarkSweepDeadRatio=0 --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
+          <argLine>-XX:+UseSerialGC -XX:MarkSweepDeadRatio=0 -XX:TieredStopAtLevel=1 --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
+          <!-- These tests often wait for a process, so two classes run at once. -->
+          <forkCount>2</forkCount>
           <reuseForks>false</reuseForks>
+          <systemPropertyVariables>
+            <org.ops4j.pax.logging.DefaultServiceLog.level>WARN</org.ops4j.pax.logging.DefaultServiceLog.level>
+          </systemPropertyVariables>
         </configuration>
         <executions>
           <execution>
