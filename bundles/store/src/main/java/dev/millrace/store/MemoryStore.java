@@ -113,13 +113,13 @@ public final class MemoryStore implements ChunkStore {
     Arrays.setAll(partitions, unused -> new Partition(schemas));
   }
 
-  StoreState newState(StoreId id, long commit) {
-    StoreState state = StoreState.empty(id, nextRank++, partitions.length, commit);
+  StoreDraft newStore(StoreId id, long commit) {
+    StoreDraft draft = StoreDraft.first(id, nextRank++, partitions.length, commit);
     for (Message known : evicted.getOrDefault(id, List.of())) {
-      state = state.after(known, commit);
+      draft.take(known, commit);
     }
     forget(id);
-    return state;
+    return draft;
   }
 
   void remember(StoreState state) {

@@ -11,25 +11,14 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the next root from what a transaction's partitions have made. */
 final class Publication {
-  private static final class Update {
-    StoreState state;
-    final Shard[] shards;
-
-    Update(StoreState state) {
-      this.state = state;
-      this.shards = state.shards().toArray(new Shard[0]);
-    }
-  }
-
   private final MemoryStore store;
   private final long commit;
   private final Root before;
-  private final Map<StoreId, Update> updates = new HashMap<>();
+  private final Map<StoreId, StoreDraft> drafts = new HashMap<>();
   private final List<StoreEvent> events = new ArrayList<>();
   private Root root;
   private long rows;
@@ -52,17 +41,16 @@ final class Publication {
   void take(Message step) {
     StoreId id = step.store();
     if (step instanceof Message.DropStore) {
-      updates.remove(id);
+      drafts.remove(id);
       root = root.with(id, null);
       store.forget(id);
     } else {
-      Update update = updates.get(id);
-      if (update == null) {
-        StoreState state = root.states().get(id);
-        update = new Update(state != null ? state : store.newState(id, commit));
-        updates.put(id, update);
+      StoreDraft draft = draft(id);
+      if (draft == null) {
+        draft = store.newStore(id, commit);
+        drafts.put(id, draft);
       }
-      update.state = update.state.after(step, commit);
+      draft.take(step, commit);
     }
   }
 
@@ -74,48 +62,40 @@ final class Publication {
     eventBytes += tally.eventBytes;
     freedBytes += tally.freedBytes;
     for (ShardWriter.Result result : results) {
-      Update update = requireNonNull(update(result.store()));
-      update.shards[partition] = result.shard();
-      if (!result.lost().isNone()) {
-        update.state = update.state.losing(result.lost());
-      }
+      requireNonNull(draft(result.store())).take(partition, result);
     }
   }
 
-  private @Nullable Update update(StoreId id) {
-    Update update = updates.get(id);
-    StoreState state = update == null ? root.states().get(id) : null;
+  private @Nullable StoreDraft draft(StoreId id) {
+    StoreDraft draft = drafts.get(id);
+    StoreState state = draft == null ? root.states().get(id) : null;
     if (state != null) {
-      update = new Update(state);
-      updates.put(id, update);
+      draft = new StoreDraft(state);
+      drafts.put(id, draft);
     }
-    return update;
+    return draft;
   }
 
   /** Removes a store, if it has no entity left and was not written after a commit. */
   boolean evict(StoreId id, long idleSince) {
-    Update update = update(id);
-    if (update == null
-        || update.state.lastCommit() > idleSince
-        || Stream.of(update.shards).anyMatch(shard -> shard.bytes() > 0)) {
+    StoreDraft draft = draft(id);
+    if (draft == null || !draft.isEmptySince(idleSince)) {
       return false;
     }
-    updates.remove(id);
+    drafts.remove(id);
     root = root.with(id, null);
-    store.remember(update.state);
+    store.remember(draft.finish(commit, 0));
     return true;
   }
 
   CommitReport finish() {
     long grown = before.totals().grownBytes();
-    for (Update update : updates.values()) {
-      StoreState old = root.states().get(update.state.id());
-      update.state = update.state.with(List.of(update.shards));
-      grown += Math.max(0, update.state.heapBytes() - (old == null ? 0 : old.heapBytes()));
+    for (StoreDraft draft : drafts.values()) {
+      grown += draft.grownBytes();
     }
-    for (Update update : updates.values()) {
-      StoreState state = update.state;
-      root = root.with(state.id(), state.lastCommit() == commit ? state.seenAt(grown) : state);
+    for (StoreDraft draft : drafts.values()) {
+      StoreState state = draft.finish(commit, grown);
+      root = root.with(state.id(), state);
     }
     Root.Totals totals = before.totals();
     store.publish(
