@@ -41,6 +41,13 @@ class CommandsIT {
   }
 
   @Test
+  void statsCountsEntitiesUnderTheSameKeyAsIngest() {
+    assertThat(Run.millrace("stats", CLEARS, "--json").ok())
+        .contains("\"entities\":4,\"per_entity\":[{\"path\":", "{\"path\":\"/tree/leaf\",")
+        .doesNotContain("\"entities\":[");
+  }
+
+  @Test
   void queryFollowsClears() {
     assertThat(
             Run.millrace(

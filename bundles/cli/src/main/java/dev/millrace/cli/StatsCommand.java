@@ -152,9 +152,10 @@ final class StatsCommand implements Subcommand {
     json.writeNumberField("rows", stats.rows());
     json.writeNumberField(
         "store_bytes", stats.store instanceof StoreView inMemory ? inMemory.bytes() : 0);
+    json.writeNumberField("entities", stats.entities.size());
     Json.objects(
         json,
-        "entities",
+        "per_entity",
         stats.entities,
         (entity, counts) -> {
           json.writeStringField("path", entity.toString());
