@@ -121,7 +121,7 @@ public final class Launcher {
           throw new BundleException(
               list
                   + " names '"
-                  + name
+                  + name.replaceAll("\\p{Cc}", "?")
                   + "', which is neither beside it nor in "
                   + home.resolve("bundles"));
         }
