@@ -63,7 +63,9 @@ class SdkIT {
                   recording.log("series/" + frame % 7, Scalars.of((double) frame));
                 }
                 return frame;
-              });
+              },
+              // The common pool may have one thread, which waiting for a process needs too.
+              task -> new Thread(task).start());
       Await.until(() -> recording.status().get(0).problem() != null);
       assertThat(recording.status().get(0).state()).isEqualTo(SinkStatus.State.CONNECTING);
       assertThat(recording.status().get(0).problem()).contains("no hub is listening");
