@@ -313,18 +313,16 @@ class ShippedSubscribersTest extends Subscribed {
       Await.until(
           () -> collector.stats().collectedRows() > 0 && collector.stats().subscriberBytes() > 0);
     }
+    // A collector that is closed still finishes the step that it has begun.
     Await.until(
-        () -> {
-          settle();
-          return rows("tree", Map.of())
-              .get(0)
-              .get(2)
-              .equals(
-                  Recordings.chunks(store.snapshot().store(Recordings.STORE))
-                      .mapToLong(Chunk::rowCount)
-                      .sum());
-        });
-    checkZoom(store.snapshot().store(Recordings.STORE), new TimeRange(0, 150_000), 30);
+        () ->
+            Thread.getAllStackTraces().keySet().stream()
+                .noneMatch(thread -> thread.getName().equals("millrace-collector")));
+    settle();
+    StoreView view = store.snapshot().store(Recordings.STORE);
+    assertThat(rows("tree", Map.of()).get(0).get(2))
+        .isEqualTo(Recordings.chunks(view).mapToLong(Chunk::rowCount).sum());
+    checkZoom(view, new TimeRange(0, 150_000), 30);
   }
 
   @Test
