@@ -128,7 +128,7 @@
 
   <profiles>
     <profile>
-      <!-- Spark's Hadoop, 3.4.2, calls Subject.getSubject, which these refuse. -->
+      <!-- Spark's Hadoop, 3.4.2, calls Subject.getSubject, which Java refuses from 23 on. -->
       <id>newer-java</id>
       <activation><jdk>[23,)</jdk></activation>
       <dependencyManagement>
