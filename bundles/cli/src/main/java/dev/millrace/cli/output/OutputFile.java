@@ -79,6 +79,10 @@ public final class OutputFile implements AutoCloseable {
         channel.force(true);
         channel.close();
         Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
+        // The new name outlasts a power cut only once the directory is synced too.
+        try (FileChannel directory = FileChannel.open(target.toAbsolutePath().resolveSibling(""))) {
+          directory.force(true);
+        }
       }
       return result;
     } catch (IOException e) {
