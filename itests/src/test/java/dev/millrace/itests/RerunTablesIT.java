@@ -36,6 +36,15 @@ class RerunTablesIT {
   }
 
   @Test
+  void pyarrowAndPandasReadBackEveryTypeThatIsWritten() throws Exception {
+    try (HubProcess hub =
+        new HubProcess(folder.resolve("data"), "--no-console", "--memory-limit", "512MB")) {
+      assertThat(Run.of(PYTHON, "rerun/written_types.py", Run.MILLRACE, folder, hub.port).ok())
+          .isEqualTo("ok\n");
+    }
+  }
+
+  @Test
   void pyarrowIsAFullClientAndAllOutlastsAKill() throws Exception {
     Object[] options = {"--memory-limit", "128MB", "--subscribers", "scalar-stats"};
     try (HubProcess hub = new HubProcess(folder, options)) {

@@ -41,7 +41,7 @@ enum ResultFormat {
   /** Returns the number of rows. */
   long write(TableReader rows, OutputStream out, Csv csv, Services services) throws IOException {
     if (isBinary()) {
-      Counted counted = new Counted(rows);
+      Counted counted = new Counted(PlainTable.of(rows));
       new Converters(services).named(name().toLowerCase(Locale.ROOT)).write(counted, out);
       out.flush();
       return counted.rows;

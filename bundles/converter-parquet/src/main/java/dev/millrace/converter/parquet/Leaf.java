@@ -26,26 +26,53 @@ final class Leaf extends PrimitiveConverter {
   private final String name;
   private final Consumer<Object> output;
 
+  /** What a stored count is multiplied and divided by, to be in the unit of the type. */
+  private final long multiplier;
+
+  private final long divisor;
+
   /** The hint is the type that an Arrow writer had, if one wrote the file. */
   Leaf(PrimitiveType column, @Nullable DataType hint, Consumer<Object> output) {
     this.output = output;
     this.name = column.getName();
     DataType own = typeOf(column);
+    this.type = hint == null ? own : restored(column, own, hint);
+    this.multiplier =
+        own.kind() == TypeKind.DATE32 && type.kind() == TypeKind.DATE64
+            ? ParquetTypes.DAY_MILLIS
+            : 1;
+    this.divisor = isSecondsAsMillis(own, type) ? 1000 : 1;
+  }
+
+  /** The type that the writer had, where Parquet has only a near one. */
+  private static DataType restored(PrimitiveType column, DataType own, DataType hint) {
     boolean unannotated =
-        hint != null
-            && column.getLogicalTypeAnnotation() == null
+        column.getLogicalTypeAnnotation() == null
             && own.kind().isInteger()
             && hint.size() == own.size()
             && Set.of(TypeKind.DURATION, TypeKind.TIMESTAMP, TypeKind.TIME, TypeKind.DATE64)
                 .contains(hint.kind());
-    this.type =
-        hint == null
-            ? own
-            : unannotated
-                ? hint
-                : own.kind() == TypeKind.TIMESTAMP && hint.kind() == TypeKind.TIMESTAMP
-                    ? DataType.timestamp(own.unit(), hint.zone())
-                    : own;
+    boolean sameDecimal =
+        own.kind() == TypeKind.DECIMAL
+            && hint.kind() == TypeKind.DECIMAL
+            && own.precision() == hint.precision()
+            && own.scale() == hint.scale();
+    if (unannotated
+        || sameDecimal
+        || isSecondsAsMillis(own, hint)
+        || (own.kind() == TypeKind.DATE32 && hint.kind() == TypeKind.DATE64)) {
+      return hint;
+    }
+    return own.kind() == TypeKind.TIMESTAMP && hint.kind() == TypeKind.TIMESTAMP
+        ? DataType.timestamp(own.unit(), hint.zone())
+        : own;
+  }
+
+  private static boolean isSecondsAsMillis(DataType stored, DataType original) {
+    return (stored.kind() == TypeKind.TIME || stored.kind() == TypeKind.TIMESTAMP)
+        && original.kind() == stored.kind()
+        && stored.unit() == TimeResolution.MILLISECOND
+        && original.unit() == TimeResolution.SECOND;
   }
 
   private static DataType typeOf(PrimitiveType column) {
@@ -62,6 +89,8 @@ final class Leaf extends PrimitiveConverter {
           TypeKind.valueOf((integer.isSigned() ? "INT" : "UINT") + integer.getBitWidth()));
     } else if (logical instanceof LogicalTypeAnnotation.DateLogicalTypeAnnotation) {
       return DataType.of(TypeKind.DATE32);
+    } else if (logical instanceof LogicalTypeAnnotation.UnknownLogicalTypeAnnotation) {
+      return DataType.of(TypeKind.NULL);
     } else if (logical instanceof LogicalTypeAnnotation.Float16LogicalTypeAnnotation) {
       return DataType.of(TypeKind.FLOAT16);
     } else if (logical != null
@@ -113,7 +142,14 @@ final class Leaf extends PrimitiveConverter {
   }
 
   @Override
-  public void addLong(long value) {
+  public void addLong(long stored) {
+    if (divisor > 1 && stored % divisor != 0) {
+      throw new MalformedDataException(
+          "column '"
+              + name
+              + "' has a fraction of a second, although its Arrow type counts seconds");
+    }
+    long value = divisor > 1 ? stored / divisor : stored * multiplier;
     output.accept(
         type.kind() == TypeKind.DECIMAL
             ? decimal(BigInteger.valueOf(value).toByteArray())

@@ -76,12 +76,11 @@ record Node(DataType type, Converter converter) {
             map ? "entries" : "item",
             element.type,
             wrapped && repeated.asGroupType().getType(0).isRepetition(Type.Repetition.OPTIONAL));
+    int size = hint == null ? -1 : FixedLists.sizeOf(hint);
     DataType type =
         map && element.type.children().size() == 2
-            ? DataType.map(item, false)
-            : hint != null && hint.kind() == TypeKind.FIXED_LIST
-                ? DataType.fixedList(item, hint.size())
-                : DataType.list(TypeKind.LIST, item);
+            ? DataType.map(item, hint != null && hint.kind() == TypeKind.MAP && hint.isOrdered())
+            : size >= 0 ? DataType.fixedList(item, size) : DataType.list(TypeKind.LIST, item);
     return new Node(
         type,
         new GroupConverter() {

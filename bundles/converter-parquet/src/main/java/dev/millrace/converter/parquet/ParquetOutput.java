@@ -15,6 +15,7 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
@@ -37,30 +38,37 @@ final class ParquetOutput extends WriteSupport<Integer> {
 
   private final TableSchema schema;
   private final WriteContext context;
+
+  /** The columns in which a fixed-size list has been missing. */
+  private final BitSet gaps = new BitSet();
+
   private List<Column> batch = List.of();
   private @Nullable RecordConsumer consumer;
 
   private ParquetOutput(TableSchema schema) {
     this.schema = schema;
+    if (schema.fields().isEmpty()) {
+      throw new MalformedDataException("the result has no columns, and Parquet needs at least one");
+    }
+    ParquetTypes.requireDistinct(schema.fields());
     List<Type> fields = new ArrayList<>();
     for (Field field : schema.fields()) {
       try {
         fields.add(ParquetTypes.of(field.name(), field));
       } catch (MalformedDataException e) {
-        throw new MalformedDataException(
-            "column '"
-                + field.name()
-                + "': "
-                + e.getMessage()
-                + "; --format arrow holds every type");
+        throw refusal(field, e);
       }
     }
-    context =
-        new WriteContext(
-            new MessageType("schema", fields),
-            Map.of(
-                ParquetConverter.ARROW_SCHEMA,
-                Base64.getEncoder().encodeToString(ArrowIpcWriter.schemaMessage(schema))));
+    context = new WriteContext(new MessageType("schema", fields), Map.of());
+  }
+
+  private static MalformedDataException refusal(Field column, MalformedDataException cause) {
+    return new MalformedDataException(
+        "column '"
+            + column.name()
+            + "': "
+            + cause.getMessage()
+            + "; leave it out with --contents or --select, or use --format arrow, which holds every type");
   }
 
   static void write(TableReader table, OutputStream out) throws IOException {
@@ -74,6 +82,11 @@ final class ParquetOutput extends WriteSupport<Integer> {
             .build()) {
       for (List<Column> columns = table.next(); columns != null; columns = table.next()) {
         output.batch = columns;
+        for (int i = 0; i < columns.size(); i++) {
+          if (FixedLists.hasGap(columns.get(i))) {
+            output.gaps.set(i);
+          }
+        }
         for (int row = 0; row < columns.get(0).length(); row++) {
           writer.write(row);
         }
@@ -102,9 +115,27 @@ final class ParquetOutput extends WriteSupport<Integer> {
     RecordConsumer out = requireNonNull(consumer);
     out.startMessage();
     for (int i = 0; i < batch.size(); i++) {
-      field(out, schema.fields().get(i).name(), i, batch.get(i), row);
+      Field column = schema.fields().get(i);
+      try {
+        field(out, column.name(), i, batch.get(i), row);
+      } catch (MalformedDataException e) {
+        throw refusal(column, e);
+      }
     }
     out.endMessage();
+  }
+
+  /** The Arrow schema goes into the footer, by when it is known which columns have gaps. */
+  @Override
+  public FinalizedWriteContext finalizeWrite() {
+    List<Field> fields = new ArrayList<>(schema.fields());
+    gaps.stream().forEach(i -> fields.set(i, FixedLists.loosened(fields.get(i))));
+    return new FinalizedWriteContext(
+        Map.of(
+            ParquetConverter.ARROW_SCHEMA,
+            Base64.getEncoder()
+                .encodeToString(
+                    ArrowIpcWriter.schemaMessage(new TableSchema(fields, schema.metadata())))));
   }
 
   private static void field(RecordConsumer out, String name, int index, Column column, int row) {
@@ -145,8 +176,8 @@ final class ParquetOutput extends WriteSupport<Integer> {
   private static void primitive(RecordConsumer out, Column column, int row) {
     switch (ParquetTypes.physical(column.type())) {
       case BOOLEAN -> out.addBoolean(column.getBoolean(row));
-      case INT32 -> out.addInteger((int) column.getLong(row));
-      case INT64 -> out.addLong(column.getLong(row));
+      case INT32 -> out.addInteger((int) ParquetTypes.stored(column.type(), column.getLong(row)));
+      case INT64 -> out.addLong(ParquetTypes.stored(column.type(), column.getLong(row)));
       case FLOAT -> out.addFloat((float) column.getDouble(row));
       case DOUBLE -> out.addDouble(column.getDouble(row));
       default -> {
