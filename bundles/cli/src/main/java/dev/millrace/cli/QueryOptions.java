@@ -33,7 +33,7 @@ final class QueryOptions {
       names = "--at",
       paramLabel = "T,...",
       description =
-          "A row for each of these times, with data or without. Overrides --from, --to and --not-null.")
+          "A row for each of these times, with data or without. Not with --from, --to or --not-null.")
   List<String> at = new ArrayList<>();
 
   @Option(names = "--fill-latest-at", description = "Fill null cells with the value in force.")

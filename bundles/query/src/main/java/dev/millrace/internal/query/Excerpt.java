@@ -13,6 +13,7 @@ import dev.millrace.chunk.Chunks;
 import dev.millrace.chunk.EntityFilter;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.Rebatcher;
+import dev.millrace.chunk.TimeColumn;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.error.MalformedDataException;
@@ -54,6 +55,8 @@ public final class Excerpt {
   private final Set<String> timelinesSeen = new TreeSet<>();
   private final List<String> notes = new ArrayList<>();
   private boolean matchedAny;
+  private final MissedRange missed = new MissedRange();
+  private boolean foundInRange;
 
   /** Fails with a {@link QueryException} if the selection has times and no index. */
   public Excerpt(Selection selection, ChunkLimits limits) {
@@ -133,6 +136,9 @@ public final class Excerpt {
                 .orElse(TimeRange.ALL);
         Horizons.describe(store, index, range.min()).ifPresent(notes::add);
         copy(store, index, range, output);
+        if (!foundInRange && timeline.isPresent()) {
+          missed.add(store, entity -> isWhole(store.id(), entity), timeline.get(), range);
+        }
       } else {
         notes.add("recording " + store.id() + " has no timeline '" + index + "', and is left out");
       }
@@ -180,7 +186,12 @@ public final class Excerpt {
         if (isStatic) {
           EntityRows.statics(chunks, sink);
         } else {
-          EntityRows.temporal(store, chunks, index, range, sink);
+          EntityRows.temporal(
+              store,
+              chunks,
+              index,
+              range,
+              whole ? sink.andThen(chunk -> noteRows(chunk, index, range)) : sink);
         }
       }
     }
@@ -189,6 +200,12 @@ public final class Excerpt {
     if (activation != null) {
       output.accept(activation);
     }
+  }
+
+  /** The rows that are copied are within the range, or are the last values before it. */
+  private void noteRows(Chunk chunk, @Nullable String index, TimeRange range) {
+    TimeColumn times = index == null || chunk.rowCount() == 0 ? null : chunk.times(index);
+    foundInRange |= times != null && times.range().overlaps(range);
   }
 
   private static BitSet inherited(ChunkSchema schema) {
@@ -223,6 +240,10 @@ public final class Excerpt {
     }
     if (index != null && !timelinesSeen.contains(index)) {
       throw new QueryException("timeline", index, List.copyOf(timelinesSeen));
+    }
+    if (!foundInRange) {
+      // First, because a hub passes on only the first few notes.
+      notes.addAll(0, missed.notes());
     }
     return List.copyOf(notes);
   }

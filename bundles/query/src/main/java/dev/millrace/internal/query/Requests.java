@@ -5,6 +5,7 @@ import dev.millrace.api.store.StoreId;
 import dev.millrace.api.table.QueryResult;
 import dev.millrace.api.table.TableSchema;
 import dev.millrace.chunk.EntityFilter;
+import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.error.MalformedDataException;
@@ -13,6 +14,7 @@ import dev.millrace.internal.hub.QueryRequest;
 import dev.millrace.query.DataframeQuery;
 import dev.millrace.query.QueryException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -51,7 +53,8 @@ public final class Requests {
   /** Starts the query on a store that has been picked. */
   public static QueryResult run(QueryRequest request, ChunkSource source) {
     List<String> notes = new ArrayList<>();
-    DataframeQuery query = timed(request, source, notes);
+    MissedRange missed = new MissedRange();
+    DataframeQuery query = timed(request, source, notes, missed);
     Horizons.describe(source, Objects.requireNonNullElse(request.index(), ""), query.earliest())
         .ifPresent(notes::add);
     if (!request.contents().isEmpty()) {
@@ -71,11 +74,30 @@ public final class Requests {
         request.select().isEmpty()
             ? query
             : query.select(request.select().stream().distinct().toList());
-    return new Noted(query.table(source), notes);
+    List<String> ifEmpty = List.of();
+    if (!missed.touchesChunk()) {
+      notes.addAll(missed.notes());
+    } else if (request.at().isEmpty()) {
+      ifEmpty =
+          missed.notes(request.notNull() == null ? "" : " with column '" + request.notNull() + "'");
+    }
+    return new Noted(query.table(source), notes, ifEmpty);
   }
 
-  /** A result with some notes before its own. */
-  private record Noted(QueryResult rows, List<String> first) implements QueryResult {
+  /** A result with some notes before its own, and more after them if it ends without a row. */
+  private static final class Noted implements QueryResult {
+    private final QueryResult rows;
+    private final List<String> first;
+    private final List<String> ifEmpty;
+    private boolean begun;
+    private boolean empty;
+
+    Noted(QueryResult rows, List<String> first, List<String> ifEmpty) {
+      this.rows = rows;
+      this.first = first;
+      this.ifEmpty = ifEmpty;
+    }
+
     @Override
     public TableSchema schema() {
       return rows.schema();
@@ -83,27 +105,40 @@ public final class Requests {
 
     @Override
     public @Nullable List<Column> next() {
-      return rows.next();
+      List<Column> batch = rows.next();
+      empty |= !begun && batch == null;
+      begun = true;
+      return batch;
     }
 
     @Override
     public List<String> notes() {
-      return Stream.concat(first.stream(), rows.notes().stream()).toList();
+      return Stream.of(first, rows.notes(), empty ? ifEmpty : List.<String>of())
+          .flatMap(List::stream)
+          .toList();
     }
   }
 
   /** Times mean nothing until the index's type is known, so this needs the data. */
   private static DataframeQuery timed(
-      QueryRequest request, ChunkSource source, List<String> notes) {
+      QueryRequest request, ChunkSource source, List<String> notes, MissedRange missed) {
     String index = request.index();
     if (request.isStatic()) {
       if (index != null
           || request.from() != null
           || request.to() != null
-          || !request.at().isEmpty()) {
-        throw new QueryException("--static goes with none of --index, --from, --to and --at");
+          || !request.at().isEmpty()
+          || request.fillLatestAt()
+          || request.allRows()
+          || request.notNull() != null) {
+        throw new QueryException(
+            "--static goes with none of --index, --from, --to, --at, --fill-latest-at, --all-rows and --not-null, since it gives one row without a time");
       }
       return DataframeQuery.ofStatic();
+    } else if (!request.at().isEmpty()
+        && (request.from() != null || request.to() != null || request.notNull() != null)) {
+      throw new QueryException(
+          "--at goes with none of --from, --to and --not-null, since it gives a row for each of its times");
     } else if (index == null) {
       throw new QueryException(
           "give --index TIMELINE, or --static; "
@@ -121,18 +156,28 @@ public final class Requests {
               + "' was logged with several types; all its times are read as a "
               + timeline.type());
     }
-    DataframeQuery query =
-        DataframeQuery.on(index).range(Excerpt.range(timeline, request.from(), request.to()));
+    EntityFilter contents =
+        request.contents().isEmpty() ? EntityFilter.ALL : EntityFilter.parse(request.contents());
+    if (request.at().isEmpty()) {
+      TimeRange range = Excerpt.range(timeline, request.from(), request.to());
+      missed.add(source, contents::matches, timeline, range);
+      return DataframeQuery.on(index).range(range);
+    }
+    List<Long> times = times(timeline, request.at());
+    // Filling draws on everything that was logged earlier.
+    long first = request.fillLatestAt() ? Long.MIN_VALUE : Collections.min(times);
+    missed.add(source, contents::matches, timeline, new TimeRange(first, Collections.max(times)));
+    return DataframeQuery.on(index).at(times);
+  }
+
+  private static List<Long> times(Timeline timeline, List<String> lists) {
     try {
-      return request.at().isEmpty()
-          ? query
-          : query.at(
-              request.at().stream()
-                  .flatMap(times -> Stream.of(times.split(",", -1)))
-                  .map(time -> TimeText.parse(timeline.type(), time))
-                  .toList());
+      return lists.stream()
+          .flatMap(list -> Stream.of(list.split(",", -1)))
+          .map(time -> TimeText.parse(timeline.type(), time))
+          .toList();
     } catch (MalformedDataException e) {
-      throw new QueryException("timeline '" + index + "': " + e.getMessage());
+      throw new QueryException("timeline '" + timeline.name() + "': " + e.getMessage());
     }
   }
 }
