@@ -142,6 +142,11 @@ final class BenchCommand implements Subcommand {
       ByteSource.of(file).close();
     }
     tables.time(timing);
+    if (formats().isEmpty()) {
+      tables.expect(files);
+    }
+    requireName(chart, "svg", "the chart is SVG");
+    requireName(profile, "jfr", "the profile is a Flight Recorder file");
     Baseline earlier = baseline == null ? Baseline.NONE : Baseline.read(baseline);
     plugins.start(services, terminal);
     List<Setup> setups = setups(services);
@@ -179,6 +184,19 @@ final class BenchCommand implements Subcommand {
     return 0;
   }
 
+  private void requireName(@Nullable Path output, String extension, String actual)
+      throws IOException {
+    if (output != null) {
+      if (Inputs.isStandardOutput(output)) {
+        throw misuse(
+            "standard output has the report, so " + actual + " and needs a name of its own");
+      }
+      OutputNames.require(
+          output, Set.of(extension), actual + "; name it ." + extension, this::misuse);
+      Inputs.requireApart(files, output, this::misuse);
+    }
+  }
+
   /** Each strategy in each form without subscribers, and then the subscribers on the usual one. */
   private List<Setup> setups(Services services) {
     IngestSettings usual = services.ingestor().settings();
@@ -204,6 +222,10 @@ final class BenchCommand implements Subcommand {
     } catch (IllegalArgumentException e) {
       throw misuse(String.valueOf(e.getMessage()));
     }
+    if (setups.stream().noneMatch(Setup::usesWorkers)) {
+      new GivenOptions(requireNonNull(spec))
+          .refuse(List.of("--workers"), "with these strategies, which have no pool of workers");
+    }
     Setup host = host(setups, usual);
     List<String> names =
         PluginOption.startSubscribers(
@@ -227,17 +249,18 @@ final class BenchCommand implements Subcommand {
 
   private List<ResultFormat> formats() {
     List<String> known = List.of("arrow", "parquet", "csv", "jsonl");
-    List<String> names =
-        converters.contains("all") || (converters.isEmpty() && files.isEmpty())
-            ? known
-            : converters.stream().filter(name -> !name.equals("none")).distinct().toList();
-    names.stream()
-        .filter(name -> !known.contains(name))
+    PluginOption.requireNoneAlone("--converters", converters);
+    converters.stream()
+        .filter(name -> !known.contains(name) && !name.equals("all") && !name.equals("none"))
         .findAny()
         .ifPresent(
             name -> {
               throw new QueryException("converter", name, known);
             });
+    List<String> names =
+        converters.contains("all") || (converters.isEmpty() && files.isEmpty())
+            ? known
+            : converters.stream().filter(known::contains).distinct().toList();
     return names.stream().map(ResultFormat::ofFile).toList();
   }
 

@@ -2,21 +2,18 @@ package dev.millrace.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestStats;
-import dev.millrace.api.store.InputException;
 import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.api.table.Table;
 import dev.millrace.chunk.RowId;
 import dev.millrace.cli.bench.Bench;
 import dev.millrace.cli.bench.Workload;
 import dev.millrace.cli.output.Csv;
+import dev.millrace.cli.output.TemporaryFile;
 import dev.millrace.cli.output.Terminal;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -48,20 +45,22 @@ final class BenchFiles implements Bench.Files {
   }
 
   @Override
-  public IngestStats ingest(Path file) throws InterruptedException {
-    try (Input input = new Input(file, services)) {
+  public IngestStats ingest(ByteSource file) throws InterruptedException {
+    try (Input input = new Input(file, options, services, this::warnOnce)) {
       return services
           .ingestor()
           .ingest(
               input.isTable()
-                  ? input.table(options, null, note -> {}).countingFrom(firstId)
-                  : services.format().open(input.bytes(), this::warnOnce),
+                  ? input.table(null, note -> {}).countingFrom(firstId)
+                  : services
+                      .format()
+                      .open(
+                          input.bytes(), warning -> warnOnce(String.valueOf(warning.getMessage()))),
               DamagePolicy.STOP);
     }
   }
 
-  private void warnOnce(InputException warning) {
-    String message = String.valueOf(warning.getMessage());
+  private void warnOnce(String message) {
     if (warned.add(message)) {
       terminal.warn(message);
     }
@@ -73,11 +72,12 @@ final class BenchFiles implements Bench.Files {
     Table table = formats.isEmpty() ? null : readings();
     for (ResultFormat format : formats) {
       String name = format.name().toLowerCase(Locale.ROOT);
-      Path file = Files.createTempFile("millrace-bench-", "." + name);
-      file.toFile().deleteOnExit();
-      try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
-        format.write(requireNonNull(table).reader(), out, new Csv(false, false), services);
-      }
+      ByteSource file =
+          TemporaryFile.write(
+              "readings." + name,
+              out ->
+                  format.write(
+                      requireNonNull(table).reader(), out, new Csv(false, false), services));
       workloads.add(Workload.of("converter " + name, List.of(file)));
     }
     return workloads;

@@ -39,8 +39,12 @@ final class ConsoleOptions {
   /** Null if there is to be no console. */
   @Nullable ConsoleSettings settings(
       HubSettings hub, boolean installed, Function<String, ParameterException> misuse) {
-    if (!installed && port != null) {
-      throw misuse.apply("--console-port needs the console, which this bundle set leaves out");
+    if (!installed && (port != null || !hosts.isEmpty() || !origins.isEmpty())) {
+      throw misuse.apply(
+          (port != null
+                  ? "--console-port"
+                  : hosts.isEmpty() ? "--cors-allow-origin" : "--console-host")
+              + " needs the console, which this bundle set leaves out");
     } else if (off && (port != null || !hosts.isEmpty() || !origins.isEmpty())) {
       throw misuse.apply(
           "--no-console goes with none of --console-port, --console-host and --cors-allow-origin");

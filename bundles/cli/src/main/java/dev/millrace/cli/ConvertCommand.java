@@ -3,7 +3,6 @@ package dev.millrace.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.StoreId;
-import dev.millrace.chunk.Timeline;
 import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.dataframe.Conversion;
@@ -11,9 +10,7 @@ import dev.millrace.rrd.RrdWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,18 +22,20 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "convert",
-    description = "Turn tables into one recording, as they are read.",
+    description = "Turn tables and recordings into one recording, as they are read.",
     sortOptions = false,
     footer = {
       "%nExamples:",
       "  millrace convert sensors.csv -o sensors.rrd --index time --scalars",
-      "  millrace convert poses.parquet -o poses.rrd --index t:ms --map x,y,z=/robot:Points3D:positions"
+      "  millrace convert poses.parquet -o poses.rrd --index t:ms --map x,y,z=/robot:Points3D:positions",
+      "  millrace convert arm.rrd camera.rrd -o run.rrd --recording fleet/run-17"
     })
 final class ConvertCommand implements Subcommand {
   @Parameters(
       arity = "1..*",
       paramLabel = "FILE",
-      description = "CSV, TSV, JSON Lines, Parquet or Arrow, gzipped or not; - for standard input.")
+      description =
+          "CSV, TSV, JSON Lines, Parquet, Arrow or .rrd, gzipped or not; - for standard input.")
   List<Path> files = List.of();
 
   @Option(
@@ -60,6 +59,8 @@ final class ConvertCommand implements Subcommand {
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     tables.time(timing);
+    tables.expect(files);
+    OutputNames.requireRecording(output, this::misuse);
     plugins.startIfGiven(services, terminal);
     Inputs.totalBytes(files);
     if (Inputs.isStandardOutput(output)) {
@@ -86,18 +87,20 @@ final class ConvertCommand implements Subcommand {
                 ? "table"
                 : String.valueOf(output.getFileName()).replaceFirst("(?<=.)\\.[^.]*$", "");
     StoreId store = StoreId.named(name);
+    if (store.applicationId().isEmpty() || store.recordingId().isEmpty()) {
+      throw misuse("--recording is ID or APPLICATION/ID, and neither may be empty");
+    }
     RrdWriter writer = new RrdWriter(out);
-    Set<Timeline> timelines = new HashSet<>();
+    RecordingMerge merge = new RecordingMerge(store);
     for (Path file : files) {
       terminal.status("Converting " + file);
-      try (Input input = new Input(file, services)) {
-        Conversion table = input.isTable() ? input.table(tables, store, terminal) : null;
+      try (Input input = new Input(file, tables, services, terminal)) {
+        Conversion table = input.isTable() ? input.table(store, terminal) : null;
         if (table != null) {
-          table.requireFitting(timelines);
-          timelines.addAll(table.timelines());
+          table.requireFitting(merge.timelines());
         }
-        (table != null ? table : input.messages(tables, services, terminal))
-            .forEach(writer::writeUnchecked);
+        (table != null ? table : input.messages(services, terminal))
+            .forEach(message -> writer.writeUnchecked(merge.move(message, input.bytes().name())));
       }
     }
     terminal.status("");

@@ -7,11 +7,13 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
@@ -25,6 +27,7 @@ import org.osgi.framework.ServiceReference;
 final class Converters {
   private final BundleContext context;
   private final BundleSets sets;
+  private final Map<DataframeConverter, GuardedConverter> guards = new IdentityHashMap<>();
 
   Converters(Services services) {
     this.context = services.context();
@@ -32,7 +35,7 @@ final class Converters {
   }
 
   /** The highest in rank first, and of equal ones the newest. */
-  List<DataframeConverter> running() {
+  private List<GuardedConverter> running() {
     try {
       return context.getServiceReferences(DataframeConverter.class, null).stream()
           .sorted(
@@ -44,17 +47,21 @@ final class Converters {
                   .thenComparing(found -> (Long) found.getProperty(Constants.SERVICE_ID))
                   .reversed())
           .flatMap(found -> Stream.ofNullable(context.getService(found)))
+          .map(plugin -> guards.computeIfAbsent(plugin, GuardedConverter::new))
           .toList();
     } catch (InvalidSyntaxException e) {
       throw new AssertionError("there is no filter", e);
     }
   }
 
-  /** By name, whether each is running or can be started. */
+  /** By name, whether each is running, has failed or can be started. */
   Map<String, String> states() {
     Map<String, String> states = new TreeMap<>();
     sets.converters().forEach(name -> states.put(name, "available"));
-    running().forEach(converter -> states.put(converter.name(), "running"));
+    running()
+        .forEach(
+            converter ->
+                states.put(converter.name(), converter.failure() == null ? "running" : "failed"));
     return states;
   }
 
@@ -69,8 +76,8 @@ final class Converters {
         .orElseThrow(() -> new QueryException("converter", name, List.copyOf(states().keySet())));
   }
 
-  /** Null if none takes it. */
-  @Nullable DataframeConverter choose(ByteBuffer head, String fileName) {
+  /** Null if none takes it. A converter that fails is passed over, with a warning. */
+  @Nullable DataframeConverter choose(ByteBuffer head, String fileName, Consumer<String> warnings) {
     String extension = fileName.substring(fileName.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
     Deque<String> unstarted =
         new ArrayDeque<>(
@@ -78,16 +85,23 @@ final class Converters {
                 .sorted(Comparator.comparing(name -> !name.equals(extension)))
                 .toList());
     while (true) {
-      List<DataframeConverter> known =
+      List<GuardedConverter> known =
           running().stream()
               .sorted(
                   Comparator.comparing(converter -> !converter.extensions().contains(extension)))
               .toList();
-      Optional<DataframeConverter> byContent =
-          known.stream()
-              .filter(converter -> converter.recognises(head.asReadOnlyBuffer()))
-              .findFirst();
+      Optional<GuardedConverter> byContent =
+          known.stream().filter(converter -> converter.recognises(head)).findFirst();
       if (byContent.isPresent() || unstarted.isEmpty()) {
+        known.stream()
+            .filter(converter -> converter.failure() != null)
+            .forEach(
+                converter ->
+                    warnings.accept(
+                        "the converter '"
+                            + converter.name()
+                            + "' is passed over, since it "
+                            + converter.failure()));
         return byContent
             .or(
                 () ->

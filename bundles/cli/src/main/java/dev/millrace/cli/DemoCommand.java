@@ -1,16 +1,18 @@
 package dev.millrace.cli;
 
+import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreView;
 import dev.millrace.chunk.EntityFilter;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.ResultWriter;
+import dev.millrace.cli.output.TemporaryFile;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
 import dev.millrace.query.DataframeQuery;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -48,28 +50,45 @@ final class DemoCommand implements Subcommand {
     if (save != null && (Inputs.isStandardOutput(save) || Inputs.isSpecial(save))) {
       throw loader.misuse("--save needs a regular file, since the demo reads it back");
     }
-    Path file = save != null ? save : Files.createTempFile("millrace-demo-", ".rrd");
-    if (save == null) {
-      file.toFile().deleteOnExit();
+    if (!loader.shell) {
+      loader.given().refuse(loader.tables.names(), "in the demo, which reads no table");
+      loader
+          .given()
+          .refuse(List.of("--continue-on-error"), "in the demo, whose recording has no damage");
     }
     AirTraffic traffic = new AirTraffic(aircraft);
-    try (OutputFile output = new OutputFile(file)) {
-      terminal.status("Generating");
-      long chunks = output.write(traffic::write);
-      terminal.status("");
-      terminal.println(
-          "Generated two hours of reports from "
-              + Units.count(aircraft)
-              + " aircraft, in "
-              + Units.count(chunks, "small chunk")
-              + ".");
-      terminal.text().flush();
+    Loader.Report report;
+    if (save == null) {
+      try (ByteSource bytes =
+          TemporaryFile.write("air-traffic.rrd", out -> generate(traffic, out, terminal))) {
+        report = loader.load(bytes, services, terminal);
+      }
+    } else {
+      OutputNames.requireRecording(save, loader::misuse);
+      try (OutputFile output = new OutputFile(save)) {
+        output.write(out -> generate(traffic, out, terminal));
+      }
+      report = loader.load(List.of(save), services, terminal);
     }
-    Loader.Report report = loader.load(List.of(file), services, terminal);
     Snapshot snapshot = services.store().snapshot();
     IngestSummary.of(report, snapshot).print(terminal);
     showQuery(traffic, snapshot.recordings().get(0), terminal);
     return 0;
+  }
+
+  private long generate(AirTraffic traffic, OutputStream out, Terminal terminal)
+      throws IOException {
+    terminal.status("Generating");
+    long chunks = traffic.write(out);
+    terminal.status("");
+    terminal.println(
+        "Generated two hours of reports from "
+            + Units.count(aircraft)
+            + " aircraft, in "
+            + Units.count(chunks, "small chunk")
+            + ".");
+    terminal.text().flush();
+    return chunks;
   }
 
   private void showQuery(AirTraffic traffic, StoreView recording, Terminal terminal)

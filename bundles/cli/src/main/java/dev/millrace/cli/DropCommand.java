@@ -1,8 +1,10 @@
 package dev.millrace.cli;
 
+import dev.millrace.api.store.StoreId;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.Hubs;
+import dev.millrace.query.QueryException;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -12,21 +14,24 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "drop",
-    description = "Delete a recording, or a table, from a hub's memory and from its journal.",
+    description = "Delete recordings, or tables, from a hub's memory and from its journal.",
     sortOptions = false,
-    footer = {"%nExamples:", "  millrace drop " + Hubs.DEFAULT_URL + " my_robot/run-17"})
+    footer = {
+      "%nExamples:",
+      "  millrace drop " + Hubs.DEFAULT_URL + " my_robot/run-17 my_robot/run-18"
+    })
 final class DropCommand implements Subcommand {
   @Parameters(
-      arity = "1..2",
-      paramLabel = "[URL] RECORDING",
+      arity = "1..*",
+      paramLabel = "[URL] RECORDING...",
       hideParamSyntax = true,
       description =
           "The hub's URL, by default "
               + Hubs.DEFAULT_URL
-              + ", and the recording's id or APPLICATION/ID.")
+              + ", and each recording's id or APPLICATION/ID.")
   List<String> words = List.of();
 
-  @Option(names = "--table", description = "Delete the table of that name instead.")
+  @Option(names = "--table", description = "Delete the tables of those names instead.")
   boolean table;
 
   @Mixin TokenOption token = new TokenOption();
@@ -34,14 +39,40 @@ final class DropCommand implements Subcommand {
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
-    String recording = words.get(words.size() - 1);
-    try (HubClient hub = access.connect(HubAccess.urlBefore(words, "RECORDING"), services)) {
-      if (table) {
-        hub.dropTable(recording, token.read(hub));
+    List<String> names = HubAccess.names(words, "RECORDING").stream().distinct().toList();
+    try (HubClient hub = access.connect(HubAccess.url(words), services)) {
+      String secret = token.read(hub);
+      for (String name : table || names.size() == 1 ? names : fullNames(names, hub)) {
+        if (table) {
+          hub.dropTable(name, secret);
+        }
+        terminal.println("Dropped " + (table ? "table " + name : hub.drop(name, secret)) + ".");
+        terminal.text().flush();
       }
-      terminal.println(
-          "Dropped " + (table ? "table " + recording : hub.drop(recording, token.read(hub))) + ".");
     }
     return 0;
+  }
+
+  /** Looks all the names up first, so that a mistake in one of them deletes nothing. */
+  private static List<String> fullNames(List<String> names, HubClient hub)
+      throws InterruptedException {
+    List<StoreId> known =
+        hub.stores().stream()
+            .map(store -> StoreId.recording(store.applicationId(), store.recordingId()))
+            .distinct()
+            .toList();
+    return names.stream().map(name -> fullName(name, known)).distinct().toList();
+  }
+
+  private static String fullName(String name, List<StoreId> known) {
+    List<String> found =
+        known.stream().filter(store -> store.isNamed(name)).map(StoreId::toString).toList();
+    if (found.isEmpty()) {
+      throw new QueryException("recording", name, known.stream().map(StoreId::toString).toList());
+    } else if (found.size() > 1) {
+      throw new QueryException(
+          "'" + name + "' could be " + String.join(" or ", found) + "; give APPLICATION/ID");
+    }
+    return found.get(0);
   }
 }

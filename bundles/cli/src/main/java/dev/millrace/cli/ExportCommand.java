@@ -1,5 +1,7 @@
 package dev.millrace.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.hub.HubClient;
@@ -9,10 +11,14 @@ import dev.millrace.rrd.RrdWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
     name = "export",
@@ -38,10 +44,14 @@ final class ExportCommand implements Subcommand {
   @Mixin SelectionOptions cut = new SelectionOptions();
   @Mixin HubAccess access = new HubAccess();
 
+  @Spec @Nullable CommandSpec spec;
+
   private int exitCode;
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException {
+    OutputNames.requireRecording(
+        output, message -> new ParameterException(requireNonNull(spec).commandLine(), message));
     try (HubClient hub = access.connect(url, services)) {
       if (Inputs.isStandardOutput(output)) {
         if (terminal.outIsScreen()) {

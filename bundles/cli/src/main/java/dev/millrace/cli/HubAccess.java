@@ -1,12 +1,16 @@
 package dev.millrace.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubException;
 import dev.millrace.internal.hub.Hubs;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** How a command reaches a hub. */
 final class HubAccess {
@@ -18,19 +22,41 @@ final class HubAccess {
       description = "Trust the hub by this PEM certificate, instead of the system's.")
   @Nullable Path trusted;
 
+  @Spec(Spec.Target.MIXEE)
+  @Nullable CommandSpec spec;
+
   static boolean isUrl(String argument) {
     return argument.matches("(?s)(rerun(\\+https?)?|https?):/.*");
   }
 
   HubClient connect(String url, Services services) {
+    if (url.matches("(?s)(rerun\\+)?http:.*")) {
+      refuseCertificate(
+          "with " + url + ", which does not use TLS; a URL that does begins with rerun+https://");
+    }
     return services.hubs().connect(url, trusted);
   }
 
-  /** The hub among one or two words, of which the last names something else. */
-  static String urlBefore(List<String> words, String last) {
-    if (words.size() == 1 && isUrl(words.get(0))) {
-      throw new HubException("give " + last + " after the URL", true);
+  /** For a command that was given no hub. */
+  void refuseWithoutHub() {
+    refuseCertificate("without a hub's URL");
+  }
+
+  private void refuseCertificate(String reason) {
+    new GivenOptions(requireNonNull(spec)).refuse(List.of("--tls-ca"), reason);
+  }
+
+  /** The hub of a command whose words are an optional URL and then names. */
+  static String url(List<String> words) {
+    return isUrl(words.get(0)) ? words.get(0) : Hubs.DEFAULT_URL;
+  }
+
+  /** The names among such words. There must be one. */
+  static List<String> names(List<String> words, String label) {
+    List<String> names = words.subList(isUrl(words.get(0)) ? 1 : 0, words.size());
+    if (names.isEmpty()) {
+      throw new HubException("give " + label + " after the URL", true);
     }
-    return words.size() == 1 ? Hubs.DEFAULT_URL : words.get(0);
+    return names;
   }
 }

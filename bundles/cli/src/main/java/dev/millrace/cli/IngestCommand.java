@@ -6,7 +6,7 @@ import dev.millrace.cli.output.StateTables;
 import dev.millrace.cli.output.Terminal;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +43,7 @@ final class IngestCommand implements Subcommand {
       names = "--with",
       paramLabel = "KEY=VALUE",
       description = "An option of that table, such as buckets=50.")
-  Map<String, String> options = new HashMap<>();
+  List<String> with = new ArrayList<>();
 
   @Option(names = "--json", description = "Report as one JSON object.")
   boolean asJson;
@@ -54,7 +54,13 @@ final class IngestCommand implements Subcommand {
     if (files.isEmpty() && !loader.shell) {
       throw loader.misuse("give a FILE to ingest");
     }
+    loader.expect(files);
+    Map<String, String> options = ShellCommands.tableOptions(with);
     if (show != null) {
+      // --subscribers names those that run besides this one.
+      if (loader.subscribers.equals(List.of("none"))) {
+        loader.subscribers.clear();
+      }
       loader.subscribers.add(show);
     } else if (!options.isEmpty()) {
       throw loader.misuse("--with goes with --show");

@@ -9,6 +9,7 @@ import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.table.DataframeConverter;
 import dev.millrace.api.table.TableReader;
+import dev.millrace.cli.output.TemporaryFile;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
 import dev.millrace.internal.dataframe.Conversion;
@@ -36,23 +37,46 @@ final class Input implements AutoCloseable {
   private static final byte[] RECORDING = "RRF".getBytes(US_ASCII);
   private static final byte[] GZIP = {0x1F, (byte) 0x8B, 8};
 
-  private final Path file;
+  private final String fileName;
+  private final TableOptions options;
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
   private ByteSource bytes;
   private @Nullable DataframeConverter converter;
 
-  Input(Path file, Services services) {
-    this.file = file;
-    bytes = Inputs.open(file);
-    opened.push(bytes);
+  Input(Path file, TableOptions options, Services services, Terminal terminal) {
+    this(
+        Inputs.isStandardInput(file) ? Path.of("table") : file,
+        Inputs.open(file),
+        true,
+        options,
+        services,
+        terminal::warn);
+  }
+
+  /** Reads bytes that are named like a file, and leaves them open. */
+  Input(ByteSource source, TableOptions options, Services services, Consumer<String> warnings) {
+    this(Path.of(source.name()), source, false, options, services, warnings);
+  }
+
+  private Input(
+      Path file,
+      ByteSource source,
+      boolean owned,
+      TableOptions options,
+      Services services,
+      Consumer<String> warnings) {
+    this.fileName = String.valueOf(file.getFileName()).replaceFirst("(?i)\\.gz$", "");
+    this.options = options;
+    bytes = source;
+    if (owned) {
+      opened.push(source);
+    }
     boolean found = false;
     try {
-      identify(services);
+      identify(services, warnings);
       found = true;
     } catch (IOException e) {
-      throw new InputException(
-          bytes.name(),
-          e instanceof EOFException ? "the gzipped data is cut off" : InputException.describe(e));
+      throw unreadable(e);
     } finally {
       if (!found) {
         close();
@@ -60,32 +84,71 @@ final class Input implements AutoCloseable {
     }
   }
 
+  private InputException unreadable(IOException cause) {
+    return new InputException(
+        bytes.name(),
+        cause instanceof EOFException
+            ? "the gzipped data is cut off"
+            : InputException.describe(cause));
+  }
+
+  /** Whether a path surely holds recordings. A pipe cannot be looked into without using it up. */
+  static boolean holdsRecordings(Path file) {
+    if (Inputs.isStandardInput(file) || !Files.isRegularFile(file)) {
+      return !Inputs.isStandardInput(file) && Files.isDirectory(file);
+    }
+    try (ByteSource source = ByteSource.of(file)) {
+      boolean gzipped = Arrays.equals(source.stream(0).readNBytes(GZIP.length), GZIP);
+      try (InputStream start = gzipped ? new GZIPInputStream(source.stream(0)) : source.stream(0)) {
+        return Arrays.equals(start.readNBytes(RECORDING.length), RECORDING);
+      }
+    } catch (IOException | InputException reportedWhenItIsRead) {
+      return false;
+    }
+  }
+
   /**
    * A recording is read as it comes. A table may be read twice, so one that is piped or gzipped
    * goes to a temporary file.
    */
-  private void identify(Services services) throws IOException {
+  private void identify(Services services, Consumer<String> warnings) throws IOException {
     byte[] magic = peek();
     if (Arrays.equals(magic, GZIP)) {
       bytes = ByteSource.of(bytes.name(), new GZIPInputStream(bytes.stream(0), 1 << 16));
       magic = peek();
     }
     if (Arrays.equals(magic, RECORDING)) {
+      options.sawRecording(bytes.name());
       return;
     }
     if (bytes.size() < 0) {
-      Path copy = Files.createTempFile("millrace-input-", null);
-      opened.push(() -> Files.deleteIfExists(copy));
-      try (OutputStream out = Files.newOutputStream(copy)) {
-        bytes.stream(0).transferTo(out);
-      }
-      bytes = ByteSource.of(bytes.name(), copy);
+      bytes = TemporaryFile.write(bytes.name(), this::copyTo);
       opened.push(bytes);
     }
     converter =
         new Converters(services)
             .choose(
-                ByteBuffer.wrap(bytes.stream(0).readNBytes(DataframeConverter.HEAD_BYTES)), name());
+                ByteBuffer.wrap(bytes.stream(0).readNBytes(DataframeConverter.HEAD_BYTES)),
+                fileName,
+                problem -> warnings.accept(bytes.name() + ": " + problem));
+  }
+
+  /** A failure to read is the input's, and only a failure to write is the temporary folder's. */
+  private void copyTo(OutputStream out) throws IOException {
+    InputStream in = bytes.stream(0);
+    byte[] buffer = new byte[1 << 16];
+    while (true) {
+      int count;
+      try {
+        count = in.read(buffer);
+      } catch (IOException e) {
+        throw unreadable(e);
+      }
+      if (count < 0) {
+        return;
+      }
+      out.write(buffer, 0, count);
+    }
   }
 
   private byte[] peek() throws IOException {
@@ -99,12 +162,6 @@ final class Input implements AutoCloseable {
     return magic;
   }
 
-  private String name() {
-    return Inputs.isStandardInput(file)
-        ? "table"
-        : String.valueOf(file.getFileName()).replaceFirst("(?i)\\.gz$", "");
-  }
-
   boolean isTable() {
     return converter != null;
   }
@@ -114,14 +171,13 @@ final class Input implements AutoCloseable {
   }
 
   /** A table is the recording with its file's stem for an id, unless another is given. */
-  Conversion table(TableOptions options, @Nullable StoreId store, Terminal terminal) {
-    return table(options, store, note -> terminal.tell("note: " + bytes.name() + ": " + note));
+  Conversion table(@Nullable StoreId store, Terminal terminal) {
+    return table(store, note -> terminal.tell("note: " + bytes.name() + ": " + note));
   }
 
-  Conversion table(TableOptions options, @Nullable StoreId store, Consumer<String> notes) {
-    String stem = name().replaceFirst("(?<=.)\\.[^.]*$", "");
-    TableReader reader =
-        new GuardedReader(requireNonNull(converter), bytes, options.hints(), notes);
+  Conversion table(@Nullable StoreId store, Consumer<String> notes) {
+    String stem = fileName.replaceFirst("(?<=.)\\.[^.]*$", "");
+    TableReader reader = requireNonNull(converter).open(bytes, options.hints(), notes);
     opened.push(reader);
     Conversion started =
         new Conversion(
@@ -131,6 +187,7 @@ final class Input implements AutoCloseable {
             store != null ? store : StoreId.recording(stem, stem),
             options.conversion(),
             notes);
+    options.sawTable(bytes.name(), converter.name(), reader.schema(), started.timelines());
     opened.push(
         () -> {
           if (started.skippedRows() > 0) {
@@ -141,9 +198,9 @@ final class Input implements AutoCloseable {
     return started;
   }
 
-  MessageSource messages(TableOptions options, Services services, Terminal terminal) {
+  MessageSource messages(Services services, Terminal terminal) {
     return isTable()
-        ? table(options, null, terminal)
+        ? table(null, terminal)
         : services
             .format()
             .open(bytes, warning -> terminal.warn(String.valueOf(warning.getMessage())));
@@ -151,12 +208,18 @@ final class Input implements AutoCloseable {
 
   @Override
   public void close() {
+    AutoCloseable last = opened.poll();
+    if (last == null) {
+      return;
+    }
     try {
-      while (!opened.isEmpty()) {
-        opened.pop().close();
-      }
+      last.close();
+    } catch (InputException e) {
+      throw e;
     } catch (Exception e) {
       throw new InputException(bytes.name(), "cannot be closed: " + e.getMessage());
+    } finally {
+      close();
     }
   }
 }

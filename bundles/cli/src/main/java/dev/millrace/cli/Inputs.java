@@ -62,8 +62,13 @@ final class Inputs {
           "this command reads files; `millrace export URL -o FILE` saves what a hub has");
     }
     return isStandardInput(file)
-        ? ByteSource.of("standard input", new FileInputStream(FileDescriptor.in))
+        ? ByteSource.of(name(file), new FileInputStream(FileDescriptor.in))
         : ByteSource.of(file);
+  }
+
+  /** What messages call an input. */
+  static String name(Path file) {
+    return isStandardInput(file) ? "standard input" : file.toString();
   }
 
   static boolean isStandardInput(Path file) {

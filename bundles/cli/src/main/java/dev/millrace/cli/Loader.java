@@ -83,6 +83,36 @@ final class Loader {
     return new ParameterException(requireNonNull(spec).commandLine(), message);
   }
 
+  /** Refuses the options that these inputs leave without effect. The shell may load any other. */
+  void expect(List<Path> inputs) {
+    if (!shell) {
+      tables.expect(inputs);
+      given()
+          .refuse(
+              inputs.isEmpty() ? List.of("--continue-on-error") : List.of(),
+              "without a FILE to read");
+    }
+  }
+
+  /** For a command that asks a hub, and so loads nothing. */
+  void refuseForHub() {
+    List<String> options = new ArrayList<>(tables.names());
+    options.addAll(
+        List.of(
+            "--strategy",
+            "--workers",
+            "--queue-capacity",
+            "--continue-on-error",
+            "--subscribers",
+            "--plugins",
+            "--shell"));
+    given().refuse(options, "with a hub's URL, since no file is loaded");
+  }
+
+  GivenOptions given() {
+    return new GivenOptions(requireNonNull(spec));
+  }
+
   /** Ingests the files one after the other, so that the later one's store info counts. */
   Report load(List<Path> files, Services services, Terminal terminal)
       throws IOException, InterruptedException {
@@ -92,17 +122,49 @@ final class Loader {
   /** Likewise, by way of a target. */
   Report load(List<Path> files, Target target, Services services, Terminal terminal)
       throws IOException, InterruptedException {
-    long totalBytes = check(files);
+    return measure(
+        check(files),
+        () -> {
+          for (Path file : files) {
+            ingest(file, services, terminal, target);
+          }
+        },
+        services,
+        terminal);
+  }
 
+  /** Ingests bytes that have no path, and leaves them open. */
+  Report load(ByteSource bytes, Services services, Terminal terminal)
+      throws IOException, InterruptedException {
+    return measure(
+        bytes.size(),
+        () -> {
+          try (Input input = new Input(bytes, tables, services, terminal::warn)) {
+            ingest(input, services, terminal, direct(services));
+          }
+        },
+        services,
+        terminal);
+  }
+
+  @FunctionalInterface
+  private interface Loading {
+    void run() throws IOException, InterruptedException;
+  }
+
+  private Report measure(long totalBytes, Loading loading, Services services, Terminal terminal)
+      throws IOException, InterruptedException {
     prepare(services, terminal);
+    // In the shell, a user can switch to a strategy that has workers.
+    if (!shell) {
+      refuseIdleWorkers(services.ingestor());
+    }
     long start = System.nanoTime();
     Progress progress =
         new Progress(
             terminal, totalBytes, bytesRead::get, () -> services.metrics().totals().rows());
     try (progress) {
-      for (Path file : files) {
-        ingest(file, services, terminal, target);
-      }
+      loading.run();
       services.subscriptions().awaitIdle();
     }
     if (shell) {
@@ -117,6 +179,18 @@ final class Loader {
     }
     return new Report(
         requireNonNull(total.get()), active, bytesRead.get(), warnings.get(), seconds);
+  }
+
+  private void refuseIdleWorkers(Ingestor ingestor) {
+    for (StrategyStatus installed :
+        workers == null ? List.<StrategyStatus>of() : ingestor.strategies()) {
+      if (installed.active() && !installed.usesWorkers()) {
+        given()
+            .refuse(
+                List.of("--workers"),
+                "with the strategy '" + installed.name() + "', which has no pool of workers");
+      }
+    }
   }
 
   /** Fails if an input cannot be read, and returns {@link Inputs#totalBytes}. */
@@ -155,33 +229,37 @@ final class Loader {
 
   IngestStats ingest(Path file, Services services, Terminal terminal, Target target)
       throws IOException, InterruptedException {
-    DamagePolicy policy = damage.policy(terminal);
-    IngestStats stats;
-    if (Files.isDirectory(file)) {
-      try (DataDirectory directory = services.journals().read(file, policy)) {
-        stats = target.ingest(directory.messages(), policy);
-        for (DataDirectory.File part : directory.files()) {
-          bytesRead.addAndGet(part.bytes().size());
-        }
-      }
-    } else {
-      try (Input input = new Input(file, services)) {
-        MessageSource source =
-            input.isTable()
-                ? input.table(tables, null, terminal)
-                : services
-                    .format()
-                    .open(
-                        new Counted(input.bytes()),
-                        warning -> {
-                          warnings.incrementAndGet();
-                          terminal.warn(String.valueOf(warning.getMessage()));
-                        });
-        stats = target.ingest(source, policy);
-        bytesRead.addAndGet(input.isTable() ? input.bytes().size() : 0);
+    if (!Files.isDirectory(file)) {
+      try (Input input = new Input(file, tables, services, terminal)) {
+        return ingest(input, services, terminal, target);
       }
     }
+    DamagePolicy policy = damage.policy(terminal);
+    try (DataDirectory directory = services.journals().read(file, policy)) {
+      IngestStats stats = target.ingest(directory.messages(), policy);
+      for (DataDirectory.File part : directory.files()) {
+        bytesRead.addAndGet(part.bytes().size());
+      }
+      total.accumulateAndGet(stats, IngestStats::plus);
+      return stats;
+    }
+  }
 
+  private IngestStats ingest(Input input, Services services, Terminal terminal, Target target)
+      throws IOException, InterruptedException {
+    MessageSource source =
+        input.isTable()
+            ? input.table(null, terminal)
+            : services
+                .format()
+                .open(
+                    new Counted(input.bytes()),
+                    warning -> {
+                      warnings.incrementAndGet();
+                      terminal.warn(String.valueOf(warning.getMessage()));
+                    });
+    IngestStats stats = target.ingest(source, damage.policy(terminal));
+    bytesRead.addAndGet(input.isTable() ? input.bytes().size() : 0);
     total.accumulateAndGet(stats, IngestStats::plus);
     return stats;
   }

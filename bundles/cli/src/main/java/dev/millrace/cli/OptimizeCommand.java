@@ -68,7 +68,9 @@ final class OptimizeCommand implements Subcommand {
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
-    cut.index = loader.tables.timeLike(cut.index, false);
+    cut.index = loader.tables.timeLike(cut.index, false, inputs.files);
+    loader.expect(inputs.files);
+    OutputNames.requireRecording(output, loader::misuse);
     if (maxRows < 0 || maxRowsIfUnsorted < 0) {
       throw loader.misuse("a limit on rows cannot be negative");
     }

@@ -86,6 +86,7 @@ final class PluginOption {
    * @return the names, with "all" and "none" spelled out
    */
   static List<String> startSubscribers(Collection<String> names, Services services) {
+    requireNoneAlone("--subscribers", names);
     BundleSets sets = new BundleSets(services.context());
     List<String> running =
         services.subscriptions().subscribers().stream().map(SubscriberStatus::name).toList();
@@ -100,6 +101,13 @@ final class PluginOption {
     }
     wanted.stream().filter(name -> !running.contains(name)).forEach(sets::startSubscriber);
     return List.copyOf(wanted);
+  }
+
+  /** Fails if a list of plug-ins asks for none of them and for some. */
+  static void requireNoneAlone(String option, Collection<String> names) {
+    if (names.contains("none") && !names.stream().allMatch("none"::equals)) {
+      throw new QueryException(option + " none goes with no other name");
+    }
   }
 
   /** Fails unless such a strategy is installed. */

@@ -1,5 +1,7 @@
 package dev.millrace.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.cells.Json;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.plugins.BundleSets;
@@ -13,8 +15,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
     name = "plugins",
@@ -49,8 +53,19 @@ final class PluginsCommand implements Subcommand {
   @Option(names = "--json", description = "Report as one JSON object.")
   boolean asJson;
 
+  @Spec @Nullable CommandSpec spec;
+
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
+    if (url == null) {
+      access.refuseWithoutHub();
+    }
+    if (toStart.isEmpty() && toStop.isEmpty()) {
+      new GivenOptions(requireNonNull(spec))
+          .refuse(
+              List.of("--data-dir"),
+              "without --start or --stop, since listing needs no admin token");
+    }
     PluginList list = new PluginList(url == null ? here(services, terminal) : ofHub(url, services));
     if (asJson) {
       terminal.println(new Json().object(list::writeFields));

@@ -59,10 +59,12 @@ final class PrintCommand implements Subcommand {
 
   private @Nullable EntityFilter filter;
   private @Nullable StoreId current;
+  private boolean matchedAny;
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     tables.time(timing);
+    tables.expect(inputs.files);
     plugins.startIfGiven(services, terminal);
     filter = contents == null ? null : EntityFilter.parse(contents);
     DamagePolicy policy = damage.policy(terminal);
@@ -89,11 +91,14 @@ final class PrintCommand implements Subcommand {
         }
         continue;
       }
-      try (Input input = new Input(file, services)) {
-        input.messages(tables, services, terminal).drainTo(sink);
+      try (Input input = new Input(file, tables, services, terminal)) {
+        input.messages(services, terminal).drainTo(sink);
       }
     }
 
+    if (filter != null && !matchedAny) {
+      terminal.warn("--contents matches no entity; PATH/** takes in all beneath PATH");
+    }
     damage.reportLoss(terminal);
     return 0;
   }
@@ -113,6 +118,7 @@ final class PrintCommand implements Subcommand {
               + command.makeDefault());
     } else if (message instanceof Message.AddChunk add
         && (filter == null || filter.matches(add.chunk().entity()))) {
+      matchedAny = true;
       terminal.println("  " + describe(add.chunk()));
       if (verbose) {
         printRows(add.chunk(), terminal);

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -83,7 +84,26 @@ final class QueryCommand implements Subcommand {
     if (target != null) {
       Inputs.requireApart(inputs.files, target, loader::misuse);
     }
+    if (target != null && format == null && format() == ResultFormat.TABLE) {
+      OutputNames.require(
+          target,
+          Set.of(),
+          "query does not write that format; name it .csv, .jsonl, .arrow or .parquet, or give --format. `millrace optimize` and `millrace export` write recordings",
+          loader::misuse);
+    }
+    if (format() != ResultFormat.CSV) {
+      loader.given().refuse(List.of("--no-formula-guard"), "unless the format is csv");
+    }
     String url = inputs.url();
+    query.index =
+        loader.tables.timeLike(
+            query.index, query.onlyStatic, url == null ? inputs.files : List.of());
+    if (url == null) {
+      access.refuseWithoutHub();
+      loader.expect(inputs.files);
+    } else {
+      loader.refuseForHub();
+    }
     if (table != null
         && (url == null || !query.request(recording).equals(new QueryOptions().request(null)))) {
       throw loader.misuse("--table goes with a hub's URL, and with no options of a query");
@@ -96,7 +116,6 @@ final class QueryCommand implements Subcommand {
           write(rows, file, services, terminal);
         }
       } else {
-        query.index = loader.tables.timeLike(query.index, query.onlyStatic);
         EntityFilter contents = EntityFilter.parse(query.contents);
         try (Sources sources =
             new Sources(

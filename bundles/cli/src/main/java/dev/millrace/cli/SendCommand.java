@@ -39,6 +39,7 @@ final class SendCommand implements Subcommand {
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     tables.time(timing);
+    tables.expect(inputs.files);
     plugins.startIfGiven(services, terminal);
     if (inputs.files.stream()
         .anyMatch(file -> HubAccess.isUrl(file.toString()) && !Files.exists(file))) {
@@ -86,9 +87,9 @@ final class SendCommand implements Subcommand {
         return hub.send(directory.messages(), policy);
       }
     }
-    try (Input input = new Input(file, services)) {
+    try (Input input = new Input(file, tables, services, terminal)) {
       return input.isTable()
-          ? hub.send(input.table(tables, null, terminal), policy)
+          ? hub.send(input.table(null, terminal), policy)
           : hub.send(
               input.bytes(),
               policy,

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -91,6 +92,7 @@ final class ServeCommand implements Subcommand {
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     loader.tables.time(timing);
+    loader.expect(files);
     HubSettings settings = settings();
     BundleSets sets = new BundleSets(services.context());
     ConsoleSettings page = console.settings(settings, sets.has(BundleSets.CONSOLE), loader::misuse);
@@ -254,7 +256,7 @@ final class ServeCommand implements Subcommand {
       if (!storage.noJournal && !end.isDone()) {
         loaded.add(file);
       }
-    } catch (InputException | ConversionException e) {
+    } catch (InputException | ConversionException | ParameterException e) {
       terminal.error(String.valueOf(e.getMessage()));
     } catch (HubException | StoreFullException | OutOfMemoryError e) {
       terminal.error(

@@ -8,6 +8,7 @@ import dev.millrace.cli.output.Table;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
 import dev.millrace.internal.query.Requests;
+import dev.millrace.query.QueryException;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Path;
@@ -110,17 +111,24 @@ public final class ShellCommands {
 
   @Descriptor("print a subscriber's table: show NAME [KEY=VALUE...]")
   public String show(String name, String... settings) throws IOException, InterruptedException {
-    Map<String, String> options = new HashMap<>();
-    for (String setting : settings) {
-      int equals = setting.indexOf('=');
-      if (equals < 0) {
-        throw new IllegalArgumentException("'" + setting + "' is not KEY=VALUE");
-      }
-      options.put(setting.substring(0, equals), setting.substring(equals + 1));
-    }
+    Map<String, String> options = tableOptions(List.of(settings));
     PluginOption.startSubscribers(List.of(name), services);
     StringWriter out = new StringWriter();
     StateTables.print(services.subscriptions().table(name, options), out);
     return out.toString();
+  }
+
+  /** Reads the options of a subscriber's table, each KEY=VALUE. */
+  static Map<String, String> tableOptions(List<String> settings) {
+    Map<String, String> options = new HashMap<>();
+    for (String setting : settings) {
+      String[] parts = setting.split("=", 2);
+      if (parts.length < 2) {
+        throw new QueryException("'" + setting + "' is not KEY=VALUE");
+      } else if (options.put(parts[0], parts[1]) != null) {
+        throw new QueryException("the table's option '" + parts[0] + "' is given twice");
+      }
+    }
+    return options;
   }
 }

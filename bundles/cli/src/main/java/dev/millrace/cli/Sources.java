@@ -72,6 +72,13 @@ final class Sources implements AutoCloseable {
         files.add(input);
       }
     }
+    if (directories.size() == inputs.size()) {
+      loader
+          .given()
+          .refuse(
+              List.of("--strategy", "--workers", "--queue-capacity"),
+              "on a data directory, which is read where it lies");
+    }
     spill = bounded == null ? null : new Spill(services, bounded.memoryBytes, bounded.timeline);
     report =
         spill == null

@@ -1,7 +1,5 @@
 package dev.millrace.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestSession;
@@ -10,21 +8,16 @@ import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.ChunkStore;
-import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreView;
 import dev.millrace.chunk.ChunkLimits;
+import dev.millrace.cli.output.TemporaryFile;
 import dev.millrace.internal.query.Excerpt;
 import dev.millrace.internal.query.TimeOrder;
 import dev.millrace.rrd.ParallelWriter;
 import dev.millrace.rrd.RrdFile;
 import dev.millrace.rrd.RrdWriter;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -40,7 +33,6 @@ final class Spill implements Loader.Target, AutoCloseable {
   private final long memoryBytes;
   private final @Nullable String timeline;
   private final List<ByteSource> files = new ArrayList<>();
-  private final List<Path> paths = new ArrayList<>();
 
   /** What the last spill left in the store. */
   private long keptBytes;
@@ -81,33 +73,18 @@ final class Spill implements Loader.Target, AutoCloseable {
 
   private void spill() throws InterruptedException {
     List<StoreView> stores = services.store().snapshot().stores();
-    String named = System.getenv("TMPDIR");
-    Path folder =
-        Path.of(named == null || named.isEmpty() ? System.getProperty("java.io.tmpdir") : named);
-    try {
-      Path path = Files.createTempFile(folder, "millrace-spill-", ".rrd");
-      path.toFile().deleteOnExit();
-      paths.add(path);
-      try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(path), 1 << 18)) {
-        ParallelWriter writer = new ParallelWriter(new RrdWriter(out, true));
-        if (timeline == null) {
-          Excerpt.copyAll(stores, ChunkLimits.DEFAULT, writer);
-        } else {
-          stores.forEach(store -> TimeOrder.copy(store, timeline, writer));
-        }
-        writer.finish();
-      }
-      files.add(ByteSource.of(path));
-    } catch (IOException | UncheckedIOException e) {
-      throw new InputException(
-          folder.toString(),
-          "cannot hold what does not fit in memory: "
-              + InputException.describe(
-                  e instanceof IOException failure
-                      ? failure
-                      : (IOException) requireNonNull(e.getCause()))
-              + "; TMPDIR names another folder");
-    }
+    files.add(
+        TemporaryFile.write(
+            "what does not fit in memory",
+            out -> {
+              ParallelWriter writer = new ParallelWriter(new RrdWriter(out, true));
+              if (timeline == null) {
+                Excerpt.copyAll(stores, ChunkLimits.DEFAULT, writer);
+              } else {
+                stores.forEach(store -> TimeOrder.copy(store, timeline, writer));
+              }
+              writer.finish();
+            }));
     // The infos stay, or the next file would be given others, which would count.
     IngestSession session = services.ingestor().open(DamagePolicy.STOP);
     session.submit(
@@ -144,9 +121,6 @@ final class Spill implements Loader.Target, AutoCloseable {
   public void close() throws IOException {
     for (ByteSource file : files) {
       file.close();
-    }
-    for (Path path : paths) {
-      Files.deleteIfExists(path);
     }
   }
 }

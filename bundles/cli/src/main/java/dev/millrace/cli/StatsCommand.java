@@ -53,12 +53,15 @@ final class StatsCommand implements Subcommand {
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     loader.tables.time(timing);
     if (inputs.size() > 1 || !HubAccess.isUrl(inputs.get(0))) {
-      try (Sources sources =
-          new Sources(inputs.stream().map(Path::of).toList(), loader, null, services, terminal)) {
+      List<Path> files = inputs.stream().map(Path::of).toList();
+      access.refuseWithoutHub();
+      loader.expect(files);
+      try (Sources sources = new Sources(files, loader, null, services, terminal)) {
         count(sources, terminal);
       }
       return 0;
     }
+    loader.refuseForHub();
     try (HubClient hub = access.connect(inputs.get(0), services)) {
       if (asJson) {
         terminal.println(hub.toJson(hub.status()));

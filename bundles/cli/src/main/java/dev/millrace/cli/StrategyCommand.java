@@ -2,6 +2,7 @@ package dev.millrace.cli;
 
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.hub.HubClient;
+import dev.millrace.internal.hub.HubException;
 import dev.millrace.internal.hub.Hubs;
 import java.io.IOException;
 import java.util.List;
@@ -30,8 +31,17 @@ final class StrategyCommand implements Subcommand {
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
-    String name = words.get(words.size() - 1);
-    try (HubClient hub = access.connect(HubAccess.urlBefore(words, "NAME"), services)) {
+    List<String> names = HubAccess.names(words, "NAME");
+    if (names.size() > 1) {
+      throw new HubException(
+          "give one NAME, after a hub's URL such as "
+              + Hubs.DEFAULT_URL
+              + "; these are several: "
+              + String.join(", ", names),
+          true);
+    }
+    String name = names.get(0);
+    try (HubClient hub = access.connect(HubAccess.url(words), services)) {
       hub.setStrategy(name, token.read(hub));
     }
     terminal.println("The strategy is now " + name + ".");

@@ -2,11 +2,17 @@ package dev.millrace.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.api.table.TableSchema;
 import dev.millrace.api.table.TextHints;
+import dev.millrace.chunk.MetadataKeys;
+import dev.millrace.chunk.Timeline;
 import dev.millrace.dataframe.ConversionOptions;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -81,6 +87,91 @@ final class TableOptions {
   private List<String> indexes = List.of();
   private boolean indexesOptional;
   private boolean isStatic;
+  private @Nullable TableOptionUse use;
+
+  /** The names of the options that bear on tables alone. */
+  List<String> names() {
+    List<String> names =
+        new ArrayList<>(
+            List.of(
+                "--entity",
+                "--entity-column",
+                "--scalars",
+                "--map",
+                "--skip-null-times",
+                "--dates",
+                "--decimal",
+                "--header-line"));
+    names.addAll(indexesOptional ? List.of() : List.of("--index", "--static"));
+    return names;
+  }
+
+  /**
+   * Learns all the inputs of the command, before any is read, and from then on refuses an option
+   * that none of them uses.
+   */
+  void expect(List<Path> inputs) {
+    GivenOptions given = new GivenOptions(requireNonNull(spec));
+    List<String> options = given.names().stream().filter(names()::contains).toList();
+    if (options.isEmpty()) {
+      return;
+    }
+    given.refuse(inputs.isEmpty() ? options : List.of(), "without a table to read");
+    given.refuse(isStatic ? List.of("--skip-null-times") : List.of(), "with --static");
+    use = new TableOptionUse(given, options, inputs.stream().map(Inputs::name).toList());
+    inputs.stream().filter(Input::holdsRecordings).map(Inputs::name).forEach(this::sawRecording);
+  }
+
+  void sawRecording(String input) {
+    ruleOut(input, names(), "it holds recordings, and this is only for tables such as CSV");
+  }
+
+  /**
+   * Rules out the options that the table's format or Rerun's metadata in it leave nothing to do.
+   */
+  void sawTable(String input, String format, TableSchema schema, List<Timeline> timelines) {
+    if (Set.of("arrow", "parquet").contains(format)) {
+      ruleOut(
+          input,
+          List.of("--dates", "--decimal", "--header-line"),
+          "its columns have names and types already");
+    } else if (format.equals("jsonl")) {
+      ruleOut(input, List.of("--decimal", "--header-line"), "it is JSON, and this is only for CSV");
+    }
+    List<String> own = timelines.stream().map(Timeline::name).toList();
+    if (!indexes.stream()
+        .allMatch(
+            index -> own.contains(index) || own.contains(ConversionOptions.columnOf(index)))) {
+      ruleOut(
+          input,
+          List.of("--index"),
+          "its Rerun metadata makes it "
+              + (own.isEmpty() ? "static" : "data on " + String.join(", ", own)));
+    }
+    if (own.isEmpty()
+        || (own.equals(List.of("row_index"))
+            && schema.fields().stream()
+                .noneMatch(field -> field.name().equalsIgnoreCase("row_index")))) {
+      ruleOut(
+          input,
+          List.of("--skip-null-times"),
+          "none of its columns is a timeline; --index COLUMN makes one");
+    }
+    if (schema.metadata().containsKey(MetadataKeys.ENTITY_PATH)
+        || schema.fields().stream()
+            .allMatch(
+                field ->
+                    field.metadata().containsKey(MetadataKeys.ENTITY_PATH)
+                        || "index".equals(field.metadata().get(MetadataKeys.KIND)))) {
+      ruleOut(input, List.of("--entity"), "its Rerun metadata names the entity of every column");
+    }
+  }
+
+  private void ruleOut(String input, List<String> options, String reason) {
+    if (use != null) {
+      use.ruleOut(input, options, reason);
+    }
+  }
 
   void time(Timing timing) {
     if (timing.isStatic && !timing.indexes.isEmpty()) {
@@ -95,11 +186,15 @@ final class TableOptions {
    * Takes a query's index for the tables that have such a column, and returns the name of its
    * timeline.
    */
-  @Nullable String timeLike(@Nullable String index, boolean onlyStatic) {
+  @Nullable String timeLike(@Nullable String index, boolean onlyStatic, List<Path> inputs) {
     indexes = index == null ? List.of() : List.of(index);
     indexesOptional = true;
     isStatic = onlyStatic;
-    return index == null ? null : index.replaceFirst("(?s)(?<=.):(s|ms|us|ns)$", "");
+    String column = index == null ? null : ConversionOptions.columnOf(index);
+    // Only a table's column takes a unit. In a recording, "t:ms" is the name of a timeline.
+    return Objects.equals(column, index) || inputs.stream().allMatch(Input::holdsRecordings)
+        ? index
+        : column;
   }
 
   ConversionOptions conversion() {

@@ -33,6 +33,7 @@ final class VerifyCommand implements Subcommand {
   @Override
   public int run(Services services, Terminal terminal) throws InterruptedException {
     tables.time(timing);
+    tables.expect(inputs.files);
     plugins.startIfGiven(services, terminal);
     try {
       return verifyAll(services, terminal);
@@ -62,11 +63,11 @@ final class VerifyCommand implements Subcommand {
   }
 
   private boolean verifyFile(Path file, Services services, Terminal terminal) throws IOException {
-    try (Input input = new Input(file, services)) {
+    try (Input input = new Input(file, tables, services, terminal)) {
       if (!input.isTable()) {
         return verify(input.bytes(), true, terminal);
       }
-      input.table(tables, null, terminal).forEach(message -> {});
+      input.table(null, terminal).forEach(message -> {});
       terminal.println(input.bytes().name() + ": ok; a table");
       return true;
     }

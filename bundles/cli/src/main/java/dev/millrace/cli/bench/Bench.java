@@ -2,6 +2,7 @@ package dev.millrace.cli.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestSession;
 import dev.millrace.api.ingest.IngestStats;
@@ -16,7 +17,6 @@ import dev.millrace.cli.output.Terminal;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -59,7 +59,7 @@ public final class Bench {
   /** Takes one file into the store, on any thread. */
   @FunctionalInterface
   public interface Files {
-    IngestStats ingest(Path file) throws InterruptedException;
+    IngestStats ingest(ByteSource file) throws InterruptedException;
   }
 
   public Bench(Services services, Terminal terminal, Files files, int runs, int frames) {
@@ -185,7 +185,7 @@ public final class Bench {
       }
       return total;
     } catch (ExecutionException e) {
-      throw e.getCause() instanceof MillraceException known
+      throw e.getCause() instanceof RuntimeException known
           ? known
           : new IllegalStateException(e.getCause());
     } finally {

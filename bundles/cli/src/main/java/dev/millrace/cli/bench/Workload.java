@@ -1,25 +1,28 @@
 package dev.millrace.cli.bench;
 
+import dev.millrace.api.ingest.ByteSource;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Files that are ingested at once, each as a source of its own. */
-public record Workload(String name, List<Path> files, long bytes) {
+/**
+ * Files that are ingested at once, each as a source of its own. They stay open until the process
+ * ends.
+ */
+public record Workload(String name, List<ByteSource> files, long bytes) {
   public static Workload of(List<Path> files) throws IOException {
     return of(
         files.stream()
             .map(file -> String.valueOf(file.getFileName()))
             .collect(Collectors.joining(" + ")),
-        files);
+        files.stream().map(ByteSource::of).toList());
   }
 
-  public static Workload of(String name, List<Path> files) throws IOException {
+  public static Workload of(String name, List<ByteSource> files) throws IOException {
     long bytes = 0;
-    for (Path file : files) {
-      bytes += Files.size(file);
+    for (ByteSource file : files) {
+      bytes += file.size();
     }
     return new Workload(name, files, bytes);
   }

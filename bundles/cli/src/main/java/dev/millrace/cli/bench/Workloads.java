@@ -1,14 +1,12 @@
 package dev.millrace.cli.bench;
 
+import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.cli.AirTraffic;
-import dev.millrace.cli.output.OutputFile;
+import dev.millrace.cli.output.TemporaryFile;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.sdk.Recording;
 import dev.millrace.sdk.Scalars;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -23,19 +21,20 @@ public final class Workloads {
   public static List<Workload> generate(Terminal terminal) throws IOException {
     terminal.status("Generating workloads");
     AirTraffic traffic = new AirTraffic(AIRCRAFT);
-    List<Path> fleet = new ArrayList<>();
+    List<ByteSource> fleet = new ArrayList<>();
     for (int robot = 0; robot < ROBOTS; robot++) {
       fleet.add(scalars("robot-" + robot, 600));
     }
     return List.of(
-        Workload.of("air-traffic", List.of(write(traffic::write))),
+        Workload.of("air-traffic", List.of(TemporaryFile.write("air-traffic.rrd", traffic::write))),
         Workload.of("scalars", List.of(scalars("scalars", 2400))),
         Workload.of("fleet", fleet));
   }
 
   /** One chunk per value, for twenty series. */
-  private static Path scalars(String id, int steps) throws IOException {
-    return write(
+  private static ByteSource scalars(String id, int steps) {
+    return TemporaryFile.write(
+        id + ".rrd",
         out -> {
           SplittableRandom random = new SplittableRandom(1);
           try (Recording recording =
@@ -55,16 +54,6 @@ public final class Workloads {
             }
             AirTraffic.finish(recording);
           }
-          return 20L * steps;
         });
-  }
-
-  private static Path write(OutputFile.Content<Long> content) throws IOException {
-    Path file = Files.createTempFile("millrace-bench-", ".rrd");
-    file.toFile().deleteOnExit();
-    try (OutputStream out = Files.newOutputStream(file)) {
-      content.writeTo(out);
-    }
-    return file;
   }
 }

@@ -1,0 +1,34 @@
+package dev.millrace.cli;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Refuses an option for tables as soon as it is known that no input of the command uses it. What a
+ * pipe holds is known only once it is opened, so the inputs are ruled out one by one. Any thread
+ * may call it.
+ */
+final class TableOptionUse {
+  private final GivenOptions given;
+
+  /** By option, the names of the inputs that use it or still may. */
+  private final Map<String, Set<String>> users = new HashMap<>();
+
+  TableOptionUse(GivenOptions given, Collection<String> options, List<String> inputs) {
+    this.given = given;
+    options.forEach(option -> users.put(option, new HashSet<>(inputs)));
+  }
+
+  /** Notes that an input does not use these options, and fails if it was their last chance. */
+  synchronized void ruleOut(String input, Collection<String> options, String reason) {
+    List<String> named = options.stream().filter(users::containsKey).toList();
+    named.forEach(option -> users.getOrDefault(option, Set.of()).remove(input));
+    given.refuse(
+        named.stream().filter(option -> users.getOrDefault(option, Set.of()).isEmpty()).toList(),
+        "on " + input + ": " + reason);
+  }
+}
