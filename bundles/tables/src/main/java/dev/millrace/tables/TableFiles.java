@@ -25,7 +25,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.BiConsumer;
 
 /**
@@ -57,9 +56,15 @@ final class TableFiles {
 
   /** Reads each table, oldest first. One that cannot be taken is reported, and stays on disk. */
   void forEach(BiConsumer<String, TableReader> action, Log log) {
-    File[] files =
-        Objects.requireNonNullElse(
-            folder.toFile().listFiles((unused, name) -> name.endsWith(SUFFIX)), new File[0]);
+    // A hub that was killed while it wrote a table has left this behind.
+    folder.resolve(UNFINISHED).toFile().delete();
+    File[] files = folder.toFile().listFiles((unused, name) -> name.endsWith(SUFFIX));
+    if (files == null) {
+      if (Files.exists(folder)) {
+        throw new InputException(folder.toString(), "the folder of tables cannot be listed");
+      }
+      return;
+    }
     Arrays.sort(files, Comparator.comparingLong(File::lastModified));
     for (File file : files) {
       try (ByteSource bytes = ByteSource.of(file.toPath())) {
