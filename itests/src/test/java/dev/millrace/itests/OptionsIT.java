@@ -7,6 +7,7 @@ import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreView;
 import dev.millrace.api.subscribe.StateTable;
+import dev.millrace.chunk.Cell;
 import dev.millrace.chunk.Row;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.internal.hub.StoreStatus;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -201,6 +203,27 @@ class OptionsIT {
     Run run = run(line);
     run.ok();
     assertThat(run.err()).containsOnlyOnce("no rows " + asked).contains("the data is from " + data);
+  }
+
+  @Test
+  void aHubThatHasLetRowsGoSaysThatItsRangeIsWhatIsLeft() throws Exception {
+    try (HubProcess small =
+        new HubProcess(folder, "--no-console", "--no-journal", "--memory-limit", "64MB")) {
+      Cell pixels = Recordings.noise(500_000);
+      small.send(
+          LongStream.range(0, 160)
+              .mapToObj(
+                  frame ->
+                      Recordings.add(
+                          "/camera",
+                          Row.builder()
+                              .at(Recordings.FRAME, frame)
+                              .with(Recordings.BLOB.descriptor(), pixels)
+                              .build()))
+              .toList());
+      assertThat(Run.millrace("query", small.url, "--index", "frame", "--from", "900").err())
+          .containsPattern("no rows from 900 on; the data that is left is from \\d+ to 159");
+    }
   }
 
   @Test

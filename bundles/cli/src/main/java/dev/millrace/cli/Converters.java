@@ -27,7 +27,8 @@ import org.osgi.framework.ServiceReference;
 final class Converters {
   private final BundleContext context;
   private final BundleSets sets;
-  private final Map<DataframeConverter, GuardedConverter> guards = new IdentityHashMap<>();
+  private final IdentityHashMap<DataframeConverter, GuardedConverter> guards =
+      new IdentityHashMap<>();
 
   Converters(Services services) {
     this.context = services.context();
