@@ -226,6 +226,16 @@ class OptionsIT {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"--index frame --from 70", "--contents /nope"})
+  void aCutThatMissesAllTheDataDoesNotReplaceItsInput(String cut) throws IOException {
+    Path file = Files.copy(inputs.resolve("a.rrd"), folder.resolve("a.rrd"));
+    assertThat(run("optimize $OUT/a.rrd -o $OUT/a.rrd " + cut).failure(2))
+        .contains("left as it was");
+    assertThat(file).hasSameBinaryContentAs(inputs.resolve("a.rrd"));
+    run("optimize $OUT/a.rrd -o $OUT/a.rrd --index frame --from 55 --contents /a").ok();
+  }
+
   @Test
   void aRangeThatFindsRowsInAnyRecordingGetsNoNote() {
     for (String line :

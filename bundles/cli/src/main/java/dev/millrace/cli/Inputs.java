@@ -83,10 +83,18 @@ final class Inputs {
   static void requireApart(
       List<Path> files, Path output, Function<String, ParameterException> misuse)
       throws IOException {
+    if (includes(files, output)) {
+      throw misuse.apply("the result would replace its own input, " + output);
+    }
+  }
+
+  /** Whether an output is one of the inputs, under any name. */
+  static boolean includes(List<Path> files, Path output) throws IOException {
     for (Path file : files) {
       if (Files.isRegularFile(file) && Files.exists(output) && Files.isSameFile(file, output)) {
-        throw misuse.apply("the result would replace its own input, " + file);
+        return true;
       }
     }
+    return false;
   }
 }

@@ -111,7 +111,7 @@ final class OptimizeCommand implements Subcommand {
     return 0;
   }
 
-  private static RrdWriter write(
+  private RrdWriter write(
       Excerpt excerpt, List<ChunkSource> stores, OutputStream out, Terminal terminal)
       throws IOException {
     RrdWriter writer = new RrdWriter(out);
@@ -119,6 +119,14 @@ final class OptimizeCommand implements Subcommand {
     excerpt.copy(stores, parallel);
     excerpt.finish().forEach(terminal::warn);
     parallel.finish();
+    if (excerpt.missedEverything()
+        && !Inputs.isStandardOutput(output)
+        && Inputs.includes(inputs.files, output)) {
+      throw loader.misuse(
+          "the cut misses all the data, and would replace its own input, "
+              + output
+              + "; the file is left as it was");
+    }
     return writer;
   }
 

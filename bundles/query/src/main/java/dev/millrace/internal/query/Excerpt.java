@@ -228,6 +228,11 @@ public final class Excerpt {
     }
   }
 
+  /** Whether the contents have matched no entity so far, or the range no row of the data. */
+  public boolean missedEverything() {
+    return (contents != null && !matchedAny) || (!foundInRange && !missed.notes().isEmpty());
+  }
+
   /**
    * Ends the copy, and returns what its user should know: what it lacks, and why.
    *
