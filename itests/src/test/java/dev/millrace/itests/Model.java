@@ -1,13 +1,16 @@
 package dev.millrace.itests;
 
+import dev.millrace.chunk.Cell;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ComponentDescriptor;
+import dev.millrace.chunk.ComponentSpec;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.Row;
 import dev.millrace.chunk.RowId;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.Timeline;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -63,13 +66,44 @@ final class Model {
                       .computeIfAbsent(new Key(logged.entity(), name), unused -> new ArrayList<>())
                       .add(new Fact(logged.row(), cell.toList())));
     }
+    Map<List<Object>, RowId> winners = new HashMap<>();
+    facts.forEach(
+        (key, all) ->
+            all.stream()
+                .filter(Fact::isStatic)
+                .forEach(
+                    fact ->
+                        winners.merge(
+                            slot(key, fact),
+                            fact.row.id(),
+                            (a, b) -> Collections.max(List.of(a, b)))));
     facts.forEach(
         (key, all) -> {
+          all.removeIf(
+              fact -> fact.isStatic() && !fact.row.id().equals(winners.get(slot(key, fact))));
           Optional<Fact> winner =
               all.stream().filter(Fact::isStatic).max(Comparator.comparing(fact -> fact.row.id()));
-          all.removeIf(fact -> fact.isStatic() && !fact.equals(winner.orElseThrow()));
           byName.put(key.name(), winner.map(List::of).orElse(all));
         });
+  }
+
+  /**
+   * A static cell is replaced by a later one of its component, or a later transform of its frame.
+   */
+  private static List<Object> slot(Key key, Fact fact) {
+    String frame = frameOf(fact.row, key.descriptor);
+    return List.of(key.entity, frame != null ? frame : key.descriptor);
+  }
+
+  /** The archetype and child frame that a cell belongs to; null if it belongs to its entity. */
+  static String frameOf(Row row, ComponentDescriptor component) {
+    for (List<ComponentSpec> transform : RandomLog.TRANSFORMS) {
+      Cell frame = row.cells().get(transform.get(0).descriptor());
+      if (frame != null && transform.stream().anyMatch(own -> own.descriptor().equals(component))) {
+        return component.archetype() + " " + frame.get(0);
+      }
+    }
+    return null;
   }
 
   /** Every cell that a store keeps, in the form of {@link Recordings#cells}. */

@@ -32,6 +32,16 @@ final class RandomLog {
           Archetypes.TEXT_LOG.field("text"),
           ComponentSpec.of(ComponentDescriptor.of("n"), DataType.of(TypeKind.INT64)));
 
+  /** The components of a transform and of a pinhole. The first of each names the child frame. */
+  static final List<List<ComponentSpec>> TRANSFORMS =
+      List.of(
+          Stream.of("child_frame", "parent_frame", "translation", "scale")
+              .map(Archetypes.TRANSFORM_3D::field)
+              .toList(),
+          Stream.of("child_frame", "parent_frame", "resolution")
+              .map(Archetypes.PINHOLE::field)
+              .toList());
+
   record Logged(EntityPath entity, Row row) {}
 
   final List<Logged> rows = new ArrayList<>();
@@ -69,6 +79,34 @@ final class RandomLog {
     }
   }
 
+  /** Gives half of the rows a transform, a pinhole or both, and makes some of those static. */
+  RandomLog withTransforms() {
+    rows.replaceAll(logged -> random.nextBoolean() ? logged : withTransforms(logged));
+    return this;
+  }
+
+  private Logged withTransforms(Logged logged) {
+    Row.Builder row = Row.builder().id(logged.row.id());
+    if (logged.entity.equals(ENTITIES.get(2)) || random.nextBoolean()) {
+      logged.row.times().forEach(row::at);
+    }
+    logged.row.cells().forEach(row::with);
+    for (List<ComponentSpec> transform : TRANSFORMS) {
+      for (ComponentSpec component :
+          random.nextInt(3) == 0 ? List.<ComponentSpec>of() : transform) {
+        DataType type = component.type().element();
+        if (random.nextInt(3) > 0) {
+          row.with(
+              component,
+              type.kind().isText()
+                  ? "frame " + random.nextInt(4)
+                  : Collections.nCopies(type.size(), random.nextInt(100)));
+        }
+      }
+    }
+    return new Logged(logged.entity, row.build());
+  }
+
   private void fill(Row.Builder row, int number) {
     int present = random.nextInt(3) > 0 ? 1 : 1 + random.nextInt(7);
     if (random.nextInt(25) == 0) {
@@ -88,7 +126,11 @@ final class RandomLog {
   List<Message> arrivals() {
     List<Logged> sent = new ArrayList<>();
     for (Logged logged : rows) {
-      int fate = random.nextInt(30);
+      // The cells of a transform mean something else when they arrive without their frame.
+      boolean divisible =
+          logged.row.cells().keySet().stream()
+              .allMatch(name -> Model.frameOf(logged.row, name) == null);
+      int fate = Math.max(random.nextInt(30), divisible ? 0 : 2);
       if (fate < 2) {
         logged
             .row

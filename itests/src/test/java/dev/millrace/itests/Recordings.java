@@ -9,10 +9,12 @@ import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.ChunkStore;
+import dev.millrace.api.store.CollectionStep;
 import dev.millrace.api.store.CommitReport;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.api.store.StoreWriter;
 import dev.millrace.api.store.Transaction;
 import dev.millrace.chunk.Cell;
 import dev.millrace.chunk.Chunk;
@@ -250,6 +252,15 @@ final class Recordings {
 
   static List<Long> range(long from, long to) {
     return LongStream.range(from, to).boxed().toList();
+  }
+
+  /** Collects all the temporal rows that a store can give up. */
+  static void collectHistory(ChunkStore store, StoreWriter writer) {
+    for (CollectionStep step = writer.collect(0, Long.MAX_VALUE);
+        step != null;
+        step = writer.collect(0, Long.MAX_VALUE)) {
+      commit(store, step);
+    }
   }
 
   /** Applies and publishes a transaction on this thread. */

@@ -1,57 +1,38 @@
 package dev.millrace.chunk;
 
 import dev.millrace.chunk.arrow.Column;
-import dev.millrace.chunk.arrow.TypeKind;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Picks, from some of one entity's rows, those that can stand for them all at any later time: per
- * timeline the last row of each component, Clears included, and the winning static rows. Rows that
- * name a {@code child_frame} count per frame, and video samples reach back to a keyframe.
+ * timeline the last row of each component, Clears included, and the winning static cells.
+ * Transforms count per {@link ChildFrames child frame}, and video samples reach back to a keyframe.
  *
  * <p>Rows may be offered in any order. For one thread.
  */
 public final class LastValues {
+  /** The frame is null for a cell that belongs to the entity. */
+  private record Slot(String timeline, String component, @Nullable String frame) {}
 
-  private static final String SAMPLE = "VideoStream:sample";
-  private static final String IS_KEYFRAME = "VideoStream:is_keyframe";
-
-  /** So many bytes of samples without a keyframe are of a codec that is not known here. */
-  private static final long MAX_BYTES_WITHOUT_KEYFRAME = 32 << 20;
-
-  /** The timeline is null for static data, and the frame for a row that names none. */
-  private record Slot(@Nullable String timeline, String component, @Nullable String frame) {}
-
-  private record Place(Chunk chunk, int row, long time) {
-    static Place of(Chunk chunk, int row, @Nullable TimeColumn times) {
-      return new Place(chunk, row, times == null ? 0 : times.at(row));
-    }
-
-    int compare(Place other) {
-      return time != other.time
-          ? Long.compare(time, other.time)
-          : chunk.compareRowIds(row, other.chunk, other.row);
-    }
-
-    Place later(Place other) {
-      return compare(other) >= 0 ? this : other;
+  /** Some cells of one static row. */
+  private record Winner(RowPlace place, BitSet columns) {
+    Winner later(Winner other) {
+      return place.compare(other.place) >= 0 ? this : other;
     }
   }
 
   private final @Nullable String onlyTimeline;
-  private final Map<Slot, Place> last = new HashMap<>();
-  private final Map<String, Place> keyframes = new HashMap<>();
-  private final Map<Chunk, BitSet> samples = new LinkedHashMap<>();
-  private long sampleBytes;
+  private final Map<Slot, RowPlace> last = new HashMap<>();
+  private final Map<String, Winner> staticByComponent = new HashMap<>();
+  private final Map<String, Winner> staticByFrame = new HashMap<>();
+  private @Nullable VideoTail video;
 
   /** For one timeline, or with null for all. */
   public LastValues(@Nullable String onlyTimeline) {
@@ -62,9 +43,18 @@ public final class LastValues {
     return onlyTimeline == null || onlyTimeline.equals(timeline);
   }
 
+  /**
+   * Whether chunks of this schema say which video samples of other chunks are keyframes. A caller
+   * that relies on {@link #needs} offers those first, on whatever timelines they are, even if it
+   * offers none of their rows.
+   */
+  public static boolean marksKeyframes(ChunkSchema schema) {
+    return VideoTail.hasFlags(schema) && !VideoTail.hasSamples(schema);
+  }
+
   /** Whether a chunk that is not loaded yet could change the outcome. Newest first, few can. */
   public boolean needs(ChunkSchema schema, Function<String, @Nullable TimeRange> ranges) {
-    if (schema.isStatic() || ChildFrames.column(schema) >= 0) {
+    if (schema.isStatic() || ChildFrames.column(schema) >= 0 || marksKeyframes(schema)) {
       return true;
     }
     for (Timeline timeline : schema.timelines()) {
@@ -78,14 +68,19 @@ public final class LastValues {
 
   private boolean needs(ChunkSchema schema, String timeline, long latest) {
     for (ComponentSpec component : schema.components()) {
-      Place held = last.get(new Slot(timeline, component.name(), null));
-      if (held == null || held.time <= latest) {
+      RowPlace held = last.get(new Slot(timeline, component.name(), null));
+      if (held == null || held.time() <= latest) {
         return true;
       }
     }
-    Place keyframe = keyframes.get(timeline);
-    return schema.componentIndex(SAMPLE) >= 0
-        && (keyframe == null ? sampleBytes <= MAX_BYTES_WITHOUT_KEYFRAME : keyframe.time <= latest);
+    return VideoTail.hasSamples(schema) && video().needs(timeline, latest);
+  }
+
+  private VideoTail video() {
+    if (video == null) {
+      video = new VideoTail(this::counts);
+    }
+    return video;
   }
 
   /** Offers all of a chunk's rows. */
@@ -97,112 +92,110 @@ public final class LastValues {
 
   /** Offers some rows of a chunk that was not offered before. */
   public void offer(Chunk chunk, BitSet rows) {
-    Map<@Nullable String, BitSet> byFrame = ChildFrames.split(chunk, rows);
-    if (chunk.isStatic()) {
-      byFrame.forEach((frame, own) -> offerCells(chunk, own, null, frame));
-    }
-    for (Timeline timeline : chunk.schema().timelines()) {
-      if (counts(timeline.name())) {
-        byFrame.forEach((frame, own) -> offerCells(chunk, own, timeline.name(), frame));
+    for (ChildFrames.Part part : ChildFrames.parts(chunk, rows)) {
+      if (chunk.isStatic()) {
+        offerStatic(chunk, part);
+      }
+      for (Timeline timeline : chunk.schema().timelines()) {
+        if (counts(timeline.name())) {
+          offerCells(chunk, part, timeline.name());
+        }
       }
     }
-    if (!chunk.isStatic() && chunk.schema().componentIndex(SAMPLE) >= 0) {
-      offerSamples(chunk, rows);
+    if (VideoTail.hasSamples(chunk.schema()) || VideoTail.hasFlags(chunk.schema())) {
+      video().offer(chunk, rows);
     }
   }
 
-  private void offerCells(
-      Chunk chunk, BitSet rows, @Nullable String timeline, @Nullable String frame) {
-    TimeColumn times = timeline == null ? null : chunk.times(timeline);
-    for (int column = 0; column < chunk.schema().componentCount(); column++) {
-      Column cells = chunk.cells(column);
-      Place best = lastOf(chunk, rows, times, row -> !cells.isNull(row));
+  /** A static transform replaces the whole of its frame's earlier one, as in the store. */
+  private void offerStatic(Chunk chunk, ChildFrames.Part part) {
+    String frame = part.frame();
+    if (frame != null) {
+      RowPlace best = RowPlace.lastOf(chunk, part.rows(), null, row -> true);
       if (best != null) {
-        last.merge(
-            new Slot(timeline, chunk.schema().components().get(column).name(), frame),
-            best,
-            Place::later);
+        staticByFrame.merge(frame, new Winner(best, part.columns()), Winner::later);
+      }
+      return;
+    }
+    for (int column : part.columns().stream().toArray()) {
+      RowPlace best = lastCell(chunk, part.rows(), column, null);
+      if (best != null) {
+        BitSet only = new BitSet();
+        only.set(column);
+        staticByComponent.merge(nameOf(chunk, column), new Winner(best, only), Winner::later);
       }
     }
   }
 
-  private static @Nullable Place lastOf(
-      Chunk chunk, BitSet rows, @Nullable TimeColumn times, IntPredicate test) {
-    boolean sorted = chunk.isSortedByRowId() && (times == null || times.isSorted());
-    Place best = null;
-    for (int row = rows.length() - 1;
-        row >= 0 && (best == null || !sorted);
-        row = rows.previousSetBit(row - 1)) {
-      if ((best == null || times == null || times.at(row) >= best.time) && test.test(row)) {
-        Place place = Place.of(chunk, row, times);
-        best = best == null ? place : best.later(place);
-      }
-    }
-    return best;
-  }
-
-  private void offerSamples(Chunk chunk, BitSet rows) {
-    samples.put(chunk, rows);
-    sampleBytes += chunk.bytes();
-    for (Timeline timeline : chunk.schema().timelines()) {
-      Place found =
-          counts(timeline.name())
-              ? lastOf(chunk, rows, chunk.times(timeline.name()), row -> isKeyframe(chunk, row))
-              : null;
-      if (found != null) {
-        keyframes.merge(timeline.name(), found, Place::later);
+  private void offerCells(Chunk chunk, ChildFrames.Part part, String timeline) {
+    TimeColumn times = chunk.times(timeline);
+    BitSet columns = part.columns();
+    for (int column = columns.nextSetBit(0); column >= 0; column = columns.nextSetBit(column + 1)) {
+      RowPlace best = lastCell(chunk, part.rows(), column, times);
+      if (best != null) {
+        last.merge(new Slot(timeline, nameOf(chunk, column), part.frame()), best, RowPlace::later);
       }
     }
   }
 
-  private static boolean isKeyframe(Chunk chunk, int row) {
-    int flags = chunk.schema().componentIndex(IS_KEYFRAME);
-    Cell flag = flags < 0 ? null : chunk.cell(flags, row);
-    if (flag != null && flag.size() > 0) {
-      return Boolean.TRUE.equals(flag.get(0));
-    }
-    Cell sample = chunk.cell(chunk.schema().componentIndex(SAMPLE), row);
-    if (sample == null || sample.size() == 0 || sample.instanceType().kind() != TypeKind.LIST) {
-      return false;
-    }
-    Column blobs = sample.values();
-    ByteBuffer bytes =
-        blobs.child(0).getPlainBytes(blobs.start(sample.start()), blobs.end(sample.start()));
-    return bytes != null && Keyframes.isKeyframe(bytes);
+  private static String nameOf(Chunk chunk, int column) {
+    return chunk.schema().components().get(column).name();
+  }
+
+  private static @Nullable RowPlace lastCell(
+      Chunk chunk, BitSet rows, int column, @Nullable TimeColumn times) {
+    Column cells = chunk.cells(column);
+    return RowPlace.lastOf(chunk, rows, times, row -> !cells.isNull(row));
   }
 
   /** The rows to keep, by the chunk that they were offered in. */
   public Map<Chunk, BitSet> rows() {
-    Map<Chunk, BitSet> kept = new HashMap<>();
-    for (Place place : last.values()) {
-      kept.computeIfAbsent(place.chunk, unused -> new BitSet()).set(place.row);
-    }
-    samples.forEach(
-        (chunk, rows) ->
-            rows.stream()
-                .filter(row -> isInLastGroup(chunk, row))
-                .forEach(row -> kept.computeIfAbsent(chunk, unused -> new BitSet()).set(row)));
+    Map<Chunk, BitSet> kept = temporalRows();
+    staticCells().keySet().forEach(place -> place.addTo(kept));
     return kept;
   }
 
-  /** Where no keyframe has been seen, it may be among rows that are offered later, to another. */
-  private boolean isInLastGroup(Chunk chunk, int row) {
-    for (Timeline timeline : chunk.schema().timelines()) {
-      Place keyframe = keyframes.get(timeline.name());
-      if (counts(timeline.name())
-          && (keyframe == null
-              ? sampleBytes <= MAX_BYTES_WITHOUT_KEYFRAME
-              : Place.of(chunk, row, chunk.times(timeline.name())).compare(keyframe) >= 0)) {
-        return true;
-      }
+  private Map<Chunk, BitSet> temporalRows() {
+    Map<Chunk, BitSet> kept = new HashMap<>();
+    last.values().forEach(place -> place.addTo(kept));
+    if (video != null) {
+      video.addTo(kept);
     }
-    return false;
+    return kept;
   }
 
-  /** The rows to keep, as chunks that hold nothing else, in order of their first row's id. */
+  /** The columns in which each static row wins. */
+  private Map<RowPlace, BitSet> staticCells() {
+    Map<RowPlace, BitSet> cells = new HashMap<>();
+    for (Map<String, Winner> winners : List.of(staticByComponent, staticByFrame)) {
+      for (Winner winner : winners.values()) {
+        cells.computeIfAbsent(winner.place, unused -> new BitSet()).or(winner.columns);
+      }
+    }
+    return cells;
+  }
+
+  /**
+   * The rows to keep, without the static cells that lost, as chunks that hold nothing else. They
+   * are in order of their first row's id, but for the {@link ChildFrames#joinStatic static
+   * transforms}, which come last.
+   */
   public List<Chunk> chunks() {
     List<Chunk> chunks = new ArrayList<>();
-    rows().forEach((chunk, rows) -> chunks.add(Chunks.filter(chunk, rows)));
+    Map<Chunk, BitSet> wholeRows = temporalRows();
+    staticCells()
+        .forEach(
+            (place, columns) -> {
+              Chunk chunk = place.chunk();
+              if (IntStream.range(0, chunk.schema().componentCount())
+                  .allMatch(
+                      column -> columns.get(column) || chunk.cells(column).isNull(place.row()))) {
+                place.addTo(wholeRows);
+              } else {
+                chunks.add(Chunks.slice(chunk.select(columns), place.row(), place.row() + 1));
+              }
+            });
+    wholeRows.forEach((chunk, rows) -> chunks.add(Chunks.filter(chunk, rows)));
     chunks.sort((a, b) -> a.compareRowIds(0, b, 0));
     return ChildFrames.joinStatic(chunks);
   }

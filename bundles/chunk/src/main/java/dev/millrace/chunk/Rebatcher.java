@@ -29,9 +29,9 @@ public final class Rebatcher {
       flush();
     }
     entity = chunk.entity();
-    if (chunk.rowCount() == 1 && chunk.bytes() >= maxBytes) {
+    if (staysWhole(chunk)) {
       flush();
-      output.accept(chunk);
+      output.accept(Chunks.sortedByRowId(chunk));
       return;
     }
     int from = 0;
@@ -47,6 +47,16 @@ public final class Rebatcher {
         flush();
       }
     }
+  }
+
+  /** Of static transforms that were cut into several chunks, a viewer would keep only the last. */
+  private boolean staysWhole(Chunk chunk) {
+    return chunk.rowCount() == 1
+        ? chunk.bytes() >= maxBytes
+        : chunk.isStatic()
+            && ChildFrames.column(chunk.schema()) >= 0
+            && chunk.rowCount() > 0
+            && chunk.bytes() <= MAX_BYTES;
   }
 
   /** Gives out the rows that are waiting for more. */

@@ -1,6 +1,6 @@
 /** Rerun's data model as immutable values: entities, timelines, cells, rows and chunks. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.millrace.chunk;
 

@@ -143,9 +143,12 @@ final class LastingState {
     }
     LastValues values = new LastValues(null);
     Objects.requireNonNullElse(newer, List.<Chunk>of()).forEach(values::offer);
-    for (int i = chunks.size() - 1; i >= 0; i--) {
-      if (values.needs(chunks.get(i).schema(), chunks.get(i)::range)) {
-        values.offer(chunks.get(i).load());
+    List<ChunkHandle> newestFirst = new ArrayList<>(chunks);
+    Collections.reverse(newestFirst);
+    newestFirst.sort(Comparator.comparing(chunk -> !LastValues.marksKeyframes(chunk.schema())));
+    for (ChunkHandle chunk : newestFirst) {
+      if (values.needs(chunk.schema(), chunk::range)) {
+        values.offer(chunk.load());
       }
     }
     List<Chunk> kept = values.chunks();

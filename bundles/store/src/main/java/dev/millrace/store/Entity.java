@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * One entity's data as of one commit.
  *
  * @param statics by component, the one-row chunk that holds its winning cell and no losing one
- * @param staticFrames by child frame, the static row that describes it
+ * @param staticFrames by child frame and kind of transform, the static cells that describe it
  */
 record Entity(
     EntityPath path,

@@ -13,11 +13,10 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 
 /**
  * An entity's static data: per component the cell with the greatest row id, and per {@link
- * ChildFrames frame} the whole row.
+ * ChildFrames frame} the transform with the greatest row id.
  */
 final class StaticCells {
   private final EntityPath path;
@@ -47,23 +46,22 @@ final class StaticCells {
   void add(Chunk chunk, Tally tally) {
     BitSet all = new BitSet();
     all.set(0, chunk.rowCount());
-    ChildFrames.split(chunk, all)
-        .forEach(
-            (frame, own) -> {
-              if (frame == null) {
-                addCells(Chunks.filter(chunk, own), tally);
-              } else {
-                own.stream().forEach(row -> addFrame(frame, chunk, row, tally));
-              }
-            });
+    for (ChildFrames.Part part : ChildFrames.parts(chunk, all)) {
+      String frame = part.frame();
+      if (frame != null) {
+        part.rows().stream().forEach(row -> addFrame(frame, chunk, row, part.columns(), tally));
+      } else {
+        boolean allColumns = part.columns().cardinality() == chunk.schema().componentCount();
+        addCells(
+            Chunks.filter(allColumns ? chunk : chunk.select(part.columns()), part.rows()), tally);
+      }
+    }
   }
 
-  /** A frame's row is one transform, and replaces the one before it whole. */
-  private void addFrame(String frame, Chunk chunk, int row, Tally tally) {
+  /** A frame's cells in one row are one transform, which replaces the one before it whole. */
+  private void addFrame(String frame, Chunk chunk, int row, BitSet own, Tally tally) {
     BitSet columns = new BitSet();
-    IntStream.range(0, chunk.schema().componentCount())
-        .filter(column -> !chunk.cells(column).isNull(row))
-        .forEach(columns::set);
+    own.stream().filter(column -> !chunk.cells(column).isNull(row)).forEach(columns::set);
     StoredChunk held = frames.get(frame);
     if (held != null && chunk.compareRowIds(row, held.chunk(), 0) <= 0) {
       tally.droppedCells += columns.cardinality();

@@ -1,7 +1,10 @@
 package dev.millrace.api.store;
 
+import dev.millrace.chunk.ChildFrames;
 import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.LastValues;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.Timeline;
 import java.util.ArrayList;
@@ -62,18 +65,44 @@ public interface ChunkSource {
     return all.stream().filter(timeline -> names.add(timeline.name())).toList();
   }
 
-  /** The static cell with the greatest row id. */
+  /** The static cell with the greatest row id, of those that no newer transform has replaced. */
   default @Nullable CellRef staticCell(EntityPath entity, String component) {
-    CellRef best = null;
+    List<ChunkHandle> holders = new ArrayList<>();
+    boolean namesFrames = false;
     for (ChunkHandle handle : chunks(entity)) {
       if (handle.schema().isStatic() && handle.schema().componentIndex(component) >= 0) {
-        Chunk chunk = handle.load();
-        int column = chunk.schema().componentIndex(component);
-        for (int row = 0; column >= 0 && row < chunk.rowCount(); row++) {
-          if (!chunk.cells(column).isNull(row)) {
-            best = CellRef.later(best, new CellRef(chunk, row, column), "");
-          }
+        holders.add(handle);
+        namesFrames |= ChildFrames.column(handle.schema()) >= 0;
+      }
+    }
+    CellRef best = null;
+    if (namesFrames) {
+      LastValues winners = new LastValues(null);
+      for (ChunkHandle handle : chunks(entity)) {
+        ChunkSchema schema = handle.schema();
+        if (schema.isStatic()
+            && (schema.componentIndex(component) >= 0 || ChildFrames.column(schema) >= 0)) {
+          winners.offer(handle.load());
         }
+      }
+      for (Chunk chunk : winners.chunks()) {
+        best = lastCell(chunk, component, best);
+      }
+    } else {
+      for (ChunkHandle handle : holders) {
+        best = lastCell(handle.load(), component, best);
+      }
+    }
+    return best;
+  }
+
+  private static @Nullable CellRef lastCell(
+      Chunk chunk, String component, @Nullable CellRef known) {
+    CellRef best = known;
+    int column = chunk.schema().componentIndex(component);
+    for (int row = 0; column >= 0 && row < chunk.rowCount(); row++) {
+      if (!chunk.cells(column).isNull(row)) {
+        best = CellRef.later(best, new CellRef(chunk, row, column), "");
       }
     }
     return best;

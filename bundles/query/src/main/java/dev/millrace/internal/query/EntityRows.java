@@ -93,7 +93,13 @@ public final class EntityRows {
     earlier.sort(
         Comparator.comparingLong((ChunkHandle chunk) -> requireNonNull(chunk.range(timeline)).max())
             .reversed());
+    earlier.sort(Comparator.comparing(chunk -> !LastValues.marksKeyframes(chunk.schema())));
     LastValues state = new LastValues(timeline);
+    for (ChunkHandle handle : chunks) {
+      if (LastValues.marksKeyframes(handle.schema()) && handle.range(timeline) == null) {
+        state.offer(handle.load(), new BitSet());
+      }
+    }
     for (ChunkHandle handle : earlier) {
       if (state.needs(handle.schema(), handle::range)) {
         Chunk chunk = handle.load();
