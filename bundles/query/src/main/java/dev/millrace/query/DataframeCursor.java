@@ -89,6 +89,11 @@ public final class DataframeCursor {
     return columns;
   }
 
+  /** The series of the query's contents, selected or not. */
+  List<Series> allSeries() {
+    return plan.series;
+  }
+
   /** Moves to the next row, or the first; false if there is none. */
   public boolean next() {
     while (true) {

@@ -86,6 +86,7 @@ final class DataframeTable implements QueryResult {
             .map(entry -> new Times(entry.getKey(), entry.getValue()))
             .toArray(Times[]::new);
     this.statics = layout.series.stream().filter(series -> series.fixed != null).toList();
+    HiddenRows.describe(query, source, cursor.allSeries()).ifPresent(notes::add);
     if (!query.isLong) {
       cursor.takeStretches(
           this::addStretch, Math.max(1, (int) Math.min(4096, BATCH_BYTES / rowBytes())));
