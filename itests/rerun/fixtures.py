@@ -169,6 +169,13 @@ def blueprint_mid_stream(rec):
                 rrb.Spatial3DView(origin="/"))))
 
 
+def two_types(rec):
+    """One component with two Arrow types, of which the footer lists only the first."""
+    for frame, value in enumerate([pa.array([1.5]), pa.array(["text"])]):
+        rec.set_time("frame", sequence=frame)
+        rec.log("x", [rr.AnyBatchValue("value", value)])
+
+
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
@@ -176,7 +183,7 @@ if __name__ == "__main__":
     out.mkdir(parents=True, exist_ok=True)
     rr.set_strict_mode(True)
     for write in (archetypes, tensors, arrow_types, arrow_view_types, static_overwrites, clears, unusual_paths,
-                  blueprint_mid_stream):
+                  blueprint_mid_stream, two_types):
         name = write.__name__.replace("_", "-")
         recording = rr.RecordingStream("fixtures", recording_id=name, batcher_config=ChunkBatcherConfig.ALWAYS())
         recording.save(out / f"{name}.rrd")

@@ -105,7 +105,7 @@ class BadInputTest {
   }
 
   private static long problems(byte[] bytes) {
-    return RrdVerifier.verify(Recordings.stream(bytes), true, problem -> {}, note -> {}).problems();
+    return RrdVerifier.verify(Recordings.stream(bytes), true, problem -> {}).problems();
   }
 
   @Test

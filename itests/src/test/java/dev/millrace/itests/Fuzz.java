@@ -137,7 +137,7 @@ public final class Fuzz {
     } catch (IOException e) {
       throw new AssertionError(e);
     }
-    RrdVerifier.verify(file, true, problem -> {}, note -> {});
+    RrdVerifier.verify(file, true, problem -> {});
   }
 
   /** What a client sends to a hub: one of Rerun's messages, a table, or a part of a flight. */

@@ -156,7 +156,7 @@ class JournalTest {
     bytes[new String(bytes, ISO_8859_1).indexOf(new String(pixels, 2000, 16, ISO_8859_1))] ^= 1;
     Files.write(segment, bytes);
     List<InputException> problems = new ArrayList<>();
-    RrdVerifier.verify(Recordings.stream(bytes), true, problems::add, note -> {});
+    RrdVerifier.verify(Recordings.stream(bytes), true, problems::add);
     assertThat(problems).singleElement().asString().contains("at byte", "checksum");
     try (Journaled hub = open()) {
       assertThat(hub.frames(STORE)).containsExactly(1L);

@@ -60,6 +60,13 @@ class RerunIT {
   }
 
   @Test
+  void verifiesALongRecordingOfTheJavaSdkAsItIs() {
+    Path file = folder.resolve("long.rrd");
+    FooterTest.logLongRecording(file);
+    Run.of(PREFIX + "/bin/rerun", "rrd", "verify", file).ok();
+  }
+
+  @Test
   void andSoForTheDemo() {
     Run.millrace("demo", "--aircraft", "5", "--save", folder.resolve("demo.rrd")).ok();
     Run.of(PREFIX + "/bin/rerun", "rrd", "verify", folder.resolve("demo.rrd")).ok();

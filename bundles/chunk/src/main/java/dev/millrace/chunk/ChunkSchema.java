@@ -34,7 +34,8 @@ public final class ChunkSchema {
   /**
    * Takes the columns in any order.
    *
-   * @throws MalformedDataException if two timelines, or two components, share a name
+   * @throws MalformedDataException if a name is empty, which would disconnect Rerun's viewer, or if
+   *     two timelines or two components share one
    */
   public ChunkSchema(Collection<Timeline> timelines, Collection<ComponentSpec> components) {
     Limits.check(
@@ -56,7 +57,9 @@ public final class ChunkSchema {
   }
 
   private static void requireNew(@Nullable Object earlier, String what, String name) {
-    if (earlier != null) {
+    if (name.isEmpty()) {
+      throw new MalformedDataException("a " + what + " has an empty name");
+    } else if (earlier != null) {
       throw new MalformedDataException(what + " '" + name + "' appears twice in one chunk");
     }
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.CellRef;
 import dev.millrace.api.store.ChunkSource;
+import dev.millrace.api.store.StoreId;
 import dev.millrace.api.table.QueryResult;
 import dev.millrace.api.table.TableSchema;
 import dev.millrace.chunk.Chunk;
@@ -29,13 +30,13 @@ final class DataframeTable implements QueryResult {
   private static final long BATCH_BYTES = 2 << 20;
 
   private final DataframeQuery query;
+  private final StoreId store;
   private final DataframeCursor cursor;
   private final ResultLayout layout;
   private final TableSchema schema;
   private final List<String> notes = new ArrayList<>();
   private final Times[] times;
   private final List<Series> statics;
-  private final Set<String> misfits = new TreeSet<>();
   private ColumnBuilder entities = new ColumnBuilder(DataType.of(TypeKind.UTF8));
   private boolean begun;
   private boolean ended;
@@ -73,6 +74,7 @@ final class DataframeTable implements QueryResult {
 
   DataframeTable(DataframeQuery query, ChunkSource source) {
     this.query = query;
+    this.store = source.id();
     this.begun = query.continuing;
 
     this.cursor = query.run(source);
@@ -155,12 +157,6 @@ final class DataframeTable implements QueryResult {
               + (cursor.collapsedRows() == 1 ? " time" : " times")
               + "; --all-rows keeps them all");
     }
-    misfits.forEach(
-        name ->
-            notes.add(
-                "column '"
-                    + name
-                    + "' was logged with several types, which the footer does not tell, so cells of the others are null; reading the file from standard input finds them"));
   }
 
   /** Other timelines take their times from the given series, or with null from all. */
@@ -200,7 +196,9 @@ final class DataframeTable implements QueryResult {
         return;
       }
     }
-    misfits.add(series.column.name());
+    throw new QueryException(
+        "column '%s' of %s has cells of %s, and its file's footer lists another type; `millrace optimize` writes a file whose footer tells of both"
+            .formatted(series.column.name(), store, cells.type().element()));
   }
 
   /**

@@ -4,6 +4,7 @@ import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.table.TableSchema;
 import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.ComponentDescriptor;
 import dev.millrace.chunk.ComponentSpec;
 import dev.millrace.chunk.MetadataKeys;
@@ -16,6 +17,7 @@ import dev.millrace.chunk.error.MalformedDataException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -47,6 +49,7 @@ final class ResultLayout {
   final int entityField;
 
   private final Set<String> names = new HashSet<>();
+  private final Map<ChunkHandle, ChunkSchema> trueSchemas = new IdentityHashMap<>();
   private final DataframeQuery query;
   private final ChunkSource source;
 
@@ -94,9 +97,10 @@ final class ResultLayout {
     Set<DataType> logged = new HashSet<>();
     for (ChunkHandle chunk :
         one.isStatic ? List.<ChunkHandle>of() : source.chunks(one.path.entity)) {
-      int column = chunk.schema().componentIndex(component.name());
+      ChunkSchema schema = mayHideType(chunk, component) ? trueSchema(chunk) : chunk.schema();
+      int column = schema.componentIndex(component.name());
       if (column >= 0) {
-        logged.add(chunk.schema().components().get(column).type());
+        logged.add(schema.components().get(column).type());
       }
     }
     logged.add(
@@ -116,6 +120,30 @@ final class ResultLayout {
               + e.getMessage()
               + "; leave it out with --select or --contents");
     }
+  }
+
+  /**
+   * Whether a chunk that could feed the result has to be loaded to learn a component's type. Each
+   * of Rerun's own components has only one.
+   */
+  private boolean mayHideType(ChunkHandle chunk, ComponentSpec component) {
+    String known = component.descriptor().componentType();
+    return !chunk.hasExactTypes()
+        && !query.emptyColumns
+        && (known == null || !known.startsWith("rerun."))
+        && couldFeed(chunk, component.name());
+  }
+
+  private ChunkSchema trueSchema(ChunkHandle chunk) {
+    return trueSchemas.computeIfAbsent(chunk, unused -> chunk.load().schema());
+  }
+
+  private boolean couldFeed(ChunkHandle chunk, String component) {
+    TimeRange range = query.index == null ? null : chunk.range(query.index);
+    TimeRange asked = query.times == null ? query.range : TimeRange.ALL;
+    return range != null
+        && range.overlaps(query.fill ? new TimeRange(Long.MIN_VALUE, asked.max()) : asked)
+        && chunk.schema().componentIndex(component) >= 0;
   }
 
   private void addCells(String name, List<Form> forms) {
@@ -155,14 +183,9 @@ final class ResultLayout {
     if (one.isStatic || query.index == null) {
       return one.fixed == null || one.fixed.cell().size() == 1;
     }
-    TimeRange asked = query.times == null ? query.range : TimeRange.ALL;
-    TimeRange feeding = query.fill ? new TimeRange(Long.MIN_VALUE, asked.max()) : asked;
     String component = one.column.component().name();
     for (ChunkHandle handle : source.chunks(one.path.entity)) {
-      TimeRange range = handle.range(query.index);
-      if (range != null
-          && range.overlaps(feeding)
-          && handle.schema().componentIndex(component) >= 0) {
+      if (couldFeed(handle, component)) {
         Chunk chunk = handle.load();
         int column = chunk.schema().componentIndex(component);
         if (column >= 0 && !chunk.cells(column).hasListsOfOne(0, chunk.rowCount())) {

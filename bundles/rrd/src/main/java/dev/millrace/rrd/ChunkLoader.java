@@ -18,6 +18,9 @@ final class ChunkLoader {
   final ByteSource bytes;
   final DamagePolicy onDamage;
 
+  /** False if the chunks are listed from a footer of Rerun's. It is set before they are used. */
+  boolean listsExactTypes = true;
+
   /** Weak, since a reader may have thousands of files open and use one at a time. */
   private final Deque<WeakReference<MessageDecoder>> idleDecoders = new ConcurrentLinkedDeque<>();
 

@@ -64,6 +64,11 @@ final class ListedChunk implements ChunkHandle {
   }
 
   @Override
+  public boolean hasExactTypes() {
+    return file.listsExactTypes;
+  }
+
+  @Override
   public long bytes() {
     return size;
   }
@@ -92,7 +97,7 @@ final class ListedChunk implements ChunkHandle {
       }
       return Chunks.sortedByRowId(chunk);
     } catch (MillraceException e) {
-      file.onDamage.handle(Framing.damaged(file.bytes.name(), start, size, e));
+      file.onDamage.handle(Framing.damaged(file.bytes.name(), start, size, e.getMessage()));
       return new ChunkAppender(entity, schema).build();
     } catch (IOException e) {
       throw new InputException(file.bytes.name(), start, 0, InputException.describe(e));

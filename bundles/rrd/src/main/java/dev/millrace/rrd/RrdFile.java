@@ -46,8 +46,11 @@ public final class RrdFile {
 
   private final Map<StoreId, ListedStore> stores = new LinkedHashMap<>();
 
-  /** Whether Millrace wrote it with checksums, and so lists each chunk under the right store. */
-  private boolean checksummed;
+  /**
+   * Whether Millrace wrote it. Its footer then lists each chunk under the right store, and marks
+   * the columns that have several types.
+   */
+  private boolean own;
 
   private RrdFile(ByteSource bytes, DamagePolicy onDamage) {
     this.file = new ChunkLoader(bytes, onDamage);
@@ -117,13 +120,25 @@ public final class RrdFile {
         long at = scanner.offset() + Framing.PREFIX_BYTES;
         try {
           index.take(
-              decoder.decode(
-                  scanner.kind(), scanner.block().bytes, scanner.at(), scanner.length(), at),
+              scanner
+                  .version()
+                  .stamp(
+                      decoder.decode(
+                          scanner.kind(),
+                          scanner.block().bytes,
+                          scanner.at(),
+                          scanner.length(),
+                          at)),
               at,
               scanner.length());
           sound = at + scanner.length();
         } catch (MillraceException e) {
-          onDamage.handle(Framing.damaged(bytes.name(), scanner.offset(), scanner.length(), e));
+          onDamage.handle(
+              Framing.damaged(
+                  bytes.name(),
+                  scanner.offset(),
+                  scanner.length(),
+                  scanner.version().explain(e.getMessage())));
         }
       }
     }
@@ -160,8 +175,11 @@ public final class RrdFile {
 
   private boolean index() throws IOException {
     long trailerAt = bytes.size() - Framing.TRAILER_BYTES;
-    if (trailerAt < Framing.HEADER_BYTES
-        || !StreamHeader.isReadable(file.read(0, Framing.HEADER_BYTES), 0)) {
+    StreamHeader header =
+        trailerAt < Framing.HEADER_BYTES
+            ? null
+            : StreamHeader.read(file.read(0, Framing.HEADER_BYTES), 0);
+    if (header == null || header.isTooOld()) {
       return false;
     }
     Framing.Trailer trailer = Framing.Trailer.read(file.read(trailerAt, Framing.TRAILER_BYTES), 0);
@@ -202,13 +220,14 @@ public final class RrdFile {
     boolean mixed = stores.size() > 1;
     long position = Framing.HEADER_BYTES;
     for (ListedChunk handle : handles) {
-      if (!readCommands(position, handle.offset - Framing.PREFIX_BYTES)
-          || (mixed && !checksummed && !belongsTo(handle, requireNonNull(owners.get(handle))))) {
+      if (!readCommands(header, position, handle.offset - Framing.PREFIX_BYTES)
+          || (mixed && !own && !belongsTo(handle, requireNonNull(owners.get(handle))))) {
         return false;
       }
       position = handle.offset + handle.size;
     }
-    return readCommands(position, trailer.offset() - Framing.PREFIX_BYTES);
+    file.listsExactTypes = own;
+    return readCommands(header, position, trailer.offset() - Framing.PREFIX_BYTES);
   }
 
   /**
@@ -222,7 +241,7 @@ public final class RrdFile {
   }
 
   /** Reads a gap between listed chunks; false if it holds anything but commands. */
-  private boolean readCommands(long from, long to) throws IOException {
+  private boolean readCommands(StreamHeader header, long from, long to) throws IOException {
     long position = from;
     while (position < to) {
       byte[] prefix = file.read(position, Framing.PREFIX_BYTES);
@@ -233,8 +252,10 @@ public final class RrdFile {
       }
       long at = position + Framing.PREFIX_BYTES;
       byte[] protobuf = file.read(at, length);
-      take(file.decode((int) kind, protobuf, at), at, length);
-      checksummed |= new ProtoReader(protobuf, 0, protobuf.length).hasChecksum();
+      Message command = file.decode((int) kind, protobuf, at);
+      ProtoReader fields = new ProtoReader(protobuf, 0, protobuf.length);
+      own |= fields.isRewritten() || fields.hasChecksum();
+      take(own ? command : header.stamp(command), at, length);
 
       position += Framing.PREFIX_BYTES + length;
     }

@@ -13,6 +13,7 @@ import dev.millrace.rrd.wire.Block;
 import dev.millrace.rrd.wire.FrameScanner;
 import dev.millrace.rrd.wire.Framing;
 import dev.millrace.rrd.wire.MessageDecoder;
+import dev.millrace.rrd.wire.StreamHeader;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -21,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads an .rrd or .rbl input from start to end, as batches of raw messages that any thread can
- * decode. It takes the output of Rerun 0.23 to 0.36, and any number of streams one after the other.
+ * decode. It takes the output of Rerun 0.23 and later, and any number of streams one after the
+ * other.
  */
 public final class RrdReader implements MessageSource {
   /** Keeps a batch within a core's cache, and lets a queue hold several. */
@@ -37,7 +39,7 @@ public final class RrdReader implements MessageSource {
   /**
    * The caller closes the bytes when it is done.
    *
-   * @param warnings told of a cut-off end, stray bytes after the end, and a version that is too new
+   * @param warnings told of a cut-off end, and of stray bytes after the end
    */
   public RrdReader(ByteSource bytes, Consumer<InputException> warnings) {
     this.name = bytes.name();
@@ -53,7 +55,7 @@ public final class RrdReader implements MessageSource {
     if (found == FrameScanner.Found.NOTHING) {
       return null;
     }
-    Frames batch = new Frames(scanner.block());
+    Frames batch = new Frames(scanner.block(), scanner.version());
     while (found == FrameScanner.Found.MESSAGE) {
       if (scanner.kind() == Framing.STORE_INFO) {
         applications.declare(scanner);
@@ -73,6 +75,7 @@ public final class RrdReader implements MessageSource {
   /** Messages that lie one after the other in a block, and perhaps the damage that follows them. */
   private final class Frames implements MessageBatch {
     private final Block block;
+    private final StreamHeader version;
     private int firstAt;
     private long firstOffset;
     private @Nullable StoreId store;
@@ -80,7 +83,8 @@ public final class RrdReader implements MessageSource {
     long bytes;
     @Nullable InputException damage;
 
-    Frames(Block block) {
+    Frames(Block block, StreamHeader version) {
+      this.version = version;
       this.block = block;
       block.retain();
     }
@@ -133,11 +137,11 @@ public final class RrdReader implements MessageSource {
       try {
         messages = decoder.decodeAll(kind, block.bytes, at, length, offset);
       } catch (MillraceException e) {
-        sink.refuse(Framing.damaged(name, offset, length, e));
+        sink.refuse(Framing.damaged(name, offset, length, version.explain(e.getMessage())));
         return at + length;
       }
       for (int i = 0; i < messages.size(); i++) {
-        sink.accept(messages.get(i));
+        sink.accept(version.stamp(messages.get(i)));
       }
       return at + length;
     }

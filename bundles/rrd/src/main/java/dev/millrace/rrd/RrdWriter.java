@@ -4,27 +4,44 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.chunk.error.Limits;
 import dev.millrace.rrd.footer.ManifestBuilder;
 import dev.millrace.rrd.wire.Framing;
 import dev.millrace.rrd.wire.MessageEncoder;
-import dev.millrace.rrd.wire.ProtoWriter;
+import dev.millrace.rrd.wire.ProtoPieces;
+import dev.millrace.rrd.wire.StreamHeader;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes an .rrd stream that Rerun 0.31 and later read, with a full footer. For one thread. It
  * neither buffers nor closes its output.
+ *
+ * <p>The header gives the version of Rerun that logged the first store, so it is written with the
+ * first message. The footer takes a few dozen bytes of memory per chunk until it is written. A
+ * footer that would unpack to more than a message may hold is left out: the stream is then complete
+ * without one, and readers go through it from start to end.
  */
 public final class RrdWriter {
+  /** Leaves room for what {@link #footerBytes} does not count. */
+  private static final long MAX_FOOTER_BYTES = Limits.MESSAGE_BYTES - (Limits.MESSAGE_BYTES >> 4);
+
   private final OutputStream out;
   private final boolean checksums;
   private final MessageEncoder encoder;
+  private final Set<StoreId> stores = new HashSet<>();
+
+  /** Empty once the footer has grown too large. */
   private final Map<StoreId, ManifestBuilder> manifests = new LinkedHashMap<>();
-  private long offset;
+
+  private Message.@Nullable SetStoreInfo lastInfo;
+  private long offset = Framing.HEADER_BYTES;
   private long chunkCount;
   private long footerBytes;
 
@@ -40,8 +57,6 @@ public final class RrdWriter {
     this.out = out;
     this.checksums = checksums;
     this.encoder = newEncoder();
-
-    write(Framing.header(), Framing.HEADER_BYTES);
   }
 
   /** Writes one message as it is. A store that has had no info yet is given one first. */
@@ -55,21 +70,39 @@ public final class RrdWriter {
 
   /** Likewise, with its bytes if they are at hand. */
   void write(Message message, MessageEncoder.@Nullable Encoded ready) throws IOException {
-    if (!manifests.containsKey(message.store())) {
-      manifests.put(message.store(), new ManifestBuilder(message.store()));
-      if (!(message instanceof Message.SetStoreInfo)) {
-        write(Message.SetStoreInfo.of(message.store()));
+    if (stores.add(message.store()) && !(message instanceof Message.SetStoreInfo)) {
+      write(Message.SetStoreInfo.of(message.store()));
+    }
+    if (message instanceof Message.SetStoreInfo info) {
+      if (lastInfo == null) {
+        out.write(Framing.header(StreamHeader.of(info.source())));
+      }
+      lastInfo = info;
+      if (hasFooter()) {
+        manifests.computeIfAbsent(info.store(), ManifestBuilder::new);
       }
     }
     MessageEncoder.Encoded encoded = ready != null ? ready : encoder.encode(message);
-    long at = frame(encoded.kind(), encoded.array(), encoded.at(), encoded.length());
-
+    long at = frame(encoded);
     if (message instanceof Message.AddChunk add) {
       chunkCount++;
-      ManifestBuilder manifest = requireNonNull(manifests.get(add.store()));
-      footerBytes -= manifest.bytes();
-      manifest.add(add.chunk(), at, encoded.length(), encoded.streamBytes());
-      footerBytes += manifest.bytes();
+      if (hasFooter()) {
+        list(add, at, encoded);
+      }
+    }
+  }
+
+  private boolean hasFooter() {
+    return footerBytes <= MAX_FOOTER_BYTES;
+  }
+
+  private void list(Message.AddChunk add, long at, MessageEncoder.Encoded encoded) {
+    ManifestBuilder manifest = requireNonNull(manifests.get(add.store()));
+    footerBytes -= manifest.bytes();
+    manifest.add(add.chunk(), at, encoded.length(), encoded.streamBytes());
+    footerBytes += manifest.bytes();
+    if (!hasFooter()) {
+      manifests.clear();
     }
   }
 
@@ -84,14 +117,26 @@ public final class RrdWriter {
 
   /** Writes the footer and flushes. Nothing may be written afterwards. */
   public void finish() throws IOException {
-    ProtoWriter footer = new ProtoWriter();
-    for (ManifestBuilder manifest : manifests.values()) {
-      footer.message(1, manifest.build());
+    if (lastInfo == null) {
+      out.write(Framing.header());
     }
-    long at = frame(Framing.END, footer.array(), 0, footer.size());
-    write(
-        Framing.Trailer.of(at, footer.array(), 0, footer.size()).toBytes(), Framing.TRAILER_BYTES);
+    if (hasFooter()) {
+      writeFooter();
+    } else {
+      frame(encoder.encodeInsteadOfFooter(requireNonNull(lastInfo)));
+    }
     out.flush();
+  }
+
+  private void writeFooter() throws IOException {
+    ProtoPieces footer = new ProtoPieces();
+    manifests.values().forEach(manifest -> footer.add(1, manifest.build()));
+    write(Framing.prefix(Framing.END, ProtoPieces.size(footer.pieces())));
+    Framing.Trailer trailer = Framing.Trailer.of(offset, footer.pieces());
+    for (byte[] piece : footer.pieces()) {
+      write(piece);
+    }
+    write(trailer.toBytes());
   }
 
   public long bytesWritten() {
@@ -111,15 +156,15 @@ public final class RrdWriter {
   }
 
   /** Returns the offset of the protobuf. */
-  private long frame(int kind, byte[] protobuf, int at, int length) throws IOException {
-    write(Framing.prefix(kind, length), Framing.PREFIX_BYTES);
-    out.write(protobuf, at, length);
-    offset += length;
-    return offset - length;
+  private long frame(MessageEncoder.Encoded message) throws IOException {
+    write(Framing.prefix(message.kind(), message.length()));
+    out.write(message.array(), message.at(), message.length());
+    offset += message.length();
+    return offset - message.length();
   }
 
-  private void write(byte[] bytes, int length) throws IOException {
-    out.write(bytes, 0, length);
-    offset += length;
+  private void write(byte[] bytes) throws IOException {
+    out.write(bytes, 0, bytes.length);
+    offset += bytes.length;
   }
 }

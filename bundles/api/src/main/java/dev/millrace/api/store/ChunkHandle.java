@@ -18,6 +18,14 @@ public interface ChunkHandle {
    */
   ChunkSchema schema();
 
+  /**
+   * False if the loaded chunk may give a component another type than {@link #schema} does. Rerun's
+   * footers list one type for a component, however many it was logged with.
+   */
+  default boolean hasExactTypes() {
+    return true;
+  }
+
   int rowCount();
 
   /** About its size where it is kept: in a file, after compression. */

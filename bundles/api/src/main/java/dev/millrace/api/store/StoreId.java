@@ -1,9 +1,16 @@
 package dev.millrace.api.store;
 
+import dev.millrace.chunk.error.MalformedDataException;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Names a recording or a blueprint. All three parts make its identity. */
+/**
+ * Names a recording or a blueprint. All three parts make its identity.
+ *
+ * <p>The application id is never empty, since that would disconnect Rerun's viewer. {@link
+ * #recording} and {@link #named} refuse an empty one. The constructor, which also serves for ids
+ * that are stored already, puts {@code unnamed_application} in its place.
+ */
 public record StoreId(Kind kind, String applicationId, String recordingId) {
   /** What a store holds. */
   public enum Kind {
@@ -16,11 +23,26 @@ public record StoreId(Kind kind, String applicationId, String recordingId) {
     }
   }
 
+  public StoreId {
+    applicationId = applicationId.isEmpty() ? "unnamed_application" : applicationId;
+  }
+
+  /** Fails with a {@link MalformedDataException} if the application id is empty. */
   public static StoreId recording(String applicationId, String recordingId) {
+    if (applicationId.isEmpty()) {
+      throw new MalformedDataException(
+          "the application id is empty for recording '"
+              + recordingId
+              + "'; name it as APPLICATION/ID, or by one name for both");
+    }
     return new StoreId(Kind.RECORDING, applicationId, recordingId);
   }
 
-  /** The recording that users mean by {@code APPLICATION/ID}, or by one name for both. */
+  /**
+   * The recording that users mean by {@code APPLICATION/ID}, or by one name for both.
+   *
+   * @throws MalformedDataException if the name is empty or begins with a slash
+   */
   public static StoreId named(String name) {
     int slash = name.indexOf('/');
     return recording(slash < 0 ? name : name.substring(0, slash), name.substring(slash + 1));

@@ -7,8 +7,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What wrote a store, as Rerun's protocol gives it: a kind, and details that depend on the kind. It
- * is immutable.
+ * What wrote a store, as Rerun's protocol gives it: a kind, details that depend on the kind, and
+ * the version of Rerun. It is immutable.
  */
 public final class StoreSource {
   private static final List<String> NAMES =
@@ -17,8 +17,15 @@ public final class StoreSource {
 
   private final int kind;
   private final byte[] details;
+  private final int versionBits;
 
+  /** A source whose version is not known. */
   public StoreSource(int kind, byte[] details) {
+    this(kind, details, 0);
+  }
+
+  private StoreSource(int kind, byte[] details, int versionBits) {
+    this.versionBits = versionBits;
     this.kind = kind;
     this.details = details.clone();
   }
@@ -26,6 +33,19 @@ public final class StoreSource {
   /** A writer that is none of Rerun's own. */
   public static StoreSource other(String name) {
     return new StoreSource(OTHER, name.getBytes(UTF_8));
+  }
+
+  /** The same source with another {@link #versionBits version}. */
+  public StoreSource withVersionBits(int bits) {
+    return new StoreSource(kind, details, bits);
+  }
+
+  /**
+   * The version of Rerun that logged the store, or 0 if that is not known. From the lowest, its
+   * bytes are the major, minor and patch numbers, and Rerun's code for a pre-release.
+   */
+  public int versionBits() {
+    return versionBits;
   }
 
   public int kind() {
@@ -40,12 +60,13 @@ public final class StoreSource {
   public boolean equals(@Nullable Object other) {
     return other instanceof StoreSource that
         && kind == that.kind
+        && versionBits == that.versionBits
         && Arrays.equals(details, that.details);
   }
 
   @Override
   public int hashCode() {
-    return kind * 31 + Arrays.hashCode(details);
+    return (kind * 31 + versionBits) * 31 + Arrays.hashCode(details);
   }
 
   @Override

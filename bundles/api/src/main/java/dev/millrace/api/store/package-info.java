@@ -1,6 +1,6 @@
 /** Storing recordings and reading them back. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.millrace.api.store;
 

@@ -1,6 +1,7 @@
 package dev.millrace.internal.dataframe;
 
 import dev.millrace.api.store.InputException;
+import dev.millrace.chunk.MetadataKeys;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.Field;
 import dev.millrace.chunk.arrow.PlainTypes;
@@ -43,6 +44,12 @@ final class Columns {
                 + ", and is called '"
                 + name
                 + "'");
+      }
+      for (String key : List.of(MetadataKeys.INDEX_NAME, MetadataKeys.COMPONENT)) {
+        if ("".equals(field.metadata().get(key))) {
+          throw new InputException(
+              table, "column '" + name + "': its metadata gives an empty name as " + key);
+        }
       }
       used.add(name);
       fields.add(new Field(name, field.type(), field.nullable(), field.metadata()));

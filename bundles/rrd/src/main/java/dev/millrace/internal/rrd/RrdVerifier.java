@@ -44,23 +44,10 @@ public final class RrdVerifier {
   private int footers;
   private long problems;
 
-  private RrdVerifier(
-      ByteSource bytes,
-      boolean finished,
-      Consumer<InputException> problems,
-      Consumer<InputException> notes) {
+  private RrdVerifier(ByteSource bytes, boolean finished, Consumer<InputException> problems) {
     this.name = bytes.name();
     this.listener = problems;
-    this.scanner =
-        new FrameScanner(
-            bytes,
-            warning -> {
-              if (warning.offset() < 0) {
-                notes.accept(warning);
-              } else if (finished) {
-                report(warning);
-              }
-            });
+    this.scanner = new FrameScanner(bytes, finished ? this::report : warning -> {});
   }
 
   /**
@@ -68,14 +55,10 @@ public final class RrdVerifier {
    *
    * @param finished false if it is still being written, so that it may end anywhere
    * @param problems told of each thing that is wrong, truncation included
-   * @param notes told of what is unusual and not wrong
    */
   public static Summary verify(
-      ByteSource bytes,
-      boolean finished,
-      Consumer<InputException> problems,
-      Consumer<InputException> notes) {
-    RrdVerifier verifier = new RrdVerifier(bytes, finished, problems, notes);
+      ByteSource bytes, boolean finished, Consumer<InputException> problems) {
+    RrdVerifier verifier = new RrdVerifier(bytes, finished, problems);
     try {
       verifier.run();
     } catch (InputException unreadable) {
@@ -109,7 +92,12 @@ public final class RrdVerifier {
         }
       } catch (MillraceException e) {
         damagedSinceFooter = true;
-        report(Framing.damaged(name, scanner.offset(), scanner.length(), e));
+        report(
+            Framing.damaged(
+                name,
+                scanner.offset(),
+                scanner.length(),
+                scanner.version().explain(e.getMessage())));
       }
     }
   }

@@ -1,6 +1,6 @@
 package dev.millrace.rrd.footer;
 
-import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.Chunk;
@@ -8,26 +8,22 @@ import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.ComponentDescriptor;
 import dev.millrace.chunk.ComponentSpec;
 import dev.millrace.chunk.EntityPath;
-import dev.millrace.chunk.MetadataKeys;
 import dev.millrace.chunk.RowId;
 import dev.millrace.chunk.TimeColumn;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.arrow.Column;
-import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.Field;
 import dev.millrace.chunk.arrow.TypeKind;
-import dev.millrace.chunk.arrow.Values;
-import dev.millrace.rrd.ipc.IpcWriter;
-import dev.millrace.rrd.sorbet.SorbetFields;
+import dev.millrace.rrd.wire.Lz4Block;
 import dev.millrace.rrd.wire.MessageEncoder;
 import dev.millrace.rrd.wire.Payload;
+import dev.millrace.rrd.wire.ProtoPieces;
 import dev.millrace.rrd.wire.ProtoWriter;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -43,37 +39,20 @@ public final class ManifestBuilder {
   private static final DataType FLAG = DataType.of(TypeKind.BOOL);
 
   /** A column in which the chunks that say nothing get a null, a zero or false. */
-  private static final class Sparse {
-    final Field field;
-    final ColumnBuilder values;
-    boolean used;
-
+  private record Sparse(Field field, PackedColumn values) {
     Sparse(String name, DataType type, boolean nullable, Map<String, String> metadata) {
-      field = new Field(name, type, nullable, metadata);
-      values = new ColumnBuilder(type);
-    }
-
-    /** Ready for a chunk's value. A column that never gets one is left out. */
-    ColumnBuilder use(int row) {
-      used = true;
-      return at(row);
-    }
-
-    ColumnBuilder at(int row) {
-      while (values.length() < row) {
-        switch (field.type().kind()) {
-          case BOOL -> values.addBoolean(false);
-          case UINT64 -> values.addLong(0);
-          default -> values.addNull();
-        }
-      }
-      return values;
+      this(new Field(name, type, nullable, metadata), new PackedColumn());
     }
   }
 
   private final StoreId store;
+  private final StoreSchema schema = new StoreSchema();
+
+  /** Its numbers are positions in {@link #paths}. */
   private final Sparse entities = base(ManifestNames.ENTITY, DataType.of(TypeKind.UTF8));
+
   private final Sparse ids = base(ManifestNames.ID, RowId.ARROW_TYPE);
+  private final PackedColumn idCounters = new PackedColumn();
   private final Sparse statics = base(ManifestNames.IS_STATIC, FLAG);
   private final Sparse rowCounts = base(ManifestNames.ROWS, COUNT);
   private final Sparse offsets = base(ManifestNames.OFFSET, COUNT);
@@ -84,19 +63,15 @@ public final class ManifestBuilder {
   private final Map<List<String>, Sparse> staticColumns = new LinkedHashMap<>();
   private final Map<List<String>, Sparse> timelineColumns = new LinkedHashMap<>();
   private final Map<List<String>, Sparse> componentColumns = new LinkedHashMap<>();
-  private final Map<List<String>, Field> schema = new LinkedHashMap<>();
-
-  /** A manifest has room for one type per timeline name, which is the first seen. */
-  private final Map<String, Timeline> timelines = new HashMap<>();
 
   private final Map<ChunkSchema, List<Sparse>> columnsBySchema = new HashMap<>();
-  private @Nullable EntityPath lastEntity;
-  private @Nullable ChunkSchema lastSchema;
+  private final Map<EntityPath, Integer> pathPositions = new HashMap<>();
+  private final List<byte[]> paths = new ArrayList<>();
+  private long pathBytes;
   private int row;
 
   public ManifestBuilder(StoreId store) {
     this.store = store;
-    schema.put(List.of(), SorbetFields.ROW_ID);
   }
 
   private static Sparse base(String name, DataType type) {
@@ -105,13 +80,18 @@ public final class ManifestBuilder {
 
   /** Lists a chunk whose protobuf has this offset and size in its stream. */
   public void add(Chunk chunk, long offset, int size, int streamBytes) {
-    Values.add(entities.values, chunk.entity().toString());
-    ids.values.addHalves(chunk.id().nanos(), chunk.id().counter());
-    statics.values.addBoolean(chunk.isStatic());
-    rowCounts.values.addLong(chunk.rowCount());
-    offsets.values.addLong(offset);
-    sizes.values.addLong(size);
-    streamSizes.values.addLong(streamBytes);
+    int path = pathPositions.computeIfAbsent(chunk.entity(), unused -> paths.size());
+    if (path == paths.size()) {
+      paths.add(chunk.entity().toString().getBytes(UTF_8));
+    }
+    pathBytes += paths.get(path).length;
+    entities.values.add(row, path);
+    ids.values.add(row, chunk.id().nanos());
+    idCounters.add(row, chunk.id().counter());
+    rowCounts.values.add(row, chunk.rowCount());
+    offsets.values.add(row, offset);
+    sizes.values.add(row, size);
+    streamSizes.values.add(row, streamBytes);
     Iterator<Sparse> columns = columnsOf(chunk.schema()).iterator();
     for (int axis = 0; axis < chunk.schema().timelineCount(); axis++) {
       TimeColumn times = chunk.times(axis);
@@ -121,18 +101,15 @@ public final class ManifestBuilder {
         addRange(columns, cells.nullCount() < cells.length() ? rangeOfCells(times, cells) : null);
         Sparse counts = columns.next();
         if (cells.nullCount() < cells.length()) {
-          counts.use(row).addLong(cells.length() - cells.nullCount());
+          counts.values.add(row, cells.length() - cells.nullCount());
         }
       }
     }
-    columns.forEachRemaining(flags -> flags.use(row).addBoolean(chunk.isStatic()));
-    if (chunk.isStatic()
-        || !chunk.entity().equals(lastEntity)
-        || !chunk.schema().equals(lastSchema)) {
-      chunk.schema().components().forEach(component -> addToSchema(chunk, component));
+    if (chunk.isStatic()) {
+      statics.values.add(row, 0);
+      columns.forEachRemaining(flags -> flags.values.add(row, 0));
     }
-    lastEntity = chunk.entity();
-    lastSchema = chunk.schema();
+    schema.addComponents(chunk);
     row++;
   }
 
@@ -147,12 +124,7 @@ public final class ManifestBuilder {
     }
     List<Sparse> columns = new ArrayList<>();
     for (Timeline own : given.timelines()) {
-      Timeline timeline = timelines.computeIfAbsent(own.name(), unused -> own);
-      schema.computeIfAbsent(
-          List.of(ManifestNames.sanitised(timeline.name())), unused -> timeline.toField());
-      if (!own.equals(timeline)) {
-        markSeveralTypes(List.of(ManifestNames.sanitised(timeline.name())));
-      }
+      Timeline timeline = schema.add(own);
       DataType type = timeline.type().arrowType();
       for (String end : List.of(ManifestNames.START, ManifestNames.END)) {
         columns.add(column(timelineColumns, timeline.name(), null, timeline.name() + end, type));
@@ -183,34 +155,6 @@ public final class ManifestBuilder {
     return columns;
   }
 
-  private void addToSchema(Chunk chunk, ComponentSpec component) {
-    ComponentDescriptor descriptor = component.descriptor();
-    String name = ManifestNames.of(descriptor);
-    List<String> key = List.of(chunk.entity().toString(), component.name(), name);
-    Field before = schema.get(key);
-    if (chunk.isStatic() || before == null) {
-      Map<String, String> metadata = new HashMap<>(component.toField().metadata());
-      metadata.put(MetadataKeys.ENTITY_PATH, chunk.entity().toString());
-      if (chunk.isStatic()) {
-        metadata.put(MetadataKeys.IS_STATIC, "true");
-      }
-      schema.put(
-          key, new Field(descriptor.columnName(chunk.entity()), component.type(), true, metadata));
-    }
-    if (before != null
-        && (!before.type().equals(component.type())
-            || before.metadata().containsKey(ManifestNames.SEVERAL_TYPES))) {
-      markSeveralTypes(key);
-    }
-  }
-
-  private void markSeveralTypes(List<String> key) {
-    Field field = requireNonNull(schema.get(key));
-    Map<String, String> metadata = new HashMap<>(field.metadata());
-    metadata.put(ManifestNames.SEVERAL_TYPES, "true");
-    schema.put(key, new Field(field.name(), field.type(), field.nullable(), metadata));
-  }
-
   private static TimeRange rangeOfCells(TimeColumn times, Column cells) {
     if (cells.nullCount() == 0) {
       return times.range();
@@ -227,8 +171,8 @@ public final class ManifestBuilder {
     Sparse starts = columns.next();
     Sparse ends = columns.next();
     if (range != null) {
-      starts.use(row).addLong(range.min());
-      ends.use(row).addLong(range.max());
+      starts.values.add(row, range.min());
+      ends.values.add(row, range.max());
     }
   }
 
@@ -251,30 +195,35 @@ public final class ManifestBuilder {
     return column;
   }
 
-  /** About the size of the manifest so far. */
+  /** About the size of the manifest so far, unpacked. */
   public long bytes() {
-    long columns = 12L + staticColumns.size() + timelineColumns.size() + componentColumns.size();
-    return columns * (8L * row + 256) + 256L * schema.size();
+    long columns = 7L + staticColumns.size() + timelineColumns.size() + componentColumns.size();
+    return columns * (8L * row + 256) + Math.max(40L * row, pathBytes) + 256L * schema.fieldCount();
   }
 
   /** The RrdManifest message. */
-  public ProtoWriter build() {
-    List<Sparse> all =
-        new ArrayList<>(List.of(entities, ids, statics, rowCounts, offsets, sizes, streamSizes));
-    all.addAll(staticColumns.values());
-    all.addAll(timelineColumns.values());
-    componentColumns.values().stream().filter(column -> column.used).forEach(all::add);
-    List<Field> fields = all.stream().map(column -> column.field).toList();
-    List<Column> columns = all.stream().map(column -> column.at(row).view()).toList();
-    Payload data = Payload.of(IpcWriter.write(fields, Map.of(), columns));
-    List<Field> sorted = new ArrayList<>(schema.values());
-    sorted.sort(Comparator.comparing(Field::name));
-    byte[] schemaStream = IpcWriter.write(sorted, Map.of(), List.of());
-    return new ProtoWriter()
-        .message(1, MessageEncoder.storeId(store))
-        .message(2, new ProtoWriter().bytes(1, schemaStream))
-        .bytes(3, sha256(schemaStream))
-        .message(4, data.toPart());
+  public List<byte[]> build() {
+    ManifestBatch batch = new ManifestBatch(row);
+    batch.addTexts(entities.field, entities.values, paths, pathBytes);
+    batch.addIds(ids.field, ids.values, idCounters);
+    List<Sparse> others = new ArrayList<>(List.of(statics, rowCounts, offsets, sizes, streamSizes));
+    others.addAll(staticColumns.values());
+    others.addAll(timelineColumns.values());
+    componentColumns.values().stream()
+        .filter(column -> column.values.count() > 0)
+        .forEach(others::add);
+    others.forEach(column -> batch.add(column.field, column.values));
+    Lz4Block data = new Lz4Block(bytes());
+    batch.writeTo(data);
+    byte[] schemaStream = schema.toStream();
+    return new ProtoPieces()
+        .add(
+            new ProtoWriter()
+                .message(1, MessageEncoder.storeId(store))
+                .message(2, new ProtoWriter().bytes(1, schemaStream))
+                .bytes(3, sha256(schemaStream)))
+        .add(4, Payload.toPart(data))
+        .pieces();
   }
 
   private static byte[] sha256(byte[] bytes) {

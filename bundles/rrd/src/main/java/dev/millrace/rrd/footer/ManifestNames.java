@@ -15,6 +15,12 @@ final class ManifestNames {
 
   static final String HAS_STATIC = ":has_static_data";
 
+  /** Marks the column of an entity's Clears in a store's schema. */
+  static final String IS_TOMBSTONE = "rerun:is_tombstone";
+
+  /** Marks a column of a store's schema in which no cell has an instance. */
+  static final String IS_EMPTY = "rerun:is_semantically_empty";
+
   /** Marks a column of a store's schema that some chunks have with another type. */
   static final String SEVERAL_TYPES = "millrace:several_types";
 

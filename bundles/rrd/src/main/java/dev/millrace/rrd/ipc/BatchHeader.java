@@ -14,7 +14,7 @@ import org.apache.arrow.flatbuf.MetadataVersion;
  * root offset | Message's vtable and table | DictionaryBatch's, if any | RecordBatch's | its three vectors
  * </pre>
  */
-final class BatchHeader {
+public final class BatchHeader {
   /** A vtable is its size, its table's size, and where each field is in the table. */
   private static final short[] MESSAGE_VTABLE = {12, 20, 4, 6, 16, 8};
 
@@ -36,12 +36,12 @@ final class BatchHeader {
     }
   }
 
-  void addNode(int length, int nullCount) {
+  public void addNode(int length, int nullCount) {
     nodes.add(length);
     nodes.add(nullCount);
   }
 
-  void addBuffer(int length) {
+  public void addBuffer(int length) {
     buffers.add(bodyBytes);
     buffers.add(length);
     bodyBytes += IpcWriter.padded(length);
@@ -52,7 +52,7 @@ final class BatchHeader {
   }
 
   /** With its prefix. The id is negative for a record batch. */
-  byte[] toMessage(int rows, long dictionaryId) {
+  public byte[] toMessage(int rows, long dictionaryId) {
     int message = 24;
     int dictionary = message + 32;
     int batch = message + (dictionaryId < 0 ? 40 : 72);

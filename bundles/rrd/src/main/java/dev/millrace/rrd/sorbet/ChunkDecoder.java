@@ -42,15 +42,20 @@ public final class ChunkDecoder {
    * @throws MillraceException if it is no valid chunk
    */
   public Chunk decode(byte[] bytes, int at, int length, boolean mayKeep) {
-    Chunk chunk = decodeUnlessDataframe(bytes, at, length, mayKeep);
+    Chunk chunk = decodeUnlessDataframe(bytes, at, length, mayKeep, false);
     if (chunk == null) {
       throw new MalformedDataException("the Arrow batch is a dataframe, and no chunk");
     }
     return chunk;
   }
 
-  /** Like {@link #decode}, but null for a batch that has no id and declares itself a dataframe. */
-  public @Nullable Chunk decodeUnlessDataframe(byte[] bytes, int at, int length, boolean mayKeep) {
+  /**
+   * Like {@link #decode}, but null for a batch that has no id and declares itself a dataframe.
+   *
+   * @param mayRename whether an empty name gets a placeholder, instead of being refused
+   */
+  public @Nullable Chunk decodeUnlessDataframe(
+      byte[] bytes, int at, int length, boolean mayKeep, boolean mayRename) {
     IpcReader stream = new IpcReader(bytes, at, length, mayKeep);
     Flat flat = stream.schemaFlat();
     int id = Flat.ABSENT;
@@ -80,6 +85,9 @@ public final class ChunkDecoder {
     EntityPath entity = Migrations.migrate(paths.path(flat, path), version);
     try {
       ChunkLayout layout = layouts.layout(stream, version);
+      if (layout.unnamed != null && !mayRename) {
+        throw new MalformedDataException("a " + layout.unnamed + " has an empty name");
+      }
       return layout.chunk(chunkId(flat, id), entity, stream.readBatch(layout.wire));
     } catch (MalformedDataException e) {
       throw new MalformedDataException("entity " + entity + ": " + e.getMessage());

@@ -5,6 +5,7 @@ import dev.millrace.chunk.ChunkId;
 import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.ComponentSpec;
 import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.MetadataKeys;
 import dev.millrace.chunk.RowId;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.arrow.Column;
@@ -18,10 +19,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** How the columns of one wire schema become a chunk's. It is worked out once per schema. */
 final class ChunkLayout {
   final IpcSchema wire;
+
+  /** The kind of column that has an empty name on the wire, and a placeholder in the schema. */
+  @Nullable String unnamed;
+
   private final ChunkSchema schema;
 
   /** For each of the chunk's columns, in the order of {@link Chunk#of}, its place on the wire. */
@@ -43,12 +49,14 @@ final class ChunkLayout {
       switch (SorbetFields.role(field)) {
         case ROW_ID -> rowIds.add(i);
         case TIMELINE -> {
-          Timeline timeline = SorbetFields.timeline(field);
+          Timeline timeline =
+              SorbetFields.timeline(named(field, MetadataKeys.INDEX_NAME, "timeline"));
           timelines.add(timeline);
           timelineSources.put(timeline.name(), i);
         }
         case COMPONENT -> {
-          ComponentSpec component = SorbetFields.component(field);
+          ComponentSpec component =
+              SorbetFields.component(named(field, MetadataKeys.COMPONENT, "component"));
           components.add(component);
           componentSources.put(component.name(), i);
         }
@@ -66,6 +74,14 @@ final class ChunkLayout {
     for (int i = 0; i < sources.length; i++) {
       sources[i] = order.get(i);
     }
+  }
+
+  private Field named(Field field, String key, String kind) {
+    if (!field.metadata().getOrDefault(key, field.name()).isEmpty()) {
+      return field;
+    }
+    unnamed = kind;
+    return SorbetFields.with(field, key, "unnamed_" + kind);
   }
 
   Chunk chunk(ChunkId id, EntityPath entity, Column[] wireColumns) {

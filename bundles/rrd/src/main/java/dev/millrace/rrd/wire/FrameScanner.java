@@ -8,6 +8,7 @@ import dev.millrace.chunk.arrow.Bytes;
 import dev.millrace.chunk.error.LimitExceededException;
 import dev.millrace.chunk.error.Limits;
 import dev.millrace.chunk.error.MalformedDataException;
+import java.io.IOException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A length is believed only if the protobuf fields behind it add up to exactly that, so a
  * damaged length is caught at its own message and not at the next. After damage the scanner looks
- * for the next place where that holds, byte by byte.
+ * for the next place where that holds, byte by byte. That goes for a damaged stream header too,
+ * since no message depends on it.
  */
 public final class FrameScanner {
   /** What {@link #advance} found. */
@@ -36,10 +38,21 @@ public final class FrameScanner {
   /** Before a long message is read in, this much of it must look right. */
   private static final int PREVIEW_BYTES = 64 << 10;
 
+  /** How far into a file, and into a pipe, a message is sought if no header is at the start. */
+  private static final long FILE_SEARCH_BYTES = 256 << 20;
+
+  private static final long PIPE_SEARCH_BYTES = 64 << 10;
+
+  private final ByteSource source;
   private final String name;
   private final InputWindow input;
   private final Consumer<InputException> warnings;
-  private @Nullable StreamHeader header;
+  private boolean begun;
+
+  // The current stream.
+  private StreamHeader header = StreamHeader.UNKNOWN;
+  private boolean rewritten;
+  private boolean footerPromised;
   private boolean streamEnded;
   private long streamOffset;
 
@@ -53,6 +66,7 @@ public final class FrameScanner {
   private @Nullable InputException damage;
 
   public FrameScanner(ByteSource source, Consumer<InputException> warnings) {
+    this.source = source;
     this.name = source.name();
     this.input = new InputWindow(source);
     this.warnings = warnings;
@@ -77,9 +91,10 @@ public final class FrameScanner {
    * @throws InputException if the input is no recording, is too old, or cannot be read
    */
   public Found advance() {
-    if (header == null || !hasMessageAtHand()) {
-      readHeaders();
-      if (input.available() == 0) {
+    if (!begun || !hasMessageAtHand()) {
+      if (!readHeaders()) {
+        return Found.DAMAGE;
+      } else if (input.available() == 0) {
         warnIfUnfinished();
         return Found.NOTHING;
       }
@@ -92,30 +107,105 @@ public final class FrameScanner {
     at = input.position + Framing.PREFIX_BYTES;
     input.position =
         at + length + (kind == Framing.END && trailer != null ? Framing.TRAILER_BYTES : 0);
+    if (kind == Framing.STORE_INFO) {
+      readPromise();
+    }
     streamEnded = kind == Framing.END;
     return streamEnded ? Found.FOOTER : Found.MESSAGE;
   }
 
-  private void readHeaders() {
+  /** Moves past any stream headers; false if one was damaged. */
+  private boolean readHeaders() {
     for (StreamHeader next = peekHeader(); next != null; next = peekHeader()) {
-      if (next.isTooOld()) {
-        throw header == null
-            ? new InputException(name, next.tooOld())
-            : new InputException(name, input.offset(), 0, next.tooOld());
+      if (!next.isTooOld()) {
+        beginStream(next);
+        input.position += Framing.HEADER_BYTES;
+      } else if (startsWithReadableInfo()) {
+        return skipHeader("its messages are newer, but it says that " + next.tooOld());
+      } else {
+        throw begun
+            ? new InputException(name, input.offset(), 0, next.tooOld())
+            : new InputException(name, next.tooOld());
       }
-      warnIfUnfinished();
-      if (next.isNewerThanKnown()) {
-        warnings.accept(new InputException(name, next.newerThanKnown()));
-      }
-      header = next;
-      streamEnded = false;
-      streamOffset = input.offset();
-      input.position += Framing.HEADER_BYTES;
     }
-    if (header == null) {
-      input.ensure(64);
+    if (begun) {
+      return true;
+    }
+    input.ensure(64);
+    String other = StreamHeader.identify(input.block.bytes, input.position, input.available());
+    if (other != null && !startsWithReadableInfo()) {
+      throw new InputException(name, other);
+    }
+    return skipHeader("it does not describe a stream of Rerun's");
+  }
+
+  private void beginStream(StreamHeader next) {
+    warnIfUnfinished();
+    begun = true;
+    header = next;
+    rewritten = false;
+    footerPromised = next.promisesFooter();
+    streamEnded = false;
+    streamOffset = input.offset();
+  }
+
+  /** Whether the place of a header is followed by the store info of a release that can be read. */
+  private boolean startsWithReadableInfo() {
+    int start = Framing.HEADER_BYTES + Framing.PREFIX_BYTES;
+    if (!input.ensure(start)) {
+      return false;
+    }
+    long firstKind = Bytes.getLong(input.block.bytes, input.position + Framing.HEADER_BYTES);
+    long size = Bytes.getLong(input.block.bytes, input.position + start - 8);
+    if (firstKind != Framing.STORE_INFO
+        || size < 0
+        || size > PREVIEW_BYTES
+        || !input.ensure(start + (int) size)) {
+      return false;
+    }
+    try {
+      ProtoReader info = new ProtoReader(input.block.bytes, input.position + start, (int) size);
+      return !new StreamHeader(MessageDecoder.storeInfo(info).source().versionBits()).isTooOld();
+    } catch (MalformedDataException e) {
+      return false;
+    }
+  }
+
+  /** Goes on at the first sound message after a damaged header, and returns false. */
+  private boolean skipHeader(String fault) {
+    boolean hasMagic =
+        input.available() >= Framing.HEADER_BYTES
+            && Framing.hasMagic(input.block.bytes, input.position);
+    beginStream(StreamHeader.UNKNOWN);
+    offset = streamOffset;
+    if (!findNext(offset + searchBytes())) {
       throw new InputException(
-          name, StreamHeader.identify(input.block.bytes, input.position, input.available()));
+          name,
+          hasMagic
+              ? "the header, at byte " + offset + ", is damaged, and no message follows it"
+              : "this is not a Rerun recording, which would begin with RRF2");
+    }
+    damage =
+        new InputException(
+            name, offset, input.offset() - offset, "the header is damaged: " + fault);
+    return false;
+  }
+
+  private long searchBytes() {
+    try {
+      return source.size() < 0 ? PIPE_SEARCH_BYTES : FILE_SEARCH_BYTES;
+    } catch (IOException e) {
+      throw new InputException(name, InputException.describe(e));
+    }
+  }
+
+  /** Millrace's own store infos say whether a footer is to come. */
+  private void readPromise() {
+    for (ProtoReader fields = new ProtoReader(input.block.bytes, at, length); fields.next(); ) {
+      if (fields.field() == ProtoReader.FOOTER_FOLLOWS && fields.isNumber()) {
+        rewritten = true;
+        footerPromised = fields.number() != 0;
+      }
     }
   }
 
@@ -126,7 +216,7 @@ public final class FrameScanner {
   }
 
   private void warnIfUnfinished() {
-    if (header != null && header.promisesFooter() && !streamEnded) {
+    if (footerPromised && !streamEnded) {
       warnings.accept(
           new InputException(
               name, input.offset(), 0, "truncated: the recording stops without its footer"));
@@ -176,7 +266,7 @@ public final class FrameScanner {
     boolean last =
         input.available() < total + Framing.PREFIX_BYTES
             || StreamHeader.read(input.block.bytes, input.position + total) != null;
-    return last && !requireNonNull(header).promisesFooter() ? null : ZEROS;
+    return last && !rewritten && header.endsInZeros() ? null : ZEROS;
   }
 
   /** Walks the message's fields as far as they have been read in. */
@@ -202,7 +292,7 @@ public final class FrameScanner {
   /** Skips to the next thing that can be read. If there is none, a lost end is only a warning. */
   private Found recover(String fault) {
     boolean inFooter = kind == Framing.END;
-    boolean resumed = findNext();
+    boolean resumed = findNext(Long.MAX_VALUE);
     long lost = input.offset() - offset;
     boolean afterEnd = streamEnded;
     streamEnded = true;
@@ -215,7 +305,7 @@ public final class FrameScanner {
       warnings.accept(new InputException(name, offset, lost, what));
       return Found.NOTHING;
     }
-    damage = new InputException(name, offset, lost, "damaged message: " + fault);
+    damage = new InputException(name, offset, lost, "damaged message: " + version().explain(fault));
     return Found.DAMAGE;
   }
 
@@ -229,9 +319,10 @@ public final class FrameScanner {
         : "the footer is damaged: " + fault;
   }
 
-  private boolean findNext() {
+  /** Moves to the next sound message or header before an offset, or else out of the way. */
+  private boolean findNext(long limit) {
     input.position++;
-    for (; input.ensure(Framing.PREFIX_BYTES + 1); input.position++) {
+    for (; input.offset() < limit && input.ensure(Framing.PREFIX_BYTES + 1); input.position++) {
       byte[] bytes = input.block.bytes;
       int here = input.position;
       // Every message begins with its first field, which is itself a message.
@@ -245,6 +336,14 @@ public final class FrameScanner {
     }
     input.position += input.available();
     return false;
+  }
+
+  /**
+   * The release that wrote the current stream. It is unknown, and 0.0.0, if the header is damaged
+   * or Millrace wrote the stream, whose header then tells only what logged its first store.
+   */
+  public StreamHeader version() {
+    return rewritten ? StreamHeader.UNKNOWN : header;
   }
 
   public int kind() {

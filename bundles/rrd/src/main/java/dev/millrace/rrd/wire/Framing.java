@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.millrace.api.store.InputException;
 import dev.millrace.chunk.arrow.Bytes;
-import dev.millrace.chunk.error.MillraceException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.List;
+import net.jpountz.xxhash.StreamingXXHash32;
+import net.jpountz.xxhash.XXHashFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,9 +31,7 @@ public final class Framing {
   public static final int CHUNK = 2;
   public static final int ACTIVATION = 3;
 
-  /** The release whose format is written, as the header's four bytes read: 0.31.1. */
-  static final int WRITTEN_VERSION = 31 << 8 | 1 << 16;
-
+  private static final int HASH_SEED = 7850921;
   private static final int MAGIC = Bytes.getInt("RRF2".getBytes(US_ASCII), 0);
   private static final long FOOTER_MAGIC = Bytes.getLong("RRF2FOOT".getBytes(US_ASCII), 0);
 
@@ -47,11 +47,18 @@ public final class Framing {
 
     /** The trailer that belongs to a footer at this offset. */
     public static Trailer of(long offset, byte[] footer, int at, int length) {
-      int checksum =
-          net.jpountz.xxhash.XXHashFactory.safeInstance()
-              .hash32()
-              .hash(footer, at, length, 7850921);
-      return new Trailer(offset, length, checksum);
+      return new Trailer(
+          offset,
+          length,
+          XXHashFactory.safeInstance().hash32().hash(footer, at, length, HASH_SEED));
+    }
+
+    /** Likewise, for a footer in pieces. */
+    public static Trailer of(long offset, List<byte[]> footer) {
+      try (StreamingXXHash32 hash = XXHashFactory.safeInstance().newStreamingHash32(HASH_SEED)) {
+        footer.forEach(piece -> hash.update(piece, 0, piece.length));
+        return new Trailer(offset, ProtoPieces.size(footer), hash.getValue());
+      }
     }
 
     public byte[] toBytes() {
@@ -67,10 +74,15 @@ public final class Framing {
 
   private Framing() {}
 
+  /** The header of a stream that Millrace itself has logged. */
   public static byte[] header() {
+    return header(StreamHeader.WRITTEN);
+  }
+
+  public static byte[] header(StreamHeader version) {
     return buffer(HEADER_BYTES)
         .putInt(MAGIC)
-        .putInt(WRITTEN_VERSION)
+        .putInt(version.bits())
         .put((byte) 1)
         .put((byte) 2)
         .array();
@@ -82,9 +94,8 @@ public final class Framing {
 
   /** The error for a message that was framed well and could not be decoded. */
   public static InputException damaged(
-      String input, long offset, long length, MillraceException cause) {
-    return new InputException(
-        input, offset, PREFIX_BYTES + length, "damaged message: " + cause.getMessage());
+      String input, long offset, long length, @Nullable String cause) {
+    return new InputException(input, offset, PREFIX_BYTES + length, "damaged message: " + cause);
   }
 
   static boolean hasMagic(byte[] bytes, int at) {

@@ -63,6 +63,7 @@ public final class MessageDecoder {
     long encoding = 0;
     int at = 0;
     int length = 0;
+    boolean journaled = false;
     while (fields.next()) {
       switch (fields.field()) {
         case 1 -> store = store(fields, offset);
@@ -73,7 +74,10 @@ public final class MessageDecoder {
           at = fields.at();
           length = fields.length();
         }
-        default -> fields.verifyIfChecksum();
+        default -> {
+          fields.verifyIfChecksum();
+          journaled |= fields.field() == ProtoReader.CHECKSUM;
+        }
       }
     }
     if (encoding != 1) {
@@ -84,7 +88,7 @@ public final class MessageDecoder {
     boolean large = bytes > SCRATCH_BYTES;
     Chunk chunk =
         chunks.decodeUnlessDataframe(
-            payload.unpack(large ? new byte[bytes] : scratch), 0, bytes, large);
+            payload.unpack(large ? new byte[bytes] : scratch), 0, bytes, large, journaled);
     StoreId target = ProtoReader.required(store, "store id");
     return chunk != null
         ? List.of(new Message.AddChunk(target, chunk))
@@ -101,8 +105,9 @@ public final class MessageDecoder {
       return lastStore;
     }
     PartialId id = PartialId.read(field.message());
+    requireApplication(id.application, field);
     StoreId store = id.in(applications, offset);
-    if (id.application != null) {
+    if (id.application != null && !id.application.isEmpty()) {
       lastStoreBytes = field.copy();
       lastStore = store;
     }
@@ -161,16 +166,40 @@ public final class MessageDecoder {
     String application = null;
     PartialId id = null;
     StoreSource source = new StoreSource(0, new byte[0]);
+    int version = 0;
     while (info.next()) {
       switch (info.field()) {
         case 1 -> application = info.unwrapped().string();
         case 2 -> id = PartialId.read(info.message());
         case 5 -> source = source(info.message());
+        case 6 -> version = version(info.message());
         default -> {}
       }
     }
-    StoreId store = ProtoReader.required(id, "store id").with(application);
-    return new Message.SetStoreInfo(store, ProtoReader.required(rowId, "row id"), source);
+    PartialId named = ProtoReader.required(id, "store id");
+    requireApplication(named.application != null ? named.application : application, fields);
+    return new Message.SetStoreInfo(
+        named.with(application),
+        ProtoReader.required(rowId, "row id"),
+        source.withVersionBits(version));
+  }
+
+  private static int version(ProtoReader fields) {
+    int bits = 0;
+    while (fields.next()) {
+      bits = fields.field() == 1 ? (int) fields.number() : bits;
+    }
+    return bits;
+  }
+
+  /**
+   * Empty names are refused where they enter. Only a journal's messages have checksums, and what a
+   * journal has taken must stay readable, so there an empty name gets a placeholder.
+   */
+  private static void requireApplication(@Nullable String application, ProtoReader message) {
+    if ("".equals(application) && !message.hasChecksum()) {
+      throw new MalformedDataException("the application id is empty");
+    }
   }
 
   private static RowId rowId(ProtoReader fields) {

@@ -44,7 +44,7 @@ public final class MessageEncoder {
     if (message instanceof Message.AddChunk add) {
       return chunk(add.store(), add.chunk());
     } else if (message instanceof Message.SetStoreInfo info) {
-      return command(Framing.STORE_INFO, storeInfo(info));
+      return command(Framing.STORE_INFO, storeInfo(info, true));
     } else if (message instanceof Message.ActivateBlueprint command) {
       return command(
           Framing.ACTIVATION,
@@ -54,6 +54,11 @@ public final class MessageEncoder {
               .flag(3, command.makeDefault()));
     }
     throw new IllegalArgumentException(message + " has no form in a file");
+  }
+
+  /** A store info that ends a stream, and says that the stream is complete without a footer. */
+  public Encoded encodeInsteadOfFooter(Message.SetStoreInfo info) {
+    return command(Framing.STORE_INFO, storeInfo(info, false));
   }
 
   private Encoded command(int kind, ProtoWriter fields) {
@@ -120,7 +125,7 @@ public final class MessageEncoder {
         streamBytes);
   }
 
-  private static ProtoWriter storeInfo(Message.SetStoreInfo message) {
+  private static ProtoWriter storeInfo(Message.SetStoreInfo message, boolean footerFollows) {
     ProtoWriter source =
         new ProtoWriter()
             .number(1, message.source().kind())
@@ -129,10 +134,11 @@ public final class MessageEncoder {
         new ProtoWriter()
             .message(2, storeId(message.store()))
             .message(5, source)
-            .message(6, new ProtoWriter().number(1, Framing.WRITTEN_VERSION));
+            .message(6, new ProtoWriter().number(1, StreamHeader.of(message.source()).bits()));
     return new ProtoWriter()
         .message(1, tuid(message.rowId().nanos(), message.rowId().counter()))
-        .message(2, info);
+        .message(2, info)
+        .flag(ProtoReader.FOOTER_FOLLOWS, footerFollows);
   }
 
   public static ProtoWriter storeId(StoreId store) {

@@ -2,6 +2,7 @@ package dev.millrace.rrd.wire;
 
 import dev.millrace.chunk.error.Limits;
 import dev.millrace.chunk.error.MalformedDataException;
+import java.util.List;
 import net.jpountz.lz4.LZ4Exception;
 import net.jpountz.lz4.LZ4Factory;
 import net.jpountz.lz4.LZ4SafeDecompressor;
@@ -87,6 +88,15 @@ public record Payload(long compression, long size, byte[] array, int at, int len
         .bytes(2, array, length)
         .number(3, compression)
         .number(4, size);
+  }
+
+  /** Finishes a compressed stream, as a DataframePart. */
+  public static List<byte[]> toPart(Lz4Block stream) {
+    return new ProtoPieces()
+        .add(new ProtoWriter().number(1, 1))
+        .add(2, stream.finish())
+        .add(new ProtoWriter().number(3, LZ4).number(4, stream.plainBytes()))
+        .pieces();
   }
 
   public boolean isCompressed() {

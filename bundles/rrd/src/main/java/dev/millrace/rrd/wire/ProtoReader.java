@@ -25,6 +25,12 @@ public final class ProtoReader {
    */
   static final int CHECKSUM = 2000;
 
+  /**
+   * Millrace's own field in a store info: whether the stream is going to end in a footer. That it
+   * is there at all says that Millrace wrote the stream, whatever version the header has.
+   */
+  static final int FOOTER_FOLLOWS = 2001;
+
   private static final int CHECKSUM_BYTES = 6;
 
   private final byte[] bytes;
@@ -106,10 +112,19 @@ public final class ProtoReader {
     }
   }
 
-  /** Whether any of the remaining fields is a checksum. */
+  /** Whether the message has a checksum, as those of a journal do. The position stays. */
   public boolean hasChecksum() {
-    while (next()) {
-      if (field == CHECKSUM) {
+    return has(CHECKSUM);
+  }
+
+  /** Whether Millrace wrote this store info. The position stays. */
+  public boolean isRewritten() {
+    return has(FOOTER_FOLLOWS);
+  }
+
+  private boolean has(int wanted) {
+    for (ProtoReader all = new ProtoReader(bytes, start, end - start); all.next(); ) {
+      if (all.field == wanted) {
         return true;
       }
     }
@@ -129,6 +144,10 @@ public final class ProtoReader {
 
   public int field() {
     return field;
+  }
+
+  boolean isNumber() {
+    return wireType != BYTES;
   }
 
   public long number() {

@@ -2,44 +2,76 @@ package dev.millrace.rrd.wire;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreSource;
 import dev.millrace.chunk.arrow.Bytes;
 import org.jspecify.annotations.Nullable;
 
-/** The version of Rerun that a stream says it is from. */
-public record StreamHeader(int major, int minor, int patch) {
+/**
+ * The version of Rerun that a stream says it is from.
+ *
+ * @param bits the header's four bytes as a little-endian number: major, minor, patch, pre-release
+ */
+public record StreamHeader(int bits) {
+  /** The release whose format is written: 0.31.1. */
+  public static final StreamHeader WRITTEN = new StreamHeader(31 << 8 | 1 << 16);
+
+  /** Stands in for a damaged header. */
+  static final StreamHeader UNKNOWN = new StreamHeader(0);
+
   private static final int OLDEST_MINOR = 23;
   private static final int NEWEST_MINOR = 36;
   private static final int FOOTERS_SINCE_MINOR = 28;
+  private static final int OPTIONAL_FOOTERS_SINCE_MINOR = 32;
+
+  /** The version to write for a store: that of the SDK which logged it, if that is known. */
+  public static StreamHeader of(StoreSource source) {
+    StreamHeader logged = new StreamHeader(source.versionBits());
+    return logged.isTooOld() ? WRITTEN : logged;
+  }
 
   /** Null if the twelve bytes are not a header. */
-  static @Nullable StreamHeader read(byte[] bytes, int at) {
+  public static @Nullable StreamHeader read(byte[] bytes, int at) {
     boolean valid =
         Framing.hasMagic(bytes, at)
             && (bytes[at + 8] == 0 || bytes[at + 8] == 1)
             && (bytes[at + 9] == 1 || bytes[at + 9] == 2)
             && Bytes.getShort(bytes, at + 10) == 0;
-    return valid
-        ? new StreamHeader(bytes[at + 4] & 0xFF, bytes[at + 5] & 0xFF, bytes[at + 6] & 0xFF)
-        : null;
+    return valid ? new StreamHeader(Bytes.getInt(bytes, at + 4)) : null;
   }
 
   /** Whether the twelve bytes are the header of a stream that can be read. */
-  public static boolean isReadable(byte[] bytes, int at) {
+  static boolean isReadable(byte[] bytes, int at) {
     StreamHeader header = read(bytes, at);
     return header != null && !header.isTooOld();
   }
 
-  boolean isTooOld() {
-    return major == 0 && minor < OLDEST_MINOR;
+  /**
+   * Gives a store info of this stream the header's version, as Rerun does. Any other message, and
+   * any message if the version is unknown, stays as it is.
+   */
+  public Message stamp(Message message) {
+    return bits != 0 && message instanceof Message.SetStoreInfo info
+        ? new Message.SetStoreInfo(info.store(), info.rowId(), info.source().withVersionBits(bits))
+        : message;
   }
 
-  boolean isNewerThanKnown() {
-    return major > 0 || minor > NEWEST_MINOR;
+  private boolean isBefore(int minor) {
+    return (bits & 0xFF) == 0 && (bits >> 8 & 0xFF) < minor;
+  }
+
+  public boolean isTooOld() {
+    return isBefore(OLDEST_MINOR);
   }
 
   /** Whether a stream without an end message must have been cut off. */
   boolean promisesFooter() {
-    return major > 0 || minor >= FOOTERS_SINCE_MINOR;
+    return !isBefore(FOOTERS_SINCE_MINOR) && isBefore(OPTIONAL_FOOTERS_SINCE_MINOR);
+  }
+
+  /** Whether a stream ends in an empty end message, without a trailer. */
+  boolean endsInZeros() {
+    return isBefore(FOOTERS_SINCE_MINOR);
   }
 
   String tooOld() {
@@ -51,13 +83,20 @@ public record StreamHeader(int major, int minor, int patch) {
         .formatted(writer, OLDEST_MINOR);
   }
 
-  String newerThanKnown() {
-    return "this was written by Rerun %s, and the newest known version is 0.%d"
-        .formatted(this, NEWEST_MINOR);
+  /** Adds to the reason why a message cannot be read that its release is unknown here, if it is. */
+  public String explain(@Nullable String fault) {
+    return isBefore(NEWEST_MINOR + 1)
+        ? String.valueOf(fault)
+        : "%s; this was written by Rerun %s, and the newest known version is 0.%d"
+            .formatted(fault, this, NEWEST_MINOR);
   }
 
-  /** Says what a file is, given that its first bytes are not a header. */
-  static String identify(byte[] bytes, int at, int length) {
+  /**
+   * Says what a file is, given that its first bytes are not a header.
+   *
+   * @return null if it is of no other known kind, and so may be a recording with a damaged header
+   */
+  static @Nullable String identify(byte[] bytes, int at, int length) {
     String start = new String(bytes, at, Math.min(length, 64), ISO_8859_1);
     if (start.isEmpty()) {
       return "the file is empty";
@@ -67,10 +106,9 @@ public record StreamHeader(int major, int minor, int patch) {
       return "this is an RRDtool database, not a Rerun recording; the two only share the .rrd extension";
     } else if (start.startsWith("RRF0") || start.startsWith("RRF1")) {
       return tooOld("a very early Rerun");
-    } else if (start.startsWith("RRF2") || "RRF2".startsWith(start)) {
-      return length < Framing.HEADER_BYTES
-          ? "the file is truncated at byte " + length + ", inside its header"
-          : "the header, at byte 0, is damaged";
+    } else if (length < Framing.HEADER_BYTES
+        && (start.startsWith("RRF2") || "RRF2".startsWith(start))) {
+      return "the file is truncated at byte " + length + ", inside its header";
     } else if (start.startsWith("\u001f\u008b")) {
       return "this is compressed with gzip; unpack it, or pipe it in through `zcat`";
     } else if (start.startsWith("\u0089MCAP")) {
@@ -82,11 +120,11 @@ public record StreamHeader(int major, int minor, int patch) {
     } else if (start.startsWith("PK\3\4")) {
       return "this is a zip archive; unpack it first, or if it is a spreadsheet, save it as CSV";
     }
-    return "this is not a Rerun recording, which would begin with RRF2";
+    return null;
   }
 
   @Override
   public String toString() {
-    return major + "." + minor + "." + patch;
+    return (bits & 0xFF) + "." + (bits >> 8 & 0xFF) + "." + (bits >> 16 & 0xFF);
   }
 }

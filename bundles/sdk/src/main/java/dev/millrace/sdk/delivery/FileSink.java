@@ -16,12 +16,6 @@ import org.jspecify.annotations.Nullable;
  * does not close it.
  */
 final class FileSink implements Sink {
-  /**
-   * The footer is built in memory. At this size it is written, and a new stream begins in the same
-   * file.
-   */
-  private static final long MAX_FOOTER_BYTES = 32 << 20;
-
   private final String name;
   private final OutputStream target;
   private final OutputStream out;
@@ -46,10 +40,6 @@ final class FileSink implements Sink {
   @Override
   public void write(Message message) throws IOException {
     broken = true;
-    if (writer != null && writer.footerBytes() > MAX_FOOTER_BYTES) {
-      writer.finish();
-      writer = null;
-    }
     writer = writer != null ? writer : new RrdWriter(out);
     writer.write(message);
     broken = false;
