@@ -103,8 +103,7 @@ final class VerifyCommand implements Subcommand {
               if (reported.getAndIncrement() < MAX_REPORTED) {
                 terminal.error(String.valueOf(problem.getMessage()));
               }
-            },
-            note -> terminal.warn(String.valueOf(note.getMessage())));
+            });
     terminal.println(
         "%s: %s; %s in %s%s"
             .formatted(
