@@ -147,7 +147,7 @@ class FooterTest {
   @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8})
   void aBlockThatIsCompressedInPiecesUnpacksAsOne(int seed) {
     Random random = new Random(seed);
-    Lz4Block block = new Lz4Block(1L << 3 * seed);
+    Lz4Block block = new Lz4Block(1L << (3 * seed));
     ByteArrayOutputStream expected = new ByteArrayOutputStream();
     for (int i = 0; i < 10 * seed; i++) {
       byte[] bytes = new byte[random.nextInt(1 << random.nextInt(19))];

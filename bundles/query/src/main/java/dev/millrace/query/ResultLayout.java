@@ -49,7 +49,7 @@ final class ResultLayout {
   final int entityField;
 
   private final Set<String> names = new HashSet<>();
-  private final Map<ChunkHandle, ChunkSchema> trueSchemas = new IdentityHashMap<>();
+  private final IdentityHashMap<ChunkHandle, ChunkSchema> trueSchemas = new IdentityHashMap<>();
   private final DataframeQuery query;
   private final ChunkSource source;
 
