@@ -313,11 +313,7 @@ class ShippedSubscribersTest extends Subscribed {
       Await.until(
           () -> collector.stats().collectedRows() > 0 && collector.stats().subscriberBytes() > 0);
     }
-    // A collector that is closed still finishes the step that it has begun.
-    Await.until(
-        () ->
-            Thread.getAllStackTraces().keySet().stream()
-                .noneMatch(thread -> thread.getName().equals("millrace-collector")));
+
     settle();
     StoreView view = store.snapshot().store(Recordings.STORE);
     assertThat(rows("tree", Map.of()).get(0).get(2))

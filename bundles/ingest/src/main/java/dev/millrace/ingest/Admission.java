@@ -50,15 +50,14 @@ final class Admission {
   }
 
   boolean mayEnter(Batch batch) {
-    CommitListener owner = batch.session.owner;
+    boolean isLane = batch.session.isLane;
     for (CommitListener listener : listeners) {
-      if (owner == null
-          ? listener.holds()
-          : listener.holdsLanes() && !listener.equals(owner) && !isWaiting(listener)) {
+      if ((isLane ? listener.holdsLanes() && !isWaiting(listener) : listener.holds())
+          && !listener.equals(batch.session.origin)) {
         return false;
       }
     }
-    if (owner != null) {
+    if (isLane) {
       return batch.session.load.hasRoom(batch, LANE_MESSAGES, LANE_BYTES);
     }
     return (waitingSources.isEmpty() || batch.equals(waitingSources.peek()))
@@ -66,11 +65,11 @@ final class Admission {
   }
 
   private boolean isWaiting(CommitListener listener) {
-    return waitingLanes.stream().anyMatch(batch -> listener.equals(batch.session.owner));
+    return waitingLanes.stream().anyMatch(batch -> listener.equals(batch.session.origin));
   }
 
   void awaitRoom(Batch batch, BooleanSupplier hopeless) throws InterruptedException {
-    Queue<Batch> waiting = batch.session.owner == null ? waitingSources : waitingLanes;
+    Queue<Batch> waiting = batch.session.isLane ? waitingLanes : waitingSources;
     waiting.add(batch);
     try {
       while (!hopeless.getAsBoolean() && !mayEnter(batch)) {
@@ -93,7 +92,7 @@ final class Admission {
 
   private void change(Batch batch, int sign) {
     batch.session.load.add(batch, sign);
-    if (batch.session.owner == null) {
+    if (!batch.session.isLane) {
       shared.add(batch, sign);
     }
   }

@@ -8,16 +8,18 @@ import dev.millrace.api.store.CollectionStep;
 import dev.millrace.api.store.CommitReport;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Snapshot;
+import dev.millrace.internal.health.Health;
+import dev.millrace.internal.health.VitalThread;
 import dev.millrace.internal.ingest.MemoryBudget;
 import dev.millrace.internal.ingest.MemoryLimit;
 import dev.millrace.internal.ingest.MemoryStats;
 import dev.millrace.internal.log.Log;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,12 +28,16 @@ import org.jspecify.annotations.Nullable;
  * which the strategy's threads do between the commits of the sources. Sources wait only while it is
  * behind.
  */
-public final class Collector implements MemoryLimit, CommitListener, AutoCloseable {
+public final class Collector implements MemoryLimit, Health, CommitListener, AutoCloseable {
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+  /** A step takes about a millisecond, unless the strategy that should run it hangs. */
+  private static final Duration CLOSE_DEADLINE = Duration.ofSeconds(30);
 
   private final Pipeline pipeline;
   private final Log log;
-  private final Thread thread = Faults.daemon(this::run, "millrace-collector");
+  private final VitalThread thread =
+      new VitalThread("millrace-collector", "frees memory", this::run);
   private final Set<Held> pins = ConcurrentHashMap.newKeySet();
   private final long[] stepNanos = new long[Latencies.RANGES];
   private final AtomicBoolean started = new AtomicBoolean();
@@ -41,7 +47,6 @@ public final class Collector implements MemoryLimit, CommitListener, AutoCloseab
   private volatile long stateBytes;
   private volatile long reservedBytes;
   private volatile long storeBytes;
-  private volatile boolean closed;
 
   // Guarded by this.
   private long collectedRows;
@@ -66,7 +71,7 @@ public final class Collector implements MemoryLimit, CommitListener, AutoCloseab
       pipeline.attach(this);
       thread.start();
     }
-    LockSupport.unpark(thread);
+    thread.wake();
     pipeline.wake();
   }
 
@@ -85,7 +90,7 @@ public final class Collector implements MemoryLimit, CommitListener, AutoCloseab
     MemoryBudget shares = requireNonNull(budget);
     if (storeBytes + besideStore() > shares.target()
         || snapshot.historyBytes() > historyRoom(shares)) {
-      LockSupport.unpark(thread);
+      thread.wake();
     }
   }
 
@@ -118,14 +123,14 @@ public final class Collector implements MemoryLimit, CommitListener, AutoCloseab
   @Override
   public void reserve(long bytes) {
     reservedBytes = bytes;
-    LockSupport.unpark(thread);
+    thread.wake();
     pipeline.wake();
   }
 
-  private void run() {
+  private void run() throws InterruptedException {
     EvictionNotices notices = new EvictionNotices(log);
     try {
-      while (!closed) {
+      while (!thread.isRetired()) {
         MemoryBudget shares = requireNonNull(budget);
         countPinned(shares);
         CollectionStep.Outcome outcome =
@@ -133,18 +138,21 @@ public final class Collector implements MemoryLimit, CommitListener, AutoCloseab
                 ? null
                 : pipeline.collect(historyRoom(shares), shares.target() - besideStore());
         if (outcome == null) {
-          LockSupport.parkNanos(holds() ? POLL_NANOS / 50 : POLL_NANOS);
+          thread.pause(holds() ? POLL_NANOS / 50 : POLL_NANOS);
         } else {
           count(outcome);
           notices.add(outcome);
         }
         notices.reportIfDue();
       }
-    } catch (IngestClosedException | InterruptedException ended) {
-      closed = true;
-    } catch (RuntimeException e) {
-      log.warn("collection has stopped: " + e.getMessage());
+    } catch (IngestClosedException ended) {
+      thread.retire();
     }
+  }
+
+  @Override
+  public @Nullable String problem() {
+    return thread.problem();
   }
 
   private void countPinned(MemoryBudget shares) {
@@ -201,10 +209,15 @@ public final class Collector implements MemoryLimit, CommitListener, AutoCloseab
     return pin;
   }
 
+  /** Returns when the last step of collection has ended. */
   @Override
   public void close() {
-    closed = true;
-    LockSupport.unpark(thread);
+    thread.retire();
+    try {
+      thread.join(CLOSE_DEADLINE);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   private final class Held implements Pin {

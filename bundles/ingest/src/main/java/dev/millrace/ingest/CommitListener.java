@@ -17,7 +17,7 @@ public interface CommitListener {
    * The next commit, and the store as of it.
    *
    * @param commands its messages that are not chunks
-   * @param origin the listener through whose lane it came, if any
+   * @param origin the listener through whose lane or replay it came, if any
    */
   void committed(
       Snapshot snapshot,

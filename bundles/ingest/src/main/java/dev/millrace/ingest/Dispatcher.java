@@ -37,6 +37,7 @@ final class Dispatcher {
   /** Strategies that were replaced while some source was still inside them, perhaps stuck. */
   private final List<StrategySlot.Running> retired = new ArrayList<>();
 
+  private volatile @Nullable String problem;
   private IngestSettings settings;
   private boolean closed;
   private String lastNotice = "";
@@ -121,6 +122,11 @@ final class Dispatcher {
         .toList();
   }
 
+  /** Why tasks wait with no strategy to run them; null unless they do. */
+  @Nullable String problem() {
+    return problem;
+  }
+
   /** Counts ticks instead of reading a clock, so that a suspended process blames nobody. */
   void tick(long millis) {
     synchronized (this) {
@@ -130,10 +136,16 @@ final class Dispatcher {
       boolean idle = started == begunAtLastTick && started == ended.get() && !unstarted.isEmpty();
       begunAtLastTick = started;
       stalledMillis = idle ? stalledMillis + millis : 0;
+      problem =
+          !closed && wanted() == null
+              ? "no ingestion strategy is available"
+              : current != null && stalledMillis >= STALL_MILLIS
+                  ? "strategy '" + current.slot().name + "' runs none of its tasks"
+                  : null;
       if (current == null || stalledMillis < STALL_MILLIS) {
         return;
       }
-      String problem = "has run none of its tasks for " + stalledMillis / 1000 + " s";
+
       if (slots.stream().filter(slot -> slot.failure() == null).count() < 2) {
         notice(
             "strategy '"
@@ -141,7 +153,7 @@ final class Dispatcher {
                 + "' runs none of its tasks and no other is installed, so sources wait");
         return;
       }
-      current.cutOff(problem);
+      current.cutOff("has run none of its tasks for " + stalledMillis / 1000 + " s");
       stalledMillis = 0;
     }
     // The successor may hang too, and then this thread must be free to notice.

@@ -1,6 +1,9 @@
 package dev.millrace.ingest;
 
 import dev.millrace.api.ingest.CommitHook;
+import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.ingest.IngestStats;
+import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.CommitReport;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Snapshot;
@@ -9,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@link CommitHook} among the pipeline's listeners. */
 final class HookListener implements CommitListener, CommitHook.Attachment {
+  private static final CommitReport EMPTY = new CommitReport(0, 0, List.of(), 0);
+
   private final Pipeline pipeline;
   private final CommitHook hook;
 
@@ -18,7 +23,9 @@ final class HookListener implements CommitListener, CommitHook.Attachment {
   }
 
   @Override
-  public void attached(Snapshot snapshot) {}
+  public void attached(Snapshot snapshot) {
+    hook.attached(snapshot);
+  }
 
   @Override
   public void committed(
@@ -26,7 +33,11 @@ final class HookListener implements CommitListener, CommitHook.Attachment {
       List<Message> commands,
       CommitReport report,
       @Nullable CommitListener origin) {
-    hook.committed(snapshot, commands, report);
+    if (equals(origin)) {
+      hook.committed(snapshot, List.of(), EMPTY);
+    } else {
+      hook.committed(snapshot, commands, report);
+    }
   }
 
   @Override
@@ -37,6 +48,12 @@ final class HookListener implements CommitListener, CommitHook.Attachment {
   @Override
   public boolean holdsLanes() {
     return hook.holds();
+  }
+
+  @Override
+  public IngestStats replay(MessageSource source, DamagePolicy onDamage)
+      throws InterruptedException {
+    return Session.replayOf(pipeline, this, onDamage).ingest(source);
   }
 
   @Override

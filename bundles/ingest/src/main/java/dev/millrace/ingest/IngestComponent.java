@@ -16,13 +16,14 @@ import dev.millrace.api.subscribe.StoreSubscriber;
 import dev.millrace.api.subscribe.Subscriptions;
 import dev.millrace.chunk.text.Printable;
 import dev.millrace.ingest.subscribe.SubscriptionHub;
+import dev.millrace.internal.health.Health;
+import dev.millrace.internal.health.VitalThread;
 import dev.millrace.internal.ingest.MemoryLimit;
 import dev.millrace.internal.log.Log;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceRegistration;
@@ -48,9 +49,9 @@ public final class IngestComponent {
   private final Pipeline pipeline;
   private final SubscriptionHub hub;
   private final Collector collector;
-  private final Thread watchdog = Faults.daemon(this::watch, "millrace-watchdog");
+  private final VitalThread watchdog =
+      new VitalThread("millrace-watchdog", "watches the plug-ins", this::watch);
   private final List<ServiceRegistration<?>> services = new ArrayList<>();
-  private volatile boolean stopping;
 
   @Reference(
       cardinality = ReferenceCardinality.OPTIONAL,
@@ -73,6 +74,9 @@ public final class IngestComponent {
     services.add(context.registerService(IngestMetrics.class, pipeline, null));
     services.add(context.registerService(Subscriptions.class, hub, null));
     services.add(context.registerService(MemoryLimit.class, collector, null));
+    services.add(
+        context.registerService(
+            Health.class, Health.of(collector, watchdog, pipeline::problem), null));
     // Last, so that whoever sees it finds the others.
     services.add(context.registerService(Ingestor.class, new Configured(), null));
   }
@@ -94,8 +98,7 @@ public final class IngestComponent {
     pipeline.close();
     collector.close();
     services.forEach(ServiceRegistration::unregister);
-    stopping = true;
-    LockSupport.unpark(watchdog);
+    watchdog.retire();
     hub.close();
   }
 
@@ -117,9 +120,9 @@ public final class IngestComponent {
     hub.remove(subscriber);
   }
 
-  private void watch() {
-    while (!stopping) {
-      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS));
+  private void watch() throws InterruptedException {
+    while (!watchdog.isRetired()) {
+      watchdog.pause(TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS));
       hub.tick(TICK_MILLIS);
       pipeline.tick(TICK_MILLIS);
     }

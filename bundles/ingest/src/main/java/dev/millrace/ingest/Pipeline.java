@@ -12,13 +12,11 @@ import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.ingest.IngestStrategy;
 import dev.millrace.api.ingest.Ingestor;
 import dev.millrace.api.ingest.Latencies;
-import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.ingest.StrategyStatus;
 import dev.millrace.api.store.ChunkStore;
 import dev.millrace.api.store.CollectionStep;
 import dev.millrace.api.store.CommitReport;
-import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreFullException;
@@ -102,6 +100,11 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
     dispatcher.tick(millis);
   }
 
+  /** Why no strategy runs its tasks; null while one does. */
+  public @Nullable String problem() {
+    return dispatcher.problem();
+  }
+
   @Override
   public List<StrategyStatus> strategies() {
     return dispatcher.statuses();
@@ -138,32 +141,18 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
 
   @Override
   public IngestSession open(DamagePolicy onDamage) {
-    return new Session(this, onDamage, null);
+    return Session.ofSource(this, onDamage);
   }
 
   /** A session with a small queue of its own, for what a listener derives. */
   public IngestSession openLane(CommitListener owner) {
-    return new Session(this, DamagePolicy.STOP, owner);
+    return Session.laneOf(this, owner);
   }
 
   @Override
   public IngestStats ingest(MessageSource source, DamagePolicy onDamage)
       throws InterruptedException {
-    IngestSession session = open(onDamage);
-    while (true) {
-      MessageBatch batch;
-      try (Profiling.Span span = Profiling.begin("read", "")) {
-        batch = source.next(session.batchMessages());
-        span.count(batch == null ? 0 : batch.messageCount());
-      } catch (InputException unreadable) {
-        session.flush();
-        throw unreadable;
-      }
-      if (batch == null) {
-        return session.flush();
-      }
-      session.submit(batch);
-    }
+    return Session.ofSource(this, onDamage).ingest(source);
   }
 
   /** The store as of the last commit that the listeners have heard of. */
@@ -273,7 +262,7 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
 
   /** Commits past the queue, which may be waiting for just this. */
   private void commit(Transaction transaction, List<Message> commands) throws InterruptedException {
-    Session session = new Session(this, DamagePolicy.STOP, null);
+    Session session = Session.ofSource(this, DamagePolicy.STOP);
     List<Task> ready = new ArrayList<>();
     synchronized (lock) {
       enter(new Batch(session, transaction, commands));
@@ -412,7 +401,7 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
         span.count(batch.messageCount);
         CommitReport report = requireNonNull(batch.transaction).publish(batch.commit);
         for (CommitListener listener : listeners) {
-          listener.committed(store.snapshot(), batch.commands, report, batch.session.owner);
+          listener.committed(store.snapshot(), batch.commands, report, batch.session.origin);
         }
         count(batch.session, batch.stats(report));
       }

@@ -5,6 +5,7 @@ import dev.millrace.api.ingest.IngestSession;
 import dev.millrace.api.ingest.IngestSettings;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.ingest.MessageBatch;
+import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.InputException;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -20,8 +21,11 @@ final class Session implements IngestSession {
   private final Pipeline pipeline;
   final DamagePolicy onDamage;
 
-  /** The listener whose lane this is; null for an ordinary source. */
-  final @Nullable CommitListener owner;
+  /** The listener whose lane or replay this is; null for an ordinary source. */
+  final @Nullable CommitListener origin;
+
+  /** Whether it has a small queue of its own, instead of sharing the sources' queue. */
+  final boolean isLane;
 
   /** Damaged messages that were committed past, for the source's thread to hear of. */
   final Queue<InputException> problems = new ConcurrentLinkedQueue<>();
@@ -33,10 +37,44 @@ final class Session implements IngestSession {
   volatile boolean stopped;
   volatile @Nullable Throwable failure;
 
-  Session(Pipeline pipeline, DamagePolicy onDamage, @Nullable CommitListener owner) {
+  private Session(
+      Pipeline pipeline, DamagePolicy onDamage, @Nullable CommitListener origin, boolean isLane) {
     this.pipeline = pipeline;
     this.onDamage = onDamage;
-    this.owner = owner;
+    this.origin = origin;
+    this.isLane = isLane;
+  }
+
+  static Session ofSource(Pipeline pipeline, DamagePolicy onDamage) {
+    return new Session(pipeline, onDamage, null, false);
+  }
+
+  /** For the rows that a listener derives. */
+  static Session laneOf(Pipeline pipeline, CommitListener origin) {
+    return new Session(pipeline, DamagePolicy.STOP, origin, true);
+  }
+
+  /** For the rows that a listener has recorded earlier, and loads again. */
+  static Session replayOf(Pipeline pipeline, CommitListener origin, DamagePolicy onDamage) {
+    return new Session(pipeline, onDamage, origin, false);
+  }
+
+  /** Submits all of a source, and waits until it can be queried. */
+  IngestStats ingest(MessageSource source) throws InterruptedException {
+    while (true) {
+      MessageBatch batch;
+      try (Profiling.Span span = Profiling.begin("read", "")) {
+        batch = source.next(batchMessages());
+        span.count(batch == null ? 0 : batch.messageCount());
+      } catch (InputException unreadable) {
+        flush();
+        throw unreadable;
+      }
+      if (batch == null) {
+        return flush();
+      }
+      submit(batch);
+    }
   }
 
   @Override

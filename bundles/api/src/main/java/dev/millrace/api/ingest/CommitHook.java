@@ -17,12 +17,25 @@ public interface CommitHook {
   /** A hook's place in the pipeline. */
   @ProviderType
   interface Attachment extends AutoCloseable {
+    /**
+     * Ingests what the hook has recorded earlier, as {@link Ingestor#ingest} does. The hook does
+     * not hold these messages back, and it sees their commits as empty ones. It still gets all that
+     * other sources and subscribers commit meanwhile.
+     */
+    IngestStats replay(MessageSource source, DamagePolicy onDamage) throws InterruptedException;
+
     /** Has waiting sources look again, once {@link #holds} has become false. */
     void wake();
 
     @Override
     void close();
   }
+
+  /**
+   * Called once, before the first commit, with the store as it is then. No commit is published
+   * during the call.
+   */
+  default void attached(Snapshot snapshot) {}
 
   /**
    * Takes a commit.

@@ -1,6 +1,6 @@
 /** Bringing messages from a source into the store. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.millrace.api.ingest;
 
