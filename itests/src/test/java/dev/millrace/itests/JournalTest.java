@@ -6,35 +6,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.api.ingest.DamagePolicy;
-import dev.millrace.api.ingest.IngestSession;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
-import dev.millrace.api.store.StoreView;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.Row;
-import dev.millrace.ingest.Collector;
-import dev.millrace.ingest.Pipeline;
 import dev.millrace.internal.ingest.MemoryBudget;
 import dev.millrace.internal.journal.DataDirectory;
 import dev.millrace.internal.journal.JournalSettings;
 import dev.millrace.internal.journal.StoreSummary;
 import dev.millrace.internal.rrd.RrdVerifier;
-import dev.millrace.journal.DiskJournal;
 import dev.millrace.journal.JournalComponent;
-import dev.millrace.journal.directory.Disk;
-import dev.millrace.store.MemoryStore;
-import dev.millrace.worker.partitioned.PartitionedStrategy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -50,39 +40,6 @@ class JournalTest {
   private final List<String> log = new CopyOnWriteArrayList<>();
   private final WatchedDisk disk = new WatchedDisk();
 
-  private final class Journaled implements AutoCloseable {
-    final MemoryStore store = new MemoryStore();
-    final Pipeline pipeline = Recordings.pipeline(store, new PartitionedStrategy(), 2, 10);
-    final Collector collector = new Collector(pipeline, log::add);
-    final IngestSession session = pipeline.open(DamagePolicy.STOP);
-    final DiskJournal journal;
-
-    Journaled(JournalSettings settings, Disk disk) throws InterruptedException {
-      collector.set(settings.memory());
-      journal = DiskJournal.open(settings, disk, log::add);
-      journal.restore(pipeline);
-    }
-
-    boolean acknowledge(Message... messages) throws InterruptedException {
-      session.submit(MessageBatch.of(List.of(messages)));
-      session.flush();
-      return journal.sync(Set.of());
-    }
-
-    List<Long> frames(StoreId id) {
-      StoreView view = store.snapshot().store(id);
-      return view == null ? List.of() : Recordings.frames(Recordings.chunks(view));
-    }
-
-    @Override
-    public void close() {
-      pipeline.close();
-      collector.close();
-      assertThat(journal.close(Duration.ofSeconds(30)))
-          .isEqualTo(log.stream().noneMatch(line -> line.contains("cannot sync")));
-    }
-  }
-
   private static JournalSettings settings(
       Path directory, long diskLimit, JournalSettings.WhenFull whenFull, long memory) {
     return new JournalSettings(directory, diskLimit, whenFull, 40_000, new MemoryBudget(memory));
@@ -93,7 +50,7 @@ class JournalTest {
   }
 
   private Journaled open() throws InterruptedException {
-    return new Journaled(roomy(folder), disk);
+    return new Journaled(roomy(folder), disk, log);
   }
 
   private List<Path> segments() throws IOException {
@@ -105,7 +62,7 @@ class JournalTest {
   @Test
   void aPowerCutAtAnySyncLeavesEveryAcknowledgedRowOnce() throws Exception {
     disk.recording = true;
-    try (Journaled hub = new Journaled(roomy(folder.resolve("live")), disk)) {
+    try (Journaled hub = new Journaled(roomy(folder.resolve("live")), disk, log)) {
       for (int frame = 0; frame < 1800; frame += 20) {
         assertThat(
                 hub.acknowledge(
@@ -121,7 +78,7 @@ class JournalTest {
     for (int i = 0; i < disk.images.size(); i++) {
       WatchedDisk.Image image = disk.images.get(i);
       try (Journaled recovered =
-          new Journaled(roomy(image.writeTo(folder.resolve("cut-" + i))), new WatchedDisk())) {
+          new Journaled(roomy(image.writeTo(folder.resolve("cut-" + i))), new WatchedDisk(), log)) {
         List<Long> frames = recovered.frames(STORE);
         assertThat(frames.subList(0, Math.min(frames.size(), (int) image.acknowledged())))
             .as("cut %d", i)
@@ -195,37 +152,29 @@ class JournalTest {
       assertThat(hub.acknowledge(Recordings.scalar("/a", 2))).isFalse();
       disk.syncFails = false;
       assertThat(hub.acknowledge(Recordings.scalar("/a", 3))).isFalse();
+      assertThat(hub.journal.problem()).contains("a sync of the journal has failed");
     }
-  }
-
-  private static Message image(StoreId store, long frame) {
-    return Recordings.in(
-        store,
-        Recordings.add(
-            "/camera",
-            Row.builder()
-                .at(Recordings.FRAME, frame)
-                .with(Recordings.BLOB.descriptor(), Recordings.noise(20_000 + (int) frame))
-                .build()));
   }
 
   @Test
   void atTheDiskLimitSourcesWaitUntilARecordingIsDropped() throws Exception {
     JournalSettings settings = settings(folder, 1_000_000, JournalSettings.WhenFull.WAIT, PLENTY);
     int frame = 0;
-    try (Journaled hub = new Journaled(settings, disk)) {
+    try (Journaled hub = new Journaled(settings, disk, log)) {
       for (; hub.journal.stats().waitingFor() == null; frame++) {
-        hub.acknowledge(image(OTHER, frame), Recordings.scalar("/a", frame));
+        hub.acknowledge(
+            Recordings.in(OTHER, Recordings.image(frame, 20_000 + frame)),
+            Recordings.scalar("/a", frame));
       }
       assertThat(hub.journal.stats().bytes()).isBetween(800_000L, 1_000_000L);
       assertThat(log.get(0)).contains("of its 1.0 MB; at that limit, writers will wait");
       assertThat(hub.session.trySubmit(MessageBatch.of(List.of(Recordings.scalar("/a", -1)))))
           .isFalse();
       hub.pipeline.drop(OTHER);
-      hub.acknowledge(image(OTHER, 1000));
+      hub.acknowledge(Recordings.in(OTHER, Recordings.image(1000, 20_000 + 1000)));
       Await.until(() -> hub.journal.stats().bytes() < 200_000);
     }
-    try (Journaled hub = new Journaled(settings, disk)) {
+    try (Journaled hub = new Journaled(settings, disk, log)) {
       assertThat(hub.frames(STORE)).isEqualTo(Recordings.range(0, frame));
       assertThat(hub.frames(OTHER)).containsExactly(1000L);
     }
@@ -240,7 +189,8 @@ class JournalTest {
         Recordings.add("/map", Row.builder().with(Recordings.VALUE, 4.0).build()),
         Recordings.scalars("/once", 0, 3));
     for (int frame = 10; frame < 310; frame++) {
-      hub.session.submit(MessageBatch.of(List.of(image(STORE, frame))));
+      hub.session.submit(
+          MessageBatch.of(List.of(Recordings.in(STORE, Recordings.image(frame, 20_000 + frame)))));
     }
     hub.acknowledge();
   }
@@ -265,7 +215,7 @@ class JournalTest {
   void theOldestSegmentsGoAfterACheckpoint() throws Exception {
     JournalSettings settings =
         settings(folder, 1_500_000, JournalSettings.WhenFull.DROP_OLDEST, PLENTY);
-    try (Journaled hub = new Journaled(settings, disk)) {
+    try (Journaled hub = new Journaled(settings, disk, log)) {
       fill(hub);
       Await.until(() -> hub.journal.stats().bytes() < 1_150_000);
     }
@@ -277,7 +227,7 @@ class JournalTest {
     }
     assertThat(segments().stream().mapToLong(file -> file.toFile().length()).sum())
         .isLessThan(1_500_000);
-    try (Journaled hub = new Journaled(settings, disk)) {
+    try (Journaled hub = new Journaled(settings, disk, log)) {
       assertKeepsWhatCollectionWould(hub.store.snapshot().stores());
     }
   }
@@ -285,10 +235,10 @@ class JournalTest {
   @Test
   void aRestartLoadsOnlyWhatFitsInMemory() throws Exception {
     JournalSettings settings = settings(folder, PLENTY, JournalSettings.WhenFull.WAIT, 2_000_000);
-    try (Journaled hub = new Journaled(settings, disk)) {
+    try (Journaled hub = new Journaled(settings, disk, log)) {
       fill(hub);
     }
-    try (Journaled hub = new Journaled(settings, disk)) {
+    try (Journaled hub = new Journaled(settings, disk, log)) {
       assertThat(hub.pipeline.totals().rows()).isLessThan(70);
       Await.until(() -> hub.store.snapshot().historyBytes() <= settings.memory().history());
       assertKeepsWhatCollectionWould(hub.store.snapshot().stores());

@@ -230,6 +230,12 @@ final class Recordings {
     return blob(noise);
   }
 
+  /** One frame of a camera, with so many bytes that do not compress. */
+  static Message.AddChunk image(long frame, int bytes) {
+    return add(
+        "/camera", Row.builder().at(FRAME, frame).with(BLOB.descriptor(), noise(bytes)).build());
+  }
+
   static List<Message.AddChunk> additions(List<? extends Message> messages) {
     return messages.stream()
         .filter(Message.AddChunk.class::isInstance)

@@ -4,12 +4,15 @@ import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreEvent;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.internal.health.VitalThread;
 import dev.millrace.internal.log.Log;
 import dev.millrace.journal.directory.Catalog;
 import dev.millrace.journal.directory.Segment;
 import dev.millrace.journal.directory.SegmentWriter;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -18,12 +21,16 @@ import java.util.ListIterator;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The thread that writes the {@link Backlog} to the open segment, syncs it and rotates it. A write
  * that fails is tried again at the same place for as long as it takes, while sources wait.
+ *
+ * <p>A drop is the remedy for a full disk, so it must not queue behind such a write. Between tries,
+ * the thread records the pending drops in the manifest, and from then on it writes nothing of their
+ * stores until their turn has come.
  */
 final class Appender {
   /** With the time that a sync takes, nothing stays unsynced for a second. */
@@ -40,7 +47,8 @@ final class Appender {
   private final Backlog backlog;
   private final Runnable segmentsChanged;
   private final Log log;
-  private final Thread thread = new Thread(this::run, "millrace-journal");
+  private final VitalThread thread =
+      new VitalThread("millrace-journal", "writes the journal", this::run);
   private final Coalescer coalescer = new Coalescer(this::write);
   private final AtomicLong syncs = new AtomicLong();
 
@@ -57,11 +65,9 @@ final class Appender {
    * Set for good when a sync fails, since the system may then have dropped any page that was
    * written.
    */
-  private boolean doubtful;
+  private volatile boolean doubtful;
 
   private volatile @Nullable Segment current;
-  private volatile boolean stopped;
-  private volatile @Nullable String failure;
 
   Appender(Catalog catalog, Space space, Backlog backlog, Runnable segmentsChanged, Log log) {
     this.catalog = catalog;
@@ -72,14 +78,14 @@ final class Appender {
   }
 
   void start() {
-    thread.setDaemon(true);
+
     thread.start();
   }
 
   /** Gives up on whatever is not written yet. */
   void stop() throws InterruptedException {
-    stopped = true;
-    thread.join(2 * RETRY_MILLIS);
+    thread.retire();
+    thread.join(Duration.ofMillis(2 * RETRY_MILLIS));
   }
 
   /** The open segment as of its last sync. */
@@ -88,22 +94,25 @@ final class Appender {
   }
 
   @Nullable String failure() {
-    return failure;
+    return thread.problem();
+  }
+
+  /** Why it can no longer confirm that data is durable; null while it can. */
+  @Nullable String doubt() {
+    return doubtful
+        ? "a sync of the journal has failed, so no data is known to be durable until a restart"
+        : null;
   }
 
   long syncs() {
     return syncs.get();
   }
 
-  private void run() {
+  private void run() throws IOException, InterruptedException {
     try {
-      while (!stopped) {
+      while (!thread.isRetired()) {
         long dueNanos = dirty ? dirtyNanos + SYNC_NANOS - System.nanoTime() : SYNC_NANOS;
         work(backlog.take(TimeUnit.NANOSECONDS.toMillis(dueNanos) + 1));
-      }
-    } catch (IOException | InterruptedException | RuntimeException | OutOfMemoryError e) {
-      if (!stopped) {
-        failure = "the journal has failed: " + e;
       }
     } finally {
       backlog.end();
@@ -119,6 +128,8 @@ final class Appender {
         next.set(new Backlog.Commit(List.of(), List.of(), 0));
         backlog.done(commit);
         syncIfDue();
+      } else if (entry instanceof Backlog.Drop drop) {
+        drop(drop);
       } else if (entry instanceof Backlog.Request request) {
         unfinishedChanged |= unfinished.removeAll(request.finished());
         requests.add(request);
@@ -138,14 +149,13 @@ final class Appender {
         || System.nanoTime() - openedNanos > MAX_SEGMENT_NANOS) {
       rotate();
     }
-    stopped |= most == Backlog.Kind.END;
-    requests.forEach(request -> request.durable().complete(!doubtful));
+    if (most == Backlog.Kind.END) {
+      thread.retire();
+    }
+    requests.forEach(request -> backlog.answer(request, !doubtful));
   }
 
-  /**
-   * Infos go before the commit's chunks, and activations after them. A drop comes in a commit of
-   * its own.
-   */
+  /** Infos go before the commit's chunks, and activations after them. */
   private void append(Backlog.Commit commit) throws IOException {
     if (!dirty) {
       dirty = true;
@@ -154,8 +164,6 @@ final class Appender {
     for (Message command : commit.commands()) {
       if (command instanceof Message.SetStoreInfo) {
         write(command);
-      } else if (command instanceof Message.DropStore) {
-        drop(command.store());
       }
     }
     StoreId last = null;
@@ -179,15 +187,42 @@ final class Appender {
     }
   }
 
-  private void drop(StoreId store) throws IOException {
+  /**
+   * The open segment is marked as without the store, so what the store gets later needs a new one.
+   */
+  private void drop(Backlog.Drop drop) throws IOException {
+    persist(this::recordDrops);
     coalescer.flush();
     rotate();
-    unfinishedChanged |= unfinished.remove(store);
-    persist(() -> catalog.update(manifest -> manifest.dropping(store)));
-    segmentsChanged.run();
+    unfinishedChanged |= unfinished.remove(drop.store());
+    backlog.done(drop);
+  }
+
+  private void recordDrops() throws IOException {
+    List<Backlog.Drop> fresh =
+        backlog.pendingDrops().stream().filter(drop -> !drop.recorded().isDone()).toList();
+    if (!fresh.isEmpty()) {
+      Set<StoreId> stores = storesOf(fresh);
+      catalog.loaded.forget(stores);
+      catalog.update(manifest -> manifest.dropping(stores));
+      fresh.forEach(drop -> drop.recorded().complete(true));
+      segmentsChanged.run();
+    }
+  }
+
+  private static Set<StoreId> storesOf(List<Backlog.Drop> drops) {
+    return drops.stream().map(Backlog.Drop::store).collect(Collectors.toSet());
+  }
+
+  private boolean isBeingDropped(StoreId store) {
+    List<Backlog.Drop> pending = backlog.pendingDrops();
+    return !pending.isEmpty() && storesOf(pending).contains(store);
   }
 
   private void write(Message message) {
+    if (isBeingDropped(message.store())) {
+      return;
+    }
     try {
       SegmentWriter target = segment != null ? segment : open();
       if (!target.has(message.store()) && !(message instanceof Message.SetStoreInfo)) {
@@ -207,7 +242,11 @@ final class Appender {
     Segment listed =
         new Segment(
             "segment-" + catalog.nextNumber() + ".rrd", Segment.State.OPEN, 0, 0, 0, List.of());
-    persist(() -> catalog.update(manifest -> manifest.with(listed)));
+    // A drop may be recorded while this waits for room, with a message of its store in hand.
+    persist(
+        () ->
+            catalog.update(
+                manifest -> manifest.with(listed).dropping(storesOf(backlog.pendingDrops()))));
     openedNanos = System.nanoTime();
     segment = new SegmentWriter(catalog, listed.name(), this::persist);
     return segment;
@@ -222,7 +261,7 @@ final class Appender {
   private void sync() throws IOException {
     if (unfinishedChanged) {
       unfinishedChanged = false;
-      persist(() -> catalog.noteUnfinished(unfinished));
+      catalog.noteUnfinished(unfinished);
     }
     coalescer.flush();
     SegmentWriter target = segment;
@@ -262,7 +301,7 @@ final class Appender {
   }
 
   private void doubt(IOException cause) throws IOException {
-    if (stopped) {
+    if (thread.isRetired()) {
       throw cause;
     }
     if (!doubtful) {
@@ -284,12 +323,26 @@ final class Appender {
         }
         return;
       } catch (IOException e) {
-        if (stopped) {
+        if (thread.isRetired()) {
           throw e;
         }
         space.setFailure("cannot write: " + InputException.describe(e));
-        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(RETRY_MILLIS));
+        awaitRoom();
       }
+    }
+  }
+
+  private void awaitRoom() throws InterruptedIOException {
+    try {
+      recordDrops();
+    } catch (IOException e) {
+      // The write that is waiting has reported the state of the disk, and this is tried again with
+      // it.
+    }
+    try {
+      thread.pause(TimeUnit.MILLISECONDS.toNanos(RETRY_MILLIS));
+    } catch (InterruptedException e) {
+      throw new InterruptedIOException(e.getMessage());
     }
   }
 }

@@ -181,10 +181,6 @@ final class LastingState {
     }
   }
 
-  boolean leftOutAny() {
-    return fullForStores;
-  }
-
   /** Gives it all up as messages, the oldest store first. */
   void drainTo(Consumer<Message> output) {
     for (Deque<Store> left = new ArrayDeque<>(stores.values()); !left.isEmpty(); ) {

@@ -1,8 +1,8 @@
 package dev.millrace.journal;
 
+import dev.millrace.api.ingest.CommitHook;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestStats;
-import dev.millrace.api.ingest.Ingestor;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
@@ -42,6 +42,7 @@ final class Recovery {
     List<StoreId> inOpenSegment = new ArrayList<>();
     for (Segment segment : catalog.manifest().segments()) {
       if (segment.state() != Segment.State.OPEN
+          && !segment.isEmptied()
           && Files.notExists(catalog.directory.resolve(segment.name()))) {
         missing.add(segment);
       } else if (segment.state() == Segment.State.OPEN) {
@@ -52,17 +53,17 @@ final class Recovery {
         Stream.ofNullable(torn)
             .flatMap(found -> found.parts().stream())
             .map(Segment.Part::store)
-            .filter(store -> !store.isBlueprint())
+            .filter(store -> !store.isBlueprint() && !segment.droppedStores().contains(store))
             .forEach(inOpenSegment::add);
       }
     }
-    if (!missing.isEmpty()) {
+    for (Segment segment : missing) {
       log.warn(
-          catalog.directory
-              + ": "
-              + missing.get(0).name()
-              + (missing.size() > 1 ? " and " + (missing.size() - 1) + " more are" : " is")
-              + " gone, and taken off the manifest");
+          catalog.directory.resolve(segment.name())
+              + ": the file is gone, and is taken off the manifest; it had "
+              + segment.describeContents());
+    }
+    if (!missing.isEmpty()) {
       catalog.update(manifest -> manifest.replacing(missing, null));
     }
     catalog.sweep();
@@ -112,55 +113,62 @@ final class Recovery {
             .segment(segment.name(), Segment.State.TORN, scan.soundBytes());
   }
 
+  /** Reports the segments whose files are shorter than they were, which needs no reading. */
+  static void checkSizes(Catalog catalog, DamagePolicy onDamage) {
+    for (Segment segment : catalog.manifest().segments()) {
+      Path file = catalog.directory.resolve(segment.name());
+      long size = file.toFile().length();
+      if (!segment.isEmptied() && size < segment.bytes()) {
+        onDamage.handle(new InputException(file.toString(), "the file was cut short"));
+      }
+    }
+  }
+
   /**
    * Loads the newest segments, as far back as history reaches in memory, after the {@link
    * LastingState} of all before them.
    */
-  static IngestStats load(Path directory, MemoryBudget memory, Ingestor ingestor, Log log)
+  static IngestStats load(
+      List<SegmentReader> all,
+      MemoryBudget memory,
+      CommitHook.Attachment target,
+      DamagePolicy skip,
+      Log log)
       throws InterruptedException {
-    DamagePolicy skip =
-        DamagePolicy.skip(problem -> log.warn(problem.getMessage() + "; it is left out"));
-    try (DirectoryReader reader = DirectoryReader.open(directory, skip)) {
-      List<SegmentReader> segments = new ArrayList<>(reader.segments());
-      if (segments.removeIf(each -> each.segment.largestBytes() > 2L * memory.message())) {
-        log.warn(
-            directory
-                + ": segments with messages too large for this --memory-limit are not loaded, and stay on disk");
-      }
-      Set<StoreId> active = new HashSet<>();
-      int first = segments.size();
-      for (long bytes = 0;
-          first > 0
-              && bytes < memory.history()
-              && segments.get(first - 1).segment.state() != Segment.State.CHECKPOINT; ) {
-        Segment recent = segments.get(--first).segment;
-        recent.liveParts().forEach(part -> active.add(part.store()));
-        bytes += recent.memoryBytes();
-      }
-      IngestStats stats =
-          loadState(
-              segments.subList(0, first),
-              new LastingState(memory.lasting(), active),
-              ingestor,
-              skip);
-      for (SegmentReader recent : segments.subList(first, segments.size())) {
-        try {
-          stats = stats.plus(ingestor.ingest(recent.messages(skip), skip));
-        } catch (InputException unreadable) {
-          skip.handle(unreadable);
-        }
-      }
-      return stats;
+    List<SegmentReader> segments = new ArrayList<>(all);
+    if (segments.removeIf(each -> each.segment.largestBytes() > 2L * memory.message())) {
+      log.warn(
+          "segments with messages too large for this --memory-limit are not loaded, and stay on disk");
     }
+    Set<StoreId> active = new HashSet<>();
+    int first = segments.size();
+    for (long bytes = 0;
+        first > 0
+            && bytes < memory.history()
+            && segments.get(first - 1).segment.state() != Segment.State.CHECKPOINT; ) {
+      Segment recent = segments.get(--first).segment;
+      recent.liveParts().forEach(part -> active.add(part.store()));
+      bytes += recent.memoryBytes();
+    }
+    IngestStats stats =
+        loadState(
+            segments.subList(0, first), new LastingState(memory.lasting(), active), target, skip);
+    for (SegmentReader recent : segments.subList(first, segments.size())) {
+      stats = stats.plus(target.replay(recent.messages(skip), skip));
+    }
+    return stats;
   }
 
   private static IngestStats loadState(
-      List<SegmentReader> older, LastingState state, Ingestor ingestor, DamagePolicy skip)
+      List<SegmentReader> older,
+      LastingState state,
+      CommitHook.Attachment target,
+      DamagePolicy skip)
       throws InterruptedException {
     state.read(older, skip);
     Deque<Message> messages = new ArrayDeque<>();
     state.drainTo(messages::add);
-    return ingestor.ingest(
+    return target.replay(
         maxMessages -> {
           List<Message> batch = new ArrayList<>();
           for (long bytes = 0;

@@ -36,11 +36,7 @@ final class Space {
   Space(JournalSettings settings, Catalog catalog, Log log) {
     this.catalog = catalog;
     this.log = log;
-    // Its own files count as free, or the limit would shrink with every restart.
-    limit =
-        settings.diskLimit() > 0
-            ? settings.diskLimit()
-            : (catalog.disk.freeBytes(catalog.directory) + catalog.manifest().bytes()) / 2;
+    limit = settings.diskLimit() > 0 ? settings.diskLimit() : defaultLimit(catalog);
     segmentBytes =
         settings.segmentBytes() > 0
             ? settings.segmentBytes()
@@ -53,6 +49,22 @@ final class Space {
     measure();
   }
 
+  /**
+   * Half of the free space, with the journal's own files counted as free. It never shrinks from one
+   * start to the next, because another program that fills the disk would then make the hub delete.
+   */
+  private static long defaultLimit(Catalog catalog) {
+    long own = catalog.manifest().bytes();
+    long earlier =
+        catalog
+            .defaultLimit()
+            .map(noted -> Math.min(noted, catalog.disk.totalBytes(catalog.directory) / 2))
+            .orElse(own / 2 * 3);
+    long limit = Math.max(earlier, (catalog.disk.freeBytes(catalog.directory) + own) / 2);
+    catalog.noteDefaultLimit(limit);
+    return limit;
+  }
+
   long usedBytes() {
     return catalog.manifest().bytes() + openBytes;
   }
@@ -63,13 +75,26 @@ final class Space {
     return failed != null ? failed : shortage;
   }
 
-  /** How much should be deleted, where that is allowed. */
+  /**
+   * How much should be deleted to stay under the limit, where that is allowed. A full disk is never
+   * a reason.
+   */
   long excess() {
     return excess;
   }
 
   boolean hasRoomFor(long bytes) {
     return catalog.disk.freeBytes(catalog.directory) > bytes + reserve / 4;
+  }
+
+  /** A rewrite that frees room may use all that is left. */
+  boolean hasRoomToPurge(long bytes) {
+    return catalog.disk.freeBytes(catalog.directory) > bytes;
+  }
+
+  /** Whether writes fail at present. */
+  boolean isFailing() {
+    return failure != null;
   }
 
   void setOpenBytes(long bytes) {
@@ -106,8 +131,7 @@ final class Space {
         free < reserve
             ? "the disk is nearly full"
             : room <= 0 ? "the journal has reached its disk limit of " + Sizes.text(limit) : null;
-    long wanted = Math.max(used - limit / 4 * 3, reserve * 3 / 2 - free);
-    excess = deletes ? Math.max(0, wanted) : 0;
+    excess = deletes ? Math.max(0, used - limit / 4 * 3) : 0;
     if (!warnedNear && used >= limit / 10 * 7) {
       log.warn(
           catalog.directory

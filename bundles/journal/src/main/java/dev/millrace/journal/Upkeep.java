@@ -5,33 +5,39 @@ import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.ChunkLimits;
+import dev.millrace.chunk.text.Sizes;
+import dev.millrace.internal.health.Health;
+import dev.millrace.internal.health.VitalThread;
 import dev.millrace.internal.journal.JournalSettings;
 import dev.millrace.internal.journal.StoreSummary;
 import dev.millrace.internal.log.Log;
 import dev.millrace.internal.query.Excerpt;
 import dev.millrace.journal.directory.Catalog;
 import dev.millrace.journal.directory.DirectoryReader;
-import dev.millrace.journal.directory.Manifest;
 import dev.millrace.journal.directory.Segment;
 import dev.millrace.journal.directory.SegmentWriter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The thread that rewrites finished segments: to compact them, to take dropped stores out, and to
  * make a checkpoint of the oldest. Its output is garbage until one change of the manifest swaps it
  * in.
  */
-final class Upkeep {
+final class Upkeep implements Health {
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
   private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(5);
 
@@ -44,41 +50,45 @@ final class Upkeep {
   private final Catalog catalog;
   private final Space space;
 
+  private final DamagedSegments damaged;
   private final Log log;
-  private final Thread thread = new Thread(this::run, "millrace-journal-upkeep");
+  private final VitalThread thread =
+      new VitalThread("millrace-journal-upkeep", "compacts and trims the journal", this::run);
   private final AtomicLong compactions = new AtomicLong();
   private final AtomicLong deletedSegments = new AtomicLong();
 
   /** Segments that cannot be merged, because their footer would be too large. */
   private final Set<String> unmergeable = new HashSet<>();
 
-  private boolean warnedOfCheckpoint;
-  private volatile boolean stopped;
-
-  Upkeep(JournalSettings settings, Catalog catalog, Space space, Log log) {
+  Upkeep(JournalSettings settings, Catalog catalog, Space space, DamagedSegments damaged, Log log) {
     this.settings = settings;
     this.catalog = catalog;
     this.space = space;
 
+    this.damaged = damaged;
     this.log = log;
   }
 
   void start() {
-    thread.setDaemon(true);
+
     thread.start();
   }
 
   void wake() {
-    LockSupport.unpark(thread);
+    thread.wake();
   }
 
   void stop() {
-    stopped = true;
-    wake();
+    thread.retire();
   }
 
   void join() throws InterruptedException {
-    thread.join(2000);
+    thread.join(Duration.ofSeconds(2));
+  }
+
+  @Override
+  public @Nullable String problem() {
+    return thread.problem();
   }
 
   long compactions() {
@@ -89,10 +99,10 @@ final class Upkeep {
     return deletedSegments.get();
   }
 
-  private void run() {
+  private void run() throws InterruptedException {
     long retryAt = System.nanoTime();
     String reported = "";
-    while (!stopped) {
+    while (!thread.isRetired()) {
       boolean worked = false;
       try {
         if (System.nanoTime() - retryAt >= 0) {
@@ -110,14 +120,14 @@ final class Upkeep {
             cause instanceof IOException failure
                 ? InputException.describe(failure)
                 : String.valueOf(cause);
-        if (!stopped && !problem.equals(reported)) {
+        if (!thread.isRetired() && !problem.equals(reported)) {
           log.warn(catalog.directory + ": upkeep failed, and will be tried again: " + problem);
         }
         reported = problem;
         retryAt = System.nanoTime() + RETRY_NANOS;
       }
       space.measure();
-      LockSupport.parkNanos(worked ? 0 : POLL_NANOS);
+      thread.pause(worked ? 0 : POLL_NANOS);
     }
   }
 
@@ -127,11 +137,14 @@ final class Upkeep {
         catalog.manifest().segments().stream()
             .filter(segment -> segment.state() != Segment.State.OPEN)
             .toList();
-    for (Segment segment : finished) {
-      if (segment.liveParts().isEmpty()) {
-        catalog.update(manifest -> manifest.replacing(List.of(segment), null));
-        return true;
+    List<Segment> emptied = finished.stream().filter(Segment::isEmptied).toList();
+    if (!emptied.isEmpty()) {
+      // The files go first, since a full disk may have no room for the change of the manifest.
+      for (Segment segment : emptied) {
+        Files.deleteIfExists(catalog.directory.resolve(segment.name()));
       }
+      catalog.update(manifest -> manifest.replacing(emptied, null));
+      return true;
     }
     List<Segment> oldest = oldest(finished, space.excess());
     if (!oldest.isEmpty()) {
@@ -139,7 +152,7 @@ final class Upkeep {
       return true;
     }
     List<Segment> inputs = toCompact(finished);
-    if (inputs.isEmpty() || !space.hasRoomFor(inputs.stream().mapToLong(Segment::bytes).sum())) {
+    if (inputs.isEmpty()) {
       return false;
     }
     if (inputs.get(0).state() == Segment.State.CHECKPOINT) {
@@ -164,14 +177,29 @@ final class Upkeep {
     return finished.subList(0, bytes == 0 ? 0 : count);
   }
 
+  /**
+   * The next segments to rewrite. Those that hold dropped stores come first, since they free room.
+   */
   private List<Segment> toCompact(List<Segment> finished) {
+    Optional<Segment> purgeable =
+        finished.stream()
+            .filter(segment -> !segment.droppedStores().isEmpty())
+            .min(Comparator.comparingLong(Segment::liveBytes));
+    if (purgeable.isPresent()) {
+      return space.hasRoomToPurge(purgeable.get().liveBytes())
+          ? List.of(purgeable.get())
+          : List.of();
+    }
+    List<Segment> untidy = untidy(finished);
+    return space.hasRoomFor(untidy.stream().mapToLong(Segment::bytes).sum()) ? untidy : List.of();
+  }
+
+  private List<Segment> untidy(List<Segment> finished) {
     int small = 0;
     for (int i = 0; i < finished.size(); i++) {
       Segment segment = finished.get(i);
       Segment.State state = segment.state();
-      if (state == Segment.State.TORN
-          || state == Segment.State.FRAGMENTED
-          || !segment.droppedStores().isEmpty()) {
+      if (state == Segment.State.TORN || state == Segment.State.FRAGMENTED) {
         return List.of(segment);
       }
       boolean isSmall =
@@ -200,7 +228,8 @@ final class Upkeep {
             + catalog.nextNumber()
             + ".rrd";
     try (DirectoryReader reader =
-        new DirectoryReader(catalog.directory, inputs, must ? skipDamage() : DamagePolicy.STOP)) {
+        new DirectoryReader(
+            catalog.directory, inputs, must ? damaged.logging() : DamagePolicy.STOP)) {
       Set<StoreId> stores =
           reader.summaries().stream().map(StoreSummary::id).collect(Collectors.toSet());
       rewrite(
@@ -213,27 +242,9 @@ final class Upkeep {
       compactions.incrementAndGet();
     } catch (InputException damage) {
       log.warn(damage.getMessage() + "; compaction leaves the file as it is");
-      Set<String> names =
-          inputs.stream()
-              .map(Segment::name)
-              .filter(input -> String.valueOf(damage.getMessage()).contains(input))
-              .collect(Collectors.toSet());
-      if (must || names.isEmpty()) {
+      if (must || !damaged.note(damage)) {
         throw damage;
       }
-      catalog.update(
-          manifest ->
-              new Manifest(
-                  manifest.format(),
-                  manifest.nextNumber(),
-                  manifest.segments().stream()
-                      .map(
-                          segment ->
-                              names.contains(segment.name())
-                                  ? segment.in(Segment.State.DAMAGED)
-                                  : segment)
-                      .toList(),
-                  manifest.garbage()));
     }
   }
 
@@ -244,29 +255,31 @@ final class Upkeep {
         .forEach(segment -> segment.liveParts().forEach(part -> active.add(part.store())));
     LastingState state =
         new LastingState(Math.min(settings.memory().lasting(), space.limit / 4), active);
-    try (DirectoryReader reader = new DirectoryReader(catalog.directory, inputs, skipDamage())) {
-      state.read(reader.segments(), skipDamage());
+    Deletion deletion;
+    try (DirectoryReader reader =
+        new DirectoryReader(catalog.directory, inputs, damaged.logging())) {
+      state.read(reader.segments(), damaged.logging());
+      deletion = new Deletion(reader.segments());
     }
-    rewrite(
-        inputs,
-        "checkpoint-" + catalog.nextNumber() + ".rrd",
-        Segment.State.CHECKPOINT,
-        state::drainTo);
+    Segment checkpoint =
+        rewrite(
+            inputs,
+            "checkpoint-" + catalog.nextNumber() + ".rrd",
+            Segment.State.CHECKPOINT,
+            state::drainTo);
     deletedSegments.addAndGet(
         inputs.stream().filter(segment -> segment.state() != Segment.State.CHECKPOINT).count());
-    if (state.leftOutAny() && !warnedOfCheckpoint) {
-      warnedOfCheckpoint = true;
+    for (String clause : deletion.describe(checkpoint)) {
       log.warn(
           catalog.directory
-              + ": the checkpoint is full, so the recordings and entities that have been idle longest are deleted whole");
+              + ": to stay under the disk limit of "
+              + Sizes.text(space.limit)
+              + ", "
+              + clause);
     }
   }
 
-  private DamagePolicy skipDamage() {
-    return DamagePolicy.skip(problem -> log.warn(problem.getMessage() + "; it is left out"));
-  }
-
-  private void rewrite(
+  private Segment rewrite(
       List<Segment> inputs, String name, Segment.State state, Consumer<Consumer<Message>> content)
       throws IOException {
     catalog.update(manifest -> manifest.withGarbage(name));
@@ -277,7 +290,7 @@ final class Upkeep {
             if (merging && writer.footerBytes() > 4 * SegmentWriter.MAX_FOOTER_BYTES) {
               inputs.forEach(input -> unmergeable.add(input.name()));
               throw new CancellationException();
-            } else if (stopped) {
+            } else if (thread.isRetired()) {
               throw new CancellationException();
             }
             try {
@@ -288,6 +301,7 @@ final class Upkeep {
           });
       Segment output = writer.finish().in(state);
       catalog.update(manifest -> manifest.replacing(inputs, output));
+      return output;
     }
   }
 }

@@ -2,18 +2,23 @@ package dev.millrace.internal.journal;
 
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.ingest.Ingestor;
+import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.internal.health.Health;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** A data directory that is being written. Any thread may use it. */
 @ProviderType
-public interface Journal {
+public interface Journal extends Health {
   /**
-   * Loads what fits in memory into an empty store, and from then on appends each of its commits.
+   * Loads what fits in memory into an empty store, and appends all else that the store has or gets.
    * Called again with the next pipeline, once the last one is closed.
    *
    * @return what the loading took
@@ -21,14 +26,56 @@ public interface Journal {
   IngestStats restore(Ingestor ingestor) throws InterruptedException;
 
   /**
-   * Waits until all that is committed is on disk, which on a full disk may take for ever.
+   * Completes, on any thread, when all that is committed is on disk. On a full disk that may never
+   * happen. The result is false if the disk could not confirm it, or the journal was closed first.
    *
    * @param finished the stores whose source has ended, so that a crash does not cut them off
-   * @return false if the disk could not confirm it, or the journal was closed first
    */
+  CompletionStage<Boolean> whenSynced(Set<StoreId> finished);
+
+  /** Waits for {@link #whenSynced}, and returns its result. */
   boolean sync(Set<StoreId> finished) throws InterruptedException;
 
-  /** What is on disk. */
+  /**
+   * Waits until all that is committed can be read from disk. It gives up with false while writes
+   * fail.
+   */
+  boolean catchUp() throws InterruptedException;
+
+  /**
+   * Waits until the drops that are committed would outlast a crash. That works on a full disk too;
+   * false if the disk takes no change at all.
+   */
+  boolean awaitDrops() throws InterruptedException;
+
+  /**
+   * Opens the journal as it is now. The listener hears of damage, which the reading then leaves
+   * out.
+   */
+  DataDirectory read(Consumer<InputException> onDamage);
+
+  /** Whether a reader has met damage in a segment that is still part of the journal. */
+  boolean isDamaged();
+
+  /**
+   * Whether {@link #noteLoaded} was called with this text, and the journal still has those stores.
+   */
+  boolean hasLoaded(String file);
+
+  /**
+   * Remembers across restarts that a file is in the journal.
+   *
+   * @param file one line without tabs, which identifies the file and its content
+   */
+  void noteLoaded(String file, Set<StoreId> stores) throws IOException;
+
+  /**
+   * Lets sources pass the disk limit from now on, so that a hub that stops can store what it has
+   * received.
+   */
+  void drain();
+
+  /** What is on disk, without the rows that known damage has taken. */
   List<StoreSummary> stores();
 
   JournalStats stats();

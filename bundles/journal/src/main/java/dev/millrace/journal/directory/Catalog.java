@@ -4,13 +4,11 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Collection;
 import java.util.HashSet;
@@ -25,16 +23,22 @@ import java.util.function.UnaryOperator;
 public final class Catalog implements AutoCloseable {
   private static final String LOCK = "lock";
   private static final String UNFINISHED = "unfinished.json";
+  private static final String DEFAULT_LIMIT = "default-disk-limit.json";
 
   public final Path directory;
   public final Disk disk;
+  public final LoadedFiles loaded;
+  private final SmallFiles files;
   private final FileChannel lock;
   private final AtomicLong numbers;
   private volatile Manifest manifest;
 
-  private Catalog(Path directory, Disk disk, FileChannel lock, Manifest manifest) {
+  private Catalog(Path directory, Disk disk, FileChannel lock, Manifest manifest)
+      throws IOException {
     this.directory = directory;
     this.disk = disk;
+    this.files = new SmallFiles(directory, disk);
+    this.loaded = new LoadedFiles(directory, disk, files);
     this.lock = lock;
     this.manifest = manifest;
     this.numbers = new AtomicLong(manifest.nextNumber());
@@ -62,6 +66,7 @@ public final class Catalog implements AutoCloseable {
       if (!known) {
         catalog.update(UnaryOperator.identity());
       }
+      catalog.files.fillSpare();
       return catalog;
     } catch (IOException | RuntimeException e) {
       lock.close();
@@ -113,28 +118,9 @@ public final class Catalog implements AutoCloseable {
     }
     Manifest changed = change.apply(manifest);
     changed = new Manifest(changed.format(), numbers.get(), changed.segments(), changed.garbage());
-    replace(Manifest.FILE, changed, true);
+    files.replace(Manifest.FILE, Manifest.JSON.writeValueAsBytes(changed));
     manifest = changed;
     disk.syncDirectory(directory);
-  }
-
-  private void replace(String name, Object content, boolean sync) throws IOException {
-    Path temporary = directory.resolve(name + ".tmp");
-    try (FileChannel channel =
-        FileChannel.open(
-            temporary,
-            StandardOpenOption.CREATE,
-            StandardOpenOption.WRITE,
-            StandardOpenOption.TRUNCATE_EXISTING)) {
-      for (ByteBuffer bytes = ByteBuffer.wrap(Manifest.JSON.writeValueAsBytes(content));
-          bytes.hasRemaining(); ) {
-        disk.write(channel, bytes, bytes.position());
-      }
-      if (sync) {
-        disk.sync(temporary, channel);
-      }
-    }
-    Files.move(temporary, directory.resolve(name), StandardCopyOption.ATOMIC_MOVE);
   }
 
   /** Deletes the garbage. Nobody may be writing any of it. */
@@ -150,19 +136,39 @@ public final class Catalog implements AutoCloseable {
   }
 
   /**
-   * Notes which stores a crash would cut off. It only serves a message, so it is not synced. For
-   * one thread.
+   * Notes which stores a crash would cut off, if the disk allows. The note only serves a message,
+   * so it is not synced. For one thread.
    */
-  public void noteUnfinished(Collection<StoreId> stores) throws IOException {
-    replace(UNFINISHED, stores, false);
+  public void noteUnfinished(Collection<StoreId> stores) {
+    try {
+      files.replaceUnsynced(UNFINISHED, Manifest.JSON.writeValueAsBytes(stores));
+    } catch (IOException full) {
+      // Without the note, recovery names the stores of the open segment instead.
+      directory.resolve(UNFINISHED).toFile().delete();
+    }
   }
 
   /** Empty if the note did not last. */
   public Optional<List<StoreId>> unfinished() {
+    return readNote(UNFINISHED, new TypeReference<List<StoreId>>() {});
+  }
+
+  /** Notes the disk limit of a hub that was given none. */
+  public void noteDefaultLimit(long bytes) {
     try {
-      return Optional.ofNullable(
-          Manifest.JSON.readValue(
-              directory.resolve(UNFINISHED).toFile(), new TypeReference<List<StoreId>>() {}));
+      files.replace(DEFAULT_LIMIT, Manifest.JSON.writeValueAsBytes(bytes));
+    } catch (IOException full) {
+      // The earlier note stays, and the hub must start so that its user can make room.
+    }
+  }
+
+  public Optional<Long> defaultLimit() {
+    return readNote(DEFAULT_LIMIT, new TypeReference<Long>() {});
+  }
+
+  private <T> Optional<T> readNote(String name, TypeReference<T> type) {
+    try {
+      return Optional.ofNullable(Manifest.JSON.readValue(directory.resolve(name).toFile(), type));
     } catch (IOException unreadable) {
       return Optional.empty();
     }

@@ -53,7 +53,9 @@ public final class DirectoryReader implements DataDirectory {
     boolean opened = false;
     try {
       for (Segment segment : listed) {
-        add(directory, segment);
+        if (!segment.isEmptied()) {
+          add(directory, segment);
+        }
       }
       opened = true;
     } finally {
@@ -74,7 +76,12 @@ public final class DirectoryReader implements DataDirectory {
         }
       } else if (segment.state() != Segment.State.OPEN) {
         onDamage.handle(
-            new InputException(file.toString(), "the manifest lists this file, and it is missing"));
+            new InputException(
+                file.toString(),
+                0,
+                segment.bytes(),
+                "the manifest lists this file, and it is missing; it had "
+                    + segment.describeContents()));
       }
     } catch (IOException e) {
       throw new InputException(file.toString(), InputException.describe(e));
@@ -100,7 +107,8 @@ public final class DirectoryReader implements DataDirectory {
       boolean complete =
           missing.isEmpty()
               && reader != null
-              && reader.segments.size() == manifest.segments().size();
+              && reader.segments.size()
+                  == manifest.segments().stream().filter(segment -> !segment.isEmptied()).count();
       if (complete || attempt == ATTEMPTS || Manifest.read(directory).equals(manifest)) {
         listener.set(onDamage::handle);
         return checked(reader, missing, onDamage);

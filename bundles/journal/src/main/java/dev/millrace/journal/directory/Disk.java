@@ -27,6 +27,10 @@ public interface Disk {
     channel.write(bytes, position);
   }
 
+  default long totalBytes(Path directory) {
+    return directory.toFile().getTotalSpace();
+  }
+
   default long freeBytes(Path directory) {
     return directory.toFile().getUsableSpace();
   }

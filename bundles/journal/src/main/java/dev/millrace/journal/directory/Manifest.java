@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -105,14 +106,26 @@ public record Manifest(int format, long nextNumber, List<Segment> segments, List
     return segments.stream().mapToLong(Segment::bytes).sum();
   }
 
-  /** With a segment at the end, or in place of the one of its name. */
+  /**
+   * With a segment at the end, or in place of the one of its name. A store that was dropped from
+   * that one stays dropped.
+   */
   public Manifest with(Segment segment) {
     List<Segment> changed = new ArrayList<>(segments);
-    changed.replaceAll(old -> old.name().equals(segment.name()) ? segment : old);
-    if (!changed.contains(segment)) {
+    if (find(segment.name()).isEmpty()) {
       changed.add(segment);
+    } else {
+      changed.replaceAll(
+          old ->
+              old.name().equals(segment.name())
+                  ? segment.dropping(old.droppedStores()::contains)
+                  : old);
     }
     return new Manifest(format, nextNumber, changed, garbage);
+  }
+
+  public Optional<Segment> find(String name) {
+    return segments.stream().filter(segment -> segment.name().equals(name)).findAny();
   }
 
   public Manifest withGarbage(String name) {
@@ -120,11 +133,18 @@ public record Manifest(int format, long nextNumber, List<Segment> segments, List
         format, nextNumber, segments, Stream.concat(garbage.stream(), Stream.of(name)).toList());
   }
 
-  public Manifest dropping(StoreId store) {
+  /** With these stores dropped from every segment, and from all that an open one may still get. */
+  public Manifest dropping(Set<StoreId> stores) {
     return new Manifest(
         format,
         nextNumber,
-        segments.stream().map(segment -> segment.dropping(store::equals)).toList(),
+        segments.stream()
+            .map(
+                segment ->
+                    segment.state() == Segment.State.OPEN
+                        ? segment.excluding(stores)
+                        : segment.dropping(stores::contains))
+            .toList(),
         garbage);
   }
 

@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.Horizon;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.chunk.text.Sizes;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -16,10 +19,12 @@ import java.util.stream.Collectors;
  *
  * @param memoryBytes about what its rows take in the store
  * @param largestBytes of one chunk, unpacked; 0 if that is not known
- * @param parts its stores, the one that was written last at the end. Empty while it is open.
+ * @param parts its stores, the one that was written last at the end. While it is open, only those
+ *     that were dropped from it.
  */
 public record Segment(
     String name, State state, long bytes, long memoryBytes, long largestBytes, List<Part> parts) {
+  private static final int MAX_NAMED = 5;
   private static final Pattern NAME = Pattern.compile("(segment|checkpoint)-[0-9-]+\\.rrd");
 
   /** What is known of the file, and what is still to be done with it. */
@@ -31,7 +36,7 @@ public record Segment(
     /** Compaction would make far fewer chunks of it. */
     FRAGMENTED,
     COMPACT,
-    /** Compaction found damage in it, and leaves it alone. */
+    /** A reader found damage in it, so compaction leaves it alone. */
     DAMAGED,
     /** The static data and last values of the segments that were deleted. It comes first. */
     CHECKPOINT
@@ -94,6 +99,43 @@ public record Segment(
 
   public Set<StoreId> droppedStores() {
     return parts.stream().filter(Part::dropped).map(Part::store).collect(Collectors.toSet());
+  }
+
+  /** Whether everything in it was dropped. Its file may then be deleted ahead of its entry. */
+  public boolean isEmptied() {
+    return state != State.OPEN && parts.stream().allMatch(Part::dropped);
+  }
+
+  /** About the bytes that it would take without its dropped stores. */
+  public long liveBytes() {
+    long all = parts.stream().mapToLong(Part::rows).sum();
+    long live = liveParts().stream().mapToLong(Part::rows).sum();
+    return all == 0 ? bytes : (long) ((double) bytes * (double) live / (double) all);
+  }
+
+  /** Such as "3.4 MB, with 1,200 rows of robot/run-1". */
+  public String describeContents() {
+    List<Part> live = liveParts();
+    return Sizes.text(bytes)
+        + ", with "
+        + live.stream()
+            .limit(MAX_NAMED)
+            .map(part -> String.format(Locale.ROOT, "%,d rows of %s", part.rows, part.store))
+            .collect(Collectors.joining(", "))
+        + (live.size() > MAX_NAMED ? " and " + (live.size() - MAX_NAMED) + " more recordings" : "");
+  }
+
+  /** An open segment that has a dropped part for each of these stores. */
+  Segment excluding(Set<StoreId> stores) {
+    Set<StoreId> all = new LinkedHashSet<>(droppedStores());
+    all.addAll(stores);
+    return new Segment(
+        name,
+        state,
+        bytes,
+        memoryBytes,
+        largestBytes,
+        all.stream().map(store -> new Part(store, 0, 0, Map.of(), 0, true)).toList());
   }
 
   public Segment in(State changed) {

@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One segment, up to the length that it had when it was opened. It stays readable if it is deleted.
@@ -39,16 +41,30 @@ public final class SegmentReader implements ByteSource {
     this.size = file.size();
   }
 
-  /** Whether it was cut off before its first message. */
+  /**
+   * Whether it was cut off before its first message. A power cut may leave zeros in place of what
+   * was not synced, but so may damage, with sound messages behind it.
+   */
   public boolean isUnstarted() throws IOException {
     byte[] header = new byte[HEADER_BYTES];
     return size <= HEADER_BYTES
         || read(0, header, 0, HEADER_BYTES) < 0
-        || Arrays.equals(header, new byte[HEADER_BYTES]);
+        || (Arrays.equals(header, new byte[HEADER_BYTES]) && !hasMessage());
+  }
+
+  private boolean hasMessage() {
+    try {
+      return !RrdFile.scan(this, DamagePolicy.skip(problem -> {}), warning -> {})
+          .stores()
+          .isEmpty();
+    } catch (InputException none) {
+      return false;
+    }
   }
 
   /** Its stores, but for the dropped ones. */
   public List<ChunkSource> stores(DamagePolicy onDamage) {
+    reportShortfall(onDamage);
     List<ChunkSource> stores;
     try {
       Optional<List<ChunkSource>> listed =
@@ -60,7 +76,7 @@ public final class SegmentReader implements ByteSource {
     } catch (IOException e) {
       throw new InputException(name(), InputException.describe(e));
     } catch (InputException unreadable) {
-      onDamage.handle(unreadable);
+      onDamage.handle(lossOfAll(unreadable));
       return List.of();
     }
     Set<StoreId> dropped = segment.droppedStores();
@@ -69,7 +85,7 @@ public final class SegmentReader implements ByteSource {
 
   /** Its messages, but for those of dropped stores. */
   public MessageSource messages(DamagePolicy onDamage) {
-    MessageSource reader = new RrdReader(this, endsEarly(onDamage));
+    MessageSource reader = new Messages(onDamage);
     Set<StoreId> dropped = segment.droppedStores();
     return dropped.isEmpty()
         ? reader
@@ -80,6 +96,56 @@ public final class SegmentReader implements ByteSource {
               : batch.map(
                   message -> dropped.contains(message.store()) ? null : message, problem -> {});
         };
+  }
+
+  /** Only the manifest knows how much a file that was cut short has lost. */
+  private void reportShortfall(DamagePolicy onDamage) {
+    if (segment.state() != Segment.State.OPEN && size < segment.bytes()) {
+      onDamage.handle(
+          new InputException(
+              name(),
+              size,
+              segment.bytes() - size,
+              "the file ends here, but the manifest lists " + segment.describeContents()));
+    }
+  }
+
+  /** The damage that keeps a reader from the rest of the file, with all of that counted as lost. */
+  private InputException lossOfAll(InputException unreadable) {
+    long from = Math.max(0, unreadable.offset());
+    String cause =
+        String.valueOf(unreadable.getMessage())
+            .replaceFirst("^" + Pattern.quote(name()) + ": (at byte [0-9]+: )?", "");
+    return new InputException(name(), from, size - from, cause);
+  }
+
+  /** Reads the file through. Damage that ends the reading goes to the policy too. */
+  private final class Messages implements MessageSource {
+    private final DamagePolicy onDamage;
+    private @Nullable MessageSource reader;
+
+    Messages(DamagePolicy onDamage) {
+      this.onDamage = onDamage;
+      this.reader = new RrdReader(SegmentReader.this, endsEarly(onDamage));
+    }
+
+    @Override
+    public @Nullable MessageBatch next(int maxMessages) {
+      if (reader == null) {
+        return null;
+      }
+      try {
+        MessageBatch batch = reader.next(maxMessages);
+        if (batch != null) {
+          return batch;
+        }
+      } catch (InputException unreadable) {
+        onDamage.handle(lossOfAll(unreadable));
+      }
+      reader = null;
+      reportShortfall(onDamage);
+      return null;
+    }
   }
 
   /** That is damage only in a segment that was finished. */
