@@ -50,6 +50,7 @@ function verdict({ status, samples }, subscribers) {
   const recent = samples.slice(-3);
   const mean = (key) => recent.reduce((sum, sample) => sum + sample[key], 0) / (recent.length || 1);
   if (status.journal?.waiting_for) return ["Held up", "bad", `Writers wait, since ${status.journal.waiting_for}.`];
+  if (status.problem) return ["Unhealthy", "bad", `The hub is unhealthy: ${status.problem}.`];
   if (subscribers.length) return ["Held up", "warn", `Writers wait for the subscriber ${subscribers.join(" and ")}.`];
   if (mean("stalled") > 0.25) return ["At capacity", "warn", "Data arrives faster than it is stored, so writers wait. Nothing is lost."];
   if (mean("messages") > 0) return ["Receiving", "good", `${short(mean("rows"))} rows a second, through the strategy ${status.strategy}.`];

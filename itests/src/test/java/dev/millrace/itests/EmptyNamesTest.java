@@ -86,7 +86,7 @@ class EmptyNamesTest {
 
   @Test
   void soDoesTheDecoderOfGrpcMessages() throws IOException {
-    EnvelopeBatcher batcher = new EnvelopeBatcher("sender", 1 << 20);
+    EnvelopeBatcher batcher = new EnvelopeBatcher("sender");
     Encoded encoded = Encoded.of(FILE);
     int grpcPrefix = 5;
     int start = 0;

@@ -145,7 +145,8 @@ public final class Fuzz {
     run(message -> TableMessage.read(message, 1 << 24), input);
     run(FlightMessages::descriptorIn, input);
     run(message -> new FlightReader(message, () -> null), input);
-    EnvelopeBatcher batcher = new EnvelopeBatcher("sender", 1 << 24);
+    EnvelopeBatcher batcher =
+        new EnvelopeBatcher("sender", 1 << 24, size -> "too large", new EnvelopeBatcher.Decoders());
     batcher.add(input);
     batcher.take().decode(MessageBatch.Sink.strict(message -> {}));
   }

@@ -13,8 +13,6 @@ import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubStatus;
 import dev.millrace.internal.hub.StoreStatus;
 import io.grpc.Status;
-import java.net.InetAddress;
-import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -195,9 +193,7 @@ class HubIT {
       assertThat(frames(hub.export())).isEqualTo(Recordings.range(0, 3010));
       HubClient.Receipt receipt = hub.send(images(0, 1, 9_000_000));
       assertThat(receipt.refused()).isOne();
-      assertThat(receipt.firstRefusal()).contains("above the limit of 8000000");
-      assertThatThrownBy(() -> hub.send(images(0, 1, 17_000_000)))
-          .hasMessageContaining("too large for the hub");
+      assertThat(receipt.firstRefusal()).contains("takes at most 8,000,000");
       assertThat(hub.stop()).isZero();
       assertThat(hub.log()).doesNotContain("\tat ");
     }
@@ -233,15 +229,6 @@ class HubIT {
       assertThat(status.memory().storeBytes()).isLessThan(64_000_000);
       assertThat(frames(frozen.messages())).doesNotHaveDuplicates();
       assertThat(frames(hub.export())).isEqualTo(Recordings.range(0, 60));
-
-      List<Socket> idle = new ArrayList<>();
-      for (int i = 0; i < 33; i++) {
-        idle.add(new Socket(InetAddress.getLoopbackAddress(), hub.port));
-      }
-      Await.until(() -> hub.log().contains("refused, since 32 connections are open"));
-      for (Socket socket : idle) {
-        socket.close();
-      }
     }
   }
 

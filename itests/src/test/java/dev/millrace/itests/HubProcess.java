@@ -20,8 +20,13 @@ import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -34,6 +39,9 @@ import java.util.stream.Stream;
 final class HubProcess implements AutoCloseable {
   private static final Pattern LISTENING =
       Pattern.compile("Listening at (\\S+:(\\d+)/proxy)[\\s\\S]*To view");
+
+  private static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   final Path directory;
   final Process process;
@@ -98,6 +106,15 @@ final class HubProcess implements AutoCloseable {
 
   String console() {
     return consoleLink().replaceFirst("#.*", "");
+  }
+
+  /** Asks the console's port for a path. */
+  HttpResponse<String> get(String path) throws IOException, InterruptedException {
+    return HTTP.send(
+        HttpRequest.newBuilder(URI.create(console() + path))
+            .timeout(Duration.ofSeconds(45))
+            .build(),
+        HttpResponse.BodyHandlers.ofString());
   }
 
   synchronized HubClient client() {

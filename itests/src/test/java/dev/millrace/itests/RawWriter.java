@@ -121,15 +121,32 @@ final class RawWriter implements AutoCloseable {
     return length;
   }
 
+  /** Writes as much as the server's windows allow now, and returns how much that was. */
+  int writeWhatFits(byte[] bytes) throws IOException, InterruptedException {
+    int length;
+    synchronized (this) {
+      length = (int) Math.min(bytes.length, Math.min(windows[0], windows[1]));
+    }
+    write(bytes, 0, length);
+    return length;
+  }
+
   /** Ends the call, and says whether the server replied. */
   boolean finish() throws Exception {
     frame(DATA, 1, 1, new byte[0], 0, 0, true);
     return ended.get(5, TimeUnit.MINUTES);
   }
 
+  /** Waits until the server has ended the call, or closed the connection. */
+  void awaitEnd() throws Exception {
+    ended.get(45, TimeUnit.SECONDS);
+  }
+
   /** Sends no more, as the system does for a process that has died. */
   void hangUp() throws IOException {
-    socket.shutdownOutput();
+    synchronized (out) {
+      socket.shutdownOutput();
+    }
   }
 
   private void frame(
@@ -160,11 +177,19 @@ final class RawWriter implements AutoCloseable {
         int type = head & 0xFF;
         take(type, flags, stream, ByteBuffer.wrap(payload));
         if ((type == SETTINGS || type == PING) && (flags & 1) == 0) {
-          frame(type, 1, 0, payload, 0, type == PING ? payload.length : 0, true);
+          acknowledge(type, type == PING ? payload : new byte[0]);
         }
       }
     } catch (IOException closed) {
       take(RESET, 0, 1, ByteBuffer.allocate(0));
+    }
+  }
+
+  private void acknowledge(int type, byte[] payload) throws IOException {
+    synchronized (out) {
+      if (!socket.isOutputShutdown()) {
+        frame(type, 1, 0, payload, 0, payload.length, true);
+      }
     }
   }
 

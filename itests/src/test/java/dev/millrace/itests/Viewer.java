@@ -2,7 +2,6 @@ package dev.millrace.itests;
 
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.store.Message;
-import dev.millrace.chunk.error.Limits;
 import dev.millrace.internal.rrd.EnvelopeBatcher;
 import dev.millrace.internal.transport.Methods;
 import io.grpc.CallOptions;
@@ -26,7 +25,7 @@ final class Viewer extends ClientCall.Listener<InputStream> implements AutoClose
   final CompletableFuture<Status> ended = new CompletableFuture<>();
   volatile long lastNanos = System.nanoTime();
   private final List<Message> messages = new ArrayList<>();
-  private final EnvelopeBatcher batcher = new EnvelopeBatcher("the hub", Limits.MESSAGE_BYTES);
+  private final EnvelopeBatcher batcher = new EnvelopeBatcher("the hub");
   private final Consumer<Message> output;
   private final ManagedChannel channel;
   private final ClientCall<InputStream, InputStream> call;

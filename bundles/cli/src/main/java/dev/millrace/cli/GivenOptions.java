@@ -2,6 +2,7 @@ package dev.millrace.cli;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
@@ -14,6 +15,19 @@ record GivenOptions(CommandSpec command) {
         .map(OptionSpec::longestName)
         .distinct()
         .toList();
+  }
+
+  /**
+   * Those of these options that were given, with their values, in an order that does not depend on
+   * the typing.
+   */
+  String text(Collection<String> options) {
+    return command.commandLine().getParseResult().matchedOptions().stream()
+        .filter(option -> options.contains(option.longestName()))
+        .map(option -> option.longestName() + option.originalStringValues())
+        .distinct()
+        .sorted()
+        .collect(Collectors.joining(" "));
   }
 
   /**

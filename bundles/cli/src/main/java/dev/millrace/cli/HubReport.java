@@ -26,6 +26,9 @@ final class HubReport {
                 TimeText.format(
                     TimeType.DURATION, TimeUnit.SECONDS.toNanos(status.uptimeSeconds())),
                 status.strategy()));
+    if (status.problem() != null) {
+      terminal.println("Unhealthy: " + status.problem());
+    }
     terminal.println(
         "Ingested:  %s, %s; %s refused, %s left out"
             .formatted(
@@ -67,6 +70,9 @@ final class HubReport {
                         journal.waitingFor() == null
                             ? ""
                             : "; writers wait, since " + journal.waitingFor())));
+    terminal.println(
+        "Clients:   %s connected, %s refused"
+            .formatted(Units.count(status.clients().size()), Units.count(status.refusedClients())));
     if (!status.clients().isEmpty()) {
       terminal.println("");
       Table table =

@@ -1,5 +1,7 @@
 package dev.millrace.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestClosedException;
 import dev.millrace.api.ingest.IngestStats;
@@ -19,6 +21,8 @@ import dev.millrace.internal.hub.Hubs;
 import dev.millrace.internal.journal.JournalSettings;
 import dev.millrace.internal.journal.JournalStats;
 import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -240,9 +244,9 @@ final class ServeCommand implements Subcommand {
 
   private void load(Path file, Hub hub, Services services, Terminal terminal)
       throws IOException, InterruptedException {
-    LoadedFiles loaded = new LoadedFiles(storage.directory);
+    Hub.FileLoad once = Files.isRegularFile(file) ? hub.load(identify(file)) : null;
     try {
-      if (!storage.noJournal && loaded.has(file)) {
+      if (once != null && once.isInJournal()) {
         terminal.tell(
             file + " is in the journal from an earlier start; `millrace send` loads it again.");
         return;
@@ -251,11 +255,12 @@ final class ServeCommand implements Subcommand {
           "Loaded "
               + file
               + ": "
-              + Units.count(loader.ingest(file, services, terminal, hub::ingest).rows(), "new row")
+              + Units.count(
+                  loader
+                      .ingest(file, services, terminal, once == null ? hub::ingest : once::ingest)
+                      .rows(),
+                  "new row")
               + ".");
-      if (!storage.noJournal && !end.isDone()) {
-        loaded.add(file);
-      }
     } catch (InputException | ConversionException | ParameterException e) {
       terminal.error(String.valueOf(e.getMessage()));
     } catch (HubException | StoreFullException | OutOfMemoryError e) {
@@ -266,6 +271,21 @@ final class ServeCommand implements Subcommand {
                   ? e.getMessage()
                   : "its messages are too large for this --memory-limit"));
     }
+  }
+
+  /**
+   * The text by which the journal knows a file that it has loaded before. A table that is read with
+   * other options gives other rows.
+   */
+  private String identify(Path file) throws IOException {
+    String options =
+        file.toString().endsWith(".rrd") ? "" : loader.given().text(loader.tables.names());
+    return Files.size(file)
+        + " "
+        + Files.getLastModifiedTime(file)
+        + " "
+        + file.toRealPath().toUri()
+        + (options.isEmpty() ? "" : " " + URLEncoder.encode(options, UTF_8));
   }
 
   @FunctionalInterface

@@ -31,8 +31,9 @@ final class StorageOptions {
   @Option(
       names = "--memory-limit",
       paramLabel = "SIZE",
-      description = "For the store and its queues, such as 2GB. Default: 25%%, of the machine's.")
-  String memoryLimit = "25%";
+      description =
+          "For the store and its queues, such as 2GB. Default: 25%%, of the machine's or the container's.")
+  @Nullable String memoryLimit;
 
   @Option(
       names = "--disk-limit",
@@ -83,22 +84,26 @@ final class StorageOptions {
   private long memoryBytes(Function<String, ParameterException> misuse) {
     long machine =
         ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
-    long bytes;
-    try {
-      bytes =
-          memoryLimit.matches("[0-9]+(\\.[0-9]+)?%")
-              ? (long) (Double.parseDouble(memoryLimit.replace("%", "")) / 100 * (double) machine)
-              : Units.parseBytes(memoryLimit);
-    } catch (CommandLine.TypeConversionException e) {
+    long largest = MemoryBudget.largestOn(machine);
+    if (largest < MIN_MEMORY) {
       throw misuse.apply(
-          "--memory-limit is a size such as 2GB, or a share such as 25%, not '"
-              + memoryLimit
-              + "'");
+          "this machine or container has %s of memory, and a hub needs %s: 1.5 times the least --memory-limit of %s, plus %s"
+              .formatted(
+                  Units.bytes(machine),
+                  Units.bytes(MemoryBudget.processBytes(MIN_MEMORY)),
+                  Units.bytes(MIN_MEMORY),
+                  Units.bytes(MemoryBudget.PROCESS_BYTES)));
     }
-    if (bytes < MIN_MEMORY || bytes > machine / 3 * 2) {
+    long bytes =
+        memoryLimit == null ? MemoryBudget.defaultOn(machine) : parse(memoryLimit, machine, misuse);
+    if (bytes < MIN_MEMORY || bytes > largest) {
       throw misuse.apply(
-          "--memory-limit must be from %s to %s, which is two thirds of the machine's: the process takes up to 1.5 times its limit"
-              .formatted(Units.bytes(MIN_MEMORY), Units.bytes(machine / 3 * 2)));
+          "--memory-limit must be from %s to %s: the process takes up to 1.5 times its limit plus %s, and this machine or container has %s"
+              .formatted(
+                  Units.bytes(MIN_MEMORY),
+                  Units.bytes(largest),
+                  Units.bytes(MemoryBudget.PROCESS_BYTES),
+                  Units.bytes(machine)));
     } else if (bytes > Runtime.getRuntime().maxMemory() / 5 * 4) {
       throw misuse.apply(
           "a memory limit of "
@@ -108,5 +113,17 @@ final class StorageOptions {
               + "; lower --memory-limit, or take -Xmx out of MILLRACE_JAVA_OPTS");
     }
     return bytes;
+  }
+
+  private static long parse(
+      String limit, long machine, Function<String, ParameterException> misuse) {
+    try {
+      return limit.matches("[0-9]+(\\.[0-9]+)?%")
+          ? (long) (Double.parseDouble(limit.replace("%", "")) / 100 * (double) machine)
+          : Units.parseBytes(limit);
+    } catch (CommandLine.TypeConversionException e) {
+      throw misuse.apply(
+          "--memory-limit is a size such as 2GB, or a share such as 25%, not '" + limit + "'");
+    }
   }
 }

@@ -3,6 +3,7 @@ package dev.millrace.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.ingest.IngestClosedException;
+import dev.millrace.api.store.InputException;
 import dev.millrace.api.subscribe.SubscriberStatus;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.internal.hub.Hub;
@@ -62,6 +63,8 @@ final class ApiServlet extends HttpServlet {
       }
     } catch (IngestClosedException | InterruptedException stopping) {
       Replies.text(response, 503, HealthServlet.NOT_READY);
+    } catch (InputException damage) {
+      Replies.text(response, 500, String.valueOf(damage.getMessage()));
     } catch (MillraceException e) {
       Replies.text(response, 400, String.valueOf(e.getMessage()));
     } catch (RuntimeException e) {

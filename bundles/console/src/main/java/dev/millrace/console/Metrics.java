@@ -36,6 +36,11 @@ final class Metrics {
         "Messages that were damaged or too large",
         (double) ingest.refusedMessages());
     counter(
+        "refused_clients",
+        "Calls and connections that were turned away",
+        (double) status.refusedClients());
+    gauge("healthy", "1 while /healthz answers ok", status.problem() == null ? 1 : 0);
+    counter(
         "dropped_cells",
         "Cells that were stored already, or lost to newer static data",
         (double) ingest.droppedCells());

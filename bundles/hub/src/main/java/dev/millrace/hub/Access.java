@@ -2,6 +2,7 @@ package dev.millrace.hub;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.subscribe.Subscriptions;
 import dev.millrace.api.table.Table;
@@ -81,11 +82,16 @@ final class Access implements LocalAccess {
   @Override
   public void export(Selection selection, Caller caller, Consumer<Message> output)
       throws InterruptedException {
+    LocalCall call = new LocalCall(Methods.EXPORT, caller, null, output);
     Status status =
-        new LocalCall(Methods.EXPORT, caller, null, output)
-            .run(requireNonNull(routes.get(Methods.EXPORT)), JsonCodec.write(selection));
+        call.run(requireNonNull(routes.get(Methods.EXPORT)), JsonCodec.write(selection));
     if (!status.isOk()) {
       throw new HubException(describe(status), status.getCode() == Status.Code.INVALID_ARGUMENT);
+    }
+    if (Methods.count(call.trailers(), Methods.REFUSED) > 0) {
+      throw new InputException(
+          "the journal is damaged",
+          Methods.notes(call.trailers()).get(0) + ". `millrace export` saves the rest");
     }
   }
 

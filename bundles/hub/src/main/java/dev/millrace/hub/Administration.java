@@ -18,11 +18,13 @@ import dev.millrace.internal.hub.TableStore;
 import dev.millrace.internal.journal.Journal;
 import dev.millrace.internal.journal.StoreSummary;
 import dev.millrace.query.QueryException;
+import io.grpc.Status;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -167,13 +169,27 @@ final class Administration {
               + QueryException.describe(
                   "recording", named.stream().map(StoreId::toString).toList()));
     }
+    Map<StoreId, Long> onDisk = diskRows(hub);
     for (StoreId store : named) {
       hub.dropping(store);
       engine.ingestor().drop(store);
+      hub.log()
+          .warn(
+              String.format(
+                  Locale.ROOT,
+                  "dropped %s %s on request, with its %,d rows on disk",
+                  store.kind(),
+                  store,
+                  onDisk.getOrDefault(store, 0L)));
     }
     Journal journal = hub.journal();
-    if (journal != null) {
-      journal.sync(Set.of());
+    if (journal != null && !journal.awaitDrops()) {
+      throw Status.UNAVAILABLE
+          .withDescription(
+              "'"
+                  + name
+                  + "' has left memory, but the disk takes no change of the manifest, so it would be back after a restart; the hub keeps trying")
+          .asRuntimeException();
     }
     return named.get(0).toString();
   }

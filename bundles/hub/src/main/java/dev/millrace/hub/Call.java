@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.ingest.IngestClosedException;
 import dev.millrace.api.store.InputException;
-import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreFullException;
 import dev.millrace.api.subscribe.SubscriberException;
 import dev.millrace.chunk.error.LimitExceededException;
@@ -12,10 +11,6 @@ import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.dataframe.ConversionException;
 import dev.millrace.hub.net.Listener;
 import dev.millrace.internal.hub.HubStatus;
-import dev.millrace.internal.ingest.MemoryLimit;
-import dev.millrace.internal.rrd.Envelope;
-import dev.millrace.internal.rrd.EnvelopeEncoder;
-import dev.millrace.internal.transport.EnvelopeStream;
 import dev.millrace.internal.transport.Methods;
 import dev.millrace.query.QueryException;
 import io.grpc.Grpc;
@@ -24,69 +19,65 @@ import io.grpc.ServerCall;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import java.io.InputStream;
-import java.net.InetSocketAddress;
-import java.net.SocketAddress;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A client's call, served by a thread of its own that may wait. Whatever goes wrong there ends it
- * with a status other than UNKNOWN, which Rerun's SDK takes for a clean end.
+ * A client's call. Whatever goes wrong ends it with a status other than UNKNOWN, which Rerun's SDK
+ * takes for a clean end.
  */
 abstract class Call extends ServerCall.Listener<InputStream> {
-  private static final int MAX_REQUEST_BYTES = 1 << 20;
   private static final int MAX_NOTES = 2;
-
-  /** How far a sender may be ahead of the network. */
-  private static final int UNSENT_BYTES = 512 << 10;
 
   final HubContext hub;
   final ServerCall<InputStream, InputStream> call;
   final String address;
   final Metadata trailers = new Metadata();
-  private final EnvelopeEncoder encoder;
-  private byte[] request = {};
+  private final CompletableFuture<Void> closed = new CompletableFuture<>();
+  private final AtomicReference<@Nullable Status> ending = new AtomicReference<>();
+  private volatile boolean halfClosed;
   private boolean headersSent;
-
-  // Guarded by this.
-  boolean halfClosed;
-  @Nullable Status ending;
 
   Call(HubContext hub, ServerCall<InputStream, InputStream> call) {
     this.hub = hub;
     this.call = call;
-    SocketAddress peer = call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR);
-    this.address = Listener.describe(peer);
-    // Compression pays on a network, and only costs within this machine.
-    this.encoder =
-        new EnvelopeEncoder(
-            !(peer instanceof InetSocketAddress internet
-                && internet.getAddress().isLoopbackAddress()));
-    call.setOnReadyThreshold(UNSENT_BYTES);
+    this.address = Listener.describe(call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR));
   }
 
-  /** Does the work. Returning ends the call with OK. */
-  abstract void serve() throws InterruptedException;
+  /** Begins the work, which must end in {@link #close}. This must not wait. */
+  abstract void start(Calls calls);
+
+  /** Called on any thread when the client has sent all that it will, or the call has to end. */
+  abstract void onInputEnded();
 
   /** What the hub's status says of it; null for a short call. */
   HubStatus.@Nullable Client status() {
     return null;
   }
 
-  final void run() {
-    Status status = Status.OK;
+  /** Answers the client: with OK, or with the status that explains the problem. */
+  final void close(@Nullable Throwable problem) {
     try {
-      call.request(1);
-      serve();
-    } catch (InterruptedException | RuntimeException | Error e) {
-      status = explain(e);
+      Status status = problem == null ? Status.OK : explain(problem);
+      // gRPC has its own, better reason for a call that it has cancelled, which this could
+      // overtake.
+      if (!call.isCancelled()) {
+        call.close(status, trailers);
+      }
+    } catch (RejectedExecutionException stopped) {
+      // The hub has closed all its sockets, so there is no client left to tell.
+    } finally {
+      closed.complete(null);
     }
-    // gRPC has its own, better reason for a call that it has cancelled, which this could overtake.
-    if (!call.isCancelled()) {
-      call.close(status, trailers);
-    }
+  }
+
+  final CompletionStage<Void> whenClosed() {
+    return closed;
   }
 
   private Status explain(Throwable problem) {
@@ -116,61 +107,33 @@ abstract class Call extends ServerCall.Listener<InputStream> {
     return (full ? Status.RESOURCE_EXHAUSTED : Status.INTERNAL).withDescription(cause);
   }
 
-  /** Makes the call's thread give up at its next wait. */
-  final synchronized void end(Status why) {
-    ending = ending != null ? ending : why;
-    notifyAll();
+  /** Makes the call give up at its next wait. The first reason counts. */
+  final void end(Status why) {
+    ending.compareAndSet(null, why);
+    onInputEnded();
   }
 
-  final synchronized void requireOpen() {
-    if (ending != null) {
-      throw ending.asRuntimeException();
+  final void requireOpen() {
+    Status why = ending.get();
+    if (why != null) {
+      throw why.asRuntimeException();
     }
   }
 
-  @Override
-  public void onMessage(InputStream message) {
-    try {
-      byte[] bytes = message.readNBytes(MAX_REQUEST_BYTES);
-      synchronized (this) {
-        request = bytes;
-      }
-    } catch (IOException | RuntimeException e) {
-      end(Status.INVALID_ARGUMENT.withDescription("the request cannot be read"));
-    }
+  /** Whether the client has sent all that it meant to. */
+  final boolean isHalfClosed() {
+    return halfClosed;
   }
 
   @Override
-  public final synchronized void onHalfClose() {
-    halfClosed = true;
-    notifyAll();
+  public final void onHalfClose() {
+    halfClosed = ending.get() == null;
+    onInputEnded();
   }
 
   @Override
   public final void onCancel() {
     end(Status.CANCELLED);
-  }
-
-  @Override
-  public final synchronized void onReady() {
-    notifyAll();
-  }
-
-  /** Waits for the one message of a call that streams none. */
-  final synchronized byte[] request() throws InterruptedException {
-    while (!halfClosed) {
-      requireOpen();
-      wait();
-    }
-    requireOpen();
-    return request;
-  }
-
-  /** Waits until the client has taken what was sent before. */
-  final synchronized void awaitReady() throws InterruptedException {
-    for (requireOpen(); !call.isReady(); requireOpen()) {
-      wait();
-    }
   }
 
   final void sendHeaders() {
@@ -183,34 +146,6 @@ abstract class Call extends ServerCall.Listener<InputStream> {
   final void reply(byte[] message) {
     sendHeaders();
     call.sendMessage(new ByteArrayInputStream(message));
-  }
-
-  final void send(Message message) throws InterruptedException {
-    sendHeaders();
-    awaitReady();
-    if (!(call instanceof LocalCall local && local.takeAsItIs(message))) {
-      send(encoder.encode(message));
-    }
-  }
-
-  final void send(Envelope message) throws InterruptedException {
-    sendHeaders();
-    awaitReady();
-    call.sendMessage(new EnvelopeStream(message));
-  }
-
-  /** Takes a snapshot. The call ends if that comes to keep too much memory alive. */
-  final MemoryLimit.Pin pin(String work) throws InterruptedException {
-    return hub.gate()
-        .await()
-        .memory()
-        .pin(
-            () ->
-                end(
-                    Status.ABORTED.withDescription(
-                        "the "
-                            + work
-                            + " fell too far behind the data that keeps arriving in memory; select less, or raise --memory-limit")));
   }
 
   /** Trailers have room for only a few. */

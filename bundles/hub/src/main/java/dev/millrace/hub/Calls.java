@@ -1,92 +1,144 @@
 package dev.millrace.hub;
 
-import dev.millrace.internal.log.Log;
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.hub.net.ClientLimits;
+import dev.millrace.hub.net.Listener;
+import dev.millrace.internal.health.Health;
+import io.grpc.Grpc;
 import io.grpc.Metadata;
-import io.grpc.MethodDescriptor;
 import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
 import io.grpc.Status;
 import java.io.InputStream;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
-import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** The calls that are open, each on a thread from one pool. */
-final class Calls {
+/**
+ * The calls that are open, and the threads that serve them. A call counts until its data is stored,
+ * even if its client is gone.
+ */
+final class Calls implements Health {
   static final Status STOPPING = Status.UNAVAILABLE.withDescription("the hub is stopping");
 
-  private final int limit;
-  private final Log log;
-  private final Set<Call> open = ConcurrentHashMap.newKeySet();
-  private final ExecutorService threads =
-      Executors.newCachedThreadPool(
-          work -> {
-            Thread thread = new Thread(work, "millrace-call");
-            thread.setDaemon(true);
-            return thread;
-          });
+  /** One thread for each call that needs to wait. */
+  final Executor ownThreads = Executors.newCachedThreadPool(daemons("millrace-call"));
 
-  /** A call counts until its data is stored, though its client may be gone. */
-  Calls(int limit, Log log) {
-    this.limit = limit;
+  /** The few threads that all writers share. */
+  final Executor submitters;
+
+  private final ClientLimits limits;
+  private final HubLog log;
+  private final Set<Call> open = ConcurrentHashMap.newKeySet();
+  private final Map<ClientLimits.Kind, Semaphore> places = new EnumMap<>(ClientLimits.Kind.class);
+  private volatile boolean ended;
+
+  Calls(ClientLimits limits, HubLog log) {
+    this.limits = limits;
     this.log = log;
+    ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(
+            limits.submitters(),
+            limits.submitters(),
+            1,
+            TimeUnit.MINUTES,
+            new LinkedBlockingQueue<>(),
+            daemons("millrace-submitter"));
+    pool.allowCoreThreadTimeOut(true);
+    submitters = pool;
+    for (ClientLimits.Kind kind : ClientLimits.Kind.values()) {
+      places.put(kind, new Semaphore(limits.calls(kind)));
+    }
+  }
+
+  static ThreadFactory daemons(String name) {
+    return work -> {
+      Thread thread = new Thread(work, name);
+      thread.setDaemon(true);
+      return thread;
+    };
   }
 
   ServerCallHandler<InputStream, InputStream> handler(
+      ClientLimits.Kind kind,
       BiFunction<ServerCall<InputStream, InputStream>, Metadata, Call> factory) {
+    Semaphore free = requireNonNull(places.get(kind));
     return (serverCall, headers) -> {
-      Status refusal =
-          Status.RESOURCE_EXHAUSTED.withDescription(
-              limit + " calls are open; a larger --memory-limit allows more");
-      // Requests to inspect or to make room must get through when writers have piled up.
-      if (open.size()
-          < (serverCall.getMethodDescriptor().getType() == MethodDescriptor.MethodType.UNARY
-              ? 2 * limit
-              : limit)) {
-        Call call = null;
+      if (ended) {
+        serverCall.close(STOPPING, new Metadata());
+      } else if (!free.tryAcquire()) {
+        refuse(serverCall, Status.RESOURCE_EXHAUSTED, describeFull(kind));
+      } else {
         try {
-          call = factory.apply(serverCall, headers);
-          start(call);
-          return call;
+          return start(factory.apply(serverCall, headers), free);
         } catch (RuntimeException | OutOfMemoryError e) {
-          open.removeIf(Predicate.isEqual(call));
-          refusal =
-              threads.isShutdown()
-                  ? STOPPING
-                  : Status.UNAVAILABLE.withDescription("the hub cannot take the call");
-          log.warn("a call could not be started: " + e);
+          free.release();
+          refuse(serverCall, Status.UNAVAILABLE, "the hub cannot start the call: " + e);
         }
       }
-      serverCall.close(refusal, new Metadata());
       return new ServerCall.Listener<>() {};
     };
   }
 
-  private void start(Call call) {
+  private Call start(Call call, Semaphore free) {
+    call.start(this);
     open.add(call);
-    threads.execute(
-        () -> {
-          try {
-            call.run();
-          } finally {
-            open.remove(call);
-          }
-        });
+    call.whenClosed()
+        .thenRun(
+            () -> {
+              open.remove(call);
+              free.release();
+            });
+    if (ended) {
+      call.end(STOPPING);
+    }
+    return call;
+  }
+
+  private void refuse(ServerCall<InputStream, InputStream> call, Status status, String cause) {
+    log.refusedClient(
+        Listener.describe(call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR))
+            + ": refused, since "
+            + cause);
+    call.close(status.withDescription(cause), new Metadata());
+  }
+
+  private String describeFull(ClientLimits.Kind kind) {
+    return "the hub has "
+        + limits.calls(kind)
+        + " "
+        + kind.plural
+        + ", which is its limit; "
+        + limits.remedy(kind);
+  }
+
+  /** A writer that is refused loses all that it logs, because Rerun's SDK does not try again. */
+  @Override
+  public @Nullable String problem() {
+    return requireNonNull(places.get(ClientLimits.Kind.WRITER)).availablePermits() > 0
+        ? null
+        : "new writers are refused, since " + describeFull(ClientLimits.Kind.WRITER);
   }
 
   <T extends Call> List<T> ofKind(Class<T> kind) {
     return open.stream().filter(kind::isInstance).map(kind::cast).toList();
   }
 
-  /** Ends them all, and says whether their threads are done in time. */
-  boolean endAll(long nanos) throws InterruptedException {
-    threads.shutdown();
+  /** Ends them all, and takes no more. Writers still store what has arrived. */
+  void endAll() {
+    ended = true;
     open.forEach(call -> call.end(STOPPING));
-    return threads.awaitTermination(nanos, TimeUnit.NANOSECONDS);
   }
 }

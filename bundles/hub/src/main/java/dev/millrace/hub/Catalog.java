@@ -137,6 +137,7 @@ final class Catalog {
               + id
               + " has left the hub's memory; query its data directory, or `millrace export` it");
     }
-    return Requests.run(request, store);
+    long batchBytes = hub.limits().answerBatchBytes(hub.queries().get());
+    return Requests.run(request, store, query -> query.inBatchesOf(batchBytes));
   }
 }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Flight's {@code ListFlights}, and its {@code GetFlightInfo} for one of them or for a ticket as
  * the command.
  */
-final class DescribeCall extends Call {
+final class DescribeCall extends ThreadedCall {
   private final boolean all;
 
   DescribeCall(HubContext hub, ServerCall<InputStream, InputStream> call, boolean all) {

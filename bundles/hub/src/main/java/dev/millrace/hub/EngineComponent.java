@@ -3,6 +3,7 @@ package dev.millrace.hub;
 import dev.millrace.api.ingest.IngestMetrics;
 import dev.millrace.api.ingest.Ingestor;
 import dev.millrace.api.subscribe.Subscriptions;
+import dev.millrace.internal.health.Health;
 import dev.millrace.internal.ingest.MemoryLimit;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -22,9 +23,10 @@ public final class EngineComponent {
       @Reference Ingestor ingestor,
       @Reference IngestMetrics metrics,
       @Reference Subscriptions subscriptions,
-      @Reference MemoryLimit memory) {
+      @Reference MemoryLimit memory,
+      @Reference Health health) {
     this.hubs = hubs;
-    hubs.setEngine(new Engine(ingestor, metrics, subscriptions, memory));
+    hubs.setEngine(new Engine(ingestor, metrics, subscriptions, memory, health));
   }
 
   @Deactivate

@@ -2,9 +2,9 @@ package dev.millrace.hub;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.Horizon;
+import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreId;
@@ -17,7 +17,6 @@ import dev.millrace.internal.hub.Selection;
 import dev.millrace.internal.ingest.MemoryLimit;
 import dev.millrace.internal.journal.DataDirectory;
 import dev.millrace.internal.journal.Journal;
-import dev.millrace.internal.journal.Journals;
 import dev.millrace.internal.query.Excerpt;
 import dev.millrace.internal.query.StoreUnion;
 import dev.millrace.internal.transport.Methods;
@@ -36,6 +35,7 @@ import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -43,11 +43,10 @@ import org.jspecify.annotations.Nullable;
  * Sends a part of what the hub has: from the journal, and from a snapshot where there is no journal
  * or that lacks something.
  */
-final class ExportCall extends Call {
+final class ExportCall extends ThreadedCall {
   /** About the heap that it takes to index one chunk of the journal, with its entity. */
   private static final long INDEX_BYTES_PER_CHUNK = 300;
 
-  private final @Nullable Journals journals;
   private final Semaphore turn;
   private final AtomicLong messages = new AtomicLong();
   private long damaged;
@@ -55,13 +54,9 @@ final class ExportCall extends Call {
   private volatile long progressNanos;
 
   /** Exports take turns, since each may index as much as the memory limit allows. */
-  ExportCall(
-      HubContext hub,
-      ServerCall<InputStream, InputStream> call,
-      @Nullable Journals journals,
-      Semaphore turn) {
+  ExportCall(HubContext hub, ServerCall<InputStream, InputStream> call, Semaphore turn) {
     super(hub, call);
-    this.journals = journals;
+
     this.turn = turn;
   }
 
@@ -77,11 +72,10 @@ final class ExportCall extends Call {
     progressNanos = System.nanoTime();
     waiting = false;
     try {
-      if (journal == null || journals == null) {
+      if (journal == null) {
         fromMemory(excerpt);
       } else {
-        journal.sync(Set.of());
-        fromDisk(engine, journals, excerpt, notes);
+        fromDisk(engine, journal, excerpt, notes);
       }
     } finally {
       turn.release();
@@ -103,24 +97,24 @@ final class ExportCall extends Call {
   }
 
   /** Indexes a few stores at a time. */
-  private void fromDisk(Engine engine, Journals service, Excerpt excerpt, List<String> notes)
+  private void fromDisk(Engine engine, Journal journal, Excerpt excerpt, List<String> notes)
       throws InterruptedException {
-    boolean knownDamage = hub.journalIsDamaged();
-    DamagePolicy skip =
-        DamagePolicy.skip(
-            problem -> {
-              hub.log().warnOfClient(problem.getMessage() + "; it is left out of an export");
-              hub.noteJournalDamage();
-              if (damaged++ == 0) {
-                notes.add(
-                    problem.getMessage()
-                        + (knownDamage
-                            ? "; it is left out unless memory has it"
-                            : "; it is left out, and the next export also looks for it in memory"));
-              }
-            });
+    // What a failing disk has not taken yet is still in memory.
+    boolean incomplete = !journal.catchUp() || journal.isDamaged();
+    Consumer<InputException> skip =
+        problem -> {
+          hub.log().warnOfClient(problem.getMessage() + "; it is left out of an export");
+
+          if (damaged++ == 0) {
+            notes.add(
+                problem.getMessage()
+                    + (incomplete
+                        ? "; it is left out unless memory has it"
+                        : "; it is left out, and the next export also looks for it in memory"));
+          }
+        };
     long maxChunks = hub.memory().pinned() / INDEX_BYTES_PER_CHUNK;
-    try (DataDirectory directory = service.read(hub.settings().storage().directory(), skip)) {
+    try (DataDirectory directory = journal.read(skip)) {
       Map<StoreId, Long> chunks = new LinkedHashMap<>();
       directory.summaries().forEach(store -> chunks.put(store.id(), store.chunks()));
       engine.store().snapshot().stores().forEach(store -> chunks.putIfAbsent(store.id(), 0L));
@@ -135,11 +129,7 @@ final class ExportCall extends Call {
           group.add(left.remove());
         }
         copy(
-            engine,
-            excerpt,
-            group,
-            directory.stores(group, excerpt::reads, maxChunks),
-            knownDamage);
+            engine, excerpt, group, directory.stores(group, excerpt::reads, maxChunks), incomplete);
       }
     } catch (LimitExceededException e) {
       throw Status.RESOURCE_EXHAUSTED
@@ -154,7 +144,7 @@ final class ExportCall extends Call {
       Excerpt excerpt,
       Set<StoreId> group,
       List<ChunkSource> onDisk,
-      boolean knownDamage)
+      boolean incomplete)
       throws InterruptedException {
     Map<StoreId, Horizon> horizons =
         onDisk.stream().collect(Collectors.toMap(ChunkSource::id, ChunkSource::horizon));
@@ -162,7 +152,7 @@ final class ExportCall extends Call {
         group.stream()
             .filter(
                 id ->
-                    knownDamage
+                    incomplete
                         || memoryHasMore(engine.store().snapshot().store(id), horizons.get(id)))
             .toList();
     try (MemoryLimit.Pin pin = lacking.isEmpty() ? null : pin("export")) {

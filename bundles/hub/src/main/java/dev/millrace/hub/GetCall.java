@@ -22,7 +22,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 
 /** Flight's {@code DoGet}. A query is worked out from one snapshot, as fast as the client reads. */
-final class GetCall extends Call {
+final class GetCall extends ThreadedCall {
 
   private final AtomicLong batches = new AtomicLong();
 
@@ -38,6 +38,7 @@ final class GetCall extends Call {
       send(catalog.table(ticket.table(), ticket.options()).reader());
       return;
     }
+    hub.queries().incrementAndGet();
     try (MemoryLimit.Pin pin = pin("query")) {
       QueryResult result = catalog.query(ticket.query(), pin.snapshot());
       Map<String, String> metadata = new HashMap<>(result.schema().metadata());
@@ -60,6 +61,8 @@ final class GetCall extends Call {
                     JsonCodec.write(Map.of("notes", late)))
                 .get(0));
       }
+    } finally {
+      hub.queries().decrementAndGet();
     }
   }
 

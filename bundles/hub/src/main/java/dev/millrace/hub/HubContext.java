@@ -3,13 +3,16 @@ package dev.millrace.hub;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.StoreId;
+import dev.millrace.hub.net.ClientLimits;
 import dev.millrace.internal.hub.HubSettings;
 import dev.millrace.internal.hub.TableStore;
 import dev.millrace.internal.ingest.MemoryBudget;
 import dev.millrace.internal.journal.Journal;
+import dev.millrace.internal.rrd.EnvelopeBatcher;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** What the calls of one hub share. */
@@ -17,9 +20,13 @@ final class HubContext {
   private static final int MAX_DROPPED = 1000;
 
   private final Map<StoreId, Long> dropped = new ConcurrentHashMap<>();
-  private volatile boolean journalDamaged;
+
   private final HubSettings settings;
   private final HubLog log;
+  private final ClientLimits limits;
+  private final AtomicInteger queries = new AtomicInteger();
+  private final Encoders encoders = new Encoders();
+  private final EnvelopeBatcher.Decoders decoders = new EnvelopeBatcher.Decoders();
   private final Map<StoreId, Integer> writers = new ConcurrentHashMap<>();
   private final Gate gate = new Gate();
   private final CompletableFuture<String> failure = new CompletableFuture<>();
@@ -29,6 +36,7 @@ final class HubContext {
   HubContext(HubSettings settings, HubLog log) {
     this.settings = settings;
     this.log = log;
+    this.limits = ClientLimits.of(settings.storage().memory());
   }
 
   HubSettings settings() {
@@ -37,6 +45,23 @@ final class HubContext {
 
   MemoryBudget memory() {
     return settings.storage().memory();
+  }
+
+  ClientLimits limits() {
+    return limits;
+  }
+
+  /** How many queries are open. */
+  AtomicInteger queries() {
+    return queries;
+  }
+
+  Encoders encoders() {
+    return encoders;
+  }
+
+  EnvelopeBatcher.Decoders decoders() {
+    return decoders;
   }
 
   HubLog log() {
@@ -78,14 +103,6 @@ final class HubContext {
   boolean closed(StoreId store) {
     return writers.computeIfPresent(store, (unused, count) -> count == 1 ? null : count - 1)
         == null;
-  }
-
-  void noteJournalDamage() {
-    journalDamaged = true;
-  }
-
-  boolean journalIsDamaged() {
-    return journalDamaged;
   }
 
   /**

@@ -23,6 +23,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -33,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One source's way into the hub, which goes on with the next pipeline when one is closed. For one
- * thread.
+ * thread at a time.
  */
 final class Inlet {
   private static final Timeline INGEST_TIME = Timeline.timestamp(HubSettings.INGEST_TIME);
@@ -86,17 +88,30 @@ final class Inlet {
     }
   }
 
+  /** Completes, on any thread, once {@link #flush} would not have to wait. */
+  CompletionStage<Void> whenStored() {
+    return session == null ? CompletableFuture.completedStage(null) : session.whenCommitted();
+  }
+
   /** Waits until all is stored. */
   IngestStats flush() throws InterruptedException {
     return session == null ? earlier : earlier.plus(session.flush());
   }
 
-  /** Ends the source, waits until all that is stored is synced, and says whether it is durable. */
-  boolean finish() throws InterruptedException {
+  /** The stores of the messages that have been decoded so far. */
+  Set<StoreId> stores() {
+    return Set.copyOf(stores);
+  }
+
+  /**
+   * Ends the source. The result comes when all that is stored is synced, and says whether it is
+   * durable.
+   */
+  CompletionStage<Boolean> finish() {
     Set<StoreId> finished = stores.stream().filter(hub::closed).collect(Collectors.toSet());
     stores.clear();
     Journal journal = hub.journal();
-    return journal != null && journal.sync(finished);
+    return journal == null ? CompletableFuture.completedStage(false) : journal.whenSynced(finished);
   }
 
   /** Notes a batch's stores, and adds its time of arrival where that is wanted. */

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.Message;
 import dev.millrace.internal.hub.LocalAccess;
+import dev.millrace.internal.rrd.EnvelopeEncoder;
+import dev.millrace.internal.transport.EnvelopeStream;
 import io.grpc.Attributes;
 import io.grpc.Grpc;
 import io.grpc.Metadata;
@@ -30,6 +32,9 @@ final class LocalCall extends ServerCall<InputStream, InputStream> {
   private final LocalAccess.@Nullable Answers answers;
   private final @Nullable Consumer<Message> messages;
   private final BlockingQueue<Status> closed = new ArrayBlockingQueue<>(1);
+
+  private @Nullable EnvelopeEncoder encoder;
+  private volatile Metadata trailers = new Metadata();
 
   /** Its answers go out either encoded, or as messages. */
   LocalCall(
@@ -63,13 +68,20 @@ final class LocalCall extends ServerCall<InputStream, InputStream> {
     }
   }
 
-  /** False if it wants the message encoded. */
-  boolean takeAsItIs(Message message) {
+  /** What the call said at its end. */
+  Metadata trailers() {
+    return trailers;
+  }
+
+  /** Its writes block, so it cannot borrow one of the shared encoders. */
+  void send(Message message, boolean compress) {
     try {
       if (messages != null) {
         messages.accept(message);
+      } else {
+        encoder = encoder != null ? encoder : new EnvelopeEncoder(compress);
+        sendMessage(new EnvelopeStream(encoder.encode(message)));
       }
-      return messages != null;
     } catch (UncheckedIOException gone) {
       throw Status.CANCELLED.asRuntimeException();
     }
@@ -86,6 +98,7 @@ final class LocalCall extends ServerCall<InputStream, InputStream> {
 
   @Override
   public void close(Status status, Metadata trailers) {
+    this.trailers = trailers;
     closed.add(status);
   }
 

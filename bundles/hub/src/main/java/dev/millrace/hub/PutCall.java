@@ -11,7 +11,6 @@ import dev.millrace.api.table.TableReader;
 import dev.millrace.chunk.MetadataKeys;
 import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.dataframe.ConversionOptions;
-import dev.millrace.hub.net.Connection;
 import dev.millrace.hub.net.JsonCodec;
 import dev.millrace.internal.dataframe.Conversion;
 import dev.millrace.internal.rrd.FlightMessages;
@@ -22,7 +21,6 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Flight's {@code DoPut}, to the path {@code [kind, name]}. It answers when all is stored and
@@ -37,9 +35,8 @@ final class PutCall extends UploadCall {
   public record Result(
       String name, long rows, long skippedRows, boolean durable, List<String> notes) {}
 
-  PutCall(
-      HubContext hub, ServerCall<InputStream, InputStream> call, @Nullable Connection connection) {
-    super(hub, call, connection);
+  PutCall(HubContext hub, ServerCall<InputStream, InputStream> call) {
+    super(hub, call);
   }
 
   static String kindOf(List<String> path) {
@@ -82,6 +79,12 @@ final class PutCall extends UploadCall {
           "several recordings have the id '" + name + "', so give APPLICATION/ID");
     }
     StoreId store = known.isEmpty() ? StoreId.named(name) : known.get(0);
+    if (store.recordingId().isEmpty()) {
+      throw new QueryException(
+          "the recording id is empty in '"
+              + name
+              + "'; name it as APPLICATION/ID, or by one name for both");
+    }
     List<String> notes = new ArrayList<>();
     Conversion conversion =
         new Conversion(
@@ -113,7 +116,7 @@ final class PutCall extends UploadCall {
     } catch (InputException e) {
       throw new MalformedDataException(String.valueOf(e.getMessage()));
     } finally {
-      durable = inlet.finish();
+      durable = inlet.finish().toCompletableFuture().join();
     }
     return new Result(
         store.toString(),

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * {@code ReadMessages}. It asks the store for more only when the viewer has taken the last, and
  * writers never hear of it.
  */
-final class ReadCall extends Call {
+final class ReadCall extends ThreadedCall {
   /** Rerun's SDK batches for as long. It also joins the rows of that time into few chunks. */
   private static final long POLL_MILLIS = 8;
 

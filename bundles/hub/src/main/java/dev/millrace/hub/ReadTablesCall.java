@@ -11,7 +11,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Rerun's {@code ReadTables}: the kept tables, and then each that comes or is replaced. */
-final class ReadTablesCall extends Call {
+final class ReadTablesCall extends ThreadedCall {
   private static final long POLL_MILLIS = 100;
 
   /** Weak, so that a viewer keeps no table alive that was dropped. */

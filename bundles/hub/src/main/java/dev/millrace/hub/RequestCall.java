@@ -5,7 +5,7 @@ import io.grpc.ServerCall;
 import java.io.InputStream;
 
 /** A call with one answer in JSON. */
-final class RequestCall extends Call {
+final class RequestCall extends ThreadedCall {
   /** Works out the answer to a request. */
   @FunctionalInterface
   interface Answer {

@@ -1,9 +1,8 @@
 package dev.millrace.hub;
 
+import dev.millrace.hub.net.ClientLimits.Kind;
 import dev.millrace.hub.net.JsonCodec;
-import dev.millrace.hub.net.Listener;
 import dev.millrace.internal.hub.Hubs;
-import dev.millrace.internal.journal.Journals;
 import dev.millrace.internal.transport.Methods;
 import io.grpc.MethodDescriptor;
 import io.grpc.ServerCall;
@@ -16,7 +15,6 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Which kind of call serves each of the hub's methods. */
 final class Routes {
@@ -30,38 +28,37 @@ final class Routes {
       handlers = new HashMap<>();
   private final HubContext hub;
   private final Calls calls;
-  private final Listener listener;
+
   private final Supplier<AdminToken> token;
 
-  Routes(HubContext hub, Calls calls, Listener listener, Supplier<AdminToken> token) {
+  Routes(HubContext hub, Calls calls, Supplier<AdminToken> token) {
     this.hub = hub;
     this.calls = calls;
-    this.listener = listener;
+
     this.token = token;
   }
 
   Map<MethodDescriptor<InputStream, InputStream>, ServerCallHandler<InputStream, InputStream>> all(
-      @Nullable Journals journals,
-      Administration admin,
-      AtomicLong skippedRows,
-      RequestCall.Answer status) {
+      Administration admin, AtomicLong skippedRows, RequestCall.Answer status) {
     Semaphore exports = new Semaphore(1, true);
+    add(Methods.WRITE, Kind.WRITER, call -> new WriteCall(hub, call));
+    add(Methods.READ, Kind.READER, call -> new ReadCall(hub, call, skippedRows));
+    add(Methods.WRITE_TABLE, Kind.UPLOAD, call -> new WriteTableCall(hub, call));
+    add(Methods.READ_TABLES, Kind.READER, call -> new ReadTablesCall(hub, call));
+    add(Methods.PUT, Kind.UPLOAD, call -> new PutCall(hub, call));
+    add(Methods.GET, Kind.READER, call -> new GetCall(hub, call));
+    add(Methods.LIST_FLIGHTS, Kind.READER, call -> new DescribeCall(hub, call, true));
+    add(Methods.FLIGHT_INFO, Kind.READER, call -> new DescribeCall(hub, call, false));
+    add(Methods.EXPORT, Kind.READER, call -> new ExportCall(hub, call, exports));
+    add(Methods.STATUS, Kind.COMMAND, call -> new RequestCall(hub, call, status));
     add(
-        Methods.WRITE,
-        call -> new WriteCall(hub, call, listener.connectionOf(call.getAttributes())));
-    add(Methods.READ, call -> new ReadCall(hub, call, skippedRows));
+        Methods.STORES,
+        Kind.COMMAND,
+        call -> new RequestCall(hub, call, request -> Administration.stores(hub)));
     add(
-        Methods.WRITE_TABLE,
-        call -> new WriteTableCall(hub, call, listener.connectionOf(call.getAttributes())));
-    add(Methods.READ_TABLES, call -> new ReadTablesCall(hub, call));
-    add(Methods.PUT, call -> new PutCall(hub, call, listener.connectionOf(call.getAttributes())));
-    add(Methods.GET, call -> new GetCall(hub, call));
-    add(Methods.LIST_FLIGHTS, call -> new DescribeCall(hub, call, true));
-    add(Methods.FLIGHT_INFO, call -> new DescribeCall(hub, call, false));
-    add(Methods.EXPORT, call -> new ExportCall(hub, call, journals, exports));
-    add(Methods.STATUS, call -> new RequestCall(hub, call, status));
-    add(Methods.STORES, call -> new RequestCall(hub, call, request -> Administration.stores(hub)));
-    add(Methods.PLUGINS, call -> new RequestCall(hub, call, request -> admin.plugins()));
+        Methods.PLUGINS,
+        Kind.COMMAND,
+        call -> new RequestCall(hub, call, request -> admin.plugins()));
     addChange(Methods.SET_STRATEGY, admin::setStrategy);
     addChange(Methods.START_SUBSCRIBER, name -> admin.setSubscriber(name, true));
     addChange(Methods.STOP_SUBSCRIBER, name -> admin.setSubscriber(name, false));
@@ -72,14 +69,16 @@ final class Routes {
 
   private void add(
       MethodDescriptor<InputStream, InputStream> method,
+      Kind kind,
       Function<ServerCall<InputStream, InputStream>, Call> factory) {
-    handlers.put(method, calls.handler((call, headers) -> factory.apply(call)));
+    handlers.put(method, calls.handler(kind, (call, headers) -> factory.apply(call)));
   }
 
   private void addChange(MethodDescriptor<InputStream, InputStream> method, Change change) {
     handlers.put(
         method,
         calls.handler(
+            Kind.COMMAND,
             (call, headers) ->
                 new RequestCall(
                     hub,

@@ -7,15 +7,14 @@ import dev.millrace.api.ingest.IngestClosedException;
 import dev.millrace.api.ingest.IngestSettings;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.ingest.Latencies;
-import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.ingest.StrategyStatus;
 import dev.millrace.api.store.StoreFullException;
 import dev.millrace.chunk.error.MillraceException;
-import dev.millrace.chunk.text.Sizes;
 import dev.millrace.hub.net.Listener;
+import dev.millrace.internal.health.Health;
+import dev.millrace.internal.health.VitalThread;
 import dev.millrace.internal.hub.Hub;
-import dev.millrace.internal.hub.HubException;
 import dev.millrace.internal.hub.HubSettings;
 import dev.millrace.internal.hub.HubStatus;
 import dev.millrace.internal.hub.LocalAccess;
@@ -39,9 +38,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -51,9 +53,6 @@ import org.jspecify.annotations.Nullable;
 /** One hub, from its start to its stop. */
 final class RunningHub implements Hub {
   private static final long TICK_MILLIS = 250;
-
-  /** What a batch may hold beside its largest message. */
-  private static final long MAX_OTHER_BYTES = 2 << 20;
 
   private static final int TICKS_OF_LATENCY = 40;
 
@@ -71,7 +70,10 @@ final class RunningHub implements Hub {
 
   /** Loads each new engine, one after the other. */
   private final ExecutorService loader =
-      Executors.newSingleThreadExecutor(work -> daemon(work, "millrace-loader"));
+      Executors.newSingleThreadExecutor(Calls.daemons("millrace-loader"));
+
+  private final VitalThread watcher =
+      new VitalThread("millrace-hub", "watches the hub", this::watch);
 
   /** Readings of the current engine, oldest first. Guarded by itself. */
   private final Deque<Latencies> latencies = new ArrayDeque<>();
@@ -90,15 +92,15 @@ final class RunningHub implements Hub {
       Log output) {
     HubLog log = new HubLog(output);
     hub = new HubContext(settings, log);
-    listener = new Listener(settings, log::warnOfClient);
-    calls = new Calls(2 * listener.maxConnections(), log::warnOfClient);
+    listener = new Listener(settings, hub.limits(), log::refusedClient);
+    calls = new Calls(hub.limits(), log);
     boolean started = false;
     try {
       Administration admin = new Administration(hub, plugins);
       Map<MethodDescriptor<InputStream, InputStream>, ServerCallHandler<InputStream, InputStream>>
           routes =
-              new Routes(hub, calls, listener, () -> requireNonNull(token))
-                  .all(journals, admin, skippedRows, request -> status());
+              new Routes(hub, calls, () -> requireNonNull(token))
+                  .all(admin, skippedRows, request -> status());
       access = new Access(hub, admin, routes, () -> requireNonNull(token));
       address = listener.start(routes);
       token = AdminToken.in(settings.storage().directory());
@@ -119,13 +121,7 @@ final class RunningHub implements Hub {
         listener.stop();
       }
     }
-    daemon(this::watch, "millrace-hub").start();
-  }
-
-  private static Thread daemon(Runnable work, String name) {
-    Thread thread = new Thread(work, name);
-    thread.setDaemon(true);
-    return thread;
+    watcher.start();
   }
 
   /** Loads the journal into a new engine, on another thread, and then lets the calls at it. */
@@ -137,7 +133,7 @@ final class RunningHub implements Hub {
             load(engine);
           } catch (IngestClosedException | InterruptedException replacedOrStopped) {
             return;
-          } catch (RuntimeException | OutOfMemoryError e) {
+          } catch (RuntimeException | Error e) {
             hub.failure()
                 .complete(
                     "the journal cannot be loaded: "
@@ -203,15 +199,19 @@ final class RunningHub implements Hub {
     return true;
   }
 
-  private void watch() {
-    while (!stopped) {
-      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS));
+  private void watch() throws InterruptedException {
+    String reported = null;
+    while (!watcher.isRetired()) {
+      watcher.pause(TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS));
       hub.log().tick();
       ExportCall.endStalled(calls.ofKind(ExportCall.class));
       Optional.ofNullable(hub.journal()).map(Journal::failure).ifPresent(hub.failure()::complete);
-      listener.tick(
-          calls.ofKind(WriteCall.class).stream()
-              .noneMatch(writer -> writer.isHeldBack(QUIET_NANOS)));
+      listener.tick();
+      String fault = stopped ? null : fault();
+      if (fault != null && !fault.equals(reported)) {
+        hub.log().warn("the hub is unhealthy: " + fault);
+      }
+      reported = fault;
       Engine engine = hub.gate().current();
       if (engine != null) {
         check(engine);
@@ -268,25 +268,40 @@ final class RunningHub implements Hub {
   @Override
   public IngestStats ingest(MessageSource source, DamagePolicy onDamage)
       throws InterruptedException {
-    Inlet inlet = new Inlet(hub, onDamage, problem -> {});
-    try {
-      for (MessageBatch batch = source.next(inlet.batchMessages());
-          batch != null && !stopped;
-          batch = source.next(inlet.batchMessages())) {
-        if (batch.bytes() > hub.memory().message() + MAX_OTHER_BYTES) {
-          inlet.flush();
-          throw new HubException(
-              "a message of about "
-                  + Sizes.text(batch.bytes())
-                  + " is more than an eighth of --memory-limit",
-              false);
-        }
-        inlet.submit(batch);
-      }
-      return inlet.flush();
-    } finally {
-      inlet.finish();
-    }
+    return new LocalSource(hub, null, this::isStopped).ingest(source, onDamage);
+  }
+
+  @Override
+  public FileLoad load(String file) {
+    return new LocalSource(hub, file, this::isStopped);
+  }
+
+  @Override
+  public @Nullable String problem() {
+    String failure = hub.failure().getNow(null);
+    Journal journal = hub.journal();
+    String shortage = journal == null ? null : journal.stats().waitingFor();
+    return Health.of(
+            () -> failure,
+            () -> isReady() ? null : "the hub is loading its journal, or stopping",
+            this::fault,
+            () -> shortage == null ? null : "writers wait, since " + shortage,
+            calls)
+        .problem();
+  }
+
+  /**
+   * What is broken inside the hub. A lack of room is logged where it arises, and is none of this.
+   */
+  private @Nullable String fault() {
+    Engine engine = hub.gate().current();
+    Journal journal = hub.journal();
+    return Health.of(
+            watcher,
+            listener,
+            () -> engine == null ? null : engine.health().problem(),
+            () -> journal == null ? null : journal.problem())
+        .problem();
   }
 
   @Override
@@ -326,7 +341,9 @@ final class RunningHub implements Hub {
         recent.percentileNanos(99),
         engine.memory().stats(),
         journal == null ? null : journal.stats(),
+        problem(),
         clients,
+        hub.log().refusedClients(),
         skippedRows.get(),
         hub.log().recent());
   }
@@ -344,21 +361,51 @@ final class RunningHub implements Hub {
     long nanos = deadline.toNanos();
     stopped = true;
     listener.refuseNew();
-    waitUntil(
-        () ->
-            calls.ofKind(WriteCall.class).stream().allMatch(writer -> writer.isQuiet(QUIET_NANOS)),
-        start + nanos / 2);
-    hub.gate().close();
-    calls.endAll(0);
-    boolean stored =
-        waitUntil(() -> calls.ofKind(WriteCall.class).isEmpty(), start + nanos / 4 * 3);
     Journal journal = hub.journal();
+    // Writers that wait for the disk have nothing on their way, and more would only pass its limit.
+    if (journal == null || journal.stats().waitingFor() == null) {
+      waitUntil(
+          () ->
+              calls.ofKind(WriteCall.class).stream()
+                  .allMatch(writer -> writer.isQuiet(QUIET_NANOS)),
+          start + nanos / 2);
+    }
+    hub.gate().close();
+    calls.endAll();
+    if (journal != null) {
+      journal.drain();
+    }
+    long storedBy = start + nanos / 4 * 3;
+    boolean stored =
+        waitUntil(() -> calls.ofKind(WriteCall.class).isEmpty(), storedBy)
+            && (journal == null || awaitSubscribers(storedBy));
     boolean synced =
         journal == null
             || journal.close(
                 Duration.ofNanos(Math.max(nanos / 4, start + nanos - System.nanoTime())));
+    watcher.retire();
     loader.shutdown();
     listener.stop();
     return stored && synced;
+  }
+
+  /** Lets subscribers log what they derive from the last rows, while the journal still takes it. */
+  private boolean awaitSubscribers(long deadlineNanos) throws InterruptedException {
+    Engine engine = hub.gate().current();
+    if (engine == null) {
+      return true;
+    }
+    Future<?> idle =
+        loader.submit(
+            () -> {
+              engine.subscriptions().awaitIdle();
+              return null;
+            });
+    try {
+      idle.get(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+      return true;
+    } catch (ExecutionException | TimeoutException e) {
+      return false;
+    }
   }
 }

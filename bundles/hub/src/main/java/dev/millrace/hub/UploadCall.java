@@ -1,94 +1,73 @@
 package dev.millrace.hub;
 
-import dev.millrace.chunk.text.Sizes;
 import dev.millrace.hub.net.Connection;
-import dev.millrace.hub.net.Listener;
+import dev.millrace.hub.net.Inflow;
 import dev.millrace.internal.hub.HubStatus;
-import dev.millrace.internal.transport.Methods;
 import io.grpc.ServerCall;
 import io.grpc.Status;
-import java.io.IOException;
 import java.io.InputStream;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** A call that takes large messages one by one: the next is asked for when this one is taken. */
-abstract class UploadCall extends Call {
-  private final @Nullable Connection connection;
+/**
+ * A call whose thread takes large messages one by one. Its client gets an error, and can try again,
+ * so a message that cannot be taken ends the call.
+ */
+abstract class UploadCall extends ThreadedCall {
+  private final Semaphore wakes = new Semaphore(0);
+  private final Inflow inflow;
+  private final AtomicLong messages = new AtomicLong();
 
-  // Guarded by this.
-  private byte @Nullable [] arrived;
-  private long held;
-  private long messages;
-  private boolean finished;
-
-  UploadCall(
-      HubContext hub, ServerCall<InputStream, InputStream> call, @Nullable Connection connection) {
+  UploadCall(HubContext hub, ServerCall<InputStream, InputStream> call) {
     super(hub, call);
-    this.connection = connection;
+    this.inflow = Connection.inflowOf(call, wakes::release);
   }
 
   abstract void upload() throws InterruptedException;
 
   @Override
   final void serve() throws InterruptedException {
-    try {
+    try (inflow) {
       upload();
-    } finally {
-      synchronized (this) {
-        finished = true;
-        hold(0);
-      }
     }
-  }
-
-  private synchronized void hold(long bytes) {
-    if (connection != null) {
-      connection.hold(bytes - held);
-    }
-    held = bytes;
   }
 
   @Override
-  public final synchronized void onMessage(InputStream message) {
-    try {
-      if (message.available() > hub.memory().message()) {
-        end(
-            Status.RESOURCE_EXHAUSTED.withDescription(
-                "a batch of "
-                    + Sizes.text(message.available())
-                    + " is more than an eighth of --memory-limit; send smaller ones, as pyarrow does with max_chunksize"));
-      } else if (!finished) {
-        arrived = Methods.read(message);
-        hold(arrived.length >= Listener.LARGE_MESSAGE_BYTES ? arrived.length : 0);
-        notifyAll();
-      }
-    } catch (IOException | RuntimeException | OutOfMemoryError e) {
-      end(Status.INVALID_ARGUMENT.withDescription("a message cannot be read"));
-    }
+  final synchronized void onInputEnded() {
+    super.onInputEnded();
+    inflow.seal();
+    wakes.release();
   }
 
   /** The next message; null once the client has ended the call. */
   final byte @Nullable [] receive() {
-    byte[] message;
-    synchronized (this) {
-      try {
-        for (requireOpen(); arrived == null && !halfClosed; requireOpen()) {
-          wait();
-        }
-      } catch (InterruptedException e) {
-        throw Calls.STOPPING.asRuntimeException();
+    inflow.release();
+    while (true) {
+      wakes.drainPermits();
+      Inflow.Arrival next = inflow.poll();
+      boolean drained = inflow.isDrained();
+      requireOpen();
+      if (next instanceof Inflow.Whole whole) {
+        messages.incrementAndGet();
+        inflow.credit();
+        return whole.bytes();
+      } else if (next instanceof Inflow.Refused refused) {
+        throw Status.RESOURCE_EXHAUSTED
+            .withDescription(
+                "a batch is refused: "
+                    + refused.cause()
+                    + ". pyarrow sends smaller batches with max_chunksize")
+            .asRuntimeException();
+      } else if (drained) {
+        return null;
       }
-      message = arrived;
-      arrived = null;
-      messages += message == null ? 0 : 1;
-      hold(0);
+      wakes.acquireUninterruptibly();
     }
-    call.request(1);
-    return message;
   }
 
   @Override
-  final synchronized HubStatus.Client status() {
-    return new HubStatus.Client(address, "upload", messages, 0, 0);
+  final HubStatus.Client status() {
+    return new HubStatus.Client(address, "upload", messages.get(), 0, 0);
   }
 }

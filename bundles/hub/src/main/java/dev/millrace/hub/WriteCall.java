@@ -1,61 +1,61 @@
 package dev.millrace.hub;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestStats;
-import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.store.InputException;
-import dev.millrace.chunk.error.Limits;
 import dev.millrace.hub.net.Connection;
-import dev.millrace.hub.net.Listener;
+import dev.millrace.hub.net.Inflow;
 import dev.millrace.internal.hub.HubStatus;
 import dev.millrace.internal.rrd.EnvelopeBatcher;
 import dev.millrace.internal.transport.Methods;
 import io.grpc.ServerCall;
-import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code WriteMessages}. The network's thread copies each message into the next batch, and asks for
- * another while that has room. The call's own thread submits the batches, waiting its turn;
- * meanwhile the client's window fills, and so the client waits too.
+ * {@code WriteMessages}. A writer has no thread of its own, so an idle one costs little. When bytes
+ * have arrived it queues for one of the shared submitters, which makes one batch of them and waits
+ * for room in the pipeline. It then queues again behind the other writers. While it waits, its
+ * window stays closed, and so the client waits too.
  */
 final class WriteCall extends Call {
-  private static final long MAX_BATCH_BYTES = 1 << 20;
-
-  private final @Nullable Connection connection;
+  private final Inflow inflow;
   private final Inlet inlet;
-  private final Runnable takeTheRest;
-  private final Runnable wake = this::wake;
+  private final EnvelopeBatcher batcher;
+  private final AtomicLong messages = new AtomicLong();
   private final AtomicLong refused = new AtomicLong();
   private final AtomicReference<@Nullable String> firstRefusal = new AtomicReference<>();
-  private volatile int batchMessages = 100;
-  private volatile long lastArrivalNanos = System.nanoTime();
-  private volatile boolean submitting;
 
-  // Guarded by this.
-  private final EnvelopeBatcher batcher;
-  private long messages;
-  private long largeBytes;
-  private boolean starved;
-  private boolean finished;
+  /**
+   * The wake-ups that no turn has answered yet. While it is above 0, one turn is queued or running,
+   * or the call has finished.
+   */
+  private final AtomicInteger wakes = new AtomicInteger();
 
-  /** Whether all that the client meant to send was taken. */
-  private boolean complete;
+  private volatile @Nullable Executor submitters;
 
-  WriteCall(
-      HubContext hub, ServerCall<InputStream, InputStream> call, @Nullable Connection connection) {
+  WriteCall(HubContext hub, ServerCall<InputStream, InputStream> call) {
     super(hub, call);
-    this.connection = connection;
-    this.batcher = new EnvelopeBatcher(address, hub.memory().message());
+    this.inflow = Connection.inflowOf(call, this::wake);
     this.inlet = new Inlet(hub, DamagePolicy.skip(problem -> {}), this::refuse);
-    this.takeTheRest = () -> call.request(Integer.MAX_VALUE);
-    if (connection != null) {
-      connection.beforeEnd(takeTheRest);
-    }
+    this.batcher =
+        new EnvelopeBatcher(
+            address,
+            hub.memory().message(),
+            size -> hub.limits().tooLarge("its size unpacked", size),
+            hub.decoders());
+  }
+
+  @Override
+  void start(Calls calls) {
+    submitters = calls.submitters;
   }
 
   private void refuse(InputException problem) {
@@ -65,143 +65,99 @@ final class WriteCall extends Call {
   }
 
   @Override
-  public void onMessage(InputStream message) {
-    boolean room;
-    synchronized (this) {
-      if (finished) {
-        return;
-      }
-      add(message);
-      messages++;
-      room = batcher.messageCount() < batchMessages && batcher.bytes() < MAX_BATCH_BYTES;
-      starved = !room;
-      if (!room || connection == null) {
-        notifyAll();
-      } else if (batcher.messageCount() == 1) {
-        connection.afterReading(wake);
-      }
-    }
-    if (room) {
-      call.request(1);
+  void onInputEnded() {
+    inflow.seal();
+    wake();
+  }
+
+  private void wake() {
+    if (wakes.getAndIncrement() == 0) {
+      queueTurn();
     }
   }
 
-  private void add(InputStream message) {
-    int size = 0;
+  private void queueTurn() {
+    requireNonNull(submitters).execute(this::takeTurn);
+  }
+
+  private void takeTurn() {
+    int answered = wakes.get();
     try {
-      size = message.available();
-      Limits.check("its size", size, hub.memory().message());
-      byte[] envelope = Methods.read(message);
-      batcher.add(envelope);
-      if (connection != null && envelope.length >= Listener.LARGE_MESSAGE_BYTES) {
-        largeBytes += envelope.length;
-        connection.hold(envelope.length);
+      boolean more = submitBatch();
+      if (inflow.isDrained()) {
+        inflow.close();
+        inlet.whenStored().thenRun(this::acknowledge);
+      } else if (more || wakes.addAndGet(-answered) > 0) {
+        queueTurn();
       }
-    } catch (IOException | RuntimeException | OutOfMemoryError e) {
-      batcher.addRefused(
-          size,
-          e instanceof OutOfMemoryError
-              ? "the hub has no memory for it"
-              : String.valueOf(e.getMessage()));
+    } catch (InterruptedException | RuntimeException | Error e) {
+      inflow.close();
+      fail(e);
     }
   }
 
-  private synchronized void wake() {
-    notifyAll();
+  /** Returns whether the batch was full, so that more may be waiting. */
+  private boolean submitBatch() throws InterruptedException {
+    Inflow.Arrival next = inflow.poll();
+    if (next == null) {
+      return false;
+    }
+    int maxMessages = inlet.batchMessages();
+    long maxBytes = hub.limits().batchBytes();
+    boolean full = false;
+    for (; next != null; next = full ? null : inflow.poll()) {
+      if (next instanceof Inflow.Whole whole) {
+        batcher.add(whole.bytes());
+      } else if (next instanceof Inflow.Refused skipped) {
+        batcher.addRefused(skipped.size(), skipped.cause());
+      }
+      full = batcher.messageCount() >= maxMessages || batcher.bytes() >= maxBytes;
+    }
+    messages.addAndGet(batcher.messageCount());
+    inflow.credit();
+    inlet.submit(batcher.take());
+    inflow.release();
+    return full;
   }
 
-  @Override
-  void serve() throws InterruptedException {
-    IngestStats stats;
-    boolean durable;
+  /** Runs once all is stored, and answers once it is synced too. */
+  private void acknowledge() {
     try {
-      while (submitNext()) {
-        batchMessages = inlet.batchMessages();
-      }
-      stats = inlet.flush();
-    } finally {
-      finish();
-      durable = inlet.finish();
+      IngestStats stats = inlet.flush();
+      inlet.finish().thenAccept(durable -> answer(stats, durable));
+    } catch (InterruptedException | RuntimeException | Error e) {
+      fail(e);
     }
+  }
 
+  private void answer(IngestStats stats, boolean durable) {
     trailers.put(Methods.ACCEPTED, Long.toString(stats.messages()));
     trailers.put(Methods.REFUSED, Long.toString(stats.refusedMessages()));
     trailers.put(Methods.DURABLE, Boolean.toString(durable));
     Optional.ofNullable(firstRefusal.get()).ifPresent(this::note);
-    synchronized (this) {
-      if (!complete) {
+    Throwable problem = null;
+    try {
+      if (!isHalfClosed()) {
         requireOpen();
       }
+      reply(new byte[0]);
+    } catch (RuntimeException e) {
+      problem = e;
     }
-    reply(new byte[0]);
+    close(problem);
   }
 
-  /** False once nothing more will come. */
-  private boolean submitNext() throws InterruptedException {
-    MessageBatch batch;
-    long held;
-    boolean asking;
-    synchronized (this) {
-      while (batcher.messageCount() == 0 && !halfClosed && ending == null) {
-        wait();
-      }
-      complete = finished ? complete : halfClosed;
-      finished = halfClosed || ending != null;
-      if (batcher.messageCount() == 0) {
-        return false;
-      }
-      batch = batcher.take();
-      held = largeBytes;
-      asking = starved;
-      largeBytes = 0;
-      starved = false;
-    }
-    boolean overlap = batch.bytes() < 8 * MAX_BATCH_BYTES;
-    lastArrivalNanos = System.nanoTime();
-    submitting = true;
-    try {
-      if (asking && overlap) {
-        call.request(1);
-      }
-      inlet.submit(batch);
-      if (asking && !overlap) {
-        call.request(1);
-      }
-    } finally {
-      submitting = false;
-      release(held);
-    }
-    return true;
-  }
-
-  private void release(long bytes) {
-    if (connection != null) {
-      connection.hold(-bytes);
-    }
-  }
-
-  private synchronized void finish() {
-    finished = true;
-    release(largeBytes);
-    if (connection != null) {
-      connection.forget(takeTheRest);
-    }
-  }
-
-  /** Whether it has been waiting so long for room in the pipeline. */
-  boolean isHeldBack(long nanos) {
-    return submitting && System.nanoTime() - lastArrivalNanos > nanos;
+  private void fail(Throwable problem) {
+    inlet.finish().thenRun(() -> close(problem));
   }
 
   /** Whether nothing has come for so long, and nothing is left to submit. */
-  synchronized boolean isQuiet(long nanos) {
-    return !submitting
-        && batcher.messageCount() == 0
-        && System.nanoTime() - lastArrivalNanos > nanos;
+  boolean isQuiet(long nanos) {
+    return wakes.get() == 0 && inflow.isSilent(nanos);
   }
 
   @Override
-  synchronized HubStatus.Client status() {
-    return new HubStatus.Client(address, "writer", messages, refused.get(), 0);
+  HubStatus.Client status() {
+    return new HubStatus.Client(address, "writer", messages.get(), refused.get(), 0);
   }
 }

@@ -1,17 +1,14 @@
 package dev.millrace.hub;
 
-import dev.millrace.hub.net.Connection;
 import dev.millrace.internal.rrd.TableMessage;
 import io.grpc.ServerCall;
 import java.io.InputStream;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** Rerun's {@code WriteTable}. As in its viewer, a table replaces the one of its name. */
 final class WriteTableCall extends UploadCall {
-  WriteTableCall(
-      HubContext hub, ServerCall<InputStream, InputStream> call, @Nullable Connection connection) {
-    super(hub, call, connection);
+  WriteTableCall(HubContext hub, ServerCall<InputStream, InputStream> call) {
+    super(hub, call);
   }
 
   @Override

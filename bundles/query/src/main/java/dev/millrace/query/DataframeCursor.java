@@ -164,7 +164,7 @@ public final class DataframeCursor {
         && current.run.row() == from + 1
         && first.owner.isDense(chunk)) {
       long firstTime = lastTime;
-      int end = Chunks.fit(chunk, from, maxStretch, 1 << 20);
+      int end = Chunks.fit(chunk, from, maxStretch, query.batchBytes / 2);
       for (;
           current == first
               && last + 1 < end

@@ -26,6 +26,7 @@ public final class DataframeQuery {
   boolean isLong;
   boolean emptyColumns;
   boolean continuing;
+  long batchBytes = 2 << 20;
   @Nullable String notNull;
   @Nullable List<String> selection;
 
@@ -54,6 +55,7 @@ public final class DataframeQuery {
     copy.isLong = isLong;
     copy.emptyColumns = emptyColumns;
     copy.continuing = continuing;
+    copy.batchBytes = batchBytes;
     copy.notNull = notNull;
     copy.selection = selection;
     change.accept(copy);
@@ -126,6 +128,17 @@ public final class DataframeQuery {
    */
   public DataframeQuery continuing() {
     return with(copy -> copy.continuing = true);
+  }
+
+  /**
+   * Ends each batch of {@link #table} at about so many bytes, instead of at 2 MiB. The query holds
+   * a few times that while it runs.
+   */
+  public DataframeQuery inBatchesOf(long bytes) {
+    if (bytes < 1) {
+      throw new IllegalArgumentException("a batch cannot have " + bytes + " bytes");
+    }
+    return with(copy -> copy.batchBytes = bytes);
   }
 
   /** Like {@link #run}, for batches of Arrow columns, which is several times as fast. */

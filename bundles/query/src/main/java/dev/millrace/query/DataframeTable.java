@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 /** A dataframe query's rows, as batches of Arrow columns. */
 final class DataframeTable implements QueryResult {
   private static final int BATCH_ROWS = 32_768;
-  private static final long BATCH_BYTES = 2 << 20;
 
   private final DataframeQuery query;
   private final StoreId store;
@@ -91,7 +90,7 @@ final class DataframeTable implements QueryResult {
     HiddenRows.describe(query, source, cursor.allSeries()).ifPresent(notes::add);
     if (!query.isLong) {
       cursor.takeStretches(
-          this::addStretch, Math.max(1, (int) Math.min(4096, BATCH_BYTES / rowBytes())));
+          this::addStretch, Math.max(1, (int) Math.min(4096, query.batchBytes / rowBytes())));
     }
   }
 
@@ -119,7 +118,9 @@ final class DataframeTable implements QueryResult {
   public @Nullable List<Column> next() {
     rows = 0;
     bytes = 0;
-    while (!ended && rows < BATCH_ROWS && bytes + 8L * rows * layout.fields.size() < BATCH_BYTES) {
+    while (!ended
+        && rows < BATCH_ROWS
+        && bytes + 8L * rows * layout.fields.size() < query.batchBytes) {
       if (!cursor.next()) {
         end();
       } else if (query.isLong) {

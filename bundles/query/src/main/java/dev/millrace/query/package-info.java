@@ -1,6 +1,6 @@
 /** Queries over any {@link dev.millrace.api.store.ChunkSource}, with Rerun's semantics. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.millrace.query;
 

@@ -59,6 +59,9 @@ public interface LocalAccess {
   /**
    * Gives what the hub has, on disk too, with each cell once. The output is called on another
    * thread.
+   *
+   * @throws dev.millrace.api.store.InputException if the journal is damaged, after giving all the
+   *     rest
    */
   void export(Selection selection, Caller caller, Consumer<Message> output)
       throws InterruptedException;

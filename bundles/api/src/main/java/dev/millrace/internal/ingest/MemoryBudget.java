@@ -8,6 +8,32 @@ import dev.millrace.chunk.error.Limits;
  * @param limit for the store, the queues and what snapshots pin, in bytes
  */
 public record MemoryBudget(long limit) {
+  private static final int MESSAGES_PER_LIMIT = 8;
+
+  /**
+   * What a process takes beside 1.5 times its limit: Java's own code and data, threads and network
+   * buffers.
+   */
+  public static final long PROCESS_BYTES = 250_000_000;
+
+  /** The most memory that a process with this limit takes. */
+  public static long processBytes(long limit) {
+    return limit / 2 * 3 + PROCESS_BYTES;
+  }
+
+  /**
+   * The largest limit whose process fits in a machine or container of this size. It may be
+   * negative.
+   */
+  public static long largestOn(long machineBytes) {
+    return (machineBytes - PROCESS_BYTES) / 3 * 2;
+  }
+
+  /** A quarter of the machine, or less where the process would not fit otherwise. */
+  public static long defaultOn(long machineBytes) {
+    return Math.min(machineBytes / 4, largestOn(machineBytes));
+  }
+
   /** For all queues: of the network, the pipeline and the journal. */
   public long queues() {
     return Math.min(limit / 4, 128L << 20);
@@ -50,6 +76,11 @@ public record MemoryBudget(long limit) {
 
   /** One message, unpacked. It is copied a few times on its way. */
   public int message() {
-    return (int) Math.min(limit / 8, Limits.MESSAGE_BYTES);
+    return (int) Math.min(limit / MESSAGES_PER_LIMIT, Limits.MESSAGE_BYTES);
+  }
+
+  /** The smallest limit whose {@link #message} is this large. */
+  public static long limitForMessage(long bytes) {
+    return bytes * MESSAGES_PER_LIMIT;
   }
 }

@@ -7,7 +7,6 @@ import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.table.QueryResult;
-import dev.millrace.chunk.error.Limits;
 import dev.millrace.hub.net.JsonCodec;
 import dev.millrace.hub.net.Ticket;
 import dev.millrace.internal.hub.HubClient;
@@ -138,7 +137,7 @@ public final class GrpcHubClient implements HubClient {
   public Export export(Selection selection, Consumer<Message> output) throws InterruptedException {
     try (Exchange exchange = start(Methods.EXPORT, null)) {
       exchange.sendOnly(JsonCodec.write(selection));
-      EnvelopeBatcher batcher = new EnvelopeBatcher(url, Limits.MESSAGE_BYTES);
+      EnvelopeBatcher batcher = new EnvelopeBatcher(url);
       for (byte[] envelope = exchange.receive(); envelope != null; envelope = exchange.receive()) {
         batcher.add(envelope);
         batcher.take().decode(MessageBatch.Sink.strict(output));

@@ -1,90 +1,133 @@
 package dev.millrace.hub.net;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.millrace.internal.log.Log;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Bounds the bytes in flight. Flow control cannot, since gRPC opens the window for as long as a
- * message is incomplete. Over the bound, the sockets that are in a large message are read one at a
- * time, in turn.
+ * Bounds the heap that large messages take while they arrive. A message that does not fit in its
+ * sender's window claims its size here first, and claims are granted in order. Any thread may use
+ * it.
+ *
+ * <p>A message that is larger than the whole capacity is granted alone. So that a slow network does
+ * not then stall everyone, a message that has been arriving for a second moves to a second
+ * allowance, of one largest message. A sender that is silent inside a message for ten seconds while
+ * others wait loses that message.
  */
 final class LargeMessages {
-  /** After so long without a byte, the turn passes on. */
-  private static final long STALL_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final long SLOW_NANOS = TimeUnit.SECONDS.toNanos(1);
+  static final long SILENT_SECONDS = 10;
 
-  private final long softLimit;
-  private final long hardLimit;
-  private final Log log;
+  /** One message's place in the queue, and then its share of the memory. */
+  final class Claim {
+    private final long bytes;
+    private final Inflow owner;
+    private volatile boolean granted;
+    private volatile boolean arrived;
+    private volatile boolean revoked;
+    private long grantedNanos;
 
-  /** The first has the turn. */
-  private final Map<Connection, Long> holders = new LinkedHashMap<>();
-
-  private long total;
-  private long progressNanos;
-
-  LargeMessages(long softLimit, long hardLimit, Log log) {
-    this.softLimit = softLimit;
-    this.hardLimit = hardLimit;
-    this.log = log;
-  }
-
-  synchronized void change(Connection connection, long bytes) {
-    boolean wasOver = total > softLimit;
-    total += bytes;
-    long held = holders.merge(connection, bytes, Long::sum);
-    if (connection.equals(first())) {
-      progressNanos = System.nanoTime();
+    private Claim(long bytes, Inflow owner) {
+      this.bytes = bytes;
+      this.owner = owner;
     }
-    if (held == 0) {
-      holders.remove(connection);
-      connection.setPaused(false);
-    } else if (bytes < 0) {
-      toBack(connection);
+
+    boolean isGranted() {
+      return granted;
     }
-    if (wasOver || total > softLimit) {
-      assignTurn();
+
+    /** Whether the owner must give up the message and release the claim. */
+    boolean isRevoked() {
+      return revoked;
+    }
+
+    /** Says that the message is complete, and only waits for the pipeline. */
+    void arrived() {
+      arrived = true;
+    }
+
+    void release() {
+      remove(this);
     }
   }
 
-  private @Nullable Connection first() {
-    return holders.isEmpty() ? null : holders.keySet().iterator().next();
+  private final long capacity;
+  private final long slowCapacity;
+  private final Set<Claim> waiting = new LinkedHashSet<>();
+  private final Set<Claim> prompt = new LinkedHashSet<>();
+  private final Set<Claim> slow = new LinkedHashSet<>();
+
+  LargeMessages(long capacity, long maxMessageBytes) {
+    this.capacity = capacity;
+    this.slowCapacity = maxMessageBytes;
   }
 
-  private void toBack(Connection connection) {
-    holders.put(connection, requireNonNull(holders.remove(connection)));
+  /** The owner is woken when the claim is granted or revoked. */
+  synchronized Claim claim(long bytes, Inflow owner) {
+    Claim claim = new Claim(bytes, owner);
+    waiting.add(claim);
+    grant();
+    return claim;
   }
 
-  private void assignTurn() {
-    Connection first = first();
-    holders
-        .keySet()
-        .forEach(holder -> holder.setPaused(total > softLimit && !holder.equals(first)));
+  private synchronized void remove(Claim claim) {
+    waiting.remove(claim);
+    prompt.remove(claim);
+    slow.remove(claim);
+    grant();
   }
 
-  /**
-   * Passes over a client that has stopped inside a message. It is dropped if those like it hold too
-   * much.
-   */
-  synchronized void tick(boolean pipelineMoves) {
-    Connection first = first();
-    if (first == null || total <= softLimit || holders.size() == 1 || !pipelineMoves) {
-      progressNanos = System.nanoTime();
-    } else if (System.nanoTime() - progressNanos > (total > hardLimit ? 10 : 1) * STALL_NANOS) {
-      if (total > hardLimit) {
-        log.warn(
-            first.address
-                + ": it has stopped inside a large message while others wait, and is disconnected");
-        first.disconnect();
-      } else {
-        toBack(first);
-        assignTurn();
+  private void grant() {
+    long used = bytesOf(prompt);
+    for (Iterator<Claim> queue = waiting.iterator(); queue.hasNext(); ) {
+      Claim next = queue.next();
+      if (used > 0 && used + next.bytes > capacity) {
+        return;
       }
-      progressNanos = System.nanoTime();
+      queue.remove();
+      prompt.add(next);
+      used += next.bytes;
+      next.grantedNanos = System.nanoTime();
+      next.granted = true;
+      next.owner.wake();
+    }
+  }
+
+  private static long bytesOf(Set<Claim> claims) {
+    long sum = 0;
+    for (Claim claim : claims) {
+      sum += claim.bytes;
+    }
+    return sum;
+  }
+
+  /** Makes room for the claims that wait. Call it a few times a second. */
+  synchronized void tick() {
+    if (waiting.isEmpty()) {
+      return;
+    }
+    for (Claim claim : List.copyOf(prompt)) {
+      if (!claim.arrived
+          && System.nanoTime() - claim.grantedNanos > SLOW_NANOS
+          && bytesOf(slow) + claim.bytes <= slowCapacity) {
+        prompt.remove(claim);
+        slow.add(claim);
+      }
+    }
+    grant();
+    if (!waiting.isEmpty()) {
+      prompt.stream()
+          .filter(
+              claim ->
+                  !claim.arrived && claim.owner.isSilent(TimeUnit.SECONDS.toNanos(SILENT_SECONDS)))
+          .findFirst()
+          .ifPresent(
+              claim -> {
+                claim.revoked = true;
+                claim.owner.wake();
+              });
     }
   }
 }

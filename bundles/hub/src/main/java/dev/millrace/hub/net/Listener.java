@@ -2,22 +2,20 @@ package dev.millrace.hub.net;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.health.Health;
 import dev.millrace.internal.hub.HubException;
 import dev.millrace.internal.hub.HubSettings;
-import dev.millrace.internal.ingest.MemoryBudget;
-import dev.millrace.internal.log.Log;
 import dev.millrace.internal.transport.Certificates;
 import io.grpc.Attributes;
 import io.grpc.Grpc;
-import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.Server;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerServiceDefinition;
-import io.grpc.ServerStreamTracer;
-import io.grpc.Status;
+import io.grpc.ServerTransportFilter;
 import io.grpc.netty.NettyServerBuilder;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
@@ -25,6 +23,7 @@ import io.netty.channel.socket.SocketProtocolFamily;
 import io.netty.channel.socket.nio.NioChannelOption;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.EventExecutor;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.Inet6Address;
@@ -33,50 +32,44 @@ import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.net.UnknownHostException;
 import java.nio.channels.spi.SelectorProvider;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import jdk.net.ExtendedSocketOptions;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The gRPC server, with its limits on connections, message size and bytes in flight. Calls begin on
- * its own threads, which must never wait.
- */
-public final class Listener {
-  /**
-   * From this size on, a message counts towards the bytes in flight. Smaller ones are bounded per
-   * connection.
-   */
-  public static final int LARGE_MESSAGE_BYTES = 64 << 10;
+/** The gRPC server and its connections. Calls begin on its own threads, which must never wait. */
+public final class Listener implements Health {
+  /** The most that gRPC itself takes in one message. Data comes through an {@link Inflow}. */
+  public static final int MAX_REQUEST_BYTES = 1 << 20;
 
-  public static final int CALLS_PER_CONNECTION = 8;
-  private static final int WINDOW_BYTES = 1 << 20;
+  private record Ends(@Nullable SocketAddress local, @Nullable SocketAddress remote) {}
 
-  private final Map<SocketAddress, Connection> connections = new ConcurrentHashMap<>();
+  private final Map<Ends, Connection> connections = new ConcurrentHashMap<>();
   private final EventLoopGroup loops =
       new MultiThreadIoEventLoopGroup(
           Math.max(1, Math.min(8, Runtime.getRuntime().availableProcessors() / 2)),
           new DefaultThreadFactory("millrace-network", true),
           NioIoHandler.newFactory());
   private final HubSettings settings;
+  private final ClientLimits limits;
+  private final Window.Pool windows;
   private final LargeMessages large;
-  private final Log log;
+  private final Consumer<String> refusals;
   private @Nullable Server server;
 
-  public Listener(HubSettings settings, Log log) {
+  /** The consumer is told of each connection that is refused, with the reason. */
+  public Listener(HubSettings settings, ClientLimits limits, Consumer<String> refusals) {
     this.settings = settings;
-    this.log = log;
-    MemoryBudget memory = settings.storage().memory();
-    this.large =
-        new LargeMessages(memory.queues() / 4, memory.queues() / 4 + 2L * memory.message(), log);
-  }
-
-  /** Each may hold a window and two small batches. */
-  public int maxConnections() {
-    return (int) Math.max(32, Math.min(1024, settings.storage().memory().limit() / 4_000_000));
+    this.limits = limits;
+    this.refusals = refusals;
+    this.windows = new Window.Pool(limits.windowBytes());
+    this.large = new LargeMessages(limits.largeMessageBytes(), limits.memory().message());
   }
 
   /** Starts listening, and returns the address. */
@@ -91,25 +84,19 @@ public final class Listener {
               .workerEventLoopGroup(loops)
               .channelFactory(() -> new Acceptor(host))
               .directExecutor()
-              .flowControlWindow(WINDOW_BYTES)
-              .maxConcurrentCallsPerConnection(CALLS_PER_CONNECTION)
-              // One that is somewhat too large is read and refused, so that its stream can go on.
-              .maxInboundMessageSize(
-                  (int) Math.min(Integer.MAX_VALUE, 2L * settings.storage().memory().message()))
+              .flowControlWindow(Window.BASE_BYTES)
+              .maxInboundMessageSize(MAX_REQUEST_BYTES)
+              // A whole fleet may connect in the same second.
+              .withOption(ChannelOption.SO_BACKLOG, 4096)
+              // See LenientWrites.
+              .withChildOption(ChannelOption.AUTO_CLOSE, false)
               .permitKeepAliveTime(1, TimeUnit.MILLISECONDS)
               .permitKeepAliveWithoutCalls(true)
               // The system's probes find a machine that is gone, and spare a process that is only
               // stopped.
               .withChildOption(NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPIDLE), 60)
               .withChildOption(NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPINTERVAL), 15)
-              .addStreamTracerFactory(
-                  new ServerStreamTracer.Factory() {
-                    @Override
-                    public ServerStreamTracer newServerStreamTracer(
-                        String method, Metadata headers) {
-                      return new Meter();
-                    }
-                  });
+              .addTransportFilter(new Handshakes());
       HubSettings.Tls tls = settings.tls();
       if (tls != null) {
         builder.sslContext(Certificates.forServer(tls));
@@ -145,12 +132,6 @@ public final class Listener {
     }
   }
 
-  /** The connection of a call; null if it has closed. */
-  public @Nullable Connection connectionOf(Attributes call) {
-    SocketAddress address = call.get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR);
-    return address == null ? null : connections.get(address);
-  }
-
   /** Such as 127.0.0.1:40312. */
   public static String describe(@Nullable SocketAddress address) {
     if (!(address instanceof InetSocketAddress internet)) {
@@ -162,9 +143,19 @@ public final class Listener {
         + internet.getPort();
   }
 
-  /** Call it a few times a second, saying whether sources are free to submit. */
-  public void tick(boolean pipelineMoves) {
-    large.tick(pipelineMoves);
+  /** Call it a few times a second. */
+  public void tick() {
+    large.tick();
+  }
+
+  @Override
+  public @Nullable String problem() {
+    for (EventExecutor loop : loops) {
+      if (loop.isShuttingDown()) {
+        return "a thread that reads the network has stopped";
+      }
+    }
+    return null;
   }
 
   /** Takes no new calls. */
@@ -200,65 +191,53 @@ public final class Listener {
         return 0;
       }
       Channel channel = (Channel) accepted.get(accepted.size() - 1);
-      SocketAddress address = channel.remoteAddress();
-      if (address == null || connections.size() >= maxConnections()) {
-        log.warn(
-            describe(address)
+      if (connections.size() >= limits.connections() && !closeIdlest()) {
+        refusals.accept(
+            describe(channel.remoteAddress())
                 + ": refused, since "
-                + maxConnections()
-                + " connections are open; a larger --memory-limit allows more");
+                + limits.connections()
+                + " connections are in use; a higher `ulimit -n` allows more");
         accepted.remove(channel);
         channel.unsafe().closeForcibly();
         return 0;
       }
-      Connection connection = new Connection(channel, describe(address), large);
-      connections.put(address, connection);
-      channel.pipeline().addFirst(connection);
-      channel
-          .closeFuture()
-          .addListener(
-              unused -> channel.eventLoop().execute(() -> connections.remove(address, connection)));
+      Ends ends = new Ends(channel.localAddress(), channel.remoteAddress());
+      Connection connection = new Connection(channel, limits, windows, large);
+      connections.put(ends, connection);
+      channel.pipeline().addFirst(new LenientWrites());
+      channel.closeFuture().addListener(unused -> connections.remove(ends, connection));
       return 1;
+    }
+
+    /** A client without an open call loses nothing, and connects again when it next needs to. */
+    private boolean closeIdlest() {
+      Optional<Map.Entry<Ends, Connection>> idlest =
+          connections.entrySet().stream()
+              .filter(entry -> entry.getValue().isIdle())
+              .max(Comparator.comparingLong(entry -> entry.getValue().idleNanos()));
+      idlest.ifPresent(
+          entry -> {
+            connections.remove(entry.getKey());
+            entry.getValue().disconnect();
+          });
+      return idlest.isPresent();
     }
   }
 
-  /** Counts the message that a call is in the middle of. */
-  private final class Meter extends ServerStreamTracer {
-    private @Nullable Connection connection;
-    private long bytes;
-    private long counted;
-
+  /** Gives each call its connection. */
+  private final class Handshakes extends ServerTransportFilter {
     @Override
-    public void serverCallStarted(ServerCallInfo<?, ?> call) {
-      connection = connectionOf(call.getAttributes());
-    }
-
-    @Override
-    public void inboundWireSize(long more) {
-      bytes += more;
-      count(bytes < LARGE_MESSAGE_BYTES ? 0 : bytes);
-    }
-
-    @Override
-    public void inboundMessageRead(int number, long wireSize, long unpackedSize) {
-      bytes = 0;
-      count(0);
-    }
-
-    @Override
-    public void streamClosed(Status status) {
-      count(0);
-      if (connection != null && status.getCode() == Status.Code.RESOURCE_EXHAUSTED) {
-        log.warn(connection.address + ": its call is ended: " + status.getDescription());
+    public Attributes transportReady(Attributes transport) {
+      Connection connection =
+          connections.get(
+              new Ends(
+                  transport.get(Grpc.TRANSPORT_ATTR_LOCAL_ADDR),
+                  transport.get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR)));
+      if (connection == null) {
+        return transport;
       }
-      connection = null;
-    }
-
-    private void count(long now) {
-      if (connection != null) {
-        connection.hold(now - counted);
-        counted = now;
-      }
+      connection.ready();
+      return transport.toBuilder().set(Connection.KEY, connection).build();
     }
   }
 }

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +53,12 @@ public final class Requests {
 
   /** Starts the query on a store that has been picked. */
   public static QueryResult run(QueryRequest request, ChunkSource source) {
+    return run(request, source, UnaryOperator.identity());
+  }
+
+  /** Likewise, with a last change to the query, for what is not the user's to choose. */
+  public static QueryResult run(
+      QueryRequest request, ChunkSource source, UnaryOperator<DataframeQuery> tuning) {
     List<String> notes = new ArrayList<>();
     MissedRange missed = new MissedRange();
     DataframeQuery query = timed(request, source, notes, missed);
@@ -81,7 +88,7 @@ public final class Requests {
       ifEmpty =
           missed.notes(request.notNull() == null ? "" : " with column '" + request.notNull() + "'");
     }
-    return new Noted(query.table(source), notes, ifEmpty);
+    return new Noted(tuning.apply(query).table(source), notes, ifEmpty);
   }
 
   /** A result with some notes before its own, and more after them if it ends without a row. */

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,12 +23,21 @@ import org.jspecify.annotations.Nullable;
  * outermost fields alone. For one thread at a time.
  */
 public final class EnvelopeBatcher {
+  /**
+   * Decoders that are not in use. Each has large buffers, so many senders should share them. Any
+   * thread may use it.
+   */
+  public static final class Decoders {
+    private final Deque<MessageDecoder> idle = new ConcurrentLinkedDeque<>();
+  }
+
   private static final byte[] NOTHING = {};
 
   private final String sender;
   private final int maxMessageBytes;
   private final ApplicationIds applications = new ApplicationIds();
-  private final Deque<MessageDecoder> idleDecoders = new ConcurrentLinkedDeque<>();
+  private final LongFunction<String> tooLarge;
+  private final Decoders decoders;
   private List<Arrival> arrivals = new ArrayList<>();
   private long bytes;
   private long count;
@@ -36,14 +46,14 @@ public final class EnvelopeBatcher {
   /** A message's place in its envelope, or else what is wrong with that. */
   private static final class Arrival {
     final long number;
-    final int size;
+    final long size;
     byte[] envelope;
     int kind;
     int at;
     int length;
     @Nullable String fault;
 
-    Arrival(long number, byte[] envelope, int size) {
+    Arrival(long number, byte[] envelope, long size) {
       this.number = number;
       this.size = size;
       this.envelope = envelope;
@@ -54,12 +64,28 @@ public final class EnvelopeBatcher {
     }
   }
 
+  /** For a sender that is trusted with messages of any size. */
+  public EnvelopeBatcher(String sender) {
+    this(
+        sender,
+        Limits.MESSAGE_BYTES,
+        size -> "its size unpacked is " + size + " bytes, which is more than 1 GiB",
+        new Decoders());
+  }
+
   /**
-   * Takes what error messages call the sender, and the most bytes that a chunk may have unpacked.
+   * For one of many senders.
+   *
+   * @param sender what error messages call it
+   * @param maxMessageBytes the most that a chunk may have unpacked
+   * @param tooLarge explains the refusal of a chunk of a given size
    */
-  public EnvelopeBatcher(String sender, int maxMessageBytes) {
+  public EnvelopeBatcher(
+      String sender, int maxMessageBytes, LongFunction<String> tooLarge, Decoders decoders) {
     this.sender = sender;
     this.maxMessageBytes = maxMessageBytes;
+    this.tooLarge = tooLarge;
+    this.decoders = decoders;
   }
 
   /** Keeps the array. If it is no valid message, its batch says so when it is decoded. */
@@ -75,11 +101,11 @@ public final class EnvelopeBatcher {
   }
 
   /** Stands in for a message that could not be taken. */
-  public void addRefused(int size, String cause) {
+  public void addRefused(long size, String cause) {
     arrive(NOTHING, size).fault = cause;
   }
 
-  private Arrival arrive(byte[] envelope, int size) {
+  private Arrival arrive(byte[] envelope, long size) {
     firstNanos = arrivals.isEmpty() ? System.nanoTime() : firstNanos;
     Arrival arrival = new Arrival(++count, envelope, size);
     arrivals.add(arrival);
@@ -87,7 +113,7 @@ public final class EnvelopeBatcher {
   }
 
   private static void open(Arrival arrival) {
-    ProtoReader outer = new ProtoReader(arrival.envelope, 0, arrival.size);
+    ProtoReader outer = new ProtoReader(arrival.envelope, 0, arrival.envelope.length);
     while (outer.next()) {
       for (ProtoReader inner = outer.field() == 1 ? outer.message() : null;
           inner != null && inner.next(); ) {
@@ -110,8 +136,11 @@ public final class EnvelopeBatcher {
     } else if (arrival.kind == Framing.CHUNK) {
       for (ProtoReader fields = arrival.fields(); fields.next(); ) {
         if (fields.field() == 3) {
-          weight =
-              Math.max(weight, Limits.check("its size unpacked", fields.number(), maxMessageBytes));
+          long unpacked = fields.number();
+          if (unpacked < 0 || unpacked > maxMessageBytes) {
+            throw new MalformedDataException(tooLarge.apply(unpacked));
+          }
+          weight = Math.max(weight, unpacked);
         }
       }
     }
@@ -172,8 +201,9 @@ public final class EnvelopeBatcher {
 
     @Override
     public void decode(Sink sink) {
-      MessageDecoder idle = idleDecoders.pollFirst();
-      MessageDecoder decoder = idle != null ? idle : new MessageDecoder(applications);
+      MessageDecoder idle = decoders.idle.pollFirst();
+      MessageDecoder decoder =
+          idle != null ? idle.reading(applications) : new MessageDecoder(applications);
       for (Arrival arrival : messages) {
         List<Message> decoded = null;
         try {
@@ -194,7 +224,7 @@ public final class EnvelopeBatcher {
           decoded.forEach(sink::accept);
         }
       }
-      idleDecoders.addFirst(decoder);
+      decoders.idle.addFirst(decoder);
     }
   }
 }

@@ -21,7 +21,7 @@ public final class MessageDecoder {
    */
   private static final int SCRATCH_BYTES = 64 << 10;
 
-  private final ApplicationIds applications;
+  private ApplicationIds applications;
   private final ChunkDecoder chunks = new ChunkDecoder();
   private final byte[] scratch = new byte[SCRATCH_BYTES];
   private byte[] lastStoreBytes = {};
@@ -29,6 +29,12 @@ public final class MessageDecoder {
 
   public MessageDecoder(ApplicationIds applications) {
     this.applications = applications;
+  }
+
+  /** Goes on with another input. What it has cached holds for any. */
+  public MessageDecoder reading(ApplicationIds input) {
+    applications = input;
+    return this;
   }
 
   /**

@@ -139,12 +139,7 @@ public final class Exchange extends ClientCall.Listener<InputStream> implements 
               "the server there is no Millrace hub; Rerun's own only takes `send`";
           case DEADLINE_EXCEEDED -> "the hub does not answer";
           case UNAVAILABLE, UNKNOWN, INTERNAL -> unreachable(cause, text);
-          case RESOURCE_EXHAUSTED ->
-              text.contains("exceeds maximum size")
-                  ? "a message of "
-                      + text.replaceAll(".*\\D", "")
-                      + " bytes is too large for the hub, which takes an eighth of its --memory-limit"
-                  : text;
+
           default -> text;
         };
     return new HubException(
@@ -164,7 +159,7 @@ public final class Exchange extends ClientCall.Listener<InputStream> implements 
       return "TLS failed; a hub without it is reached by rerun+http://";
     }
     return text.contains("Network closed") || text.contains("HTTP/2")
-        ? "the connection was closed; a hub with TLS is reached by rerun+https://"
+        ? "the connection was closed: the hub has stopped, or it uses TLS and its URL begins with rerun+https://"
         : text;
   }
 
