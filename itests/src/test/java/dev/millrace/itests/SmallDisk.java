@@ -19,7 +19,7 @@ final class SmallDisk implements Disk {
   }
 
   /** The other program takes all that is free now, but for so many bytes. */
-  void fillUpTo(long freeBytes) {
+  synchronized void fillUpTo(long freeBytes) {
     neighbourBytes += freeBytes(directory) - freeBytes;
   }
 
