@@ -23,6 +23,7 @@
     <module>bundles/chunk</module>
     <module>bundles/api</module>
     <module>bundles/store</module>
+    <module>bundles/recordings</module>
     <module>bundles/query</module>
     <module>bundles/rrd</module>
     <module>bundles/ingest</module>

@@ -13,6 +13,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.millrace</groupId>
+      <artifactId>millrace-recordings</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
       <artifactId>millrace-query</artifactId>
       <version>${project.version}</version>
     </dependency>

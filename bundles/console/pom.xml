@@ -18,6 +18,11 @@
     </dependency>
     <dependency>
       <groupId>dev.millrace</groupId>
+      <artifactId>millrace-subscriber-series</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
       <artifactId>millrace-cells</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>

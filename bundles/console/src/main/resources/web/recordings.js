@@ -2,7 +2,7 @@
 
 import { address, get, poll } from "./api.js";
 import { badge, card, fill, h, quiet, snippet, table } from "./dom.js";
-import { bytes, clock, count } from "./format.js";
+import { clock, count } from "./format.js";
 import { density, extent, scalars } from "./series.js";
 import { tree } from "./tree.js";
 import { hubUrl, webViewerUrl, welcome } from "./welcome.js";
@@ -14,16 +14,14 @@ const TONES = new Map(Object.entries({ CRITICAL: "bad", ERROR: "bad", WARN: "war
 /** Waiting this many times as long as the hub took keeps the page under 3% of one core. */
 const PATIENCE = 35;
 
-const missing = (view) => view?.problem && h("p.notice.warn", {}, `Nothing feeds this view: ${view.problem}. `, h("a", { href: "#plugins" }, "Plug-ins"));
-
 function options(select, values, chosen, label = (value) => value) {
   if (document.activeElement !== select || select.value !== chosen) fill(select, values.map((value) => h("option", { value }, label(value))));
   select.value = chosen;
 }
 
-function logLines(view) {
-  if (!view.rows.length) return missing(view) || quiet("None of the recording's last 500 lines of text is from here.");
-  return table([["Logged", "time"], "Level", "Entity", ["Text", "text"]], view.rows.map((line) =>
+function logLines(lines) {
+  if (!lines.length) return quiet("No text was logged here.");
+  return table([["Logged", "time"], "Level", "Entity", ["Text", "text"]], lines.map((line) =>
     [clock(line.logged / 1e9, 3), line.level && badge(line.level, TONES.get(line.level) ?? "plain"), line.entity, line.text]));
 }
 
@@ -61,8 +59,10 @@ export function recordings(main, query, signal) {
   const [facts, title, readout, hint] = [h("span.quiet", { id: "facts" }), h("span.name"), h("span.readout"), h("span.quiet")];
   const [entities, strip, charts, log] = [h("div.scroll", { id: "tree" }), h("div", { id: "density" }), h("div.charts", { id: "scalars" }), h("div.scroll", { id: "log" })];
   const [other, viewer, note] = [h("div", { hidden: true }), h("div.pair"), h("div", { id: "scalars-note" })];
+  const damage = h("p.notice.bad", { id: "damage", hidden: true });
   const page = h("div.stack", { hidden: true },
     h("div.bar", {}, picker, filter, facts, download),
+    damage,
     h("div.split", {},
       card("Entities", search, entities),
       h("div.stack", {},
@@ -74,8 +74,8 @@ export function recordings(main, query, signal) {
   signal.addEventListener("abort", () => plots.forEach((one) => one.end.abort()));
 
   function showPlots(histogram, stats) {
-    const groups = Map.groupBy(stats?.rows ?? [], (row) => row.entity);
-    const range = asked.from && asked.to ? [parseFloat(asked.from), parseFloat(asked.to)] : extent(histogram?.rows ?? [], "counts") ?? extent(stats?.rows ?? [], "mins") ?? [0, 1];
+    const groups = Map.groupBy(stats, (row) => row.entity);
+    const range = asked.from && asked.to ? [parseFloat(asked.from), parseFloat(asked.to)] : extent(histogram ? [histogram] : [], "counts") ?? extent(stats, "mins") ?? [0, 1];
     const before = plots;
     plots = new Map();
     function keep(key, make, rows) {
@@ -90,15 +90,15 @@ export function recordings(main, query, signal) {
       if (elements.length !== parent.children.length || elements.some((element, i) => element !== parent.children[i])) parent.replaceChildren(...elements);
     }
     fill(readout);
-    place(strip, [missing(histogram) || (histogram ? keep(type, (end) => density(type, zoom, readout, end), histogram.rows[0]) : quiet("It has static data only."))]);
+    place(strip, [histogram ? keep(type, (end) => density(type, zoom, readout, end), histogram) : quiet("It has static data only.")]);
     place(charts, [...groups].slice(0, MAX_PLOTS).map(([entity, rows]) =>
       keep([type, rows.length, entity].join(), (end) => scalars(entity, rows.length, type, zoom, end), rows)));
     before.forEach((one) => one.end.abort());
-    fill(note, missing(stats) || (groups.size > MAX_PLOTS && quiet(`These are the first ${MAX_PLOTS} plots. Pick an entity to see others.`)));
+    fill(note, groups.size > MAX_PLOTS && quiet(`These are the first ${MAX_PLOTS} plots. Pick an entity to see others.`));
     [charts.hidden, note.hidden] = [!groups.size, !note.hasChildNodes()];
   }
 
-  function show({ recordings, recording, name, index, commit, views }) {
+  function show({ recordings, recording, name, index, problem, views }) {
     if (name !== asked.recording && asked.recording) return ask({ recording: null, entity: null, from: null, to: null });
     if (index !== asked.index && asked.from) return ask({ index, from: null, to: null });
     asked.recording = name;
@@ -107,11 +107,12 @@ export function recordings(main, query, signal) {
     options(timeline, Object.keys(recording.timelines), index, (one) => `${one} (${recording.timelines[one] === "timestamp" ? "UTC" : recording.timelines[one]})`);
     [filter.hidden, timeline.hidden, whole.hidden] = [recordings.length < 20 && !extra.filter, !index, !asked.from];
     download.href = address("export", { recording: name });
-    page.dataset.commit = commit;
-    fill(facts, `${count(recording.entities, "entity", "entities")}, ${bytes(recording.memory_bytes)} in memory, ${count(recording.disk_rows, "row")} on disk`);
+    damage.hidden = !problem;
+    fill(damage, problem && `Some rows are missing, because the journal is damaged: ${problem}`);
+    fill(facts, `${count(recording.entities, "entity", "entities")}, ${count(recording.rows, "row")}`);
     fill(title, `Rows of ${asked.entity ?? "/"} over time`);
-    fill(hint, index && (recording.horizon[index] ? `Rows up to ${recording.horizon[index]} have left memory.` : "Drag across a plot to zoom in."));
-    fill(entities, missing(views["entity-tree"]) || tree(views["entity-tree"].rows, {
+    fill(hint, index && (recording.deleted[index] ? `Rows up to ${recording.deleted[index]} were deleted to make room.` : "Drag across a plot to zoom in."));
+    fill(entities, tree(views.tree, {
       open, selected: asked.entity ?? "/", searching: !!extra.search, limit: extra.limit,
       select: (entity) => ask({ entity }),
       more: extra.limit < MAX_CHILDREN && (() => adjust({ limit: 4 * extra.limit })),
@@ -120,8 +121,8 @@ export function recordings(main, query, signal) {
         refresh();
       },
     }));
-    showPlots(views["time-histogram"], views["scalar-stats"]);
-    fill(log, logLines(views["text-log"]));
+    showPlots(views.density, views.scalars);
+    fill(log, logLines(views.log));
   }
 
   const refresh = poll(async (isStale) => {

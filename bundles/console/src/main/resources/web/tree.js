@@ -7,7 +7,7 @@ const isWithin = (path, above) => above === "/" || path.startsWith(`${above}/`);
 
 /** The rows come in order, each after its parent. */
 export function tree(rows, { open, selected, searching, limit, toggle, select, more }) {
-  if (!rows.length) return quiet(searching ? "No entity has that in its path." : "None of it is in memory.");
+  if (!rows.length) return quiet(searching ? "No entity has that in its path." : "It has no rows yet.");
   const items = [];
   const above = [];
   const largest = Math.max(1, ...rows.map((row) => row.bytes));

@@ -24,9 +24,10 @@ import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.dataframe.ConversionOptions;
 import dev.millrace.internal.dataframe.Conversion;
-import dev.millrace.internal.journal.StoreSummary;
+import dev.millrace.internal.read.Shelf;
 import dev.millrace.internal.rrd.EnvelopeBatcher;
 import dev.millrace.journal.directory.DirectoryReader;
+import dev.millrace.journal.directory.Folder;
 import dev.millrace.rrd.RrdFile;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -34,8 +35,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -140,15 +139,15 @@ class EmptyNamesTest {
 
   @Test
   void aJournalThatHasThemOpensWholeUnderPlaceholders() {
-    try (DirectoryReader reader = DirectoryReader.open(JOURNAL, DamagePolicy.STOP)) {
-      Set<StoreId> ids =
-          reader.summaries().stream().map(StoreSummary::id).collect(Collectors.toSet());
+    try (DirectoryReader reader = DirectoryReader.open(Folder.of(JOURNAL), DamagePolicy.STOP);
+        Shelf shelf = Journaled.shelf(JOURNAL)) {
+      List<StoreId> ids = shelf.ids();
       assertThat(ids)
           .extracting(StoreId::toString)
           .containsExactlyInAnyOrder("tests/one", "unnamed_application/robot");
       List<String> cells =
           Recordings.cells(
-              reader.stores(ids, (store, entity) -> true).stream().flatMap(Recordings::chunks));
+              ids.stream().map(Journaled.recordingsOf(shelf)::open).flatMap(Recordings::chunks));
       assertThat(cells).hasSize(4);
       assertThat(String.join("\n", cells))
           .contains("name=unnamed_timeline", "component=unnamed_component");

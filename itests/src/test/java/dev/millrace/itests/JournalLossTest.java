@@ -143,8 +143,8 @@ class JournalLossTest {
                   Recordings.image(1, 200_000),
                   Recordings.in(OTHER, Recordings.image(42, 200_000)))));
       hub.session.flush();
-      assertThat(hub.journal.catchUp()).isFalse();
-      assertThat(hub.journal.stats().waitingFor()).contains("No space left");
+      Await.until(() -> String.valueOf(hub.journal.stats().waitingFor()).contains("No space left"));
+      assertThat(hub.allFrames(STORE)).containsExactly(0L, 1L);
 
       hub.pipeline.drop(OTHER);
       assertThat(hub.journal.awaitDrops()).isTrue();
@@ -167,7 +167,8 @@ class JournalLossTest {
       hub.journal.drain();
       hub.session.submit(MessageBatch.of(List.of(Recordings.image(1, 500_000))));
       hub.session.flush();
-      assertThat(hub.journal.catchUp()).isFalse();
+      Await.until(() -> String.valueOf(hub.journal.stats().waitingFor()).contains("No space left"));
+      assertThat(hub.allFrames(STORE)).containsExactly(0L, 1L);
       hub.pipeline.drop(OTHER);
       assertThat(hub.journal.awaitDrops()).isTrue();
       Files.copy(folder.resolve("manifest.json"), crashed.resolve("manifest.json"));

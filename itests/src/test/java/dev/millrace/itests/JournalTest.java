@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.MessageBatch;
+import dev.millrace.api.read.Reading;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
@@ -14,11 +14,11 @@ import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.Row;
 import dev.millrace.internal.ingest.MemoryBudget;
-import dev.millrace.internal.journal.DataDirectory;
 import dev.millrace.internal.journal.JournalSettings;
 import dev.millrace.internal.journal.StoreSummary;
+import dev.millrace.internal.read.Shelf;
+import dev.millrace.internal.recordings.MergedRecordings;
 import dev.millrace.internal.rrd.RrdVerifier;
-import dev.millrace.journal.JournalComponent;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +26,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -219,11 +218,11 @@ class JournalTest {
       fill(hub);
       Await.until(() -> hub.journal.stats().bytes() < 1_150_000);
     }
-    try (DataDirectory directory = new JournalComponent().read(folder, DamagePolicy.STOP)) {
-      assertKeepsWhatCollectionWould(
-          directory.stores(
-              directory.summaries().stream().map(StoreSummary::id).collect(Collectors.toSet()),
-              (store, entity) -> true));
+    try (Shelf directory = Journaled.shelf(folder)) {
+      MergedRecordings recordings = Journaled.recordingsOf(directory);
+      List<Reading> readings = recordings.ids().stream().map(recordings::open).toList();
+      assertKeepsWhatCollectionWould(readings);
+      readings.forEach(Reading::close);
     }
     assertThat(segments().stream().mapToLong(file -> file.toFile().length()).sum())
         .isLessThan(1_500_000);
@@ -257,8 +256,8 @@ class JournalTest {
     }
     Path manifest = folder.resolve("manifest.json");
     String sound = Files.readString(manifest);
-    Files.writeString(manifest, sound.replace("\"format\":1", "\"format\":2"));
-    assertThatThrownBy(this::open).hasMessageContaining("format 2, which needs a later Millrace");
+    Files.writeString(manifest, sound.replace("\"format\":2", "\"format\":3"));
+    assertThatThrownBy(this::open).hasMessageContaining("format 3, which needs a later Millrace");
     Files.writeString(manifest, sound.substring(0, 50));
     assertThatThrownBy(this::open)
         .hasMessageContaining("manifest.json: the manifest is damaged at line 1");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestSession;
 import dev.millrace.api.ingest.MessageBatch;
+import dev.millrace.api.read.Reading;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreView;
@@ -12,10 +13,19 @@ import dev.millrace.ingest.Collector;
 import dev.millrace.ingest.Pipeline;
 import dev.millrace.internal.journal.JournalSettings;
 import dev.millrace.internal.journal.StoreSummary;
+import dev.millrace.internal.read.Shelf;
+import dev.millrace.internal.recordings.LiveShelf;
+import dev.millrace.internal.recordings.MergedRecordings;
+import dev.millrace.internal.recordings.ReadingMemory;
 import dev.millrace.journal.DiskJournal;
+import dev.millrace.journal.JournalComponent;
 import dev.millrace.journal.directory.Disk;
+import dev.millrace.journal.directory.Folder;
+import dev.millrace.journal.directory.Manifest;
+import dev.millrace.journal.directory.Segment;
 import dev.millrace.store.MemoryStore;
 import dev.millrace.worker.partitioned.PartitionedStrategy;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -51,6 +61,31 @@ final class Journaled implements AutoCloseable {
     return journal.sync(Set.of());
   }
 
+  /** What the hub's readers would see. */
+  MergedRecordings recordings(ReadingMemory memory) {
+    return new MergedRecordings(List.of(new LiveShelf(store, collector, journal)), memory);
+  }
+
+  /** Opens a recording as a query does. */
+  Reading open(StoreId id) {
+    return recordings(ReadingMemory.about(1 << 20))
+        .open(id, DamagePolicy.skip(problem -> log.add(problem.getMessage())));
+  }
+
+  /** Commits each message by itself, and does not wait for the disk. */
+  void commit(List<? extends Message> messages) throws InterruptedException {
+    for (Message message : messages) {
+      session.submit(MessageBatch.of(List.of(message)));
+    }
+    session.flush();
+  }
+
+  /** Waits until every closed segment has been sorted into files of one recording. */
+  static void awaitRegrouped(Path directory) throws Exception {
+    Await.until(
+        () -> Manifest.read(Folder.of(directory)).segments().stream().noneMatch(Segment::isLog));
+  }
+
   long diskRows(StoreId id) {
     return journal.stores().stream()
         .filter(store -> store.id().equals(id))
@@ -58,9 +93,17 @@ final class Journaled implements AutoCloseable {
         .sum();
   }
 
+  /** Those in memory. */
   List<Long> frames(StoreId id) {
     StoreView view = store.snapshot().store(id);
     return view == null ? List.of() : Recordings.frames(Recordings.chunks(view));
+  }
+
+  /** Those that a query finds. */
+  List<Long> allFrames(StoreId id) {
+    try (Reading whole = open(id)) {
+      return whole == null ? List.of() : Recordings.frames(Recordings.chunks(whole));
+    }
   }
 
   @Override
@@ -69,5 +112,14 @@ final class Journaled implements AutoCloseable {
     collector.close();
     assertThat(journal.close(Duration.ofSeconds(30)))
         .isEqualTo(log.stream().noneMatch(line -> line.contains("cannot sync")));
+  }
+
+  /** The recordings of a data directory, as a command reads them. */
+  static MergedRecordings recordingsOf(Shelf directory) {
+    return new MergedRecordings(List.of(directory), ReadingMemory.about(64 << 20));
+  }
+
+  static Shelf shelf(Path directory) {
+    return new JournalComponent().shelf(directory, DamagePolicy.STOP);
   }
 }

@@ -124,8 +124,13 @@ final class RandomLog {
 
   /** The rows as chunks: cut anywhere, perhaps out of order, some twice and some cell by cell. */
   List<Message> arrivals() {
+    return arrivals(0, rows.size());
+  }
+
+  /** Likewise, for some of the rows. */
+  List<Message> arrivals(int from, int to) {
     List<Logged> sent = new ArrayList<>();
-    for (Logged logged : rows) {
+    for (Logged logged : rows.subList(from, to)) {
       // The cells of a transform mean something else when they arrive without their frame.
       boolean divisible =
           logged.row.cells().keySet().stream()

@@ -1,6 +1,5 @@
 package dev.millrace.itests;
 
-import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.table.QueryResult;
@@ -9,7 +8,7 @@ import dev.millrace.chunk.EntityFilter;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.text.Sizes;
 import dev.millrace.internal.hub.QueryRequest;
-import dev.millrace.journal.directory.DirectoryReader;
+import dev.millrace.internal.read.Shelf;
 import dev.millrace.query.DataframeCursor;
 import dev.millrace.query.DataframeQuery;
 import dev.millrace.sdk.Delivery;
@@ -25,7 +24,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -258,12 +256,10 @@ public final class Soak {
   /** Reads the journal, in which each writer must have each frame once, with its value. */
   private void checkEveryRow() {
     long total = 0;
-    try (DirectoryReader journal = DirectoryReader.open(hub.directory, DamagePolicy.STOP)) {
+    try (Shelf journal = Journaled.shelf(hub.directory)) {
       for (int writer = 0; writer < WRITERS; writer++) {
         ChunkSource recording =
-            journal
-                .stores(Set.of(StoreId.recording("soak", "w" + writer)), (store, entity) -> true)
-                .get(0);
+            Journaled.recordingsOf(journal).open(StoreId.recording("soak", "w" + writer));
         DataframeCursor rows =
             DataframeQuery.on("frame")
                 .contents(EntityFilter.parse("/sensor/**"))

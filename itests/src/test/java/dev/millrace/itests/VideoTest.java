@@ -27,8 +27,8 @@ import dev.millrace.internal.hub.Selection;
 import dev.millrace.internal.ingest.MemoryBudget;
 import dev.millrace.internal.journal.JournalSettings;
 import dev.millrace.internal.query.Excerpt;
+import dev.millrace.internal.read.Shelf;
 import dev.millrace.journal.DiskJournal;
-import dev.millrace.journal.directory.DirectoryReader;
 import dev.millrace.rrd.RrdFile;
 import dev.millrace.store.MemoryStore;
 import dev.millrace.worker.inline.InlineStrategy;
@@ -189,8 +189,8 @@ class VideoTest {
     } finally {
       journal.close(Duration.ofSeconds(30));
     }
-    try (DirectoryReader reader = DirectoryReader.open(folder, DamagePolicy.STOP)) {
-      ChunkSource kept = reader.stores(Set.of(STORE), (store, entity) -> true).get(0);
+    try (Shelf directory = Journaled.shelf(folder)) {
+      ChunkSource kept = Journaled.recordingsOf(directory).open(STORE);
       assertThat(samples(Recordings.chunks(kept))).isEqualTo(Recordings.range(90, 97));
       assertThat(kept.staticCell(EntityPath.parse("/cam"), box.name())).isNotNull();
     }

@@ -74,7 +74,9 @@ final class WatchedDisk implements Disk {
       for (String name :
           directory
               .toFile()
-              .list((unused, name) -> name.endsWith(".rrd") || name.equals("manifest.json"))) {
+              .list(
+                  (unused, name) ->
+                      name.matches(".*\\.(rrd|idx)") || name.equals("manifest.json"))) {
         names.put(name, inode(directory.resolve(name)));
       }
     }

@@ -217,4 +217,20 @@ public final class Chunk {
   public String toString() {
     return id + " " + entity + " " + schema + ", " + rowCount() + " rows";
   }
+
+  /** Whether any cell of a component, by its position in the schema, is neither null nor empty. */
+  public boolean hasValues(int component) {
+    Column cells = components[component];
+    for (int row = 0; row < rowCount; row++) {
+      if (!cells.isNull(row) && cells.end(row) > cells.start(row)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The same rows under another id. */
+  public Chunk withId(ChunkId other) {
+    return new Chunk(other, entity, schema, rowIds, times, components, sortedByRowId);
+  }
 }

@@ -75,4 +75,11 @@ public final class Rebatcher {
       output.accept(Chunks.slice(full, from, Math.min(full.rowCount(), from + step)));
     }
   }
+
+  /**
+   * The rows that are waiting for more, in the order in which they came; null if there are none.
+   */
+  public @Nullable Chunk waiting() {
+    return open == null ? null : open.view();
+  }
 }

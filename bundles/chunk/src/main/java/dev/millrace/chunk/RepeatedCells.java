@@ -2,6 +2,7 @@ package dev.millrace.chunk;
 
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,9 @@ public final class RepeatedCells {
 
   /** For each row whose id is stored, the columns whose cells are new. Null for the other rows. */
   private final @Nullable BitSet[] newCells;
+
+  /** The chunk's rows by their identity as a table's rows. It is made when it is first needed. */
+  private @Nullable Map<RowId, Integer> tableRows;
 
   private boolean anyKnown;
   private long repeatedCells;
@@ -61,6 +65,30 @@ public final class RepeatedCells {
         return;
       }
     }
+  }
+
+  /** Finds the cells that another chunk has from another sending of the same table. */
+  public void searchOtherSendings(Chunk other) {
+    int[] storedColumns = columnsIn(other.schema());
+    if (storedColumns == null) {
+      return;
+    }
+    if (tableRows == null) {
+      tableRows = new HashMap<>();
+      for (int row = 0; row < chunk.rowCount(); row++) {
+        tableRows.put(identity(chunk, row), row);
+      }
+    }
+    for (int stored = 0; stored < other.rowCount(); stored++) {
+      Integer row = tableRows.get(identity(other, stored));
+      if (row != null) {
+        match(row, other, stored, storedColumns);
+      }
+    }
+  }
+
+  private static RowId identity(Chunk chunk, int row) {
+    return new RowId(TableRowIds.identity(chunk, row), chunk.rowIds().getHalf(row, 1));
   }
 
   private static int firstAtLeast(Chunk sorted, Chunk probe, int row) {

@@ -38,4 +38,9 @@ public record RowId(long nanos, long counter) implements Comparable<RowId> {
   public String toString() {
     return Tuids.text("row_", nanos, counter);
   }
+
+  /** The greater of two ids, of which the first may be missing. */
+  public static RowId max(@Nullable RowId a, RowId b) {
+    return a != null && a.compareTo(b) >= 0 ? a : b;
+  }
 }

@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A named axis of time. Queries know a timeline by its name alone. */
 public record Timeline(String name, TimeType type) implements Comparable<Timeline> {
+  /** The name of the timeline on which a hub can stamp rows as they arrive. */
+  public static final String INGEST_TIME = "ingest_time";
+
   public static Timeline sequence(String name) {
     return new Timeline(name, TimeType.SEQUENCE);
   }
@@ -39,5 +42,10 @@ public record Timeline(String name, TimeType type) implements Comparable<Timelin
   @Override
   public int hashCode() {
     return name.hashCode();
+  }
+
+  /** Whether a hub stamps it on rows as they arrive, so that two copies of a row differ on it. */
+  public boolean isIngestTime() {
+    return name.equals(INGEST_TIME);
   }
 }

@@ -9,41 +9,45 @@ import dev.millrace.chunk.EntityPath;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
 import java.io.IOException;
-import java.util.List;
+import java.util.function.Supplier;
 
 /** What was loaded and what the store made of it, for people and for programs. */
 final class IngestSummary {
-  private final Loader.Report report;
+  private final Supplier<Loader.Report> loading;
   private final long storeBytes;
-  private final int recordings;
-  private final int blueprints;
+  private int recordings;
+  private int blueprints;
   private long entities;
   private long chunks;
   private long rows;
 
   static IngestSummary of(Loader.Report report, Snapshot snapshot) {
-    return new IngestSummary(report, snapshot.stores(), snapshot.bytes());
+    IngestSummary summary = new IngestSummary(() -> report, snapshot.bytes());
+    snapshot.stores().forEach(summary::add);
+    return summary;
   }
 
-  IngestSummary(Loader.Report report, List<? extends ChunkSource> stores, long storeBytes) {
-    this.report = report;
+  /** The report is asked for last, since reading may still meet damage. */
+  IngestSummary(Supplier<Loader.Report> loading, long storeBytes) {
+    this.loading = loading;
     this.storeBytes = storeBytes;
-    int blueprintCount = 0;
-    for (ChunkSource store : stores) {
-      blueprintCount += store.id().isBlueprint() ? 1 : 0;
-      for (EntityPath entity : store.entities()) {
-        entities++;
-        for (ChunkHandle chunk : store.chunks(entity)) {
-          chunks++;
-          rows += chunk.rowCount();
-        }
+  }
+
+  /** Counts a store, loading none of its rows. */
+  void add(ChunkSource store) {
+    blueprints += store.id().isBlueprint() ? 1 : 0;
+    recordings += store.id().isBlueprint() ? 0 : 1;
+    for (EntityPath entity : store.entities()) {
+      entities++;
+      for (ChunkHandle chunk : store.chunks(entity)) {
+        chunks++;
+        rows += chunk.rowCount();
       }
     }
-    blueprints = blueprintCount;
-    recordings = stores.size() - blueprints;
   }
 
   void print(Terminal terminal) throws IOException {
+    Loader.Report report = loading.get();
     IngestStats stats = report.stats();
     if (report.inputBytes() == 0) {
       terminal.println(
@@ -85,6 +89,7 @@ final class IngestSummary {
   }
 
   void writeFields(JsonGenerator json) throws IOException {
+    Loader.Report report = loading.get();
     json.writeNumberField("messages", report.stats().messages());
     json.writeNumberField("rows", rows);
     json.writeNumberField("chunks", chunks);

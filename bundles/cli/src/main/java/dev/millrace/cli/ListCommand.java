@@ -1,13 +1,23 @@
 package dev.millrace.cli;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.cells.Json;
 import dev.millrace.cli.output.Table;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.Hubs;
 import dev.millrace.internal.hub.StoreStatus;
+import dev.millrace.internal.read.Shelf;
+import dev.millrace.internal.recordings.MergedRecordings;
+import dev.millrace.internal.recordings.ReadingMemory;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -16,16 +26,17 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "list",
-    description = "List a hub's recordings, in memory and on disk.",
+    description = "List the recordings of a hub, or of its data directory.",
     sortOptions = false,
     footer = {
       "%nExamples:",
       "  millrace list",
+      "  millrace list millrace-data",
       "  millrace list rerun+http://lab:9876/proxy --json"
     })
 final class ListCommand implements Subcommand {
-  @Parameters(arity = "0..1", paramLabel = "URL", description = "Default: ${DEFAULT-VALUE}.")
-  String url = Hubs.DEFAULT_URL;
+  @Parameters(arity = "0..1", paramLabel = "URL|DIR", description = "Default: ${DEFAULT-VALUE}.")
+  String source = Hubs.DEFAULT_URL;
 
   @Mixin HubAccess access = new HubAccess();
 
@@ -34,39 +45,99 @@ final class ListCommand implements Subcommand {
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
-    try (HubClient hub = access.connect(url, services)) {
-      List<StoreStatus> stores = hub.stores();
-      if (asJson) {
-        terminal.println(hub.toJson(stores));
-        return 0;
-      }
-      Table table =
-          new Table(
-              terminal.text(),
-              "kind",
-              "name",
-              "entities",
-              "rows in memory",
-              "size",
-              "rows on disk",
-              "horizon");
-      for (StoreStatus store : stores) {
-        StringJoiner horizon = new StringJoiner(", ");
-        store.horizon().forEach((timeline, time) -> horizon.add(timeline + " " + time));
-        if (store.lostEntities() > 0) {
-          horizon.add(Units.count(store.lostEntities(), "entity") + " gone");
-        }
-        table.row(
-            store.kind(),
-            store.applicationId() + "/" + store.recordingId(),
-            Units.count(store.entities()),
-            Units.count(store.memoryRows()),
-            Units.bytes(store.memoryBytes()),
-            Units.count(store.diskRows()),
-            horizon.toString());
-      }
-      table.finish();
+    List<StoreStatus> stores =
+        !HubAccess.isUrl(source) && Files.isDirectory(Path.of(source))
+            ? inDirectory(services, terminal)
+            : inHub(services);
+    if (asJson) {
+      terminal.println(
+          new Json()
+              .object(
+                  json -> {
+                    json.writeArrayFieldStart("stores");
+                    for (StoreStatus store : stores) {
+                      write(store, json);
+                    }
+                    json.writeEndArray();
+                  }));
+    } else {
+      print(stores, terminal);
     }
     return 0;
+  }
+
+  private List<StoreStatus> inHub(Services services) throws InterruptedException {
+    try (HubClient hub = access.connect(source, services)) {
+      return hub.stores();
+    }
+  }
+
+  private List<StoreStatus> inDirectory(Services services, Terminal terminal) {
+    access.refuseWithoutHub();
+    DamagePolicy warn =
+        DamagePolicy.skip(problem -> terminal.warn(String.valueOf(problem.getMessage())));
+    try (Shelf directory = services.journals().shelf(Path.of(source), warn)) {
+      return new MergedRecordings(
+              List.of(directory), ReadingMemory.about(Runtime.getRuntime().maxMemory() / 4))
+          .list().stream().map(whole -> StoreStatus.of(whole, null, whole.rows())).toList();
+    }
+  }
+
+  private static void print(List<StoreStatus> stores, Terminal terminal) throws IOException {
+    boolean anyDeleted = stores.stream().anyMatch(store -> !store.deleted().isEmpty());
+    int columns = anyDeleted ? 6 : 5;
+    Table table =
+        new Table(
+            terminal.text(),
+            Arrays.copyOf(
+                new String[] {"kind", "name", "entities", "rows", "in memory", "deleted up to"},
+                columns));
+    for (StoreStatus store : stores) {
+      StringJoiner deleted = new StringJoiner(", ");
+      store.deleted().forEach((timeline, time) -> deleted.add(timeline + " " + time));
+      String[] cells = {
+        store.kind(),
+        store.applicationId() + "/" + store.recordingId(),
+        Units.count(store.entities()),
+        Units.count(store.rows()),
+        Units.bytes(store.memoryBytes()),
+        deleted.toString()
+      };
+      table.row(Arrays.copyOf(cells, columns));
+    }
+    table.finish();
+  }
+
+  private static void write(StoreStatus store, JsonGenerator json) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("kind", store.kind());
+    json.writeStringField("application_id", store.applicationId());
+    json.writeStringField("recording_id", store.recordingId());
+    json.writeNumberField("entities", store.entities());
+    json.writeNumberField("rows", store.rows());
+    json.writeNumberField("memory_rows", store.memoryRows());
+    json.writeNumberField("store_bytes", store.memoryBytes());
+    json.writeNumberField("disk_rows", store.diskRows());
+    Json.objects(
+        json,
+        "timelines",
+        store.timelines(),
+        (name, type) -> {
+          json.writeStringField("name", name);
+          json.writeStringField("type", type);
+        });
+    write("horizon", store.horizon(), json);
+    json.writeNumberField("lost_entities", store.lostEntities());
+    write("deleted", store.deleted(), json);
+    json.writeEndObject();
+  }
+
+  private static void write(String name, Map<String, String> times, JsonGenerator json)
+      throws IOException {
+    json.writeObjectFieldStart(name);
+    for (Map.Entry<String, String> time : times.entrySet()) {
+      json.writeStringField(time.getKey(), time.getValue());
+    }
+    json.writeEndObject();
   }
 }

@@ -201,11 +201,6 @@ final class Loader {
     return Inputs.totalBytes(files);
   }
 
-  /** Whether anything but the command itself looks at the store. */
-  boolean watchesStore() {
-    return shell || plugins.directory != null || !subscribers.isEmpty();
-  }
-
   void runShell(Services services, Terminal terminal) throws IOException, InterruptedException {
     new BundleSets(services.context()).start(BundleSets.SHELL);
     Shell.run(new ShellCommands(services, this, terminal), services.context(), terminal);

@@ -1,6 +1,6 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.store.ChunkSource;
+import dev.millrace.api.store.StoreId;
 import dev.millrace.cells.Json;
 import dev.millrace.chunk.ChunkLimits;
 import dev.millrace.cli.output.OutputFile;
@@ -93,30 +93,39 @@ final class OptimizeCommand implements Subcommand {
                 new Sources.Bounded(memory.bytes(loader), null, entity -> true),
                 services,
                 terminal)) {
-      List<ChunkSource> stores = sources.stores(excerpt.choose(sources.ids()), excerpt::reads);
+      List<StoreId> chosen = excerpt.choose(sources.ids());
+      IngestSummary summary =
+          new IngestSummary(() -> sources.report(loader.damage), sources.storeBytes());
       if (file == null) {
-        write(excerpt, stores, terminal.bytes(), terminal);
+        write(excerpt, sources, chosen, summary, terminal.bytes(), terminal);
         loader.damage.reportLoss(terminal);
         return 0;
       }
       terminal.status("Writing " + output);
-      RrdWriter writer = file.write(out -> write(excerpt, stores, out, terminal));
+      RrdWriter writer = file.write(out -> write(excerpt, sources, chosen, summary, out, terminal));
       terminal.status("");
       loader.damage.reportLoss(terminal);
-      report(
-          new IngestSummary(sources.report(loader.damage), stores, sources.storeBytes()),
-          writer,
-          terminal);
+      report(summary, writer, terminal);
     }
     return 0;
   }
 
   private RrdWriter write(
-      Excerpt excerpt, List<ChunkSource> stores, OutputStream out, Terminal terminal)
+      Excerpt excerpt,
+      Sources sources,
+      List<StoreId> chosen,
+      IngestSummary summary,
+      OutputStream out,
+      Terminal terminal)
       throws IOException {
     RrdWriter writer = new RrdWriter(out);
     ParallelWriter parallel = new ParallelWriter(writer);
-    excerpt.copy(stores, parallel);
+    sources.forEach(
+        chosen,
+        store -> {
+          excerpt.copy(store, parallel);
+          summary.add(store);
+        });
     excerpt.finish().forEach(terminal::warn);
     parallel.finish();
     if (excerpt.missedEverything()

@@ -127,7 +127,10 @@ final class QueryCommand implements Subcommand {
                     contents::matches),
                 services,
                 terminal)) {
-          write(start(sources), file, services, terminal);
+          sources.forEach(
+              List.of(pick(sources)),
+              found ->
+                  write(Requests.run(query.request(recording), found), file, services, terminal));
         }
       }
     }
@@ -138,14 +141,12 @@ final class QueryCommand implements Subcommand {
     return format != null ? format : ResultFormat.ofFile(String.valueOf(output));
   }
 
-  private QueryResult start(Sources sources) {
+  private StoreId pick(Sources sources) {
     List<StoreId> ids = sources.ids();
     if (ids.isEmpty()) {
       throw new InputException(inputs.files.get(0).toString(), "there is no recording in it");
     }
-    return Requests.run(
-        query.request(recording),
-        sources.stores(List.of(Requests.pick(ids, recording)), (id, entity) -> true).get(0));
+    return Requests.pick(ids, recording);
   }
 
   private void write(

@@ -2,26 +2,26 @@ package dev.millrace.cli;
 
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.read.Reading;
+import dev.millrace.api.read.Recordings;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.api.store.StoreView;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.internal.journal.DataDirectory;
-import dev.millrace.internal.journal.StoreSummary;
-import dev.millrace.internal.query.StoreUnion;
 import dev.millrace.internal.query.TimeOrder;
+import dev.millrace.internal.read.Holding;
+import dev.millrace.internal.read.Shelf;
+import dev.millrace.internal.recordings.MergedRecordings;
+import dev.millrace.internal.recordings.ReadingMemory;
 import dev.millrace.rrd.RrdFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
-import java.util.Set;
-import java.util.function.BiPredicate;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,12 +50,16 @@ final class Sources implements AutoCloseable {
 
   private final Loader.Report report;
   private final Snapshot snapshot;
-  private final List<DataDirectory> directories = new ArrayList<>();
-  private final List<ChunkSource> onDisk = new ArrayList<>();
+  private final List<Shelf> shelves = new ArrayList<>();
+  private final Recordings recordings;
+  private final DamagePolicy onDamage;
   private final List<ByteSource> opened = new ArrayList<>();
   private final @Nullable Spill spill;
 
-  /** Subscribers and the shell see only the store, so for them everything is loaded. */
+  /**
+   * Subscribers see only the store, so for them all rows pass through it. For the shell they also
+   * stay there.
+   */
   Sources(
       List<Path> inputs,
       Loader loader,
@@ -63,16 +67,20 @@ final class Sources implements AutoCloseable {
       Services services,
       Terminal terminal)
       throws IOException, InterruptedException {
-    Bounded bounded = loader.watchesStore() ? null : bounds;
+
+    loader.prepare(services, terminal);
+    boolean watched = loader.shell || !services.subscriptions().subscribers().isEmpty();
+    Bounded bounded = loader.shell ? null : bounds;
+    onDamage = loader.damage.policy(terminal);
     List<Path> files = new ArrayList<>();
     for (Path input : inputs) {
-      if (Files.isDirectory(input) && !loader.watchesStore()) {
-        directories.add(services.journals().read(input, loader.damage.policy(terminal)));
-      } else if (bounded == null || !index(input, bounded, loader.damage.policy(terminal))) {
+      if (Files.isDirectory(input) && !watched) {
+        shelves.add(services.journals().shelf(input, onDamage));
+      } else if (watched || bounded == null || !index(input, bounded)) {
         files.add(input);
       }
     }
-    if (directories.size() == inputs.size()) {
+    if (!watched && inputs.stream().allMatch(Files::isDirectory)) {
       loader
           .given()
           .refuse(
@@ -84,12 +92,15 @@ final class Sources implements AutoCloseable {
         spill == null
             ? loader.load(files, services, terminal)
             : loader.load(files, spill, services, terminal);
-    onDisk.addAll(spill == null ? List.of() : spill.finish());
+    shelves.addAll(spill == null ? List.of() : spill.finish());
     snapshot = services.store().snapshot();
+    shelves.add(Shelf.of(snapshot.stores(), Holding.Repeats.NONE));
+    long memoryBytes = bounded == null ? Runtime.getRuntime().maxMemory() : bounded.memoryBytes;
+    recordings = new MergedRecordings(shelves, ReadingMemory.about(memoryBytes / 2));
   }
 
   /** Takes a file by its footer, if that is the better way. */
-  private boolean index(Path file, Bounded bounded, DamagePolicy onDamage) throws IOException {
+  private boolean index(Path file, Bounded bounded) throws IOException {
     long size = Files.isRegularFile(file) ? Files.size(file) : 0;
     if (size < LARGE_FILE_BYTES
         || (bounded.timeline == null && size * UNPACKED < bounded.memoryBytes)) {
@@ -112,7 +123,7 @@ final class Sources implements AutoCloseable {
                         > (double) bounded.memoryBytes)) {
       return false;
     }
-    return onDisk.addAll(stores);
+    return !stores.isEmpty() && shelves.add(Shelf.of(stores, Holding.Repeats.POSSIBLE));
   }
 
   /** What was loaded, with the damage that reading by footers has met since. */
@@ -129,37 +140,39 @@ final class Sources implements AutoCloseable {
     return snapshot.bytes();
   }
 
-  private Stream<ChunkSource> fileParts() {
-    return Stream.concat(onDisk.stream(), snapshot.stores().stream());
+  /** What the store takes for one recording; 0 if that is read from disk. */
+  long storeBytes(StoreId id) {
+    StoreView loaded = snapshot.store(id);
+    return loaded == null ? 0 : loaded.bytes();
   }
 
   List<StoreId> ids() {
-    return Stream.concat(
-            directories.stream()
-                .flatMap(directory -> directory.summaries().stream())
-                .map(StoreSummary::id),
-            fileParts().map(ChunkSource::id))
-        .distinct()
-        .toList();
+    return recordings.ids();
   }
 
-  /** Some of the stores, which have at least these entities. */
-  List<ChunkSource> stores(Collection<StoreId> ids, BiPredicate<StoreId, EntityPath> entities) {
-    Set<StoreId> wanted = Set.copyOf(ids);
-    List<ChunkSource> parts = new ArrayList<>();
-    directories.forEach(directory -> parts.addAll(directory.stores(wanted, entities)));
-    fileParts().filter(store -> wanted.contains(store.id())).forEach(parts::add);
-    if (parts.size() == wanted.size()) {
-      return parts;
+  /** Does something with a recording. */
+  @FunctionalInterface
+  interface Use {
+    void accept(Reading recording) throws IOException;
+  }
+
+  /**
+   * Opens these stores one after the other. One that a running hub has dropped meanwhile is passed
+   * over.
+   */
+  void forEach(List<StoreId> ids, Use use) throws IOException {
+    for (StoreId id : ids) {
+      try (Reading recording = recordings.open(id, onDamage)) {
+        if (recording != null) {
+          use.accept(recording);
+        }
+      }
     }
-    StoreUnion union = new StoreUnion();
-    parts.forEach(part -> union.add(part, entity -> true));
-    return union.stores();
   }
 
   @Override
   public void close() throws IOException {
-    directories.forEach(DataDirectory::close);
+    shelves.forEach(Shelf::close);
     for (ByteSource file : opened) {
       file.close();
     }

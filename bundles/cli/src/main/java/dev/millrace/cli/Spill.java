@@ -6,7 +6,6 @@ import dev.millrace.api.ingest.IngestSession;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.ingest.MessageSource;
-import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.ChunkStore;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreView;
@@ -14,6 +13,8 @@ import dev.millrace.chunk.ChunkLimits;
 import dev.millrace.cli.output.TemporaryFile;
 import dev.millrace.internal.query.Excerpt;
 import dev.millrace.internal.query.TimeOrder;
+import dev.millrace.internal.read.Holding;
+import dev.millrace.internal.read.Shelf;
 import dev.millrace.rrd.ParallelWriter;
 import dev.millrace.rrd.RrdFile;
 import dev.millrace.rrd.RrdWriter;
@@ -72,6 +73,8 @@ final class Spill implements Loader.Target, AutoCloseable {
   }
 
   private void spill() throws InterruptedException {
+    // What subscribers still derive from these rows would be dropped with them.
+    services.subscriptions().awaitIdle();
     List<StoreView> stores = services.store().snapshot().stores();
     files.add(
         TemporaryFile.write(
@@ -101,20 +104,18 @@ final class Spill implements Loader.Target, AutoCloseable {
   }
 
   /**
-   * The parts of stores that are in the files. If there are any, the rest goes there too, which
-   * leaves the memory to the reader.
+   * The files. If there are any, the rest goes there too, which leaves the memory to the reader.
    */
-  List<ChunkSource> finish() throws IOException, InterruptedException {
+  List<Shelf> finish() throws IOException, InterruptedException {
     if (!files.isEmpty()) {
       spill();
     }
-    List<ChunkSource> parts = new ArrayList<>();
+    List<Shelf> shelves = new ArrayList<>();
     for (ByteSource file : files) {
-      parts.addAll(
-          RrdFile.stores(file)
-              .orElseGet(() -> RrdFile.scan(file, DamagePolicy.STOP, warning -> {}).stores()));
+      shelves.add(
+          Shelf.of(RrdFile.list(file, DamagePolicy.STOP, warning -> {}), Holding.Repeats.NONE));
     }
-    return parts;
+    return shelves;
   }
 
   @Override

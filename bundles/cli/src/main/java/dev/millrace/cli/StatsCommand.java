@@ -1,8 +1,7 @@
 package dev.millrace.cli;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.millrace.api.store.ChunkSource;
-import dev.millrace.api.store.StoreView;
+import dev.millrace.api.store.StoreId;
 import dev.millrace.cells.Json;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeRange;
@@ -73,9 +72,10 @@ final class StatsCommand implements Subcommand {
   }
 
   private void count(Sources sources, Terminal terminal) throws IOException {
-    List<ChunkSource> stores = sources.stores(sources.ids(), (store, entity) -> true);
+    List<StoreId> ids = sources.ids();
     IngestSummary summary =
-        new IngestSummary(sources.report(loader.damage), stores, sources.storeBytes());
+        new IngestSummary(() -> sources.report(loader.damage), sources.storeBytes());
+    sources.forEach(ids, summary::add);
 
     if (asJson) {
       terminal.println(
@@ -84,16 +84,15 @@ final class StatsCommand implements Subcommand {
                   json -> {
                     summary.writeFields(json);
                     json.writeArrayFieldStart("stores");
-                    for (ChunkSource store : stores) {
-                      write(new StoreStats(store), json);
-                    }
+                    sources.forEach(
+                        ids,
+                        store ->
+                            write(new StoreStats(store), sources.storeBytes(store.id()), json));
                     json.writeEndArray();
                   }));
     } else {
       summary.print(terminal);
-      for (ChunkSource store : stores) {
-        print(new StoreStats(store), terminal);
-      }
+      sources.forEach(ids, store -> print(new StoreStats(store), terminal));
     }
   }
 
@@ -147,14 +146,14 @@ final class StatsCommand implements Subcommand {
     return new Table(terminal.text(), headers);
   }
 
-  private static void write(StoreStats stats, JsonGenerator json) throws IOException {
+  private static void write(StoreStats stats, long storeBytes, JsonGenerator json)
+      throws IOException {
     json.writeStartObject();
     json.writeStringField("kind", stats.store.id().kind().toString());
     json.writeStringField("application_id", stats.store.id().applicationId());
     json.writeStringField("recording_id", stats.store.id().recordingId());
     json.writeNumberField("rows", stats.rows());
-    json.writeNumberField(
-        "store_bytes", stats.store instanceof StoreView inMemory ? inMemory.bytes() : 0);
+    json.writeNumberField("store_bytes", storeBytes);
     json.writeNumberField("entities", stats.entities.size());
     Json.objects(
         json,

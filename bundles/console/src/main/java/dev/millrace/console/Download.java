@@ -19,7 +19,7 @@ final class Download {
   static void send(LocalAccess hub, QueryString given, HttpServletResponse response)
       throws IOException, InterruptedException {
     String recording = given.text("recording");
-    if (hub.stores().stream().noneMatch(store -> RecordingPage.nameOf(store).equals(recording))) {
+    if (hub.recordings().ids().stream().noneMatch(id -> id.toString().equals(recording))) {
       throw new HubException("there is no recording '" + recording + "'", true);
     }
     String file =

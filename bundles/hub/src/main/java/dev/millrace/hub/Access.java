@@ -2,6 +2,8 @@ package dev.millrace.hub;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.api.read.Reading;
+import dev.millrace.api.read.Recordings;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.subscribe.Subscriptions;
@@ -50,8 +52,13 @@ final class Access implements LocalAccess {
   }
 
   @Override
-  public List<StoreStatus> stores() throws InterruptedException {
-    return Administration.stores(hub);
+  public Recordings recordings() {
+    return hub.recordings();
+  }
+
+  @Override
+  public StoreStatus status(Reading recording) throws InterruptedException {
+    return Administration.describe(hub, List.of(recording.summary())).get(0);
   }
 
   @Override

@@ -2,15 +2,10 @@ package dev.millrace.hub;
 
 import dev.millrace.api.ingest.Ingestor;
 import dev.millrace.api.ingest.StrategyStatus;
-import dev.millrace.api.store.ChunkHandle;
+import dev.millrace.api.read.RecordingSummary;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreId;
-import dev.millrace.api.store.StoreView;
 import dev.millrace.api.subscribe.SubscriberStatus;
-import dev.millrace.chunk.ChunkSchema;
-import dev.millrace.chunk.EntityPath;
-import dev.millrace.chunk.Timeline;
-import dev.millrace.chunk.text.TimeText;
 import dev.millrace.internal.hub.PluginHost;
 import dev.millrace.internal.hub.PluginStatus;
 import dev.millrace.internal.hub.StoreStatus;
@@ -19,17 +14,11 @@ import dev.millrace.internal.journal.Journal;
 import dev.millrace.internal.journal.StoreSummary;
 import dev.millrace.query.QueryException;
 import io.grpc.Status;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Lists and changes what a hub holds and runs. */
 final class Administration {
@@ -49,69 +38,20 @@ final class Administration {
     return rows;
   }
 
-  /** Those on disk and those in memory. */
-  static Set<StoreId> ids(HubContext hub, Snapshot snapshot) {
-    Set<StoreId> ids = new LinkedHashSet<>(diskRows(hub).keySet());
-    snapshot.stores().forEach(store -> ids.add(store.id()));
-    return ids;
+  static List<StoreStatus> stores(HubContext hub) throws InterruptedException {
+    return describe(hub, hub.recordings().list());
   }
 
-  static List<StoreStatus> stores(HubContext hub) throws InterruptedException {
+  static List<StoreStatus> describe(HubContext hub, List<RecordingSummary> recordings)
+      throws InterruptedException {
     Snapshot snapshot = hub.gate().await().store().snapshot();
     Map<StoreId, Long> onDisk = diskRows(hub);
-    return ids(hub, snapshot).stream()
-        .map(id -> describe(id, snapshot.store(id), onDisk.getOrDefault(id, 0L)))
+    return recordings.stream()
+        .map(
+            whole ->
+                StoreStatus.of(
+                    whole, snapshot.store(whole.id()), onDisk.getOrDefault(whole.id(), 0L)))
         .toList();
-  }
-
-  private static StoreStatus describe(StoreId id, @Nullable StoreView store, long diskRows) {
-    if (store == null) {
-      return new StoreStatus(
-          id.kind().toString(),
-          id.applicationId(),
-          id.recordingId(),
-          0,
-          0,
-          0,
-          diskRows,
-          Map.of(),
-          Map.of(),
-          0);
-    }
-    List<EntityPath> entities = store.entities();
-    long rows = 0;
-    Set<ChunkSchema> schemas = Collections.newSetFromMap(new IdentityHashMap<>());
-    for (EntityPath entity : entities) {
-      for (ChunkHandle chunk : store.chunks(entity)) {
-        rows += chunk.rowCount();
-        schemas.add(chunk.schema());
-      }
-    }
-    Map<String, String> timelines = new LinkedHashMap<>();
-    Map<String, String> horizon = new TreeMap<>();
-    for (Timeline timeline :
-        schemas.stream()
-            .flatMap(schema -> schema.timelines().stream())
-            .distinct()
-            .sorted()
-            .toList()) {
-      timelines.putIfAbsent(timeline.name(), timeline.type().toString());
-      Long time = store.horizon().times().get(timeline.name());
-      if (time != null) {
-        horizon.putIfAbsent(timeline.name(), TimeText.format(timeline.type(), time));
-      }
-    }
-    return new StoreStatus(
-        id.kind().toString(),
-        id.applicationId(),
-        id.recordingId(),
-        entities.size(),
-        rows,
-        store.bytes(),
-        diskRows,
-        timelines,
-        horizon,
-        store.horizon().lostEntities());
   }
 
   PluginStatus plugins() throws InterruptedException {
@@ -154,7 +94,7 @@ final class Administration {
    */
   String drop(String name) throws InterruptedException {
     Engine engine = hub.gate().await();
-    Set<StoreId> known = ids(hub, engine.store().snapshot());
+    List<StoreId> known = hub.recordings().ids();
     List<StoreId> named = known.stream().filter(store -> store.isNamed(name)).toList();
     if (named.isEmpty()) {
       throw new QueryException(

@@ -3,6 +3,7 @@ package dev.millrace.hub;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.ingest.IngestClosedException;
+import dev.millrace.api.read.ReadingException;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreFullException;
 import dev.millrace.api.subscribe.SubscriberException;
@@ -94,6 +95,8 @@ abstract class Call extends ServerCall.Listener<InputStream> {
         || problem instanceof ConversionException
         || problem instanceof LimitExceededException) {
       return Status.INVALID_ARGUMENT.withDescription(message);
+    } else if (problem instanceof ReadingException) {
+      return Status.RESOURCE_EXHAUSTED.withDescription(message);
     } else if (problem instanceof InputException) {
       return Status.DATA_LOSS.withDescription(message);
     }

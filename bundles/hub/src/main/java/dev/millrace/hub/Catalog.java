@@ -1,8 +1,7 @@
 package dev.millrace.hub;
 
-import dev.millrace.api.store.Snapshot;
+import dev.millrace.api.read.Reading;
 import dev.millrace.api.store.StoreId;
-import dev.millrace.api.store.StoreView;
 import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.api.subscribe.SubscriberStatus;
 import dev.millrace.api.table.QueryResult;
@@ -70,7 +69,10 @@ final class Catalog {
     } else if (name.equals(NAME)) {
       return describe();
     } else if (subscribers().contains(name)) {
-      return engine.subscriptions().table(name, options).toTable();
+      return PartialRows.mark(
+          engine.subscriptions().table(name, options),
+          hub.recordings().ids(),
+          engine.store().snapshot());
     }
     throw new QueryException("table", name, names());
   }
@@ -105,7 +107,7 @@ final class Catalog {
           id.applicationId(),
           id.recordingId(),
           store.entities(),
-          store.memoryRows(),
+          store.rows(),
           store.memoryBytes(),
           store.diskRows(),
           List.copyOf(store.timelines().keySet()));
@@ -127,17 +129,9 @@ final class Catalog {
     return rows.build().toTable();
   }
 
-  /** Starts a query on the recording that it names, as far as that is in memory. */
-  QueryResult query(QueryRequest request, Snapshot snapshot) {
-    StoreId id = Requests.pick(List.copyOf(Administration.ids(hub, snapshot)), request.recording());
-    StoreView store = snapshot.store(id);
-    if (store == null) {
-      throw new QueryException(
-          "recording "
-              + id
-              + " has left the hub's memory; query its data directory, or `millrace export` it");
-    }
+  /** Starts a query on a recording that has been picked. */
+  QueryResult query(QueryRequest request, Reading recording) {
     long batchBytes = hub.limits().answerBatchBytes(hub.queries().get());
-    return Requests.run(request, store, query -> query.inBatchesOf(batchBytes));
+    return Requests.run(request, recording, query -> query.inBatchesOf(batchBytes));
   }
 }

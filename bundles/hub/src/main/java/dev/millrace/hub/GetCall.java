@@ -1,5 +1,6 @@
 package dev.millrace.hub;
 
+import dev.millrace.api.read.Reading;
 import dev.millrace.api.table.QueryResult;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.api.table.TableSchema;
@@ -9,11 +10,12 @@ import dev.millrace.chunk.text.Printable;
 import dev.millrace.hub.net.JsonCodec;
 import dev.millrace.hub.net.Ticket;
 import dev.millrace.internal.hub.HubStatus;
-import dev.millrace.internal.ingest.MemoryLimit;
 import dev.millrace.internal.rrd.Envelope;
 import dev.millrace.internal.rrd.FlightMessages;
 import dev.millrace.internal.rrd.FlightWriter;
+import dev.millrace.internal.transport.Methods;
 import io.grpc.ServerCall;
+import io.grpc.Status;
 import java.io.InputStream;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +23,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 
-/** Flight's {@code DoGet}. A query is worked out from one snapshot, as fast as the client reads. */
+/** Flight's {@code DoGet}. A query is worked out from one reading, as fast as the client reads. */
 final class GetCall extends ThreadedCall {
 
   private final AtomicLong batches = new AtomicLong();
@@ -39,8 +41,8 @@ final class GetCall extends ThreadedCall {
       return;
     }
     hub.queries().incrementAndGet();
-    try (MemoryLimit.Pin pin = pin("query")) {
-      QueryResult result = catalog.query(ticket.query(), pin.snapshot());
+    try (Reading recording = openNamed(ticket.query().recording())) {
+      QueryResult result = catalog.query(ticket.query(), recording);
       Map<String, String> metadata = new HashMap<>(result.schema().metadata());
       List<String> early = result.notes();
       if (!early.isEmpty()) {
@@ -48,6 +50,13 @@ final class GetCall extends ThreadedCall {
             TableSchema.NOTES, early.stream().map(Printable::of).collect(Collectors.joining("\n")));
       }
       send(result.withMetadata(metadata));
+      List<String> lost = reportDamage();
+      if (!lost.isEmpty()) {
+        // The rows that were sent are right, but a client must not take them for all.
+        throw Status.DATA_LOSS
+            .withDescription(Methods.brief(lost.get(0) + ", so the result is not complete"))
+            .asRuntimeException();
+      }
       List<String> late = result.notes().stream().skip(early.size()).toList();
       notes(late);
       if (!late.isEmpty()) {

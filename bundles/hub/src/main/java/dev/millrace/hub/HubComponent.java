@@ -1,5 +1,6 @@
 package dev.millrace.hub;
 
+import dev.millrace.api.read.Recordings;
 import dev.millrace.hub.client.GrpcHubClient;
 import dev.millrace.internal.hub.Hub;
 import dev.millrace.internal.hub.HubClient;
@@ -11,9 +12,13 @@ import dev.millrace.internal.journal.Journals;
 import dev.millrace.internal.log.Log;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.ServiceRegistration;
+import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 
 /**
@@ -33,8 +38,12 @@ public final class HubComponent implements Hubs {
 
   private @Nullable Engine engine;
   private @Nullable RunningHub hub;
+  private @Nullable ServiceRegistration<Recordings> recordings;
+  private final BundleContext context;
 
-  public HubComponent() {
+  @Activate
+  public HubComponent(BundleContext context) {
+    this.context = context;
     LIBRARIES.forEach(
         logger -> logger.setLevel(Boolean.getBoolean("millrace.debug") ? Level.INFO : Level.OFF));
   }
@@ -51,6 +60,8 @@ public final class HubComponent implements Hubs {
     }
     RunningHub started = new RunningHub(settings, journals, tables, plugins, log);
     hub = started;
+    Optional.ofNullable(recordings).ifPresent(ServiceRegistration::unregister);
+    recordings = context.registerService(Recordings.class, started.access().recordings(), null);
     if (engine != null) {
       started.attach(engine);
     }

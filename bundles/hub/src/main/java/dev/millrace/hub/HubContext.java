@@ -2,13 +2,22 @@ package dev.millrace.hub;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.api.ingest.IngestClosedException;
+import dev.millrace.api.read.Recordings;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.hub.net.ClientLimits;
 import dev.millrace.internal.hub.HubSettings;
 import dev.millrace.internal.hub.TableStore;
 import dev.millrace.internal.ingest.MemoryBudget;
 import dev.millrace.internal.journal.Journal;
+import dev.millrace.internal.read.Holding;
+import dev.millrace.internal.read.Lease;
+import dev.millrace.internal.read.Shelf;
+import dev.millrace.internal.recordings.LiveShelf;
+import dev.millrace.internal.recordings.MergedRecordings;
+import dev.millrace.internal.recordings.ReadingMemory;
 import dev.millrace.internal.rrd.EnvelopeBatcher;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,6 +38,8 @@ final class HubContext {
   private final EnvelopeBatcher.Decoders decoders = new EnvelopeBatcher.Decoders();
   private final Map<StoreId, Integer> writers = new ConcurrentHashMap<>();
   private final Gate gate = new Gate();
+  private final ReadingMemory readingMemory;
+  private final Recordings recordings;
   private final CompletableFuture<String> failure = new CompletableFuture<>();
   private volatile @Nullable Journal journal;
   private volatile @Nullable TableStore tables;
@@ -37,6 +48,40 @@ final class HubContext {
     this.settings = settings;
     this.log = log;
     this.limits = ClientLimits.of(settings.storage().memory());
+    this.readingMemory =
+        ReadingMemory.strict(settings.storage().memory(), ReadingMemory.Patience.DEFAULT);
+    this.recordings = new MergedRecordings(List.of(new CurrentShelf()), readingMemory);
+  }
+
+  /** Follows the store when its bundle is updated, and waits while that is loaded. */
+  private final class CurrentShelf implements Shelf {
+    private Shelf current() {
+      try {
+        Engine engine = gate.await();
+        return new LiveShelf(engine.store(), engine.memory(), journal);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new IngestClosedException();
+      }
+    }
+
+    @Override
+    public List<StoreId> ids() {
+      return current().ids();
+    }
+
+    @Override
+    public @Nullable Holding take(StoreId id, Lease lease) {
+      return current().take(id, lease);
+    }
+  }
+
+  Recordings recordings() {
+    return recordings;
+  }
+
+  ReadingMemory readingMemory() {
+    return readingMemory;
   }
 
   HubSettings settings() {

@@ -16,7 +16,6 @@ import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.error.Limits;
-import dev.millrace.internal.hub.HubSettings;
 import dev.millrace.internal.journal.Journal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -38,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * thread at a time.
  */
 final class Inlet {
-  private static final Timeline INGEST_TIME = Timeline.timestamp(HubSettings.INGEST_TIME);
+  private static final Timeline INGEST_TIME = Timeline.timestamp(Timeline.INGEST_TIME);
 
   /** Enough to say which recordings a source has finished, without growing for ever. */
   private static final int MAX_STORES = 10_000;

@@ -3,10 +3,9 @@ package dev.millrace.hub;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.ingest.MessageSource;
+import dev.millrace.api.read.Reading;
 import dev.millrace.api.store.InputException;
-import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreId;
-import dev.millrace.api.store.StoreView;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.chunk.MetadataKeys;
 import dev.millrace.chunk.error.MalformedDataException;
@@ -69,9 +68,9 @@ final class PutCall extends UploadCall {
 
   private Result convert(TableReader table, String name, boolean chunks)
       throws InterruptedException {
-    Snapshot snapshot = hub.gate().await().store().snapshot();
+
     List<StoreId> known =
-        Administration.ids(hub, snapshot).stream()
+        hub.recordings().ids().stream()
             .filter(store -> !store.isBlueprint() && store.isNamed(name))
             .toList();
     if (known.size() > 1) {
@@ -100,15 +99,18 @@ final class PutCall extends UploadCall {
       throw new MalformedDataException(
           "the batches have no row ids or no entity path, so they are no chunks; send them as the kind 'dataframe'");
     }
-    StoreView existing = snapshot.store(store);
-    if (existing != null && !chunks) {
-      conversion.requireFitting(existing.timelines());
-      conversion.continueRowsOf(existing);
+    if (!known.isEmpty() && !chunks) {
+      try (Reading existing = hub.recordings().open(store, DamagePolicy.skip(problem -> {}))) {
+        if (existing != null) {
+          conversion.requireFitting(existing.timelines());
+          conversion.continueRowsOf(existing);
+        }
+      }
     }
     Inlet inlet = new Inlet(hub, DamagePolicy.STOP, problem -> {});
     boolean durable;
     try {
-      MessageSource source = existing == null ? conversion : conversion.withoutStoreInfo();
+      MessageSource source = known.isEmpty() ? conversion : conversion.withoutStoreInfo();
       for (MessageBatch batch = source.next(1); batch != null; batch = source.next(1)) {
         inlet.submit(batch);
       }

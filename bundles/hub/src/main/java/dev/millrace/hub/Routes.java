@@ -11,7 +11,6 @@ import io.grpc.Status;
 import java.io.InputStream;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -40,7 +39,7 @@ final class Routes {
 
   Map<MethodDescriptor<InputStream, InputStream>, ServerCallHandler<InputStream, InputStream>> all(
       Administration admin, AtomicLong skippedRows, RequestCall.Answer status) {
-    Semaphore exports = new Semaphore(1, true);
+
     add(Methods.WRITE, Kind.WRITER, call -> new WriteCall(hub, call));
     add(Methods.READ, Kind.READER, call -> new ReadCall(hub, call, skippedRows));
     add(Methods.WRITE_TABLE, Kind.UPLOAD, call -> new WriteTableCall(hub, call));
@@ -49,7 +48,7 @@ final class Routes {
     add(Methods.GET, Kind.READER, call -> new GetCall(hub, call));
     add(Methods.LIST_FLIGHTS, Kind.READER, call -> new DescribeCall(hub, call, true));
     add(Methods.FLIGHT_INFO, Kind.READER, call -> new DescribeCall(hub, call, false));
-    add(Methods.EXPORT, Kind.READER, call -> new ExportCall(hub, call, exports));
+    add(Methods.EXPORT, Kind.READER, call -> new ExportCall(hub, call));
     add(Methods.STATUS, Kind.COMMAND, call -> new RequestCall(hub, call, status));
     add(
         Methods.STORES,

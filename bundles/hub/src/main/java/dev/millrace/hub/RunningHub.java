@@ -204,8 +204,9 @@ final class RunningHub implements Hub {
     while (!watcher.isRetired()) {
       watcher.pause(TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS));
       hub.log().tick();
-      ExportCall.endStalled(calls.ofKind(ExportCall.class));
-      Optional.ofNullable(hub.journal()).map(Journal::failure).ifPresent(hub.failure()::complete);
+      Journal journal = hub.journal();
+      hub.readingMemory().expire(journal != null && journal.stats().waitingFor() != null);
+      Optional.ofNullable(journal).map(Journal::failure).ifPresent(hub.failure()::complete);
       listener.tick();
       String fault = stopped ? null : fault();
       if (fault != null && !fault.equals(reported)) {
@@ -220,6 +221,7 @@ final class RunningHub implements Hub {
   }
 
   private void check(Engine engine) {
+    engine.memory().reserveForReadings(hub.readingMemory().bytes());
     synchronized (latencies) {
       latencies.add(engine.metrics().latencies());
       if (latencies.size() > TICKS_OF_LATENCY) {

@@ -1,20 +1,34 @@
 package dev.millrace.hub;
 
+import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.read.Reading;
+import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreId;
 import dev.millrace.hub.net.Listener;
-import dev.millrace.internal.ingest.MemoryLimit;
+import dev.millrace.internal.query.Requests;
 import dev.millrace.internal.rrd.Envelope;
 import dev.millrace.internal.transport.EnvelopeStream;
+import dev.millrace.internal.transport.Methods;
 import io.grpc.Grpc;
 import io.grpc.ServerCall;
 import io.grpc.Status;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A call that is served by a thread of its own, which may wait. */
 abstract class ThreadedCall extends Call {
   private final boolean compress;
+
+  /** Only the call's own thread uses these two. */
+  private final Set<String> damage = new LinkedHashSet<>();
+
+  private @Nullable Reading reading;
 
   /** Guarded by this. */
   private byte[] request = {};
@@ -85,6 +99,9 @@ abstract class ThreadedCall extends Call {
     for (requireOpen(); !call.isReady(); requireOpen()) {
       wait();
     }
+    if (reading != null) {
+      reading.keepOpen();
+    }
   }
 
   final void send(Message message) throws InterruptedException {
@@ -104,17 +121,45 @@ abstract class ThreadedCall extends Call {
     call.sendMessage(new EnvelopeStream(message));
   }
 
-  /** Takes a snapshot. The call ends if that comes to keep too much memory alive. */
-  final MemoryLimit.Pin pin(String work) throws InterruptedException {
-    return hub.gate()
-        .await()
-        .memory()
-        .pin(
-            () ->
-                end(
-                    Status.ABORTED.withDescription(
-                        "the "
-                            + work
-                            + " fell too far behind the data that keeps arriving in memory; select less, or raise --memory-limit")));
+  /**
+   * Opens a recording, which the caller closes; null if it has gone. The call ends if the hub
+   * closes it.
+   */
+  final @Nullable Reading open(StoreId id) {
+    Reading opened = hub.recordings().open(id, DamagePolicy.skip(this::noteDamage));
+    if (opened != null) {
+      opened.revoked().thenAccept(reason -> end(Status.ABORTED.withDescription(reason)));
+      reading = opened;
+    }
+    return opened;
+  }
+
+  /** Opens the recording that a user means, or with null the only one. */
+  final Reading openNamed(@Nullable String name) {
+    while (true) {
+      Reading opened = open(Requests.pick(hub.recordings().ids(), name));
+      if (opened != null) {
+        return opened;
+      }
+      requireOpen();
+    }
+  }
+
+  private void noteDamage(InputException problem) {
+    if (damage.add(String.valueOf(problem.getMessage()))) {
+      hub.log().warnOfClient(problem.getMessage() + "; it is left out of an answer");
+    }
+  }
+
+  /**
+   * Tells the client how many damaged messages were left out, and returns the note that says so, if
+   * any was.
+   */
+  final List<String> reportDamage() {
+    trailers.put(Methods.REFUSED, Integer.toString(damage.size()));
+    return damage.stream()
+        .limit(1)
+        .map(problem -> problem + "; its rows are left out unless memory has them")
+        .toList();
   }
 }

@@ -46,6 +46,7 @@ public final class Collector implements MemoryLimit, Health, CommitListener, Aut
   private volatile long pinnedBytes;
   private volatile long stateBytes;
   private volatile long reservedBytes;
+  private volatile long readingBytes;
   private volatile long storeBytes;
 
   // Guarded by this.
@@ -88,8 +89,7 @@ public final class Collector implements MemoryLimit, Health, CommitListener, Aut
       @Nullable CommitListener origin) {
     storeBytes = snapshot.bytes();
     MemoryBudget shares = requireNonNull(budget);
-    if (storeBytes + besideStore() > shares.target()
-        || snapshot.historyBytes() > historyRoom(shares)) {
+    if (storeBytes > storeRoom(shares) || snapshot.historyBytes() > historyRoom(shares)) {
       thread.wake();
     }
   }
@@ -117,7 +117,17 @@ public final class Collector implements MemoryLimit, Health, CommitListener, Aut
     return shares.history()
         - pinnedBytes
         - Math.min(stateBytes, shares.subscribers() / 2)
-        - reservedBytes;
+        - reservedBytes
+        - readingBytes;
+  }
+
+  private long storeRoom(MemoryBudget shares) {
+    return shares.target() - besideStore() - readingBytes;
+  }
+
+  @Override
+  public void reserveForReadings(long bytes) {
+    readingBytes = bytes;
   }
 
   @Override
@@ -136,7 +146,7 @@ public final class Collector implements MemoryLimit, Health, CommitListener, Aut
         CollectionStep.Outcome outcome =
             pipeline.isPinnedFull()
                 ? null
-                : pipeline.collect(historyRoom(shares), shares.target() - besideStore());
+                : pipeline.collect(historyRoom(shares), storeRoom(shares));
         if (outcome == null) {
           thread.pause(holds() ? POLL_NANOS / 50 : POLL_NANOS);
         } else {
@@ -191,7 +201,7 @@ public final class Collector implements MemoryLimit, Health, CommitListener, Aut
           snapshot.bytes(),
           snapshot.historyBytes(),
           queued,
-          pinnedBytes,
+          pinnedBytes + readingBytes,
           reservedBytes,
           stateBytes,
           collectedRows,

@@ -25,6 +25,12 @@ public interface CommitListener {
       CommitReport report,
       @Nullable CommitListener origin);
 
+  /**
+   * Says that the store is being loaded from a journal, or that this has ended. A listener that is
+   * attached meanwhile hears of it first.
+   */
+  default void recovering(boolean underWay, Snapshot snapshot) {}
+
   /** Whether sources must wait for it. When that ends, it calls {@link Pipeline#wake}. */
   boolean holds();
 

@@ -53,7 +53,12 @@ final class HookListener implements CommitListener, CommitHook.Attachment {
   @Override
   public IngestStats replay(MessageSource source, DamagePolicy onDamage)
       throws InterruptedException {
-    return Session.replayOf(pipeline, this, onDamage).ingest(source);
+    pipeline.setRecovering(true);
+    try {
+      return Session.replayOf(pipeline, this, onDamage).ingest(source);
+    } finally {
+      pipeline.setRecovering(false);
+    }
   }
 
   @Override

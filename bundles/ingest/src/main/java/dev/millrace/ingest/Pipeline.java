@@ -61,6 +61,7 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
   private final long[] latencies = new long[Latencies.RANGES];
   private long lastCommit;
   private boolean closing;
+  private boolean recovering;
   private int batchesUnderWay;
 
   /** Set when nothing more can be committed. */
@@ -176,7 +177,17 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
   public void attach(CommitListener listener) {
     synchronized (lock) {
       listeners.add(listener);
+      if (recovering) {
+        listener.recovering(true, store.snapshot());
+      }
       listener.attached(store.snapshot());
+    }
+  }
+
+  void setRecovering(boolean underWay) {
+    synchronized (lock) {
+      recovering = underWay;
+      listeners.forEach(listener -> listener.recovering(underWay, store.snapshot()));
     }
   }
 

@@ -11,13 +11,11 @@ import dev.millrace.journal.directory.Segment;
 import dev.millrace.journal.directory.SegmentWriter;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.ListIterator;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -45,11 +43,12 @@ final class Appender {
   private final Catalog catalog;
   private final Space space;
   private final Backlog backlog;
+  private final Staging staging;
   private final Runnable segmentsChanged;
   private final Log log;
   private final VitalThread thread =
       new VitalThread("millrace-journal", "writes the journal", this::run);
-  private final Coalescer coalescer = new Coalescer(this::write);
+
   private final AtomicLong syncs = new AtomicLong();
 
   /** The stores whose source has not ended. */
@@ -67,9 +66,14 @@ final class Appender {
    */
   private volatile boolean doubtful;
 
-  private volatile @Nullable Segment current;
-
-  Appender(Catalog catalog, Space space, Backlog backlog, Runnable segmentsChanged, Log log) {
+  Appender(
+      Catalog catalog,
+      Space space,
+      Backlog backlog,
+      Staging staging,
+      Runnable segmentsChanged,
+      Log log) {
+    this.staging = staging;
     this.catalog = catalog;
     this.space = space;
     this.backlog = backlog;
@@ -86,11 +90,6 @@ final class Appender {
   void stop() throws InterruptedException {
     thread.retire();
     thread.join(Duration.ofMillis(2 * RETRY_MILLIS));
-  }
-
-  /** The open segment as of its last sync. */
-  @Nullable Segment current() {
-    return current;
   }
 
   @Nullable String failure() {
@@ -112,20 +111,19 @@ final class Appender {
     try {
       while (!thread.isRetired()) {
         long dueNanos = dirty ? dirtyNanos + SYNC_NANOS - System.nanoTime() : SYNC_NANOS;
-        work(backlog.take(TimeUnit.NANOSECONDS.toMillis(dueNanos) + 1));
+        work(backlog.await(TimeUnit.NANOSECONDS.toMillis(dueNanos) + 1));
       }
     } finally {
       backlog.end();
     }
   }
 
-  private void work(List<Backlog.Entry> entries) throws IOException {
+  private void work(int entries) throws IOException {
     List<Backlog.Request> requests = new ArrayList<>();
-    for (ListIterator<Backlog.Entry> next = entries.listIterator(); next.hasNext(); ) {
-      Backlog.Entry entry = next.next();
+    for (int i = 0; i < entries; i++) {
+      Backlog.Entry entry = backlog.first();
       if (entry instanceof Backlog.Commit commit) {
         append(commit);
-        next.set(new Backlog.Commit(List.of(), List.of(), 0));
         backlog.done(commit);
         syncIfDue();
       } else if (entry instanceof Backlog.Drop drop) {
@@ -133,6 +131,7 @@ final class Appender {
       } else if (entry instanceof Backlog.Request request) {
         unfinishedChanged |= unfinished.removeAll(request.finished());
         requests.add(request);
+        backlog.removeFirst();
       }
     }
     syncIfDue();
@@ -155,36 +154,20 @@ final class Appender {
     requests.forEach(request -> backlog.answer(request, !doubtful));
   }
 
-  /** Infos go before the commit's chunks, and activations after them. */
   private void append(Backlog.Commit commit) throws IOException {
     if (!dirty) {
       dirty = true;
       dirtyNanos = System.nanoTime();
     }
-    for (Message command : commit.commands()) {
-      if (command instanceof Message.SetStoreInfo) {
-        write(command);
-      }
-    }
     StoreId last = null;
     for (StoreEvent event : commit.events()) {
-      if (event.isAddition()) {
-        if (!event.store().equals(last) && !event.store().isBlueprint()) {
-          last = event.store();
-          unfinishedChanged |= unfinished.size() < MAX_UNFINISHED && unfinished.add(last);
-        }
-        coalescer.add(event.store(), event.chunk());
+      if (event.isAddition() && !event.store().equals(last) && !event.store().isBlueprint()) {
+        last = event.store();
+        unfinishedChanged |= unfinished.size() < MAX_UNFINISHED && unfinished.add(last);
       }
     }
-    for (Message command : commit.commands()) {
-      if (command instanceof Message.ActivateBlueprint) {
-        coalescer.flush();
-        write(command);
-      }
-    }
-    if (coalescer.bytes() > space.backlogBytes / 2) {
-      coalescer.flush();
-    }
+    staging.take(commit);
+    writeDue();
   }
 
   /**
@@ -192,10 +175,11 @@ final class Appender {
    */
   private void drop(Backlog.Drop drop) throws IOException {
     persist(this::recordDrops);
-    coalescer.flush();
+    writeAll();
     rotate();
     unfinishedChanged |= unfinished.remove(drop.store());
     backlog.done(drop);
+    backlog.removeFirst();
   }
 
   private void recordDrops() throws IOException {
@@ -219,37 +203,60 @@ final class Appender {
     return !pending.isEmpty() && storesOf(pending).contains(store);
   }
 
-  private void write(Message message) {
-    if (isBeingDropped(message.store())) {
-      return;
-    }
-    try {
-      SegmentWriter target = segment != null ? segment : open();
-      if (!target.has(message.store()) && !(message instanceof Message.SetStoreInfo)) {
-        target.write(backlog.info(message.store()));
-      }
-      target.write(message);
-      space.setOpenBytes(target.bytes());
-      if (target.isFull(space.segmentBytes)) {
+  private void writeAll() throws IOException {
+    staging.stopJoining();
+    writeDue();
+  }
+
+  private void writeDue() throws IOException {
+    int count = 0;
+    for (Message message : staging.due()) {
+      count++;
+      if (!isBeingDropped(message.store())
+          && write(message).isFull(space.segmentBytes, space.segmentChunks)) {
+        show(count);
+        count = 0;
         rotate();
       }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    }
+    if (count > 0) {
+      show(count);
     }
   }
 
+  private SegmentWriter write(Message message) throws IOException {
+    SegmentWriter target = segment != null ? segment : open();
+    if (!target.contents.has(message.store()) && !(message instanceof Message.SetStoreInfo)) {
+      target.write(backlog.info(message.store()));
+    }
+    target.write(message);
+    space.setOpenBytes(target.bytes());
+    return target;
+  }
+
+  /** Has readers find the last so many messages in the file. */
+  private void show(int count) throws IOException {
+    SegmentWriter target = segment;
+    if (target != null) {
+      target.flush();
+    }
+    staging.written(
+        count,
+        target == null ? null : new Staging.Open(target.name(), target.contents, target.bytes()));
+  }
+
   private SegmentWriter open() throws IOException {
-    Segment listed =
-        new Segment(
-            "segment-" + catalog.nextNumber() + ".rrd", Segment.State.OPEN, 0, 0, 0, List.of());
+    Segment listed = Segment.open("segment-" + catalog.nextNumber() + ".rrd");
     // A drop may be recorded while this waits for room, with a message of its store in hand.
     persist(
         () ->
             catalog.update(
                 manifest -> manifest.with(listed).dropping(storesOf(backlog.pendingDrops()))));
     openedNanos = System.nanoTime();
-    segment = new SegmentWriter(catalog, listed.name(), this::persist);
-    return segment;
+    SegmentWriter opened = new SegmentWriter(catalog, listed.name(), this::persist);
+    segment = opened;
+    persist(() -> catalog.disk.syncDirectory(catalog.directory));
+    return opened;
   }
 
   private void syncIfDue() throws IOException {
@@ -263,7 +270,7 @@ final class Appender {
       unfinishedChanged = false;
       catalog.noteUnfinished(unfinished);
     }
-    coalescer.flush();
+    writeAll();
     SegmentWriter target = segment;
     if (dirty && target != null) {
       try {
@@ -272,7 +279,7 @@ final class Appender {
       } catch (IOException e) {
         doubt(e);
       }
-      current = target.describe(Segment.State.OPEN);
+
       space.measure();
     }
     dirty = false;
@@ -286,6 +293,7 @@ final class Appender {
     segment = null;
     Segment finished = finish(target);
     persist(() -> catalog.update(manifest -> manifest.with(finished)));
+    staging.written(0, null);
     space.setOpenBytes(0);
     space.measure();
     segmentsChanged.run();

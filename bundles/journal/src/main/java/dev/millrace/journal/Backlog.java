@@ -13,9 +13,13 @@ import dev.millrace.api.store.StoreFeed;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreView;
 import dev.millrace.chunk.EntityPath;
-import dev.millrace.journal.directory.Summary;
+import dev.millrace.journal.index.Contents;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
@@ -36,7 +40,42 @@ final class Backlog implements CommitHook {
   /** A commit, a drop or a request. */
   sealed interface Entry {}
 
-  record Commit(List<Message> commands, List<StoreEvent> events, long bytes) implements Entry {}
+  /** What a commit added. */
+  static final class Commit implements Entry {
+    private final List<Message> commands;
+    private final List<StoreEvent> events;
+    private final long bytes;
+    private @Nullable Map<StoreId, List<Message>> byStore;
+
+    Commit(List<Message> commands, List<StoreEvent> events, long bytes) {
+      this.commands = commands;
+      this.events = events;
+      this.bytes = bytes;
+    }
+
+    List<Message> commands() {
+      return commands;
+    }
+
+    List<StoreEvent> events() {
+      return events;
+    }
+
+    /** Its messages, for readers. They are sorted out when the first one asks. */
+    synchronized Map<StoreId, List<Message>> byStore() {
+      if (byStore == null) {
+        byStore =
+            Stream.concat(
+                    commands.stream(),
+                    events.stream()
+                        .filter(StoreEvent::isAddition)
+                        .map(event -> new Message.AddChunk(event.store(), event.chunk())))
+                .collect(
+                    Collectors.groupingBy(Message::store, LinkedHashMap::new, Collectors.toList()));
+      }
+      return byStore;
+    }
+  }
 
   /**
    * The end of a store.
@@ -61,7 +100,7 @@ final class Backlog implements CommitHook {
   private final Space space;
   private final AtomicLong bytes = new AtomicLong();
   private final Set<Request> unanswered = ConcurrentHashMap.newKeySet();
-  private List<Entry> entries = new ArrayList<>();
+  private final Deque<Entry> entries = new ArrayDeque<>();
   private boolean urgent;
   private boolean ended;
   private volatile @Nullable Attachment attachment;
@@ -69,6 +108,7 @@ final class Backlog implements CommitHook {
   private volatile @Nullable ChunkStore store;
   private volatile boolean loading;
   private volatile boolean draining;
+  private volatile long lastCommit;
 
   /** The drops whose turn has not come, oldest first. */
   private final Queue<Drop> drops = new ConcurrentLinkedQueue<>();
@@ -120,23 +160,50 @@ final class Backlog implements CommitHook {
         page = unseen.next(Long.MAX_VALUE)) {
       addAll(page, snapshot.commit());
     }
+    lastCommit = snapshot.commit();
   }
 
   @Override
   public void committed(Snapshot snapshot, List<Message> commands, CommitReport report) {
+    Snapshot before = newest;
     newest = snapshot;
     if (commands.stream().anyMatch(Message.DropStore.class::isInstance)) {
       addWithDrops(snapshot, commands, report);
     } else if (report.rows() > 0 || !commands.isEmpty()) {
-      add(commands, report.events(), report.eventBytes());
+      add(withoutKnownInfos(commands, before, snapshot), report.events(), report.eventBytes());
     }
+    lastCommit = snapshot.commit();
+  }
+
+  /** A file that is sent again brings its info again, which is no reason to write anything. */
+  private static List<Message> withoutKnownInfos(
+      List<Message> commands, @Nullable Snapshot before, Snapshot after) {
+    return before == null || commands.isEmpty()
+        ? commands
+        : commands.stream()
+            .filter(
+                command ->
+                    !command.equals(infoIn(before, command.store()))
+                        || !command.equals(infoIn(after, command.store())))
+            .toList();
+  }
+
+  private static @Nullable Message infoIn(Snapshot snapshot, StoreId id) {
+    StoreView view = snapshot.store(id);
+    return view == null ? null : view.info();
+  }
+
+  /** Every commit up to this one is in the backlog, or has passed through it. */
+  long lastCommit() {
+    return lastCommit;
   }
 
   /**
    * A commit's events do not say whether they came before or after a drop. So a dropped store is
    * written anew from the snapshot, which has only what came after.
    */
-  private void addWithDrops(Snapshot snapshot, List<Message> commands, CommitReport report) {
+  private synchronized void addWithDrops(
+      Snapshot snapshot, List<Message> commands, CommitReport report) {
     Set<StoreId> dropped =
         commands.stream()
             .filter(Message.DropStore.class::isInstance)
@@ -181,7 +248,7 @@ final class Backlog implements CommitHook {
   }
 
   private void add(List<Message> commands, List<StoreEvent> events, long eventBytes) {
-    long size = eventBytes + (long) commands.size() * Summary.CHUNK_OVERHEAD_BYTES;
+    long size = eventBytes + (long) commands.size() * Contents.CHUNK_OVERHEAD_BYTES;
     add(new Commit(commands, events, size), bytes.addAndGet(size) > space.backlogBytes / 4);
   }
 
@@ -200,7 +267,7 @@ final class Backlog implements CommitHook {
   private synchronized void add(Entry entry, boolean hurry) {
     entries.add(entry);
     if (entries.size() == 1 || (hurry && !urgent)) {
-      urgent = hurry;
+      urgent |= hurry;
       notifyAll();
     }
   }
@@ -231,8 +298,8 @@ final class Backlog implements CommitHook {
     return bytes.get() > space.backlogBytes || (space.shortage() != null && !draining);
   }
 
-  /** Waits for entries, but no longer than given. */
-  synchronized List<Entry> take(long millis) throws InterruptedException {
+  /** Waits for entries, but no longer than given, and returns how many there are. */
+  synchronized int await(long millis) throws InterruptedException {
     long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
     for (long left = millis;
         !urgent && left > 0;
@@ -243,10 +310,21 @@ final class Backlog implements CommitHook {
       }
       wait(left);
     }
-    List<Entry> taken = entries;
-    entries = new ArrayList<>();
     urgent = false;
-    return taken;
+    return entries.size();
+  }
+
+  /** An entry stays in the backlog, where readers find it, until its rows are somewhere else. */
+  synchronized Entry first() {
+    return entries.element();
+  }
+
+  synchronized void removeFirst() {
+    entries.remove();
+  }
+
+  synchronized List<Entry> entries() {
+    return List.copyOf(entries);
   }
 
   void done(Commit commit) {
@@ -278,8 +356,7 @@ final class Backlog implements CommitHook {
   /** The store's info as the store has it now, which each segment repeats. */
   Message info(StoreId id) {
     Snapshot snapshot = newest;
-    StoreView store = snapshot == null ? null : snapshot.store(id);
-    Message info = store == null ? null : store.info();
+    Message info = snapshot == null ? null : infoIn(snapshot, id);
     return info != null ? info : Message.SetStoreInfo.of(id);
   }
 }

@@ -7,10 +7,12 @@ import dev.millrace.chunk.ChunkLimits;
 import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.Rebatcher;
-import dev.millrace.journal.directory.Summary;
+import dev.millrace.journal.index.Contents;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Joins small chunks of one entity and schema until it is flushed. A one-row message is mostly
@@ -19,10 +21,10 @@ import java.util.function.Consumer;
 final class Coalescer {
   private static final long SMALL_BYTES = 64 << 10;
 
-  private record Series(StoreId store, EntityPath entity, ChunkSchema schema) {}
+  private record Series(EntityPath entity, ChunkSchema schema) {}
 
   private final Consumer<Message> output;
-  private Map<Series, Rebatcher> waiting = new LinkedHashMap<>();
+  private Map<StoreId, Map<Series, Rebatcher>> waiting = new LinkedHashMap<>();
   private long bytes;
 
   Coalescer(Consumer<Message> output) {
@@ -30,8 +32,10 @@ final class Coalescer {
   }
 
   void add(StoreId store, Chunk chunk) {
-    Series series = new Series(store, chunk.entity(), chunk.schema());
-    Rebatcher rows = waiting.get(series);
+    Series series = new Series(chunk.entity(), chunk.schema());
+    Map<Series, Rebatcher> ofStore =
+        waiting.computeIfAbsent(store, unused -> new LinkedHashMap<>());
+    Rebatcher rows = ofStore.get(series);
     if (chunk.bytes() >= SMALL_BYTES) {
       if (rows != null) {
         rows.flush();
@@ -43,11 +47,22 @@ final class Coalescer {
       rows =
           new Rebatcher(
               ChunkLimits.DEFAULT, joined -> output.accept(new Message.AddChunk(store, joined)));
-      waiting.put(series, rows);
-      bytes += Summary.CHUNK_OVERHEAD_BYTES;
+      ofStore.put(series, rows);
+      bytes += Contents.CHUNK_OVERHEAD_BYTES;
     }
     rows.add(chunk);
     bytes += chunk.bytes();
+  }
+
+  /** The stores that it has been given since it was flushed. */
+  Set<StoreId> stores() {
+    return waiting.keySet();
+  }
+
+  /** The rows of a store that it holds. They never change, whatever it is given later. */
+  Stream<Chunk> held(StoreId store) {
+    return waiting.getOrDefault(store, Map.of()).values().stream()
+        .flatMap(rows -> Stream.ofNullable(rows.waiting()));
   }
 
   /** No less than it holds. */
@@ -56,9 +71,9 @@ final class Coalescer {
   }
 
   void flush() {
-    Map<Series, Rebatcher> due = waiting;
+    Map<StoreId, Map<Series, Rebatcher>> due = waiting;
     waiting = new LinkedHashMap<>();
     bytes = 0;
-    due.values().forEach(Rebatcher::flush);
+    due.values().forEach(ofStore -> ofStore.values().forEach(Rebatcher::flush));
   }
 }

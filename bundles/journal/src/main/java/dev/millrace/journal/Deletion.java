@@ -1,17 +1,12 @@
 package dev.millrace.journal;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.millrace.api.ingest.DamagePolicy;
-import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.StoreId;
-import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.text.TimeText;
+import dev.millrace.journal.directory.Placements;
 import dev.millrace.journal.directory.Segment;
-import dev.millrace.journal.directory.SegmentReader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -32,29 +27,16 @@ final class Deletion {
 
   private final Map<StoreId, Loss> losses = new LinkedHashMap<>();
 
-  /** Reads the footers of the segments that are about to go. Their damage is reported elsewhere. */
-  Deletion(List<SegmentReader> segments) {
-    for (SegmentReader reader : segments) {
-      for (Segment.Part part : reader.segment.liveParts()) {
-        Loss loss = losses.computeIfAbsent(part.store(), unused -> new Loss());
-        loss.rows += part.rows();
-        loss.lostEntities += part.lostEntities();
-      }
-      // The times of an earlier checkpoint were logged when their segments went.
-      if (reader.segment.state() != Segment.State.CHECKPOINT) {
-        reader.stores(DamagePolicy.skip(problem -> {})).forEach(this::addTimes);
-      }
-    }
-  }
-
-  private void addTimes(ChunkSource store) {
-    Loss loss = losses.computeIfAbsent(store.id(), unused -> new Loss());
-    for (EntityPath entity : store.entities()) {
-      for (ChunkHandle chunk : store.chunks(entity)) {
-        for (Timeline timeline : chunk.schema().timelines()) {
-          loss.times.merge(timeline, requireNonNull(chunk.range(timeline.name())), TimeRange::span);
-        }
-      }
+  /** Takes in a part that is about to go. */
+  void add(Placements.Placed place, ChunkSource source) {
+    Loss loss = losses.computeIfAbsent(place.part().store(), unused -> new Loss());
+    loss.rows += place.part().rows();
+    loss.lostEntities += place.part().lost().lostEntities();
+    // The times of an earlier checkpoint were logged when their segments went.
+    if (place.segment().state() != Segment.State.CHECKPOINT) {
+      source
+          .ranges()
+          .forEach((timeline, range) -> loss.times.merge(timeline, range, TimeRange::span));
     }
   }
 
@@ -99,7 +81,7 @@ final class Deletion {
     if (rest == null) {
       return "the checkpoint is full, so its static data and last values went too";
     }
-    long entities = rest.lostEntities() - loss.lostEntities;
+    long entities = rest.lost().lostEntities() - loss.lostEntities;
     return "its static data and last values stay"
         + (entities > 0
             ? ", except those of its " + entities + " entities that were idle longest"

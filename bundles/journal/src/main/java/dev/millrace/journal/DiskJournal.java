@@ -1,25 +1,28 @@
 package dev.millrace.journal;
 
+import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.ingest.Ingestor;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.internal.health.Health;
-import dev.millrace.internal.journal.DataDirectory;
 import dev.millrace.internal.journal.Journal;
 import dev.millrace.internal.journal.JournalSettings;
 import dev.millrace.internal.journal.JournalStats;
 import dev.millrace.internal.journal.Journals;
 import dev.millrace.internal.journal.StoreSummary;
 import dev.millrace.internal.log.Log;
+import dev.millrace.internal.read.Shelf;
 import dev.millrace.journal.directory.Catalog;
-import dev.millrace.journal.directory.DirectoryReader;
 import dev.millrace.journal.directory.Disk;
+import dev.millrace.journal.directory.Placements;
 import dev.millrace.journal.directory.Segment;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -27,13 +30,12 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A journal: a backlog that commits fill, a thread that appends it, and a thread for upkeep. */
 public final class DiskJournal implements Journal {
   private static final Duration FOREVER = Duration.ofNanos(Long.MAX_VALUE);
-  private static final Duration POLL = Duration.ofMillis(100);
+
   private static final Duration DROP_DEADLINE = Duration.ofSeconds(15);
 
   private final JournalSettings settings;
@@ -44,6 +46,9 @@ public final class DiskJournal implements Journal {
   private final Appender appender;
   private final Upkeep upkeep;
   private final DamagedSegments damaged;
+  private final Staging staging;
+  private final SegmentFiles files;
+  private final Shelf shelf;
 
   private DiskJournal(JournalSettings settings, Catalog catalog, Log log) {
     this.settings = settings;
@@ -53,8 +58,11 @@ public final class DiskJournal implements Journal {
     this.backlog = new Backlog(space);
     space.onRoom(backlog::wakeSources);
     this.damaged = new DamagedSegments(catalog, log);
-    this.upkeep = new Upkeep(settings, catalog, space, damaged, log);
-    this.appender = new Appender(catalog, space, backlog, upkeep::wake, log);
+    this.staging = new Staging(catalog, backlog, space.backlogBytes / 2);
+    this.files = new SegmentFiles(catalog, damaged);
+    this.shelf = new JournalShelf(catalog, staging, files, damaged);
+    this.upkeep = new Upkeep(settings, catalog, space, staging, files, damaged, log);
+    this.appender = new Appender(catalog, space, backlog, staging, upkeep::wake, log);
   }
 
   /** As {@link Journals#open}. */
@@ -65,7 +73,7 @@ public final class DiskJournal implements Journal {
       try {
         Recovery.repair(catalog, log);
         journal = new DiskJournal(settings, catalog, log);
-        Recovery.checkSizes(catalog, journal.damaged.noting(problem -> {}));
+        Recovery.checkSizes(catalog, DamagePolicy.skip(journal.damaged::note));
       } catch (IOException | RuntimeException e) {
         catalog.close();
         throw e;
@@ -87,9 +95,20 @@ public final class DiskJournal implements Journal {
   public IngestStats restore(Ingestor ingestor) throws InterruptedException {
     backlog.detach();
     await(backlog.request(Backlog.Kind.ROTATE, Set.of()), FOREVER);
-    try (DirectoryReader reader = DirectoryReader.open(catalog.directory, damaged.logging())) {
-      return Recovery.load(
-          reader.segments(), settings.memory(), backlog.attachTo(ingestor), damaged.logging(), log);
+    ingestor.store().setPast(null);
+    try (PlainLease lease = new PlainLease(damaged.logging())) {
+      Placements placements =
+          catalog.pins.pin(
+              catalog::placements,
+              all -> all.manifest.segments().stream().map(Segment::name).toList(),
+              lease);
+      IngestStats loaded =
+          new WarmUp(placements, settings.memory(), place -> files.part(place, lease))
+              .load(backlog.attachTo(ingestor), lease.onDamage(), log);
+      JournalPast past = new JournalPast(shelf, backlog, placements.manifest, settings.memory());
+      ingestor.store().setPast(past);
+      upkeep.loaded(past);
+      return loaded;
     } finally {
       backlog.loaded();
     }
@@ -116,15 +135,6 @@ public final class DiskJournal implements Journal {
   }
 
   @Override
-  public boolean catchUp() throws InterruptedException {
-    CompletableFuture<Boolean> synced = backlog.request(Backlog.Kind.SYNC, Set.of());
-    while (!synced.isDone() && !space.isFailing()) {
-      await(synced, POLL);
-    }
-    return synced.getNow(false);
-  }
-
-  @Override
   public boolean awaitDrops() throws InterruptedException {
     for (Backlog.Drop drop : backlog.pendingDrops()) {
       if (!await(drop.recorded(), DROP_DEADLINE)) {
@@ -135,19 +145,18 @@ public final class DiskJournal implements Journal {
   }
 
   @Override
-  public DataDirectory read(Consumer<InputException> onDamage) {
-    return DirectoryReader.open(catalog.directory, damaged.noting(onDamage));
+  public Shelf shelf() {
+    return shelf;
   }
 
   @Override
-  public boolean isDamaged() {
-    return damaged.any();
+  public boolean isDamaged(StoreId store) {
+    return catalog.placements().of(store).stream().anyMatch(place -> damaged.has(place.segment()));
   }
 
   @Override
   public boolean hasLoaded(String file) {
-    return catalog.loaded.has(
-        file, stores().stream().map(StoreSummary::id).collect(Collectors.toSet()));
+    return catalog.loaded.has(file, Set.copyOf(shelf.ids()));
   }
 
   @Override
@@ -162,17 +171,22 @@ public final class DiskJournal implements Journal {
 
   @Override
   public List<StoreSummary> stores() {
-    Segment open = appender.current();
-    return DirectoryReader.summarise(
-        catalog.manifest().segments().stream()
-            .map(
-                segment ->
-                    open != null
-                            && segment.state() == Segment.State.OPEN
-                            && segment.name().equals(open.name())
-                        ? open.dropping(segment.droppedStores()::contains)
-                        : segment)
-            .flatMap(segment -> damaged.readableParts(segment).stream()));
+    Placements placements = catalog.placements();
+    Map<StoreId, StoreSummary> stores = new LinkedHashMap<>();
+    Consumer<StoreSummary> add =
+        part ->
+            stores.merge(
+                part.id(),
+                part,
+                (a, b) -> new StoreSummary(a.id(), a.rows() + b.rows(), a.chunks() + b.chunks()));
+    placements
+        .ids()
+        .forEach(store -> placements.of(store).forEach(place -> add.accept(files.readable(place))));
+    staging
+        .inOpenSegment(placements)
+        .forEach(
+            (store, counts) -> add.accept(new StoreSummary(store, counts.rows(), counts.chunks())));
+    return List.copyOf(stores.values());
   }
 
   @Override

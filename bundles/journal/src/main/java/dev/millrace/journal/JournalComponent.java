@@ -6,8 +6,11 @@ import dev.millrace.internal.journal.Journal;
 import dev.millrace.internal.journal.JournalSettings;
 import dev.millrace.internal.journal.Journals;
 import dev.millrace.internal.log.Log;
+import dev.millrace.internal.read.Shelf;
 import dev.millrace.journal.directory.DirectoryReader;
+import dev.millrace.journal.directory.DirectoryShelf;
 import dev.millrace.journal.directory.Disk;
+import dev.millrace.journal.directory.Folder;
 import java.nio.file.Path;
 import org.osgi.service.component.annotations.Component;
 
@@ -21,6 +24,11 @@ public final class JournalComponent implements Journals {
 
   @Override
   public DataDirectory read(Path directory, DamagePolicy onDamage) {
-    return DirectoryReader.open(directory, onDamage);
+    return DirectoryReader.open(Folder.of(directory), onDamage);
+  }
+
+  @Override
+  public Shelf shelf(Path directory, DamagePolicy onDamage) {
+    return new DirectoryShelf(Folder.of(directory), onDamage);
   }
 }

@@ -2,7 +2,6 @@ package dev.millrace.journal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.Horizon;
@@ -11,9 +10,9 @@ import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.LastValues;
+import dev.millrace.journal.directory.Placements;
 import dev.millrace.journal.directory.Segment;
-import dev.millrace.journal.directory.SegmentReader;
-import dev.millrace.journal.directory.Summary;
+import dev.millrace.journal.index.Contents;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,6 +25,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * stores, the oldest first, and then the entities that have been idle longest.
  */
 final class LastingState {
-  private static final int CHUNK_BYTES = 2 * Summary.CHUNK_OVERHEAD_BYTES;
+  private static final int CHUNK_BYTES = 2 * Contents.CHUNK_OVERHEAD_BYTES;
 
   private static final class Store {
     final StoreId id;
@@ -75,20 +76,19 @@ final class LastingState {
         .forEach(store -> lacksBlueprint.put(store.applicationId(), true));
   }
 
-  /** Takes the segments oldest first. */
-  void read(List<SegmentReader> segments, DamagePolicy onDamage) {
-    for (int i = segments.size() - 1; i >= 0; i--) {
-      SegmentReader reader = segments.get(i);
-      List<Segment.Part> parts = new ArrayList<>(reader.segment.liveParts());
+  /** Takes some parts of these segments, from the newest to the oldest. */
+  void read(
+      List<Segment> oldestFirst,
+      Predicate<Placements.Placed> included,
+      Function<Placements.Placed, ChunkSource> sources) {
+    for (int i = oldestFirst.size() - 1; i >= 0; i--) {
+      List<Segment.Part> parts = new ArrayList<>(oldestFirst.get(i).liveParts());
       Collections.reverse(parts);
       parts.sort(Comparator.comparing(part -> part.store().isBlueprint()));
-      Map<StoreId, ChunkSource> sources = new HashMap<>();
-      if (parts.stream().anyMatch(part -> wants(part.store()))) {
-        reader.stores(onDamage).forEach(source -> sources.put(source.id(), source));
-      }
       for (Segment.Part part : parts) {
-        if (wants(part.store())) {
-          add(part, sources.get(part.store()));
+        Placements.Placed place = new Placements.Placed(oldestFirst.get(i), part);
+        if (included.test(place) && wants(part.store())) {
+          add(part, sources.apply(place));
         }
       }
     }
@@ -103,7 +103,7 @@ final class LastingState {
         || (id.isBlueprint() && lacksBlueprint.getOrDefault(id.applicationId(), false));
   }
 
-  private void add(Segment.Part part, @Nullable ChunkSource source) {
+  private void add(Segment.Part part, ChunkSource source) {
     Store store = stores.get(part.store());
     if (store == null) {
       store = new Store(part.store());
@@ -113,10 +113,8 @@ final class LastingState {
         idleStores.add(store);
       }
     }
-    store.horizon = store.horizon.plus(part.horizon());
-    if (source == null) {
-      return;
-    }
+    store.horizon =
+        store.horizon.plus(part.lost()).plus(source.horizon()).plus(Horizon.of(source.ranges()));
     store.info = store.info != null ? store.info : source.info();
     store.activation = store.activation != null ? store.activation : source.activation();
     if (!store.id.isBlueprint()) {

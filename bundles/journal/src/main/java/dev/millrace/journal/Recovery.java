@@ -1,36 +1,28 @@
 package dev.millrace.journal;
 
-import dev.millrace.api.ingest.CommitHook;
+import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
-import dev.millrace.api.ingest.IngestStats;
-import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.store.InputException;
-import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
-import dev.millrace.internal.ingest.MemoryBudget;
 import dev.millrace.internal.log.Log;
+import dev.millrace.internal.rrd.Frames;
 import dev.millrace.journal.directory.Catalog;
-import dev.millrace.journal.directory.DirectoryReader;
 import dev.millrace.journal.directory.Segment;
 import dev.millrace.journal.directory.SegmentReader;
-import dev.millrace.journal.directory.Summary;
-import dev.millrace.rrd.RrdFile;
+import dev.millrace.journal.index.Contents;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Starts from what a data directory holds, however the last hub ended. */
+/** Puts a data directory in order, however the last hub ended. */
 final class Recovery {
   private static final int MAX_NAMED = 20;
 
@@ -48,8 +40,7 @@ final class Recovery {
       } else if (segment.state() == Segment.State.OPEN) {
         Segment torn = cut(catalog, segment, log);
         catalog.update(
-            manifest ->
-                torn == null ? manifest.replacing(List.of(segment), null) : manifest.with(torn));
+            manifest -> torn == null ? manifest.without(List.of(segment)) : manifest.with(torn));
         Stream.ofNullable(torn)
             .flatMap(found -> found.parts().stream())
             .map(Segment.Part::store)
@@ -64,7 +55,7 @@ final class Recovery {
               + segment.describeContents());
     }
     if (!missing.isEmpty()) {
-      catalog.update(manifest -> manifest.replacing(missing, null));
+      catalog.update(manifest -> manifest.without(missing));
     }
     catalog.sweep();
     List<StoreId> cutOff = catalog.unfinished().orElse(inOpenSegment);
@@ -86,31 +77,31 @@ final class Recovery {
   private static @Nullable Segment cut(Catalog catalog, Segment segment, Log log)
       throws IOException {
     Path file = catalog.directory.resolve(segment.name());
-    RrdFile.Scan scan;
-    List<InputException> damage = new ArrayList<>();
-    try (DirectoryReader reader =
-        new DirectoryReader(catalog.directory, List.of(segment), DamagePolicy.STOP)) {
-      if (reader.segments().isEmpty()) {
+    Contents contents = new Contents();
+    long sound;
+    try (SegmentReader reader = new SegmentReader(ByteSource.of(file.toString(), file), segment)) {
+      if (reader.isUnstarted()) {
         return null;
       }
-      scan = RrdFile.scan(reader.segments().get(0), DamagePolicy.skip(damage::add), warning -> {});
+      sound = Frames.scan(reader, DamagePolicy.skip(problem -> {}), warning -> {}, contents::add);
+    } catch (NoSuchFileException neverMade) {
+      return null;
     }
     try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
-      if (channel.size() > scan.soundBytes()) {
+      if (channel.size() > sound) {
         log.warn(
             file
                 + ": cut off "
-                + (channel.size() - scan.soundBytes())
+                + (channel.size() - sound)
                 + " bytes after its last whole message, at byte "
-                + scan.soundBytes());
+                + sound);
       }
-      channel.truncate(scan.soundBytes());
+      channel.truncate(sound);
       catalog.disk.sync(file, channel);
     }
-    return scan.stores().isEmpty()
+    return contents.storeCount() == 0
         ? null
-        : Summary.of(scan.stores(), scan.soundBytes())
-            .segment(segment.name(), Segment.State.TORN, scan.soundBytes());
+        : catalog.describe(segment, Segment.State.TORN, contents, sound);
   }
 
   /** Reports the segments whose files are shorter than they were, which needs no reading. */
@@ -122,62 +113,5 @@ final class Recovery {
         onDamage.handle(new InputException(file.toString(), "the file was cut short"));
       }
     }
-  }
-
-  /**
-   * Loads the newest segments, as far back as history reaches in memory, after the {@link
-   * LastingState} of all before them.
-   */
-  static IngestStats load(
-      List<SegmentReader> all,
-      MemoryBudget memory,
-      CommitHook.Attachment target,
-      DamagePolicy skip,
-      Log log)
-      throws InterruptedException {
-    List<SegmentReader> segments = new ArrayList<>(all);
-    if (segments.removeIf(each -> each.segment.largestBytes() > 2L * memory.message())) {
-      log.warn(
-          "segments with messages too large for this --memory-limit are not loaded, and stay on disk");
-    }
-    Set<StoreId> active = new HashSet<>();
-    int first = segments.size();
-    for (long bytes = 0;
-        first > 0
-            && bytes < memory.history()
-            && segments.get(first - 1).segment.state() != Segment.State.CHECKPOINT; ) {
-      Segment recent = segments.get(--first).segment;
-      recent.liveParts().forEach(part -> active.add(part.store()));
-      bytes += recent.memoryBytes();
-    }
-    IngestStats stats =
-        loadState(
-            segments.subList(0, first), new LastingState(memory.lasting(), active), target, skip);
-    for (SegmentReader recent : segments.subList(first, segments.size())) {
-      stats = stats.plus(target.replay(recent.messages(skip), skip));
-    }
-    return stats;
-  }
-
-  private static IngestStats loadState(
-      List<SegmentReader> older,
-      LastingState state,
-      CommitHook.Attachment target,
-      DamagePolicy skip)
-      throws InterruptedException {
-    state.read(older, skip);
-    Deque<Message> messages = new ArrayDeque<>();
-    state.drainTo(messages::add);
-    return target.replay(
-        maxMessages -> {
-          List<Message> batch = new ArrayList<>();
-          for (long bytes = 0;
-              !messages.isEmpty() && batch.size() < maxMessages && bytes < 1 << 20;
-              batch.add(messages.remove())) {
-            bytes += messages.element() instanceof Message.AddChunk add ? add.chunk().bytes() : 0;
-          }
-          return batch.isEmpty() ? null : MessageBatch.of(batch);
-        },
-        skip);
   }
 }

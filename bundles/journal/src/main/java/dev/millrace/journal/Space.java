@@ -17,6 +17,9 @@ final class Space {
   final long limit;
   final long segmentBytes;
 
+  /** The open segment's index is kept in memory, so a segment also ends at so many chunks. */
+  final long segmentChunks;
+
   /** The most that may wait to be written. */
   final long backlogBytes;
 
@@ -43,6 +46,7 @@ final class Space {
             : Math.max(
                 64 << 10,
                 Math.min(MAX_SEGMENT_BYTES, Math.min(limit / 16, settings.memory().limit() / 4)));
+    segmentChunks = Math.max(8192, Math.min(1 << 17, settings.memory().limit() >> 13));
     backlogBytes = Math.min(settings.memory().queues() / 4, limit / 8);
     reserve = Math.min(MAX_RESERVE_BYTES, limit / 8);
     deletes = settings.whenFull() == JournalSettings.WhenFull.DROP_OLDEST;

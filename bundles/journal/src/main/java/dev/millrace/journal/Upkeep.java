@@ -1,26 +1,21 @@
 package dev.millrace.journal;
 
-import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.InputException;
-import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
-import dev.millrace.chunk.ChunkLimits;
 import dev.millrace.chunk.text.Sizes;
 import dev.millrace.internal.health.Health;
 import dev.millrace.internal.health.VitalThread;
 import dev.millrace.internal.journal.JournalSettings;
-import dev.millrace.internal.journal.StoreSummary;
 import dev.millrace.internal.log.Log;
-import dev.millrace.internal.query.Excerpt;
 import dev.millrace.journal.directory.Catalog;
-import dev.millrace.journal.directory.DirectoryReader;
+import dev.millrace.journal.directory.Placements;
 import dev.millrace.journal.directory.Segment;
-import dev.millrace.journal.directory.SegmentWriter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -28,53 +23,81 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The thread that rewrites finished segments: to compact them, to take dropped stores out, and to
- * make a checkpoint of the oldest. Its output is garbage until one change of the manifest swaps it
- * in.
+ * The thread that decides what to do with closed segments, in order of urgency: delete what was
+ * dropped, stay under the disk limit, and sort the rows into a file for each recording.
  */
 final class Upkeep implements Health {
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
   private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(5);
 
-  /** So many small neighbours become one. */
-  private static final int MERGE = 4;
+  /**
+   * Writing slower than this, in bytes a second, leaves time to regroup each segment as it comes.
+   */
+  private static final long CALM_RATE = 20 << 20;
 
-  private static final int SMALL_CHUNKS = 4000;
+  /** Each store costs a pass a file, so a pass over many waits longer for more data. */
+  private static final long CALM_NANOS_PER_STORE = TimeUnit.MILLISECONDS.toNanos(30);
 
   private final JournalSettings settings;
   private final Catalog catalog;
   private final Space space;
-
+  private final Staging staging;
+  private final SegmentFiles files;
   private final DamagedSegments damaged;
+  private final Rewriter rewriter;
   private final Log log;
   private final VitalThread thread =
       new VitalThread("millrace-journal-upkeep", "compacts and trims the journal", this::run);
   private final AtomicLong compactions = new AtomicLong();
   private final AtomicLong deletedSegments = new AtomicLong();
 
-  /** Segments that cannot be merged, because their footer would be too large. */
-  private final Set<String> unmergeable = new HashSet<>();
+  /** The segments of an earlier format, which may still lack an index. */
+  private final Deque<String> unindexed = new ArrayDeque<>();
 
-  Upkeep(JournalSettings settings, Catalog catalog, Space space, DamagedSegments damaged, Log log) {
+  private volatile long changedNanos = System.nanoTime();
+
+  /** Null until the store is loaded. */
+  private volatile @Nullable JournalPast past;
+
+  Upkeep(
+      JournalSettings settings,
+      Catalog catalog,
+      Space space,
+      Staging staging,
+      SegmentFiles files,
+      DamagedSegments damaged,
+      Log log) {
     this.settings = settings;
     this.catalog = catalog;
     this.space = space;
-
+    this.staging = staging;
+    this.files = files;
     this.damaged = damaged;
     this.log = log;
+    this.rewriter = new Rewriter(catalog, files, damaged, settings.memory(), thread::isRetired);
+    catalog.manifest().segments().stream()
+        .filter(segment -> segment.indexBytes() == 0)
+        .map(Segment::name)
+        .forEach(unindexed::add);
   }
 
   void start() {
-
     thread.start();
   }
 
+  /** Lets it do the work that is not urgent, now that the hub has started. */
+  void loaded(JournalPast current) {
+    Optional.ofNullable(past).ifPresent(JournalPast::close);
+    past = current;
+  }
+
+  /** Says that a segment was closed, or a store was dropped. */
   void wake() {
+    changedNanos = System.nanoTime();
     thread.wake();
   }
 
@@ -107,11 +130,17 @@ final class Upkeep implements Health {
       try {
         if (System.nanoTime() - retryAt >= 0) {
           try {
+            Optional.ofNullable(past).ifPresent(JournalPast::closeIdle);
             worked = step();
           } finally {
             catalog.sweep();
           }
         }
+      } catch (InputException damage) {
+        log.warn(damage.getMessage() + "; upkeep leaves the file as it is");
+        worked = damaged.note(damage) && !String.valueOf(damage.getMessage()).equals(reported);
+        reported = String.valueOf(damage.getMessage());
+        retryAt = System.nanoTime() + (worked ? 0 : RETRY_NANOS);
       } catch (CancellationException abandoned) {
         worked = true;
       } catch (IOException | RuntimeException | OutOfMemoryError e) {
@@ -137,30 +166,32 @@ final class Upkeep implements Health {
         catalog.manifest().segments().stream()
             .filter(segment -> segment.state() != Segment.State.OPEN)
             .toList();
+    return deleteEmptied(finished)
+        || trim(finished)
+        || purge(finished)
+        || (past != null && (regroup(finished) || index()));
+  }
+
+  /** The files go first, since a full disk may have no room for the change of the manifest. */
+  private boolean deleteEmptied(List<Segment> finished) throws IOException {
     List<Segment> emptied = finished.stream().filter(Segment::isEmptied).toList();
-    if (!emptied.isEmpty()) {
-      // The files go first, since a full disk may have no room for the change of the manifest.
-      for (Segment segment : emptied) {
-        Files.deleteIfExists(catalog.directory.resolve(segment.name()));
+    for (Segment segment : emptied) {
+      if (!catalog.pins.isPinned(segment.name())) {
+        catalog.delete(segment.name());
       }
-      catalog.update(manifest -> manifest.replacing(emptied, null));
-      return true;
     }
+    if (!emptied.isEmpty()) {
+      catalog.update(manifest -> manifest.without(emptied));
+    }
+    return !emptied.isEmpty();
+  }
+
+  private boolean trim(List<Segment> finished) throws IOException {
     List<Segment> oldest = oldest(finished, space.excess());
     if (!oldest.isEmpty()) {
       checkpoint(oldest);
-      return true;
     }
-    List<Segment> inputs = toCompact(finished);
-    if (inputs.isEmpty()) {
-      return false;
-    }
-    if (inputs.get(0).state() == Segment.State.CHECKPOINT) {
-      checkpoint(inputs);
-    } else {
-      compact(inputs);
-    }
-    return true;
+    return !oldest.isEmpty();
   }
 
   /**
@@ -172,136 +203,126 @@ final class Upkeep implements Health {
     long bytes = 0;
     for (; count < finished.size() && bytes < excess; count++) {
       bytes +=
-          finished.get(count).state() == Segment.State.CHECKPOINT ? 0 : finished.get(count).bytes();
+          finished.get(count).state() == Segment.State.CHECKPOINT
+              ? 0
+              : finished.get(count).diskBytes();
     }
     return finished.subList(0, bytes == 0 ? 0 : count);
   }
 
-  /**
-   * The next segments to rewrite. Those that hold dropped stores come first, since they free room.
-   */
-  private List<Segment> toCompact(List<Segment> finished) {
-    Optional<Segment> purgeable =
+  /** Takes dropped stores out of the segment that needs the least room for that. */
+  private boolean purge(List<Segment> finished) throws IOException {
+    Segment next =
         finished.stream()
-            .filter(segment -> !segment.droppedStores().isEmpty())
-            .min(Comparator.comparingLong(Segment::liveBytes));
-    if (purgeable.isPresent()) {
-      return space.hasRoomToPurge(purgeable.get().liveBytes())
-          ? List.of(purgeable.get())
-          : List.of();
+            .filter(segment -> segment.parts().stream().anyMatch(Segment.Part::dropped))
+            .min(Comparator.comparingLong(Segment::liveBytes))
+            .filter(segment -> space.hasRoomToPurge(segment.liveBytes()))
+            .orElse(null);
+    if (next != null && next.state() == Segment.State.CHECKPOINT) {
+      checkpoint(List.of(next));
+    } else if (next != null) {
+      compact(next);
     }
-    List<Segment> untidy = untidy(finished);
-    return space.hasRoomFor(untidy.stream().mapToLong(Segment::bytes).sum()) ? untidy : List.of();
+    return next != null;
   }
 
-  private List<Segment> untidy(List<Segment> finished) {
-    int small = 0;
-    for (int i = 0; i < finished.size(); i++) {
-      Segment segment = finished.get(i);
-      Segment.State state = segment.state();
-      if (state == Segment.State.TORN || state == Segment.State.FRAGMENTED) {
-        return List.of(segment);
-      }
-      boolean isSmall =
-          state == Segment.State.COMPACT
-              && segment.chunks() < SMALL_CHUNKS
-              && !unmergeable.contains(segment.name())
-              && Math.max(segment.bytes(), segment.memoryBytes()) < space.segmentBytes / MERGE;
-      small = isSmall ? small + 1 : 0;
-      if (small == MERGE) {
-        return finished.subList(i + 1 - MERGE, i + 1);
-      }
-    }
-    return List.of();
-  }
-
-  /**
-   * A damaged segment is kept for its owner to look at, unless a crash or a drop makes that
-   * impossible.
-   */
-  private void compact(List<Segment> inputs) throws IOException {
-    Segment first = inputs.get(0);
-    boolean must = first.state() == Segment.State.TORN || !first.droppedStores().isEmpty();
-    String name =
-        first.name().replaceFirst("^(segment-[0-9]+).*", "$1")
-            + "-"
-            + catalog.nextNumber()
-            + ".rrd";
-    try (DirectoryReader reader =
-        new DirectoryReader(
-            catalog.directory, inputs, must ? damaged.logging() : DamagePolicy.STOP)) {
-      Set<StoreId> stores =
-          reader.summaries().stream().map(StoreSummary::id).collect(Collectors.toSet());
-      rewrite(
-          inputs,
-          name,
-          Segment.State.COMPACT,
-          output ->
-              Excerpt.copyAll(
-                  reader.stores(stores, (store, entity) -> true), ChunkLimits.DEFAULT, output));
-      compactions.incrementAndGet();
-    } catch (InputException damage) {
-      log.warn(damage.getMessage() + "; compaction leaves the file as it is");
-      if (must || !damaged.note(damage)) {
-        throw damage;
-      }
-    }
+  private void compact(Segment segment) throws IOException {
+    rewriter.compact(segment);
+    compactions.incrementAndGet();
   }
 
   private void checkpoint(List<Segment> inputs) throws IOException {
-    List<Segment> all = catalog.manifest().segments();
-    Set<StoreId> active = new HashSet<>();
+    Placements placements = catalog.placements();
+    List<Segment> all = placements.manifest.segments();
+    Set<StoreId> active = new HashSet<>(staging.inOpenSegment(placements).keySet());
     all.subList(inputs.size(), all.size())
         .forEach(segment -> segment.liveParts().forEach(part -> active.add(part.store())));
-    LastingState state =
-        new LastingState(Math.min(settings.memory().lasting(), space.limit / 4), active);
-    Deletion deletion;
-    try (DirectoryReader reader =
-        new DirectoryReader(catalog.directory, inputs, damaged.logging())) {
-      state.read(reader.segments(), damaged.logging());
-      deletion = new Deletion(reader.segments());
-    }
-    Segment checkpoint =
-        rewrite(
+    List<String> clauses =
+        rewriter.checkpoint(
             inputs,
-            "checkpoint-" + catalog.nextNumber() + ".rrd",
-            Segment.State.CHECKPOINT,
-            state::drainTo);
+            new LastingState(Math.min(settings.memory().lasting(), space.limit / 4), active));
     deletedSegments.addAndGet(
         inputs.stream().filter(segment -> segment.state() != Segment.State.CHECKPOINT).count());
-    for (String clause : deletion.describe(checkpoint)) {
-      log.warn(
-          catalog.directory
-              + ": to stay under the disk limit of "
-              + Sizes.text(space.limit)
-              + ", "
-              + clause);
-    }
+    clauses.forEach(
+        clause ->
+            log.warn(
+                catalog.directory
+                    + ": to stay under the disk limit of "
+                    + Sizes.text(space.limit)
+                    + ", "
+                    + clause));
   }
 
-  private Segment rewrite(
-      List<Segment> inputs, String name, Segment.State state, Consumer<Consumer<Message>> content)
-      throws IOException {
-    catalog.update(manifest -> manifest.withGarbage(name));
-    boolean merging = state == Segment.State.COMPACT && inputs.size() > 1;
-    try (SegmentWriter writer = new SegmentWriter(catalog, name, SegmentWriter.Patience.NONE)) {
-      content.accept(
-          message -> {
-            if (merging && writer.footerBytes() > 4 * SegmentWriter.MAX_FOOTER_BYTES) {
-              inputs.forEach(input -> unmergeable.add(input.name()));
-              throw new CancellationException();
-            } else if (thread.isRetired()) {
-              throw new CancellationException();
-            }
-            try {
-              writer.write(message);
-            } catch (IOException e) {
-              throw new UncheckedIOException(e);
-            }
-          });
-      Segment output = writer.finish().in(state);
-      catalog.update(manifest -> manifest.replacing(inputs, output));
-      return output;
+  /**
+   * A pass has both its old and its new files on disk for a while, so it is only as large as the
+   * limit allows.
+   */
+  private boolean regroup(List<Segment> finished) throws IOException {
+    List<Segment> logs = finished.stream().filter(Segment::isLog).toList();
+    if (logs.isEmpty() || !isDue(logs)) {
+      return false;
     }
+    long spare = space.limit - space.usedBytes();
+    int count = 0;
+    long bytes = 0;
+    while (count < Math.min(logs.size(), 2 * Regrouping.SEGMENTS_PER_PASS)
+        && (count == 0 || bytes + logs.get(count).diskBytes() <= spare / 2)
+        && space.hasRoomFor(2 * (bytes + logs.get(count).diskBytes()))) {
+      bytes += logs.get(count++).diskBytes();
+    }
+    if (count == 0) {
+      return false;
+    }
+    Placements placements = catalog.placements();
+    Set<StoreId> active = new HashSet<>(staging.inOpenSegment(placements).keySet());
+    active.addAll(storesOf(logs.subList(count, logs.size())));
+    long room = space.hasRoomFor(spare) ? spare / 2 - bytes : bytes;
+    Regrouping pass =
+        new Regrouping(
+            logs.subList(0, count), placements, space.segmentBytes, room, active::contains);
+    if (storesOf(pass.inputs).size() * Regrouping.FILE_OVERHEAD_BYTES
+        > Math.max(bytes / 4, spare / 4)) {
+      return compactOne(logs.subList(0, count));
+    }
+    rewriter.regroup(pass);
+    compactions.addAndGet(count);
+    return true;
+  }
+
+  private boolean isDue(List<Segment> logs) {
+    if (logs.size() >= Regrouping.SEGMENTS_PER_PASS
+        || logs.stream().anyMatch(segment -> !segment.isFinished())) {
+      return true;
+    }
+    long calmNanos =
+        (long) (1e9 * (double) space.segmentBytes / CALM_RATE)
+            + CALM_NANOS_PER_STORE * storesOf(logs).size();
+    return System.nanoTime() - changedNanos > calmNanos;
+  }
+
+  private static Set<StoreId> storesOf(List<Segment> segments) {
+    return segments.stream()
+        .flatMap(segment -> segment.liveParts().stream())
+        .map(Segment.Part::store)
+        .collect(Collectors.toSet());
+  }
+
+  /** For when a file for each recording would take too much of the disk that is left. */
+  private boolean compactOne(List<Segment> logs) throws IOException {
+    for (Segment segment : logs) {
+      if (segment.state() != Segment.State.COMPACT) {
+        compact(segment);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean index() {
+    String name = unindexed.poll();
+    if (name != null) {
+      catalog.manifest().find(name).ifPresent(files::ensureIndex);
+    }
+    return name != null;
   }
 }

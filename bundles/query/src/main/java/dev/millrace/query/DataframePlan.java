@@ -4,11 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
-import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ComponentSpec;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.Timeline;
-import dev.millrace.chunk.arrow.Column;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -57,13 +55,14 @@ final class DataframePlan {
     Set<String> withValues = new HashSet<>();
     for (ChunkHandle handle : source.chunks(path.entity)) {
       if (!onlyStatic || handle.schema().isStatic()) {
-        boolean undecided = false;
+
         for (ComponentSpec component : handle.schema().components()) {
           components.merge(component.name(), component, DataframePlan::either);
-          undecided |= !withValues.contains(component.name());
-        }
-        if (undecided && !emptyColumns) {
-          addWithValues(handle.load(), withValues);
+          if (!emptyColumns
+              && !withValues.contains(component.name())
+              && handle.hasValues(component.name())) {
+            withValues.add(component.name());
+          }
         }
       }
     }
@@ -87,18 +86,6 @@ final class DataframePlan {
       order = a.type().toString().compareTo(b.type().toString());
     }
     return order <= 0 ? a : b;
-  }
-
-  private static void addWithValues(Chunk chunk, Set<String> names) {
-    for (int i = 0; i < chunk.schema().componentCount(); i++) {
-      Column cells = chunk.cells(i);
-      for (int row = 0; row < cells.length(); row++) {
-        if (!cells.isNull(row) && cells.end(row) > cells.start(row)) {
-          names.add(chunk.schema().components().get(i).name());
-          break;
-        }
-      }
-    }
   }
 
   List<DataframeColumn> defaultColumns() {

@@ -67,8 +67,7 @@ public final class Queries {
     List<CellRef> cells = new ArrayList<>();
     ChunkSchema schema = null;
     int column = -1;
-    CellRef last = null;
-    long lastTime = 0;
+
     for (RowMerge.Lane<EntityPath> lane = rows.first(); lane != null; lane = rows.next()) {
       Chunk chunk = lane.run.chunk();
       int row = lane.run.row();
@@ -76,15 +75,12 @@ public final class Queries {
         schema = chunk.schema();
         column = schema.componentIndex(component);
       }
-      // A file may hold a cell twice.
+      // A file's footer, read by itself, may list a cell twice.
+      CellRef last = cells.isEmpty() ? null : cells.get(cells.size() - 1);
       if (column >= 0
           && !chunk.cells(column).isNull(row)
-          && (last == null
-              || lane.time != lastTime
-              || chunk.compareRowIds(row, last.chunk(), last.row()) != 0)) {
-        last = new CellRef(chunk, row, column);
-        lastTime = lane.time;
-        cells.add(last);
+          && (last == null || chunk.compareRowIds(row, last.chunk(), last.row()) != 0)) {
+        cells.add(new CellRef(chunk, row, column));
       }
     }
     return cells;

@@ -3,7 +3,6 @@ package dev.millrace.query;
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.table.TableSchema;
-import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.ComponentDescriptor;
 import dev.millrace.chunk.ComponentSpec;
@@ -185,12 +184,8 @@ final class ResultLayout {
     }
     String component = one.column.component().name();
     for (ChunkHandle handle : source.chunks(one.path.entity)) {
-      if (couldFeed(handle, component)) {
-        Chunk chunk = handle.load();
-        int column = chunk.schema().componentIndex(component);
-        if (column >= 0 && !chunk.cells(column).hasListsOfOne(0, chunk.rowCount())) {
-          return false;
-        }
+      if (couldFeed(handle, component) && !handle.hasSingleInstances(component)) {
+        return false;
       }
     }
     return true;

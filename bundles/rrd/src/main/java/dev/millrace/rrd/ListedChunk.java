@@ -78,6 +78,15 @@ final class ListedChunk implements ChunkHandle {
     return rowCount;
   }
 
+  /**
+   * A footer gives the unpacked size too, but this is near enough for a reader that is refused
+   * nothing.
+   */
+  @Override
+  public long loadedBytes() {
+    return 2 * size;
+  }
+
   @Override
   public @Nullable TimeRange range(String timeline) {
     int index = schema.timelineIndex(timeline);

@@ -13,12 +13,10 @@ import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.arrow.Bytes;
 import dev.millrace.chunk.error.LimitExceededException;
 import dev.millrace.chunk.error.MalformedDataException;
-import dev.millrace.chunk.error.MillraceException;
-import dev.millrace.internal.ingest.ListedStore;
+import dev.millrace.internal.read.ListedStore;
+import dev.millrace.internal.rrd.Frames;
 import dev.millrace.rrd.footer.Manifest;
-import dev.millrace.rrd.wire.FrameScanner;
 import dev.millrace.rrd.wire.Framing;
-import dev.millrace.rrd.wire.MessageDecoder;
 import dev.millrace.rrd.wire.MessageEncoder;
 import dev.millrace.rrd.wire.ProtoReader;
 import dev.millrace.rrd.wire.ProtoWriter;
@@ -80,6 +78,13 @@ public final class RrdFile {
     }
   }
 
+  /** A file's stores: by its footer if it has a usable one, and otherwise by a {@link #scan}. */
+  public static List<ChunkSource> list(
+      ByteSource bytes, DamagePolicy onDamage, Consumer<InputException> warnings)
+      throws IOException {
+    return stores(bytes, onDamage).orElseGet(() -> scan(bytes, onDamage, warnings).stores());
+  }
+
   /**
    * The size of a file's footer, which tells what using it would cost; the greatest long if it has
    * none.
@@ -108,40 +113,14 @@ public final class RrdFile {
   public static Scan scan(
       ByteSource bytes, DamagePolicy onDamage, Consumer<InputException> warnings) {
     RrdFile index = new RrdFile(bytes, onDamage);
-    FrameScanner scanner = new FrameScanner(bytes, warnings);
-    MessageDecoder decoder = new MessageDecoder(index.file.applications);
-    long sound = Framing.HEADER_BYTES;
-    for (FrameScanner.Found found = scanner.advance();
-        found != FrameScanner.Found.NOTHING;
-        found = scanner.advance()) {
-      if (found == FrameScanner.Found.DAMAGE) {
-        onDamage.handle(scanner.damage());
-      } else if (found == FrameScanner.Found.MESSAGE) {
-        long at = scanner.offset() + Framing.PREFIX_BYTES;
-        try {
-          index.take(
-              scanner
-                  .version()
-                  .stamp(
-                      decoder.decode(
-                          scanner.kind(),
-                          scanner.block().bytes,
-                          scanner.at(),
-                          scanner.length(),
-                          at)),
-              at,
-              scanner.length());
-          sound = at + scanner.length();
-        } catch (MillraceException e) {
-          onDamage.handle(
-              Framing.damaged(
-                  bytes.name(),
-                  scanner.offset(),
-                  scanner.length(),
-                  scanner.version().explain(e.getMessage())));
-        }
-      }
-    }
+    long sound =
+        Frames.scan(
+            bytes,
+            onDamage,
+            warnings,
+            (message, start, end) ->
+                index.take(
+                    message, start + Framing.PREFIX_BYTES, end - start - Framing.PREFIX_BYTES));
     return new Scan(List.copyOf(index.stores.values()), sound);
   }
 

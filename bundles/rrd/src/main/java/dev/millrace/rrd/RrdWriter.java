@@ -44,6 +44,7 @@ public final class RrdWriter {
   private long offset = Framing.HEADER_BYTES;
   private long chunkCount;
   private long footerBytes;
+  private boolean omitted;
 
   public RrdWriter(OutputStream out) throws IOException {
     this(out, false);
@@ -92,8 +93,17 @@ public final class RrdWriter {
     }
   }
 
+  /**
+   * Gives up the footer, for a stream that is indexed otherwise. The stream is complete without it.
+   */
+  public void omitFooter() {
+    omitted = true;
+    footerBytes = 0;
+    manifests.clear();
+  }
+
   private boolean hasFooter() {
-    return footerBytes <= MAX_FOOTER_BYTES;
+    return !omitted && footerBytes <= MAX_FOOTER_BYTES;
   }
 
   private void list(Message.AddChunk add, long at, MessageEncoder.Encoded encoded) {

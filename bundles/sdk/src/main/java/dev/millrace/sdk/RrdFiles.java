@@ -1,9 +1,11 @@
 package dev.millrace.sdk;
 
 import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreView;
 import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.rrd.RrdFile;
 import dev.millrace.rrd.RrdReader;
 import dev.millrace.store.MemoryStore;
 import java.io.IOException;
@@ -12,7 +14,8 @@ import java.util.List;
 
 /**
  * Opens .rrd files, for {@link dev.millrace.query.DataframeQuery} and {@link
- * dev.millrace.query.Queries}. What it gives is in memory and immutable, and needs no closing.
+ * dev.millrace.query.Queries}. A file that is <i>loaded</i> is in memory and needs no closing. One
+ * that is <i>opened</i> stays on disk, and may be of any size.
  */
 public final class RrdFiles {
   private RrdFiles() {}
@@ -32,18 +35,36 @@ public final class RrdFiles {
   }
 
   /**
+   * Opens a file, whose chunks are then loaded as queries need them. A file without a footer is
+   * read through once first.
+   *
+   * @throws MillraceException if it cannot be read or is damaged
+   */
+  public static OpenFile open(Path file) {
+    ByteSource bytes = ByteSource.of(file);
+    try {
+      try {
+        return new OpenFile(bytes, RrdFile.list(bytes, DamagePolicy.STOP, RrdFiles::warn));
+      } catch (IOException | RuntimeException e) {
+        bytes.close();
+        throw e;
+      }
+    } catch (IOException e) {
+      throw new InputException(file.toString(), InputException.describe(e));
+    }
+  }
+
+  private static void warn(InputException warning) {
+    System.getLogger("dev.millrace.sdk").log(System.Logger.Level.WARNING, warning.getMessage());
+  }
+
+  /**
    * All of its recordings. Of a file that is cut off, they have what is complete, and a warning is
    * logged.
    */
   public static List<StoreView> loadAll(Path file) {
     try (ByteSource bytes = ByteSource.of(file)) {
-      return MemoryStore.load(
-              new RrdReader(
-                  bytes,
-                  warning ->
-                      System.getLogger("dev.millrace.sdk")
-                          .log(System.Logger.Level.WARNING, warning.getMessage())))
-          .recordings();
+      return MemoryStore.load(new RrdReader(bytes, RrdFiles::warn)).recordings();
     } catch (IOException e) {
       throw new InputException(file.toString(), InputException.describe(e));
     }

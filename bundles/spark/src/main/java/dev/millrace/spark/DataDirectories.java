@@ -13,6 +13,7 @@ public final class DataDirectories {
     List<String> names = children.stream().map(child -> child.getPath().getName()).toList();
     return names.contains(Manifest.FILE)
         && names.stream()
-            .anyMatch(name -> name.matches("(segment|checkpoint)-[0-9-]+\\.rrd|admin-token"));
+            .anyMatch(
+                name -> name.matches("(segment|recording|checkpoint)-[0-9-]+\\.rrd|admin-token"));
   }
 }

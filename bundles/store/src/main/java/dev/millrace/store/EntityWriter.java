@@ -1,9 +1,13 @@
 package dev.millrace.store;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.store.Past;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.RowId;
+import dev.millrace.chunk.TableRowIds;
 import dev.millrace.chunk.arrow.Footprint;
 import dev.millrace.store.index.PersistentMap;
 import dev.millrace.store.index.StoredChunk;
@@ -29,7 +33,7 @@ final class EntityWriter {
 
   /** This object, its entries in two tables, its list, its statics and its {@link Entity}. */
   private static final long FIXED_BYTES =
-      Footprint.object(9, 58)
+      Footprint.object(10, 59)
           + Footprint.object(3, 4)
           + 14
           + Footprint.object(1, 8)
@@ -46,6 +50,15 @@ final class EntityWriter {
   private final List<OpenChunk> open = new ArrayList<>(4);
   private PersistentMap<ChunkSchema, Track> tracks = PersistentMap.empty();
   private @Nullable RowId highest;
+
+  /** Null while memory has all its rows. */
+  private @Nullable GoneRows gone;
+
+  /**
+   * Whether it was written before the store had a past, as the rows that are loaded at a start are.
+   */
+  private boolean olderThanPast;
+
   private long trackBytes;
 
   private long collectedUpTo;
@@ -71,7 +84,8 @@ final class EntityWriter {
 
   @Nullable EntityWriter busier;
 
-  EntityWriter(ShardWriter shard, EntityPath path, SchemaPool schemas) {
+  EntityWriter(ShardWriter shard, EntityPath path, SchemaPool schemas, @Nullable GoneRows gone) {
+    this.gone = gone;
     this.shard = shard;
 
     this.path = path;
@@ -80,19 +94,50 @@ final class EntityWriter {
   }
 
   /** Takes a chunk as {@link Intake} leaves it. */
-  void add(Chunk chunk, Tally tally) {
-    if (chunk.isStatic()) {
-      statics.add(chunk, tally);
-      return;
+  void add(Chunk chunk, @Nullable Past past, Tally tally) {
+    if (past == null) {
+      olderThanPast = true;
+    } else if (olderThanPast) {
+      olderThanPast = false;
+      gone = (gone != null ? gone : new GoneRows()).withEarlierLife(new RowId(0, 0), 0);
     }
-    if (highest == null || chunk.rowId(0).compareTo(highest) > 0) {
+    boolean mayBeGone = gone != null && past != null && gone.mayRepeat(shard.store, chunk, past);
+    if (!mayBeGone && chunk.isStatic()) {
+      statics.add(chunk, tally);
+    } else if (!mayBeGone && isAfterAll(chunk)) {
       append(chunk, tally);
     } else {
       showOpenChunks();
-      for (Chunk fresh : Repeats.remove(chunk, tracks.values(), tally)) {
-        append(fresh, tally);
+      List<Chunk> fresh =
+          chunk.isStatic() ? List.of(chunk) : Repeats.remove(chunk, tracks.values(), tally);
+      for (Chunk part : fresh) {
+        for (Chunk unknown :
+            mayBeGone
+                ? requireNonNull(gone).remove(shard.store, part, requireNonNull(past), tally)
+                : List.of(part)) {
+          if (unknown.isStatic()) {
+            statics.add(unknown, tally);
+          } else {
+            append(unknown, tally);
+          }
+        }
       }
     }
+  }
+
+  /** A table's rows have higher ids each time that it is sent, so they always need a look. */
+  private boolean isAfterAll(Chunk chunk) {
+    return highest == null || (chunk.rowId(0).compareTo(highest) > 0 && !TableRowIds.areIn(chunk));
+  }
+
+  /** The greatest id of any row that it has had; null if it has had none. */
+  @Nullable RowId highestEver() {
+    RowId most = highest;
+    for (StoredChunk row :
+        new Entity(path, PersistentMap.empty(), statics.rows(), statics.frames()).staticRows()) {
+      most = RowId.max(most, row.chunk().rowId(0));
+    }
+    return most;
   }
 
   private void append(Chunk chunk, Tally tally) {
@@ -214,6 +259,10 @@ final class EntityWriter {
     }
     collectedUpTo = upTo;
     keptBytes = trim.keptBytes;
+    if (trim.highestGone != null) {
+      gone = gone != null ? gone : new GoneRows();
+      gone.add(trim.highestGone, upTo);
+    }
   }
 
   /** All that was added, as readers will see it. */
@@ -228,7 +277,8 @@ final class EntityWriter {
         + Footprint.string(path.toString())
         + tracks.heapBytes()
         + trackBytes
-        + statics.heapBytes();
+        + statics.heapBytes()
+        + (gone == null ? 0 : GoneRows.HEAP_BYTES);
   }
 
   /** The part of its heap that stops being history once its rows are collected. */

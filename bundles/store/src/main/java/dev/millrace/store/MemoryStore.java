@@ -7,6 +7,7 @@ import dev.millrace.api.store.CollectionStep;
 import dev.millrace.api.store.CommitReport;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
+import dev.millrace.api.store.Past;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreFeed;
 import dev.millrace.api.store.StoreFullException;
@@ -35,7 +36,9 @@ import org.osgi.service.component.annotations.Deactivate;
  */
 @Component(service = ChunkStore.class)
 public final class MemoryStore implements ChunkStore {
-  /** So many evicted stores get their info and horizon back if they return. */
+  /**
+   * Without a {@link Past}, so many evicted stores get their info and horizon back if they return.
+   */
   private static final int REMEMBERED_STORES = 1024;
 
   final Partition[] partitions;
@@ -49,6 +52,7 @@ public final class MemoryStore implements ChunkStore {
   /** Set when a partition failed halfway, so that its writers are ahead of what was published. */
   private volatile boolean broken;
 
+  private volatile @Nullable Past past;
   private long nextRank;
 
   /** A store that may fill most of the heap. The rest keeps the collector from thrashing. */
@@ -61,7 +65,7 @@ public final class MemoryStore implements ChunkStore {
     this.maxBytes = maxBytes;
     partitions = new Partition[Math.min(64, 4 * Runtime.getRuntime().availableProcessors())];
     for (int i = 0; i < partitions.length; i++) {
-      partitions[i] = new Partition(schemas);
+      partitions[i] = new Partition(this, schemas);
     }
     plan = new CollectionPlan(partitions);
   }
@@ -101,6 +105,15 @@ public final class MemoryStore implements ChunkStore {
   }
 
   @Override
+  public void setPast(@Nullable Past changed) {
+    past = changed;
+  }
+
+  @Nullable Past past() {
+    return past;
+  }
+
+  @Override
   public StoreFeed follow(@Nullable Snapshot known) {
     return new Feed(this, known == null ? Root.EMPTY : (Root) known);
   }
@@ -110,13 +123,19 @@ public final class MemoryStore implements ChunkStore {
   void release() {
     broken = true;
     root = Root.EMPTY;
-    Arrays.setAll(partitions, unused -> new Partition(schemas));
+    past = null;
+    Arrays.setAll(partitions, unused -> new Partition(this, schemas));
   }
 
-  StoreDraft newStore(StoreId id, long commit) {
+  /**
+   * A store that returns gets its info and its horizon back, unless this very commit has dropped
+   * it.
+   */
+  StoreDraft newStore(StoreId id, long commit, boolean wasDropped) {
     StoreDraft draft = StoreDraft.first(id, nextRank++, partitions.length, commit);
-    for (Message known : evicted.getOrDefault(id, List.of())) {
-      draft.take(known, commit);
+    Past known = wasDropped ? null : past;
+    for (Message message : known != null ? known.recall(id) : evicted.getOrDefault(id, List.of())) {
+      draft.take(message, commit);
     }
     forget(id);
     return draft;

@@ -1,13 +1,16 @@
 package dev.millrace.store;
 
 import dev.millrace.api.store.Message;
+import dev.millrace.api.store.Past;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.RowId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** The writers of the entities that fall into one partition. One thread at a time works here. */
 final class Partition {
@@ -20,17 +23,31 @@ final class Partition {
   private static final long STEP_BYTES = 4 << 20;
 
   final Ages ages = new Ages();
+  private final MemoryStore owner;
   private final SchemaPool schemas;
   private final Map<StoreId, ShardWriter> shards = new HashMap<>();
   private final List<ShardWriter> touched = new ArrayList<>();
   private boolean needsSweep;
 
-  Partition(SchemaPool schemas) {
+  /** The commits of the drops that the {@link Past} may not know of yet. */
+  private final Map<StoreId, Long> dropped = new HashMap<>();
+
+  private RowId highestEvicted = new RowId(0, 0);
+  private long lastEviction;
+  private long lastDrop;
+
+  Partition(MemoryStore owner, SchemaPool schemas) {
+    this.owner = owner;
     this.schemas = schemas;
   }
 
   /** Applies clean chunks and drops, and returns the new state of each shard that changed. */
   List<ShardWriter.Result> apply(List<Message> messages, Tally tally) {
+    if (!dropped.isEmpty()) {
+      Past past = owner.past();
+      long known = past == null ? owner.root().commit() : past.commit();
+      dropped.values().removeIf(commit -> commit <= known);
+    }
     for (Message message : messages) {
       tally.turnTo(message.store());
       if (message instanceof Message.AddChunk add) {
@@ -51,7 +68,7 @@ final class Partition {
     EntityPath path = message.chunk().entity();
     EntityWriter entity = shard.entities.get(path);
     if (entity == null) {
-      entity = new EntityWriter(shard, path, schemas);
+      entity = new EntityWriter(shard, path, schemas, earlierLife(message.store()));
       shard.entities.put(path, entity);
     }
     touch(shard);
@@ -62,11 +79,21 @@ final class Partition {
     entity.lastCommit = tally.commit;
     shard.hadClears |= message.chunk().schema().hasClear();
     long rowsBefore = tally.temporalRows;
-    entity.add(message.chunk(), tally);
+    entity.add(message.chunk(), owner.past(), tally);
     if (ageing && !entity.hasHistory() && tally.temporalRows > rowsBefore) {
       entity.oldestCommit = tally.commit;
       ages.addHistory(entity);
     }
+  }
+
+  /** Null if an entity that is new in memory is surely new altogether. */
+  private @Nullable GoneRows earlierLife(StoreId store) {
+    Root root = owner.root();
+    StoreState state = root.states().get(store);
+    boolean whole = state != null && state.horizon().isNone() && lastEviction <= root.commit();
+    return owner.past() == null || whole || dropped.containsKey(store)
+        ? null
+        : new GoneRows().withEarlierLife(highestEvicted, Math.max(lastEviction, lastDrop));
   }
 
   private void touch(ShardWriter shard) {
@@ -76,6 +103,8 @@ final class Partition {
   }
 
   private void drop(StoreId store, Tally tally) {
+    dropped.put(store, tally.commit);
+    lastDrop = tally.commit;
     ShardWriter shard = shards.remove(store);
     if (shard != null) {
       shard.entities.values().forEach(entity -> discard(entity, tally));
@@ -150,6 +179,8 @@ final class Partition {
 
   private void evict(EntityWriter entity, Tally tally) {
     touch(entity.shard);
+    highestEvicted = RowId.max(entity.highestEver(), highestEvicted);
+    lastEviction = tally.commit;
     tally.turnTo(entity.shard.store);
     discard(entity, tally);
     entity.shard.remove(entity);

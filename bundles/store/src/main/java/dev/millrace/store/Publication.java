@@ -9,8 +9,10 @@ import dev.millrace.api.store.StoreId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the next root from what a transaction's partitions have made. */
@@ -19,6 +21,7 @@ final class Publication {
   private final long commit;
   private final Root before;
   private final Map<StoreId, StoreDraft> drafts = new HashMap<>();
+  private final Set<StoreId> dropped = new HashSet<>(0);
   private final List<StoreEvent> events = new ArrayList<>();
   private Root root;
   private long rows;
@@ -44,10 +47,11 @@ final class Publication {
       drafts.remove(id);
       root = root.with(id, null);
       store.forget(id);
+      dropped.add(id);
     } else {
       StoreDraft draft = draft(id);
       if (draft == null) {
-        draft = store.newStore(id, commit);
+        draft = store.newStore(id, commit, dropped.contains(id));
         drafts.put(id, draft);
       }
       draft.take(step, commit);

@@ -4,7 +4,9 @@ import dev.millrace.api.store.CellRef;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.RepeatedCells;
 import dev.millrace.chunk.RowId;
+import dev.millrace.chunk.TableRowIds;
 import dev.millrace.store.index.StoredChunk;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Takes the cells that are stored already out of an arriving chunk. */
@@ -19,6 +21,9 @@ final class Repeats {
   static List<Chunk> remove(Chunk chunk, List<Track> tracks, Tally tally) {
     RepeatedCells repeats = new RepeatedCells(chunk);
     RowId first = chunk.rowId(0);
+    if (TableRowIds.areIn(chunk)) {
+      tracks.forEach(track -> searchOtherSendings(chunk, track, repeats));
+    }
     for (Track track : tracks) {
       int[] columns =
           track.highest().compareTo(first) < 0 ? null : repeats.columnsIn(track.schema());
@@ -37,5 +42,17 @@ final class Repeats {
     }
     tally.droppedCells += repeats.count();
     return repeats.remainder();
+  }
+
+  private static void searchOtherSendings(Chunk chunk, Track track, RepeatedCells repeats) {
+    List<StoredChunk> stored = new ArrayList<>();
+    if (repeats.columnsIn(track.schema()) != null) {
+      track.addChunks(stored, 0, Long.MAX_VALUE);
+    }
+    for (StoredChunk candidate : stored) {
+      if (TableRowIds.mayRepeat(chunk, candidate::rowIds, candidate::range)) {
+        repeats.searchOtherSendings(candidate.chunk());
+      }
+    }
   }
 }

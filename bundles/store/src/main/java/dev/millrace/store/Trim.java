@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.Chunks;
 import dev.millrace.chunk.LastValues;
+import dev.millrace.chunk.RowId;
+import dev.millrace.chunk.RowIdRange;
 import dev.millrace.chunk.TimeColumn;
 import dev.millrace.store.index.AppendList;
 import dev.millrace.store.index.StoredChunk;
@@ -13,6 +15,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes one entity's rows up to a commit out of its tracks, but for those that {@link LastValues}
@@ -26,6 +29,9 @@ final class Trim {
 
   /** The heap of the chunks that hold nothing but kept rows, over the tracks applied so far. */
   long keptBytes;
+
+  /** The greatest id of the rows that those tracks have lost. */
+  @Nullable RowId highestGone;
 
   /** No track may have an open chunk with rows that are due. */
   Trim(List<Track> tracks, long upTo, ShardWriter shard) {
@@ -71,7 +77,9 @@ final class Trim {
       BitSet gone = requireNonNull(due.get(chunk));
       gone.andNot(kept.getOrDefault(chunk.chunk(), new BitSet()));
       if (!gone.isEmpty()) {
-        tally.deleted(Chunks.filter(chunk.chunk(), gone));
+        Chunk deleted = Chunks.filter(chunk.chunk(), gone);
+        highestGone = RowId.max(highestGone, RowIdRange.of(deleted).last());
+        tally.deleted(deleted);
       }
       StoredChunk rest = chunk.without(gone);
       if (rest != null) {

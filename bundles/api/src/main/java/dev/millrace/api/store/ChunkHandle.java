@@ -2,6 +2,7 @@ package dev.millrace.api.store;
 
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkSchema;
+import dev.millrace.chunk.RowIdRange;
 import dev.millrace.chunk.TimeRange;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
@@ -30,6 +31,30 @@ public interface ChunkHandle {
 
   /** About its size where it is kept: in a file, after compression. */
   long bytes();
+
+  /** About the heap that it takes once it is loaded. */
+  default long loadedBytes() {
+    return bytes();
+  }
+
+  /** Its least and greatest row id; null if only loading would tell. */
+  default @Nullable RowIdRange rowIds() {
+    return null;
+  }
+
+  /** Whether a component has a cell that is neither null nor empty. This may load the chunk. */
+  default boolean hasValues(String component) {
+    Chunk chunk = load();
+    int column = chunk.schema().componentIndex(component);
+    return column >= 0 && chunk.hasValues(column);
+  }
+
+  /** Whether each cell of a component is null or has one instance. This may load the chunk. */
+  default boolean hasSingleInstances(String component) {
+    Chunk chunk = load();
+    int column = chunk.schema().componentIndex(component);
+    return column < 0 || chunk.cells(column).hasListsOfOne(0, chunk.rowCount());
+  }
 
   /** The chunk's least and greatest time; null if it is not on that timeline. */
   @Nullable TimeRange range(String timeline);

@@ -1,5 +1,7 @@
 package dev.millrace.api.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.chunk.ChildFrames;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkSchema;
@@ -12,8 +14,8 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -52,17 +54,27 @@ public interface ChunkSource {
   List<ChunkHandle> chunks(EntityPath entity);
 
   /**
+   * The least and greatest time on each timeline. A name that was logged with several types is
+   * there with each.
+   */
+  default SortedMap<Timeline, TimeRange> ranges() {
+    SortedMap<Timeline, TimeRange> ranges = new TreeMap<>();
+    for (EntityPath entity : entities()) {
+      for (ChunkHandle chunk : chunks(entity)) {
+        for (Timeline timeline : chunk.schema().timelines()) {
+          ranges.merge(timeline, requireNonNull(chunk.range(timeline.name())), TimeRange::span);
+        }
+      }
+    }
+    return ranges;
+  }
+
+  /**
    * By name. Where one name was logged with several types, the first of the types stands for it.
    */
   default List<Timeline> timelines() {
-    SortedSet<Timeline> all = new TreeSet<>();
-    for (EntityPath entity : entities()) {
-      for (ChunkHandle chunk : chunks(entity)) {
-        all.addAll(chunk.schema().timelines());
-      }
-    }
     Set<String> names = new HashSet<>();
-    return all.stream().filter(timeline -> names.add(timeline.name())).toList();
+    return ranges().keySet().stream().filter(timeline -> names.add(timeline.name())).toList();
   }
 
   /** The static cell with the greatest row id, of those that no newer transform has replaced. */

@@ -23,4 +23,10 @@ public interface ChunkStore {
    * @throws IllegalStateException if another writer is open
    */
   StoreWriter openWriter();
+
+  /**
+   * Says where the rows that leave memory are kept, or with null that they are gone. The journal
+   * calls it.
+   */
+  void setPast(@Nullable Past past);
 }

@@ -1,5 +1,7 @@
 package dev.millrace.api.store;
 
+import dev.millrace.chunk.TimeRange;
+import dev.millrace.chunk.Timeline;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -12,6 +14,9 @@ import java.util.Map;
  */
 public record Horizon(Map<String, Long> times, long lostEntities) {
   public static final Horizon NONE = new Horizon(Map.of(), 0);
+
+  /** Says that something is missing, without saying what. */
+  public static final Horizon UNKNOWN_LOSS = new Horizon(Map.of(), 1);
 
   public Horizon {
     times = Map.copyOf(times);
@@ -35,5 +40,12 @@ public record Horizon(Map<String, Long> times, long lostEntities) {
   public boolean cuts(String timeline, long from) {
     Long horizon = times.get(timeline);
     return horizon != null && from <= horizon;
+  }
+
+  /** What is missing where the rows in these ranges are. */
+  public static Horizon of(Map<Timeline, TimeRange> ranges) {
+    Map<String, Long> times = new HashMap<>();
+    ranges.forEach((timeline, range) -> times.merge(timeline.name(), range.max(), Math::max));
+    return new Horizon(times, 0);
   }
 }

@@ -11,6 +11,9 @@ public interface DerivedLog {
    * Queues a chunk. Its rows get new ids, which mark them as this subscriber's: other subscribers
    * get them, and one of this name never does, not even from a snapshot or a file.
    *
+   * <p>A subscriber that is restarted or updated gets the stored rows again. A row that it then
+   * logs with the same entity, times and cells as before is not stored a second time.
+   *
    * <p>It waits while the lane is full, or another subscriber holds ingestion back, but never for
    * itself or for one that is waiting here too. That time does not count towards the timeout. Once
    * the subscriber is removed or cut off, it does nothing.

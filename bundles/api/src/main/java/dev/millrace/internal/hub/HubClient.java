@@ -51,7 +51,7 @@ public interface HubClient extends AutoCloseable {
   /** Downloads what the hub has, on disk too, with each cell once. */
   Export export(Selection selection, Consumer<Message> output) throws InterruptedException;
 
-  /** Starts a query of what the hub has in memory. The caller closes the result. */
+  /** Starts a query. The caller closes the result. */
   QueryResult query(QueryRequest request);
 
   /** Starts reading a kept table, a subscriber's, or "catalog". The caller closes the result. */
@@ -73,8 +73,8 @@ public interface HubClient extends AutoCloseable {
   /** Deletes a recording, from the disk too, and returns its full name. */
   String drop(String recording, String token) throws InterruptedException;
 
-  /** A status, or a list of stores, as the JSON that the commands print. */
-  String toJson(Object answer);
+  /** A status as the JSON that the commands print. */
+  String toJson(HubStatus status);
 
   @Override
   void close();

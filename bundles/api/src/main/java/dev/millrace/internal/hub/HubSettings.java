@@ -9,12 +9,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param port 0 for any that is free
  * @param storage its data directory and memory limit, which count without a journal too
- * @param ingestTime whether temporal data gets the timeline {@value #INGEST_TIME}
+ * @param ingestTime whether temporal data gets the timeline {@code ingest_time}
  * @param tls null for plain text
  */
 public record HubSettings(
     String bind, int port, JournalSettings storage, boolean ingestTime, @Nullable Tls tls) {
-  public static final String INGEST_TIME = "ingest_time";
 
   /** Two PEM files: the chain of certificates, and the key in PKCS #8. */
   public record Tls(Path certificate, Path key) {}

@@ -1,12 +1,13 @@
 package dev.millrace.internal.hub;
 
+import dev.millrace.api.read.Reading;
+import dev.millrace.api.read.Recordings;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.subscribe.Subscriptions;
 import dev.millrace.api.table.Table;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.osgi.annotation.versioning.ConsumerType;
@@ -42,7 +43,10 @@ public interface LocalAccess {
   /** The secret that a front end must ask for before it changes anything. */
   String adminToken();
 
-  List<StoreStatus> stores() throws InterruptedException;
+  Recordings recordings();
+
+  /** Describes a recording that is open. */
+  StoreStatus status(Reading recording) throws InterruptedException;
 
   PluginStatus plugins() throws InterruptedException;
 

@@ -1,22 +1,87 @@
 package dev.millrace.internal.hub;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.read.RecordingSummary;
+import dev.millrace.api.store.ChunkHandle;
+import dev.millrace.api.store.Horizon;
+import dev.millrace.api.store.StoreId;
+import dev.millrace.api.store.StoreView;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.Timeline;
+import dev.millrace.chunk.text.TimeText;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A recording or blueprint that a hub has, in memory, on disk or both.
+ * A recording or blueprint, as {@code list} shows it.
  *
- * @param timelines the type of each that is in memory, by name
- * @param horizon per timeline, the greatest time that was collected from memory, as text
+ * @param rows all that it has, each once
+ * @param timelines the type of each, by name
+ * @param horizon per timeline, the greatest time that has left memory, as text
  * @param lostEntities how many entities left memory whole
+ * @param deleted per timeline, the greatest time that was deleted for good, as text
  */
 public record StoreStatus(
     String kind,
     String applicationId,
     String recordingId,
     long entities,
+    long rows,
     long memoryRows,
     long memoryBytes,
     long diskRows,
     Map<String, String> timelines,
     Map<String, String> horizon,
-    long lostEntities) {}
+    long lostEntities,
+    Map<String, String> deleted) {
+
+  /**
+   * Describes a recording.
+   *
+   * @param memory what the store has of it, if anything
+   * @param writtenRows the rows that were written to disk, static ones that have lost included
+   */
+  public static StoreStatus of(
+      RecordingSummary whole, @Nullable StoreView memory, long writtenRows) {
+    long memoryRows = 0;
+    for (EntityPath entity : memory == null ? List.<EntityPath>of() : memory.entities()) {
+      memoryRows +=
+          requireNonNull(memory).chunks(entity).stream().mapToLong(ChunkHandle::rowCount).sum();
+    }
+    Map<String, String> timelines = new LinkedHashMap<>();
+    whole
+        .ranges()
+        .keySet()
+        .forEach(timeline -> timelines.putIfAbsent(timeline.name(), timeline.type().toString()));
+    Horizon left = memory == null ? Horizon.NONE : memory.horizon();
+    StoreId id = whole.id();
+    return new StoreStatus(
+        id.kind().toString(),
+        id.applicationId(),
+        id.recordingId(),
+        whole.entities(),
+        whole.rows(),
+        memoryRows,
+        memory == null ? 0 : memory.bytes(),
+        Math.min(writtenRows, whole.rows()),
+        timelines,
+        times(whole, left),
+        left.lostEntities(),
+        times(whole, whole.lost()));
+  }
+
+  private static Map<String, String> times(RecordingSummary whole, Horizon horizon) {
+    Map<String, String> times = new TreeMap<>();
+    for (Timeline timeline : whole.ranges().keySet()) {
+      Long time = horizon.times().get(timeline.name());
+      if (time != null) {
+        times.putIfAbsent(timeline.name(), TimeText.format(timeline.type(), time));
+      }
+    }
+    return times;
+  }
+}

@@ -64,6 +64,26 @@ public record MemoryBudget(long limit) {
     return limit / 4;
   }
 
+  /** What readings and their cache share. What they use is taken from history. */
+  public long readings() {
+    return limit / 8;
+  }
+
+  /**
+   * The most that one reading may hold. Only one at a time may take the readings past their share.
+   */
+  public long oneReading() {
+    return limit / 8 * 3;
+  }
+
+  /**
+   * The largest chunk that a reading loads. One that a hub with a higher limit stored may be
+   * larger.
+   */
+  public long readableChunk() {
+    return limit / 4;
+  }
+
   /** The most that kept tables may take. What they use is taken from history. */
   public long tables() {
     return limit / 8;

@@ -21,6 +21,9 @@ public interface MemoryLimit {
   /** Says how much of the limit is in use outside the store, by kept tables. */
   void reserve(long bytes);
 
+  /** Says how much readings hold. Collection makes room for that, but no source waits for it to. */
+  void reserveForReadings(long bytes);
+
   MemoryStats stats();
 
   /**

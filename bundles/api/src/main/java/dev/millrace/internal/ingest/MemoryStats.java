@@ -6,7 +6,8 @@ package dev.millrace.internal.ingest;
  * @param limitBytes 0 if there is no limit
  * @param historyBytes the part of the store that collection can free without evicting
  * @param queuedBytes admitted and not yet committed
- * @param pinnedBytes gone from the store, but kept alive by snapshots and subscribers' queues
+ * @param pinnedBytes held by readings and their cache, or gone from the store but kept alive by
+ *     snapshots and subscribers' queues
  * @param stepP99Nanos the time that 99% of the steps of collection stayed under
  */
 public record MemoryStats(

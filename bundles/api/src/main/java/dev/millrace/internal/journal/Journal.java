@@ -2,15 +2,14 @@ package dev.millrace.internal.journal;
 
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.ingest.Ingestor;
-import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.internal.health.Health;
+import dev.millrace.internal.read.Shelf;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -18,7 +17,7 @@ import org.osgi.annotation.versioning.ProviderType;
 @ProviderType
 public interface Journal extends Health {
   /**
-   * Loads what fits in memory into an empty store, and appends all else that the store has or gets.
+   * Loads the newest rows into an empty store, and appends all else that the store has or gets.
    * Called again with the next pipeline, once the last one is closed.
    *
    * @return what the loading took
@@ -37,25 +36,16 @@ public interface Journal extends Health {
   boolean sync(Set<StoreId> finished) throws InterruptedException;
 
   /**
-   * Waits until all that is committed can be read from disk. It gives up with false while writes
-   * fail.
-   */
-  boolean catchUp() throws InterruptedException;
-
-  /**
    * Waits until the drops that are committed would outlast a crash. That works on a full disk too;
    * false if the disk takes no change at all.
    */
   boolean awaitDrops() throws InterruptedException;
 
-  /**
-   * Opens the journal as it is now. The listener hears of damage, which the reading then leaves
-   * out.
-   */
-  DataDirectory read(Consumer<InputException> onDamage);
+  /** Every committed row, whether it has reached the disk yet or not. */
+  Shelf shelf();
 
-  /** Whether a reader has met damage in a segment that is still part of the journal. */
-  boolean isDamaged();
+  /** Whether a reader has met damage in a file that has rows of this store. */
+  boolean isDamaged(StoreId store);
 
   /**
    * Whether {@link #noteLoaded} was called with this text, and the journal still has those stores.

@@ -3,6 +3,7 @@ package dev.millrace.internal.journal;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.InputException;
 import dev.millrace.internal.log.Log;
+import dev.millrace.internal.read.Shelf;
 import java.nio.file.Path;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -22,4 +23,12 @@ public interface Journals {
    * @throws InputException if it is no data directory
    */
   DataDirectory read(Path directory, DamagePolicy onDamage);
+
+  /**
+   * Offers the recordings of a directory, each as it is when it is taken. A hub may be writing to
+   * it.
+   *
+   * @throws InputException if it is no data directory
+   */
+  Shelf shelf(Path directory, DamagePolicy onDamage);
 }

@@ -3,6 +3,6 @@ package dev.millrace.internal.journal;
 import dev.millrace.api.store.StoreId;
 
 /**
- * How much of a store is on disk. A row that was written twice counts twice, until it is compacted.
+ * How many rows and chunks of a store were written to disk, static ones that have lost included.
  */
 public record StoreSummary(StoreId id, long rows, long chunks) {}

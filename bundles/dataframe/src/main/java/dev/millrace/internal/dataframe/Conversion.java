@@ -3,6 +3,7 @@ package dev.millrace.internal.dataframe;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.ChunkSource;
+import dev.millrace.api.store.Horizon;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
@@ -10,7 +11,7 @@ import dev.millrace.api.table.TableReader;
 import dev.millrace.chunk.ChunkId;
 import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.RowId;
-import dev.millrace.chunk.TimeRange;
+import dev.millrace.chunk.TableRowIds;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.dataframe.ConversionException;
@@ -22,7 +23,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,14 +30,16 @@ import org.jspecify.annotations.Nullable;
  * any.
  */
 public final class Conversion implements MessageSource {
-  /** What the store keeps as it is. */
-  private static final int SLICE_ROWS = 4096;
 
   private static final long SLICE_BYTES = 2 << 20;
 
   final Plan plan;
   final StoreId store;
-  RowId firstId = RowId.next();
+  final long sending = TableRowIds.startSending();
+
+  /** Null unless the ids count up from a given one. Otherwise they are {@link TableRowIds}. */
+  @Nullable RowId firstId;
+
   long firstRowIndex;
   final AtomicLong skippedRows = new AtomicLong();
 
@@ -47,6 +49,7 @@ public final class Conversion implements MessageSource {
   private @Nullable ChunkId chunkId;
   private long batchStart;
   private int position;
+  private long slices;
   private boolean begun;
 
   /**
@@ -125,13 +128,9 @@ public final class Conversion implements MessageSource {
     if (plan.indexes.stream().anyMatch(index -> index.column < 0)) {
       firstRowIndex =
           1
-              + recording.entities().stream()
-                  .flatMap(entity -> recording.chunks(entity).stream())
-                  .flatMap(
-                      chunk -> Stream.ofNullable(chunk.range(plan.indexes.get(0).timeline.name())))
-                  .mapToLong(TimeRange::max)
-                  .max()
-                  .orElse(-1);
+              + Horizon.of(recording.ranges())
+                  .times()
+                  .getOrDefault(plan.indexes.get(0).timeline.name(), -1L);
     }
   }
 
@@ -172,13 +171,20 @@ public final class Conversion implements MessageSource {
     int rows =
         chunkId != null
             ? columns.get(0).length()
-            : Math.min(SLICE_ROWS, columns.get(0).length() - from);
+            : Math.min(TableRowIds.SLICE_ROWS, columns.get(0).length() - from);
     while (rows > 1 && chunkId == null && bytes(columns, from, from + rows) > SLICE_BYTES) {
       rows /= 2;
     }
     position += rows;
     return new Slice(
-        this, columns, batchStart, from, position, 2 * bytes(columns, from, position), chunkId);
+        this,
+        slices++,
+        columns,
+        batchStart,
+        from,
+        position,
+        2 * bytes(columns, from, position),
+        chunkId);
   }
 
   private static long bytes(List<Column> columns, int from, int to) {

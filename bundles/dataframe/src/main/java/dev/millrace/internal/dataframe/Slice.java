@@ -10,9 +10,11 @@ import dev.millrace.chunk.ChunkId;
 import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.RowId;
+import dev.millrace.chunk.TableRowIds;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.ColumnBuilder;
+import dev.millrace.chunk.arrow.ContentHash;
 import dev.millrace.chunk.arrow.Values;
 import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.chunk.error.MillraceException;
@@ -37,7 +39,12 @@ final class Slice implements MessageBatch {
   /** The components that share a chunk. */
   private record Target(EntityPath entity, boolean isStatic, int form) {}
 
+  /** A chunk that lacks only its row ids. */
+  private record Draft(
+      EntityPath entity, ChunkSchema schema, List<Column> columns, Rows rows, boolean isWhole) {}
+
   private final Conversion conversion;
+  private final long number;
   private final Plan plan;
   private final List<Column> batch;
   private final long batchStart;
@@ -49,6 +56,7 @@ final class Slice implements MessageBatch {
   /** The batch begins at that row of the table. The id is for a batch that is a chunk already. */
   Slice(
       Conversion conversion,
+      long number,
       List<Column> batch,
       long batchStart,
       int from,
@@ -56,6 +64,7 @@ final class Slice implements MessageBatch {
       long bytes,
       @Nullable ChunkId id) {
     this.conversion = conversion;
+    this.number = number;
     this.plan = conversion.plan;
     this.batch = batch;
     this.batchStart = batchStart;
@@ -85,7 +94,21 @@ final class Slice implements MessageBatch {
     List<Message> messages = new ArrayList<>();
     try {
       long[][] times = plan.indexes.stream().map(this::times).toArray(long[][]::new);
-      groups(times).forEach((group, rows) -> convert(group, rows, times, messages));
+      List<Draft> drafts = new ArrayList<>();
+      groups(times).forEach((group, rows) -> convert(group, rows, times, drafts));
+      RowId firstId = firstId(drafts);
+      Map<Rows, Column> ids = new HashMap<>();
+      for (Draft draft : drafts) {
+        List<Column> columns =
+            new ArrayList<>(
+                List.of(ids.computeIfAbsent(draft.rows, rows -> rowIds(rows, firstId))));
+        columns.addAll(draft.columns);
+        ChunkId chunk = id != null && draft.isWhole ? id : ChunkId.next();
+        messages.add(
+            new Message.AddChunk(
+                conversion.store,
+                Chunk.of(chunk, draft.entity, draft.schema, columns.toArray(new Column[0]))));
+      }
     } catch (MillraceException e) {
       String place =
           e instanceof RowException at
@@ -198,10 +221,9 @@ final class Slice implements MessageBatch {
         path.toString(), text -> EntityPath.parse(plan.defaultEntity + "/" + text));
   }
 
-  private void convert(Group group, Rows rows, long[][] times, List<Message> messages) {
-    Column ids = rowIds(rows);
+  private void convert(Group group, Rows rows, long[][] times, List<Draft> drafts) {
     List<Timeline> timelines = new ArrayList<>();
-    List<Column> timed = new ArrayList<>(List.of(ids));
+    List<Column> timed = new ArrayList<>();
     for (int i = group.missing.nextClearBit(0);
         i < times.length;
         i = group.missing.nextClearBit(i + 1)) {
@@ -228,32 +250,49 @@ final class Slice implements MessageBatch {
     }
     targets.forEach(
         (target, components) -> {
-          List<Column> columns = new ArrayList<>(target.isStatic ? List.of(ids) : timed);
+          List<Column> columns = new ArrayList<>(target.isStatic ? List.of() : timed);
           components.values().forEach(cells -> columns.add(cells.of(batch, rows)));
           ChunkSchema schema =
               conversion.schema(
                   target.isStatic ? List.of() : timelines, List.copyOf(components.values()));
-          ChunkId chunk =
-              id != null && targets.size() == 1 && ids.length() == to - from ? id : ChunkId.next();
-          messages.add(
-              new Message.AddChunk(
-                  conversion.store,
-                  Chunk.of(chunk, target.entity, schema, columns.toArray(new Column[0]))));
+          drafts.add(
+              new Draft(
+                  target.entity,
+                  schema,
+                  columns,
+                  rows,
+                  targets.size() == 1
+                      && !columns.isEmpty()
+                      && columns.get(0).length() == to - from));
         });
   }
 
+  /**
+   * The id of the slice's first row. It follows from what the slice has become, and so from the
+   * options too.
+   */
+  private RowId firstId(List<Draft> drafts) {
+    RowId given = conversion.firstId;
+    if (given != null) {
+      return new RowId(given.nanos(), given.counter() + batchStart + from);
+    }
+    ContentHash hash = new ContentHash();
+    for (Draft draft : plan.rowIds >= 0 ? List.<Draft>of() : drafts) {
+      hash.add(draft.entity.toString()).add(draft.schema.toString());
+      draft.columns.forEach(column -> hash.add(column, 0, column.length()));
+    }
+    return TableRowIds.first(conversion.sending, number, hash.value());
+  }
+
   /** New ids rise with the rows of the table, so that the later of two rows at one time wins. */
-  private Column rowIds(Rows rows) {
+  private Column rowIds(Rows rows, RowId firstId) {
     ColumnBuilder ids = new ColumnBuilder(RowId.ARROW_TYPE);
     rows.forEachRun(
         (start, end) -> {
           if (plan.rowIds >= 0) {
             ids.append(batch.get(plan.rowIds), start, end);
           } else {
-            ids.addSeries(
-                conversion.firstId.nanos(),
-                conversion.firstId.counter() + batchStart + start,
-                end - start);
+            ids.addSeries(firstId.nanos(), firstId.counter() + start - from, end - start);
           }
         });
     return ids.build();

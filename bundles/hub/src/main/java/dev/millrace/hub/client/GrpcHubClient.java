@@ -212,8 +212,8 @@ public final class GrpcHubClient implements HubClient {
   }
 
   @Override
-  public String toJson(Object answer) {
-    return PublicJson.of(answer);
+  public String toJson(HubStatus status) {
+    return PublicJson.of(status);
   }
 
   @Override

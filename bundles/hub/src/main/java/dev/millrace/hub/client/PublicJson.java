@@ -1,11 +1,8 @@
 package dev.millrace.hub.client;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.hub.net.JsonCodec;
-import dev.millrace.internal.hub.StoreStatus;
-import java.util.List;
-import java.util.Map;
+import dev.millrace.internal.hub.HubStatus;
 
 /**
  * A hub's answers with the names and units that all commands use. Those on the wire are private.
@@ -13,13 +10,7 @@ import java.util.Map;
 final class PublicJson {
   private PublicJson() {}
 
-  static String of(Object answer) {
-    if (answer instanceof List<?> stores) {
-      ObjectNode all = JsonCodec.tree(Map.of());
-      ArrayNode list = all.putArray("stores");
-      stores.forEach(store -> list.add(store((StoreStatus) store)));
-      return all.toString();
-    }
+  static String of(HubStatus answer) {
     ObjectNode status = JsonCodec.tree(answer);
     inSeconds(status, "latency_p50", "latency_p50");
     inSeconds(status, "latency_p99", "latency_p99");
@@ -28,17 +19,6 @@ final class PublicJson {
     rename(status.withObjectProperty("memory"), "steps", "collection_steps");
     rename(status, "skipped_rows", "viewer_skipped_rows");
     return status.toString();
-  }
-
-  private static ObjectNode store(StoreStatus store) {
-    ObjectNode json = JsonCodec.tree(store);
-    rename(json, "memory_rows", "rows");
-    rename(json, "memory_bytes", "store_bytes");
-    ArrayNode timelines = json.putArray("timelines");
-    store
-        .timelines()
-        .forEach((name, type) -> timelines.addObject().put("name", name).put("type", type));
-    return json;
   }
 
   private static void rename(ObjectNode json, String from, String to) {

@@ -2,6 +2,7 @@ package dev.millrace.ingest.subscribe;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.api.store.Snapshot;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkId;
 import dev.millrace.chunk.Chunks;
@@ -47,12 +48,21 @@ final class OwnRows {
     return Chunk.of(ChunkId.next(), chunk.entity(), chunk.schema(), columns.toArray(new Column[0]));
   }
 
+  boolean isOwn(Chunk chunk, int row) {
+    return chunk.rowIds().getHalf(row, 1) >>> SEQUENCE_BITS == mark;
+  }
+
+  /** Whether a snapshot has no other rows. */
+  boolean areAllOf(Snapshot snapshot) {
+    return snapshot.stores().stream()
+        .flatMap(
+            store -> store.entities().stream().flatMap(entity -> store.chunks(entity).stream()))
+        .allMatch(chunk -> without(chunk.load()) == null);
+  }
+
   /** The chunk without the marked rows; null if it has no others. */
   @Nullable Chunk without(Chunk chunk) {
-    int[] others =
-        IntStream.range(0, chunk.rowCount())
-            .filter(row -> chunk.rowIds().getHalf(row, 1) >>> SEQUENCE_BITS != mark)
-            .toArray();
+    int[] others = IntStream.range(0, chunk.rowCount()).filter(row -> !isOwn(chunk, row)).toArray();
     return others.length == chunk.rowCount()
         ? chunk
         : others.length == 0 ? null : Chunks.gather(chunk, others);

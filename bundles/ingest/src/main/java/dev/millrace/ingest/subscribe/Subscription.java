@@ -17,6 +17,7 @@ import dev.millrace.api.subscribe.StoreSubscriber;
 import dev.millrace.api.subscribe.SubscriberContext;
 import dev.millrace.api.subscribe.SubscriberException;
 import dev.millrace.api.subscribe.SubscriberStatus;
+import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.text.Sizes;
 import dev.millrace.ingest.Collector;
@@ -63,6 +64,11 @@ final class Subscription implements CommitListener, SubscriberContext {
   private volatile boolean starting = true;
   private volatile boolean syncing;
   private volatile boolean paused;
+  private volatile boolean recovering;
+  private volatile boolean attached;
+
+  /** Null unless it logs, and has lately been given a snapshot that has rows of its own. */
+  private volatile @Nullable EarlierRows earlier;
 
   // Used by the subscriber's thread alone.
   private List<StoreEvent> pending = new ArrayList<>();
@@ -93,7 +99,24 @@ final class Subscription implements CommitListener, SubscriberContext {
 
   @Override
   public void attached(Snapshot current) {
-    inbox.startFrom(current);
+    attached = true;
+    if (!recovering) {
+      inbox.startFrom(current);
+    }
+  }
+
+  /**
+   * It gets a loaded journal as one snapshot, in which it can tell what it has derived before. If
+   * it may have been given rows already, it goes on by commits, since it need not be able to reset.
+   */
+  @Override
+  public void recovering(boolean underWay, Snapshot current) {
+    if (underWay) {
+      recovering = !attached || new OwnRows(name).areAllOf(current);
+    } else if (recovering) {
+      recovering = false;
+      attached(current);
+    }
   }
 
   @Override
@@ -102,7 +125,9 @@ final class Subscription implements CommitListener, SubscriberContext {
       List<Message> commands,
       CommitReport report,
       @Nullable CommitListener origin) {
-    inbox.add(current, equals(origin) ? deletionsOf(report) : report, origin != null);
+    if (!recovering) {
+      inbox.add(current, equals(origin) ? deletionsOf(report) : report, origin != null);
+    }
   }
 
   /**
@@ -153,8 +178,10 @@ final class Subscription implements CommitListener, SubscriberContext {
     return (store, chunk) -> {
       logging.incrementAndGet();
       try {
-        if (!ended.isDone()) {
-          session.submit(MessageBatch.of(List.of(new Message.AddChunk(store, own.marked(chunk)))));
+        EarlierRows known = earlier;
+        Chunk fresh = known == null ? chunk : known.without(store, chunk, syncing);
+        if (!ended.isDone() && fresh.rowCount() > 0) {
+          session.submit(MessageBatch.of(List.of(new Message.AddChunk(store, own.marked(fresh)))));
         }
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
@@ -194,7 +221,7 @@ final class Subscription implements CommitListener, SubscriberContext {
         replay(next);
       }
       deliver(work.commits());
-      knowsData = next.bytes() > 0;
+      knowsData &= next.bytes() > 0;
       weigh();
     }
     if (work.request() != null) {
@@ -205,6 +232,7 @@ final class Subscription implements CommitListener, SubscriberContext {
 
   private void replay(Snapshot from) throws InterruptedException, ExecutionException {
     syncing = true;
+    earlier = filter.own == null ? null : EarlierRows.in(from, filter.own);
     if (knowsData) {
       caller.call(StoreSubscriber::reset);
     }
@@ -260,6 +288,7 @@ final class Subscription implements CommitListener, SubscriberContext {
     if (!batch.isEmpty()) {
       pending = new ArrayList<>();
       pendingBytes = 0;
+      knowsData = true;
       caller.deliver(batch);
       weigh();
     }
@@ -338,6 +367,10 @@ final class Subscription implements CommitListener, SubscriberContext {
   }
 
   void tick(long millis) {
+    EarlierRows known = earlier;
+    if (known != null && !syncing && known.expires(millis)) {
+      earlier = null;
+    }
     if (caller.tick(millis, logging.get() > 0) >= settings.timeoutMillis()) {
       cutOff("has not returned from a call for " + settings.timeoutMillis() + " ms");
     } else if (inbox.isFlooded()) {

@@ -1,8 +1,12 @@
 package dev.millrace.journal.directory;
 
 import com.fasterxml.jackson.core.type.TypeReference;
+import dev.millrace.api.store.Horizon;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.journal.index.Contents;
+import dev.millrace.journal.index.IndexWriter;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -10,6 +14,7 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -18,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** The one writer's hold on a data directory: its lock and its manifest. Any thread may use it. */
 public final class Catalog implements AutoCloseable {
@@ -28,10 +34,12 @@ public final class Catalog implements AutoCloseable {
   public final Path directory;
   public final Disk disk;
   public final LoadedFiles loaded;
+  public final Pins pins = new Pins();
   private final SmallFiles files;
   private final FileChannel lock;
   private final AtomicLong numbers;
   private volatile Manifest manifest;
+  private volatile Placements placements = new Placements(Manifest.EMPTY);
 
   private Catalog(Path directory, Disk disk, FileChannel lock, Manifest manifest)
       throws IOException {
@@ -61,7 +69,8 @@ public final class Catalog implements AutoCloseable {
       }
       boolean known = Files.exists(directory.resolve(Manifest.FILE));
       Catalog catalog =
-          new Catalog(directory, disk, lock, known ? Manifest.read(directory) : Manifest.EMPTY);
+          new Catalog(
+              directory, disk, lock, known ? Manifest.read(Folder.of(directory)) : Manifest.EMPTY);
       catalog.requireNoStrangers();
       if (!known) {
         catalog.update(UnaryOperator.identity());
@@ -90,7 +99,7 @@ public final class Catalog implements AutoCloseable {
     Set<String> listed = new HashSet<>(manifest.garbage());
     manifest.segments().forEach(segment -> listed.add(segment.name()));
     try (DirectoryStream<Path> files =
-        Files.newDirectoryStream(directory, "{segment,checkpoint}-*.rrd")) {
+        Files.newDirectoryStream(directory, "{segment,recording,checkpoint}-*.rrd")) {
       for (Path file : files) {
         if (!listed.contains(file.getFileName().toString())) {
           throw new InputException(
@@ -106,6 +115,19 @@ public final class Catalog implements AutoCloseable {
     return manifest;
   }
 
+  /** Of the current manifest. */
+  public Placements placements() {
+    Manifest current = manifest;
+    Placements known = placements;
+    @SuppressWarnings("ReferenceEquality") // comparing manifests would cost as much as indexing one
+    boolean fresh = known.manifest == current;
+    if (!fresh) {
+      known = new Placements(current);
+      placements = known;
+    }
+    return known;
+  }
+
   /** A number that no file has had. */
   public String nextNumber() {
     return String.format(Locale.ROOT, "%08d", numbers.getAndIncrement());
@@ -117,22 +139,37 @@ public final class Catalog implements AutoCloseable {
       throw new IOException("the journal is closed");
     }
     Manifest changed = change.apply(manifest);
-    changed = new Manifest(changed.format(), numbers.get(), changed.segments(), changed.garbage());
-    files.replace(Manifest.FILE, Manifest.JSON.writeValueAsBytes(changed));
+    changed = new Manifest(numbers.get(), changed.segments(), changed.garbage());
+    files.replace(Manifest.FILE, ManifestJson.write(changed));
     manifest = changed;
     disk.syncDirectory(directory);
   }
 
-  /** Deletes the garbage. Nobody may be writing any of it. */
+  /** Deletes the garbage that no reading holds. Nobody may be writing any of it. */
   public synchronized void sweep() throws IOException {
-    if (!manifest.garbage().isEmpty() && lock.isOpen()) {
+    Set<String> free =
+        manifest.garbage().stream()
+            .filter(name -> !pins.isPinned(name))
+            .collect(Collectors.toSet());
+    if (!free.isEmpty() && lock.isOpen()) {
       disk.syncDirectory(directory);
-      for (String name : manifest.garbage()) {
-        Files.deleteIfExists(directory.resolve(name));
+      for (String name : free) {
+        delete(name);
       }
       disk.syncDirectory(directory);
-      update(old -> new Manifest(old.format(), old.nextNumber(), old.segments(), List.of()));
+      update(
+          old ->
+              new Manifest(
+                  old.nextNumber(),
+                  old.segments(),
+                  old.garbage().stream().filter(name -> !free.contains(name)).toList()));
     }
+  }
+
+  /** Deletes a segment's file and its index. */
+  public void delete(String name) throws IOException {
+    Files.deleteIfExists(directory.resolve(Segment.indexOf(name)));
+    Files.deleteIfExists(directory.resolve(name));
   }
 
   /**
@@ -141,7 +178,7 @@ public final class Catalog implements AutoCloseable {
    */
   public void noteUnfinished(Collection<StoreId> stores) {
     try {
-      files.replaceUnsynced(UNFINISHED, Manifest.JSON.writeValueAsBytes(stores));
+      files.replaceUnsynced(UNFINISHED, ManifestJson.JSON.writeValueAsBytes(stores));
     } catch (IOException full) {
       // Without the note, recovery names the stores of the open segment instead.
       directory.resolve(UNFINISHED).toFile().delete();
@@ -156,7 +193,7 @@ public final class Catalog implements AutoCloseable {
   /** Notes the disk limit of a hub that was given none. */
   public void noteDefaultLimit(long bytes) {
     try {
-      files.replace(DEFAULT_LIMIT, Manifest.JSON.writeValueAsBytes(bytes));
+      files.replace(DEFAULT_LIMIT, ManifestJson.JSON.writeValueAsBytes(bytes));
     } catch (IOException full) {
       // The earlier note stays, and the hub must start so that its user can make room.
     }
@@ -168,7 +205,8 @@ public final class Catalog implements AutoCloseable {
 
   private <T> Optional<T> readNote(String name, TypeReference<T> type) {
     try {
-      return Optional.ofNullable(Manifest.JSON.readValue(directory.resolve(name).toFile(), type));
+      return Optional.ofNullable(
+          ManifestJson.JSON.readValue(directory.resolve(name).toFile(), type));
     } catch (IOException unreadable) {
       return Optional.empty();
     }
@@ -177,5 +215,58 @@ public final class Catalog implements AutoCloseable {
   @Override
   public void close() throws IOException {
     lock.close();
+  }
+
+  /**
+   * Writes a segment's index, and returns its size, or 0 if the disk refuses. It is not synced:
+   * readers check it, and make it anew from the segment if they must.
+   */
+  public long writeIndex(String segment, Contents contents, long segmentBytes) {
+    Path file = directory.resolve(Segment.indexOf(segment));
+    try (FileChannel channel =
+        FileChannel.open(
+            file,
+            StandardOpenOption.CREATE,
+            StandardOpenOption.WRITE,
+            StandardOpenOption.TRUNCATE_EXISTING)) {
+      return IndexWriter.write(
+          contents,
+          segmentBytes,
+          new BufferedOutputStream(
+              new FileOutput(disk, channel, SegmentWriter.Patience.NONE), 1 << 16));
+    } catch (IOException full) {
+      file.toFile().delete();
+      return 0;
+    }
+  }
+
+  /**
+   * Writes the index of a segment that has its last byte, and describes both. Its stores are ranked
+   * as new.
+   */
+  public Segment describe(Segment listed, Segment.State state, Contents contents, long bytes) {
+    List<Segment.Part> parts = new ArrayList<>();
+    contents
+        .counts()
+        .forEach(
+            (store, counts) ->
+                parts.add(
+                    new Segment.Part(
+                        store,
+                        listed.rankAt(parts.size()),
+                        counts.rows(),
+                        counts.chunks(),
+                        counts.memoryBytes(),
+                        counts.hasStatic(),
+                        Horizon.NONE,
+                        false)));
+    return new Segment(
+        listed.name(),
+        state,
+        bytes,
+        writeIndex(listed.name(), contents, bytes),
+        contents.highestNanos(),
+        listed.mayRepeat(),
+        parts);
   }
 }

@@ -46,7 +46,7 @@ public final class LoadedFiles {
             fields[0],
             fields.length == 1
                 ? Set.of()
-                : Manifest.JSON.readValue(fields[1], new TypeReference<Set<StoreId>>() {}));
+                : ManifestJson.JSON.readValue(fields[1], new TypeReference<Set<StoreId>>() {}));
       } catch (JacksonException damaged) {
         // The file of a damaged line is loaded again, which loses nothing.
       }
@@ -89,7 +89,7 @@ public final class LoadedFiles {
     for (Map.Entry<String, Set<StoreId>> file : changed.entrySet()) {
       text.append(file.getKey());
       if (!file.getValue().isEmpty()) {
-        text.append('\t').append(Manifest.JSON.writeValueAsString(file.getValue()));
+        text.append('\t').append(ManifestJson.JSON.writeValueAsString(file.getValue()));
       }
       text.append('\n');
     }

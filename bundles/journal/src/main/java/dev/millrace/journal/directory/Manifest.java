@@ -1,50 +1,31 @@
 package dev.millrace.journal.directory;
 
-import com.fasterxml.jackson.core.JacksonException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.MapperFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.PropertyNamingStrategies;
-import com.fasterxml.jackson.databind.cfg.EnumFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The file that says which segments make up a data directory. A change counts once this is
- * replaced.
+ * Says which segments make up a data directory. A change counts once {@value #FILE} is replaced.
  *
  * @param nextNumber goes into the name of the next file
  * @param segments oldest first
  * @param garbage files that are not finished, or no longer needed. No other file is ever deleted.
  */
-public record Manifest(int format, long nextNumber, List<Segment> segments, List<String> garbage) {
+public record Manifest(long nextNumber, List<Segment> segments, List<String> garbage) {
   public static final String FILE = "manifest.json";
-  static final int FORMAT = 1;
-  static final Manifest EMPTY = new Manifest(FORMAT, 1, List.of(), List.of());
-
-  static final ObjectMapper JSON =
-      JsonMapper.builder()
-          .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
-          .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
-          .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
-          .enable(EnumFeature.WRITE_ENUMS_TO_LOWERCASE)
-          .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
-          .build();
+  static final Manifest EMPTY = new Manifest(1, List.of(), List.of());
 
   public Manifest {
     segments = List.copyOf(segments);
@@ -53,57 +34,24 @@ public record Manifest(int format, long nextNumber, List<Segment> segments, List
   }
 
   /**
-   * Reads a directory's manifest.
+   * Reads a directory's manifest, in any format that a release has written.
    *
    * @throws InputException if there is none, or it is damaged or of a later format
    */
-  static Manifest read(Path directory) {
-    Path file = directory.resolve(FILE);
-    try {
-      return parse(file.toString(), Files.readAllBytes(file));
+  public static Manifest read(Folder folder) {
+    try (ByteSource file = folder.open(FILE)) {
+      return ManifestJson.parse(file.name(), file.stream(0).readAllBytes());
     } catch (NoSuchFileException e) {
       throw new InputException(
-          directory.toString(),
-          "this is a directory, and no hub's data directory: it has no " + FILE);
+          folder.name(), "this is a directory, and no hub's data directory: it has no " + FILE);
     } catch (IOException e) {
-      throw new InputException(file.toString(), InputException.describe(e));
+      throw new InputException(folder.nameOf(FILE), InputException.describe(e));
     }
   }
 
-  /** Likewise, from the bytes of a file of this name. */
-  public static Manifest parse(String file, byte[] bytes) throws IOException {
-    try {
-      JsonNode tree = JSON.readTree(bytes);
-      int format = tree.path("format").asInt(0);
-      if (format != FORMAT) {
-        throw new InputException(
-            file,
-            format > FORMAT
-                ? "the directory has format "
-                    + format
-                    + ", which needs a later Millrace; this one knows format "
-                    + FORMAT
-                : "this is no manifest of a Millrace data directory");
-      }
-      return JSON.treeToValue(tree, Manifest.class);
-    } catch (JacksonException e) {
-      String place =
-          e.getLocation() == null || e.getLocation().getLineNr() < 1
-              ? ""
-              : " at line "
-                  + e.getLocation().getLineNr()
-                  + ", column "
-                  + e.getLocation().getColumnNr();
-      throw new InputException(
-          file,
-          "the manifest is damaged"
-              + place
-              + "; each .rrd file beside it can still be read by itself");
-    }
-  }
-
+  /** What the segments and their indexes take. */
   public long bytes() {
-    return segments.stream().mapToLong(Segment::bytes).sum();
+    return segments.stream().mapToLong(Segment::diskBytes).sum();
   }
 
   /**
@@ -121,22 +69,21 @@ public record Manifest(int format, long nextNumber, List<Segment> segments, List
                   ? segment.dropping(old.droppedStores()::contains)
                   : old);
     }
-    return new Manifest(format, nextNumber, changed, garbage);
+    return new Manifest(nextNumber, changed, garbage);
   }
 
   public Optional<Segment> find(String name) {
     return segments.stream().filter(segment -> segment.name().equals(name)).findAny();
   }
 
-  public Manifest withGarbage(String name) {
+  public Manifest withGarbage(Collection<String> names) {
     return new Manifest(
-        format, nextNumber, segments, Stream.concat(garbage.stream(), Stream.of(name)).toList());
+        nextNumber, segments, Stream.concat(garbage.stream(), names.stream()).toList());
   }
 
   /** With these stores dropped from every segment, and from all that an open one may still get. */
   public Manifest dropping(Set<StoreId> stores) {
     return new Manifest(
-        format,
         nextNumber,
         segments.stream()
             .map(
@@ -148,29 +95,42 @@ public record Manifest(int format, long nextNumber, List<Segment> segments, List
         garbage);
   }
 
+  /** Without some segments, which become garbage. */
+  public Manifest without(List<Segment> removed) {
+    return replacing(removed, Map.of());
+  }
+
   /**
-   * With one segment, or none, in the place of some consecutive ones. A store that was dropped from
-   * them meanwhile is dropped from it.
+   * With other segments in the place of some. A store that was dropped from those meanwhile is
+   * dropped from the others too.
+   *
+   * @param outputs by the name of the input whose place they take. One of them may be that input
+   *     itself.
    */
-  public Manifest replacing(List<Segment> inputs, @Nullable Segment output) {
-    Set<String> names = inputs.stream().map(Segment::name).collect(Collectors.toSet());
-    List<Segment> changed = new ArrayList<>();
-    Map<StoreId, Boolean> dropped = new HashMap<>();
-    int at = 0;
-    for (Segment segment : segments) {
-      if (names.contains(segment.name())) {
-        segment.parts().forEach(part -> dropped.put(part.store(), part.dropped()));
-        at = changed.size();
-      } else {
-        changed.add(segment);
+  public Manifest replacing(List<Segment> inputs, Map<String, List<Segment>> outputs) {
+    Map<String, Segment> before =
+        inputs.stream().collect(Collectors.toMap(Segment::name, input -> input));
+    Set<StoreId> dropped = new HashSet<>();
+    for (Segment now : segments) {
+      Segment planned = before.get(now.name());
+      if (planned != null) {
+        Set<StoreId> since = new HashSet<>(now.droppedStores());
+        since.removeAll(planned.droppedStores());
+        dropped.addAll(since);
       }
     }
-    List<String> unneeded = new ArrayList<>(garbage);
-    unneeded.addAll(names);
-    if (output != null) {
-      changed.add(at, output.dropping(store -> dropped.getOrDefault(store, false)));
-      unneeded.remove(output.name());
+    List<Segment> changed = new ArrayList<>();
+    Set<String> unneeded = new LinkedHashSet<>(garbage);
+    unneeded.addAll(before.keySet());
+    for (Segment segment : segments) {
+      if (!before.containsKey(segment.name())) {
+        changed.add(segment);
+      }
+      for (Segment output : outputs.getOrDefault(segment.name(), List.of())) {
+        changed.add(output.dropping(dropped::contains));
+        unneeded.remove(output.name());
+      }
     }
-    return new Manifest(format, nextNumber, changed, unneeded);
+    return new Manifest(nextNumber, changed, List.copyOf(unneeded));
   }
 }

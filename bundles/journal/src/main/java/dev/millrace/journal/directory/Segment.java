@@ -8,35 +8,46 @@ import dev.millrace.chunk.text.Sizes;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
  * One .rrd file of a data directory, as the manifest lists it.
  *
- * @param memoryBytes about what its rows take in the store
- * @param largestBytes of one chunk, unpacked; 0 if that is not known
- * @param parts its stores, the one that was written last at the end. While it is open, only those
- *     that were dropped from it.
+ * @param indexBytes the size of the index that was written with it
+ * @param highestNanos no row id in it has a greater first half, compared without sign
+ * @param mayRepeat whether it may have a cell that is in the journal twice, as format 1 allowed
+ * @param parts its stores. While it is open, only those that were dropped from it.
  */
 public record Segment(
-    String name, State state, long bytes, long memoryBytes, long largestBytes, List<Part> parts) {
+    String name,
+    State state,
+    long bytes,
+    long indexBytes,
+    long highestNanos,
+    boolean mayRepeat,
+    List<Part> parts) {
   private static final int MAX_NAMED = 5;
-  private static final Pattern NAME = Pattern.compile("(segment|checkpoint)-[0-9-]+\\.rrd");
+  private static final Pattern NAME =
+      Pattern.compile("(segment|recording|checkpoint)-[0-9-]+\\.rrd");
 
   /** What is known of the file, and what is still to be done with it. */
   public enum State {
     /** It is being written, or was when the process died. It may not exist yet. */
     OPEN,
-    /** It was open in a crash and has no footer. */
+    /** It was open in a crash, and has no proper end. */
     TORN,
-    /** Compaction would make far fewer chunks of it. */
+    /** It has rows in order of arrival, in far more chunks than they need. */
     FRAGMENTED,
+    /** It has rows in order of arrival, in chunks that are large enough. */
     COMPACT,
-    /** A reader found damage in it, so compaction leaves it alone. */
+    /** It has one store alone, and needs no more work. */
+    SETTLED,
+    /** A reader found damage in it, so upkeep leaves it alone. */
     DAMAGED,
     /** The static data and last values of the segments that were deleted. It comes first. */
     CHECKPOINT
@@ -45,30 +56,28 @@ public record Segment(
   /**
    * One store's share of a segment.
    *
-   * @param latest per timeline, the greatest time in the segment or in those that it stands for
+   * @param rank orders the stores: a recording by its least rank, a blueprint by its greatest
+   * @param memoryBytes about what its rows take in the store
+   * @param hasStatic false if it surely has no static data
+   * @param lost in a checkpoint, what the deleted segments had
    * @param dropped whether the store was dropped since, so that readers pass over it
    */
   public record Part(
       StoreId store,
+      long rank,
       long rows,
       long chunks,
-      Map<String, Long> latest,
-      long lostEntities,
+      long memoryBytes,
+      boolean hasStatic,
+      Horizon lost,
       boolean dropped) {
-    public Part {
-      requireNonNull(store.kind(), "kind");
-      requireNonNull(store.applicationId(), "application_id");
-      requireNonNull(store.recordingId(), "recording_id");
-      latest = Map.copyOf(latest);
-    }
-
-    /** What is missing where this part is. */
-    public Horizon horizon() {
-      return store.isBlueprint() ? Horizon.NONE : new Horizon(latest, lostEntities);
+    /** A part that has nothing. */
+    public static Part empty(StoreId store) {
+      return new Part(store, 0, 0, 0, 0, false, Horizon.NONE, false);
     }
 
     Part drop() {
-      return new Part(store, rows, chunks, latest, lostEntities, true);
+      return new Part(store, rank, rows, chunks, memoryBytes, hasStatic, lost, true);
     }
   }
 
@@ -78,18 +87,40 @@ public record Segment(
     parts = List.copyOf(parts);
   }
 
+  /** A segment that is about to be written. */
+  public static Segment open(String name) {
+    return new Segment(name, State.OPEN, 0, 0, 0, false, List.of());
+  }
+
   static void requireName(String name) {
     if (!NAME.matcher(name).matches()) {
       throw new IllegalArgumentException("'" + name + "' is no name of a segment");
     }
   }
 
-  public boolean hasFooter() {
+  /** The name of the index of a segment of this name. */
+  public static String indexOf(String name) {
+    return name.substring(0, name.length() - "rrd".length()) + "idx";
+  }
+
+  /** The rank of a store that is new in this segment, and comes at a position in it. */
+  public long rankAt(int position) {
+    return (Long.parseLong(name.split("[-.]", -1)[1]) << 20) + position;
+  }
+
+  /** Whether its writer has ended it properly. */
+  public boolean isFinished() {
     return state != State.OPEN && state != State.TORN;
   }
 
-  public long chunks() {
-    return parts.stream().mapToLong(Part::chunks).sum();
+  /** Whether it is closed, and has its rows in order of arrival. */
+  public boolean isLog() {
+    return state == State.TORN || state == State.FRAGMENTED || state == State.COMPACT;
+  }
+
+  /** With its index. */
+  public long diskBytes() {
+    return bytes + indexBytes;
   }
 
   /** Those that were not dropped. */
@@ -108,8 +139,8 @@ public record Segment(
 
   /** About the bytes that it would take without its dropped stores. */
   public long liveBytes() {
-    long all = parts.stream().mapToLong(Part::rows).sum();
-    long live = liveParts().stream().mapToLong(Part::rows).sum();
+    long all = parts.stream().mapToLong(Part::memoryBytes).sum();
+    long live = liveParts().stream().mapToLong(Part::memoryBytes).sum();
     return all == 0 ? bytes : (long) ((double) bytes * (double) live / (double) all);
   }
 
@@ -129,26 +160,43 @@ public record Segment(
   Segment excluding(Set<StoreId> stores) {
     Set<StoreId> all = new LinkedHashSet<>(droppedStores());
     all.addAll(stores);
-    return new Segment(
-        name,
-        state,
-        bytes,
-        memoryBytes,
-        largestBytes,
-        all.stream().map(store -> new Part(store, 0, 0, Map.of(), 0, true)).toList());
+    return with(all.stream().map(store -> Part.empty(store).drop()).toList());
   }
 
   public Segment in(State changed) {
-    return new Segment(name, changed, bytes, memoryBytes, largestBytes, parts);
+    return new Segment(name, changed, bytes, indexBytes, highestNanos, mayRepeat, parts);
   }
 
   public Segment dropping(Predicate<StoreId> stores) {
+    return with(parts.stream().map(part -> stores.test(part.store) ? part.drop() : part).toList());
+  }
+
+  private Segment with(List<Part> changed) {
+    return new Segment(name, state, bytes, indexBytes, highestNanos, mayRepeat, changed);
+  }
+
+  /** This rewritten segment, with what its parts inherit from those that they were made from. */
+  public Segment inheriting(
+      boolean repeats, ToLongFunction<StoreId> ranks, Function<StoreId, Horizon> lost) {
     return new Segment(
         name,
         state,
         bytes,
-        memoryBytes,
-        largestBytes,
-        parts.stream().map(part -> stores.test(part.store) ? part.drop() : part).toList());
+        indexBytes,
+        highestNanos,
+        repeats,
+        parts.stream()
+            .map(
+                part ->
+                    new Part(
+                        part.store,
+                        ranks.applyAsLong(part.store),
+                        part.rows,
+                        part.chunks,
+                        part.memoryBytes,
+                        part.hasStatic,
+                        lost.apply(part.store),
+                        false))
+            .toList());
   }
 }

@@ -1,5 +1,7 @@
 package dev.millrace.journal.directory;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.MessageBatch;
@@ -7,12 +9,15 @@ import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.internal.read.ListedStore;
+import dev.millrace.internal.rrd.Frames;
+import dev.millrace.journal.index.Contents;
 import dev.millrace.rrd.RrdFile;
 import dev.millrace.rrd.RrdReader;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -28,11 +33,6 @@ public final class SegmentReader implements ByteSource {
   public final Segment segment;
   private final ByteSource file;
   private final long size;
-
-  /** Fails with an {@link InputException} if the file is not there. */
-  public SegmentReader(Path directory, Segment segment) throws IOException {
-    this(ByteSource.of(directory.resolve(segment.name())), segment);
-  }
 
   /** Closing this closes the file. */
   public SegmentReader(ByteSource file, Segment segment) throws IOException {
@@ -62,25 +62,42 @@ public final class SegmentReader implements ByteSource {
     }
   }
 
-  /** Its stores, but for the dropped ones. */
+  /** Its stores, by way of Rerun's footer if it has one. */
   public List<ChunkSource> stores(DamagePolicy onDamage) {
-    reportShortfall(onDamage);
-    List<ChunkSource> stores;
     try {
       Optional<List<ChunkSource>> listed =
-          segment.hasFooter() ? RrdFile.stores(this, onDamage) : Optional.empty();
-      stores =
-          listed.isPresent()
-              ? listed.get()
-              : RrdFile.scan(this, onDamage, endsEarly(onDamage)).stores();
+          segment.isFinished() && size >= segment.bytes()
+              ? RrdFile.stores(this, onDamage)
+              : Optional.empty();
+      if (listed.isPresent()) {
+        return listed.get();
+      }
     } catch (IOException e) {
       throw new InputException(name(), InputException.describe(e));
+    }
+    Contents contents = new Contents();
+    scan(contents, onDamage);
+    return contents.counts().keySet().stream()
+        .<ChunkSource>map(id -> requireNonNull(contents.store(id, size, this, onDamage)))
+        .toList();
+  }
+
+  /** One store, from reading the file through. */
+  ChunkSource scan(StoreId id, DamagePolicy onDamage) {
+    Contents contents = new Contents();
+    scan(contents, onDamage);
+    return Objects.requireNonNullElseGet(
+        contents.store(id, size, this, onDamage), () -> new ListedStore(id));
+  }
+
+  /** Reads the file through. */
+  public void scan(Contents contents, DamagePolicy onDamage) {
+    reportShortfall(onDamage);
+    try {
+      Frames.scan(this, onDamage, endsEarly(onDamage), contents::add);
     } catch (InputException unreadable) {
       onDamage.handle(lossOfAll(unreadable));
-      return List.of();
     }
-    Set<StoreId> dropped = segment.droppedStores();
-    return stores.stream().filter(store -> !dropped.contains(store.id())).toList();
   }
 
   /** Its messages, but for those of dropped stores. */
@@ -98,8 +115,17 @@ public final class SegmentReader implements ByteSource {
         };
   }
 
+  /** The damage of a segment whose file is not there. */
+  public static InputException missing(Folder folder, Segment segment) {
+    return new InputException(
+        folder.nameOf(segment.name()),
+        0,
+        segment.bytes(),
+        "the manifest lists this file, and it is missing; it had " + segment.describeContents());
+  }
+
   /** Only the manifest knows how much a file that was cut short has lost. */
-  private void reportShortfall(DamagePolicy onDamage) {
+  void reportShortfall(DamagePolicy onDamage) {
     if (segment.state() != Segment.State.OPEN && size < segment.bytes()) {
       onDamage.handle(
           new InputException(
@@ -150,7 +176,7 @@ public final class SegmentReader implements ByteSource {
 
   /** That is damage only in a segment that was finished. */
   private Consumer<InputException> endsEarly(DamagePolicy onDamage) {
-    return segment.hasFooter() ? onDamage::handle : warning -> {};
+    return segment.isFinished() ? onDamage::handle : warning -> {};
   }
 
   @Override

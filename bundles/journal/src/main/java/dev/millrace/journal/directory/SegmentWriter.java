@@ -1,24 +1,28 @@
 package dev.millrace.journal.directory;
 
 import dev.millrace.api.store.Message;
-import dev.millrace.api.store.StoreId;
+import dev.millrace.journal.index.Contents;
 import dev.millrace.rrd.RrdWriter;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.List;
 
 /**
  * Writes one segment, which the manifest must list first: as open, or as garbage. For one thread.
  */
 public final class SegmentWriter implements AutoCloseable {
-  /** A footer is built and read in memory, so a segment ends when its footer has grown to this. */
-  public static final long MAX_FOOTER_BYTES = 4 << 20;
+  /** A footer is built in memory, so a segment ends when its footer has grown to this. */
+  private static final long MAX_FOOTER_BYTES = 4 << 20;
+
+  /**
+   * Rerun's footer takes kilobytes for each store, which is not worth it for a file that upkeep
+   * will soon replace.
+   */
+  private static final int MAX_STORES_IN_FOOTER = 64;
 
   /** Does something to the disk, and decides what happens if that fails. */
   @FunctionalInterface
@@ -34,38 +38,38 @@ public final class SegmentWriter implements AutoCloseable {
     void run() throws IOException;
   }
 
+  public final Contents contents = new Contents();
   private final Catalog catalog;
-  private final String name;
-  private final Patience patience;
+  private final Segment listed;
   private final FileChannel channel;
-  private final OutputStream out = new BufferedOutputStream(new Output(), Output.MAX_WRITE);
+  private final OutputStream out;
   private final RrdWriter writer;
-  private final Summary summary = new Summary();
 
+  /** Makes the file. The caller syncs the directory before it relies on the file being there. */
   public SegmentWriter(Catalog catalog, String name, Patience patience) throws IOException {
     this.catalog = catalog;
-    this.name = name;
-    this.patience = patience;
+    this.listed = Segment.open(name);
     Path file = catalog.directory.resolve(name);
-    patience.attempt(
-        () -> {
-          Files.write(file, new byte[0]);
-          catalog.disk.syncDirectory(catalog.directory);
-        });
+    patience.attempt(() -> Files.write(file, new byte[0]));
     channel = FileChannel.open(file, StandardOpenOption.WRITE);
+    out =
+        new BufferedOutputStream(
+            new FileOutput(catalog.disk, channel, patience), FileOutput.MAX_WRITE);
     writer = new RrdWriter(out, true);
   }
 
-  public boolean has(StoreId store) {
-    return summary.has(store);
+  public String name() {
+    return listed.name();
   }
 
+  /** Each store's first message must be its info. */
   public void write(Message message) throws IOException {
-    if (message instanceof Message.RaiseHorizon raise) {
-      summary.add(raise.store(), raise.horizon());
-    } else {
-      writer.write(message);
-      summary.add(message);
+    long start = bytes();
+    writer.write(message);
+    contents.add(message, start, bytes());
+    if (contents.storeCount() > MAX_STORES_IN_FOOTER
+        || writer.footerBytes() > 4 * MAX_FOOTER_BYTES) {
+      writer.omitFooter();
     }
   }
 
@@ -73,65 +77,40 @@ public final class SegmentWriter implements AutoCloseable {
     return writer.bytesWritten();
   }
 
-  public long footerBytes() {
-    return writer.footerBytes();
-  }
-
   /**
-   * Its rows count at the size that they have in memory, so that recovery can take whole segments.
+   * Its rows count at the size that they have in memory, so that a start can load whole segments.
    */
-  public boolean isFull(long maxBytes) {
-    return Math.max(bytes(), summary.memoryBytes()) >= maxBytes
-        || footerBytes() >= MAX_FOOTER_BYTES;
+  public boolean isFull(long maxBytes, long maxChunks) {
+    return Math.max(bytes(), contents.memoryBytes()) >= maxBytes
+        || contents.chunkCount() >= maxChunks
+        || writer.footerBytes() >= MAX_FOOTER_BYTES;
   }
 
-  public List<Segment.Part> parts() {
-    return summary.parts();
+  /** Makes what was written readable. */
+  public void flush() throws IOException {
+    out.flush();
   }
 
   public void sync() throws IOException {
-    out.flush();
-    catalog.disk.sync(catalog.directory.resolve(name), channel);
+    flush();
+    catalog.disk.sync(catalog.directory.resolve(name()), channel);
   }
 
-  /** Writes the footer, syncs and closes. */
+  /** Ends the file, syncs and closes it, and writes its index. */
   public Segment finish() throws IOException {
     writer.finish();
     sync();
     close();
-    return describe(summary.isFragmented() ? Segment.State.FRAGMENTED : Segment.State.COMPACT);
+    return describe(contents.isFragmented() ? Segment.State.FRAGMENTED : Segment.State.COMPACT);
   }
 
+  /** Writes its index, and describes it as it is. */
   public Segment describe(Segment.State state) {
-    return summary.segment(name, state, bytes());
+    return catalog.describe(listed, state, contents, bytes());
   }
 
   @Override
   public void close() throws IOException {
     channel.close();
-  }
-
-  /** Writes by position, so that what failed can be tried again without a gap or an overlap. */
-  private final class Output extends OutputStream {
-    /** The JDK writes through a native buffer of the size given, and keeps it. */
-    static final int MAX_WRITE = 256 << 10;
-
-    private long position;
-
-    @Override
-    public void write(int value) throws IOException {
-      write(new byte[] {(byte) value}, 0, 1);
-    }
-
-    @Override
-    public void write(byte[] bytes, int at, int length) throws IOException {
-      for (int done = 0; done < length; ) {
-        ByteBuffer piece =
-            ByteBuffer.wrap(bytes, at + done, Math.min(length - done, MAX_WRITE)).slice();
-        patience.attempt(() -> catalog.disk.write(channel, piece, position + piece.position()));
-        position += piece.position();
-        done += piece.position();
-      }
-    }
   }
 }

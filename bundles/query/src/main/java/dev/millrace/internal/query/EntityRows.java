@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
-import dev.millrace.api.store.StoreView;
+import dev.millrace.chunk.ChildFrames;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.Chunks;
@@ -20,30 +20,31 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one entity's rows from chunks that may repeat them, loading only those that it must. */
+/**
+ * Reads one entity's rows from a source that has each cell once, loading only the chunks that it
+ * must.
+ */
 public final class EntityRows {
   private EntityRows() {}
 
-  /**
-   * Gives each cell that the store would keep once: the winning static ones, and then the temporal
-   * ones.
-   */
+  /** Gives the static rows, and then the temporal ones. */
   public static void all(ChunkSource source, EntityPath entity, Consumer<Chunk> output) {
     List<ChunkHandle> chunks = source.chunks(entity);
     statics(chunks, output);
-    temporal(source, chunks, null, TimeRange.ALL, output);
+    temporal(chunks, null, TimeRange.ALL, output);
   }
 
   static void statics(List<ChunkHandle> chunks, Consumer<Chunk> output) {
-    LastValues winners = new LastValues(null);
-    chunks.stream()
-        .filter(chunk -> chunk.schema().isStatic())
-        .forEach(chunk -> winners.offer(chunk.load()));
-    DistinctCells distinct = new DistinctCells(output);
-    winners.chunks().forEach(chunk -> distinct.add(() -> chunk));
+    ChildFrames.joinStatic(
+            chunks.stream()
+                .filter(chunk -> chunk.schema().isStatic())
+                .map(ChunkHandle::load)
+                .filter(chunk -> chunk.rowCount() > 0)
+                .sorted((a, b) -> a.compareRowIds(0, b, 0))
+                .toList())
+        .forEach(output);
   }
 
   /**
@@ -52,17 +53,13 @@ public final class EntityRows {
    * @param timeline null for all rows, on whatever timeline
    */
   static void temporal(
-      ChunkSource source,
       List<ChunkHandle> chunks,
       @Nullable String timeline,
       TimeRange range,
       Consumer<Chunk> output) {
-    Consumer<Supplier<Chunk>> sink =
-        source instanceof StoreView
-            ? chunk -> output.accept(chunk.get())
-            : new DistinctCells(output)::add;
+
     if (timeline != null && range.min() > Long.MIN_VALUE) {
-      stateBefore(chunks, timeline, range.min()).forEach(chunk -> sink.accept(() -> chunk));
+      stateBefore(chunks, timeline, range.min()).forEach(output);
     }
     Map<ChunkSchema, List<ChunkHandle>> bySchema = new LinkedHashMap<>();
     for (ChunkHandle chunk : chunks) {
@@ -73,13 +70,12 @@ public final class EntityRows {
     }
     for (List<ChunkHandle> alike : bySchema.values()) {
       for (ChunkHandle handle : alike) {
-        sink.accept(
-            () -> {
-              Chunk chunk = handle.load();
-              return timeline == null
-                  ? chunk
-                  : Chunks.filter(chunk, rowsWithin(chunk, timeline, range));
-            });
+        Chunk chunk = handle.load();
+        Chunk within =
+            timeline == null ? chunk : Chunks.filter(chunk, rowsWithin(chunk, timeline, range));
+        if (within.rowCount() > 0) {
+          output.accept(within);
+        }
       }
     }
   }

@@ -22,6 +22,7 @@ import dev.millrace.internal.hub.Selection;
 import dev.millrace.query.QueryException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -104,7 +105,7 @@ public final class Excerpt {
   /**
    * Whether anything of an entity may be needed. Of one above the contents, what bears on them is.
    */
-  public boolean reads(StoreId store, EntityPath entity) {
+  private boolean reads(StoreId store, EntityPath entity) {
     return isWhole(store, entity) || requireNonNull(contents).reachesInto(entity);
   }
 
@@ -115,33 +116,36 @@ public final class Excerpt {
         || contents.matches(entity);
   }
 
-  /** Copies some of the chosen stores. */
+  /** Copies some of the chosen stores, blueprints first. */
   public void copy(List<? extends ChunkSource> stores, Consumer<Message> output) {
     stores.stream()
-        .filter(store -> store.id().isBlueprint())
-        .forEach(store -> copy(store, null, TimeRange.ALL, output));
+        .sorted(Comparator.comparing(store -> !store.id().isBlueprint()))
+        .forEach(store -> copy(store, output));
+  }
+
+  /** Copies one of the chosen stores, which must have each cell once. */
+  public void copy(ChunkSource store, Consumer<Message> output) {
     String index = selection.index();
-    for (ChunkSource store : stores) {
-      if (store.id().isBlueprint()) {
-        continue;
+    if (store.id().isBlueprint()) {
+      copy(store, null, TimeRange.ALL, output);
+      return;
+    }
+    List<Timeline> timelines = index == null ? List.of() : store.timelines();
+    timelines.forEach(timeline -> timelinesSeen.add(timeline.name()));
+    Optional<Timeline> timeline =
+        timelines.stream().filter(found -> found.name().equals(index)).findAny();
+    if (index == null || timeline.isPresent()) {
+      TimeRange range =
+          timeline
+              .map(found -> range(found, selection.from(), selection.to()))
+              .orElse(TimeRange.ALL);
+      Horizons.describe(store, index, range.min()).ifPresent(notes::add);
+      copy(store, index, range, output);
+      if (!foundInRange && timeline.isPresent()) {
+        missed.add(store, entity -> isWhole(store.id(), entity), timeline.get(), range);
       }
-      List<Timeline> timelines = index == null ? List.of() : store.timelines();
-      timelines.forEach(timeline -> timelinesSeen.add(timeline.name()));
-      Optional<Timeline> timeline =
-          timelines.stream().filter(found -> found.name().equals(index)).findAny();
-      if (index == null || timeline.isPresent()) {
-        TimeRange range =
-            timeline
-                .map(found -> range(found, selection.from(), selection.to()))
-                .orElse(TimeRange.ALL);
-        Horizons.describe(store, index, range.min()).ifPresent(notes::add);
-        copy(store, index, range, output);
-        if (!foundInRange && timeline.isPresent()) {
-          missed.add(store, entity -> isWhole(store.id(), entity), timeline.get(), range);
-        }
-      } else {
-        notes.add("recording " + store.id() + " has no timeline '" + index + "', and is left out");
-      }
+    } else {
+      notes.add("recording " + store.id() + " has no timeline '" + index + "', and is left out");
     }
   }
 
@@ -187,7 +191,6 @@ public final class Excerpt {
           EntityRows.statics(chunks, sink);
         } else {
           EntityRows.temporal(
-              store,
               chunks,
               index,
               range,

@@ -11,7 +11,10 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** Says when a query reaches behind a store's {@link Horizon}. */
+/**
+ * Says when a query asks for rows that were deleted for good: by a disk limit, or by a hub without
+ * a journal.
+ */
 public final class Horizons {
   private Horizons() {}
 
@@ -25,7 +28,7 @@ public final class Horizons {
       ChunkSource source, @Nullable String timeline, long from) {
     Horizon horizon = source.horizon();
     StringJoiner times =
-        new StringJoiner(", ", "rows up to ", " are gone, but for the last values")
+        new StringJoiner(", ", "rows up to ", " were deleted to make room, except the last values")
             .setEmptyValue("");
     for (Timeline known : horizon.times().isEmpty() ? List.<Timeline>of() : source.timelines()) {
       if ((timeline == null || timeline.equals(known.name())) && horizon.cuts(known.name(), from)) {
@@ -38,9 +41,9 @@ public final class Horizons {
     String lost =
         horizon.lostEntities() == 0
             ? ""
-            : (times.length() == 0 ? "" : ", and ") + "some entities are gone whole";
+            : (times.length() == 0 ? "" : ", and ") + "some entities were deleted whole";
     return times.length() == 0 && lost.isEmpty()
         ? Optional.empty()
-        : Optional.of("this reaches behind the horizon of " + source.id() + ": " + times + lost);
+        : Optional.of("recording " + source.id() + " is not complete: " + times + lost);
   }
 }

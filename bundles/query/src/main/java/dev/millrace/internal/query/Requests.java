@@ -153,9 +153,7 @@ public final class Requests {
                   "timeline", source.timelines().stream().map(Timeline::name).toList()));
     }
     Timeline timeline = DataframeQuery.timeline(source.timelines(), index);
-    if (source.entities().stream()
-        .flatMap(entity -> source.chunks(entity).stream())
-        .flatMap(chunk -> chunk.schema().timelines().stream())
+    if (source.ranges().keySet().stream()
         .anyMatch(found -> found.name().equals(index) && !found.equals(timeline))) {
       notes.add(
           "timeline '"

@@ -32,7 +32,7 @@ final class Fleet {
   Fleet(Options given, @Nullable StructType schema) {
     options = ReadOptions.of(given);
     Configuration settings = given.hadoop();
-    List<InputFile> files = InputFiles.list(given.paths(), settings, options);
+    List<InputFile> files = InputFiles.list(given.paths(), settings);
     hadoop = Options.context().broadcast(new SerializableConfiguration(settings));
     Survey survey = Survey.of(files, options, hadoop);
     parts = survey.parts;

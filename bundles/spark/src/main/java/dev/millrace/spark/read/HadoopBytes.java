@@ -53,6 +53,12 @@ final class HadoopBytes implements ByteSource {
     }
   }
 
+  /** Opens it now, so that on a local disk it stays readable if it is deleted. */
+  synchronized HadoopBytes opened() throws IOException {
+    in = open();
+    return this;
+  }
+
   /** Told of no policy, an object store would fetch the rest of the file after every seek. */
   private FSDataInputStream open() throws IOException {
     Path path = new Path(file.path());

@@ -3,81 +3,100 @@ package dev.millrace.spark.read;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.InputException;
-import dev.millrace.journal.directory.Segment;
-import dev.millrace.journal.directory.SegmentReader;
+import dev.millrace.internal.read.Holding;
+import dev.millrace.internal.read.Shelf;
+import dev.millrace.journal.directory.DirectoryShelf;
 import dev.millrace.rrd.RrdFile;
 import dev.millrace.spark.RrdSource;
 import java.io.IOException;
 import java.io.Serializable;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
-import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A file, up to the length that it had when it was listed.
- *
- * @param state in its data directory's manifest; null for any other file
- * @param dropped the recordings in it that its hub has dropped
+ * A file, up to the length that it had when it was listed, or a hub's data directory. A directory
+ * is looked at anew by each task, so the hub may replace its files while a job runs.
  */
-record InputFile(String path, long bytes, Segment.@Nullable State state, List<RecordingKey> dropped)
-    implements Serializable {
+record InputFile(String path, long bytes, boolean isDirectory) implements Serializable {
   private static final Logger LOG = LoggerFactory.getLogger(RrdSource.class);
 
   /**
-   * @param scanned whether it has no usable footer, and was read through
+   * An input that is open.
+   *
+   * @param scanned whether it is a file that has no usable footer, and was read through
+   * @param file null for a directory
    */
-  record Contents(List<ChunkSource> recordings, boolean scanned) {}
+  record Opened(Shelf shelf, boolean scanned, DamagePolicy onDamage, @Nullable HadoopBytes file)
+      implements AutoCloseable {
+    /**
+     * Whether the file system has refused a read. That is no damage: the task has to fail, and be
+     * tried again.
+     */
+    boolean hasFailed() {
+      return file != null && file.hasFailed() && !file.isMissing();
+    }
 
-  /** Lists the chunks, which are loaded from the bytes later. */
-  Contents index(HadoopBytes bytes, ReadOptions options) {
-    DamagePolicy onDamage =
-        options.skipDamage()
-            ? DamagePolicy.skip(problem -> LOG.warn("{}; skipped", problem.getMessage()))
-            : DamagePolicy.STOP;
-    try {
-      if (state == null) {
-        Optional<List<ChunkSource>> listed = RrdFile.stores(bytes, onDamage);
-        return new Contents(
-            live(
-                listed.orElseGet(
-                    () ->
-                        RrdFile.scan(
-                                bytes, onDamage, warning -> LOG.warn("{}", warning.getMessage()))
-                            .stores())),
-            listed.isEmpty());
+    /** A file can still be read afterwards. */
+    @Override
+    public void close() {
+      shelf.close();
+      if (file != null) {
+        file.close();
       }
-      SegmentReader reader =
-          new SegmentReader(
-              bytes, new Segment(new Path(path).getName(), state, 0, 0, 0, List.of()));
-      boolean scanned = !reader.segment.hasFooter();
-      return new Contents(
-          scanned && reader.isUnstarted() ? List.of() : live(reader.stores(onDamage)), scanned);
+    }
+  }
+
+  /** Lists its recordings, whose chunks are loaded later. */
+  Opened open(Configuration hadoop, ReadOptions options) {
+    DamagePolicy onDamage =
+        DamagePolicy.skip(
+            problem -> {
+              if (!options.skipDamage()
+                  && !(options.skipMissing()
+                      && String.valueOf(problem.getMessage()).contains("it is missing"))) {
+                throw problem;
+              }
+              LOG.warn("{}; skipped", problem.getMessage());
+            });
+    if (isDirectory) {
+      return new Opened(
+          new DirectoryShelf(new HadoopFolder(path, hadoop), onDamage), false, onDamage, null);
+    }
+    try (HadoopBytes file = new HadoopBytes(this, hadoop)) {
+      return index(file, options.skipDamage() ? onDamage : DamagePolicy.STOP, options);
+    }
+  }
+
+  private Opened index(HadoopBytes file, DamagePolicy onDamage, ReadOptions options) {
+    try {
+      Optional<List<ChunkSource>> listed = RrdFile.stores(file, onDamage);
+      List<ChunkSource> stores =
+          listed.orElseGet(
+              () ->
+                  RrdFile.scan(file, onDamage, warning -> LOG.warn("{}", warning.getMessage()))
+                      .stores());
+      return new Opened(
+          Shelf.of(stores, Holding.Repeats.POSSIBLE), listed.isEmpty(), onDamage, file);
     } catch (IOException | InputException e) {
       InputException problem =
           e instanceof IOException failure
               ? new InputException(path, InputException.describe(failure))
               : (InputException) e;
-      // A store that does not answer is no damage: the task has to fail, and be tried again.
-      if (bytes.isMissing() ? !options.skipMissing() : bytes.hasFailed() || !options.skipDamage()) {
-        throw bytes.isMissing()
-            ? new InputException(
-                path, "it has gone since it was listed; load again, or set ignoreMissingFiles")
-            : problem;
+      if (file.isMissing() && !options.skipMissing()) {
+        throw new InputException(
+            path, "it has gone since it was listed; load again, or set ignoreMissingFiles");
+      } else if (!file.isMissing() && file.hasFailed()) {
+        throw new UncheckedIOException(new IOException(problem.getMessage(), e));
+      } else if (!file.isMissing() && !options.skipDamage()) {
+        throw problem;
       }
       LOG.warn("{}; skipped the file", problem.getMessage());
-      return new Contents(List.of(), false);
-    } finally {
-      bytes.close();
+      return new Opened(Shelf.of(List.of(), Holding.Repeats.NONE), false, onDamage, file);
     }
-  }
-
-  private List<ChunkSource> live(List<ChunkSource> stores) {
-    return stores.stream()
-        .filter(
-            store -> !store.id().isBlueprint() && !dropped.contains(RecordingKey.of(store.id())))
-        .toList();
   }
 }

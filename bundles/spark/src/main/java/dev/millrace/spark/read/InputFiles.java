@@ -1,18 +1,14 @@
 package dev.millrace.spark.read;
 
 import dev.millrace.api.store.InputException;
-import dev.millrace.journal.directory.Manifest;
-import dev.millrace.journal.directory.Segment;
 import dev.millrace.spark.DataDirectories;
 import dev.millrace.spark.Options;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -22,23 +18,23 @@ import org.apache.hadoop.fs.Path;
 /** Finds the files behind paths, globs, directories and hubs' data directories. */
 final class InputFiles {
   private final Configuration hadoop;
-  private final ReadOptions options;
 
-  private InputFiles(Configuration hadoop, ReadOptions options) {
+  private InputFiles(Configuration hadoop) {
     this.hadoop = hadoop;
-    this.options = options;
   }
 
   /** Each once, in the order of their names. */
-  static List<InputFile> list(List<String> paths, Configuration hadoop, ReadOptions options) {
-    InputFiles finder = new InputFiles(hadoop, options);
+  static List<InputFile> list(List<String> paths, Configuration hadoop) {
+    InputFiles finder = new InputFiles(hadoop);
     Map<String, InputFile> files = new TreeMap<>();
-    paths.forEach(
-        path ->
-            finder
-                .match(path)
-                .forEach(
-                    file -> files.merge(file.path(), file, (a, b) -> a.state() != null ? a : b)));
+    paths.forEach(path -> finder.match(path).forEach(file -> files.put(file.path(), file)));
+    // A directory stands for its own files, some of whose rows may have been dropped.
+    files
+        .values()
+        .removeIf(
+            file ->
+                !file.isDirectory()
+                    && files.containsKey(new Path(file.path()).getParent().toString()));
     if (files.isEmpty()) {
       throw new InputException(String.join(", ", paths), "there is no .rrd file in it");
     }
@@ -94,13 +90,16 @@ final class InputFiles {
 
   private Stream<InputFile> expand(FileSystem system, FileStatus status) {
     if (!status.isDirectory()) {
-      return Stream.of(
-          new InputFile(status.getPath().toString(), status.getLen(), null, List.of()));
+      return Stream.of(new InputFile(status.getPath().toString(), status.getLen(), false));
     }
     try {
       List<FileStatus> children = List.of(system.listStatus(status.getPath()));
       return (DataDirectories.isOne(children)
-              ? segments(system, status.getPath())
+              ? List.of(
+                  new InputFile(
+                      status.getPath().toString(),
+                      children.stream().mapToLong(FileStatus::getLen).sum(),
+                      true))
               : children.parallelStream()
                   .filter(InputFiles::isWanted)
                   .flatMap(child -> expand(system, child))
@@ -109,36 +108,5 @@ final class InputFiles {
     } catch (IOException e) {
       throw new InputException(status.getPath().toString(), InputException.describe(e));
     }
-  }
-
-  private List<InputFile> segments(FileSystem system, Path directory) throws IOException {
-    Path file = new Path(directory, Manifest.FILE);
-    List<Segment> segments;
-    try (InputStream in = system.open(file)) {
-      segments = Manifest.parse(file.toString(), in.readAllBytes()).segments();
-    }
-    Map<String, FileStatus> present =
-        Stream.of(system.listStatus(directory))
-            .collect(Collectors.toMap(child -> child.getPath().getName(), child -> child));
-    List<InputFile> files = new ArrayList<>();
-    for (Segment segment : segments) {
-      FileStatus status = present.get(segment.name());
-      if (status != null) {
-        files.add(
-            new InputFile(
-                status.getPath().toString(),
-                status.getLen(),
-                segment.state(),
-                segment.droppedStores().stream()
-                    .filter(store -> !store.isBlueprint())
-                    .map(RecordingKey::of)
-                    .toList()));
-      } else if (segment.state() != Segment.State.OPEN && !options.skipMissing()) {
-        throw new InputException(
-            new Path(directory, segment.name()).toString(),
-            "the manifest lists this file, and it is missing; load again, or set ignoreMissingFiles");
-      }
-    }
-    return files;
   }
 }

@@ -1,7 +1,10 @@
 package dev.millrace.spark.read;
 
+import dev.millrace.api.read.Reading;
+import dev.millrace.api.read.Recordings;
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
+import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.ComponentSpec;
@@ -13,6 +16,7 @@ import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.arrow.Field;
 import dev.millrace.chunk.arrow.PlainTypes;
 import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.internal.recordings.MergedRecordings;
 import dev.millrace.query.QueryException;
 import dev.millrace.spark.Options;
 import java.io.Serializable;
@@ -87,19 +91,28 @@ final class Survey implements Serializable {
     Map<Set<ColumnKey>, Set<ColumnKey>> shared = new HashMap<>();
     while (files.hasNext() && problem == null) {
       InputFile file = files.next();
-      HadoopBytes bytes = new HadoopBytes(file, hadoop);
-      try (bytes) {
-        InputFile.Contents contents = file.index(bytes, options);
-        for (ChunkSource recording : contents.recordings()) {
-          if (options.recording() == null || recording.id().isNamed(options.recording())) {
-            add(file, contents.scanned(), recording, forms, shared);
+      InputFile.Opened opened = null;
+      try {
+        opened = file.open(hadoop, options);
+        Recordings recordings = new MergedRecordings(List.of(opened.shelf()), TaskReader.memory());
+        for (StoreId id : recordings.ids()) {
+          boolean wanted =
+              !id.isBlueprint() && (options.recording() == null || id.isNamed(options.recording()));
+          try (Reading recording = wanted ? recordings.open(id, opened.onDamage()) : null) {
+            if (recording != null) {
+              add(file, opened.scanned(), recording, forms, shared);
+            }
           }
         }
       } catch (MillraceException e) {
-        if (bytes.hasFailed() && !bytes.isMissing()) {
+        if (opened != null && opened.hasFailed()) {
           throw e;
         }
         problem = e.getMessage();
+      } finally {
+        if (opened != null) {
+          opened.close();
+        }
       }
     }
     return this;

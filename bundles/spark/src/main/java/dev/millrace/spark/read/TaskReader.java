@@ -1,14 +1,16 @@
 package dev.millrace.spark.read;
 
-import dev.millrace.api.store.ChunkSource;
+import dev.millrace.api.read.Reading;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.chunk.arrow.Column;
-import dev.millrace.internal.query.StoreUnion;
-import java.util.HashMap;
+import dev.millrace.internal.recordings.MergedRecordings;
+import dev.millrace.internal.recordings.ReadingMemory;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
@@ -20,13 +22,20 @@ final class TaskReader implements PartitionReader<ColumnarBatch> {
   private final Batches batches;
 
   /**
-   * Those of the current split. A hub's segment has many recordings, so the next may need it too.
+   * Those of the current split. A file or directory may have many recordings, so the next may need
+   * it too.
    */
-  private Map<InputFile, Opened> files = new HashMap<>();
+  private Map<InputFile, InputFile.Opened> inputs = new LinkedHashMap<>();
 
+  private final ReadingMemory memory = memory();
+  private @Nullable Reading recording;
   private @Nullable TableReader rows;
 
-  private record Opened(HadoopBytes bytes, List<ChunkSource> recordings) {}
+  /** An executor runs a task on each core, beside Spark's own work. */
+  static ReadingMemory memory() {
+    return ReadingMemory.about(
+        Runtime.getRuntime().maxMemory() / 8 / Runtime.getRuntime().availableProcessors());
+  }
 
   TaskReader(Request request, List<Split> splits) {
     this.request = request;
@@ -49,30 +58,24 @@ final class TaskReader implements PartitionReader<ColumnarBatch> {
   }
 
   private void open(Split split) {
-    close();
-    Map<InputFile, Opened> before = files;
-    files = new HashMap<>();
-    StoreUnion union = new StoreUnion();
+    Optional.ofNullable(recording).ifPresent(Reading::close);
+    Map<InputFile, InputFile.Opened> before = inputs;
+    inputs = new LinkedHashMap<>();
     for (InputFile file : split.files()) {
-      Opened opened =
-          files.computeIfAbsent(
-              file, unused -> Objects.requireNonNullElseGet(before.get(file), () -> index(file)));
-      opened.recordings.stream()
-          .filter(part -> part.id().equals(split.recording().id()))
-          .forEach(part -> union.add(part, entity -> true));
+      inputs.put(
+          file,
+          Objects.requireNonNullElseGet(
+              before.remove(file),
+              () -> file.open(request.hadoop().value().value(), request.options())));
     }
-    rows =
-        union.stores().isEmpty()
-            ? null
-            : new SplitQuery(request, split, union.stores().get(0)).start();
+    before.values().forEach(InputFile.Opened::close);
+    recording =
+        new MergedRecordings(inputs.values().stream().map(InputFile.Opened::shelf).toList(), memory)
+            .open(split.recording().id(), inputs.values().iterator().next().onDamage());
+    rows = recording == null ? null : new SplitQuery(request, split, recording).start();
     if (rows != null) {
       batches.begin(split.recording(), rows.schema().fields());
     }
-  }
-
-  private Opened index(InputFile file) {
-    HadoopBytes bytes = new HadoopBytes(file, request.hadoop().value().value());
-    return new Opened(bytes, file.index(bytes, request.options()).recordings());
   }
 
   @Override
@@ -82,6 +85,7 @@ final class TaskReader implements PartitionReader<ColumnarBatch> {
 
   @Override
   public void close() {
-    files.values().forEach(file -> file.bytes.close());
+    Optional.ofNullable(recording).ifPresent(Reading::close);
+    inputs.values().forEach(InputFile.Opened::close);
   }
 }

@@ -4,6 +4,7 @@ import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.Chunks;
+import dev.millrace.chunk.RowIdRange;
 import dev.millrace.chunk.TimeColumn;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.arrow.Footprint;
@@ -145,5 +146,10 @@ public final class StoredChunk implements ChunkHandle {
   @Override
   public Chunk load() {
     return Chunks.sortedByRowId(chunk);
+  }
+
+  @Override
+  public RowIdRange rowIds() {
+    return RowIdRange.of(chunk);
   }
 }

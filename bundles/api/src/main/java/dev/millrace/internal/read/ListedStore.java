@@ -1,4 +1,4 @@
-package dev.millrace.internal.ingest;
+package dev.millrace.internal.read;
 
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;

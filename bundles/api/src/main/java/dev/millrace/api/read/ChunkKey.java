@@ -1,0 +1,61 @@
+package dev.millrace.api.read;
+
+import dev.millrace.api.store.StoreId;
+import dev.millrace.chunk.ChunkId;
+import dev.millrace.chunk.ChunkSchema;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.RowIdRange;
+import java.nio.charset.StandardCharsets;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Names a chunk by its rows and not by its place: an entity's rows that have certain columns and
+ * lie in a range of row ids. So it stays good through compaction and restarts, without pinning a
+ * file.
+ *
+ * @param columns the {@link #columnsOf fingerprint} of the rows' schema
+ */
+public record ChunkKey(StoreId store, EntityPath entity, UUID columns, RowIdRange rows) {
+  /** A fingerprint of a schema that is the same in every process. */
+  public static UUID columnsOf(ChunkSchema schema) {
+    return digest(
+        Stream.concat(
+            schema.timelines().stream().map(timeline -> timeline.name() + ":" + timeline.type()),
+            schema.components().stream()
+                .map(
+                    component ->
+                        component.descriptor().toMetadata().entrySet().stream()
+                                .map(String::valueOf)
+                                .sorted()
+                                .toList()
+                            + ":"
+                            + component.type())));
+  }
+
+  /** The id that the chunk has whenever it is loaded by this key. */
+  public ChunkId id() {
+    UUID hash =
+        digest(
+            Stream.of(
+                    store.kind(),
+                    store.applicationId(),
+                    store.recordingId(),
+                    entity,
+                    columns,
+                    rows.first(),
+                    rows.last())
+                .map(String::valueOf));
+    return new ChunkId(
+        rows.first().nanos(), hash.getMostSignificantBits() ^ hash.getLeastSignificantBits());
+  }
+
+  private static UUID digest(Stream<String> parts) {
+    return UUID.nameUUIDFromBytes(
+        parts
+            .map(part -> part.length() + ":" + part)
+            .collect(Collectors.joining())
+            .getBytes(StandardCharsets.UTF_8));
+  }
+}

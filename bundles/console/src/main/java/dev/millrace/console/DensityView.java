@@ -1,0 +1,112 @@
+package dev.millrace.console;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.store.ChunkHandle;
+import dev.millrace.api.store.ChunkSource;
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.TimeColumn;
+import dev.millrace.chunk.TimeRange;
+import dev.millrace.subscriber.series.Buckets;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How many rows some entities have over time. A chunk that lies within one bucket is counted
+ * without loading it. The others are loaded, or if that would be too much in all, spread evenly
+ * over their times.
+ */
+final class DensityView {
+  private static final long MAX_LOADED_BYTES = 128 << 20;
+
+  /** Exact is false if any rows were spread. */
+  record Density(
+      long rows, @Nullable Double start, double step, List<Long> counts, boolean exact) {}
+
+  private final Axis axis;
+  private final Buckets buckets = Buckets.counting(Axis.BUCKETS);
+
+  private DensityView(Axis axis) {
+    this.axis = axis;
+  }
+
+  static Density of(ChunkSource recording, List<EntityPath> entities, Axis axis) {
+    DensityView view = new DensityView(axis);
+    Supplier<Stream<ChunkHandle>> chunks =
+        () ->
+            entities.stream()
+                .flatMap(entity -> recording.chunks(entity).stream())
+                .filter(chunk -> axis.timesOf(chunk) != null);
+    // The ends come first, since they decide how wide the buckets are.
+    chunks
+        .get()
+        .map(view::shownTimes)
+        .reduce(TimeRange::span)
+        .ifPresent(
+            all -> LongStream.of(all.min(), all.max()).forEach(end -> view.buckets.add(end, 0)));
+    boolean exact =
+        chunks
+                .get()
+                .filter(chunk -> !view.fitsInOne(chunk))
+                .mapToLong(ChunkHandle::loadedBytes)
+                .sum()
+            <= MAX_LOADED_BYTES;
+    chunks.get().forEach(chunk -> view.add(chunk, exact));
+    Buckets counts = view.buckets;
+    counts.trim();
+    return new Density(
+        counts.total(),
+        axis.start(counts),
+        axis.number(counts.width()),
+        IntStream.range(0, counts.size()).mapToObj(counts::count).toList(),
+        exact);
+  }
+
+  private TimeRange shownTimes(ChunkHandle chunk) {
+    TimeRange times = requireNonNull(axis.timesOf(chunk));
+    return new TimeRange(
+        Math.max(times.min(), axis.range().min()), Math.min(times.max(), axis.range().max()));
+  }
+
+  private boolean fitsInOne(ChunkHandle chunk) {
+    TimeRange times = shownTimes(chunk);
+    return times.equals(axis.timesOf(chunk))
+        && Math.floorDiv(times.min(), buckets.width())
+            == Math.floorDiv(times.max(), buckets.width());
+  }
+
+  private void add(ChunkHandle handle, boolean exact) {
+    if (fitsInOne(handle)) {
+      buckets.add(shownTimes(handle).min(), handle.rowCount());
+    } else if (exact) {
+      Chunk chunk = handle.load();
+      TimeColumn times = requireNonNull(chunk.times(axis.timeline().name()));
+      for (int row = 0; row < chunk.rowCount(); row++) {
+        count(times.at(row), 1);
+      }
+    } else {
+      TimeRange times = requireNonNull(axis.timesOf(handle));
+      double length = (double) times.max() - (double) times.min();
+      long rows = handle.rowCount();
+      long steps = Math.min(rows, (long) (2 * length / (double) buckets.width()) + 2);
+      for (long step = 0; step < steps; step++) {
+        long time =
+            Math.min(
+                times.max(),
+                times.min() + (long) (length * ((double) step + 0.5) / (double) steps));
+        count(time, rows * (step + 1) / steps - rows * step / steps);
+      }
+    }
+  }
+
+  private void count(long time, long rows) {
+    if (axis.range().contains(time)) {
+      buckets.add(time, rows);
+    }
+  }
+}

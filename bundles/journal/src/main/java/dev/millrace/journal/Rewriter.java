@@ -1,0 +1,201 @@
+package dev.millrace.journal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.read.Reading;
+import dev.millrace.api.store.Horizon;
+import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreId;
+import dev.millrace.chunk.ChunkLimits;
+import dev.millrace.internal.ingest.MemoryBudget;
+import dev.millrace.internal.query.Excerpt;
+import dev.millrace.internal.read.Holding;
+import dev.millrace.internal.read.Lease;
+import dev.millrace.internal.recordings.MergedRecordings;
+import dev.millrace.internal.recordings.ReadingMemory;
+import dev.millrace.journal.directory.Catalog;
+import dev.millrace.journal.directory.Placements;
+import dev.millrace.journal.directory.Segment;
+import dev.millrace.journal.directory.SegmentWriter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/**
+ * Replaces segments by new files. Those are garbage until one change of the manifest swaps them in,
+ * so a crash at any point leaves either the old files or the new. For the upkeep thread.
+ */
+final class Rewriter {
+  private final Catalog catalog;
+  private final SegmentFiles files;
+  private final DamagedSegments damaged;
+  private final MemoryBudget memory;
+  private final BooleanSupplier cancelled;
+
+  Rewriter(
+      Catalog catalog,
+      SegmentFiles files,
+      DamagedSegments damaged,
+      MemoryBudget memory,
+      BooleanSupplier cancelled) {
+    this.catalog = catalog;
+    this.files = files;
+    this.damaged = damaged;
+    this.memory = memory;
+    this.cancelled = cancelled;
+  }
+
+  /** Carries out a pass. */
+  void regroup(Regrouping pass) throws IOException {
+    List<String> names =
+        pass.outputs.stream()
+            .map(
+                output ->
+                    Regrouping.isSettled(output)
+                        ? output.get(0).segment().name()
+                        : "recording-" + catalog.nextNumber() + ".rrd")
+            .toList();
+    reserve(names.stream().filter(name -> name.startsWith("recording-")).toList());
+    Map<String, List<Segment>> written = new HashMap<>();
+    for (int i = 0; i < names.size(); i++) {
+      List<Placements.Placed> output = pass.outputs.get(i);
+      Segment last = output.get(output.size() - 1).segment();
+      Segment file = Regrouping.isSettled(output) ? last : copy(names.get(i), List.of(output));
+      written
+          .computeIfAbsent(last.name(), unused -> new ArrayList<>())
+          .add(file.in(Segment.State.SETTLED));
+    }
+    swap(pass.inputs, written);
+  }
+
+  /** Rewrites one segment in its place, with large chunks and without its dropped stores. */
+  void compact(Segment input) throws IOException {
+    String name = "segment-" + catalog.nextNumber() + ".rrd";
+    reserve(List.of(name));
+    Segment output =
+        copy(
+            name,
+            input.liveParts().stream()
+                .map(part -> List.of(new Placements.Placed(input, part)))
+                .toList());
+    swap(List.of(input), Map.of(input.name(), List.of(output.in(Segment.State.COMPACT))));
+  }
+
+  /**
+   * Replaces the oldest segments by their static data and last values, and says what that has
+   * deleted.
+   */
+  List<String> checkpoint(List<Segment> inputs, LastingState state) throws IOException {
+    Deletion deletion = new Deletion();
+    Map<StoreId, List<Placements.Placed>> sources = new HashMap<>();
+    Lease quiet = new PlainLease(DamagePolicy.skip(problem -> {}));
+    for (Segment segment : inputs) {
+      for (Segment.Part part : segment.liveParts()) {
+        Placements.Placed place = new Placements.Placed(segment, part);
+        deletion.add(place, files.part(place, quiet));
+        sources.computeIfAbsent(part.store(), unused -> new ArrayList<>()).add(place);
+      }
+    }
+    state.read(
+        inputs, place -> true, place -> files.part(place, new PlainLease(damaged.logging())));
+    String name = "checkpoint-" + catalog.nextNumber() + ".rrd";
+    reserve(List.of(name));
+    Map<StoreId, Horizon> lost = new HashMap<>();
+    Segment written =
+        write(
+            name,
+            output ->
+                state.drainTo(
+                    message -> {
+                      if (!(message instanceof Message.RaiseHorizon raise)) {
+                        output.accept(message);
+                      } else if (!raise.store().isBlueprint()) {
+                        lost.put(raise.store(), raise.horizon());
+                      }
+                    }));
+    Segment checkpoint =
+        written
+            .in(Segment.State.CHECKPOINT)
+            .inheriting(
+                inputs.stream().anyMatch(Segment::mayRepeat),
+                store -> Placements.rank(requireNonNull(sources.get(store))),
+                store -> lost.getOrDefault(store, Horizon.NONE));
+    swap(inputs, Map.of(inputs.get(inputs.size() - 1).name(), List.of(checkpoint)));
+    return deletion.describe(checkpoint);
+  }
+
+  private void reserve(List<String> names) throws IOException {
+    if (!names.isEmpty()) {
+      catalog.update(manifest -> manifest.withGarbage(names));
+    }
+  }
+
+  private void swap(List<Segment> inputs, Map<String, List<Segment>> outputs) throws IOException {
+    catalog.disk.syncDirectory(catalog.directory);
+    catalog.update(manifest -> manifest.replacing(inputs, outputs));
+  }
+
+  /** Writes some parts of each of some stores. What is all of a store no longer has any repeat. */
+  private Segment copy(String name, List<List<Placements.Placed>> stores) throws IOException {
+    Map<StoreId, Long> ranks = new HashMap<>();
+    boolean mayRepeat = false;
+    for (List<Placements.Placed> places : stores) {
+      StoreId store = places.get(0).part().store();
+      ranks.put(store, Placements.rank(places));
+      mayRepeat |=
+          places.stream().anyMatch(place -> place.segment().mayRepeat())
+              && catalog.placements().of(store).size() > places.size();
+    }
+    return write(name, output -> stores.forEach(places -> copy(places, output)))
+        .inheriting(mayRepeat, store -> requireNonNull(ranks.get(store)), store -> Horizon.NONE);
+  }
+
+  private void copy(List<Placements.Placed> places, Consumer<Message> output) {
+    Holding holding =
+        Placements.holding(
+            places,
+            places.stream()
+                .map(place -> files.part(place, new PlainLease(policyFor(place.segment()))))
+                .toList());
+    try (Reading merged =
+        MergedRecordings.merge(
+            holding.parts(), holding.repeats(), ReadingMemory.about(memory.limit() / 64))) {
+      Excerpt.copyAll(List.of(merged), ChunkLimits.DEFAULT, output);
+    }
+  }
+
+  /**
+   * A damaged segment is kept for its owner to look at, unless a crash or a drop makes that
+   * impossible.
+   */
+  private DamagePolicy policyFor(Segment segment) {
+    boolean mustGo =
+        segment.state() == Segment.State.TORN
+            || segment.parts().stream().anyMatch(Segment.Part::dropped);
+    return mustGo ? damaged.logging() : DamagePolicy.STOP;
+  }
+
+  private Segment write(String name, Consumer<Consumer<Message>> content) throws IOException {
+    try (SegmentWriter writer = new SegmentWriter(catalog, name, SegmentWriter.Patience.NONE)) {
+      content.accept(
+          message -> {
+            if (cancelled.getAsBoolean()) {
+              throw new CancellationException();
+            }
+            try {
+              writer.write(message);
+            } catch (IOException e) {
+              throw new UncheckedIOException(e);
+            }
+          });
+      return writer.finish();
+    }
+  }
+}

@@ -1,0 +1,159 @@
+package dev.millrace.internal.recordings;
+
+import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.read.ReadingException;
+import dev.millrace.api.store.ChunkHandle;
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.internal.read.Lease;
+import java.time.Duration;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** What one reading holds, and whether it is still open. Any thread may use it. */
+final class Account implements Lease {
+  /** The least that a run may keep, however many there are. */
+  private static final long MIN_RUN_BYTES = 2048;
+
+  final CompletableFuture<String> revoked = new CompletableFuture<>();
+
+  final boolean brief;
+
+  /** Guarded by the memory. */
+  long heldBytes;
+
+  private final ReadingMemory memory;
+  private final DamagePolicy onDamage;
+  private final AtomicInteger runs = new AtomicInteger();
+
+  /** What is charged for the chunk that was loaded last, which its user is taken to still have. */
+  private final AtomicLong passingBytes = new AtomicLong();
+
+  private final Queue<Runnable> releases = new ConcurrentLinkedQueue<>();
+  private volatile long usedNanos = System.nanoTime();
+  private volatile @Nullable String closedBecause;
+
+  Account(ReadingMemory memory, DamagePolicy onDamage, boolean brief) {
+    this.memory = memory;
+    this.brief = brief;
+    this.onDamage = onDamage;
+  }
+
+  @Override
+  public DamagePolicy onDamage() {
+    return onDamage;
+  }
+
+  @Override
+  public void charge(long bytes) {
+    memory.charge(this, bytes);
+  }
+
+  @Override
+  public boolean tryCharge(long bytes) {
+    return memory.tryCharge(this, bytes);
+  }
+
+  void release(long bytes) {
+    memory.release(this, bytes);
+  }
+
+  /** Loads a chunk through the cache. */
+  Chunk load(EntityPath entity, ChunkHandle handle) {
+    touch();
+    requireOpen();
+    if (!brief) {
+      memory.requireLoadable(entity, handle.loadedBytes());
+    }
+    letGo();
+    charge(handle.loadedBytes());
+    passingBytes.addAndGet(handle.loadedBytes());
+    Chunk chunk = memory.cached(handle);
+    if (chunk == null) {
+      chunk = RepeatsWithin.remove(handle.load());
+      // A damaged chunk loads empty, and the next reading must hear of the damage too.
+      if (chunk.rowCount() > 0) {
+        memory.remember(handle, chunk);
+      }
+    }
+    return chunk;
+  }
+
+  /** Says that the chunk that was loaded last is no longer in use, or is counted otherwise. */
+  void letGo() {
+    release(passingBytes.getAndSet(0));
+  }
+
+  /** Counts a run that begins, or with -1 one that ends. */
+  void countRuns(int change) {
+    runs.addAndGet(change);
+  }
+
+  /**
+   * How much each run may keep of its chunk, so that all of them stay within half the shared
+   * memory.
+   */
+  long bytesPerRun() {
+    return Math.max(MIN_RUN_BYTES, memory.sharedBytes / 2 / Math.max(1, runs.get()));
+  }
+
+  /**
+   * How much the reading may spend on remembering lists of chunks, and likewise on one pass over
+   * row ids.
+   */
+  long workingBytes() {
+    return memory.sharedBytes / 4;
+  }
+
+  void touch() {
+    usedNanos = System.nanoTime();
+  }
+
+  boolean isIdleFor(Duration time) {
+    return System.nanoTime() - usedNanos > time.toNanos();
+  }
+
+  void requireOpen() {
+    String reason = closedBecause;
+    if (reason != null) {
+      throw new ReadingException(reason);
+    }
+  }
+
+  @Override
+  public void onClose(Runnable release) {
+    releases.add(release);
+    if (closedBecause != null) {
+      runReleases();
+    }
+  }
+
+  @Override
+  public void revoke(String reason) {
+    String message = "the reading was closed, because " + reason;
+    end(message);
+    revoked.complete(message);
+  }
+
+  void close() {
+    end("the reading is closed");
+  }
+
+  private void end(String reason) {
+    if (closedBecause == null) {
+      closedBecause = reason;
+    }
+    memory.close(this);
+    runReleases();
+  }
+
+  private void runReleases() {
+    for (Runnable release = releases.poll(); release != null; release = releases.poll()) {
+      release.run();
+    }
+  }
+}

@@ -1,0 +1,130 @@
+package dev.millrace.internal.recordings;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.read.ChunkKey;
+import dev.millrace.api.store.ChunkHandle;
+import dev.millrace.api.store.ChunkSource;
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.ChunkAppender;
+import dev.millrace.chunk.ChunkSchema;
+import dev.millrace.chunk.Chunks;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.RowId;
+import dev.millrace.chunk.RowIdRange;
+import dev.millrace.chunk.TimeRange;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Divides an entity's rows by {@link ChunkKey}s. A key begins where a stored chunk does, and ends
+ * before the next one of that schema begins. So where one writer logged in order, the keys are
+ * exactly the stored chunks, and elsewhere a key's rows are gathered from the few that overlap.
+ */
+final class KeyedChunks {
+  private record Stored(ChunkHandle chunk, RowIdRange ids) {}
+
+  private KeyedChunks() {}
+
+  /**
+   * The bounds and size of a chunk that has to be gathered are those of all its sources together.
+   */
+  static Map<ChunkKey, ChunkHandle> list(ChunkSource source, EntityPath entity) {
+    Map<ChunkKey, ChunkHandle> keyed = new LinkedHashMap<>();
+    bySchema(source, entity)
+        .forEach(
+            (schema, chunks) -> {
+              UUID columns = ChunkKey.columnsOf(schema);
+              List<Stored> open = new ArrayList<>();
+              for (int i = 0; i < chunks.size(); i++) {
+                RowId first = chunks.get(i).ids.first();
+                open.removeIf(earlier -> earlier.ids.last().compareTo(first) < 0);
+                open.add(chunks.get(i));
+                RowId last = Collections.max(open.stream().map(one -> one.ids.last()).toList());
+                RowId next = i + 1 < chunks.size() ? chunks.get(i + 1).ids.first() : null;
+                if (!first.equals(next)) {
+                  RowIdRange rows =
+                      new RowIdRange(
+                          first, next != null && next.compareTo(last) <= 0 ? before(next) : last);
+                  ChunkKey key = new ChunkKey(source.id(), entity, columns, rows);
+                  keyed.put(key, describe(key, schema, List.copyOf(open)));
+                }
+              }
+            });
+    return keyed;
+  }
+
+  static @Nullable Chunk load(ChunkSource source, ChunkKey key) {
+    for (Map.Entry<ChunkSchema, List<Stored>> alike : bySchema(source, key.entity()).entrySet()) {
+      if (ChunkKey.columnsOf(alike.getKey()).equals(key.columns())) {
+        Chunk chunk = gather(key, alike.getKey(), alike.getValue());
+        return chunk.rowCount() == 0 ? null : chunk;
+      }
+    }
+    return null;
+  }
+
+  /**
+   * Each list is in order of first row id. A chunk from one of Rerun's footers is loaded to learn
+   * that.
+   */
+  private static Map<ChunkSchema, List<Stored>> bySchema(ChunkSource source, EntityPath entity) {
+    Map<ChunkSchema, List<Stored>> bySchema = new LinkedHashMap<>();
+    for (ChunkHandle listed : source.chunks(entity)) {
+      Chunk loaded = listed.rowIds() == null ? listed.load() : null;
+      if (loaded == null || loaded.rowCount() > 0) {
+        ChunkHandle chunk = loaded == null ? listed : DerivedChunk.like(loaded, listed::load);
+        bySchema
+            .computeIfAbsent(chunk.schema(), unused -> new ArrayList<>())
+            .add(new Stored(chunk, requireNonNull(chunk.rowIds())));
+      }
+    }
+    bySchema.values().forEach(chunks -> chunks.sort(Comparator.comparing(one -> one.ids.first())));
+    return bySchema;
+  }
+
+  private static RowId before(RowId id) {
+    return new RowId(id.counter() == 0 ? id.nanos() - 1 : id.nanos(), id.counter() - 1);
+  }
+
+  private static ChunkHandle describe(ChunkKey key, ChunkSchema schema, List<Stored> sources) {
+    return new DerivedChunk(
+        schema,
+        sources.stream().mapToInt(one -> one.chunk.rowCount()).sum(),
+        sources.stream().mapToLong(one -> one.chunk.bytes()).sum(),
+        key.rows(),
+        schema.timelines().stream()
+            .map(
+                timeline ->
+                    sources.stream()
+                        .map(one -> requireNonNull(one.chunk.range(timeline.name())))
+                        .reduce(TimeRange::span)
+                        .orElseThrow())
+            .toList(),
+        () -> gather(key, schema, sources));
+  }
+
+  private static Chunk gather(ChunkKey key, ChunkSchema schema, List<Stored> sources) {
+    ChunkAppender rows = new ChunkAppender(key.entity(), schema);
+    for (Stored source : sources) {
+      if (source.ids.overlaps(key.rows())) {
+        Chunk chunk = source.chunk.load();
+        int[] within =
+            IntStream.range(0, chunk.rowCount())
+                .filter(row -> key.rows().contains(chunk.rowId(row)))
+                .toArray();
+        if (within.length > 0) {
+          rows.append(chunk, within[0], within[within.length - 1] + 1);
+        }
+      }
+    }
+    return Chunks.sortedByRowId(rows.build()).withId(key.id());
+  }
+}

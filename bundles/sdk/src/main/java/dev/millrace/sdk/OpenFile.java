@@ -1,0 +1,55 @@
+package dev.millrace.sdk;
+
+import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.read.Reading;
+import dev.millrace.api.read.RecordingSummary;
+import dev.millrace.api.read.Recordings;
+import dev.millrace.api.store.ChunkSource;
+import dev.millrace.api.store.StoreId;
+import dev.millrace.internal.read.Holding;
+import dev.millrace.internal.read.Shelf;
+import dev.millrace.internal.recordings.MergedRecordings;
+import dev.millrace.internal.recordings.ReadingMemory;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The recordings of an .rrd file that stays on disk. They can be read until it is closed. Any
+ * thread may use it.
+ */
+public final class OpenFile implements Recordings, Closeable {
+  private final ByteSource bytes;
+  private final Recordings recordings;
+
+  OpenFile(ByteSource bytes, List<ChunkSource> stores) {
+    this.bytes = bytes;
+    this.recordings =
+        new MergedRecordings(
+            List.of(Shelf.of(stores, Holding.Repeats.POSSIBLE)),
+            ReadingMemory.about(Runtime.getRuntime().maxMemory() / 8));
+  }
+
+  @Override
+  public List<StoreId> ids() {
+    return recordings.ids();
+  }
+
+  @Override
+  public List<RecordingSummary> list() {
+    return recordings.list();
+  }
+
+  /** A damaged chunk always fails the reading, whatever the policy. */
+  @Override
+  public @Nullable Reading open(StoreId id, DamagePolicy onDamage) {
+    return recordings.open(id, onDamage);
+  }
+
+  @Override
+  public void close() throws IOException {
+    bytes.close();
+  }
+}
