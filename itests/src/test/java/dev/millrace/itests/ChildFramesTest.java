@@ -22,7 +22,6 @@ import dev.millrace.internal.hub.Selection;
 import dev.millrace.internal.query.Excerpt;
 import dev.millrace.query.DataframeCursor;
 import dev.millrace.query.DataframeQuery;
-import dev.millrace.rrd.RrdFile;
 import dev.millrace.store.MemoryStore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -122,7 +121,7 @@ class ChildFramesTest {
     assertThat(Recordings.cells(memory.follow(null).next(Long.MAX_VALUE))).isEqualTo(expected);
     Path file = Files.write(folder.resolve("all.rrd"), Recordings.write(arrivals));
     try (ByteSource bytes = ByteSource.of(file)) {
-      ChunkSource listed = RrdFile.stores(bytes).orElseThrow().get(0);
+      ChunkSource listed = Recordings.merged(bytes);
       assertThat(statics(listed)).isEqualTo(statics(store));
       for (ChunkSource source : List.of(store, listed)) {
         List<Message> exported = export(source, ChunkLimits.DEFAULT);

@@ -146,7 +146,7 @@ class CollectionTest {
               assertThat(Horizons.describe(view(), timeline, horizon))
                   .get()
                   .asString()
-                  .contains("behind the horizon", timeline);
+                  .contains("were deleted to make room", timeline);
               assertThat(Horizons.describe(view(), timeline, horizon + 1)).isEmpty();
             });
     assertEventsAddUp();

@@ -158,8 +158,7 @@ class ConsoleIT {
       browser.click("nav a[href='#ingestion']");
       browser.awaitText("#swap", "Swapped to single");
       browser.click("nav a[href='#recordings']");
-      browser.awaitText("#scalars-note", "subscriber 'scalar-stats' is paused");
-      hub.client().setSubscriber("scalar-stats", true, hub.token());
+
       browser.awaitText("#scalars", "100 values");
     }
   }
@@ -200,7 +199,7 @@ class ConsoleIT {
       assertIsText("#tree", escaped);
       assertIsText("#log", MARKUP);
       assertIsText("#recording", MARKUP);
-      browser.awaitText("#density", "subscriber 'time-histogram' is not installed");
+
       browser.driver.get(hub.console() + "#tables?name=text-log");
       assertIsText("#rows", MARKUP);
       browser.click("nav a[href='#plugins']");

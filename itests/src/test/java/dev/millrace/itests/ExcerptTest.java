@@ -45,7 +45,7 @@ class ExcerptTest {
     byte[] bytes = Recordings.write(twice);
     StoreView whole = Recordings.load(bytes).store(STORE);
     try (ByteSource file = ByteSource.of(Files.write(folder.resolve("twice.rrd"), bytes))) {
-      List<ChunkSource> listed = RrdFile.stores(file).orElseThrow();
+      List<ChunkSource> listed = List.of(Recordings.merged(file));
       List<Message> all = new ArrayList<>();
       Excerpt.copyAll(listed, ChunkLimits.DEFAULT, all::add);
       assertThat(Recordings.cells(all))

@@ -148,7 +148,15 @@ class HubFaultsIT {
   @ValueSource(ints = {1, 30})
   void theDownloadOfADamagedJournalFailsAndListLeavesOutTheLostRows(int images) throws Exception {
     Path segment = journalOfImages(images);
+    StoreId newer = StoreId.recording("tests", "newer");
     try (HubProcess hub = new HubProcess(data())) {
+      hub.send(
+          IntStream.range(0, 40)
+              .mapToObj(frame -> Recordings.in(newer, Recordings.image(frame, 1_000_000)))
+              .toList());
+    }
+    // The newer recording fills the memory, so the download has to come from disk.
+    try (HubProcess hub = new HubProcess(data(), "--memory-limit", "64MB")) {
       flipByte(segment, images * 100_000 - 50_000);
       Throwable broken =
           catchThrowable(

@@ -303,7 +303,7 @@ class HubIT {
     try (HubProcess hub = new HubProcess(data(), file)) {
       Await.until(() -> hub.log().contains("in the journal from an earlier start"));
       assertThat(Run.millrace("query", data(), "--index", "frame", "--select", "frame").err())
-          .contains("behind the horizon of tests/one: rows up to frame");
+          .contains("recording tests/one is not complete: rows up to frame");
     }
   }
 

@@ -147,6 +147,31 @@ final class HubProcess implements AutoCloseable {
     }
   }
 
+  /** Calls Flight's {@code ListFlights}, and counts the answers. */
+  int listFlights() throws InterruptedException {
+    ManagedChannel channel = Connections.to(HubUrl.parse(url), null).build();
+    try (Exchange call =
+        new Exchange(
+            url, channel.newCall(Methods.LIST_FLIGHTS, CallOptions.DEFAULT), new Metadata())) {
+      call.sendOnly(new byte[0]);
+      int count = 0;
+      while (call.receive() != null) {
+        count++;
+      }
+      return count;
+    } finally {
+      channel.shutdownNow();
+    }
+  }
+
+  /** What it has read from files and sockets so far, on Linux. */
+  long bytesRead() throws IOException {
+    return Long.parseLong(
+        Files.readAllLines(Path.of("/proc/" + process.pid() + "/io"))
+            .get(0)
+            .replace("rchar: ", ""));
+  }
+
   /** The chunks of an export of everything. */
   List<Message.AddChunk> export() throws InterruptedException {
     List<Message> messages = new ArrayList<>();

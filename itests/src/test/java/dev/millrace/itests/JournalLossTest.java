@@ -210,7 +210,7 @@ class JournalLossTest {
     }
   }
 
-  /** Logs one row at its start, and one for each chunk that it gets. */
+  /** Logs one row at its start, and one for each row that it gets. */
   private static final class Echo implements StoreSubscriber {
     private DerivedLog derived;
 
@@ -223,7 +223,8 @@ class JournalLossTest {
     @Override
     public void onEvents(List<StoreEvent> events) {
       events.forEach(
-          event -> derived.log(OTHER, Recordings.scalar("/echo", event.commit()).chunk()));
+          event ->
+              derived.log(OTHER, Recordings.scalars("/echo", 0, event.chunk().rowCount()).chunk()));
     }
   }
 

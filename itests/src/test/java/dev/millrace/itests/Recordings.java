@@ -31,6 +31,10 @@ import dev.millrace.chunk.archetype.Archetypes;
 import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.ingest.Pipeline;
 import dev.millrace.internal.query.Excerpt;
+import dev.millrace.internal.read.Holding;
+import dev.millrace.internal.recordings.MergedRecordings;
+import dev.millrace.internal.recordings.ReadingMemory;
+import dev.millrace.rrd.RrdFile;
 import dev.millrace.rrd.RrdReader;
 import dev.millrace.rrd.RrdWriter;
 import dev.millrace.store.MemoryStore;
@@ -275,5 +279,13 @@ final class Recordings {
     BitSet.valueOf(new long[] {transaction.partitions()}).stream()
         .forEach(partition -> transaction.apply(partition, commit));
     return transaction.publish(commit);
+  }
+
+  /** The first store of a file with a footer, as the commands read it. */
+  static ChunkSource merged(ByteSource file) throws IOException {
+    return MergedRecordings.merge(
+        RrdFile.stores(file).orElseThrow().subList(0, 1),
+        Holding.Repeats.POSSIBLE,
+        ReadingMemory.about(64 << 20));
   }
 }

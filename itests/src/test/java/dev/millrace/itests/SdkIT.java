@@ -127,6 +127,7 @@ class SdkIT {
                 "millrace-chunk",
                 "millrace-api",
                 "millrace-store",
+                "millrace-recordings",
                 "millrace-query",
                 "millrace-rrd",
                 "millrace-dataframe",
@@ -161,7 +162,7 @@ class SdkIT {
               source,
               hub.url,
               folder.resolve("run.rrd"));
-      assertThat(run.ok()).isEqualTo("DURABLE\n0 [98.0]\n1 [97.5]\n2 [97.0]\n");
+      assertThat(run.ok()).isEqualTo("DURABLE\n0 [98.0]\n1 [97.5]\n2 [97.0]\n3\n");
       assertThat(run.err()).doesNotContain("Exception", "millrace.sdk");
       assertThat(Recordings.cells(hub.export()))
           .isEqualTo(Recordings.cells(RrdFiles.load(folder.resolve("run.rrd"))));

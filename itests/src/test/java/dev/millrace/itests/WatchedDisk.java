@@ -82,6 +82,16 @@ final class WatchedDisk implements Disk {
     }
   }
 
+  /** Starts recording, with the files that a directory has now as synced. */
+  synchronized void startFrom(Path directory) throws IOException {
+    for (String name : directory.toFile().list()) {
+      Path file = directory.resolve(name);
+      names.put(name, inode(file));
+      contents.put(inode(file), Files.readAllBytes(file));
+    }
+    recording = true;
+  }
+
   synchronized void acknowledge(long count) throws IOException {
     acknowledged = count;
     cutPower();

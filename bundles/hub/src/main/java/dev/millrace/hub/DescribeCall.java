@@ -7,6 +7,7 @@ import dev.millrace.api.read.ReadingException;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.subscribe.SubscriberException;
 import dev.millrace.api.table.Table;
+import dev.millrace.api.table.TableSchema;
 import dev.millrace.hub.net.JsonCodec;
 import dev.millrace.hub.net.Ticket;
 import dev.millrace.internal.rrd.FlightMessages;
@@ -41,10 +42,8 @@ final class DescribeCall extends ThreadedCall {
       awaitReady();
       try (Reading recording = id.isBlueprint() ? null : open(id)) {
         if (recording != null) {
-          reply(describeAll(path(PutCall.DATAFRAME, id.toString()), recording, catalog));
+          reply(describeForList(path(PutCall.DATAFRAME, id.toString()), recording, catalog));
         }
-      } catch (QueryException | ReadingException cannotBeQueried) {
-        requireOpen();
       }
     }
     for (String name : catalog.names()) {
@@ -81,19 +80,39 @@ final class DescribeCall extends ThreadedCall {
     return FlightMessages.info(name, table.schema(), json, table.rowCount(), -1);
   }
 
-  /** Describes a ticket for all of a recording's rows on its first timeline. */
+  /**
+   * A recording that cannot be queried whole is listed without columns, and its ticket gives the
+   * reason.
+   */
+  private static byte[] describeForList(
+      FlightMessages.Descriptor name, Reading store, Catalog catalog) {
+    try {
+      return describeAll(name, store, catalog);
+    } catch (QueryException | ReadingException cannotBeQueried) {
+      return FlightMessages.info(
+          name,
+          new TableSchema(List.of(), Map.of()),
+          everything(name.path().get(1), store),
+          -1,
+          -1);
+    }
+  }
+
   private static byte[] describeAll(
       FlightMessages.Descriptor name, Reading store, Catalog catalog) {
-    String recording = name.path().get(1);
-    byte[] json =
-        JsonCodec.write(
-            store.timelines().stream()
-                .findFirst()
-                .<Map<String, Object>>map(
-                    timeline ->
-                        Map.of("recording", recording, "index", timeline.name(), "all_rows", true))
-                .orElse(Map.of("recording", recording, "static", true)));
+    byte[] json = everything(name.path().get(1), store);
     return FlightMessages.info(
         name, catalog.query(Ticket.read(json).query(), store).schema(), json, -1, -1);
+  }
+
+  /** A ticket for all of a recording's rows on its first timeline. */
+  private static byte[] everything(String recording, Reading store) {
+    return JsonCodec.write(
+        store.timelines().stream()
+            .findFirst()
+            .<Map<String, Object>>map(
+                timeline ->
+                    Map.of("recording", recording, "index", timeline.name(), "all_rows", true))
+            .orElse(Map.of("recording", recording, "static", true)));
   }
 }

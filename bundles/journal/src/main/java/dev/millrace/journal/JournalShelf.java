@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * Every row that the journal was given: in closed segments, in the open one, or still on its way.
  */
 final class JournalShelf implements Shelf {
+  /** What a reading keeps for a chunk of the open segment. */
+  private static final long HANDLE_BYTES = 128;
+
   private final Catalog catalog;
   private final Staging staging;
   private final SegmentFiles files;
@@ -46,6 +49,7 @@ final class JournalShelf implements Shelf {
     found.closed().forEach(place -> parts.add(files.part(place, lease)));
     Staging.Open open = found.open();
     if (open != null) {
+      lease.charge(HANDLE_BYTES * open.contents().chunkCount(id));
       parts.add(
           requireNonNull(
               open.contents()

@@ -2,6 +2,7 @@ package dev.millrace.query;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.api.read.Reading;
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.chunk.ComponentSpec;
@@ -19,6 +20,9 @@ import java.util.stream.Stream;
 
 /** Works out a query's columns, and the entities that it has to scan. */
 final class DataframePlan {
+  /** About the heap that a query takes for each of its columns, until its schema has been sent. */
+  private static final long COLUMN_BYTES = 2500;
+
   final List<Timeline> timelines;
   final List<Series> series = new ArrayList<>();
   final Map<EntityPath, PathState> paths = new LinkedHashMap<>();
@@ -65,6 +69,9 @@ final class DataframePlan {
           }
         }
       }
+    }
+    if (source instanceof Reading reading) {
+      reading.reserve(COLUMN_BYTES * components.size());
     }
     for (ComponentSpec component :
         components.values().stream()

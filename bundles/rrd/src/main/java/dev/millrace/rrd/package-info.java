@@ -1,6 +1,6 @@
 /** Reading and writing Rerun's .rrd and .rbl files. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.millrace.rrd;
 

@@ -6,12 +6,12 @@ import dev.millrace.api.read.Reading;
 import dev.millrace.api.read.RecordingSummary;
 import dev.millrace.api.read.Recordings;
 import dev.millrace.api.store.ChunkSource;
+import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.internal.read.Holding;
 import dev.millrace.internal.read.Shelf;
 import dev.millrace.internal.recordings.MergedRecordings;
 import dev.millrace.internal.recordings.ReadingMemory;
-import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * The recordings of an .rrd file that stays on disk. They can be read until it is closed. Any
  * thread may use it.
  */
-public final class OpenFile implements Recordings, Closeable {
+public final class OpenFile implements Recordings, AutoCloseable {
   private final ByteSource bytes;
   private final Recordings recordings;
 
@@ -49,7 +49,11 @@ public final class OpenFile implements Recordings, Closeable {
   }
 
   @Override
-  public void close() throws IOException {
-    bytes.close();
+  public void close() {
+    try {
+      bytes.close();
+    } catch (IOException e) {
+      throw new InputException(bytes.name(), InputException.describe(e));
+    }
   }
 }

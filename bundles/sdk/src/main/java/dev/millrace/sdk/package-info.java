@@ -3,7 +3,7 @@
  * dev.millrace.sdk.Recording}.
  */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.millrace.sdk;
 

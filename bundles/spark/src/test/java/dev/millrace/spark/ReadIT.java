@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.hadoop.fs.FileSystem;
@@ -83,12 +84,20 @@ class ReadIT extends WithSpark {
                   .mapToObj(i -> scalars("/x", 4000 * i, 4000 * i + 4000))
                   .toList()),
           write("b.rrd", "b", true, List.of(scalars("/x", 0, 5))));
+      // The drop makes the hub replace the segments that this job was planned on.
+      Dataset<Row> planned = load(data, "index=frame", "recording=a");
+      Set<String> before = Set.copyOf(names(data));
       run(MILLRACE, "drop", url, "b", "--data-dir", data);
+      for (int i = 0; i < 900 && names(data).containsAll(before); i++) {
+        Thread.sleep(50);
+      }
+      assertThat(before).anyMatch(name -> Files.notExists(data.resolve(name)));
+      assertThat(counts(planned)).containsExactly("[a,160000]");
       run(MILLRACE, "send", "--to", url, write("c.rrd", "c", true, List.of(scalars("/x", 0, 7))));
     } finally {
       hub.destroyForcibly().waitFor();
     }
-    assertThat(names(data)).filteredOn(name -> name.startsWith("segment")).hasSizeGreaterThan(1);
+    assertThat(names(data)).filteredOn(name -> name.endsWith(".rrd")).hasSizeGreaterThan(1);
     assertThat(counts(load(data, "index=frame"))).containsExactly("[a,160000]", "[c,7]");
     assertThatThrownBy(
             () -> SPARK.range(1).write().format("rrd").mode("overwrite").save(data.toString()))

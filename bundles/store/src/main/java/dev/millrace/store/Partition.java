@@ -43,9 +43,9 @@ final class Partition {
 
   /** Applies clean chunks and drops, and returns the new state of each shard that changed. */
   List<ShardWriter.Result> apply(List<Message> messages, Tally tally) {
-    if (!dropped.isEmpty()) {
-      Past past = owner.past();
-      long known = past == null ? owner.root().commit() : past.commit();
+    Past past = owner.past();
+    if (past != null && !dropped.isEmpty()) {
+      long known = past.commit();
       dropped.values().removeIf(commit -> commit <= known);
     }
     for (Message message : messages) {
@@ -103,7 +103,9 @@ final class Partition {
   }
 
   private void drop(StoreId store, Tally tally) {
-    dropped.put(store, tally.commit);
+    if (owner.past() != null) {
+      dropped.put(store, tally.commit);
+    }
     lastDrop = tally.commit;
     ShardWriter shard = shards.remove(store);
     if (shard != null) {

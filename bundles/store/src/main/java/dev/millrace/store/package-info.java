@@ -1,6 +1,6 @@
 /** The in-memory store. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.millrace.store;
 

@@ -31,6 +31,13 @@ public interface Reading extends ChunkSource, AutoCloseable {
    */
   @Nullable Chunk load(ChunkKey key);
 
+  /**
+   * Counts memory that the caller keeps for as long as the reading is open. This may wait for room.
+   *
+   * @throws ReadingException if that is more than one reading may hold
+   */
+  void reserve(long bytes);
+
   /** Counts as use, for a caller that is still passing on what it has read. */
   void keepOpen();
 

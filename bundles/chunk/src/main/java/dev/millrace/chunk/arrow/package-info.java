@@ -1,6 +1,6 @@
 /** Arrow types, and Arrow arrays held in heap memory, with the kernel that copies them. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.millrace.chunk.arrow;
 

@@ -101,6 +101,11 @@ public final class Contents {
     return chunks;
   }
 
+  public synchronized long chunkCount(StoreId id) {
+    Store store = stores.get(id);
+    return store == null ? 0 : store.chunks.size();
+  }
+
   /** The greatest first half of any row id. */
   public synchronized long highestNanos() {
     return highestNanos;

@@ -40,6 +40,11 @@ import org.jspecify.annotations.Nullable;
 final class MergedReading implements Reading {
   private record Component(EntityPath entity, String name) {}
 
+  /**
+   * A path without its text, and its place in the lists that a query or an export makes of them.
+   */
+  private static final long ENTITY_BYTES = 120;
+
   private final StoreId id;
   private final List<Holding> holdings;
   private final List<ChunkSource> parts;
@@ -100,12 +105,15 @@ final class MergedReading implements Reading {
     List<EntityPath> known = entities;
     if (known == null) {
       Set<EntityPath> all = new LinkedHashSet<>();
-      parts.forEach(part -> all.addAll(part.entities()));
+      for (ChunkSource part : parts) {
+        long bytes = 0;
+        for (EntityPath entity : part.entities()) {
+          bytes +=
+              all.add(entity) && indexed == null ? ENTITY_BYTES + entity.toString().length() : 0;
+        }
+        account.charge(bytes);
+      }
       known = List.copyOf(all);
-      account.charge(
-          indexed != null
-              ? 0
-              : known.stream().mapToLong(entity -> 64L + entity.toString().length()).sum());
       entities = known;
     }
     return known;
@@ -209,6 +217,11 @@ final class MergedReading implements Reading {
       }
     }
     return new RecordingSummary(id, entities().size(), rows, bytes, ranges(), horizon());
+  }
+
+  @Override
+  public void reserve(long bytes) {
+    account.charge(bytes);
   }
 
   @Override
