@@ -119,9 +119,9 @@ class WholeAnswersIT {
       assertThat(hub.client().stores()).extracting(StoreStatus::rows).containsExactly(124L, 3L);
       Files.writeString(table, "frame,load\n1,0.25\n2,0.75\n2,0.75\n");
       Run.millrace(sendTable).ok();
-      assertThat(csv(hub.url, "--index", "frame", "--recording", "load", "--at", "1"))
-          .as("a corrected table wins")
-          .contains("0.25");
+      assertThat(csv(hub.url, "--index", "frame", "--recording", "load", "--all-rows"))
+          .as("a corrected table comes later")
+          .containsSubsequence("1,0.5", "1,0.25");
       assertThat(csv(hub.url, "--recording", "one", "--index", "frame", "--contents", "/temp"))
           .isEqualTo(expected);
     }

@@ -181,12 +181,13 @@ final class Input implements AutoCloseable {
     opened.push(reader);
     Conversion started =
         new Conversion(
-            reader,
-            bytes.name(),
-            stem,
-            store != null ? store : StoreId.recording(stem, stem),
-            options.conversion(),
-            notes);
+                reader,
+                bytes.name(),
+                stem,
+                store != null ? store : StoreId.recording(stem, stem),
+                options.conversion(),
+                notes)
+            .identifiedBy(bytes);
     options.sawTable(bytes.name(), converter.name(), reader.schema(), started.timelines());
     opened.push(
         () -> {

@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +62,7 @@ record RecordingPage(
             .findFirst()
             .or(() -> ids.stream().findFirst())
             .orElse(null);
-    List<String> damage = new ArrayList<>();
+    List<String> damage = new CopyOnWriteArrayList<>();
     try (Reading recording =
         shown == null
             ? null

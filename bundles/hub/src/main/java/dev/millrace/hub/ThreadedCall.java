@@ -16,18 +16,19 @@ import io.grpc.Status;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
 import org.jspecify.annotations.Nullable;
 
 /** A call that is served by a thread of its own, which may wait. */
 abstract class ThreadedCall extends Call {
   private final boolean compress;
 
-  /** Only the call's own thread uses these two. */
-  private final Set<String> damage = new LinkedHashSet<>();
+  /** A reading may meet damage on another thread. */
+  private final Set<String> damage = new ConcurrentSkipListSet<>();
 
+  /** Used by the call's own thread alone. */
   private @Nullable Reading reading;
 
   /** Guarded by this. */

@@ -1,6 +1,6 @@
 package dev.millrace.journal;
 
-import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.ingest.CommitHook;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.ingest.Ingestor;
 import dev.millrace.api.store.InputException;
@@ -73,7 +73,7 @@ public final class DiskJournal implements Journal {
       try {
         Recovery.repair(catalog, log);
         journal = new DiskJournal(settings, catalog, log);
-        Recovery.checkSizes(catalog, DamagePolicy.skip(journal.damaged::note));
+
       } catch (IOException | RuntimeException e) {
         catalog.close();
         throw e;
@@ -102,11 +102,13 @@ public final class DiskJournal implements Journal {
               catalog::placements,
               all -> all.manifest.segments().stream().map(Segment::name).toList(),
               lease);
-      IngestStats loaded =
-          new WarmUp(placements, settings.memory(), place -> files.part(place, lease))
-              .load(backlog.attachTo(ingestor), lease.onDamage(), log);
-      JournalPast past = new JournalPast(shelf, backlog, placements.manifest, settings.memory());
+      WarmUp warmUp = new WarmUp(placements, settings.memory(), place -> files.part(place, lease));
+      CommitHook.Attachment target = backlog.attachTo(ingestor);
+      IngestStats loaded = warmUp.load(target, lease.onDamage(), log);
+      JournalPast past =
+          new JournalPast(shelf, backlog, placements.manifest, settings.memory(), log);
       ingestor.store().setPast(past);
+      warmUp.markUnloaded(ingestor.store().snapshot(), target);
       upkeep.loaded(past);
       return loaded;
     } finally {
@@ -224,7 +226,7 @@ public final class DiskJournal implements Journal {
         return await(last, deadline);
       } finally {
         appender.stop();
-        upkeep.join();
+        upkeep.awaitEnd();
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -7,6 +7,7 @@ import dev.millrace.api.read.Reading;
 import dev.millrace.api.read.Recordings;
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.Horizon;
+import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Past;
 import dev.millrace.api.store.StoreId;
@@ -18,6 +19,7 @@ import dev.millrace.chunk.RowId;
 import dev.millrace.chunk.RowIdRange;
 import dev.millrace.chunk.TableRowIds;
 import dev.millrace.internal.ingest.MemoryBudget;
+import dev.millrace.internal.log.Log;
 import dev.millrace.internal.read.Shelf;
 import dev.millrace.internal.recordings.MergedRecordings;
 import dev.millrace.internal.recordings.ReadingMemory;
@@ -29,7 +31,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +43,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class JournalPast implements Past {
   private static final int MAX_OPEN = 64;
+  private static final int ATTEMPTS = 3;
   private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   /**
@@ -58,13 +63,18 @@ final class JournalPast implements Past {
   private final Backlog backlog;
   private final ReadingMemory memory;
   private final long maxBytes;
+  private final long maxChunkBytes;
+  private final Log log;
   private final Recordings recordings;
+  private final AtomicBoolean warned = new AtomicBoolean();
   private final RowId highestAtStart;
 
   /** The one that was used longest ago is first. Guarded by this. */
   private final Map<StoreId, Open> readings = new LinkedHashMap<>(16, 0.75f, true);
 
-  JournalPast(Shelf journal, Backlog backlog, Manifest atStart, MemoryBudget budget) {
+  JournalPast(Shelf journal, Backlog backlog, Manifest atStart, MemoryBudget budget, Log log) {
+    this.log = log;
+    this.maxChunkBytes = budget.readableChunk();
     this.backlog = backlog;
     this.maxBytes = budget.limit() / 16;
     this.memory = ReadingMemory.about(maxBytes / 2);
@@ -92,15 +102,34 @@ final class JournalPast implements Past {
 
   @Override
   public List<Message> recall(StoreId store) {
-    try (Reading reading = open(store)) {
-      if (reading == null) {
-        return List.of();
+    Message lacking = new Message.RaiseHorizon(store, Horizon.UNKNOWN_LOSS);
+    return orElse(
+        () -> {
+          try (Reading reading = open(store)) {
+            return reading == null
+                ? List.of()
+                : Stream.concat(Stream.ofNullable(reading.info()), Stream.of(lacking)).toList();
+          }
+        },
+        List.of(lacking));
+  }
+
+  /**
+   * An old file that cannot be read must not stop ingestion. Storing a row twice is the lesser
+   * harm.
+   */
+  private <T> T orElse(Supplier<T> lookUp, T otherwise) {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return lookUp.get();
+      } catch (InputException unreadable) {
+        if (attempt == ATTEMPTS) {
+          if (!warned.getAndSet(true)) {
+            log.warn(unreadable.getMessage() + "; rows that are sent again may be stored twice");
+          }
+          return otherwise;
+        }
       }
-      Message lacking =
-          new Message.RaiseHorizon(
-              store,
-              Horizon.of(reading.ranges()).plus(new Horizon(Map.of(), reading.entities().size())));
-      return Stream.concat(Stream.ofNullable(reading.info()), Stream.of(lacking)).toList();
     }
   }
 
@@ -142,7 +171,7 @@ final class JournalPast implements Past {
 
   @Override
   public synchronized @Nullable RowId highest(StoreId store, EntityPath entity, long upTo) {
-    return chunks(store, entity, upTo).stream()
+    return orElse(() -> chunks(store, entity, upTo), List.<ChunkHandle>of()).stream()
         .map(chunk -> idsOf(chunk).last())
         .reduce(RowId::max)
         .orElse(null);
@@ -154,11 +183,15 @@ final class JournalPast implements Past {
 
   @Override
   public synchronized List<Chunk> unknown(StoreId store, Chunk chunk, long upTo) {
-    List<ChunkHandle> known = chunks(store, chunk.entity(), upTo);
-    return chunk.isStatic() ? newWinners(chunk, known) : newCells(chunk, known);
+    return orElse(
+        () -> {
+          List<ChunkHandle> known = chunks(store, chunk.entity(), upTo);
+          return chunk.isStatic() ? newWinners(chunk, known) : newCells(chunk, known);
+        },
+        List.of(chunk));
   }
 
-  private static List<Chunk> newCells(Chunk chunk, List<ChunkHandle> known) {
+  private List<Chunk> newCells(Chunk chunk, List<ChunkHandle> known) {
     RepeatedCells repeats = new RepeatedCells(chunk);
     RowIdRange ids = RowIdRange.of(chunk);
     boolean isTable = TableRowIds.areIn(chunk);
@@ -167,6 +200,7 @@ final class JournalPast implements Past {
       boolean sameTable =
           isTable && TableRowIds.mayRepeat(chunk, () -> idsOf(stored), stored::range);
       if ((sameIds || sameTable)
+          && stored.loadedBytes() <= maxChunkBytes
           && !stored.schema().isStatic()
           && repeats.columnsIn(stored.schema()) != null) {
         if (sameTable) {
@@ -188,7 +222,7 @@ final class JournalPast implements Past {
     List<Chunk> fresh = new ArrayList<>();
     for (Chunk winner : winners.chunks()) {
       RepeatedCells repeats = new RepeatedCells(winner);
-      before.forEach(repeats::search);
+      before.forEach(repeats::searchOtherSendings);
       fresh.addAll(repeats.remainder());
     }
     return fresh;

@@ -13,6 +13,7 @@ import dev.millrace.internal.read.ResidentChunk;
 import dev.millrace.internal.read.Shelf;
 import dev.millrace.journal.directory.Catalog;
 import dev.millrace.journal.directory.Placements;
+import dev.millrace.journal.index.Contents;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +71,10 @@ final class JournalShelf implements Shelf {
    * that they came in.
    */
   private static ChunkSource unwritten(StoreId id, List<Message> messages, Lease lease) {
+    lease.charge(
+        messages.stream()
+            .mapToLong(message -> message instanceof Message.AddChunk add ? add.chunk().bytes() : 0)
+            .sum());
     ListedStore store = new ListedStore(id);
     List<Chunk> chunks = new ArrayList<>();
     Coalescer joiner = new Coalescer(joined -> chunks.add(((Message.AddChunk) joined).chunk()));
@@ -83,7 +88,8 @@ final class JournalShelf implements Shelf {
       }
     }
     joiner.flush();
-    lease.charge(chunks.stream().mapToLong(Chunk::heapBytes).sum());
+
+    lease.charge((long) Contents.CHUNK_OVERHEAD_BYTES * chunks.size());
     chunks.forEach(chunk -> store.add(chunk.entity(), List.of(new ResidentChunk(chunk))));
     return store;
   }

@@ -12,7 +12,6 @@ import dev.millrace.journal.directory.SegmentReader;
 import dev.millrace.journal.index.Contents;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -34,8 +33,8 @@ final class Recovery {
     List<StoreId> inOpenSegment = new ArrayList<>();
     for (Segment segment : catalog.manifest().segments()) {
       if (segment.state() != Segment.State.OPEN
-          && !segment.isEmptied()
-          && Files.notExists(catalog.directory.resolve(segment.name()))) {
+          && !catalog.wasFound(segment)
+          && !segment.isEmptied()) {
         missing.add(segment);
       } else if (segment.state() == Segment.State.OPEN) {
         Segment torn = cut(catalog, segment, log);
@@ -109,7 +108,7 @@ final class Recovery {
     for (Segment segment : catalog.manifest().segments()) {
       Path file = catalog.directory.resolve(segment.name());
       long size = file.toFile().length();
-      if (!segment.isEmptied() && size < segment.bytes()) {
+      if (size < segment.bytes() && !segment.isEmptied()) {
         onDamage.handle(new InputException(file.toString(), "the file was cut short"));
       }
     }

@@ -31,6 +31,7 @@ final class Regrouping {
   final List<List<Placements.Placed>> outputs = new ArrayList<>();
 
   private final long fileBytes;
+  private final Predicate<Segment> canRewrite;
   private long room;
 
   /**
@@ -43,7 +44,9 @@ final class Regrouping {
       Placements placements,
       long fileBytes,
       long room,
-      Predicate<StoreId> isActive) {
+      Predicate<StoreId> isActive,
+      Predicate<Segment> canRewrite) {
+    this.canRewrite = canRewrite;
     this.inputs = new ArrayList<>(logs);
     this.fileBytes = fileBytes;
     this.room = room;
@@ -90,7 +93,10 @@ final class Regrouping {
       Placements.Placed file = all.get(i);
       long size = file.part().memoryBytes();
       long worthJoining = Math.max(fileBytes / 256, active ? bytes / 2 : bytes * 16);
-      if (size > worthJoining || bytes + size > fileBytes || file.segment().diskBytes() > room) {
+      if (size > worthJoining
+          || bytes + size > fileBytes
+          || file.segment().diskBytes() > room
+          || !canRewrite.test(file.segment())) {
         return;
       }
       output.add(0, file);
@@ -103,6 +109,8 @@ final class Regrouping {
   /** Whether an output would be a copy of one segment, which can then stay as it is. */
   static boolean isSettled(List<Placements.Placed> output) {
     Segment only = output.get(0).segment();
-    return output.size() == 1 && only.parts().size() == 1 && only.state() == Segment.State.COMPACT;
+    return output.size() == 1
+        && only.parts().size() == 1
+        && (only.state() == Segment.State.COMPACT || only.state() == Segment.State.SETTLED);
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.read.Reading;
+import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.Horizon;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
@@ -38,6 +39,7 @@ final class Rewriter {
   private final DamagedSegments damaged;
   private final MemoryBudget memory;
   private final BooleanSupplier cancelled;
+  private final Map<String, Boolean> rewritable = new HashMap<>();
 
   Rewriter(
       Catalog catalog,
@@ -50,6 +52,24 @@ final class Rewriter {
     this.damaged = damaged;
     this.memory = memory;
     this.cancelled = cancelled;
+  }
+
+  /**
+   * Whether every chunk of a segment fits in memory. Any other segment stays as it is until the
+   * limit is raised.
+   */
+  boolean canRewrite(Segment segment) {
+    return rewritable.computeIfAbsent(
+        segment.name(),
+        unused ->
+            segment.liveParts().stream()
+                .map(part -> new Placements.Placed(segment, part))
+                .allMatch(
+                    place -> {
+                      ChunkSource part =
+                          files.part(place, new PlainLease(DamagePolicy.skip(problem -> {})));
+                      return LargeChunks.without(place, part, memory).equals(part);
+                    }));
   }
 
   /** Carries out a pass. */
@@ -104,7 +124,11 @@ final class Rewriter {
       }
     }
     state.read(
-        inputs, place -> true, place -> files.part(place, new PlainLease(damaged.logging())));
+        inputs,
+        place -> true,
+        place ->
+            LargeChunks.without(
+                place, files.part(place, new PlainLease(damaged.logging())), memory));
     String name = "checkpoint-" + catalog.nextNumber() + ".rrd";
     reserve(List.of(name));
     Map<StoreId, Horizon> lost = new HashMap<>();
@@ -138,6 +162,7 @@ final class Rewriter {
   }
 
   private void swap(List<Segment> inputs, Map<String, List<Segment>> outputs) throws IOException {
+    inputs.forEach(input -> rewritable.remove(input.name()));
     catalog.disk.syncDirectory(catalog.directory);
     catalog.update(manifest -> manifest.replacing(inputs, outputs));
   }

@@ -1,5 +1,6 @@
 package dev.millrace.journal;
 
+import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.text.Sizes;
@@ -14,9 +15,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -57,6 +60,9 @@ final class Upkeep implements Health {
 
   /** The segments of an earlier format, which may still lack an index. */
   private final Deque<String> unindexed = new ArrayDeque<>();
+
+  /** Those in which there was nothing to join. */
+  private @Nullable Placements joined;
 
   private volatile long changedNanos = System.nanoTime();
 
@@ -105,7 +111,7 @@ final class Upkeep implements Health {
     thread.retire();
   }
 
-  void join() throws InterruptedException {
+  void awaitEnd() throws InterruptedException {
     thread.join(Duration.ofSeconds(2));
   }
 
@@ -123,6 +129,7 @@ final class Upkeep implements Health {
   }
 
   private void run() throws InterruptedException {
+    Recovery.checkSizes(catalog, DamagePolicy.skip(damaged::note));
     long retryAt = System.nanoTime();
     String reported = "";
     while (!thread.isRetired()) {
@@ -138,7 +145,11 @@ final class Upkeep implements Health {
         }
       } catch (InputException damage) {
         log.warn(damage.getMessage() + "; upkeep leaves the file as it is");
-        worked = damaged.note(damage) && !String.valueOf(damage.getMessage()).equals(reported);
+        // A read that merely failed has lost no bytes, and is tried again.
+        worked =
+            damage.lostBytes() > 0
+                && damaged.note(damage)
+                && !String.valueOf(damage.getMessage()).equals(reported);
         reported = String.valueOf(damage.getMessage());
         retryAt = System.nanoTime() + (worked ? 0 : RETRY_NANOS);
       } catch (CancellationException abandoned) {
@@ -169,7 +180,7 @@ final class Upkeep implements Health {
     return deleteEmptied(finished)
         || trim(finished)
         || purge(finished)
-        || (past != null && (regroup(finished) || index()));
+        || (past != null && (regroup(finished) || index() || join(finished)));
   }
 
   /** The files go first, since a full disk may have no room for the change of the manifest. */
@@ -215,6 +226,9 @@ final class Upkeep implements Health {
     Segment next =
         finished.stream()
             .filter(segment -> segment.parts().stream().anyMatch(Segment.Part::dropped))
+            .filter(
+                segment ->
+                    segment.state() == Segment.State.CHECKPOINT || rewriter.canRewrite(segment))
             .min(Comparator.comparingLong(Segment::liveBytes))
             .filter(segment -> space.hasRoomToPurge(segment.liveBytes()))
             .orElse(null);
@@ -258,7 +272,8 @@ final class Upkeep implements Health {
    * limit allows.
    */
   private boolean regroup(List<Segment> finished) throws IOException {
-    List<Segment> logs = finished.stream().filter(Segment::isLog).toList();
+    List<Segment> logs =
+        finished.stream().filter(Segment::isLog).filter(rewriter::canRewrite).toList();
     if (logs.isEmpty() || !isDue(logs)) {
       return false;
     }
@@ -277,9 +292,7 @@ final class Upkeep implements Health {
     Set<StoreId> active = new HashSet<>(staging.inOpenSegment(placements).keySet());
     active.addAll(storesOf(logs.subList(count, logs.size())));
     long room = space.hasRoomFor(spare) ? spare / 2 - bytes : bytes;
-    Regrouping pass =
-        new Regrouping(
-            logs.subList(0, count), placements, space.segmentBytes, room, active::contains);
+    Regrouping pass = plan(logs.subList(0, count), placements, room, active);
     if (storesOf(pass.inputs).size() * Regrouping.FILE_OVERHEAD_BYTES
         > Math.max(bytes / 4, spare / 4)) {
       return compactOne(logs.subList(0, count));
@@ -287,6 +300,45 @@ final class Upkeep implements Health {
     rewriter.regroup(pass);
     compactions.addAndGet(count);
     return true;
+  }
+
+  /**
+   * Joins the small files of stores that have stopped growing, where a pass had no room to do so.
+   */
+  private boolean join(List<Segment> finished) throws IOException {
+    Placements placements = catalog.placements();
+    if (placements.equals(joined) || finished.stream().anyMatch(Segment::isLog)) {
+      return false;
+    }
+    Set<StoreId> active = staging.inOpenSegment(placements).keySet();
+    long room = Math.min((space.limit - space.usedBytes()) / 4, 4 * space.segmentBytes);
+    List<Segment> lastFiles = new ArrayList<>();
+    long bytes = 0;
+    for (Iterator<StoreId> ids = placements.ids().iterator(); ids.hasNext() && bytes < room / 2; ) {
+      List<Placements.Placed> places = placements.of(ids.next());
+      Placements.Placed last = places.get(places.size() - 1);
+      if (places.size() > 1
+          && last.segment().state() == Segment.State.SETTLED
+          && !active.contains(last.part().store())) {
+        List<Segment> inputs = plan(List.of(last.segment()), placements, room / 2, Set.of()).inputs;
+        if (inputs.size() > 1 && rewriter.canRewrite(last.segment())) {
+          lastFiles.add(last.segment());
+          bytes += inputs.stream().mapToLong(Segment::diskBytes).sum();
+        }
+      }
+    }
+    if (lastFiles.isEmpty() || !space.hasRoomFor(2 * bytes)) {
+      joined = placements;
+      return false;
+    }
+    rewriter.regroup(plan(lastFiles, placements, room, Set.of()));
+    return true;
+  }
+
+  private Regrouping plan(
+      List<Segment> segments, Placements placements, long room, Set<StoreId> active) {
+    return new Regrouping(
+        segments, placements, space.segmentBytes, room, active::contains, rewriter::canRewrite);
   }
 
   private boolean isDue(List<Segment> logs) {

@@ -10,12 +10,12 @@ import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.Horizon;
 import dev.millrace.api.store.Message;
+import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.api.store.StoreView;
 import dev.millrace.chunk.Chunk;
-import dev.millrace.chunk.EntityPath;
 import dev.millrace.internal.ingest.MemoryBudget;
 import dev.millrace.internal.log.Log;
-import dev.millrace.internal.read.ListedStore;
 import dev.millrace.journal.directory.Placements;
 import dev.millrace.journal.directory.Segment;
 import java.util.ArrayDeque;
@@ -25,6 +25,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -47,7 +48,7 @@ final class WarmUp {
    * The most parts that the loaded stores may have together. The newest store is loaded however
    * many it has.
    */
-  private static final int MAX_PARTS = 1024;
+  private static final int MAX_PARTS = 256;
 
   /** How far back a store's last values are looked for. Its static data is found wherever it is. */
   private static final int MAX_OLDER_PARTS = 32;
@@ -161,27 +162,29 @@ final class WarmUp {
     return stats;
   }
 
-  /** The horizon says what was left out. */
   private ChunkSource withoutLargeChunks(Placements.Placed place) {
     ChunkSource part = files.apply(place);
-    if (place.part().memoryBytes() <= memory.readableChunk() && !place.segment().mayRepeat()) {
-      return part;
-    }
-    ListedStore rest = new ListedStore(part.id());
-    rest.info = part.info();
-    rest.horizon = part.horizon();
-    rest.activation = part.activation();
-    for (EntityPath entity : part.entities()) {
-      for (ChunkHandle chunk : part.chunks(entity)) {
-        if (chunk.loadedBytes() <= memory.readableChunk()) {
-          rest.add(entity, List.of(chunk));
-        } else {
-          metLargeChunks = true;
-          rest.horizon = Horizon.UNKNOWN_LOSS;
-        }
-      }
-    }
+    ChunkSource rest = LargeChunks.without(place, part, memory);
+    metLargeChunks |= !rest.equals(part);
     return rest;
+  }
+
+  /**
+   * A subscriber may have logged to a store before the journal was loaded. Memory must not pass for
+   * all of that store.
+   */
+  void markUnloaded(Snapshot now, CommitHook.Attachment target) throws InterruptedException {
+    Iterator<Message> marks =
+        now.stores().stream()
+            .map(StoreView::id)
+            .filter(id -> !stores.contains(id) && !placements.of(id).isEmpty())
+            .<Message>map(id -> new Message.RaiseHorizon(id, Horizon.UNKNOWN_LOSS))
+            .iterator();
+    if (marks.hasNext()) {
+      target.replay(
+          unused -> marks.hasNext() ? MessageBatch.of(List.of(marks.next())) : null,
+          DamagePolicy.STOP);
+    }
   }
 
   /** A message that is loaded when a worker decodes it. */

@@ -33,7 +33,7 @@ final class EntityWriter {
 
   /** This object, its entries in two tables, its list, its statics and its {@link Entity}. */
   private static final long FIXED_BYTES =
-      Footprint.object(10, 59)
+      Footprint.object(11, 59)
           + Footprint.object(3, 4)
           + 14
           + Footprint.object(1, 8)
@@ -58,6 +58,9 @@ final class EntityWriter {
    * Whether it was written before the store had a past, as the rows that are loaded at a start are.
    */
   private boolean olderThanPast;
+
+  /** Null unless it has had rows of a table. */
+  private @Nullable SentTables tables;
 
   private long trackBytes;
 
@@ -101,10 +104,14 @@ final class EntityWriter {
       olderThanPast = false;
       gone = (gone != null ? gone : new GoneRows()).withEarlierLife(new RowId(0, 0), 0);
     }
-    boolean mayBeGone = gone != null && past != null && gone.mayRepeat(shard.store, chunk, past);
+    boolean resent = tables != null && TableRowIds.areIn(chunk) && tables.mayBeRepeatedBy(chunk);
+    boolean mayBeGone =
+        gone != null && past != null && gone.mayRepeat(shard.store, chunk, resent, past);
     if (!mayBeGone && chunk.isStatic()) {
       statics.add(chunk, tally);
-    } else if (!mayBeGone && isAfterAll(chunk)) {
+    } else if (!mayBeGone
+        && !resent
+        && (highest == null || chunk.rowId(0).compareTo(highest) > 0)) {
       append(chunk, tally);
     } else {
       showOpenChunks();
@@ -125,11 +132,6 @@ final class EntityWriter {
     }
   }
 
-  /** A table's rows have higher ids each time that it is sent, so they always need a look. */
-  private boolean isAfterAll(Chunk chunk) {
-    return highest == null || (chunk.rowId(0).compareTo(highest) > 0 && !TableRowIds.areIn(chunk));
-  }
-
   /** The greatest id of any row that it has had; null if it has had none. */
   @Nullable RowId highestEver() {
     RowId most = highest;
@@ -141,6 +143,10 @@ final class EntityWriter {
   }
 
   private void append(Chunk chunk, Tally tally) {
+    if (TableRowIds.areIn(chunk)) {
+      tables = tables != null ? tables : new SentTables(chunk);
+      tables.add(chunk);
+    }
     tally.added(chunk);
     RowId last = chunk.rowId(chunk.rowCount() - 1);
     OpenChunk target = findOpen(chunk.schema());
@@ -278,7 +284,8 @@ final class EntityWriter {
         + tracks.heapBytes()
         + trackBytes
         + statics.heapBytes()
-        + (gone == null ? 0 : GoneRows.HEAP_BYTES);
+        + (gone == null ? 0 : GoneRows.HEAP_BYTES)
+        + (tables == null ? 0 : SentTables.HEAP_BYTES);
   }
 
   /** The part of its heap that stops being history once its rows are collected. */

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Past} only about a chunk that could repeat one of them. New data in order never could.
  */
 final class GoneRows {
-  static final long HEAP_BYTES = Footprint.object(2, 8);
+  static final long HEAP_BYTES = Footprint.object(2, 9);
 
   /**
    * Until the past has been asked: no row of an earlier life of the entity has a greater id than
@@ -23,6 +23,7 @@ final class GoneRows {
   private @Nullable RowId unaskedBound;
 
   private @Nullable RowId highest;
+  private boolean livedBefore;
 
   /** They all came in commits up to this one. */
   private long upTo;
@@ -40,17 +41,21 @@ final class GoneRows {
     upTo = Math.max(upTo, commit);
   }
 
-  /** Whether a chunk, which is sorted by row id, could repeat any of them. */
-  boolean mayRepeat(StoreId store, Chunk chunk, Past past) {
+  /**
+   * Whether a chunk, which is sorted by row id, could repeat any of them. It is resent if it may
+   * repeat a table of this life.
+   */
+  boolean mayRepeat(StoreId store, Chunk chunk, boolean resent, Past past) {
     boolean anyId = TableRowIds.areIn(chunk);
     RowId first = chunk.rowId(0);
     if (unaskedBound != null
         && (anyId || first.compareTo(RowId.max(unaskedBound, past.highestAtStart())) <= 0)) {
       unaskedBound = null;
       RowId known = past.highest(store, chunk.entity(), upTo);
+      livedBefore = known != null;
       highest = known == null ? highest : RowId.max(highest, known);
     }
-    return highest != null && (anyId || first.compareTo(highest) <= 0);
+    return highest != null && (resent || (anyId && livedBefore) || first.compareTo(highest) <= 0);
   }
 
   /** The chunk's other cells, in the form that {@link Intake} gives. */

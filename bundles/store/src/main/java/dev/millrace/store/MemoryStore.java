@@ -36,9 +36,7 @@ import org.osgi.service.component.annotations.Deactivate;
  */
 @Component(service = ChunkStore.class)
 public final class MemoryStore implements ChunkStore {
-  /**
-   * Without a {@link Past}, so many evicted stores get their info and horizon back if they return.
-   */
+  /** So many evicted stores get their info and their exact horizon back if they return. */
   private static final int REMEMBERED_STORES = 1024;
 
   final Partition[] partitions;
@@ -133,12 +131,27 @@ public final class MemoryStore implements ChunkStore {
    */
   StoreDraft newStore(StoreId id, long commit, boolean wasDropped) {
     StoreDraft draft = StoreDraft.first(id, nextRank++, partitions.length, commit);
-    Past known = wasDropped ? null : past;
-    for (Message message : known != null ? known.recall(id) : evicted.getOrDefault(id, List.of())) {
+    Past known = past;
+    List<Message> remembered = evicted.get(id);
+    for (Message message :
+        remembered != null
+            ? remembered
+            : known == null || wasDropped ? List.<Message>of() : known.recall(id)) {
       draft.take(message, commit);
     }
     forget(id);
     return draft;
+  }
+
+  /**
+   * Has the past open the files of a store that may be returning, so that publishing need not wait
+   * for the disk.
+   */
+  void prepareFor(StoreId id) {
+    Past known = past;
+    if (known != null && root.states().get(id) == null) {
+      known.recall(id);
+    }
   }
 
   void remember(StoreState state) {

@@ -6,6 +6,7 @@ import dev.millrace.chunk.ChunkAppender;
 import dev.millrace.chunk.Chunks;
 import dev.millrace.chunk.ComponentSpec;
 import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.TableRowIds;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.store.index.PersistentMap;
 import dev.millrace.store.index.StoredChunk;
@@ -63,7 +64,7 @@ final class StaticCells {
     BitSet columns = new BitSet();
     own.stream().filter(column -> !chunk.cells(column).isNull(row)).forEach(columns::set);
     StoredChunk held = frames.get(frame);
-    if (held != null && chunk.compareRowIds(row, held.chunk(), 0) <= 0) {
+    if (held != null && !replaces(chunk, row, held)) {
       tally.droppedCells += columns.cardinality();
       return;
     }
@@ -74,6 +75,13 @@ final class StaticCells {
     StoredChunk stored = copy(chunk, row, columns, tally.commit);
     frames = frames.with(frame, stored);
     tally.added(stored.chunk());
+  }
+
+  /** A table that is sent again has higher ids, and still replaces nothing. */
+  private static boolean replaces(Chunk chunk, int row, StoredChunk held) {
+    return chunk.compareRowIds(row, held.chunk(), 0) > 0
+        && (chunk.rowIds().getHalf(row, 1) != held.chunk().rowIds().getHalf(0, 1)
+            || TableRowIds.identity(chunk, row) != TableRowIds.identity(held.chunk(), 0));
   }
 
   private void release(StoredChunk row) {
@@ -92,7 +100,7 @@ final class StaticCells {
       }
       String name = chunk.schema().components().get(column).name();
       StoredChunk held = rows.get(name);
-      boolean wins = row >= 0 && (held == null || chunk.compareRowIds(row, held.chunk(), 0) > 0);
+      boolean wins = row >= 0 && (held == null || replaces(chunk, row, held));
       tally.droppedCells += cells.length() - cells.nullCount() - (wins ? 1 : 0);
       if (wins) {
         winnersByRow.computeIfAbsent(row, unused -> new BitSet()).set(column);

@@ -34,7 +34,11 @@ final class StoreTransaction implements Transaction {
     this.shares = new Share[store.partitions.length];
     Set<StoreId> seen = new HashSet<>();
     for (Message message : messages) {
-      if (seen.add(message.store()) || !(message instanceof Message.AddChunk)) {
+      boolean first = seen.add(message.store());
+      if (first) {
+        store.prepareFor(message.store());
+      }
+      if (first || !(message instanceof Message.AddChunk)) {
         steps.add(message);
       }
       if (message instanceof Message.AddChunk add) {

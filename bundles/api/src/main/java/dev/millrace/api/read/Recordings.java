@@ -24,7 +24,8 @@ public interface Recordings {
   /**
    * Opens a recording as it is now, with every row that has been acknowledged.
    *
-   * @param onDamage decides what happens when the reading comes to a damaged chunk
+   * @param onDamage decides what happens when the reading comes to a damaged chunk. Its listener
+   *     may be called on any thread.
    * @return null if there is no such recording
    */
   @Nullable Reading open(StoreId id, DamagePolicy onDamage);

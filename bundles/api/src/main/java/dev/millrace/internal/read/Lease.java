@@ -9,7 +9,7 @@ public interface Lease {
   /** Counts memory that the reading keeps until it is closed. This may wait until there is room. */
   void charge(long bytes);
 
-  /** Likewise, but only if there is room now. */
+  /** Likewise, but only if there is plenty of room now. */
   boolean tryCharge(long bytes);
 
   /** Has something done when the reading is closed, or at once if it is closed already. */

@@ -36,7 +36,7 @@ public final class ContentHash {
     ByteBuffer plain = column.getPlainBytes(from, to);
     Layout layout = column.type().layout;
     if (plain != null) {
-      addBytes(plain);
+      add(plain);
     } else if (column.nullCount() == 0
         && from < to
         && (layout == Layout.LIST || layout == Layout.FIXED_LIST)) {
@@ -62,7 +62,7 @@ public final class ContentHash {
     int at = slot.index();
     switch (values.type().layout) {
       case BITS -> add(values.getBoolean(at) ? 1 : 0);
-      case FIXED -> addBytes(values.getBytes(at));
+      case FIXED -> add(values.getBytes(at));
       case BINARY, VIEW -> addSized(values.getBytes(at));
       case LIST, LIST_VIEW, FIXED_LIST ->
           add(values.end(at) - values.start(at))
@@ -77,11 +77,12 @@ public final class ContentHash {
   }
 
   private ContentHash addSized(ByteBuffer bytes) {
-    add(bytes.remaining()).addBytes(bytes);
+    add(bytes.remaining()).add(bytes);
     return this;
   }
 
-  private void addBytes(ByteBuffer bytes) {
+  /** Adds the bytes that remain, and uses them up. */
+  public void add(ByteBuffer bytes) {
     while (bytes.hasRemaining()) {
       if (!pending.hasRemaining()) {
         flush();

@@ -1,5 +1,6 @@
 package dev.millrace.internal.dataframe;
 
+import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.ChunkSource;
@@ -14,8 +15,11 @@ import dev.millrace.chunk.RowId;
 import dev.millrace.chunk.TableRowIds;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.arrow.Column;
+import dev.millrace.chunk.arrow.ContentHash;
 import dev.millrace.dataframe.ConversionException;
 import dev.millrace.dataframe.ConversionOptions;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
@@ -50,6 +54,11 @@ public final class Conversion implements MessageSource {
   private long batchStart;
   private int position;
   private long slices;
+
+  /** A hash of the whole table if that is known, and otherwise of the current batch. */
+  private long salt;
+
+  private boolean knowsWhole;
   private boolean begun;
 
   /**
@@ -89,6 +98,29 @@ public final class Conversion implements MessageSource {
   /** Sets the id of the first row, before the first batch is asked for. */
   public Conversion countingFrom(RowId first) {
     firstId = first;
+    return this;
+  }
+
+  /**
+   * Says which file the table is, before the first batch is asked for. A row then repeats only a
+   * row of the very same file, so that a corrected file wins whole, even where it agrees with a
+   * still older one.
+   */
+  public Conversion identifiedBy(ByteSource file) {
+    ContentHash hash = new ContentHash();
+    byte[] buffer = new byte[1 << 18];
+    try {
+      long position = 0;
+      for (int count;
+          (count = file.read(position, buffer, 0, buffer.length)) > 0;
+          position += count) {
+        hash.add(ByteBuffer.wrap(buffer, 0, count));
+      }
+    } catch (IOException e) {
+      throw new InputException(file.name(), InputException.describe(e));
+    }
+    salt = hash.value();
+    knowsWhole = true;
     return this;
   }
 
@@ -168,6 +200,11 @@ public final class Conversion implements MessageSource {
       return null;
     }
     int from = position;
+    if (from == 0 && !knowsWhole && firstId == null && plan.rowIds < 0) {
+      ContentHash hash = new ContentHash();
+      columns.forEach(column -> hash.add(column, 0, column.length()));
+      salt = hash.value();
+    }
     int rows =
         chunkId != null
             ? columns.get(0).length()
@@ -179,6 +216,7 @@ public final class Conversion implements MessageSource {
     return new Slice(
         this,
         slices++,
+        salt,
         columns,
         batchStart,
         from,

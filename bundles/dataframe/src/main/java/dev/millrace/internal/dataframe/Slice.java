@@ -45,6 +45,7 @@ final class Slice implements MessageBatch {
 
   private final Conversion conversion;
   private final long number;
+  private final long salt;
   private final Plan plan;
   private final List<Column> batch;
   private final long batchStart;
@@ -57,6 +58,7 @@ final class Slice implements MessageBatch {
   Slice(
       Conversion conversion,
       long number,
+      long salt,
       List<Column> batch,
       long batchStart,
       int from,
@@ -65,6 +67,7 @@ final class Slice implements MessageBatch {
       @Nullable ChunkId id) {
     this.conversion = conversion;
     this.number = number;
+    this.salt = salt;
     this.plan = conversion.plan;
     this.batch = batch;
     this.batchStart = batchStart;
@@ -276,7 +279,7 @@ final class Slice implements MessageBatch {
     if (given != null) {
       return new RowId(given.nanos(), given.counter() + batchStart + from);
     }
-    ContentHash hash = new ContentHash();
+    ContentHash hash = new ContentHash().add(salt);
     for (Draft draft : plan.rowIds >= 0 ? List.<Draft>of() : drafts) {
       hash.add(draft.entity.toString()).add(draft.schema.toString());
       draft.columns.forEach(column -> hash.add(column, 0, column.length()));

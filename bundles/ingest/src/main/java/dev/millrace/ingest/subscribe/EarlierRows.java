@@ -1,21 +1,19 @@
 package dev.millrace.ingest.subscribe;
 
 import dev.millrace.api.store.ChunkHandle;
-import dev.millrace.api.store.Horizon;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreView;
 import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.Chunks;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.ContentHash;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -34,35 +32,51 @@ final class EarlierRows {
   private final long[] hashes;
 
   private final BitSet matched = new BitSet();
-  private final Map<StoreId, Horizon> horizons;
+
+  /** The entities that it had logged to. */
+  private final Set<List<Object>> targets;
+
+  /**
+   * The times of the rows that stand for collected ones: each entity's first, in a store that is
+   * not whole.
+   */
+  private final Set<List<Object>> lastValueTimes;
 
   /** Once an entity's static data has changed, logging the old value again is a change too. */
   private final Set<List<Object>> changedStatics = new HashSet<>();
 
   private long ageMillis;
 
-  private EarlierRows(long[] hashes, Map<StoreId, Horizon> horizons) {
+  private EarlierRows(long[] hashes, Set<List<Object>> targets, Set<List<Object>> lastValueTimes) {
     this.hashes = hashes;
-    this.horizons = horizons;
+    this.targets = targets;
+    this.lastValueTimes = lastValueTimes;
   }
 
   /** Null if the snapshot has no row of this subscriber. */
   static @Nullable EarlierRows in(Snapshot snapshot, OwnRows own) {
     LongStream.Builder hashes = LongStream.builder();
-    Map<StoreId, Horizon> horizons = new HashMap<>();
+    Set<List<Object>> targets = new HashSet<>();
+    Set<List<Object>> lastValueTimes = new HashSet<>();
     for (StoreView store : snapshot.stores()) {
-      horizons.put(store.id(), store.horizon());
       for (EntityPath entity : store.entities()) {
+        Set<ChunkSchema> begun = new HashSet<>();
         for (ChunkHandle handle : store.chunks(entity)) {
           Chunk chunk = handle.load();
-          IntStream.range(0, chunk.rowCount())
-              .filter(row -> own.isOwn(chunk, row))
-              .forEach(row -> hashes.add(hash(store.id(), chunk, row)));
+          if (begun.add(chunk.schema()) && !store.horizon().isNone()) {
+            lastValueTimes.add(timesOf(store.id(), chunk, 0));
+          }
+          int[] rows =
+              IntStream.range(0, chunk.rowCount()).filter(row -> own.isOwn(chunk, row)).toArray();
+          IntStream.of(rows).forEach(row -> hashes.add(hash(store.id(), chunk, row)));
+          if (rows.length > 0) {
+            targets.add(List.of(store.id(), entity));
+          }
         }
       }
     }
     long[] sorted = hashes.build().sorted().toArray();
-    return sorted.length == 0 ? null : new EarlierRows(sorted, horizons);
+    return sorted.length == 0 ? null : new EarlierRows(sorted, targets, lastValueTimes);
   }
 
   private static long hash(StoreId store, Chunk chunk, int row) {
@@ -88,18 +102,21 @@ final class EarlierRows {
   /**
    * The rows of a chunk that are new.
    *
-   * @param replaying whether the subscriber is going through the snapshot. Behind the horizon that
-   *     has only last values, and whatever follows from those was logged when they were new.
+   * @param replaying whether the subscriber is going through the snapshot. Of collected rows that
+   *     has only the last, which the subscriber may take for the first.
    */
   synchronized Chunk without(StoreId store, Chunk chunk, boolean replaying) {
     List<Object> entity = List.of(store, chunk.entity());
     if (chunk.isStatic() && changedStatics.contains(entity)) {
       return chunk;
     }
-    Horizon horizon = replaying ? horizons.getOrDefault(store, Horizon.NONE) : Horizon.NONE;
+    boolean mayFollowLastValue = replaying && !chunk.isStatic() && targets.contains(entity);
     BitSet fresh = new BitSet();
     for (int row = 0; row < chunk.rowCount(); row++) {
-      fresh.set(row, !match(hash(store, chunk, row)) && !isBehind(horizon, chunk, row));
+      fresh.set(
+          row,
+          !match(hash(store, chunk, row))
+              && !(mayFollowLastValue && lastValueTimes.contains(timesOf(store, chunk, row))));
     }
     if (chunk.isStatic() && !fresh.isEmpty()) {
       changedStatics.add(entity);
@@ -121,12 +138,13 @@ final class EarlierRows {
     return found;
   }
 
-  private static boolean isBehind(Horizon horizon, Chunk chunk, int row) {
-    return !chunk.isStatic()
-        && IntStream.range(0, chunk.schema().timelineCount())
-            .allMatch(
-                i ->
-                    horizon.cuts(chunk.schema().timelines().get(i).name(), chunk.times(i).at(row)));
+  private static List<Object> timesOf(StoreId store, Chunk chunk, int row) {
+    return List.of(
+        store,
+        chunk.schema().timelines(),
+        IntStream.range(0, chunk.schema().timelineCount())
+            .mapToObj(i -> chunk.times(i).at(row))
+            .toList());
   }
 
   /** Counts time since the snapshot was gone through, and says whether this is no longer needed. */

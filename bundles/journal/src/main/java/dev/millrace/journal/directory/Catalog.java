@@ -10,7 +10,6 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -19,6 +18,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
@@ -37,6 +37,7 @@ public final class Catalog implements AutoCloseable {
   public final Pins pins = new Pins();
   private final SmallFiles files;
   private final FileChannel lock;
+  private final Set<String> foundAtOpen;
   private final AtomicLong numbers;
   private volatile Manifest manifest;
   private volatile Placements placements = new Placements(Manifest.EMPTY);
@@ -48,6 +49,12 @@ public final class Catalog implements AutoCloseable {
     this.files = new SmallFiles(directory, disk);
     this.loaded = new LoadedFiles(directory, disk, files);
     this.lock = lock;
+    this.foundAtOpen =
+        new HashSet<>(
+            List.of(
+                Objects.requireNonNullElse(
+                    directory.toFile().list((unused, name) -> name.endsWith(".rrd")),
+                    new String[0])));
     this.manifest = manifest;
     this.numbers = new AtomicLong(manifest.nextNumber());
   }
@@ -98,17 +105,19 @@ public final class Catalog implements AutoCloseable {
   private void requireNoStrangers() throws IOException {
     Set<String> listed = new HashSet<>(manifest.garbage());
     manifest.segments().forEach(segment -> listed.add(segment.name()));
-    try (DirectoryStream<Path> files =
-        Files.newDirectoryStream(directory, "{segment,recording,checkpoint}-*.rrd")) {
-      for (Path file : files) {
-        if (!listed.contains(file.getFileName().toString())) {
-          throw new InputException(
-              file.toString(),
-              Manifest.FILE
-                  + " does not list this file; move it elsewhere, and `millrace send` it to the hub if you want its data");
-        }
+    for (String name : foundAtOpen) {
+      if (!listed.contains(name) && Segment.isName(name)) {
+        throw new InputException(
+            directory.resolve(name).toString(),
+            Manifest.FILE
+                + " does not list this file; move it elsewhere, and `millrace send` it to the hub if you want its data");
       }
     }
+  }
+
+  /** Whether a segment's file was there when the directory was opened. */
+  public boolean wasFound(Segment segment) {
+    return foundAtOpen.contains(segment.name());
   }
 
   public Manifest manifest() {

@@ -72,7 +72,10 @@ public final class Placements {
   public static Holding holding(List<Placed> places, List<ChunkSource> sources) {
     return new Holding(
         sources,
-        places.stream().anyMatch(place -> place.segment.mayRepeat())
+        places.stream()
+                .anyMatch(
+                    place ->
+                        place.segment.mayRepeat() || place.segment.state() == Segment.State.DAMAGED)
             ? Holding.Repeats.POSSIBLE
             : Holding.Repeats.NONE,
         places.stream().map(place -> place.part.lost()).reduce(Horizon.NONE, Horizon::plus),

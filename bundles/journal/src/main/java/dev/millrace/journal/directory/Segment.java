@@ -92,8 +92,12 @@ public record Segment(
     return new Segment(name, State.OPEN, 0, 0, 0, false, List.of());
   }
 
+  static boolean isName(String name) {
+    return NAME.matcher(name).matches();
+  }
+
   static void requireName(String name) {
-    if (!NAME.matcher(name).matches()) {
+    if (!isName(name)) {
       throw new IllegalArgumentException("'" + name + "' is no name of a segment");
     }
   }
@@ -134,7 +138,12 @@ public record Segment(
 
   /** Whether everything in it was dropped. Its file may then be deleted ahead of its entry. */
   public boolean isEmptied() {
-    return state != State.OPEN && parts.stream().allMatch(Part::dropped);
+    for (Part part : parts) {
+      if (!part.dropped) {
+        return false;
+      }
+    }
+    return state != State.OPEN;
   }
 
   /** About the bytes that it would take without its dropped stores. */

@@ -9,15 +9,15 @@ import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.Chunks;
 import dev.millrace.chunk.RowIdRange;
 import dev.millrace.chunk.TimeRange;
+import dev.millrace.internal.read.SharedChunk;
 import dev.millrace.internal.rrd.Frames;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A chunk in a segment. The handles that different readings have of one chunk are equal, so they
- * share the cache.
- */
+/** A chunk in a segment. */
 record IndexedChunk(ChunkEntry entry, ByteSource file, DamagePolicy onDamage)
-    implements ChunkHandle {
+    implements ChunkHandle, SharedChunk {
+  private record Place(String file, long start) {}
+
   @Override
   public ChunkSchema schema() {
     return entry.schema();
@@ -70,14 +70,7 @@ record IndexedChunk(ChunkEntry entry, ByteSource file, DamagePolicy onDamage)
   }
 
   @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof IndexedChunk that
-        && entry.start() == that.entry.start()
-        && file.name().equals(that.file.name());
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(entry.start()) * 31 + file.name().hashCode();
+  public Object cacheKey() {
+    return new Place(file.name(), entry.start());
   }
 }

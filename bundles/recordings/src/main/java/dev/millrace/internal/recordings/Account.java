@@ -6,6 +6,7 @@ import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.internal.read.Lease;
+import dev.millrace.internal.read.SharedChunk;
 import java.time.Duration;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -55,37 +56,48 @@ final class Account implements Lease {
 
   @Override
   public boolean tryCharge(long bytes) {
-    return memory.tryCharge(this, bytes);
+    return bytes <= memory.sharedBytes / 2 && memory.tryCharge(this, bytes);
   }
 
   void release(long bytes) {
     memory.release(this, bytes);
   }
 
-  /** Loads a chunk through the cache. */
-  Chunk load(EntityPath entity, ChunkHandle handle) {
+  /**
+   * Loads a chunk from the cache or its file. One that is only passed by is not worth a place in
+   * the cache.
+   */
+  Chunk load(EntityPath entity, ChunkHandle handle, boolean passing) {
     touch();
     requireOpen();
     if (!brief) {
       memory.requireLoadable(entity, handle.loadedBytes());
     }
-    letGo();
-    charge(handle.loadedBytes());
+    keep(handle.loadedBytes());
     passingBytes.addAndGet(handle.loadedBytes());
-    Chunk chunk = memory.cached(handle);
+    Object key = handle instanceof SharedChunk shared ? shared.cacheKey() : handle;
+    Chunk chunk = memory.cached(key);
     if (chunk == null) {
       chunk = RepeatsWithin.remove(handle.load());
       // A damaged chunk loads empty, and the next reading must hear of the damage too.
-      if (chunk.rowCount() > 0) {
-        memory.remember(handle, chunk);
+      if (chunk.rowCount() > 0 && !passing) {
+        memory.remember(key, chunk);
       }
     }
     return chunk;
   }
 
-  /** Says that the chunk that was loaded last is no longer in use, or is counted otherwise. */
-  void letGo() {
-    release(passingBytes.getAndSet(0));
+  /**
+   * Charges so many bytes in place of the chunk that was loaded last, without letting go in
+   * between.
+   */
+  void keep(long bytes) {
+    long more = bytes - passingBytes.getAndSet(0);
+    if (more > 0) {
+      charge(more);
+    } else {
+      release(-more);
+    }
   }
 
   /** Counts a run that begins, or with -1 one that ends. */

@@ -10,10 +10,8 @@ import dev.millrace.chunk.Chunks;
 import dev.millrace.chunk.RowIdRange;
 import dev.millrace.chunk.TimeColumn;
 import dev.millrace.chunk.TimeRange;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,13 +26,16 @@ import org.jspecify.annotations.Nullable;
  * chunk's rows, and loads the chunk again for the next window. For one thread.
  */
 final class ChunkChain implements RowRun {
+
   private final Account account;
   private final String timeline;
   private final TimeRange range;
   private final ChunkSchema schema;
-  private final Deque<ChunkHandle> ahead = new ArrayDeque<>();
+  private final ChunkQueue ahead;
   private final long earliest;
-  private boolean counted;
+
+  /** What is charged for its handles, from when it counts as a run until its end. */
+  private long listBytes;
 
   /** How many rows of the first chunk ahead earlier windows have had. */
   private int passedRows;
@@ -48,6 +49,7 @@ final class ChunkChain implements RowRun {
 
   private ChunkChain(Account account, String timeline, TimeRange range, ChunkHandle first) {
     this.account = account;
+    this.ahead = new ChunkQueue(account);
     this.timeline = timeline;
     this.range = range;
     this.schema = first.schema();
@@ -89,7 +91,7 @@ final class ChunkChain implements RowRun {
   }
 
   private long latest() {
-    return timesOf(ahead.getLast(), timeline).max();
+    return timesOf(ahead.last(), timeline).max();
   }
 
   private boolean precedes(ChunkHandle next) {
@@ -97,7 +99,7 @@ final class ChunkChain implements RowRun {
     if (latest() != start) {
       return latest() < start;
     }
-    RowIdRange before = ahead.getLast().rowIds();
+    RowIdRange before = ahead.last().rowIds();
     RowIdRange after = next.rowIds();
     return before != null && after != null && before.last().compareTo(after.first()) < 0;
   }
@@ -113,8 +115,9 @@ final class ChunkChain implements RowRun {
    */
   @Override
   public long earliest() {
-    if (!counted) {
-      counted = true;
+    if (listBytes == 0 && ahead.size() > 0) {
+      listBytes = CountedChunk.HEAP_BYTES * ahead.size();
+      account.charge(listBytes);
       account.countRuns(1);
     }
     return earliest;
@@ -132,15 +135,14 @@ final class ChunkChain implements RowRun {
     times = null;
     account.release(heldBytes);
     heldBytes = 0;
-    while (position == end && !ahead.isEmpty()) {
-      enter(ahead.element().load());
+    while (position == end && ahead.size() > 0) {
+      enter(ahead.first());
     }
-    account.letGo();
-    if (position < end) {
-      heldBytes = chunk().heapBytes() + (order == null ? 0 : 4L * order.length);
-      account.charge(heldBytes);
-    } else if (counted) {
-      counted = false;
+    heldBytes = position == end ? 0 : chunk().heapBytes() + (order == null ? 0 : 4L * order.length);
+    account.keep(heldBytes);
+    if (position == end && listBytes > 0) {
+      account.release(listBytes);
+      listBytes = 0;
       account.countRuns(-1);
     }
     return position < end;
@@ -168,7 +170,7 @@ final class ChunkChain implements RowRun {
       }
     }
     passedRows = 0;
-    ahead.remove();
+    ahead.removeFirst();
   }
 
   private void show(Chunk chunk) {

@@ -69,6 +69,10 @@ record CountedChunk(EntityPath entity, ChunkHandle stored, Account account) impl
 
   @Override
   public Chunk load() {
-    return stored instanceof ResidentChunk ? stored.load() : account.load(entity, stored);
+    return load(false);
+  }
+
+  Chunk load(boolean passing) {
+    return stored instanceof ResidentChunk ? stored.load() : account.load(entity, stored, passing);
   }
 }

@@ -149,8 +149,7 @@ final class MergedReading implements Reading {
     if (cell == null) {
       cell = Reading.super.staticCell(entity, component);
       if (cell != null && staticCells.putIfAbsent(key, cell) == null) {
-        account.letGo();
-        account.charge(
+        account.keep(
             CountedChunk.HEAP_BYTES
                 + cell.chunk().cells(cell.component()).bytes(0, cell.chunk().rowCount()));
       }

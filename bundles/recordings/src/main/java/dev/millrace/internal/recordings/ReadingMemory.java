@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.read.ReadingException;
-import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.text.Sizes;
@@ -46,7 +45,7 @@ public final class ReadingMemory {
 
   // Guarded by this.
   private final Set<Account> accounts = new HashSet<>();
-  private final Map<ChunkHandle, Chunk> cache = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<Object, Chunk> cache = new LinkedHashMap<>(16, 0.75f, true);
   private @Nullable Account overdrawn;
   private long heldBytes;
   private long cachedBytes;
@@ -160,7 +159,9 @@ public final class ReadingMemory {
 
   synchronized boolean tryCharge(Account account, long bytes) {
     account.requireOpen();
-    boolean fits = heldBytes + bytes <= sharedBytes;
+    // What the overdrawn reading holds leaves the others their share, however slow its client is.
+    long apart = overdrawn == null || overdrawn.equals(account) ? 0 : overdrawn.heldBytes;
+    boolean fits = heldBytes - apart + bytes <= sharedBytes;
     if (fits) {
       add(account, bytes);
     }
@@ -180,8 +181,8 @@ public final class ReadingMemory {
     heldBytes -= freed;
     if (overdrawn != null && (heldBytes <= sharedBytes || overdrawn.heldBytes == 0)) {
       overdrawn = null;
-      notifyAll();
     }
+    notifyAll();
   }
 
   synchronized void close(Account account) {
@@ -190,12 +191,12 @@ public final class ReadingMemory {
     lastCloseNanos = System.nanoTime();
   }
 
-  synchronized @Nullable Chunk cached(ChunkHandle handle) {
-    return cache.get(handle);
+  synchronized @Nullable Chunk cached(Object key) {
+    return cache.get(key);
   }
 
-  synchronized void remember(ChunkHandle handle, Chunk chunk) {
-    if (cache.putIfAbsent(handle, chunk) == null) {
+  synchronized void remember(Object key, Chunk chunk) {
+    if (cache.putIfAbsent(key, chunk) == null) {
       cachedBytes += chunk.heapBytes();
       trimCache();
     }

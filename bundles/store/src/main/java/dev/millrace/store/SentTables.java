@@ -1,0 +1,46 @@
+package dev.millrace.store;
+
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.RowIdRange;
+import dev.millrace.chunk.TableRowIds;
+import dev.millrace.chunk.TimeColumn;
+import dev.millrace.chunk.Timeline;
+import dev.millrace.chunk.arrow.Footprint;
+import java.util.Comparator;
+
+/**
+ * What an entity knows of the tables that it was sent. A table's rows have higher ids each time, so
+ * finding their repeats takes a search by time. This spares that search for a first table, and for
+ * rows that are later than all before them.
+ */
+final class SentTables {
+  static final long HEAP_BYTES =
+      Footprint.object(2, 8) + Footprint.object(2, 0) + 2 * Footprint.object(0, 16);
+
+  private RowIdRange ids;
+  private final Timeline timeline;
+
+  /** The greatest time on that timeline, or the greatest long if some table lacked the timeline. */
+  private long latest = Long.MIN_VALUE;
+
+  SentTables(Chunk first) {
+    ids = RowIdRange.of(first);
+    timeline =
+        first.schema().timelines().stream()
+            .min(Comparator.comparing(Timeline::isIngestTime))
+            .orElseThrow();
+  }
+
+  void add(Chunk chunk) {
+    ids = ids.span(RowIdRange.of(chunk));
+    TimeColumn times = chunk.times(timeline.name());
+    latest =
+        times == null || timeline.isIngestTime() ? Long.MAX_VALUE : Math.max(latest, times.max());
+  }
+
+  boolean mayBeRepeatedBy(Chunk chunk) {
+    TimeColumn times = chunk.times(timeline.name());
+    return !TableRowIds.isOneSending(ids.span(RowIdRange.of(chunk)))
+        && (times == null || times.min() <= latest);
+  }
+}
