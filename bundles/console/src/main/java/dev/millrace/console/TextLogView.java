@@ -2,11 +2,11 @@ package dev.millrace.console;
 
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
-import dev.millrace.chunk.Cell;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.RowId;
 import dev.millrace.chunk.RowIdRange;
+import dev.millrace.subscriber.series.LogText;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -18,10 +18,7 @@ import org.jspecify.annotations.Nullable;
  * could have a newer line.
  */
 final class TextLogView {
-  private static final String TEXT = "TextLog:text";
-  private static final String LEVEL = "TextLog:level";
   private static final int MAX_LINES = 100;
-  private static final int MAX_CHARS = 1000;
 
   /** The time of logging is in nanoseconds, by the sender's clock. */
   record Line(String entity, long logged, String level, String text) {}
@@ -35,7 +32,8 @@ final class TextLogView {
       List<ChunkHandle> chunks = recording.chunks(entity);
       for (int i = chunks.size() - 1; i >= 0; i--) {
         ChunkHandle chunk = chunks.get(i);
-        if (chunk.schema().componentIndex(TEXT) >= 0 && mayHaveNewer(chunk.rowIds(), newest)) {
+        if (chunk.schema().componentIndex(LogText.TEXT) >= 0
+            && mayHaveNewer(chunk.rowIds(), newest)) {
           add(chunk.load(), newest);
         }
       }
@@ -49,7 +47,7 @@ final class TextLogView {
 
   private static void add(Chunk chunk, NavigableMap<RowId, Line> newest) {
     for (int row = chunk.rowCount() - 1, left = MAX_LINES; row >= 0 && left > 0; row--) {
-      String text = text(chunk, TEXT, row);
+      String text = LogText.of(chunk, LogText.TEXT, row);
       if (text != null) {
         left--;
         RowId id = chunk.rowId(row);
@@ -58,24 +56,12 @@ final class TextLogView {
             new Line(
                 chunk.entity().toString(),
                 id.nanos(),
-                Objects.requireNonNullElse(text(chunk, LEVEL, row), ""),
+                Objects.requireNonNullElse(LogText.of(chunk, LogText.LEVEL, row), ""),
                 text));
         if (newest.size() > MAX_LINES) {
           newest.remove(newest.firstKey());
         }
       }
     }
-  }
-
-  /** The cell's first instance, if that is text. */
-  private static @Nullable String text(Chunk chunk, String component, int row) {
-    int column = chunk.schema().componentIndex(component);
-    Cell cell = column < 0 ? null : chunk.cell(column, row);
-    if (cell == null || cell.size() == 0 || !(cell.get(0) instanceof String text)) {
-      return null;
-    }
-    return text.length() <= MAX_CHARS
-        ? text
-        : text.substring(0, text.offsetByCodePoints(MAX_CHARS, -1)) + "…";
   }
 }

@@ -46,7 +46,7 @@ final class PartialRows {
       Object name = recording < 0 ? null : Values.get(table.columns().get(recording), row);
       Values.add(
           flags,
-          name instanceof String text && known.contains(text)
+          (name instanceof String text && known.contains(text))
               ? partial.contains(text)
               : !partial.isEmpty());
     }

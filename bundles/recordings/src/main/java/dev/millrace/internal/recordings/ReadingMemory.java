@@ -132,6 +132,7 @@ public final class ReadingMemory {
     }
   }
 
+  @SuppressWarnings("WaitNotInLoop") // the caller loops, and closes idle readings outside the lock
   private synchronized boolean chargeOrPause(Account account, long bytes) {
     if (tryCharge(account, bytes)) {
       return true;

@@ -7,11 +7,11 @@ import dev.millrace.api.store.StoreId;
 import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.api.subscribe.StoreSubscriber;
 import dev.millrace.api.subscribe.SubscriberProperties;
-import dev.millrace.chunk.Cell;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.RowId;
 import dev.millrace.chunk.TimeType;
+import dev.millrace.subscriber.series.LogText;
 import dev.millrace.subscriber.series.ReadOptions;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -28,12 +28,9 @@ import org.osgi.service.component.annotations.Component;
 @Component
 @SubscriberProperties(
     name = "text-log",
-    components = {RecentLines.TEXT, RecentLines.LEVEL})
+    components = {LogText.TEXT, LogText.LEVEL})
 public final class RecentLines implements StoreSubscriber {
-  static final String TEXT = "TextLog:text";
-  static final String LEVEL = "TextLog:level";
   private static final int MAX_LINES = 500;
-  private static final int MAX_CHARS = 1000;
 
   private record Line(EntityPath entity, String level, String text) {
     long bytes() {
@@ -52,13 +49,15 @@ public final class RecentLines implements StoreSubscriber {
           stores.computeIfAbsent(event.store(), unused -> new TreeMap<>());
       int left = event.isAddition() ? MAX_LINES : Integer.MAX_VALUE;
       for (int row = chunk.rowCount() - 1; row >= 0 && left > 0; row--) {
-        String text = text(chunk, TEXT, row);
+        String text = LogText.of(chunk, LogText.TEXT, row);
         if (text != null && event.isAddition()) {
           add(
               lines,
               chunk.rowId(row),
               new Line(
-                  chunk.entity(), Objects.requireNonNullElse(text(chunk, LEVEL, row), ""), text));
+                  chunk.entity(),
+                  Objects.requireNonNullElse(LogText.of(chunk, LogText.LEVEL, row), ""),
+                  text));
           left--;
         } else if (text != null) {
           forget(lines.remove(chunk.rowId(row)));
@@ -80,18 +79,6 @@ public final class RecentLines implements StoreSubscriber {
 
   private void forget(@Nullable Line line) {
     bytes -= line == null ? 0 : line.bytes();
-  }
-
-  /** The cell's first instance, if that is text. */
-  private static @Nullable String text(Chunk chunk, String component, int row) {
-    int column = chunk.schema().componentIndex(component);
-    Cell cell = column < 0 ? null : chunk.cell(column, row);
-    if (cell == null || cell.size() == 0 || !(cell.get(0) instanceof String text)) {
-      return null;
-    }
-    return text.length() <= MAX_CHARS
-        ? text
-        : text.substring(0, text.offsetByCodePoints(MAX_CHARS, -1)) + "…";
   }
 
   @Override

@@ -1,0 +1,26 @@
+package dev.millrace.subscriber.series;
+
+import dev.millrace.chunk.Cell;
+import dev.millrace.chunk.Chunk;
+import org.jspecify.annotations.Nullable;
+
+/** The text in Rerun's TextLog, as a table or a page shows it. */
+public final class LogText {
+  public static final String TEXT = "TextLog:text";
+  public static final String LEVEL = "TextLog:level";
+  private static final int MAX_CHARS = 1000;
+
+  private LogText() {}
+
+  /** A cell's first instance, cut short if it is long; null unless that is text. */
+  public static @Nullable String of(Chunk chunk, String component, int row) {
+    int column = chunk.schema().componentIndex(component);
+    Cell cell = column < 0 ? null : chunk.cell(column, row);
+    if (cell == null || cell.size() == 0 || !(cell.get(0) instanceof String text)) {
+      return null;
+    }
+    return text.length() <= MAX_CHARS
+        ? text
+        : text.substring(0, text.offsetByCodePoints(MAX_CHARS, -1)) + "…";
+  }
+}
