@@ -22,6 +22,7 @@
     <module>cnf/slf4j</module>
     <module>bundles/chunk</module>
     <module>bundles/api</module>
+    <module>bundles/spi</module>
     <module>bundles/store</module>
     <module>bundles/recordings</module>
     <module>bundles/query</module>

@@ -8,7 +8,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>millrace-api</artifactId>
-  <description>The contracts between bundles</description>
+  <description>The contracts for plug-ins</description>
 
   <dependencies>
     <dependency>

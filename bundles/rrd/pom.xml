@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.millrace</groupId>
-      <artifactId>millrace-api</artifactId>
+      <artifactId>millrace-spi</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

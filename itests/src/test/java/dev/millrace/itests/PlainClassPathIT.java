@@ -17,6 +17,7 @@ class PlainClassPathIT {
         Stream.of(
                 "millrace-chunk",
                 "millrace-api",
+                "millrace-spi",
                 "millrace-store",
                 "millrace-query",
                 "millrace-rrd",

@@ -126,6 +126,7 @@ class SdkIT {
                 "millrace-sdk",
                 "millrace-chunk",
                 "millrace-api",
+                "millrace-spi",
                 "millrace-store",
                 "millrace-recordings",
                 "millrace-query",
