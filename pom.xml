@@ -38,6 +38,12 @@
     <module>bundles/journal</module>
     <module>bundles/transport</module>
     <module>bundles/hub</module>
+    <module>bundles/grpc-server</module>
+    <module>bundles/protocol-proxy</module>
+    <module>bundles/protocol-flight</module>
+    <module>bundles/protocol-admin</module>
+    <module>bundles/hub-client</module>
+    <module>bundles/plugins</module>
     <module>bundles/sdk</module>
     <module>bundles/cells</module>
     <module>bundles/console</module>
@@ -217,6 +223,12 @@
       <groupId>org.osgi</groupId>
       <artifactId>org.osgi.service.component.annotations</artifactId>
       <version>1.5.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>org.osgi.service.metatype.annotations</artifactId>
+      <version>1.4.1</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

@@ -61,6 +61,11 @@
       <version>1.6.30</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-query</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

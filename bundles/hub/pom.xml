@@ -8,7 +8,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>millrace-hub</artifactId>
-  <description>The server for Rerun's SDKs and viewer, and its client</description>
+  <description>The hub: one store, journal and set of tables, behind services</description>
 
   <dependencies>
     <dependency>
@@ -22,33 +22,9 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>dev.millrace</groupId>
-      <artifactId>millrace-rrd</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.grpc</groupId>
-      <artifactId>grpc-netty</artifactId>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-codec-http2</artifactId>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
       <groupId>org.osgi</groupId>
       <artifactId>osgi.core</artifactId>
       <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.millrace</groupId>
-      <artifactId>millrace-transport</artifactId>
-      <version>${project.version}</version>
     </dependency>
   </dependencies>
 

@@ -40,6 +40,17 @@
       </includes>
     </dependencySet>
     <dependencySet>
+      <outputDirectory>lib/native</outputDirectory>
+      <includes><include>*:lz4-java</include></includes>
+      <unpack>true</unpack>
+      <unpackOptions>
+        <includes>
+          <include>net/jpountz/util/linux/amd64/*</include>
+          <include>net/jpountz/util/linux/aarch64/*</include>
+        </includes>
+      </unpackOptions>
+    </dependencySet>
+    <dependencySet>
       <outputDirectory>bundles</outputDirectory>
       <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
       <useProjectArtifact>false</useProjectArtifact>

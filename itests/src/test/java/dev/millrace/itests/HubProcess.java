@@ -7,8 +7,8 @@ import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.hub.client.GrpcHubClient;
+import dev.millrace.internal.hub.HubAdmin;
 import dev.millrace.internal.hub.HubClient;
-import dev.millrace.internal.hub.Hubs;
 import dev.millrace.internal.hub.Selection;
 import dev.millrace.internal.rrd.TableMessage;
 import dev.millrace.internal.transport.Connections;
@@ -123,7 +123,7 @@ final class HubProcess implements AutoCloseable {
   }
 
   String token() throws IOException {
-    return Files.readString(directory.resolve(Hubs.TOKEN_FILE)).strip();
+    return Files.readString(directory.resolve(HubAdmin.TOKEN_FILE)).strip();
   }
 
   HubClient.Receipt send(List<? extends Message> messages) throws InterruptedException {

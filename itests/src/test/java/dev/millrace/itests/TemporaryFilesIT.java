@@ -79,7 +79,7 @@ class TemporaryFilesIT {
     Process process = start(line);
     awaitOpen(process, temporary.toRealPath() + "/millrace-.* \\(deleted\\)");
     kill(process);
-    assertThat(temporary).isDirectoryNotContaining("glob:**/millrace-*.tmp");
+    assertThat(temporary).isEmptyDirectory();
   }
 
   @Test

@@ -59,10 +59,13 @@ public final class Launcher {
     BundleContext context = framework.getBundleContext();
     UsageLeak.plug(context);
     List<Bundle> bundles = new ArrayList<>();
-    for (Path jar : bundleSet(home)) {
+    Path conf = Path.of(System.getProperty("millrace.conf", home.resolve("conf").toString()));
+    for (Path jar : jarsIn(conf, home)) {
       bundles.add(context.installBundle("reference:" + jar.toUri()));
     }
-    framework.adapt(FrameworkWiring.class).resolveBundles(bundles);
+    if (!framework.adapt(FrameworkWiring.class).resolveBundles(bundles)) {
+      bundles = completed(bundles, jarsIn(home.resolve("conf"), home), framework);
+    }
     WarmUp.bundles(bundles, arguments);
     for (Bundle bundle : bundles) {
       bundle.start(Bundle.START_TRANSIENT);
@@ -103,8 +106,30 @@ public final class Launcher {
     return settings;
   }
 
-  private static List<Path> bundleSet(Path home) throws IOException, BundleException {
-    Path conf = Path.of(System.getProperty("millrace.conf", home.resolve("conf").toString()));
+  /**
+   * Adds to a user's bundles those of the distribution's own set that they need, as Felix's
+   * resolver finds them.
+   */
+  private static List<Bundle> completed(List<Bundle> named, List<Path> shipped, Framework framework)
+      throws BundleException {
+    List<Bundle> offered = new ArrayList<>();
+    for (Path jar : shipped) {
+      offered.add(framework.getBundleContext().installBundle("reference:" + jar.toUri()));
+    }
+    offered.removeAll(named);
+    framework.adapt(FrameworkWiring.class).resolveBundles(named);
+    List<Bundle> all = new ArrayList<>(named);
+    for (Bundle bundle : offered) {
+      if (bundle.getState() == Bundle.RESOLVED) {
+        all.add(bundle);
+      } else {
+        bundle.uninstall();
+      }
+    }
+    return all;
+  }
+
+  private static List<Path> jarsIn(Path conf, Path home) throws IOException, BundleException {
     Path list =
         Files.exists(conf.resolve("bundles.txt"))
             ? conf.resolve("bundles.txt")

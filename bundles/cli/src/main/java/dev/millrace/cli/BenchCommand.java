@@ -148,7 +148,7 @@ final class BenchCommand implements Subcommand {
     requireName(chart, "svg", "the chart is SVG");
     requireName(profile, "jfr", "the profile is a Flight Recorder file");
     Baseline earlier = baseline == null ? Baseline.NONE : Baseline.read(baseline);
-    plugins.start(services, terminal);
+    plugins.start(services);
     List<Setup> setups = setups(services);
     try (OutputFile chartFile = chart == null ? null : new OutputFile(chart);
         OutputFile profileFile = profile == null ? null : new OutputFile(profile)) {

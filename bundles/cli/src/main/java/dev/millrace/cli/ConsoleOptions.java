@@ -1,9 +1,10 @@
 package dev.millrace.cli;
 
-import dev.millrace.internal.hub.ConsoleSettings;
-import dev.millrace.internal.hub.HubSettings;
+import dev.millrace.internal.hub.HubConsole;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -16,7 +17,7 @@ final class ConsoleOptions {
       paramLabel = "N",
       description =
           "Of the console, /metrics and the web viewer's feed. Default: "
-              + ConsoleSettings.DEFAULT_PORT
+              + HubConsole.DEFAULT_PORT
               + ", or any free one if that is taken.")
   @Nullable Integer port;
 
@@ -36,9 +37,9 @@ final class ConsoleOptions {
           "Another page that may embed Rerun's web viewer and read the hub, such as 'https://*.example.com'.")
   List<String> origins = new ArrayList<>();
 
-  /** Null if there is to be no console. */
-  @Nullable ConsoleSettings settings(
-      HubSettings hub, boolean installed, Function<String, ParameterException> misuse) {
+  /** Its own part of its configuration; null if there is to be no console. */
+  @Nullable Map<String, Object> settings(
+      boolean installed, Function<String, ParameterException> misuse) {
     if (!installed && (port != null || !hosts.isEmpty() || !origins.isEmpty())) {
       throw misuse.apply(
           (port != null
@@ -59,6 +60,14 @@ final class ConsoleOptions {
                 + "' is no origin; give a scheme and a host, such as https://example.com:8443");
       }
     }
-    return off || !installed ? null : new ConsoleSettings(hub, port, hosts, origins);
+    return off || !installed
+        ? null
+        : Map.of(
+            "port",
+            Objects.requireNonNullElse(port, -1),
+            "hosts",
+            hosts.toArray(new String[0]),
+            "origins",
+            origins.toArray(new String[0]));
   }
 }

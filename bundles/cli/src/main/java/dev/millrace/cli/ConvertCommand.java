@@ -61,7 +61,7 @@ final class ConvertCommand implements Subcommand {
     tables.time(timing);
     tables.expect(files);
     OutputNames.requireRecording(output, this::misuse);
-    plugins.startIfGiven(services, terminal);
+    plugins.startIfGiven(services);
     Inputs.totalBytes(files);
     if (Inputs.isStandardOutput(output)) {
       if (terminal.outIsScreen()) {

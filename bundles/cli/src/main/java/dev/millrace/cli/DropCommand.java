@@ -3,7 +3,7 @@ package dev.millrace.cli;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.hub.HubClient;
-import dev.millrace.internal.hub.Hubs;
+import dev.millrace.internal.hub.HubClients;
 import dev.millrace.query.QueryException;
 import java.io.IOException;
 import java.util.List;
@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
     sortOptions = false,
     footer = {
       "%nExamples:",
-      "  millrace drop " + Hubs.DEFAULT_URL + " my_robot/run-17 my_robot/run-18"
+      "  millrace drop " + HubClients.DEFAULT_URL + " my_robot/run-17 my_robot/run-18"
     })
 final class DropCommand implements Subcommand {
   @Parameters(
@@ -27,7 +27,7 @@ final class DropCommand implements Subcommand {
       hideParamSyntax = true,
       description =
           "The hub's URL, by default "
-              + Hubs.DEFAULT_URL
+              + HubClients.DEFAULT_URL
               + ", and each recording's id or APPLICATION/ID.")
   List<String> words = List.of();
 

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.hub.HubClient;
+import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.hub.HubException;
-import dev.millrace.internal.hub.Hubs;
 import dev.millrace.rrd.RrdWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -26,13 +26,13 @@ import picocli.CommandLine.Spec;
     sortOptions = false,
     footer = {
       "%nExamples:",
-      "  millrace export " + Hubs.DEFAULT_URL + " -o all.rrd",
+      "  millrace export " + HubClients.DEFAULT_URL + " -o all.rrd",
       "  millrace export -o incident.rrd --recording run-17 --index log_time \\",
       "      --from 2025-06-01T12:00:00 --to 2025-06-01T12:00:30"
     })
 final class ExportCommand implements Subcommand {
   @Parameters(arity = "0..1", paramLabel = "URL", description = "Default: ${DEFAULT-VALUE}.")
-  String url = Hubs.DEFAULT_URL;
+  String url = HubClients.DEFAULT_URL;
 
   @Option(
       names = {"-o", "--output"},

@@ -3,8 +3,8 @@ package dev.millrace.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.internal.hub.HubClient;
+import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.hub.HubException;
-import dev.millrace.internal.hub.Hubs;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +14,7 @@ import picocli.CommandLine.Spec;
 
 /** How a command reaches a hub. */
 final class HubAccess {
-  static final String URL_DESCRIPTION = "A hub, such as " + Hubs.DEFAULT_URL + ".";
+  static final String URL_DESCRIPTION = "A hub, such as " + HubClients.DEFAULT_URL + ".";
 
   @Option(
       names = "--tls-ca",
@@ -34,7 +34,7 @@ final class HubAccess {
       refuseCertificate(
           "with " + url + ", which does not use TLS; a URL that does begins with rerun+https://");
     }
-    return services.hubs().connect(url, trusted);
+    return services.clients().connect(url, trusted);
   }
 
   /** For a command that was given no hub. */
@@ -48,7 +48,7 @@ final class HubAccess {
 
   /** The hub of a command whose words are an optional URL and then names. */
   static String url(List<String> words) {
-    return isUrl(words.get(0)) ? words.get(0) : Hubs.DEFAULT_URL;
+    return isUrl(words.get(0)) ? words.get(0) : HubClients.DEFAULT_URL;
   }
 
   /** The names among such words. There must be one. */

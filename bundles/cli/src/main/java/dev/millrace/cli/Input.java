@@ -126,8 +126,9 @@ final class Input implements AutoCloseable {
       opened.push(bytes);
     }
     converter =
-        new Converters(services)
-            .choose(
+        services
+            .plugins()
+            .converterFor(
                 ByteBuffer.wrap(bytes.stream(0).readNBytes(DataframeConverter.HEAD_BYTES)),
                 fileName,
                 problem -> warnings.accept(bytes.name() + ": " + problem));

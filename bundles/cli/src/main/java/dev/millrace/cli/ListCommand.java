@@ -7,7 +7,7 @@ import dev.millrace.cli.output.Table;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
 import dev.millrace.internal.hub.HubClient;
-import dev.millrace.internal.hub.Hubs;
+import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.hub.StoreStatus;
 import dev.millrace.internal.read.Shelf;
 import dev.millrace.internal.recordings.MergedRecordings;
@@ -36,7 +36,7 @@ import picocli.CommandLine.Parameters;
     })
 final class ListCommand implements Subcommand {
   @Parameters(arity = "0..1", paramLabel = "URL|DIR", description = "Default: ${DEFAULT-VALUE}.")
-  String source = Hubs.DEFAULT_URL;
+  String source = HubClients.DEFAULT_URL;
 
   @Mixin HubAccess access = new HubAccess();
 

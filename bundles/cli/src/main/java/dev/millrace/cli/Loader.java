@@ -11,7 +11,7 @@ import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.ingest.StrategyStatus;
 import dev.millrace.cli.output.Progress;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.cli.plugins.BundleSets;
+import dev.millrace.internal.hub.Hub;
 import dev.millrace.internal.journal.DataDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -154,7 +154,7 @@ final class Loader {
 
   private Report measure(long totalBytes, Loading loading, Services services, Terminal terminal)
       throws IOException, InterruptedException {
-    prepare(services, terminal);
+    prepare(services);
     // In the shell, a user can switch to a strategy that has workers.
     if (!shell) {
       refuseIdleWorkers(services.ingestor());
@@ -172,6 +172,7 @@ final class Loader {
       services.subscriptions().awaitIdle();
     }
     double seconds = (double) (System.nanoTime() - start) / 1e9;
+    services.flushLog();
     damage.reportLoss(terminal);
     String active = "";
     for (StrategyStatus installed : services.ingestor().strategies()) {
@@ -202,7 +203,7 @@ final class Loader {
   }
 
   void runShell(Services services, Terminal terminal) throws IOException, InterruptedException {
-    new BundleSets(services.context()).start(BundleSets.SHELL);
+    services.plugins().start("shell");
     Shell.run(new ShellCommands(services, this, terminal), services.context(), terminal);
   }
 
@@ -218,8 +219,14 @@ final class Loader {
     return ingest(file, services, terminal, direct(services));
   }
 
+  /** In a hub, data must pass through the hub, or its journal would not confirm it. */
   private static Target direct(Services services) {
-    return (source, onDamage) -> services.ingestor().ingest(source, onDamage);
+    return (source, onDamage) -> {
+      Hub hub = services.hub();
+      return hub != null
+          ? hub.ingest(source, onDamage)
+          : services.ingestor().ingest(source, onDamage);
+    };
   }
 
   IngestStats ingest(Path file, Services services, Terminal terminal, Target target)
@@ -260,12 +267,12 @@ final class Loader {
   }
 
   /** The options come after the plug-ins' configuration, and so override it. */
-  void prepare(Services services, Terminal terminal) throws InterruptedException {
+  void prepare(Services services) throws InterruptedException {
     Ingestor ingestor = services.ingestor();
     if (shell
         || plugins.directory != null
         || (strategy != null && !strategy.equals(ingestor.settings().strategy()))) {
-      plugins.start(services, terminal);
+      plugins.start(services);
     }
     if (strategy != null) {
       PluginOption.requireStrategy(strategy, services);

@@ -2,18 +2,14 @@ package dev.millrace.cli;
 
 import dev.millrace.api.ingest.StrategyStatus;
 import dev.millrace.api.subscribe.SubscriberStatus;
-import dev.millrace.cli.output.Terminal;
-import dev.millrace.cli.plugins.BundleSets;
-import dev.millrace.cli.plugins.PluginDirectory;
-import dev.millrace.internal.hub.PluginHost;
 import dev.millrace.internal.hub.PluginStatus;
+import dev.millrace.internal.hub.Plugins;
 import dev.millrace.query.QueryException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -29,55 +25,29 @@ final class PluginOption {
           "Install the jars and .cfg files here, and follow their changes. Default for serve and plugins: the distribution's.")
   @Nullable Path directory;
 
-  private @Nullable PluginDirectory installed;
-
   void defaultTo(Path shipped) {
     directory = directory == null && Files.isDirectory(shipped) ? shipped : directory;
   }
 
   /** For a command that needs only converters. */
-  void startIfGiven(Services services, Terminal terminal) throws InterruptedException {
+  void startIfGiven(Services services) throws InterruptedException {
     if (directory != null) {
-      start(services, terminal);
+      start(services);
     }
   }
 
   /** Starts every strategy, and whatever is in the directory. */
-  void start(Services services, Terminal terminal) throws InterruptedException {
-    new BundleSets(services.context()).start(BundleSets.STRATEGIES);
-    if (directory != null && installed == null) {
-      new BundleSets(services.context()).start(BundleSets.LIBRARIES);
-      installed = new PluginDirectory(directory, services.context(), terminal);
+  void start(Services services) throws InterruptedException {
+    services.plugins().start(LogRelay.SET);
+    services.plugins().start("strategies");
+    if (directory != null) {
+      services.plugins().watch(directory);
+      services.flushLog();
     }
   }
 
-  PluginHost host(Services services) {
-    BundleSets sets = new BundleSets(services.context());
-    return new PluginHost() {
-      @Override
-      public List<String> subscribers() {
-        return sets.subscribers();
-      }
-
-      @Override
-      public void startSubscriber(String name) {
-        sets.startSubscriber(name);
-      }
-
-      @Override
-      public Map<String, String> converters() {
-        return new Converters(services).states();
-      }
-
-      @Override
-      public Map<String, String> problems() {
-        return installed == null ? Map.of() : installed.problems();
-      }
-    };
-  }
-
   PluginStatus status(Services services) {
-    return PluginStatus.of(services.ingestor(), services.subscriptions(), host(services));
+    return PluginStatus.of(services.ingestor(), services.subscriptions(), services.plugins());
   }
 
   /**
@@ -87,11 +57,11 @@ final class PluginOption {
    */
   static List<String> startSubscribers(Collection<String> names, Services services) {
     requireNoneAlone("--subscribers", names);
-    BundleSets sets = new BundleSets(services.context());
+    services.plugins().start(LogRelay.SET);
     List<String> running =
         services.subscriptions().subscribers().stream().map(SubscriberStatus::name).toList();
     SortedSet<String> known = new TreeSet<>(running);
-    known.addAll(sets.subscribers());
+    known.addAll(services.plugins().named(Plugins.SUBSCRIBER));
     Set<String> wanted = new LinkedHashSet<>();
     for (String name : names) {
       if (!known.contains(name) && !name.equals("all") && !name.equals("none")) {
@@ -99,7 +69,9 @@ final class PluginOption {
       }
       wanted.addAll(name.equals("all") ? known : name.equals("none") ? List.of() : List.of(name));
     }
-    wanted.stream().filter(name -> !running.contains(name)).forEach(sets::startSubscriber);
+    wanted.stream()
+        .filter(name -> !running.contains(name))
+        .forEach(name -> services.plugins().start(Plugins.SUBSCRIBER + name));
     return List.copyOf(wanted);
   }
 

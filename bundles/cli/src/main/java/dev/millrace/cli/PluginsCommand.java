@@ -4,10 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.cells.Json;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.cli.plugins.BundleSets;
 import dev.millrace.internal.hub.HubClient;
+import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.hub.HubException;
-import dev.millrace.internal.hub.Hubs;
 import dev.millrace.internal.hub.PluginStatus;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -28,7 +27,7 @@ import picocli.CommandLine.Spec;
       "%nExamples:",
       "  millrace plugins",
       "  millrace plugins --plugins my-plugins --json",
-      "  millrace plugins " + Hubs.DEFAULT_URL + " --start scalar-stats"
+      "  millrace plugins " + HubClients.DEFAULT_URL + " --start scalar-stats"
     })
 final class PluginsCommand implements Subcommand {
   @Parameters(
@@ -95,8 +94,8 @@ final class PluginsCommand implements Subcommand {
     if (!toStart.isEmpty() || !toStop.isEmpty()) {
       throw new HubException("--start and --stop need a hub's URL", true);
     }
-    plugins.defaultTo(new BundleSets(services.context()).plugins());
-    plugins.start(services, terminal);
+    plugins.defaultTo(services.plugins().shippedDirectory());
+    plugins.start(services);
     services.subscriptions().awaitIdle();
     String wanted = services.ingestor().settings().strategy();
     if (services.ingestor().strategies().stream()

@@ -65,7 +65,7 @@ final class PrintCommand implements Subcommand {
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     tables.time(timing);
     tables.expect(inputs.files);
-    plugins.startIfGiven(services, terminal);
+    plugins.startIfGiven(services);
     filter = contents == null ? null : EntityFilter.parse(contents);
     DamagePolicy policy = damage.policy(terminal);
     MessageBatch.Sink sink =

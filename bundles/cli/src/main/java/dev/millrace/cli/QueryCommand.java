@@ -9,7 +9,7 @@ import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
 import dev.millrace.internal.hub.HubClient;
-import dev.millrace.internal.hub.Hubs;
+import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.query.Requests;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -33,7 +33,7 @@ import picocli.CommandLine.Option;
       "  millrace query drive.rrd --index frame --contents '/arm/**' --to 120",
       "  millrace query drive.rrd --index sim_time --at 1.5s,3s --fill-latest-at",
       "  millrace query drive.rrd --index log_time --from 2025-06-01T12:00 -o out.csv",
-      "  millrace query " + Hubs.DEFAULT_URL + " --index frame --flat -o out.parquet"
+      "  millrace query " + HubClients.DEFAULT_URL + " --index frame --flat -o out.parquet"
     })
 final class QueryCommand implements Subcommand {
 

@@ -42,7 +42,7 @@ enum ResultFormat {
   long write(TableReader rows, OutputStream out, Csv csv, Services services) throws IOException {
     if (isBinary()) {
       Counted counted = new Counted(PlainTable.of(rows));
-      new Converters(services).named(name().toLowerCase(Locale.ROOT)).write(counted, out);
+      services.plugins().converter(name().toLowerCase(Locale.ROOT)).write(counted, out);
       out.flush();
       return counted.rows;
     }

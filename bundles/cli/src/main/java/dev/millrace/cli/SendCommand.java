@@ -4,8 +4,8 @@ import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
 import dev.millrace.internal.hub.HubClient;
+import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.hub.HubException;
-import dev.millrace.internal.hub.Hubs;
 import dev.millrace.internal.journal.DataDirectory;
 import dev.millrace.internal.journal.JournalStats;
 import java.io.IOException;
@@ -28,7 +28,7 @@ final class SendCommand implements Subcommand {
   @Mixin Inputs inputs = new Inputs();
 
   @Option(names = "--to", paramLabel = "URL", description = "Default: ${DEFAULT-VALUE}.")
-  String url = Hubs.DEFAULT_URL;
+  String url = HubClients.DEFAULT_URL;
 
   @Mixin HubAccess access = new HubAccess();
   @Mixin TableOptions.Timing timing = new TableOptions.Timing();
@@ -40,7 +40,7 @@ final class SendCommand implements Subcommand {
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     tables.time(timing);
     tables.expect(inputs.files);
-    plugins.startIfGiven(services, terminal);
+    plugins.startIfGiven(services);
     if (inputs.files.stream()
         .anyMatch(file -> HubAccess.isUrl(file.toString()) && !Files.exists(file))) {
       throw new HubException("the hub goes after --to, as in `millrace send FILE --to URL`", true);

@@ -10,22 +10,22 @@ import dev.millrace.api.store.StoreFullException;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
-import dev.millrace.cli.plugins.BundleSets;
 import dev.millrace.dataframe.ConversionException;
-import dev.millrace.internal.hub.ConsoleSettings;
-import dev.millrace.internal.hub.Consoles;
 import dev.millrace.internal.hub.Hub;
+import dev.millrace.internal.hub.HubClients;
+import dev.millrace.internal.hub.HubConsole;
 import dev.millrace.internal.hub.HubException;
-import dev.millrace.internal.hub.HubSettings;
-import dev.millrace.internal.hub.Hubs;
+import dev.millrace.internal.hub.HubServer;
+import dev.millrace.internal.hub.Plugins;
 import dev.millrace.internal.journal.JournalSettings;
 import dev.millrace.internal.journal.JournalStats;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -46,7 +46,10 @@ import picocli.CommandLine.Parameters;
     })
 final class ServeCommand implements Subcommand {
   private static final int RERUN_PORT = 9876;
-  private static final Duration DRAIN_DEADLINE = Duration.ofSeconds(8);
+
+  /** Their tables are what the console's Tables view shows at first. */
+  private static final List<String> CONSOLE_SUBSCRIBERS =
+      List.of("entity-tree", "time-histogram", "scalar-stats", "text-log");
 
   @Parameters(paramLabel = "FILE", description = "Recordings to load at the start.")
   List<Path> files = List.of();
@@ -97,40 +100,30 @@ final class ServeCommand implements Subcommand {
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     loader.tables.time(timing);
     loader.expect(files);
-    HubSettings settings = settings();
-    BundleSets sets = new BundleSets(services.context());
-    ConsoleSettings page = console.settings(settings, sets.has(BundleSets.CONSOLE), loader::misuse);
-    loader.plugins.defaultTo(sets.plugins());
+    Plugins bundles = services.plugins();
+    HubStart settings = settings(bundles.has("console"));
+    loader.plugins.defaultTo(bundles.shippedDirectory());
     loader.check(files);
-    if (page != null && loader.subscribers.isEmpty()) {
-      Consoles.SUBSCRIBERS.stream()
-          .filter(sets.subscribers()::contains)
+    if (settings.console() != null && loader.subscribers.isEmpty()) {
+      CONSOLE_SUBSCRIBERS.stream()
+          .filter(bundles.named(Plugins.SUBSCRIBER)::contains)
           .forEach(loader.subscribers::add);
     }
-
     Signals.onStop(() -> end.complete(null));
-    loader.plugins.start(services, terminal);
-    loader.prepare(services, terminal);
-    Hub hub =
-        services
-            .hubs()
-            .start(
-                settings,
-                storage.noJournal ? null : services.journals(),
-                services.tables(),
-                loader.plugins.host(services),
-                terminal);
-    hub.failure().thenAccept(end::complete);
-    String link = page == null ? null : openConsole(page, hub, services, terminal);
+    loader.plugins.start(services);
+    loader.prepare(services);
+    Hub hub = settings.run(services);
+    services.hubFailure().thenAccept(end::complete);
     CompletableFuture<IngestStats> ready = hub.ready().toCompletableFuture();
     CompletableFuture.anyOf(ready, end).join();
     if (!end.isDone()) {
-      announce(hub, settings, ready.join(), link, terminal);
+      services.flushLog();
+      announce(hub, settings, ready.join(), services, terminal);
       terminal.stampLines();
       feed(hub, services, terminal);
     }
     String failure = end.join();
-    boolean clean = hub.stop(DRAIN_DEADLINE);
+    boolean clean = HubStart.stop(services);
     if (failure != null) {
       terminal.error(failure + "; the hub stops");
       return MainCommand.BAD_DATA;
@@ -142,7 +135,7 @@ final class ServeCommand implements Subcommand {
     return 0;
   }
 
-  private HubSettings settings() {
+  private HubStart settings(boolean hasConsole) {
     if (port < 0 || port > 65535) {
       throw loader.misuse("--port must be from 0 to 65535");
     } else if ((certificate == null) != (key == null)) {
@@ -156,41 +149,37 @@ final class ServeCommand implements Subcommand {
         throw loader.misuse(file + " is the hub's own data directory, which it loads anyway");
       }
     }
-    return new HubSettings(
-        bind,
-        port,
+    Map<String, Object> network =
+        Map.of(
+            "bind",
+            bind,
+            "tls.certificate",
+            Objects.toString(certificate, ""),
+            "tls.key",
+            Objects.toString(key, ""));
+    return new HubStart(
         journal,
+        !storage.noJournal,
         ingestTime,
-        certificate == null || key == null ? null : new HubSettings.Tls(certificate, key));
-  }
-
-  private static String openConsole(
-      ConsoleSettings page, Hub hub, Services services, Terminal terminal)
-      throws InterruptedException {
-    try {
-      return services.consoles().open(page, hub, terminal);
-    } catch (MillraceException e) {
-      hub.stop(DRAIN_DEADLINE);
-      throw e;
-    }
+        network,
+        port,
+        console.settings(hasConsole, loader::misuse));
   }
 
   private void announce(
-      Hub hub,
-      HubSettings settings,
-      IngestStats recovered,
-      @Nullable String link,
-      Terminal terminal)
+      Hub hub, HubStart settings, IngestStats recovered, Services services, Terminal terminal)
       throws IOException, InterruptedException {
     JournalStats journal = hub.status().journal();
-    if (!hub.address().getAddress().isLoopbackAddress()) {
+    HubServer server = Services.require(services.server, HubServer.class);
+    HubConsole page = services.console;
+    if (!server.address().getAddress().isLoopbackAddress()) {
       terminal.warn(
           "listening beyond this machine. Rerun's SDK sends no credentials, so anyone who can reach port "
-              + hub.address().getPort()
+              + server.address().getPort()
               + " can log to the hub and read all that it holds"
-              + (settings.tls() == null ? ", and without TLS so can anyone on the way" : ""));
+              + (certificate == null ? ", and without TLS so can anyone on the way" : ""));
     }
-    terminal.println("Listening at " + hub.url());
+    terminal.println("Listening at " + server.url());
     terminal.println("Memory limit: " + Units.bytes(settings.storage().memory().limit()) + ".");
     terminal.println(
         journal == null
@@ -207,16 +196,17 @@ final class ServeCommand implements Subcommand {
       terminal.println("Recovered " + Units.count(recovered.rows(), "row") + " into memory.");
     }
     terminal.println("");
-    boolean standard = hub.url().equals(Hubs.DEFAULT_URL);
-    if (hub.address().getPort() == RERUN_PORT) {
+    boolean standard = server.url().equals(HubClients.DEFAULT_URL);
+    if (server.address().getPort() == RERUN_PORT) {
       terminal.println(
           "This is Rerun's own port: rr.spawn() and `rerun FILE` now send to the hub, and open no window.");
     }
-    if (link != null) {
-      terminal.println("Console: " + link);
+    if (page != null) {
+      terminal.println("Console: " + page.link());
     }
-    terminal.println("To log:  rr.connect_grpc(" + (standard ? "" : "\"" + hub.url() + "\"") + ")");
-    terminal.println("To view: rerun --connect " + hub.url());
+    terminal.println(
+        "To log:  rr.connect_grpc(" + (standard ? "" : "\"" + server.url() + "\"") + ")");
+    terminal.println("To view: rerun --connect " + server.url());
     terminal.text().flush();
   }
 

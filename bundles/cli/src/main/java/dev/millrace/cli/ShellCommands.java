@@ -1,12 +1,13 @@
 package dev.millrace.cli;
 
 import dev.millrace.api.ingest.IngestStats;
-import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreView;
 import dev.millrace.cli.output.StateTables;
 import dev.millrace.cli.output.Table;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
+import dev.millrace.internal.hub.HubAdmin;
+import dev.millrace.internal.hub.StoreStatus;
 import dev.millrace.internal.query.Requests;
 import dev.millrace.query.QueryException;
 import java.io.IOException;
@@ -52,27 +53,45 @@ public final class ShellCommands {
         + Units.count(stats.rows(), "new row");
   }
 
-  @Descriptor("list what the store holds")
-  public String recordings() throws IOException {
+  @Descriptor("list the recordings")
+  public String recordings() throws IOException, InterruptedException {
     StringWriter out = new StringWriter();
     Table table = new Table(out, "kind", "name", "entities", "size");
-    for (StoreView store : services.store().snapshot().stores()) {
-      table.row(
-          store.id().kind().toString(),
-          store.id().toString(),
-          Units.count(store.entities().size()),
-          Units.bytes(store.bytes()));
+    HubAdmin hub = services.admin;
+    if (hub != null) {
+      for (StoreStatus store : hub.stores()) {
+        table.row(
+            store.kind(),
+            store.applicationId() + "/" + store.recordingId(),
+            Units.count(store.entities()),
+            Units.bytes(store.memoryBytes()));
+      }
+    } else {
+      for (StoreView store : services.store().snapshot().stores()) {
+        table.row(
+            store.id().kind().toString(),
+            store.id().toString(),
+            Units.count(store.entities().size()),
+            Units.bytes(store.bytes()));
+      }
     }
     table.finish();
     return out.toString();
   }
 
-  @Descriptor("remove a recording from the store")
+  @Descriptor("remove a recording, in a hub from its journal too")
   public void drop(String recording) throws InterruptedException {
-    StoreId store =
-        Requests.pick(
-            services.store().snapshot().stores().stream().map(StoreView::id).toList(), recording);
-    services.ingestor().drop(store);
+    HubAdmin hub = services.admin;
+    if (hub != null) {
+      hub.drop(recording);
+    } else {
+      services
+          .ingestor()
+          .drop(
+              Requests.pick(
+                  services.store().snapshot().stores().stream().map(StoreView::id).toList(),
+                  recording));
+    }
   }
 
   @Descriptor("list the strategies and subscribers")

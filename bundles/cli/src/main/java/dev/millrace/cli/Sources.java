@@ -68,7 +68,7 @@ final class Sources implements AutoCloseable {
       Terminal terminal)
       throws IOException, InterruptedException {
 
-    loader.prepare(services, terminal);
+    loader.prepare(services);
     boolean watched = loader.shell || !services.subscriptions().subscribers().isEmpty();
     Bounded bounded = loader.shell ? null : bounds;
     onDamage = loader.damage.policy(terminal);

@@ -13,7 +13,7 @@ import dev.millrace.cli.output.Table;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.Units;
 import dev.millrace.internal.hub.HubClient;
-import dev.millrace.internal.hub.Hubs;
+import dev.millrace.internal.hub.HubClients;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,7 +31,7 @@ import picocli.CommandLine.Parameters;
     footer = {
       "%nExamples:",
       "  millrace stats drive.rrd",
-      "  millrace stats " + Hubs.DEFAULT_URL,
+      "  millrace stats " + HubClients.DEFAULT_URL,
       "  millrace stats drive.rrd --json | jq '.stores[].timelines'"
     })
 final class StatsCommand implements Subcommand {

@@ -2,8 +2,8 @@ package dev.millrace.cli;
 
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.hub.HubClient;
+import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.hub.HubException;
-import dev.millrace.internal.hub.Hubs;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
     name = "strategy",
     description = "Switch a hub to another ingestion strategy, while data flows.",
     sortOptions = false,
-    footer = {"%nExamples:", "  millrace strategy " + Hubs.DEFAULT_URL + " single"})
+    footer = {"%nExamples:", "  millrace strategy " + HubClients.DEFAULT_URL + " single"})
 final class StrategyCommand implements Subcommand {
   @Parameters(
       arity = "1..2",
@@ -22,7 +22,7 @@ final class StrategyCommand implements Subcommand {
       hideParamSyntax = true,
       description =
           "The hub's URL, by default "
-              + Hubs.DEFAULT_URL
+              + HubClients.DEFAULT_URL
               + ", and a strategy that `millrace plugins URL` lists.")
   List<String> words = List.of();
 
@@ -35,7 +35,7 @@ final class StrategyCommand implements Subcommand {
     if (names.size() > 1) {
       throw new HubException(
           "give one NAME, after a hub's URL such as "
-              + Hubs.DEFAULT_URL
+              + HubClients.DEFAULT_URL
               + "; these are several: "
               + String.join(", ", names),
           true);

@@ -3,9 +3,9 @@ package dev.millrace.cli;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.millrace.api.store.InputException;
+import dev.millrace.internal.hub.HubAdmin;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubException;
-import dev.millrace.internal.hub.Hubs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +34,7 @@ final class TokenOption {
     String token = directory == null ? System.getenv(VARIABLE) : null;
     Path file =
         Objects.requireNonNullElse(directory, Path.of(StorageOptions.DEFAULT_DIRECTORY))
-            .resolve(Hubs.TOKEN_FILE);
+            .resolve(HubAdmin.TOKEN_FILE);
     String problem = "";
     if ((token == null || token.isBlank()) && (directory != null || hub.isLocal())) {
       try {

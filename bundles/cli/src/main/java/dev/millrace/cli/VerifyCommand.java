@@ -34,7 +34,7 @@ final class VerifyCommand implements Subcommand {
   public int run(Services services, Terminal terminal) throws InterruptedException {
     tables.time(timing);
     tables.expect(inputs.files);
-    plugins.startIfGiven(services, terminal);
+    plugins.startIfGiven(services);
     try {
       return verifyAll(services, terminal);
     } catch (IOException e) {

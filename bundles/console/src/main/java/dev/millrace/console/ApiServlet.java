@@ -1,23 +1,21 @@
 package dev.millrace.console;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.millrace.api.ingest.IngestClosedException;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.subscribe.SubscriberStatus;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.internal.hub.Hub;
+import dev.millrace.internal.hub.HubAdmin;
 import dev.millrace.internal.hub.HubStatus;
-import dev.millrace.internal.hub.LocalAccess;
 import dev.millrace.internal.log.Log;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.security.MessageDigest;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 
 /** What the page reads, with GET, and changes, with POST and the admin token. */
 final class ApiServlet extends HttpServlet {
@@ -32,7 +30,9 @@ final class ApiServlet extends HttpServlet {
 
   private final String run = UUID.randomUUID().toString();
   private final Hub hub;
-  private final LocalAccess access;
+  private final HubServices services;
+  private final HubAdmin admin;
+  private final Supplier<String> url;
   private final History history;
   private final Log log;
   private final TablePages tables;
@@ -40,19 +40,22 @@ final class ApiServlet extends HttpServlet {
   /** However many pages are open, their costly reads take one core at most. */
   private final Semaphore turn = new Semaphore(1, true);
 
-  ApiServlet(Hub hub, History history, Log log) {
-    this.hub = hub;
-    this.access = hub.access();
+  ApiServlet(HubServices services, History history, Supplier<String> url, Log log) {
+    this.services = services;
+    this.hub = services.hub();
+    this.admin = services.admin();
+    this.url = url;
     this.history = history;
     this.log = log;
-    this.tables = new TablePages(access);
+    this.tables = new TablePages(services.tables());
   }
 
   @Override
   protected void service(HttpServletRequest request, HttpServletResponse response)
       throws IOException {
     try {
-      if (request.getMethod().equals("POST") && !isAdmin(request)) {
+      if (request.getMethod().equals("POST")
+          && !admin.accepts(request.getHeader("Authorization"))) {
         response.setHeader("WWW-Authenticate", "Bearer");
         Replies.text(response, 401, "changing the hub needs its admin token");
       } else if (!hub.isReady()) {
@@ -79,30 +82,24 @@ final class ApiServlet extends HttpServlet {
     }
   }
 
-  private boolean isAdmin(HttpServletRequest request) {
-    return MessageDigest.isEqual(
-        ("Bearer " + access.adminToken()).getBytes(UTF_8),
-        String.valueOf(request.getHeader("Authorization")).getBytes(UTF_8));
-  }
-
   private void route(String route, QueryString given, HttpServletResponse response)
       throws IOException, InterruptedException {
     switch (route) {
       case "GET /live" -> Replies.json(response, live(given));
-      case "GET /plugins" -> Replies.json(response, access.plugins());
+      case "GET /plugins" -> Replies.json(response, admin.plugins());
       case "GET /recording" ->
-          Replies.json(response, inTurn(() -> RecordingPage.read(access, given)));
+          Replies.json(response, inTurn(() -> RecordingPage.read(services, given)));
       case "GET /tables" -> Replies.json(response, inTurn(tables::list));
       case "GET /table" -> Replies.json(response, inTurn(() -> tables.page(given)));
-      case "GET /export" -> Download.send(access, given, response);
+      case "GET /export" -> Download.send(services, given, response);
       case "POST /strategy" -> {
-        access.setStrategy(given.text("name"));
+        admin.setStrategy(given.text("name"));
         history.note(hub.status().strategy());
-        Replies.json(response, access.plugins());
+        Replies.json(response, admin.plugins());
       }
       case "POST /subscriber/start", "POST /subscriber/stop" -> {
-        access.setSubscriber(given.text("name"), route.endsWith("start"));
-        Replies.json(response, access.plugins());
+        admin.setSubscriber(given.text("name"), route.endsWith("start"));
+        Replies.json(response, admin.plugins());
       }
       default -> Replies.text(response, 404, "there is no such route");
     }
@@ -110,12 +107,12 @@ final class ApiServlet extends HttpServlet {
 
   private Live live(QueryString given) throws InterruptedException {
     List<String> holding =
-        access.subscriptions().subscribers().stream()
+        admin.plugins().subscribers().stream()
             .filter(one -> one.state() == SubscriberStatus.State.HOLDING)
             .map(SubscriberStatus::name)
             .toList();
     long after = run.equals(given.optional("run")) ? given.count("after", 0) : 0;
-    return new Live(run, hub.url(), hub.status(), holding, history.after(after), history.swaps());
+    return new Live(run, url.get(), hub.status(), holding, history.after(after), history.swaps());
   }
 
   @FunctionalInterface

@@ -2,73 +2,148 @@ package dev.millrace.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.internal.hub.ConsoleSettings;
-import dev.millrace.internal.hub.Consoles;
+import dev.millrace.api.read.Recordings;
 import dev.millrace.internal.hub.Hub;
-import dev.millrace.internal.log.Log;
+import dev.millrace.internal.hub.HubAdmin;
+import dev.millrace.internal.hub.HubConsole;
+import dev.millrace.internal.hub.HubServer;
+import dev.millrace.internal.hub.HubTables;
+import dev.millrace.internal.log.Activation;
 import jakarta.servlet.Filter;
 import jakarta.servlet.Servlet;
 import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.FrameworkUtil;
+import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.cm.ConfigurationAdmin;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.ConfigurationPolicy;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+import org.osgi.service.log.Logger;
+import org.osgi.service.log.LoggerFactory;
+import org.osgi.service.metatype.annotations.AttributeDefinition;
+import org.osgi.service.metatype.annotations.Designate;
+import org.osgi.service.metatype.annotations.ObjectClassDefinition;
 import org.osgi.service.servlet.whiteboard.HttpWhiteboardConstants;
 
 /** Puts the console's servlets on the whiteboard, and has Jetty listen. */
-@Component
-public final class ConsoleComponent implements Consoles {
-  private final BundleContext context;
-  private final ConfigurationAdmin configuration;
-  private @Nullable History history;
+@Component(
+    configurationPid = HubConsole.CONFIGURATION,
+    configurationPolicy = ConfigurationPolicy.REQUIRE,
+    immediate = true)
+@Designate(ocd = ConsoleComponent.Settings.class)
+public final class ConsoleComponent implements HubConsole {
+  /** The console's configuration. */
+  @ObjectClassDefinition(
+      name = "Millrace console",
+      description = "A hub's web page, metrics and feed for Rerun's web viewer.")
+  public @interface Settings {
+    @AttributeDefinition(description = "The address to listen on.")
+    String bind() default "127.0.0.1";
+
+    @AttributeDefinition(
+        description =
+            "0 takes any that is free. -1 takes 9880, or any that is free if that is taken.",
+        min = "-1",
+        max = "65535")
+    int port() default -1;
+
+    @AttributeDefinition(
+        description = "A PEM file with the chain of certificates; empty for no TLS.")
+    String tls_certificate() default "";
+
+    @AttributeDefinition(description = "A PEM file with the private key, in PKCS #8.")
+    String tls_key() default "";
+
+    @AttributeDefinition(
+        description =
+            "The names by which it may be reached, besides localhost, its own and all IP addresses.")
+    String[] hosts() default {};
+
+    @AttributeDefinition(
+        description =
+            "The pages that may read from the hub besides those that Rerun allows, as patterns with *.")
+    String[] origins() default {};
+  }
+
+  /** Dynamic, so that the console can show a hub whose port is being restarted. */
+  @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+  volatile @Nullable HubServer server;
+
+  private final List<ServiceRegistration<?>> whiteboard = new ArrayList<>();
+  private final History history;
+  private final String link;
 
   @Activate
-  public ConsoleComponent(BundleContext context, @Reference ConfigurationAdmin configuration) {
-    this.context = context;
-    this.configuration = configuration;
+  public ConsoleComponent(
+      BundleContext context,
+      Settings settings,
+      @Reference Hub hub,
+      @Reference HubAdmin admin,
+      @Reference HubTables tables,
+      @Reference Recordings recordings,
+      @Reference ConfigurationAdmin configuration,
+      @Reference(service = LoggerFactory.class) Logger log)
+      throws Exception {
+    HubServices services = new HubServices(hub, admin, tables, recordings);
+    WebServer web =
+        Activation.logged(log, () -> new WebServer(settings, context, configuration, log::warn));
+    history = new History(hub);
+    whiteboard.add(
+        context.registerService(
+            Filter.class,
+            new Guard(settings),
+            FrameworkUtil.asDictionary(
+                Map.of(HttpWhiteboardConstants.HTTP_WHITEBOARD_FILTER_PATTERN, "/*"))));
+    Map.<String, Servlet>of(
+            "/",
+            new PageServlet(),
+            "/api/*",
+            new ApiServlet(
+                services,
+                history,
+                () -> Optional.ofNullable(server).map(HubServer::url).orElse(""),
+                log::warn),
+            "/metrics",
+            new MetricsServlet(hub, admin),
+            "/healthz",
+            new HealthServlet(hub),
+            ViewerServlet.SERVICE + "/*",
+            new ViewerServlet(services, List.of(settings.origins())))
+        .forEach(
+            (pattern, servlet) ->
+                whiteboard.add(
+                    context.registerService(
+                        Servlet.class,
+                        servlet,
+                        FrameworkUtil.asDictionary(
+                            Map.of(
+                                HttpWhiteboardConstants.HTTP_WHITEBOARD_SERVLET_PATTERN,
+                                pattern)))));
+    link = Activation.logged(log, web::start) + "#token=" + URLEncoder.encode(admin.token(), UTF_8);
+    history.start();
   }
 
   @Override
-  public synchronized String open(ConsoleSettings settings, Hub hub, Log log)
-      throws InterruptedException {
-    if (history != null) {
-      throw new IllegalStateException("a console is open already");
-    }
-    WebServer server = new WebServer(settings, context, log);
-    History sampled = new History(hub);
-    history = sampled;
-    context.registerService(
-        Filter.class,
-        new Guard(settings),
-        FrameworkUtil.asDictionary(
-            Map.of(HttpWhiteboardConstants.HTTP_WHITEBOARD_FILTER_PATTERN, "/*")));
-    serve("/", new PageServlet());
-    serve("/api/*", new ApiServlet(hub, sampled, log));
-    serve("/metrics", new MetricsServlet(hub));
-    serve("/healthz", new HealthServlet(hub));
-    serve(ViewerServlet.SERVICE + "/*", new ViewerServlet(hub.access(), settings.viewerOrigins()));
-    server.start(configuration);
-    sampled.start();
-    return server.url() + "#token=" + URLEncoder.encode(hub.access().adminToken(), UTF_8);
+  public String link() {
+    return link;
   }
 
-  private void serve(String pattern, Servlet servlet) {
-    context.registerService(
-        Servlet.class,
-        servlet,
-        FrameworkUtil.asDictionary(
-            Map.of(HttpWhiteboardConstants.HTTP_WHITEBOARD_SERVLET_PATTERN, pattern)));
-  }
-
+  /** The guard goes last, so that no servlet is ever served without it. */
   @Deactivate
-  synchronized void deactivate() {
-    if (history != null) {
-      history.stop();
+  void deactivate() {
+    history.stop();
+    for (int i = whiteboard.size() - 1; i >= 0; i--) {
+      whiteboard.get(i).unregister();
     }
   }
 }

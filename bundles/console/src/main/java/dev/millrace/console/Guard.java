@@ -1,12 +1,12 @@
 package dev.millrace.console;
 
-import dev.millrace.internal.hub.ConsoleSettings;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpFilter;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -30,9 +30,9 @@ final class Guard extends HttpFilter {
 
   private final Set<String> hosts;
 
-  Guard(ConsoleSettings settings) {
+  Guard(ConsoleComponent.Settings settings) {
     hosts =
-        Stream.concat(settings.hosts().stream(), Stream.of(settings.hub().bind(), ownName()))
+        Stream.concat(Stream.of(settings.hosts()), Stream.of(settings.bind(), ownName()))
             .map(Guard::hostName)
             .collect(Collectors.toSet());
   }

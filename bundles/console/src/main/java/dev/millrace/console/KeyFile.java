@@ -1,6 +1,5 @@
 package dev.millrace.console;
 
-import dev.millrace.internal.hub.HubSettings;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -23,16 +22,16 @@ final class KeyFile {
   private KeyFile() {}
 
   /** Returns the store's password, which is new. */
-  static String write(HubSettings.Tls tls, Path target)
+  static String write(Path certificate, Path keyFile, Path target)
       throws IOException, GeneralSecurityException {
     CertificateFactory factory = CertificateFactory.getInstance("X.509");
     List<java.security.cert.Certificate> chain = new ArrayList<>();
-    for (byte[] block : blocks(tls.certificate(), "CERTIFICATE")) {
+    for (byte[] block : blocks(certificate, "CERTIFICATE")) {
       chain.add(factory.generateCertificate(new ByteArrayInputStream(block)));
     }
     PrivateKey key =
         KeyFactory.getInstance(chain.get(0).getPublicKey().getAlgorithm())
-            .generatePrivate(new PKCS8EncodedKeySpec(blocks(tls.key(), "PRIVATE KEY").get(0)));
+            .generatePrivate(new PKCS8EncodedKeySpec(blocks(keyFile, "PRIVATE KEY").get(0)));
     String password = UUID.randomUUID().toString();
     KeyStore store = KeyStore.getInstance("PKCS12");
     store.load(null, null);

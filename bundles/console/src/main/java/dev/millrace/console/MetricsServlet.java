@@ -2,6 +2,7 @@ package dev.millrace.console;
 
 import dev.millrace.api.ingest.IngestClosedException;
 import dev.millrace.internal.hub.Hub;
+import dev.millrace.internal.hub.HubAdmin;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
@@ -12,7 +13,10 @@ import java.io.IOException;
 final class MetricsServlet extends HttpServlet {
   private final Hub hub;
 
-  MetricsServlet(Hub hub) {
+  private final HubAdmin admin;
+
+  MetricsServlet(Hub hub, HubAdmin admin) {
+    this.admin = admin;
     this.hub = hub;
   }
 
@@ -23,7 +27,7 @@ final class MetricsServlet extends HttpServlet {
     boolean ready = hub.isReady();
     try {
       if (ready) {
-        metrics.add(hub.status(), hub.access().plugins());
+        metrics.add(hub.status(), admin.plugins());
       }
     } catch (IngestClosedException | InterruptedException stopping) {
       ready = false;

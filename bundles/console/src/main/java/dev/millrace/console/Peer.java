@@ -1,6 +1,5 @@
 package dev.millrace.console;
 
-import dev.millrace.internal.hub.LocalAccess;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -13,7 +12,7 @@ import org.eclipse.jetty.util.BufferUtil;
  * The other end of a long answer. Jetty does not read while it answers, and so would not notice it
  * leave.
  */
-final class Peer implements LocalAccess.Caller {
+final class Peer {
   private final EndPoint socket;
 
   /** The request's body must have been read. The connection serves no further request. */
@@ -33,13 +32,11 @@ final class Peer implements LocalAccess.Caller {
     socket.setIdleTimeout(0);
   }
 
-  @Override
-  public InetSocketAddress address() {
+  InetSocketAddress address() {
     return (InetSocketAddress) socket.getRemoteSocketAddress();
   }
 
-  @Override
-  public boolean isConnected() {
+  boolean isConnected() {
     try {
       if (socket.fill(BufferUtil.allocate(64)) >= 0) {
         return true;

@@ -6,7 +6,6 @@ import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.Timeline;
-import dev.millrace.internal.hub.LocalAccess;
 import dev.millrace.internal.hub.StoreStatus;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -43,7 +42,7 @@ record RecordingPage(
       List<ScalarsView.Line> scalars,
       List<TextLogView.Line> log) {}
 
-  static RecordingPage read(LocalAccess hub, QueryString given) throws InterruptedException {
+  static RecordingPage read(HubServices hub, QueryString given) throws InterruptedException {
     long start = System.nanoTime();
     List<StoreId> ids = new ArrayList<>(hub.recordings().ids());
     ids.removeIf(StoreId::isBlueprint);
@@ -75,7 +74,7 @@ record RecordingPage(
       Views views = views(recording, index, given);
       return new RecordingPage(
           choices,
-          hub.status(recording),
+          hub.admin().status(recording),
           recording.id().toString(),
           index == null ? null : index.name(),
           TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start),

@@ -4,7 +4,7 @@ import dev.millrace.api.table.Table;
 import dev.millrace.cells.CellText;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.internal.hub.HubException;
-import dev.millrace.internal.hub.LocalAccess;
+import dev.millrace.internal.hub.HubTables;
 import java.io.IOException;
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;
@@ -36,13 +36,13 @@ final class TablePages {
       List<Heading> columns,
       List<List<@Nullable String>> rows) {}
 
-  private final LocalAccess hub;
+  private final HubTables hub;
 
   // Further pages come from the same reading, for as long as no other is made and memory allows.
   private String reading = "";
   private SoftReference<@Nullable Table> last = new SoftReference<>(null);
 
-  TablePages(LocalAccess hub) {
+  TablePages(HubTables hub) {
     this.hub = hub;
   }
 

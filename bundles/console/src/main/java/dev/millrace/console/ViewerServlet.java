@@ -2,18 +2,27 @@ package dev.millrace.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.internal.hub.LocalAccess;
+import dev.millrace.api.ingest.IngestClosedException;
+import dev.millrace.api.store.Message;
+import dev.millrace.internal.hub.ClientLimits;
+import dev.millrace.internal.hub.Clients;
+import dev.millrace.internal.hub.Hub;
+import dev.millrace.internal.hub.HubFullException;
+import dev.millrace.internal.hub.HubTables;
+import dev.millrace.internal.rrd.Envelope;
+import dev.millrace.internal.rrd.EnvelopeEncoder;
+import dev.millrace.internal.rrd.TableMessage;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import java.io.ByteArrayInputStream;
+import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URLEncoder;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -28,16 +37,27 @@ final class ViewerServlet extends HttpServlet {
   private static final int MESSAGE = 0;
   private static final int TRAILERS = 0x80;
   private static final int RESOURCE_EXHAUSTED = 8;
+  private static final int UNIMPLEMENTED = 12;
   private static final int UNAVAILABLE = 14;
+
+  /** A gRPC status. */
+  private record Ending(int code, String message) {}
+
+  /** Sends what has come for a viewer, and returns false if nothing has. */
+  @FunctionalInterface
+  private interface Step {
+    boolean run() throws IOException, InterruptedException;
+  }
 
   /** Each holds one of Jetty's 200 threads, and a viewer makes two. */
   private static final int MAX_CALLS = 128;
 
-  private final LocalAccess hub;
+  private final HubServices hub;
   private final Pattern origins;
   private final Semaphore calls = new Semaphore(MAX_CALLS);
+  private volatile boolean destroyed;
 
-  ViewerServlet(LocalAccess hub, List<String> patterns) {
+  ViewerServlet(HubServices hub, List<String> patterns) {
     this.hub = hub;
     this.origins =
         Pattern.compile(
@@ -95,7 +115,7 @@ final class ViewerServlet extends HttpServlet {
     response.setContentType("application/grpc-web+proto");
     response.flushBuffer();
     OutputStream out = response.getOutputStream();
-    LocalAccess.Ending ending = serve(request.getRequestURI().substring(1), peer, out);
+    Ending ending = serve(String.valueOf(request.getPathInfo()), peer, out);
     byte[] trailers =
         ("grpc-status:"
                 + ending.code()
@@ -103,28 +123,89 @@ final class ViewerServlet extends HttpServlet {
                 + URLEncoder.encode(ending.message(), UTF_8).replace("+", "%20")
                 + "\r\n")
             .getBytes(UTF_8);
-    frame(out, TRAILERS, trailers.length, new ByteArrayInputStream(trailers));
+    frame(out, TRAILERS, trailers);
   }
 
-  private LocalAccess.Ending serve(String method, Peer peer, OutputStream out) {
-    if (!calls.tryAcquire()) {
-      return new LocalAccess.Ending(
-          RESOURCE_EXHAUSTED, MAX_CALLS / 2 + " web viewers are connected already");
+  private Ending serve(String method, Peer peer, OutputStream out) throws IOException {
+    if (!method.equals("/ReadMessages") && !method.equals("/ReadTables")) {
+      return new Ending(UNIMPLEMENTED, "this port serves only ReadMessages and ReadTables");
+    } else if (!calls.tryAcquire()) {
+      return new Ending(RESOURCE_EXHAUSTED, MAX_CALLS / 2 + " web viewers are connected already");
     }
-    try {
-      return hub.serveViewer(
-          method, peer, (length, message) -> frame(out, MESSAGE, length, message));
-    } catch (InterruptedException stopping) {
-      return new LocalAccess.Ending(UNAVAILABLE, "the hub is stopping");
+    try (Clients.Client viewer =
+        hub.hub().clients().admit(ClientLimits.Kind.READER, peer.address())) {
+      if (method.equals("/ReadTables")) {
+        sendTables(peer, out);
+      } else {
+        sendMessages(viewer, peer, out);
+      }
+    } catch (HubFullException e) {
+      return new Ending(RESOURCE_EXHAUSTED, String.valueOf(e.getMessage()));
+    } catch (InterruptedException | IngestClosedException stopping) {
+      // That is what the ending says.
     } finally {
       calls.release();
     }
+    return new Ending(UNAVAILABLE, "the hub is stopping");
   }
 
-  private static void frame(OutputStream out, int flags, int length, InputStream body)
-      throws IOException {
-    out.write(ByteBuffer.allocate(5).put((byte) flags).putInt(length).array());
-    body.transferTo(out);
+  private void sendMessages(Clients.Client viewer, Peer peer, OutputStream out)
+      throws IOException, InterruptedException {
+    // Compression pays on a network, and only costs within this machine.
+    EnvelopeEncoder encoder = new EnvelopeEncoder(!peer.address().getAddress().isLoopbackAddress());
+    try (Hub.Feed feed = hub.hub().follow(viewer)) {
+      repeat(
+          peer,
+          () -> {
+            Message next = feed.next();
+            if (next != null) {
+              Envelope envelope = encoder.encode(next);
+              out.write(prefix(MESSAGE, envelope.size()));
+              envelope.writeTo(out);
+              out.flush();
+            }
+            return next != null;
+          });
+    }
+  }
+
+  private void sendTables(Peer peer, OutputStream out) throws IOException, InterruptedException {
+    HubTables.Feed feed = hub.tables().follow();
+    repeat(
+        peer,
+        () -> {
+          byte[] table =
+              Optional.ofNullable(feed.next())
+                  .flatMap(entry -> TableMessage.forViewer(entry, hub.hub().clients()::warn))
+                  .orElse(null);
+          if (table != null) {
+            frame(out, MESSAGE, table);
+          }
+          return table != null;
+        });
+  }
+
+  /** Goes on until the viewer is gone or the console stops. */
+  private void repeat(Peer peer, Step step) throws IOException, InterruptedException {
+    while (!destroyed) {
+      if (!step.run() && !peer.isConnected()) {
+        throw new EOFException("the viewer has gone");
+      }
+    }
+  }
+
+  @Override
+  public void destroy() {
+    destroyed = true;
+  }
+
+  private static byte[] prefix(int flags, int length) {
+    return ByteBuffer.allocate(5).put((byte) flags).putInt(length).array();
+  }
+
+  private static void frame(OutputStream out, int flags, byte[] body) throws IOException {
+    out.write(prefix(flags, body.length));
+    out.write(body);
     out.flush();
   }
 }

@@ -2,9 +2,9 @@ package dev.millrace.console;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.internal.hub.ConsoleSettings;
+import dev.millrace.internal.hub.HubConsole;
 import dev.millrace.internal.hub.HubException;
-import dev.millrace.internal.hub.HubSettings;
+import dev.millrace.internal.hub.StickyPort;
 import dev.millrace.internal.log.Log;
 import java.io.IOException;
 import java.net.BindException;
@@ -15,7 +15,6 @@ import java.security.GeneralSecurityException;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.FrameworkUtil;
@@ -29,29 +28,40 @@ final class WebServer {
   private static final String FELIX = "org.apache.felix.http";
   private static final long START_SECONDS = 20;
 
-  private final ConsoleSettings settings;
+  private final ConsoleComponent.Settings settings;
+  private final ConfigurationAdmin admin;
+  private final boolean listening;
   private final BundleContext context;
   private final InetAddress host;
   private final int port;
 
   /** Finds the port first, since Jetty would only log that it is taken. */
-  WebServer(ConsoleSettings settings, BundleContext context, Log log) {
+  WebServer(
+      ConsoleComponent.Settings settings,
+      BundleContext context,
+      ConfigurationAdmin admin,
+      Log log) {
+    this.admin = admin;
+    StickyPort sticky = new StickyPort(context);
+    // Jetty stays up while the console is restarted.
+    listening = sticky.orElse(0) != 0;
     this.settings = settings;
     this.context = context;
-    int wanted = Objects.requireNonNullElse(settings.port(), ConsoleSettings.DEFAULT_PORT);
+    int wanted = settings.port() < 0 ? HubConsole.DEFAULT_PORT : settings.port();
     try {
-      host = InetAddress.getByName(settings.hub().bind());
+      host = InetAddress.getByName(settings.bind());
       int found;
       try {
-        found = tryPort(host, wanted);
+        found = listening ? sticky.orElse(0) : tryPort(host, wanted);
       } catch (BindException taken) {
-        if (settings.port() != null) {
+        if (settings.port() >= 0) {
           throw taken;
         }
         found = tryPort(host, 0);
         log.warn("port " + wanted + " is in use, so the console is on port " + found);
       }
       port = found;
+      sticky.note(port);
     } catch (IOException e) {
       throw failure(wanted, String.valueOf(e.getMessage()).toLowerCase(Locale.ROOT));
     }
@@ -68,31 +78,40 @@ final class WebServer {
         "the console cannot listen on port "
             + wanted
             + " of "
-            + settings.hub().bind()
+            + settings.bind()
             + ": "
             + cause
             + "; choose another with --console-port, or give --no-console",
         false);
   }
 
-  /** Returns when requests are served. */
-  void start(ConfigurationAdmin admin) throws InterruptedException {
+  /** Returns its URL for a browser on this machine, when requests are served. */
+  String start() throws InterruptedException {
+    if (!listening) {
+      listen();
+    }
+    return url();
+  }
+
+  private void listen() throws InterruptedException {
     Map<String, Object> properties = new HashMap<>();
     properties.put(FELIX + ".host", host.getHostAddress());
     properties.put(FELIX + ".jetty.sendServerHeader", false);
     properties.put(FELIX + ".jetty.acceptors", 1);
     properties.put(FELIX + ".jetty.selectors", 1);
     properties.put(FELIX + ".jetty.headerBufferSize", 64 << 10);
-    HubSettings.Tls tls = settings.hub().tls();
+
     try {
-      if (tls == null) {
+      if (settings.tls_certificate().isEmpty()) {
         properties.put(FELIX + ".enable", true);
         properties.put("org.osgi.service.http.port", port);
       } else {
         Path keys = requireNonNull(context.getDataFile("keys.p12")).toPath();
         properties.put(FELIX + "s.enable", true);
         properties.put(FELIX + "s.keystore", keys.toString());
-        properties.put(FELIX + "s.keystore.password", KeyFile.write(tls, keys));
+        properties.put(
+            FELIX + "s.keystore.password",
+            KeyFile.write(Path.of(settings.tls_certificate()), Path.of(settings.tls_key()), keys));
         properties.put("org.osgi.service.http.port.secure", port);
       }
       admin.getConfiguration(FELIX, "?").update(FrameworkUtil.asDictionary(properties));
@@ -123,11 +142,10 @@ final class WebServer {
         && endpoints.length > 0;
   }
 
-  /** For a browser on this machine. */
-  String url() {
+  private String url() {
     String address =
         (host.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : host).getHostAddress();
-    return (settings.hub().tls() == null ? "http://" : "https://")
+    return (settings.tls_certificate().isEmpty() ? "http://" : "https://")
         + (address.contains(":") ? "[" + address + "]" : address)
         + ":"
         + port

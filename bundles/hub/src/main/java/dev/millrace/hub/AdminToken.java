@@ -4,9 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.store.InputException;
-import dev.millrace.internal.hub.Hubs;
-import dev.millrace.internal.transport.Methods;
-import io.grpc.Metadata;
+import dev.millrace.internal.hub.HubAdmin;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -18,6 +16,7 @@ import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The secret that changing the hub takes. It lies in the data directory, for its owner alone, and
@@ -32,7 +31,7 @@ final class AdminToken {
 
   private AdminToken(String token) {
     this.text = token;
-    this.header = (Methods.BEARER + token).getBytes(UTF_8);
+    this.header = ("Bearer " + token).getBytes(UTF_8);
   }
 
   /**
@@ -40,7 +39,7 @@ final class AdminToken {
    * new one.
    */
   static AdminToken in(Path directory) {
-    Path file = directory.resolve(Hubs.TOKEN_FILE);
+    Path file = directory.resolve(HubAdmin.TOKEN_FILE);
     boolean posix = file.getFileSystem().supportedFileAttributeViews().contains("posix");
     try {
       Files.createDirectories(directory);
@@ -71,8 +70,7 @@ final class AdminToken {
     }
   }
 
-  boolean isIn(Metadata headers) {
-    String given = headers.get(Methods.AUTHORIZATION);
+  boolean isIn(@Nullable String given) {
     return given != null && MessageDigest.isEqual(header, given.getBytes(UTF_8));
   }
 }

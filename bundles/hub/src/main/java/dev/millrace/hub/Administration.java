@@ -2,51 +2,85 @@ package dev.millrace.hub;
 
 import dev.millrace.api.ingest.Ingestor;
 import dev.millrace.api.ingest.StrategyStatus;
+import dev.millrace.api.read.Reading;
 import dev.millrace.api.read.RecordingSummary;
+import dev.millrace.api.read.Recordings;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.subscribe.SubscriberStatus;
-import dev.millrace.internal.hub.PluginHost;
+import dev.millrace.internal.hub.HubAdmin;
+import dev.millrace.internal.hub.HubException;
 import dev.millrace.internal.hub.PluginStatus;
+import dev.millrace.internal.hub.Plugins;
 import dev.millrace.internal.hub.StoreStatus;
-import dev.millrace.internal.hub.TableStore;
 import dev.millrace.internal.journal.Journal;
 import dev.millrace.internal.journal.StoreSummary;
 import dev.millrace.query.QueryException;
-import io.grpc.Status;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
 
 /** Lists and changes what a hub holds and runs. */
-final class Administration {
-  private final HubContext hub;
-  private final PluginHost plugins;
+@Component
+public final class Administration implements HubAdmin {
+  private final RunningHub hub;
+  private final Recordings recordings;
 
-  Administration(HubContext hub, PluginHost plugins) {
+  /** Dynamic, so that the hub's clients stay connected while its bundle is updated. */
+  @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+  volatile @Nullable Plugins host;
+
+  @Activate
+  public Administration(@Reference RunningHub hub, @Reference Recordings recordings) {
     this.hub = hub;
-    this.plugins = plugins;
+    this.recordings = recordings;
   }
 
-  private static Map<StoreId, Long> diskRows(HubContext hub) {
-    Journal journal = hub.journal();
-    Map<StoreId, Long> rows = new LinkedHashMap<>();
-    (journal == null ? List.<StoreSummary>of() : journal.stores())
-        .forEach(store -> rows.put(store.id(), store.rows()));
-    return rows;
+  private Plugins host() {
+    return Optional.ofNullable(host)
+        .orElseThrow(() -> new HubException("the bundle dev.millrace.plugins is stopped", false));
   }
 
-  static List<StoreStatus> stores(HubContext hub) throws InterruptedException {
-    return describe(hub, hub.recordings().list());
+  @Override
+  public String token() {
+    return hub.token.text;
   }
 
-  static List<StoreStatus> describe(HubContext hub, List<RecordingSummary> recordings)
-      throws InterruptedException {
-    Snapshot snapshot = hub.gate().await().store().snapshot();
-    Map<StoreId, Long> onDisk = diskRows(hub);
-    return recordings.stream()
+  @Override
+  public boolean accepts(@Nullable String authorization) {
+    return hub.token.isIn(authorization);
+  }
+
+  private Map<StoreId, Long> diskRows() {
+    return hub.journal == null
+        ? Map.of()
+        : hub.journal.stores().stream()
+            .collect(Collectors.toMap(StoreSummary::id, StoreSummary::rows));
+  }
+
+  @Override
+  public List<StoreStatus> stores() throws InterruptedException {
+    return describe(recordings.list());
+  }
+
+  @Override
+  public StoreStatus status(Reading recording) throws InterruptedException {
+    return describe(List.of(recording.summary())).get(0);
+  }
+
+  private List<StoreStatus> describe(List<RecordingSummary> summaries) throws InterruptedException {
+    Snapshot snapshot = hub.engine.await().store().snapshot();
+    Map<StoreId, Long> onDisk = diskRows();
+    return summaries.stream()
         .map(
             whole ->
                 StoreStatus.of(
@@ -54,23 +88,25 @@ final class Administration {
         .toList();
   }
 
-  PluginStatus plugins() throws InterruptedException {
-    Engine engine = hub.gate().await();
-    return PluginStatus.of(engine.ingestor(), engine.subscriptions(), plugins);
+  @Override
+  public PluginStatus plugins() throws InterruptedException {
+    Engine engine = hub.engine.await();
+    return PluginStatus.of(engine.ingestor, engine.subscriptions, host());
   }
 
-  String setStrategy(String name) throws InterruptedException {
-    Ingestor ingestor = hub.gate().await().ingestor();
+  @Override
+  public void setStrategy(String name) throws InterruptedException {
+    Ingestor ingestor = hub.engine.await().ingestor;
     List<String> known =
         ingestor.strategies().stream().map(StrategyStatus::name).distinct().toList();
     if (!known.contains(name)) {
       throw new QueryException("strategy", name, known);
     }
     ingestor.configure(ingestor.settings().withStrategy(name));
-    return name;
   }
 
-  String setSubscriber(String name, boolean running) throws InterruptedException {
+  @Override
+  public void setSubscriber(String name, boolean running) throws InterruptedException {
     PluginStatus status = plugins();
     List<String> known =
         Stream.concat(
@@ -81,20 +117,16 @@ final class Administration {
     if (!known.contains(name)) {
       throw new QueryException("subscriber", name, known);
     } else if (!status.unstarted().contains(name)) {
-      hub.gate().await().subscriptions().setPaused(name, !running);
+      hub.engine.await().subscriptions.setPaused(name, !running);
     } else if (running) {
-      plugins.startSubscriber(name);
+      host().start(Plugins.SUBSCRIBER + name);
     }
-    return name;
   }
 
-  /**
-   * Returns when the recording will not come back after a crash. Its bytes leave the disk soon
-   * after.
-   */
-  String drop(String name) throws InterruptedException {
-    Engine engine = hub.gate().await();
-    List<StoreId> known = hub.recordings().ids();
+  @Override
+  public String drop(String name) throws InterruptedException {
+    Engine engine = hub.engine.await();
+    List<StoreId> known = recordings.ids();
     List<StoreId> named = known.stream().filter(store -> store.isNamed(name)).toList();
     if (named.isEmpty()) {
       throw new QueryException(
@@ -109,36 +141,26 @@ final class Administration {
               + QueryException.describe(
                   "recording", named.stream().map(StoreId::toString).toList()));
     }
-    Map<StoreId, Long> onDisk = diskRows(hub);
+    Map<StoreId, Long> onDisk = diskRows();
     for (StoreId store : named) {
-      hub.dropping(store);
-      engine.ingestor().drop(store);
-      hub.log()
-          .warn(
-              String.format(
-                  Locale.ROOT,
-                  "dropped %s %s on request, with its %,d rows on disk",
-                  store.kind(),
-                  store,
-                  onDisk.getOrDefault(store, 0L)));
+      hub.openStores.dropping(store);
+      engine.ingestor.drop(store);
+      hub.log.warn(
+          String.format(
+              Locale.ROOT,
+              "dropped %s %s on request, with its %,d rows on disk",
+              store.kind(),
+              store,
+              onDisk.getOrDefault(store, 0L)));
     }
-    Journal journal = hub.journal();
+    Journal journal = hub.journal;
     if (journal != null && !journal.awaitDrops()) {
-      throw Status.UNAVAILABLE
-          .withDescription(
-              "'"
-                  + name
-                  + "' has left memory, but the disk takes no change of the manifest, so it would be back after a restart; the hub keeps trying")
-          .asRuntimeException();
+      throw new HubException(
+          "'"
+              + name
+              + "' has left memory, but the disk takes no change of the manifest, so it would be back after a restart; the hub keeps trying",
+          false);
     }
     return named.get(0).toString();
-  }
-
-  String dropTable(String name) {
-    if (!hub.tables().drop(name)) {
-      throw new QueryException(
-          "table", name, hub.tables().tables().stream().map(TableStore.Entry::name).toList());
-    }
-    return name;
   }
 }

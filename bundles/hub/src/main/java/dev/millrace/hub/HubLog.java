@@ -5,7 +5,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 
 /** Passes problems on, keeps the last for the status, and lets no client flood the log. */
 final class HubLog implements Log {
@@ -16,7 +15,7 @@ final class HubLog implements Log {
 
   private final Log output;
   private final Deque<String> recent = new ArrayDeque<>();
-  private final AtomicLong refusedClients = new AtomicLong();
+
   private long periodStart = System.nanoTime();
   private long lines;
 
@@ -43,16 +42,6 @@ final class HubLog implements Log {
       }
     }
     warn(message.length() <= MAX_CHARS ? message : message.substring(0, MAX_CHARS) + "…");
-  }
-
-  /** Counts and logs a client that was turned away. */
-  void refusedClient(String message) {
-    refusedClients.incrementAndGet();
-    warnOfClient(message);
-  }
-
-  long refusedClients() {
-    return refusedClients.get();
   }
 
   void tick() {

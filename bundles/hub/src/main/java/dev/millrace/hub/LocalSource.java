@@ -23,12 +23,12 @@ final class LocalSource implements Hub.FileLoad {
   /** What a batch may hold beside its largest message. */
   private static final long MAX_OTHER_BYTES = 2 << 20;
 
-  private final HubContext hub;
+  private final RunningHub hub;
   private final @Nullable String file;
   private final BooleanSupplier stopped;
 
   /** Without a file's text, the journal does not remember the source. */
-  LocalSource(HubContext hub, @Nullable String file, BooleanSupplier stopped) {
+  LocalSource(RunningHub hub, @Nullable String file, BooleanSupplier stopped) {
     this.hub = hub;
     this.file = file;
     this.stopped = stopped;
@@ -36,7 +36,7 @@ final class LocalSource implements Hub.FileLoad {
 
   @Override
   public boolean isInJournal() {
-    Journal journal = hub.journal();
+    Journal journal = hub.journal;
     return file != null && journal != null && journal.hasLoaded(file);
   }
 
@@ -44,43 +44,42 @@ final class LocalSource implements Hub.FileLoad {
   public IngestStats ingest(MessageSource source, DamagePolicy onDamage)
       throws InterruptedException {
     long startNanos = System.nanoTime();
-    Inlet inlet = new Inlet(hub, onDamage, problem -> {});
+    JournaledSource target = new JournaledSource(hub, onDamage, problem -> {});
     IngestStats stats;
     Set<StoreId> stores;
     boolean durable;
     try {
-      submitAll(source, inlet);
-      stats = inlet.flush();
+      submitAll(source, target);
+      stats = target.flush();
     } finally {
-      stores = inlet.stores();
-      durable = inlet.finish().toCompletableFuture().join();
+      stores = target.stores();
+      durable = target.finish().toCompletableFuture().join();
     }
     if (file != null
         && durable
         && !stopped.getAsBoolean()
-        && stores.stream().noneMatch(store -> hub.wasDroppedSince(store, startNanos))) {
+        && stores.stream().noneMatch(store -> hub.openStores.wasDroppedSince(store, startNanos))) {
       try {
-        requireNonNull(hub.journal()).noteLoaded(file, stores);
+        requireNonNull(hub.journal).noteLoaded(file, stores);
       } catch (IOException e) {
-        hub.log()
-            .warn(
-                "cannot note that a file is loaded, so the next start loads it again: "
-                    + InputException.describe(e));
+        hub.log.warn(
+            "cannot note that a file is loaded, so the next start loads it again: "
+                + InputException.describe(e));
       }
     }
     return stats;
   }
 
-  private void submitAll(MessageSource source, Inlet inlet) throws InterruptedException {
-    for (MessageBatch batch = source.next(inlet.batchMessages());
+  private void submitAll(MessageSource source, JournaledSource target) throws InterruptedException {
+    for (MessageBatch batch = source.next(target.batchMessages());
         batch != null && !stopped.getAsBoolean();
-        batch = source.next(inlet.batchMessages())) {
+        batch = source.next(target.batchMessages())) {
       if (batch.bytes() > hub.memory().message() + MAX_OTHER_BYTES) {
-        inlet.flush();
+        target.flush();
         throw new HubException(
-            hub.limits().tooLarge("the size of a message", batch.bytes()), false);
+            hub.clients().limits().tooLarge("the size of a message", batch.bytes()), false);
       }
-      inlet.submit(batch);
+      target.submit(batch);
     }
   }
 }

@@ -34,15 +34,45 @@ import org.osgi.service.component.annotations.Modified;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicy;
-import org.osgi.service.component.annotations.ReferencePolicyOption;
+import org.osgi.service.log.Logger;
+import org.osgi.service.log.LoggerFactory;
+import org.osgi.service.metatype.annotations.AttributeDefinition;
+import org.osgi.service.metatype.annotations.Designate;
+import org.osgi.service.metatype.annotations.ObjectClassDefinition;
 
 /** Wires a {@link Pipeline} to the store, the strategies, the subscribers and its configuration. */
 @Component(
     immediate = true,
     configurationPid = Ingestor.CONFIGURATION,
     service = {})
+@Designate(ocd = IngestComponent.Settings.class)
 public final class IngestComponent {
   private static final long TICK_MILLIS = 100;
+
+  /**
+   * Describes the configuration. It is read key by key, so that a key that is left out keeps what a
+   * command has set.
+   */
+  @ObjectClassDefinition(
+      name = "Millrace ingestion",
+      description = "Takes messages from their sources to the store.")
+  public @interface Settings {
+    @AttributeDefinition(
+        required = false,
+        description = "The name of the strategy, which decides which threads do the work.")
+    String strategy();
+
+    @AttributeDefinition(required = false, description = "The number of threads for the strategy.")
+    int workers();
+
+    @AttributeDefinition(
+        required = false,
+        description = "How many messages may be read and not yet stored.")
+    int queue_capacity();
+
+    @AttributeDefinition(required = false, description = "How many bytes those messages may take.")
+    long queue_bytes();
+  }
 
   private final LayeredSettings settings = new LayeredSettings();
   private final Log log = this::warn;
@@ -56,8 +86,8 @@ public final class IngestComponent {
   @Reference(
       cardinality = ReferenceCardinality.OPTIONAL,
       policy = ReferencePolicy.DYNAMIC,
-      policyOption = ReferencePolicyOption.GREEDY)
-  volatile @Nullable Log output;
+      service = LoggerFactory.class)
+  volatile @Nullable Logger output;
 
   @Activate
   public IngestComponent(@Reference ChunkStore store) {
@@ -129,7 +159,7 @@ public final class IngestComponent {
   }
 
   private void warn(String message) {
-    Log target = output;
+    Logger target = output;
     if (target != null) {
       target.warn(message);
     } else {

@@ -7,11 +7,13 @@ import dev.millrace.api.ingest.Ingestor;
 import dev.millrace.api.store.ChunkStore;
 import dev.millrace.api.store.CommitReport;
 import dev.millrace.api.store.Message;
+import dev.millrace.api.store.Past;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreEvent;
 import dev.millrace.api.store.StoreFeed;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreView;
+import dev.millrace.chunk.Chunks;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.journal.index.Contents;
 import java.util.ArrayDeque;
@@ -107,6 +109,7 @@ final class Backlog implements CommitHook {
   private volatile @Nullable Snapshot newest;
   private volatile @Nullable ChunkStore store;
   private volatile boolean loading;
+  private volatile @Nullable Past known;
   private volatile boolean draining;
   private volatile long lastCommit;
 
@@ -117,13 +120,27 @@ final class Backlog implements CommitHook {
     this.space = space;
   }
 
-  /** Follows a pipeline. Until {@link #loaded} is called, a lack of room holds nobody back. */
-  Attachment attachTo(Ingestor ingestor) {
-    if (!ingestor.store().equals(store)) {
-      newest = null;
-    }
+  /**
+   * Follows the pipeline of another store than before. Until {@link #loaded} is called, a lack of
+   * room holds nobody back.
+   *
+   * @param past tells which of the rows that the store has already are in the journal
+   */
+  Attachment attachTo(Ingestor ingestor, Past past) {
+    newest = null;
     store = ingestor.store();
     loading = true;
+    known = past;
+    try {
+      return follow(ingestor);
+    } finally {
+      known = null;
+    }
+  }
+
+  /** Follows a pipeline of the same store, from where the last one ended. */
+  Attachment follow(Ingestor ingestor) {
+    detach();
     Attachment attached = ingestor.attach(this);
     attachment = attached;
     return attached;
@@ -150,7 +167,9 @@ final class Backlog implements CommitHook {
     }
   }
 
-  /** Subscribers start before the journal does, and may have logged rows already. */
+  /**
+   * Subscribers start before the journal does, and the store may have outlived an earlier journal.
+   */
   @Override
   public void attached(Snapshot snapshot) {
     StoreFeed unseen = requireNonNull(store).follow(newest);
@@ -158,7 +177,7 @@ final class Backlog implements CommitHook {
     for (List<Message> page = unseen.next(Long.MAX_VALUE);
         !page.isEmpty();
         page = unseen.next(Long.MAX_VALUE)) {
-      addAll(page, snapshot.commit());
+      addAll(page.stream().flatMap(this::unjournaled).toList(), snapshot.commit());
     }
     lastCommit = snapshot.commit();
   }
@@ -173,6 +192,15 @@ final class Backlog implements CommitHook {
       add(withoutKnownInfos(commands, before, snapshot), report.events(), report.eventBytes());
     }
     lastCommit = snapshot.commit();
+  }
+
+  private Stream<Message> unjournaled(Message message) {
+    Past past = known;
+    if (past == null || !(message instanceof Message.AddChunk add)) {
+      return Stream.of(message);
+    }
+    return past.unknown(add.store(), Chunks.sortedByRowId(add.chunk()), 0).stream()
+        .map(rest -> new Message.AddChunk(add.store(), rest));
   }
 
   /** A file that is sent again brings its info again, which is no reason to write anything. */

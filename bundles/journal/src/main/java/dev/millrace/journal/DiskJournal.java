@@ -3,13 +3,13 @@ package dev.millrace.journal;
 import dev.millrace.api.ingest.CommitHook;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.ingest.Ingestor;
+import dev.millrace.api.store.ChunkStore;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.internal.health.Health;
 import dev.millrace.internal.journal.Journal;
 import dev.millrace.internal.journal.JournalSettings;
 import dev.millrace.internal.journal.JournalStats;
-import dev.millrace.internal.journal.Journals;
 import dev.millrace.internal.journal.StoreSummary;
 import dev.millrace.internal.log.Log;
 import dev.millrace.internal.read.Shelf;
@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -50,6 +51,9 @@ public final class DiskJournal implements Journal {
   private final SegmentFiles files;
   private final Shelf shelf;
 
+  /** Null until it is loaded. */
+  private volatile @Nullable ChunkStore store;
+
   private DiskJournal(JournalSettings settings, Catalog catalog, Log log) {
     this.settings = settings;
     this.catalog = catalog;
@@ -65,7 +69,11 @@ public final class DiskJournal implements Journal {
     this.appender = new Appender(catalog, space, backlog, staging, upkeep::wake, log);
   }
 
-  /** As {@link Journals#open}. */
+  /**
+   * Locks a directory for writing, making it if need be, and cuts off what a crash has torn.
+   *
+   * @throws InputException if it is in use, of a later format, or cannot be written
+   */
   public static DiskJournal open(JournalSettings settings, Disk disk, Log log) {
     try {
       Catalog catalog = Catalog.open(settings.directory(), disk);
@@ -93,6 +101,10 @@ public final class DiskJournal implements Journal {
 
   @Override
   public IngestStats restore(Ingestor ingestor) throws InterruptedException {
+    if (ingestor.store().equals(store)) {
+      backlog.follow(ingestor);
+      return IngestStats.NONE;
+    }
     backlog.detach();
     await(backlog.request(Backlog.Kind.ROTATE, Set.of()), FOREVER);
     ingestor.store().setPast(null);
@@ -102,14 +114,16 @@ public final class DiskJournal implements Journal {
               catalog::placements,
               all -> all.manifest.segments().stream().map(Segment::name).toList(),
               lease);
-      WarmUp warmUp = new WarmUp(placements, settings.memory(), place -> files.part(place, lease));
-      CommitHook.Attachment target = backlog.attachTo(ingestor);
-      IngestStats loaded = warmUp.load(target, lease.onDamage(), log);
       JournalPast past =
           new JournalPast(shelf, backlog, placements.manifest, settings.memory(), log);
+      WarmUp warmUp = new WarmUp(placements, settings.memory(), place -> files.part(place, lease));
+      boolean isWarm = warmUp.findsLoaded(ingestor.store().snapshot());
+      CommitHook.Attachment target = backlog.attachTo(ingestor, past);
+      IngestStats loaded = isWarm ? IngestStats.NONE : warmUp.load(target, lease.onDamage(), log);
       ingestor.store().setPast(past);
       warmUp.markUnloaded(ingestor.store().snapshot(), target);
       upkeep.loaded(past);
+      store = ingestor.store();
       return loaded;
     } finally {
       backlog.loaded();
@@ -220,6 +234,7 @@ public final class DiskJournal implements Journal {
   public boolean close(Duration deadline) {
     backlog.detach();
     upkeep.stop();
+    Optional.ofNullable(store).ifPresent(followed -> followed.setPast(null));
     CompletableFuture<Boolean> last = backlog.request(Backlog.Kind.END, Set.of());
     try (catalog) {
       try {

@@ -2,25 +2,17 @@ package dev.millrace.journal;
 
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.internal.journal.DataDirectory;
-import dev.millrace.internal.journal.Journal;
-import dev.millrace.internal.journal.JournalSettings;
 import dev.millrace.internal.journal.Journals;
-import dev.millrace.internal.log.Log;
 import dev.millrace.internal.read.Shelf;
 import dev.millrace.journal.directory.DirectoryReader;
 import dev.millrace.journal.directory.DirectoryShelf;
-import dev.millrace.journal.directory.Disk;
 import dev.millrace.journal.directory.Folder;
 import java.nio.file.Path;
 import org.osgi.service.component.annotations.Component;
 
-/** Offers journals as a service. */
+/** Offers the reading of data directories as a service. */
 @Component
 public final class JournalComponent implements Journals {
-  @Override
-  public Journal open(JournalSettings settings, Log log) {
-    return DiskJournal.open(settings, Disk.REAL, log);
-  }
 
   @Override
   public DataDirectory read(Path directory, DamagePolicy onDamage) {

@@ -70,6 +70,7 @@ final class WarmUp {
   private final Set<StoreId> skipped = new HashSet<>();
 
   private int partCount;
+  private boolean loaded;
   private boolean metLargeChunks;
 
   WarmUp(
@@ -134,8 +135,18 @@ final class WarmUp {
     }
   }
 
+  /**
+   * Whether the store has outlived an earlier journal of this directory. Subscribers alone give a
+   * store no info.
+   */
+  boolean findsLoaded(Snapshot now) {
+    return now.stores().stream()
+        .anyMatch(view -> view.info() != null && !placements.of(view.id()).isEmpty());
+  }
+
   IngestStats load(CommitHook.Attachment target, DamagePolicy skip, Log log)
       throws InterruptedException {
+    loaded = true;
     LastingState state = new LastingState(Math.min(MAX_BYTES, memory.lasting()), stores);
     state.read(
         placements.manifest.segments(),
@@ -176,8 +187,9 @@ final class WarmUp {
   void markUnloaded(Snapshot now, CommitHook.Attachment target) throws InterruptedException {
     Iterator<Message> marks =
         now.stores().stream()
+            .filter(view -> view.info() == null)
             .map(StoreView::id)
-            .filter(id -> !stores.contains(id) && !placements.of(id).isEmpty())
+            .filter(id -> (!loaded || !stores.contains(id)) && !placements.of(id).isEmpty())
             .<Message>map(id -> new Message.RaiseHorizon(id, Horizon.UNKNOWN_LOSS))
             .iterator();
     if (marks.hasNext()) {

@@ -6,8 +6,8 @@ import dev.millrace.api.ingest.Ingestor;
 import dev.millrace.api.store.ChunkStore;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.hub.HubException;
-import dev.millrace.internal.hub.Hubs;
 import dev.millrace.internal.transport.HubUrl;
 import dev.millrace.sdk.delivery.Outbox;
 import dev.millrace.sdk.delivery.Sink;
@@ -66,7 +66,7 @@ public final class RecordingBuilder {
 
   /** Sends to the hub or the Rerun on this machine's usual port. */
   public RecordingBuilder connect() {
-    return connect(Hubs.DEFAULT_URL);
+    return connect(HubClients.DEFAULT_URL);
   }
 
   /**

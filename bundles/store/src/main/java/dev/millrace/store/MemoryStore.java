@@ -34,7 +34,8 @@ import org.osgi.service.component.annotations.Deactivate;
  * of an open chunk are shared by its writer and its readers, but the writer only adds past their
  * end.
  */
-@Component(service = ChunkStore.class)
+// Immediate, so that it keeps its rows while no pipeline uses it.
+@Component(service = ChunkStore.class, immediate = true)
 public final class MemoryStore implements ChunkStore {
   /** So many evicted stores get their info and their exact horizon back if they return. */
   private static final int REMEMBERED_STORES = 1024;

@@ -7,6 +7,7 @@ import dev.millrace.chunk.arrow.Field;
 import dev.millrace.chunk.arrow.PlainTypes;
 import dev.millrace.chunk.error.Limits;
 import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.internal.hub.TableStore;
 import dev.millrace.rrd.ipc.IpcWriter;
 import dev.millrace.rrd.wire.Payload;
 import dev.millrace.rrd.wire.ProtoReader;
@@ -14,6 +15,8 @@ import dev.millrace.rrd.wire.ProtoWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * What Rerun's {@code WriteTable} takes and its {@code ReadTables} gives: a name, and one batch.
@@ -64,5 +67,15 @@ public record TableMessage(String name, Table table) {
                 2,
                 Payload.of(IpcWriter.write(fields, table.schema().metadata(), columns)).toPart());
     return Arrays.copyOf(message.array(), message.size());
+  }
+
+  /** A kept table as a viewer gets it; empty, after a warning, if the message cannot carry it. */
+  public static Optional<byte[]> forViewer(TableStore.Entry entry, Consumer<String> warnings) {
+    try {
+      return Optional.of(new TableMessage(entry.name(), entry.table()).toBytes());
+    } catch (MillraceException e) {
+      warnings.accept("table '" + entry.name() + "' cannot be sent to a viewer: " + e.getMessage());
+      return Optional.empty();
+    }
   }
 }

@@ -3,21 +3,28 @@ package dev.millrace.internal.hub;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.ingest.MessageSource;
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.Message;
 import dev.millrace.internal.health.Health;
-import java.net.InetSocketAddress;
+import dev.millrace.internal.ingest.MemoryBudget;
 import java.time.Duration;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** A hub that runs in this process. Any thread may use it. */
+/**
+ * The service through which data enters a hub, and through which viewers follow it. Any thread may
+ * use it.
+ */
 @ProviderType
 public interface Hub extends Health {
-  /** The address at which it listens. */
-  InetSocketAddress address();
+  /** The id of its configuration. */
+  String CONFIGURATION = "millrace.hub";
 
-  /** What a client on this machine connects to. */
-  String url();
+  MemoryBudget memory();
+
+  Clients clients();
 
   /** Completes when it takes data, with what was loaded from the journal. */
   CompletionStage<IngestStats> ready();
@@ -25,9 +32,25 @@ public interface Hub extends Health {
   /** Completes with the cause, if it can store nothing more. */
   CompletionStage<String> failure();
 
+  /** Whether it takes data now. While it loads its journal it does not, and most methods wait. */
+  boolean isReady();
+
   /**
-   * Takes a source as it takes a client's call, and returns when all of it is stored and synced.
+   * Why a writer could not rely on it now, such as a full disk or a thread that has died; null if
+   * all is well.
    */
+  @Override
+  @Nullable String problem();
+
+  /** Whether writers are held back until there is room on the disk. */
+  boolean waitsForDisk();
+
+  HubStatus status() throws InterruptedException;
+
+  /** Begins a source. The listener hears of each damaged message at once, on any thread. */
+  HubSource openSource(DamagePolicy onDamage, Consumer<InputException> problems);
+
+  /** Takes all of a source in this process, and returns when it is stored and synced. */
   IngestStats ingest(MessageSource source, DamagePolicy onDamage) throws InterruptedException;
 
   /**
@@ -47,23 +70,25 @@ public interface Hub extends Health {
     IngestStats ingest(MessageSource source, DamagePolicy onDamage) throws InterruptedException;
   }
 
-  /**
-   * Why a writer could not rely on it now, such as a full disk or a thread that has died; null if
-   * all is well.
-   */
-  @Override
-  @Nullable String problem();
+  /** Starts a viewer's feed, which the caller closes. */
+  Feed follow(Clients.Client viewer) throws InterruptedException;
 
-  /** Whether it takes data now. While it loads its journal it does not, and most methods wait. */
-  boolean isReady();
+  /** What is in memory, and then each new row. For one thread. */
+  @ProviderType
+  interface Feed extends AutoCloseable {
+    /** The next message; null if none has come within a few milliseconds. */
+    @Nullable Message next() throws InterruptedException;
 
-  HubStatus status() throws InterruptedException;
-
-  /** What the console and others in this process can ask of it. */
-  LocalAccess access();
+    @Override
+    void close();
+  }
 
   /**
-   * Takes what its clients have sent, ends their calls, and syncs; false if something may be lost.
+   * Begins the end: sources no longer wait for the hub to load or for the disk limit, so they can
+   * store what they have.
    */
+  void drain();
+
+  /** Lets subscribers finish, and syncs and closes the journal; false if something may be lost. */
   boolean stop(Duration deadline) throws InterruptedException;
 }

@@ -23,9 +23,9 @@ public record PluginStatus(
     List<String> unstarted,
     Map<String, String> converters,
     Map<String, String> problems) {
-  public static PluginStatus of(Ingestor ingestor, Subscriptions subscriptions, PluginHost host) {
+  public static PluginStatus of(Ingestor ingestor, Subscriptions subscriptions, Plugins host) {
     List<SubscriberStatus> subscribers = subscriptions.subscribers();
-    List<String> unstarted = new ArrayList<>(host.subscribers());
+    List<String> unstarted = new ArrayList<>(host.named(Plugins.SUBSCRIBER));
     subscribers.forEach(running -> unstarted.remove(running.name()));
     return new PluginStatus(
         ingestor.strategies(),

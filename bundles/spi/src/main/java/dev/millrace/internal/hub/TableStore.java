@@ -2,27 +2,14 @@ package dev.millrace.internal.hub;
 
 import dev.millrace.api.table.Table;
 import dev.millrace.api.table.TableReader;
-import dev.millrace.internal.log.Log;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.function.LongConsumer;
-import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** The tables that a hub keeps as they are. Any thread may use it. */
+/** The service with the tables that a hub keeps as they are. Any thread may use it. */
 @ProviderType
 public interface TableStore {
-  /** The service that opens one. */
-  @ProviderType
-  interface Provider {
-    /**
-     * Loads the tables of a folder.
-     *
-     * @param folder null to keep tables in memory alone
-     * @param memory told the bytes in use whenever they change
-     */
-    TableStore open(@Nullable Path folder, long maxBytes, LongConsumer memory, Log log);
-  }
+  /** The id of its configuration. */
+  String CONFIGURATION = "millrace.tables";
 
   /** A table that is kept. */
   record Entry(String name, Table table, long bytes) {}

@@ -13,12 +13,16 @@ import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** A data directory that is being written. Any thread may use it. */
+/** The service of a data directory that is being written. Any thread may use it. */
 @ProviderType
 public interface Journal extends Health {
+  /** The id of its configuration. */
+  String CONFIGURATION = "millrace.journal";
+
   /**
-   * Loads the newest rows into an empty store, and appends all else that the store has or gets.
-   * Called again with the next pipeline, once the last one is closed.
+   * Follows a pipeline from now on, and appends all that its store has and the journal lacks. A
+   * store that is new first gets the newest rows. It is called again with the next pipeline, once
+   * the last one is closed.
    *
    * @return what the loading took
    */

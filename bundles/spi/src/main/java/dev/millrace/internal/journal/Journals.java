@@ -2,20 +2,13 @@ package dev.millrace.internal.journal;
 
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.InputException;
-import dev.millrace.internal.log.Log;
 import dev.millrace.internal.read.Shelf;
 import java.nio.file.Path;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** The service that opens data directories. */
+/** The service that reads data directories. */
 @ProviderType
 public interface Journals {
-  /**
-   * Locks a directory for writing, making it if need be, and cuts off what a crash has torn.
-   *
-   * @throws InputException if it is in use, of a later format, or cannot be written
-   */
-  Journal open(JournalSettings settings, Log log);
 
   /**
    * Opens a directory as it is now, although a hub may be writing to it.

@@ -3,7 +3,6 @@ package dev.millrace.internal.transport;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.millrace.api.store.InputException;
-import dev.millrace.internal.hub.HubSettings;
 import io.grpc.netty.GrpcSslContexts;
 import io.netty.handler.ssl.SslContext;
 import java.io.ByteArrayInputStream;
@@ -17,16 +16,16 @@ import java.security.cert.CertificateFactory;
 public final class Certificates {
   private Certificates() {}
 
-  public static SslContext forServer(HubSettings.Tls tls) {
-    byte[] chain = certificates(tls.certificate());
-    byte[] key = read(tls.key());
+  public static SslContext forServer(Path chainFile, Path keyFile) {
+    byte[] chain = certificates(chainFile);
+    byte[] key = read(keyFile);
     try {
       return GrpcSslContexts.forServer(
               new ByteArrayInputStream(chain), new ByteArrayInputStream(key))
           .build();
     } catch (IOException | IllegalArgumentException e) {
       throw new InputException(
-          tls.key().toString(),
+          keyFile.toString(),
           "this is no unencrypted private key in PKCS #8, which begins with BEGIN PRIVATE KEY;"
               + " `openssl pkcs8 -topk8 -nocrypt -in KEY` converts others");
     }

@@ -2,13 +2,29 @@ package dev.millrace.internal.transport;
 
 import io.grpc.netty.NettyChannelBuilder;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** How a client reaches a hub, or Rerun. */
 public final class Connections {
   private static final int WINDOW_BYTES = 4 << 20;
 
+  /** A logger lives only while it is referenced. */
+  private static final List<Logger> LIBRARIES =
+      List.of(Logger.getLogger("io.grpc"), Logger.getLogger("io.netty"));
+
   private Connections() {}
+
+  /**
+   * gRPC and Netty would log a stack trace for each peer that misbehaves, which Millrace reports in
+   * a line.
+   */
+  public static void quietenLibraries() {
+    LIBRARIES.forEach(
+        logger -> logger.setLevel(Boolean.getBoolean("millrace.debug") ? Level.INFO : Level.OFF));
+  }
 
   /** With null, TLS trusts the system's certificates. */
   public static NettyChannelBuilder to(HubUrl place, @Nullable Path trusted) {

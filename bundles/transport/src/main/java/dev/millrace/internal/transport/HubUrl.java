@@ -1,7 +1,7 @@
 package dev.millrace.internal.transport;
 
+import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.hub.HubException;
-import dev.millrace.internal.hub.Hubs;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Set;
@@ -31,7 +31,8 @@ public record HubUrl(String host, int port, boolean secure) {
   }
 
   private static HubException notOne(String text) {
-    return new HubException("'" + text + "' is not a hub's URL, such as " + Hubs.DEFAULT_URL, true);
+    return new HubException(
+        "'" + text + "' is not a hub's URL, such as " + HubClients.DEFAULT_URL, true);
   }
 
   /** By its text alone, since a name may stand for something else by the time it is used. */

@@ -1,0 +1,126 @@
+package dev.millrace.cli;
+
+import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.internal.hub.Hub;
+import dev.millrace.internal.hub.HubConsole;
+import dev.millrace.internal.hub.HubServer;
+import dev.millrace.internal.hub.Plugins;
+import dev.millrace.internal.hub.TableStore;
+import dev.millrace.internal.journal.Journal;
+import dev.millrace.internal.journal.JournalSettings;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Starts a hub in this process: it sets each component's configuration, and then starts its
+ * bundles. Declarative Services does the rest.
+ *
+ * @param network the configuration of the address and of TLS, which the server and the console
+ *     share
+ * @param console the console's own configuration; null for no console
+ */
+record HubStart(
+    JournalSettings storage,
+    boolean journaled,
+    boolean ingestTime,
+    Map<String, Object> network,
+    int port,
+    @Nullable Map<String, Object> console) {
+  private static final Duration DRAIN_DEADLINE = Duration.ofSeconds(8);
+
+  /** Returns when the ports are open. The hub may still be loading its journal. */
+  Hub run(Services services) throws InterruptedException {
+    Plugins bundles = services.plugins();
+    long memory = storage.memory().limit();
+    String directory = storage.directory().toString();
+    try {
+      if (journaled) {
+        start(
+            services,
+            "journal",
+            Journal.CONFIGURATION,
+            Map.of(
+                "directory",
+                directory,
+                "memory.limit",
+                memory,
+                "disk.limit",
+                storage.diskLimit(),
+                "when.full",
+                storage.whenFull().name(),
+                "segment.size",
+                storage.segmentBytes()));
+      }
+      start(
+          services,
+          "tables",
+          TableStore.CONFIGURATION,
+          Map.of(
+              "directory",
+              journaled ? storage.directory().resolve("tables").toString() : "",
+              "memory.limit",
+              memory));
+      start(
+          services,
+          "hub",
+          Hub.CONFIGURATION,
+          Map.of(
+              "directory",
+              directory,
+              "memory.limit",
+              memory,
+              "ingest.time",
+              ingestTime,
+              "journal.cardinality.minimum",
+              journaled ? 1 : 0));
+      // The port opens when the server starts, and a client must find the protocols there.
+      bundles.install("server");
+      bundles.named(Plugins.PROTOCOL).forEach(name -> bundles.start(Plugins.PROTOCOL + name));
+      start(services, "server", HubServer.CONFIGURATION, withNetwork(Map.of("port", port)));
+      if (console != null) {
+        start(services, "console", HubConsole.CONFIGURATION, withNetwork(console));
+      }
+      services.log().showFailures();
+      return Services.require(services.hub(), Hub.class);
+    } catch (MillraceException e) {
+      stop(services);
+      throw e;
+    }
+  }
+
+  private Map<String, Object> withNetwork(Map<String, Object> own) {
+    Map<String, Object> all = new HashMap<>(network);
+    all.putAll(own);
+    return all;
+  }
+
+  private static void start(
+      Services services, String set, String configuration, Map<String, Object> properties) {
+    services.plugins().configure(configuration, properties);
+    services.plugins().start(set);
+    services.flushLog();
+    MillraceException failure = services.log().failure();
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  /** Takes what clients are still sending, stores it and syncs; false if something may be lost. */
+  static boolean stop(Services services) throws InterruptedException {
+    long start = System.nanoTime();
+    HubServer server = services.server;
+    Hub hub = services.hub();
+    boolean stored = server == null || server.stop(DRAIN_DEADLINE.multipliedBy(3).dividedBy(4));
+    Duration left =
+        Collections.max(
+            List.of(
+                DRAIN_DEADLINE.dividedBy(4), DRAIN_DEADLINE.minusNanos(System.nanoTime() - start)));
+    boolean synced = hub == null || hub.stop(left);
+    services.flushLog();
+    return stored && synced;
+  }
+}

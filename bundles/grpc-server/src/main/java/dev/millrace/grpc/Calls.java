@@ -1,0 +1,149 @@
+package dev.millrace.grpc;
+
+import dev.millrace.internal.grpc.Call;
+import dev.millrace.internal.grpc.CallStart;
+import dev.millrace.internal.grpc.Encoders;
+import dev.millrace.internal.grpc.Protocol;
+import dev.millrace.internal.hub.Clients;
+import dev.millrace.internal.hub.HubFullException;
+import io.grpc.Grpc;
+import io.grpc.HandlerRegistry;
+import io.grpc.Metadata;
+import io.grpc.ServerCall;
+import io.grpc.ServerMethodDefinition;
+import io.grpc.Status;
+import java.io.InputStream;
+import java.net.SocketAddress;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The methods of the protocols that are registered, their open calls, and the threads that serve
+ * those. A call stays open until its data is stored, even if its client is gone.
+ */
+final class Calls extends HandlerRegistry {
+  private final Clients clients;
+  private final ExecutorService ownThreads =
+      Executors.newCachedThreadPool(daemons("millrace-call"));
+  private final ThreadPoolExecutor sharedThreads;
+  private final Encoders encoders = new Encoders();
+  private final Map<String, ServerMethodDefinition<InputStream, InputStream>> methods =
+      new ConcurrentHashMap<>();
+  private final Map<Call, Protocol> open = new ConcurrentHashMap<>();
+  private final Set<Protocol> served = ConcurrentHashMap.newKeySet();
+
+  Calls(Clients clients) {
+    this.clients = clients;
+    int count = clients.limits().submitters();
+    sharedThreads =
+        new ThreadPoolExecutor(
+            count,
+            count,
+            1,
+            TimeUnit.MINUTES,
+            new LinkedBlockingQueue<>(),
+            daemons("millrace-submitter"));
+    sharedThreads.allowCoreThreadTimeOut(true);
+  }
+
+  private static ThreadFactory daemons(String name) {
+    return work -> {
+      Thread thread = new Thread(work, name);
+      thread.setDaemon(true);
+      return thread;
+    };
+  }
+
+  @Override
+  public @Nullable ServerMethodDefinition<?, ?> lookupMethod(
+      String name, @Nullable String authority) {
+    return methods.get(name);
+  }
+
+  void add(Protocol protocol) {
+    served.add(protocol);
+    for (Protocol.Route route : protocol.routes()) {
+      methods.put(
+          route.method().getFullMethodName(),
+          ServerMethodDefinition.create(
+              route.method(), (call, headers) -> start(protocol, route, call, headers)));
+    }
+  }
+
+  private ServerCall.Listener<InputStream> start(
+      Protocol protocol,
+      Protocol.Route route,
+      ServerCall<InputStream, InputStream> grpc,
+      Metadata headers) {
+    SocketAddress address = grpc.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR);
+    Clients.Client client = null;
+    try {
+      client = clients.admit(route.kind(), address);
+      Call call =
+          route
+              .call()
+              .apply(
+                  new CallStart(
+                      grpc, headers, clients, client, ownThreads, sharedThreads, encoders));
+      call.start();
+      open.put(call, protocol);
+      call.whenClosed().thenRun(client::close).thenRun(() -> open.remove(call));
+      if (!served.contains(protocol)) {
+        call.end(Call.STOPPING);
+      }
+      return call;
+    } catch (HubFullException e) {
+      grpc.close(Status.RESOURCE_EXHAUSTED.withDescription(e.getMessage()), new Metadata());
+    } catch (RuntimeException | OutOfMemoryError e) {
+      Optional.ofNullable(client).ifPresent(Clients.Client::close);
+      clients.refused(address, "the hub cannot start the call: " + e);
+      grpc.close(
+          Status.UNAVAILABLE.withDescription("the hub cannot start the call: " + e),
+          new Metadata());
+    }
+    return new ServerCall.Listener<>() {};
+  }
+
+  /** Whether no client has sent anything for so long. */
+  boolean areQuiet(long nanos) {
+    return open.keySet().stream().allMatch(call -> call.isQuiet(nanos));
+  }
+
+  /**
+   * Ends the calls of some protocols, and takes no more of them. Writers still store what has
+   * arrived.
+   */
+  void end(Predicate<Protocol> which) {
+    served.removeIf(which);
+    open.forEach(
+        (call, protocol) -> {
+          if (which.test(protocol)) {
+            call.end(Call.STOPPING);
+          }
+        });
+  }
+
+  boolean haveEnded(Predicate<Protocol> which) {
+    return open.values().stream().noneMatch(which);
+  }
+
+  /** Clients of these methods are told from now on that the server does not have them. */
+  void forget(Protocol protocol) {
+    protocol.routes().forEach(route -> methods.remove(route.method().getFullMethodName()));
+  }
+
+  void close() {
+    ownThreads.shutdown();
+    sharedThreads.shutdown();
+  }
+}

@@ -1,0 +1,207 @@
+package dev.millrace.grpc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.internal.grpc.Protocol;
+import dev.millrace.internal.grpc.net.Listener;
+import dev.millrace.internal.health.Health;
+import dev.millrace.internal.health.VitalThread;
+import dev.millrace.internal.hub.Clients;
+import dev.millrace.internal.hub.Hub;
+import dev.millrace.internal.hub.HubServer;
+import dev.millrace.internal.hub.StickyPort;
+import dev.millrace.internal.log.Activation;
+import dev.millrace.internal.transport.Certificates;
+import dev.millrace.internal.transport.Connections;
+import io.netty.handler.ssl.SslContext;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.BundleContext;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.ConfigurationPolicy;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+import org.osgi.service.log.Logger;
+import org.osgi.service.log.LoggerFactory;
+import org.osgi.service.metatype.annotations.AttributeDefinition;
+import org.osgi.service.metatype.annotations.Designate;
+import org.osgi.service.metatype.annotations.ObjectClassDefinition;
+
+/**
+ * The hub's port. It serves whichever {@link Protocol}s are registered, and they may come and go
+ * while clients of the others stay.
+ */
+@Component(
+    configurationPid = HubServer.CONFIGURATION,
+    configurationPolicy = ConfigurationPolicy.REQUIRE,
+    immediate = true,
+    service = {HubServer.class, Health.class})
+@Designate(ocd = GrpcServer.Settings.class)
+public final class GrpcServer implements HubServer, Health {
+  /** How long a protocol that leaves waits for its calls to store what they have. */
+  private static final Duration END_DEADLINE = Duration.ofSeconds(6);
+
+  /** A client that has sent nothing for this long has nothing on its way. */
+  private static final long QUIET_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
+
+  private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
+  /** The server's configuration. */
+  @ObjectClassDefinition(name = "Millrace server", description = "The gRPC port of a hub.")
+  public @interface Settings {
+    @AttributeDefinition(description = "The address to listen on.")
+    String bind() default "127.0.0.1";
+
+    @AttributeDefinition(description = "0 takes any that is free.", min = "0", max = "65535")
+    int port() default 9876;
+
+    @AttributeDefinition(
+        description = "A PEM file with the chain of certificates; empty for no TLS.")
+    String tls_certificate() default "";
+
+    @AttributeDefinition(description = "A PEM file with the private key, in PKCS #8.")
+    String tls_key() default "";
+  }
+
+  private final Hub hub;
+  private final Settings settings;
+  private final Listener listener;
+  private final Calls calls;
+  private final VitalThread ticker =
+      new VitalThread("millrace-server", "watches the senders of large messages", this::tick);
+  private volatile @Nullable InetSocketAddress address;
+
+  @Activate
+  public GrpcServer(Settings settings, @Reference Hub hub) {
+    Connections.quietenLibraries();
+    this.hub = hub;
+    this.settings = settings;
+    this.listener = new Listener(hub.clients());
+    this.calls = new Calls(hub.clients());
+  }
+
+  @Reference(service = LoggerFactory.class)
+  @Nullable Logger log;
+
+  /**
+   * The protocols are bound by now. Rerun's SDK never tries again, so it must not find the port
+   * open without them.
+   */
+  @Activate
+  void listen(BundleContext context) throws Exception {
+    StickyPort sticky = new StickyPort(context);
+    try {
+      address =
+          Activation.logged(
+              requireNonNull(log),
+              () ->
+                  listener.start(
+                      settings.bind(),
+                      settings.port() == 0 ? sticky.orElse(0) : settings.port(),
+                      tls(),
+                      calls));
+    } catch (MillraceException e) {
+      listener.stop();
+      throw e;
+    }
+    sticky.note(address().getPort());
+    ticker.start();
+  }
+
+  private @Nullable SslContext tls() {
+    return settings.tls_certificate().isEmpty()
+        ? null
+        : Certificates.forServer(Path.of(settings.tls_certificate()), Path.of(settings.tls_key()));
+  }
+
+  private void tick() throws InterruptedException {
+    while (!ticker.isRetired()) {
+      ticker.pause(TICK_NANOS);
+      listener.tick();
+    }
+  }
+
+  @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
+  void addProtocol(Protocol protocol) {
+    calls.add(protocol);
+  }
+
+  void removeProtocol(Protocol protocol) {
+    calls.end(protocol::equals);
+    waitUntil(() -> calls.haveEnded(protocol::equals), END_DEADLINE);
+    calls.forget(protocol);
+  }
+
+  @Override
+  public InetSocketAddress address() {
+    return requireNonNull(address);
+  }
+
+  @Override
+  public String url() {
+    InetSocketAddress near =
+        address().getAddress().isAnyLocalAddress()
+            ? new InetSocketAddress(InetAddress.getLoopbackAddress(), address().getPort())
+            : address();
+    return "rerun+"
+        + (settings.tls_certificate().isEmpty() ? "http" : "https")
+        + "://"
+        + Clients.describe(near)
+        + "/proxy";
+  }
+
+  @Override
+  public @Nullable String problem() {
+    return ticker.isRetired() ? null : Health.of(ticker, listener).problem();
+  }
+
+  /** Two thirds of the time are for the clients that are still sending. */
+  @Override
+  public boolean stop(Duration deadline) {
+    long start = System.nanoTime();
+    listener.refuseNew();
+    // Writers that wait for the disk have nothing on their way, and more would only pass its limit.
+    if (!hub.waitsForDisk()) {
+      waitUntil(() -> calls.areQuiet(QUIET_NANOS), deadline.multipliedBy(2).dividedBy(3));
+    }
+    calls.end(protocol -> true);
+    hub.drain();
+    return close(deadline.minusNanos(System.nanoTime() - start));
+  }
+
+  @Deactivate
+  void deactivate() {
+    listener.refuseNew();
+    calls.end(protocol -> true);
+    close(END_DEADLINE);
+  }
+
+  private boolean close(Duration deadline) {
+    boolean ended = waitUntil(() -> calls.haveEnded(protocol -> true), deadline);
+    ticker.retire();
+    listener.stop();
+    calls.close();
+    return ended;
+  }
+
+  private static boolean waitUntil(BooleanSupplier condition, Duration deadline) {
+    long start = System.nanoTime();
+    while (!condition.getAsBoolean()) {
+      if (System.nanoTime() - start > deadline.toNanos()) {
+        return false;
+      }
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+    }
+    return true;
+  }
+}

@@ -1,0 +1,5 @@
+/** The hub's gRPC server. */
+@NullMarked
+package dev.millrace.grpc;
+
+import org.jspecify.annotations.NullMarked;

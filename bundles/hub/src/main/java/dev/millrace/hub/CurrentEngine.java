@@ -1,0 +1,39 @@
+package dev.millrace.hub;
+
+import dev.millrace.api.ingest.IngestClosedException;
+import org.jspecify.annotations.Nullable;
+
+/** Makes calls wait while there is no {@link Engine}, or it is still being loaded. */
+final class CurrentEngine {
+  private @Nullable Engine engine;
+  private boolean closed;
+
+  synchronized void set(@Nullable Engine ready) {
+    engine = ready;
+    notifyAll();
+  }
+
+  synchronized void close() {
+    closed = true;
+    notifyAll();
+  }
+
+  synchronized @Nullable Engine current() {
+    return engine;
+  }
+
+  Engine await() throws InterruptedException {
+    return awaitOtherThan(null);
+  }
+
+  /** Fails with an {@link IngestClosedException} if the hub stops first. */
+  synchronized Engine awaitOtherThan(@Nullable Engine gone) throws InterruptedException {
+    while (engine == null || engine.equals(gone)) {
+      if (closed) {
+        throw new IngestClosedException();
+      }
+      wait();
+    }
+    return engine;
+  }
+}

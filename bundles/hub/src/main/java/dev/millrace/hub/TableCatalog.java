@@ -1,0 +1,180 @@
+package dev.millrace.hub;
+
+import dev.millrace.api.read.Recordings;
+import dev.millrace.api.store.StoreId;
+import dev.millrace.api.subscribe.StateTable;
+import dev.millrace.api.subscribe.SubscriberStatus;
+import dev.millrace.api.table.Table;
+import dev.millrace.api.table.TableReader;
+import dev.millrace.chunk.arrow.DataType;
+import dev.millrace.chunk.arrow.TypeKind;
+import dev.millrace.chunk.error.LimitExceededException;
+import dev.millrace.internal.hub.HubAdmin;
+import dev.millrace.internal.hub.HubException;
+import dev.millrace.internal.hub.HubFullException;
+import dev.millrace.internal.hub.HubTables;
+import dev.millrace.internal.hub.StoreStatus;
+import dev.millrace.internal.hub.TableStore;
+import dev.millrace.query.QueryException;
+import java.lang.ref.WeakReference;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+
+/**
+ * All that a hub can give as a table: its kept tables, its subscribers' tables, and the list of
+ * them and of its recordings.
+ */
+@Component
+public final class TableCatalog implements HubTables {
+  private static final String NAME = "catalog";
+  private static final long POLL_MILLIS = 100;
+
+  private final RunningHub hub;
+  private final HubAdmin admin;
+  private final Recordings recordings;
+
+  /** Dynamic, so that the hub's clients stay connected while its bundle is updated. */
+  @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+  volatile @Nullable TableStore store;
+
+  @Activate
+  public TableCatalog(
+      @Reference RunningHub hub, @Reference HubAdmin admin, @Reference Recordings recordings) {
+    this.hub = hub;
+    this.admin = admin;
+    this.recordings = recordings;
+  }
+
+  private TableStore store() {
+    return Optional.ofNullable(store)
+        .orElseThrow(() -> new HubException("the bundle dev.millrace.tables is stopped", false));
+  }
+
+  private List<String> subscribers() throws InterruptedException {
+    return hub.engine.await().subscriptions.subscribers().stream()
+        .map(SubscriberStatus::name)
+        .toList();
+  }
+
+  @Override
+  public Table keep(String name, TableReader rows) throws InterruptedException {
+    if (name.equals(NAME) || subscribers().contains(name)) {
+      throw new QueryException("the name '" + name + "' is that of one of the hub's own tables");
+    }
+    try {
+      return store().put(name, rows).table();
+    } catch (LimitExceededException e) {
+      throw new HubFullException(
+          "table '"
+              + name
+              + "': "
+              + e.getMessage()
+              + "; tables may take an eighth of --memory-limit, and `millrace drop URL NAME --table` deletes one");
+    }
+  }
+
+  @Override
+  public Table table(String name, Map<String, String> options) throws InterruptedException {
+    Optional<TableStore.Entry> kept =
+        store().tables().stream().filter(entry -> entry.name().equals(name)).findAny();
+    if (kept.isPresent()) {
+      return kept.get().table();
+    } else if (name.equals(NAME)) {
+      return describe();
+    } else if (subscribers().contains(name)) {
+      Engine engine = hub.engine.await();
+      return PartialRows.mark(
+          engine.subscriptions.table(name, options), recordings.ids(), engine.store().snapshot());
+    }
+    throw new QueryException("table", name, names());
+  }
+
+  @Override
+  public List<String> names() throws InterruptedException {
+    return Stream.of(
+            Stream.of(NAME),
+            store().tables().stream().map(TableStore.Entry::name),
+            subscribers().stream())
+        .flatMap(names -> names)
+        .distinct()
+        .toList();
+  }
+
+  private Table describe() throws InterruptedException {
+
+    StateTable.Builder rows =
+        StateTable.builder()
+            .text("kind", "name", "application_id", "recording_id")
+            .integers("entities", "rows", "store_bytes", "disk_rows")
+            .columns(DataType.listOf(DataType.of(TypeKind.UTF8)), "timelines");
+    for (StoreStatus store : admin.stores()) {
+      StoreId id =
+          new StoreId(
+              StoreId.Kind.valueOf(store.kind().toUpperCase(Locale.ROOT)),
+              store.applicationId(),
+              store.recordingId());
+
+      rows.row(
+          store.kind(),
+          id.toString(),
+          id.applicationId(),
+          id.recordingId(),
+          store.entities(),
+          store.rows(),
+          store.memoryBytes(),
+          store.diskRows(),
+          List.copyOf(store.timelines().keySet()));
+    }
+    for (TableStore.Entry entry : store().tables()) {
+      rows.row(
+          "table",
+          entry.name(),
+          null,
+          null,
+          null,
+          entry.table().rowCount(),
+          entry.bytes(),
+          hub.journal == null ? 0 : entry.table().rowCount(),
+          null);
+    }
+    subscribers()
+        .forEach(name -> rows.row("subscriber", name, null, null, null, null, null, null, null));
+    return rows.build().toTable();
+  }
+
+  @Override
+  public void drop(String name) {
+    if (!store().drop(name)) {
+      throw new QueryException(
+          "table", name, store().tables().stream().map(TableStore.Entry::name).toList());
+    }
+  }
+
+  @Override
+  public Feed follow() {
+    // Weak, so that a viewer keeps no table alive that was dropped.
+    Map<String, WeakReference<Table>> sent = new HashMap<>();
+    return () -> {
+      sent.values().removeIf(table -> table.refersTo(null));
+      for (TableStore.Entry entry :
+          Optional.ofNullable(store).map(TableStore::tables).orElse(List.of())) {
+        WeakReference<Table> known = sent.put(entry.name(), new WeakReference<>(entry.table()));
+        if (known == null || !known.refersTo(entry.table())) {
+          return entry;
+        }
+      }
+      Thread.sleep(POLL_MILLIS);
+      return null;
+    };
+  }
+}

@@ -1,0 +1,102 @@
+package dev.millrace.plugins;
+
+import dev.millrace.api.store.InputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.BundleException;
+
+/** The distribution's bundles that are started only for the commands that need them. */
+final class BundleSets {
+
+  private final BundleContext context;
+  private final Path home;
+
+  BundleSets(BundleContext context) {
+    this.context = context;
+    this.home = Path.of(Objects.requireNonNullElse(context.getProperty("millrace.home"), "."));
+  }
+
+  /** Each set's jars, by its name. */
+  private Map<String, List<String>> sets() {
+    Map<String, List<String>> sets = new TreeMap<>();
+    read(home.resolve("conf/on-demand.txt"), sets);
+    String own = context.getProperty("millrace.conf");
+    if (own != null && Files.exists(Path.of(own, "on-demand.txt"))) {
+      read(Path.of(own, "on-demand.txt"), sets);
+    }
+    sets.values().removeIf(List::isEmpty);
+    return sets;
+  }
+
+  private static void read(Path file, Map<String, List<String>> sets) {
+    try {
+      for (String line : Files.readAllLines(file)) {
+        List<String> words = List.of(line.replace("\uFEFF", "").strip().split("\\s+", -1));
+        if (!words.get(0).isEmpty() && !words.get(0).startsWith("#")) {
+          sets.put(words.get(0), words.subList(1, words.size()));
+        }
+      }
+    } catch (IOException e) {
+      throw new InputException(file.toString(), InputException.describe(e));
+    }
+  }
+
+  boolean has(String set) {
+    return sets().containsKey(set);
+  }
+
+  /** The distribution's own directory of plug-ins. */
+  Path plugins() {
+    return home.resolve("plugins");
+  }
+
+  List<String> named(String prefix) {
+    return sets().keySet().stream()
+        .filter(name -> name.startsWith(prefix))
+        .map(name -> name.substring(prefix.length()))
+        .toList();
+  }
+
+  /** Does nothing for bundles that are running. */
+  void start(String set) {
+    try {
+      for (Bundle bundle : install(set)) {
+        bundle.start(Bundle.START_TRANSIENT);
+      }
+    } catch (BundleException e) {
+      throw cannotStart(set, e);
+    }
+  }
+
+  private InputException cannotStart(String set, BundleException cause) {
+    return new InputException(
+        home.toString(), "the bundles for '" + set + "' cannot start: " + cause.getMessage());
+  }
+
+  List<Bundle> install(String set) {
+    try {
+      List<Bundle> bundles = new ArrayList<>();
+      for (String jar : sets().getOrDefault(set, List.of())) {
+        Path own =
+            Path.of(
+                Objects.requireNonNullElse(context.getProperty("millrace.conf"), home.toString()),
+                jar);
+        bundles.add(
+            context.installBundle(
+                "reference:"
+                    + (Files.exists(own) ? own : home.resolve("bundles").resolve(jar)).toUri()));
+      }
+      return bundles;
+    } catch (BundleException e) {
+      throw cannotStart(set, e);
+    }
+  }
+}

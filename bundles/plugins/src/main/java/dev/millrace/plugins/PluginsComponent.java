@@ -1,0 +1,171 @@
+package dev.millrace.plugins;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.table.DataframeConverter;
+import dev.millrace.internal.hub.Plugins;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.Constants;
+import org.osgi.framework.ServiceReference;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+import org.osgi.service.log.Logger;
+import org.osgi.service.log.LoggerFactory;
+
+/** Offers the bundle sets, the plug-ins directory and the converters as one service. */
+@Component(immediate = true)
+public final class PluginsComponent implements Plugins {
+  private static final String CONFIGURATION_ADMIN = "configuration";
+
+  /** For plug-ins that use Arrow Java's vectors, or connect with the SDK. */
+  private static final String LIBRARIES = "libraries";
+
+  private static final Comparator<ServiceReference<?>> BEST_FIRST =
+      Comparator.comparing(
+              (ServiceReference<?> found) ->
+                  found.getProperty(Constants.SERVICE_RANKING) instanceof Integer rank ? rank : 0)
+          .thenComparing(found -> (Long) found.getProperty(Constants.SERVICE_ID))
+          .reversed();
+
+  @Reference(
+      cardinality = ReferenceCardinality.OPTIONAL,
+      policy = ReferencePolicy.DYNAMIC,
+      service = LoggerFactory.class)
+  volatile @Nullable Logger log;
+
+  private final BundleContext context;
+  private final BundleSets sets;
+  private final Map<ServiceReference<DataframeConverter>, DataframeConverter> converters =
+      new ConcurrentHashMap<>();
+
+  /** Names the directory that is watched, so that watching goes on if this bundle is restarted. */
+  private final Path note;
+
+  private volatile @Nullable PluginDirectory watched;
+
+  @Activate
+  public PluginsComponent(BundleContext context) throws IOException, InterruptedException {
+    this.context = context;
+    this.sets = new BundleSets(context);
+    this.note = requireNonNull(context.getDataFile("directory")).toPath();
+    if (Files.exists(note)) {
+      watch(Path.of(Files.readString(note)));
+    }
+  }
+
+  @Deactivate
+  void deactivate() {
+    Optional.ofNullable(watched).ifPresent(PluginDirectory::close);
+  }
+
+  @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
+  void addConverter(DataframeConverter converter, ServiceReference<DataframeConverter> reference) {
+    converters.put(reference, converter);
+  }
+
+  void removeConverter(ServiceReference<DataframeConverter> reference) {
+    converters.remove(reference);
+  }
+
+  @Override
+  public boolean has(String set) {
+    return sets.has(set);
+  }
+
+  @Override
+  public List<String> named(String kind) {
+    return sets.named(kind);
+  }
+
+  @Override
+  public void start(String set) {
+    sets.start(set);
+  }
+
+  @Override
+  public void install(String set) {
+    sets.install(set);
+  }
+
+  @Override
+  public void configure(String id, Map<String, Object> properties) {
+    start(CONFIGURATION_ADMIN);
+    try {
+      Configurations.set(context, id, properties);
+    } catch (IOException e) {
+      throw new InputException("the configuration " + id, InputException.describe(e));
+    }
+  }
+
+  @Override
+  public Path shippedDirectory() {
+    return sets.plugins();
+  }
+
+  @Override
+  public synchronized void watch(Path directory) throws InterruptedException {
+    if (watched == null) {
+      start(LIBRARIES);
+      start(CONFIGURATION_ADMIN);
+      watched =
+          new PluginDirectory(
+              directory,
+              context,
+              message -> Optional.ofNullable(log).ifPresent(target -> target.warn(message)));
+      try {
+        Files.writeString(note, directory.toString());
+      } catch (IOException e) {
+        throw new InputException(note.toString(), InputException.describe(e));
+      }
+    }
+  }
+
+  @Override
+  public Map<String, String> problems() {
+    return Optional.ofNullable(watched)
+        .<Map<String, String>>map(PluginDirectory::problems)
+        .orElse(Map.of());
+  }
+
+  private Converters finder() {
+    return new Converters(
+        () ->
+            converters.entrySet().stream()
+                .sorted(Map.Entry.comparingByKey(BEST_FIRST))
+                .map(Map.Entry::getValue)
+                .toList(),
+        sets);
+  }
+
+  @Override
+  public Map<String, String> converters() {
+    return finder().states();
+  }
+
+  @Override
+  public DataframeConverter converter(String name) {
+    return finder().named(name);
+  }
+
+  @Override
+  public @Nullable DataframeConverter converterFor(
+      ByteBuffer head, String fileName, Consumer<String> warnings) {
+    return finder().choose(head, fileName, warnings);
+  }
+}

@@ -1,0 +1,44 @@
+package dev.millrace.protocol.admin;
+
+import dev.millrace.api.read.Reading;
+import dev.millrace.api.read.Recordings;
+import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreId;
+import dev.millrace.chunk.ChunkLimits;
+import dev.millrace.internal.grpc.CallStart;
+import dev.millrace.internal.grpc.ReadingCall;
+import dev.millrace.internal.hub.Selection;
+import dev.millrace.internal.query.Excerpt;
+import dev.millrace.internal.transport.JsonCodec;
+import java.util.stream.Stream;
+
+/** Sends a part of what the hub has, one recording after the other. */
+final class ExportCall extends ReadingCall {
+
+  ExportCall(CallStart start, Recordings recordings) {
+    super(start, recordings);
+    client.showAs("export");
+  }
+
+  @Override
+  protected void serve() throws InterruptedException {
+    Excerpt excerpt = new Excerpt(JsonCodec.read(request(), Selection.class), ChunkLimits.DEFAULT);
+    for (StoreId id : excerpt.choose(recordings.ids())) {
+      try (Reading recording = open(id)) {
+        if (recording != null) {
+          excerpt.copy(recording, this::sendUnchecked);
+        }
+      }
+    }
+    notes(Stream.concat(reportDamage().stream(), excerpt.finish().stream()).toList());
+  }
+
+  private void sendUnchecked(Message message) {
+    try {
+      send(message);
+      client.countMessages(1);
+    } catch (InterruptedException e) {
+      throw STOPPING.asRuntimeException();
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Arrow Flight. */
+@NullMarked
+package dev.millrace.protocol.flight;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,39 @@
+package dev.millrace.internal.hub;
+
+import dev.millrace.api.read.Reading;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * The service that lists and changes what a hub holds and runs. Its methods wait while the hub
+ * loads, and check no token: a front end checks {@link #accepts} before it changes anything.
+ */
+@ProviderType
+public interface HubAdmin {
+  /** The file in a data directory that holds the admin token. */
+  String TOKEN_FILE = "admin-token";
+
+  String token();
+
+  /** Whether the value of an Authorization header has the token. */
+  boolean accepts(@Nullable String authorization);
+
+  List<StoreStatus> stores() throws InterruptedException;
+
+  /** Describes a recording that is open. */
+  StoreStatus status(Reading recording) throws InterruptedException;
+
+  PluginStatus plugins() throws InterruptedException;
+
+  void setStrategy(String name) throws InterruptedException;
+
+  /** Starts, resumes or pauses a subscriber. */
+  void setSubscriber(String name, boolean running) throws InterruptedException;
+
+  /**
+   * Returns the recording's full name, once it will not come back after a crash. Its bytes leave
+   * the disk soon after.
+   */
+  String drop(String recording) throws InterruptedException;
+}
