@@ -19,6 +19,7 @@
     <module>cnf/arrow-vector</module>
     <module>cnf/grpc</module>
     <module>cnf/picocli</module>
+    <module>cnf/resolver</module>
     <module>cnf/slf4j</module>
     <module>bundles/chunk</module>
     <module>bundles/api</module>

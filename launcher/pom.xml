@@ -21,6 +21,12 @@
     </dependency>
     <dependency>
       <groupId>dev.millrace</groupId>
+      <artifactId>millrace-resolver</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
       <artifactId>millrace-cli</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>
@@ -263,10 +269,49 @@
         </configuration>
       </plugin>
       <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.7.0</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals><goal>copy-dependencies</goal></goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/bundles</outputDirectory>
+              <includeScope>runtime</includeScope>
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
+              <!-- These are no bundles, or are wrapped in one. -->
+              <excludeGroupIds>org.apache.arrow,org.slf4j,com.fasterxml.jackson.datatype,org.codehaus.mojo</excludeGroupIds>
+              <excludeArtifactIds>osgi.annotation,org.osgi.namespace.extender</excludeArtifactIds>
+              <silent>true</silent>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <version>3.5.1</version>
         <executions>
+          <execution>
+            <id>bundle-sets</id>
+            <phase>prepare-package</phase>
+            <goals><goal>exec</goal></goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>test</classpathScope>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-Dslf4j.internal.verbosity=ERROR</argument>
+                <argument>-cp</argument>
+                <classpath/>
+                <argument>dev.millrace.build.ResolveSets</argument>
+                <argument>${project.basedir}/sets</argument>
+                <argument>${project.build.directory}/bundles</argument>
+                <argument>${project.build.directory}/conf</argument>
+              </arguments>
+            </configuration>
+          </execution>
           <execution>
             <id>completion</id>
             <phase>prepare-package</phase>

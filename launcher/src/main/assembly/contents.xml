@@ -29,6 +29,16 @@
       <outputDirectory>completion</outputDirectory>
       <fileMode>0644</fileMode>
     </fileSet>
+    <fileSet>
+      <directory>target</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>bundles/*</include>
+        <include>conf/*</include>
+      </includes>
+      <excludes><exclude>bundles/org.apache.felix.framework.jar</exclude></excludes>
+      <fileMode>0644</fileMode>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>
@@ -49,21 +59,6 @@
           <include>net/jpountz/util/linux/aarch64/*</include>
         </includes>
       </unpackOptions>
-    </dependencySet>
-    <dependencySet>
-      <outputDirectory>bundles</outputDirectory>
-      <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
-      <useProjectArtifact>false</useProjectArtifact>
-      <excludes>
-        <exclude>org.apache.felix:org.apache.felix.framework</exclude>
-        <!-- No bundles, or wrapped in one. -->
-        <exclude>org.apache.arrow:*</exclude>
-        <exclude>org.slf4j:*</exclude>
-        <exclude>com.fasterxml.jackson.datatype:*</exclude>
-        <exclude>org.osgi:osgi.annotation</exclude>
-        <exclude>org.osgi:org.osgi.namespace.extender</exclude>
-        <exclude>org.codehaus.mojo:*</exclude>
-      </excludes>
     </dependencySet>
   </dependencySets>
 </component>

@@ -88,6 +88,21 @@ class DistributionIT {
     assertThat(run(withConf("nope"), "plugins").failure(70)).contains("'nope' is no directory");
   }
 
+  @Test
+  void aSetOfOnesOwnGetsTheBundlesThatItsBundlesNeed() throws IOException {
+    Path conf = Files.createDirectory(folder.resolve("short set"));
+    Files.write(
+        conf.resolve("bundles.txt"),
+        Stream.of("store", "rrd", "worker-single", "ingest", "cli")
+            .map(name -> "millrace-" + name + ".jar")
+            .toList());
+    Files.writeString(conf.resolve("on-demand.txt"), "strategies\n");
+    assertThat(run(withConf(conf), "plugins").ok())
+        .contains("single")
+        .doesNotContain("partitioned");
+    assertThat(run(withConf(conf), "demo", "--aircraft", 2).ok()).contains("Stored");
+  }
+
   /** Stands in for the commands, and fails in a way that nothing expects. */
   public static final class Defective implements BundleActivator, ToIntFunction<String[]> {
     @Override

@@ -2,6 +2,7 @@ package dev.millrace.cli;
 
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.cli.output.Terminal;
+import dev.millrace.internal.hub.HubException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;

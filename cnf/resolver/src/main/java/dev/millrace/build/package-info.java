@@ -1,0 +1,5 @@
+/** Steps of the build. */
+@NullMarked
+package dev.millrace.build;
+
+import org.jspecify.annotations.NullMarked;
