@@ -43,6 +43,8 @@
     <module>bundles/console</module>
     <module>bundles/cli</module>
     <module>bundles/spark</module>
+    <module>bundles/test-kit</module>
+    <module>bundles/test-support</module>
     <module>ingest-workers/inline</module>
     <module>ingest-workers/single</module>
     <module>ingest-workers/per-store</module>

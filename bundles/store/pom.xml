@@ -16,6 +16,12 @@
       <artifactId>millrace-api</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-test-support</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -23,6 +29,11 @@
       <plugin>
         <groupId>biz.aQute.bnd</groupId>
         <artifactId>bnd-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <!-- This collector then reports the heap in use to the byte, which a test needs. -->
+        <configuration><argLine>-XX:+UseSerialGC -XX:MarkSweepDeadRatio=0</argLine></configuration>
       </plugin>
     </plugins>
   </build>

@@ -29,8 +29,38 @@
       <outputDirectory>completion</outputDirectory>
       <fileMode>0644</fileMode>
     </fileSet>
+    <!-- plugin-kit holds all that `millrace plugins new` puts in a project. -->
+    <fileSet>
+      <directory>src/main/plugin-kit</directory>
+      <outputDirectory>plugin-kit</outputDirectory>
+      <useDefaultExcludes>false</useDefaultExcludes>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>..</directory>
+      <outputDirectory>plugin-kit/common</outputDirectory>
+      <includes>
+        <include>mvnw</include>
+        <include>mvnw.cmd</include>
+        <include>.mvn/wrapper/maven-wrapper.properties</include>
+      </includes>
+      <fileMode>0644</fileMode>
+    </fileSet>
   </fileSets>
   <dependencySets>
+    <dependencySet>
+      <outputDirectory>plugin-kit/common/lib</outputDirectory>
+      <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
+      <useProjectArtifact>false</useProjectArtifact>
+      <!-- The widest scope, because the launcher has the test kit as "provided". -->
+      <scope>test</scope>
+      <includes>
+        <include>dev.millrace:millrace-api</include>
+        <include>dev.millrace:millrace-chunk</include>
+        <include>dev.millrace:millrace-store</include>
+        <include>dev.millrace:millrace-test-kit</include>
+      </includes>
+    </dependencySet>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>

@@ -24,6 +24,7 @@ import picocli.CommandLine.Spec;
     name = "plugins",
     description = "List the strategies and subscribers, and their states.",
     sortOptions = false,
+    subcommands = NewPluginCommand.class,
     footer = {
       "%nExamples:",
       "  millrace plugins",
@@ -57,6 +58,10 @@ final class PluginsCommand implements Subcommand {
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
+    var subcommand = requireNonNull(spec).commandLine().getParseResult().subcommand();
+    if (subcommand != null) {
+      return ((NewPluginCommand) subcommand.commandSpec().userObject()).run(terminal);
+    }
     if (url == null) {
       access.refuseWithoutHub();
     }

@@ -1,0 +1,38 @@
+package dev.millrace.internal.text;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.api.table.TextHints;
+import java.time.Duration;
+import java.time.Instant;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DatesTest {
+  @ParameterizedTest
+  @CsvSource({
+    "01/02/2024, DAY_FIRST, 2024-02-01T00:00:00Z",
+    "01/02/2024, MONTH_FIRST, 2024-01-02T00:00:00Z",
+    "2024-02-13T10:30:00.5, DAY_FIRST, 2024-02-13T10:30:00.500Z",
+    "13 Feb 2024 11:30 +01:00, MONTH_FIRST, 2024-02-13T10:30:00Z",
+    "3/1/2024 12:00 AM, MONTH_FIRST, 2024-03-01T00:00:00Z",
+    "31.12.69, DAY_FIRST, 1969-12-31T00:00:00Z",
+    "31.12.68, DAY_FIRST, 2068-12-31T00:00:00Z"
+  })
+  void readsADateInTheGivenOrder(String text, TextHints.DateOrder order, Instant expected) {
+    assertThat(Instant.EPOCH.plusNanos(Dates.parse(text, order))).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"30/02/2024", "01/13/2024", "192.168.1.1", "yesterday", ""})
+  void refusesTextThatIsNoDate(String text) {
+    assertThat(Dates.parse(text, TextHints.DateOrder.DAY_FIRST)).isEqualTo(Dates.NONE);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"25:00:00, PT25H", "01:30.5, PT1M30.5S", "-1 days +23:59:58.5, PT-1.5S"})
+  void readsADuration(String text, Duration expected) {
+    assertThat(Dates.parseDuration(text)).isEqualTo(expected.toNanos());
+  }
+}
