@@ -78,7 +78,7 @@ class NewPluginIT {
           .contains("cannot name a plug-in");
     }
     assertThat(newPlugin("mine").failure(2)).contains("--kind");
-    assertThat(newPlugin("mine", "--kind", "codec").failure(2)).contains("codec", "subscriber");
+    assertThat(newPlugin("mine", "--kind", "codec").failure(2)).contains("codec", "SUBSCRIBER");
     assertThat(
             Run.shell("cd \"$1\" && \"$0\" plugins --json new mine --kind strategy", folder)
                 .failure(2))
