@@ -39,6 +39,7 @@
     <module>bundles/journal</module>
     <module>bundles/transport</module>
     <module>bundles/hub</module>
+    <module>bundles/grpc-calls</module>
     <module>bundles/grpc-server</module>
     <module>bundles/protocol-proxy</module>
     <module>bundles/protocol-flight</module>

@@ -13,12 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.millrace</groupId>
-      <artifactId>millrace-transport</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.millrace</groupId>
-      <artifactId>millrace-query</artifactId>
+      <artifactId>millrace-grpc-calls</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.millrace</groupId>
-      <artifactId>millrace-grpc-server</artifactId>
+      <artifactId>millrace-grpc-calls</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -20,10 +20,10 @@ class HubShellIT {
   @TempDir Path folder;
   private int marks;
 
-  /** Returns when the shell has done it. */
+  /** Returns when the shell has done it, and has refused the unknown command that follows. */
   private void type(HubProcess hub, String command) throws Exception {
-    String mark = "done-" + marks++;
-    hub.process.getOutputStream().write((command + "\necho " + mark + "\n").getBytes(UTF_8));
+    String mark = "done" + marks++;
+    hub.process.getOutputStream().write((command + "\n" + mark + "\n").getBytes(UTF_8));
     hub.process.getOutputStream().flush();
     Await.until(() -> hub.log().contains(mark));
   }

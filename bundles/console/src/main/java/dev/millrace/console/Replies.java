@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.type.TypeFactory;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 
@@ -13,6 +14,8 @@ import java.io.IOException;
 final class Replies {
   private static final ObjectMapper JSON =
       JsonMapper.builder()
+          // The shared factory would keep this bundle's classes after an update.
+          .typeFactory(TypeFactory.createDefaultInstance())
           .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
           .enable(EnumFeature.WRITE_ENUMS_TO_LOWERCASE)
           .build();

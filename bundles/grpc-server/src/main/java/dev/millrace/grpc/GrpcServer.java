@@ -24,6 +24,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
+import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.ConfigurationPolicy;
@@ -45,7 +46,7 @@ import org.osgi.service.metatype.annotations.ObjectClassDefinition;
     configurationPid = HubServer.CONFIGURATION,
     configurationPolicy = ConfigurationPolicy.REQUIRE,
     immediate = true,
-    service = {HubServer.class, Health.class})
+    service = HubServer.class)
 @Designate(ocd = GrpcServer.Settings.class)
 public final class GrpcServer implements HubServer, Health {
   /** How long a protocol that leaves waits for its calls to store what they have. */
@@ -80,6 +81,7 @@ public final class GrpcServer implements HubServer, Health {
   private final VitalThread ticker =
       new VitalThread("millrace-server", "watches the senders of large messages", this::tick);
   private volatile @Nullable InetSocketAddress address;
+  private volatile @Nullable ServiceRegistration<Health> health;
 
   @Activate
   public GrpcServer(Settings settings, @Reference Hub hub) {
@@ -116,6 +118,9 @@ public final class GrpcServer implements HubServer, Health {
     }
     sticky.note(address().getPort());
     ticker.start();
+    // Registered only now, since the hub follows all Health services and this component needs the
+    // hub.
+    health = context.registerService(Health.class, this, null);
   }
 
   private @Nullable SslContext tls() {
@@ -181,6 +186,7 @@ public final class GrpcServer implements HubServer, Health {
 
   @Deactivate
   void deactivate() {
+    requireNonNull(health).unregister();
     listener.refuseNew();
     calls.end(protocol -> true);
     close(END_DEADLINE);

@@ -73,6 +73,7 @@ public class RestartIT {
 
   private final AtomicLong acknowledged = new AtomicLong();
   private volatile boolean enough;
+  private volatile String lastRefusal;
 
   @Configuration
   public Option[] configuration() throws IOException {
@@ -91,6 +92,9 @@ public class RestartIT {
     FutureTask<Void> writer = new FutureTask<>(() -> write(url), null);
     new Thread(writer, "writer").start();
     awaitProgress(writer, "the start");
+    // gRPC keeps for good an exception whose stack names the first client, so that one is not
+    // counted.
+    context.getServiceReference(HubClients.class).getBundle().update();
     Map<String, Long> services = services();
     List<Bundle> providers =
         Stream.of(context.getBundles())
@@ -179,6 +183,7 @@ public class RestartIT {
         }
         assertEquals(1, hub.stores().size());
       } catch (HubException unavailable) {
+        lastRefusal = unavailable.getMessage();
         LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
       } catch (InterruptedException e) {
         return;
@@ -208,7 +213,7 @@ public class RestartIT {
     try {
       Await.until(() -> writer.isDone() || acknowledged.get() >= wanted);
     } catch (AssertionError e) {
-      throw new AssertionError("nothing was acknowledged after " + after, e);
+      throw new AssertionError("nothing was acknowledged after " + after + ": " + lastRefusal);
     }
     if (writer.isDone()) {
       writer.get();

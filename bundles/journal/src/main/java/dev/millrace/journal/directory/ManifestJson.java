@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.cfg.EnumFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.type.TypeFactory;
 import dev.millrace.api.store.Horizon;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
@@ -26,6 +27,8 @@ import java.util.Map;
 final class ManifestJson {
   static final ObjectMapper JSON =
       JsonMapper.builder()
+          // The shared factory would keep this bundle's classes after an update.
+          .typeFactory(TypeFactory.createDefaultInstance())
           .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
           .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
           .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
