@@ -26,6 +26,7 @@
     <module>bundles/store</module>
     <module>bundles/recordings</module>
     <module>bundles/query</module>
+    <module>bundles/arrow-ipc</module>
     <module>bundles/rrd</module>
     <module>bundles/ingest</module>
     <module>bundles/dataframe</module>

@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.millrace</groupId>
-      <artifactId>millrace-rrd</artifactId>
+      <artifactId>millrace-arrow-ipc</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

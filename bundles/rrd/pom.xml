@@ -17,8 +17,9 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.apache.arrow</groupId>
-      <artifactId>arrow-format</artifactId>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-arrow-ipc</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>at.yawk.lz4</groupId>

@@ -13,7 +13,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.millrace</groupId>
-      <artifactId>millrace-rrd</artifactId>
+      <artifactId>millrace-spi</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-arrow-ipc</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -17,7 +17,7 @@ import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.arrow.Bytes;
 import dev.millrace.chunk.error.MillraceException;
-import dev.millrace.internal.rrd.ArrowIpcReader;
+import dev.millrace.internal.ipc.IpcReader;
 import dev.millrace.internal.rrd.EnvelopeBatcher;
 import dev.millrace.internal.rrd.EnvelopeEncoder;
 import dev.millrace.internal.rrd.FlightMessages;
@@ -241,7 +241,9 @@ public final class Fuzz {
         new EnvelopeEncoder(seeds.size() % 2 == 0).encode(message).writeTo(envelope);
         seeds.add(envelope.toByteArray());
         if (stream != null && seeds.size() % 9 == 0) {
-          seeds.add(new TableMessage("t", ArrowIpcReader.firstBatch(stream)).toBytes());
+          seeds.add(
+              new TableMessage("t", new IpcReader(stream, 0, stream.length, true).readTable())
+                  .toBytes());
         }
       } else if (stream != null) {
         Payload packed = Payload.of(stream);

@@ -20,6 +20,7 @@ class PlainClassPathIT {
                 "millrace-spi",
                 "millrace-store",
                 "millrace-query",
+                "millrace-arrow-ipc",
                 "millrace-rrd",
                 "millrace-arrow-format",
                 "flatbuffers-java",

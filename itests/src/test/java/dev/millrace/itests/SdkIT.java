@@ -130,6 +130,7 @@ class SdkIT {
                 "millrace-store",
                 "millrace-recordings",
                 "millrace-query",
+                "millrace-arrow-ipc",
                 "millrace-rrd",
                 "millrace-dataframe",
                 "millrace-transport",

@@ -4,7 +4,7 @@ import dev.millrace.api.table.Table;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.api.table.TableSchema;
 import dev.millrace.chunk.arrow.Column;
-import dev.millrace.internal.rrd.ArrowIpcReader;
+import dev.millrace.internal.ipc.IpcReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -47,7 +47,7 @@ public final class Arrows {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return ArrowIpcReader.firstBatch(stream.toByteArray());
+    return new IpcReader(stream.toByteArray(), 0, stream.size(), true).readTable();
   }
 
   /** A copy of one vector, which has no dictionary. */

@@ -2,8 +2,8 @@ package dev.millrace.arrow;
 
 import dev.millrace.api.table.TableReader;
 import dev.millrace.chunk.arrow.Column;
-import dev.millrace.internal.rrd.ArrowIpcWriter;
-import dev.millrace.internal.rrd.BatchFramer;
+import dev.millrace.internal.ipc.BatchFramer;
+import dev.millrace.ipc.ArrowIpcWriter;
 import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
 import java.util.List;

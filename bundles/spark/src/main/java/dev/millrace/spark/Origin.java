@@ -1,8 +1,8 @@
 package dev.millrace.spark;
 
 import dev.millrace.chunk.arrow.Field;
-import dev.millrace.rrd.ipc.IpcReader;
-import dev.millrace.rrd.ipc.IpcWriter;
+import dev.millrace.internal.ipc.IpcReader;
+import dev.millrace.internal.ipc.IpcWriter;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;

@@ -17,7 +17,7 @@ import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.chunk.arrow.Values;
-import dev.millrace.internal.rrd.ArrowIpcReader;
+import dev.millrace.ipc.ArrowIpcReader;
 import dev.millrace.rrd.RrdWriter;
 import java.io.BufferedOutputStream;
 import java.io.IOException;

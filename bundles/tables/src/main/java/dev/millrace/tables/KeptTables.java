@@ -8,7 +8,7 @@ import dev.millrace.chunk.error.LimitExceededException;
 import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.internal.hub.TableStore;
 import dev.millrace.internal.log.Log;
-import dev.millrace.internal.rrd.ArrowIpcWriter;
+import dev.millrace.ipc.ArrowIpcWriter;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

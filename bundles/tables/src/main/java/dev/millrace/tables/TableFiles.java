@@ -8,8 +8,8 @@ import dev.millrace.api.table.Table;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.internal.log.Log;
-import dev.millrace.internal.rrd.ArrowIpcReader;
-import dev.millrace.internal.rrd.ArrowIpcWriter;
+import dev.millrace.ipc.ArrowIpcReader;
+import dev.millrace.ipc.ArrowIpcWriter;
 import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -95,7 +95,7 @@ final class TableFiles {
         sync(folder.resolve(".."));
       }
       try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(unfinished))) {
-        ArrowIpcWriter.write(table.reader().withMetadata(metadata), false, out);
+        ArrowIpcWriter.writeStream(table.reader().withMetadata(metadata), out);
       }
       sync(unfinished);
       Files.move(unfinished, fileOf(name), StandardCopyOption.ATOMIC_MOVE);

@@ -5,8 +5,8 @@ import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.table.DataframeConverter;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.api.table.TextHints;
-import dev.millrace.internal.rrd.ArrowIpcReader;
-import dev.millrace.internal.rrd.ArrowIpcWriter;
+import dev.millrace.ipc.ArrowIpcReader;
+import dev.millrace.ipc.ArrowIpcWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -46,6 +46,6 @@ public final class ArrowConverter implements DataframeConverter {
 
   @Override
   public void write(TableReader table, OutputStream out) throws IOException {
-    ArrowIpcWriter.write(table, true, out);
+    ArrowIpcWriter.writeFile(table, out);
   }
 }

@@ -11,7 +11,7 @@ import dev.millrace.api.table.TextHints;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.error.MalformedDataException;
-import dev.millrace.internal.text.Texts;
+import dev.millrace.dataframe.text.Texts;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;

@@ -1,7 +1,7 @@
 package dev.millrace.converter.csv;
 
 import dev.millrace.api.table.TextHints;
-import dev.millrace.internal.text.Dates;
+import dev.millrace.dataframe.text.Dates;
 import org.jspecify.annotations.Nullable;
 
 /** One way to read a column's values. */

@@ -4,7 +4,7 @@ import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.table.DataframeConverter;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.api.table.TextHints;
-import dev.millrace.internal.text.Texts;
+import dev.millrace.dataframe.text.Texts;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.Consumer;

@@ -19,7 +19,7 @@ import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.arrow.Values;
 import dev.millrace.chunk.error.LimitExceededException;
 import dev.millrace.chunk.error.Limits;
-import dev.millrace.internal.text.Texts;
+import dev.millrace.dataframe.text.Texts;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.Iterator;

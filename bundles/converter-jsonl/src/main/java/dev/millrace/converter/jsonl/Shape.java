@@ -8,7 +8,7 @@ import dev.millrace.chunk.arrow.TimeResolution;
 import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.chunk.arrow.Values;
 import dev.millrace.chunk.error.Limits;
-import dev.millrace.internal.text.Dates;
+import dev.millrace.dataframe.text.Dates;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;

@@ -9,7 +9,7 @@ import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.Field;
 import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.chunk.error.MalformedDataException;
-import dev.millrace.internal.rrd.ArrowIpcWriter;
+import dev.millrace.ipc.ArrowIpcWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;

@@ -11,7 +11,7 @@ import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.Values;
 import dev.millrace.chunk.error.MillraceException;
-import dev.millrace.internal.rrd.ArrowIpcReader;
+import dev.millrace.ipc.ArrowIpcReader;
 import java.io.IOException;
 import java.util.Base64;
 import java.util.List;

@@ -18,7 +18,7 @@ import dev.millrace.chunk.arrow.ContentHash;
 import dev.millrace.chunk.arrow.Values;
 import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.chunk.error.MillraceException;
-import dev.millrace.internal.text.Dates;
+import dev.millrace.dataframe.text.Dates;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -9,7 +9,7 @@ import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.arrow.Field;
-import dev.millrace.internal.rrd.ArrowIpcWriter;
+import dev.millrace.ipc.ArrowIpcWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;

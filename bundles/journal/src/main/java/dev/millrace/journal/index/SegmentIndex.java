@@ -10,7 +10,7 @@ import dev.millrace.chunk.ComponentDescriptor;
 import dev.millrace.chunk.ComponentSpec;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.Timeline;
-import dev.millrace.internal.rrd.ArrowIpcReader;
+import dev.millrace.ipc.ArrowIpcReader;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.millrace.internal.rrd;
 import dev.millrace.api.table.TableSchema;
 import dev.millrace.chunk.arrow.Bytes;
 import dev.millrace.chunk.error.MalformedDataException;
+import dev.millrace.ipc.ArrowIpcWriter;
 import dev.millrace.rrd.wire.ProtoReader;
 import dev.millrace.rrd.wire.ProtoWriter;
 import java.util.ArrayList;

@@ -7,7 +7,8 @@ import dev.millrace.chunk.arrow.Field;
 import dev.millrace.chunk.arrow.PlainTypes;
 import dev.millrace.chunk.error.Limits;
 import dev.millrace.chunk.error.MillraceException;
-import dev.millrace.rrd.ipc.IpcWriter;
+import dev.millrace.internal.ipc.IpcReader;
+import dev.millrace.internal.ipc.IpcWriter;
 import dev.millrace.rrd.wire.Payload;
 import dev.millrace.rrd.wire.ProtoReader;
 import dev.millrace.rrd.wire.ProtoWriter;
@@ -37,7 +38,8 @@ public record TableMessage(String name, Table table) {
     byte[] stream =
         part.unpack(new byte[Limits.check("the size of the table", part.streamBytes(), maxBytes)]);
     return new TableMessage(
-        ProtoReader.required(name, "table id"), ArrowIpcReader.firstBatch(stream));
+        ProtoReader.required(name, "table id"),
+        new IpcReader(stream, 0, stream.length, true).readTable());
   }
 
   /** Several batches become one, of plain types, since their dictionaries may differ. */

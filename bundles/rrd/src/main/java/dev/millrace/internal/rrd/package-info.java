@@ -1,4 +1,4 @@
-/** Rerun's messages on the network, Arrow's streams and Flight, and the checks of a file. */
+/** Rerun's messages on the network, Flight's messages, and the checks of a file. */
 @Export(attribute = "x-internal:=true")
 @Version("0.1.0")
 @NullMarked

@@ -8,7 +8,7 @@ import dev.millrace.chunk.MetadataKeys;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.Field;
-import dev.millrace.rrd.ipc.IpcWriter;
+import dev.millrace.internal.ipc.IpcWriter;
 import dev.millrace.rrd.sorbet.SorbetFields;
 import java.util.ArrayList;
 import java.util.Comparator;

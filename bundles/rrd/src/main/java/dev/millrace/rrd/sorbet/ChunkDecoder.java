@@ -9,8 +9,8 @@ import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.MetadataKeys;
 import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.chunk.error.MillraceException;
-import dev.millrace.rrd.ipc.Flat;
-import dev.millrace.rrd.ipc.IpcReader;
+import dev.millrace.internal.ipc.Flat;
+import dev.millrace.internal.ipc.IpcReader;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -14,7 +14,7 @@ import dev.millrace.chunk.arrow.Field;
 import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.chunk.error.Limits;
 import dev.millrace.chunk.error.MalformedDataException;
-import dev.millrace.rrd.ipc.IpcSchema;
+import dev.millrace.internal.ipc.IpcSchema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;

@@ -1,8 +1,8 @@
 package dev.millrace.rrd.sorbet;
 
 import dev.millrace.chunk.error.MalformedDataException;
-import dev.millrace.rrd.ipc.Flat;
-import dev.millrace.rrd.ipc.IpcReader;
+import dev.millrace.internal.ipc.Flat;
+import dev.millrace.internal.ipc.IpcReader;
 import java.util.Arrays;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;

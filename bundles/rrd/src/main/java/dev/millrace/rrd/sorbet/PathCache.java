@@ -1,7 +1,7 @@
 package dev.millrace.rrd.sorbet;
 
 import dev.millrace.chunk.EntityPath;
-import dev.millrace.rrd.ipc.Flat;
+import dev.millrace.internal.ipc.Flat;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

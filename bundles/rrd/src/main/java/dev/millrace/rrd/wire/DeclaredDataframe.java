@@ -6,7 +6,7 @@ import dev.millrace.api.table.Table;
 import dev.millrace.chunk.RowId;
 import dev.millrace.dataframe.ConversionOptions;
 import dev.millrace.internal.dataframe.Conversion;
-import dev.millrace.rrd.ipc.IpcReader;
+import dev.millrace.internal.ipc.IpcReader;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -4,7 +4,7 @@ import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.error.Limits;
-import dev.millrace.rrd.ipc.IpcWriter;
+import dev.millrace.internal.ipc.IpcWriter;
 import dev.millrace.rrd.sorbet.ChunkEncoder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,9 @@
-package dev.millrace.internal.rrd;
+package dev.millrace.ipc;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.store.InputException;
-import dev.millrace.api.table.Table;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.api.table.TableSchema;
 import dev.millrace.chunk.arrow.Bytes;
@@ -12,8 +11,8 @@ import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.error.Limits;
 import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.chunk.error.MillraceException;
-import dev.millrace.rrd.ipc.IpcReader;
-import dev.millrace.rrd.ipc.IpcSchema;
+import dev.millrace.internal.ipc.IpcReader;
+import dev.millrace.internal.ipc.IpcSchema;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -23,7 +22,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a table in Arrow's IPC format, as a stream or as a file, checking all of it. */
+/**
+ * Reads a table in Arrow's IPC format, as a stream or as a file. It checks every length, offset,
+ * dictionary key and text, and holds one batch in memory at a time. For one thread.
+ */
 public final class ArrowIpcReader implements TableReader {
   /** Unpacks the buffers of a compressed batch. */
   @FunctionalInterface
@@ -50,7 +52,11 @@ public final class ArrowIpcReader implements TableReader {
   private long messageAt;
   private long end;
 
-  /** The bytes must have a size. */
+  /**
+   * Reads the schema. The bytes must have a size, and the caller closes them.
+   *
+   * @throws InputException if the bytes do not begin with an Arrow schema
+   */
   public ArrowIpcReader(ByteSource bytes, Codecs codecs) {
     this.bytes = bytes;
     this.codecs = codecs;
@@ -70,15 +76,14 @@ public final class ArrowIpcReader implements TableReader {
     }
   }
 
-  /** Reads the first message of a stream. */
+  /**
+   * Reads a schema message, such as Parquet files keep under the key {@code ARROW:schema}.
+   *
+   * @throws MillraceException if the message is damaged
+   */
   public static TableSchema readSchema(byte[] message) {
     IpcReader reader = new IpcReader(message, 0, message.length, true);
     return new TableSchema(reader.readSchema().fields(), reader.readMetadata());
-  }
-
-  /** Reads a stream as far as its first batch, and keeps the array. */
-  public static Table firstBatch(byte[] stream) {
-    return new IpcReader(stream, 0, stream.length, true).readTable();
   }
 
   /** Whether these bytes begin a file or a stream. */

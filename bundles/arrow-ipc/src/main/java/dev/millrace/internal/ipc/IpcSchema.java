@@ -1,4 +1,4 @@
-package dev.millrace.rrd.ipc;
+package dev.millrace.internal.ipc;
 
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.Field;

@@ -1,4 +1,4 @@
-package dev.millrace.rrd.ipc;
+package dev.millrace.internal.ipc;
 
 import com.google.flatbuffers.FlatBufferBuilder;
 import dev.millrace.chunk.arrow.Bytes;

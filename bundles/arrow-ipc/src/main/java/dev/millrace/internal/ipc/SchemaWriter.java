@@ -1,4 +1,4 @@
-package dev.millrace.rrd.ipc;
+package dev.millrace.internal.ipc;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,4 +1,4 @@
-package dev.millrace.internal.text;
+package dev.millrace.dataframe.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -45,7 +45,12 @@ public final class Texts {
         : text.replaceFirst("^\uFEFF", "");
   }
 
-  /** This may read all of the file, since one late byte shows that it is not UTF-8. */
+  /**
+   * Finds the encoding. This may read all of the file, since one late byte can show that it is not
+   * UTF-8.
+   *
+   * @param notes told if the file is UTF-8 with some damaged characters
+   */
   public static Charset encoding(ByteSource bytes, Consumer<String> notes) throws IOException {
     Charset wide = wide(ByteBuffer.wrap(bytes.stream(0).readNBytes(2)));
     if (wide != null) {
@@ -81,7 +86,7 @@ public final class Texts {
     }
   }
 
-  /** From the start, less any BOM. */
+  /** Reads the text from its start, without any byte order mark. */
   public static BufferedReader open(ByteSource bytes, Charset encoding) throws IOException {
     boolean bom = Arrays.equals(bytes.stream(0).readNBytes(3), "\uFEFF".getBytes(UTF_8));
     BufferedReader text =

@@ -1,8 +1,8 @@
-/** What converters of text share: encodings and dates. */
+/** The single messages of Arrow's IPC format, for bundles that frame them in their own way. */
 @Export(attribute = "x-internal:=true")
 @Version("0.1.0")
 @NullMarked
-package dev.millrace.internal.text;
+package dev.millrace.internal.ipc;
 
 import org.jspecify.annotations.NullMarked;
 import org.osgi.annotation.bundle.Export;

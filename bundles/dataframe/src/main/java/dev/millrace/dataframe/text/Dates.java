@@ -1,4 +1,4 @@
-package dev.millrace.internal.text;
+package dev.millrace.dataframe.text;
 
 import dev.millrace.api.table.TextHints;
 import java.time.DateTimeException;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Reads dates and times as people and spreadsheets spell them. One without a zone is taken for UTC.
  */
 public final class Dates {
-  /** What stands for text that is no date. */
+  /** The result for text that is not a date, time or duration. */
   public static final long NONE = Long.MIN_VALUE;
 
   private static final String CLOCK =
@@ -42,8 +42,8 @@ public final class Dates {
   private Dates() {}
 
   /**
-   * Nanoseconds since 1970, or {@link #NONE}. The order counts only where day and month are both
-   * numbers and come first.
+   * Reads a date, with or without a time of day, as nanoseconds since 1970, or gives {@link #NONE}.
+   * The order matters only where the day and the month are both numbers and come before the year.
    */
   public static long parse(String text, TextHints.DateOrder order) {
     boolean dayFirst = order == TextHints.DateOrder.DAY_FIRST;

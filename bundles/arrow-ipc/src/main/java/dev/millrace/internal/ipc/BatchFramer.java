@@ -1,7 +1,6 @@
-package dev.millrace.internal.rrd;
+package dev.millrace.internal.ipc;
 
 import dev.millrace.chunk.arrow.Column;
-import dev.millrace.rrd.ipc.IpcWriter;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;

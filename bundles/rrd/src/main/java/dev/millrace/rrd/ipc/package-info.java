@@ -1,5 +1,0 @@
-/** Arrow's IPC stream format, on heap arrays. */
-@NullMarked
-package dev.millrace.rrd.ipc;
-
-import org.jspecify.annotations.NullMarked;
