@@ -35,6 +35,10 @@
         <groupId>biz.aQute.bnd</groupId>
         <artifactId>bnd-maven-plugin</artifactId>
       </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration><argLine>--add-opens=java.base/java.nio=ALL-UNNAMED</argLine></configuration>
+      </plugin>
     </plugins>
   </build>
 </project>

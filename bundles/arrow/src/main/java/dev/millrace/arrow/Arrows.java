@@ -4,8 +4,6 @@ import dev.millrace.api.table.Table;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.api.table.TableSchema;
 import dev.millrace.chunk.arrow.Column;
-import dev.millrace.internal.ipc.IpcReader;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -14,24 +12,26 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowReader;
-import org.apache.arrow.vector.ipc.ArrowStreamReader;
-import org.apache.arrow.vector.ipc.ArrowStreamWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries tables to and from Arrow Java's vectors, copying them batch by batch. Like all use of
- * those, it needs {@code --add-opens=java.base/java.nio=ALL-UNNAMED}, which Millrace's launcher
- * has.
+ * Carries tables to and from Arrow Java's vectors. Each buffer is copied once, so the two sides
+ * share no memory. Data from vectors is checked as a file's would be, and a {@link
+ * dev.millrace.chunk.error.MillraceException} says what is wrong with it.
+ *
+ * <p>Like all use of vectors, this needs {@code --add-opens=java.base/java.nio=ALL-UNNAMED}, which
+ * Millrace's launcher has.
  */
 public final class Arrows {
   private Arrows() {}
 
   /**
-   * Any of Millrace's tables, such as a query's result, worked out as it is read. Closing the
-   * reader closes the table.
+   * Reads any of Millrace's tables, such as a query's result, one batch at a time. Closing the
+   * reader closes the table. The reader throws an unchecked exception for the few types that Arrow
+   * Java cannot hold, such as decimals of 32 or 64 bits.
    */
   public static ArrowReader reader(TableReader table, BufferAllocator allocator) {
-    return new ArrowStreamReader(new TableBytes(table), allocator);
+    return new TableToVectors(table, allocator);
   }
 
   /** A copy of the rows that some vectors hold now, which may be changed or closed afterwards. */
@@ -41,44 +41,28 @@ public final class Arrows {
 
   /** Likewise, for vectors that have dictionaries. */
   public static Table table(VectorSchemaRoot vectors, DictionaryProvider dictionaries) {
-    ByteArrayOutputStream stream = new ByteArrayOutputStream();
-    try (ArrowStreamWriter writer = new ArrowStreamWriter(vectors, dictionaries, stream)) {
-      writer.writeBatch();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return new IpcReader(stream.toByteArray(), 0, stream.size(), true).readTable();
+    VectorsToColumns copier = new VectorsToColumns(vectors, dictionaries);
+    return new Table(copier.schema(), List.of(copier.copyBatch()));
   }
 
   /** A copy of one vector, which has no dictionary. */
   public static Column column(FieldVector vector) {
-    return table(
-            new VectorSchemaRoot(
-                List.of(vector.getField()), List.of(vector), vector.getValueCount()))
-        .batches()
-        .get(0)
-        .get(0);
+    return table(VectorSchemaRoot.of(vector)).batches().get(0).get(0);
   }
 
-  /** The batches that a reader has left. The caller closes it. */
+  /** The batches that a reader has left. The caller closes the reader. */
   public static TableReader table(ArrowReader reader) throws IOException {
-    VectorSchemaRoot vectors = reader.getVectorSchemaRoot();
-    boolean any = reader.loadNextBatch();
-    Table first = table(vectors, reader);
+    VectorsToColumns copier = new VectorsToColumns(reader.getVectorSchemaRoot(), reader);
     return new TableReader() {
-      private boolean firstOwed = any;
-
       @Override
       public TableSchema schema() {
-        return first.schema();
+        return copier.schema();
       }
 
       @Override
       public @Nullable List<Column> next() {
         try {
-          Table batch = firstOwed ? first : reader.loadNextBatch() ? table(vectors, reader) : null;
-          firstOwed = false;
-          return batch == null ? null : batch.batches().get(0);
+          return reader.loadNextBatch() ? copier.copyBatch() : null;
         } catch (IOException e) {
           throw new UncheckedIOException(e);
         }

@@ -101,7 +101,7 @@ public abstract class BodyReader {
             length,
             nullCount,
             nullCount == 0 ? Bytes.EMPTY : body,
-            validityAt,
+            nullCount == 0 ? 0 : validityAt,
             single ? Steps.SHARED : offsetsAt < 0 ? Bytes.EMPTY : body,
             single ? 0 : Math.max(offsetsAt, 0),
             dataBytes < 0 ? Bytes.EMPTY : body,

@@ -40,23 +40,34 @@ final class ColumnChecks {
     if (column.length == 0 || (column.hasSharedSteps() && column.length <= limit)) {
       return;
     }
-    int width = column.type.width;
+    byte[] offsets = column.offsets;
+    int start = column.offsetsAt;
     long previous = 0;
-    boolean ascending = true;
-    for (int i = 0; i <= column.length; i++) {
-      int at = column.offsetsAt + i * width;
-      long offset =
-          width == 4 ? Bytes.getInt(column.offsets, at) : Bytes.getLong(column.offsets, at);
-      ascending &= offset >= previous;
-      previous = offset;
+    long signs = 0; // Negative once an offset is negative, or below the one before it.
+    if (column.type.width == 4) {
+      for (int i = 0; i <= column.length; i++) {
+        long offset = Bytes.getInt(offsets, start + 4 * i);
+        signs |= offset - previous;
+        previous = offset;
+      }
+    } else {
+      for (int i = 0; i <= column.length; i++) {
+        long offset = Bytes.getLong(offsets, start + 8 * i);
+        signs |= offset | (offset - previous);
+        previous = offset;
+      }
     }
-    require(ascending, column.type, "offsets that go backwards");
+    require(signs >= 0, column.type, "offsets that go backwards");
     require(previous <= limit, column.type, "offsets beyond its values");
   }
 
   private static void checkText(Column column) {
     int end = column.dataAt + column.offset(column.length);
-    boolean valid = Utf8.isValid(column.data, column.dataAt + column.offset(0), end);
+    int firstWide = Utf8.skipAscii(column.data, column.dataAt + column.offset(0), end);
+    if (firstWide == end) {
+      return; // No offset can fall inside a character.
+    }
+    boolean valid = Utf8.isValid(column.data, firstWide, end);
     for (int i = 1; i < column.length; i++) {
       int at = column.dataAt + column.offset(i);
       valid &= at == end || !Utf8.isContinuation(column.data[at]);

@@ -10,13 +10,36 @@ public final class Utf8 {
     return (value & 0xC0) == 0x80;
   }
 
+  /** Where the first byte that is not ASCII lies, or {@code to} if there is none. */
+  static int skipAscii(byte[] bytes, int from, int to) {
+    int at = from;
+    for (; to - at >= 32; at += 32) {
+      long bits =
+          Bytes.getLong(bytes, at)
+              | Bytes.getLong(bytes, at + 8)
+              | Bytes.getLong(bytes, at + 16)
+              | Bytes.getLong(bytes, at + 24);
+      if ((bits & HIGH_BITS) != 0) {
+        break;
+      }
+    }
+    for (; to - at >= 8; at += 8) {
+      long high = Bytes.getLong(bytes, at) & HIGH_BITS;
+      if (high != 0) {
+        return at + Long.numberOfTrailingZeros(high) / 8;
+      }
+    }
+    while (at < to && bytes[at] >= 0) {
+      at++;
+    }
+    return at;
+  }
+
   public static boolean isValid(byte[] bytes, int from, int to) {
     int at = from;
     while (at < to) {
-      if (to - at >= 8 && (Bytes.getLong(bytes, at) & HIGH_BITS) == 0) {
-        at += 8;
-      } else if (bytes[at] >= 0) {
-        at++;
+      if (bytes[at] >= 0) {
+        at = skipAscii(bytes, at, to);
       } else {
         int size = Integer.numberOfLeadingZeros(~bytes[at] << 24);
         if (size < 2 || size > 4 || size > to - at || !isCharacter(bytes, at, size)) {

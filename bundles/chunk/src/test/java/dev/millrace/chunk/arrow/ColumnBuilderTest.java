@@ -119,10 +119,15 @@ class ColumnBuilderTest {
       for (int at = 0; at < bytes.length; at++) {
         bytes[at] = (byte) interesting[random.nextInt(interesting.length)];
       }
+      if (i % 2 == 0) {
+        // Runs of ASCII are skipped many bytes at a time.
+        byte[] padded = "a".repeat(bytes.length + random.nextInt(100)).getBytes(UTF_8);
+        System.arraycopy(
+            bytes, 0, padded, random.nextInt(padded.length - bytes.length + 1), bytes.length);
+        bytes = padded;
+      }
       boolean valid = Arrays.equals(bytes, new String(bytes, UTF_8).getBytes(UTF_8));
-      assertThat(Utf8.isValid(bytes, 0, bytes.length))
-          .as(() -> Arrays.toString(bytes))
-          .isEqualTo(valid);
+      assertThat(Utf8.isValid(bytes, 0, bytes.length)).as(Arrays.toString(bytes)).isEqualTo(valid);
     }
   }
 }
