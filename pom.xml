@@ -19,6 +19,7 @@
     <module>cnf/arrow-vector</module>
     <module>cnf/grpc</module>
     <module>cnf/picocli</module>
+    <module>cnf/resolver</module>
     <module>cnf/slf4j</module>
     <module>bundles/chunk</module>
     <module>bundles/api</module>
@@ -39,11 +40,19 @@
     <module>bundles/journal</module>
     <module>bundles/transport</module>
     <module>bundles/hub</module>
+    <module>bundles/grpc-server</module>
+    <module>bundles/protocol-proxy</module>
+    <module>bundles/protocol-flight</module>
+    <module>bundles/protocol-admin</module>
+    <module>bundles/hub-client</module>
+    <module>bundles/plugins</module>
     <module>bundles/sdk</module>
     <module>bundles/cells</module>
     <module>bundles/console</module>
     <module>bundles/cli</module>
     <module>bundles/spark</module>
+    <module>bundles/test-kit</module>
+    <module>bundles/test-support</module>
     <module>ingest-workers/inline</module>
     <module>ingest-workers/single</module>
     <module>ingest-workers/per-store</module>
@@ -218,6 +227,12 @@
       <groupId>org.osgi</groupId>
       <artifactId>org.osgi.service.component.annotations</artifactId>
       <version>1.5.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>org.osgi.service.metatype.annotations</artifactId>
+      <version>1.4.1</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

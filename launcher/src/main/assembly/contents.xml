@@ -29,8 +29,48 @@
       <outputDirectory>completion</outputDirectory>
       <fileMode>0644</fileMode>
     </fileSet>
+    <fileSet>
+      <directory>target</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>bundles/*</include>
+        <include>conf/*</include>
+      </includes>
+      <excludes><exclude>bundles/org.apache.felix.framework.jar</exclude></excludes>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <!-- plugin-kit holds all that `millrace plugins new` puts in a project. -->
+    <fileSet>
+      <directory>src/main/plugin-kit</directory>
+      <outputDirectory>plugin-kit</outputDirectory>
+      <useDefaultExcludes>false</useDefaultExcludes>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>..</directory>
+      <outputDirectory>plugin-kit/common</outputDirectory>
+      <includes>
+        <include>mvnw</include>
+        <include>mvnw.cmd</include>
+        <include>.mvn/wrapper/maven-wrapper.properties</include>
+      </includes>
+      <fileMode>0644</fileMode>
+    </fileSet>
   </fileSets>
   <dependencySets>
+    <dependencySet>
+      <outputDirectory>plugin-kit/common/lib</outputDirectory>
+      <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
+      <useProjectArtifact>false</useProjectArtifact>
+      <!-- The widest scope, because the launcher has the test kit as "provided". -->
+      <scope>test</scope>
+      <includes>
+        <include>dev.millrace:millrace-api</include>
+        <include>dev.millrace:millrace-chunk</include>
+        <include>dev.millrace:millrace-store</include>
+        <include>dev.millrace:millrace-test-kit</include>
+      </includes>
+    </dependencySet>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
@@ -40,19 +80,15 @@
       </includes>
     </dependencySet>
     <dependencySet>
-      <outputDirectory>bundles</outputDirectory>
-      <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
-      <useProjectArtifact>false</useProjectArtifact>
-      <excludes>
-        <exclude>org.apache.felix:org.apache.felix.framework</exclude>
-        <!-- No bundles, or wrapped in one. -->
-        <exclude>org.apache.arrow:*</exclude>
-        <exclude>org.slf4j:*</exclude>
-        <exclude>com.fasterxml.jackson.datatype:*</exclude>
-        <exclude>org.osgi:osgi.annotation</exclude>
-        <exclude>org.osgi:org.osgi.namespace.extender</exclude>
-        <exclude>org.codehaus.mojo:*</exclude>
-      </excludes>
+      <outputDirectory>lib/native</outputDirectory>
+      <includes><include>*:lz4-java</include></includes>
+      <unpack>true</unpack>
+      <unpackOptions>
+        <includes>
+          <include>net/jpountz/util/linux/amd64/*</include>
+          <include>net/jpountz/util/linux/aarch64/*</include>
+        </includes>
+      </unpackOptions>
     </dependencySet>
   </dependencySets>
 </component>
