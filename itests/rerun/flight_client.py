@@ -16,10 +16,11 @@ client = flight.connect(f"grpc://127.0.0.1:{port}")
 KEPT = pa.table({"site": pa.array(["a", "b", "a"]).dictionary_encode(), "": [1, None, 3]}, metadata={"owner": "me"})
 
 
-def put(kind, name, table, rows=None, **options):
+def put(kind, name, table, rows=None, codec=None, **options):
     if options:
         table = table.replace_schema_metadata({f"millrace:{key}": value for key, value in options.items()})
-    writer, replies = client.do_put(flight.FlightDescriptor.for_path(kind, name), table.schema)
+    call = flight.FlightCallOptions(write_options=pa.ipc.IpcWriteOptions(compression=codec))
+    writer, replies = client.do_put(flight.FlightDescriptor.for_path(kind, name), table.schema, call)
     with writer:
         writer.write_table(table, max_chunksize=rows)
         writer.done_writing()
@@ -68,6 +69,11 @@ def send():
     put("table", "categories", pa.table({"c": pa.array([f"c{i % 10_000}" for i in range(100_000)]).dictionary_encode()}), 200)
     assert get(table="categories")["c"][-1].as_py() == "c9999"
 
+    for codec in ["lz4", "zstd"]:
+        put("dataframe", codec, big, 100_000, codec, index="t")
+        assert get(recording=codec, index="t", flat=True).column(1).equals(big["v"])
+        fails("unpacked size", put, "dataframe", "huge", pa.table({"v": np.zeros(2_500_000)}), None, codec)
+
     holes = pa.table({"t": [1, None], "v": [1, 2]})
     fails("row 2: column 't' has no time", put, "dataframe", "holes", holes, index="t")
     assert put("dataframe", "holes", holes, index="t", skip_null_times="true")["skipped_rows"] == 1
@@ -93,7 +99,7 @@ def send():
         put("chunks", "chunked", pa.table(batch))
 
     put("table", "../sites", holes)
-    assert put("table", "../sites", KEPT, 2)["rows"] == 3
+    assert put("table", "../sites", KEPT, 2, "zstd")["rows"] == 3
     rr.experimental.ViewerClient(f"rerun+http://127.0.0.1:{port}/proxy").send_table("from rerun", holes.to_batches()[0])
 
 
@@ -116,6 +122,25 @@ def check():
         assert client.do_get(info.endpoints[0].ticket).read_all().schema.names == info.schema.names
     command = flight.FlightDescriptor.for_command(json.dumps({"table": "../sites"}))
     assert client.get_flight_info(command).total_records == 3
+    assert client.get_schema(command).schema.equals(KEPT.schema, check_metadata=True)
+    try:
+        client.get_flight_info(flight.FlightDescriptor.for_path("dataframe", "missing"))
+    except KeyError as not_found:
+        assert "unknown recording" in str(not_found), not_found
+    else:
+        raise AssertionError("an unknown flight was described")
+
+    class Anonymous(flight.ClientAuthHandler):
+        def authenticate(self, outgoing, incoming):
+            outgoing.write(b"anyone")
+            self.token = incoming.read()
+
+        def get_token(self):
+            return self.token
+
+    client.authenticate(Anonymous())
+    assert [action.type for action in client.list_actions()] == ["status", "drop", "drop_table"]
+    assert "memory" in json.loads(next(client.do_action("status")).body.to_pybytes())
 
 
 if phase == "put":

@@ -13,6 +13,7 @@ import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.internal.ipc.IpcReader;
 import dev.millrace.internal.ipc.IpcSchema;
+import dev.millrace.internal.ipc.Unpacker;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -38,7 +39,7 @@ public final class ArrowIpcReader implements TableReader {
   public static final Codecs UNCOMPRESSED =
       (zstd, packed) -> {
         throw new MalformedDataException(
-            "the Arrow buffers are compressed, which only files may be");
+            "the Arrow buffers are compressed, and this reader has no codecs");
       };
 
   static final byte[] FILE_MAGIC = "ARROW1\0\0".getBytes(US_ASCII);
@@ -142,7 +143,9 @@ public final class ArrowIpcReader implements TableReader {
   public @Nullable List<Column> next() {
     try {
       for (byte[] message = nextMessage(); message != null; message = nextMessage()) {
-        Column[] columns = IpcReader.readMessage(message, fields, dictionaries, codecs::open);
+        Column[] columns =
+            IpcReader.readMessage(
+                message, fields, dictionaries, new Unpacker(codecs::open, Limits.MESSAGE_BYTES));
         if (columns != null) {
           return List.of(columns);
         }

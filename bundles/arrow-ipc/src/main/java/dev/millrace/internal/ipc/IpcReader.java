@@ -33,7 +33,7 @@ public final class IpcReader {
   private final int schemaTable;
 
   /** Null where compressed buffers are refused. */
-  private Unpacker.@Nullable Codecs codecs;
+  private @Nullable Unpacker unpacker;
 
   // The current message.
   private Flat flat;
@@ -64,14 +64,14 @@ public final class IpcReader {
   }
 
   /** Stands on a message that follows a schema which was read elsewhere. */
-  private IpcReader(byte[] message, Unpacker.Codecs codecs) {
+  private IpcReader(byte[] message, Unpacker unpacker) {
     this.bytes = message;
     this.end = message.length;
     this.mayKeep = true;
     this.flat = advance();
     this.schemaFlat = flat;
     this.schemaTable = Flat.ABSENT;
-    this.codecs = codecs;
+    this.unpacker = unpacker;
   }
 
   /** How long the body is that follows a message's metadata. */
@@ -86,8 +86,8 @@ public final class IpcReader {
    * gives null.
    */
   public static Column @Nullable [] readMessage(
-      byte[] message, IpcSchema schema, Map<Long, Column> dictionaries, Unpacker.Codecs codecs) {
-    IpcReader reader = new IpcReader(message, codecs);
+      byte[] message, IpcSchema schema, Map<Long, Column> dictionaries, Unpacker unpacker) {
+    IpcReader reader = new IpcReader(message, unpacker);
     if (reader.headerType != MessageHeader.DictionaryBatch) {
       return reader.readColumns(schema, dictionaries);
     }
@@ -207,12 +207,12 @@ public final class IpcReader {
   private BatchReader body(
       int batch, IpcSchema schema, Map<Long, Column> dictionaries, boolean inPlace) {
     if (flat.reference(batch, 3) != Flat.ABSENT) {
-      if (codecs == null) {
+      if (unpacker == null) {
         throw new MalformedDataException(
             "the Arrow buffers are compressed, which Rerun never writes");
       }
       try {
-        byte[] plain = Unpacker.unpack(flat, batch, bodyAt, next, codecs);
+        byte[] plain = unpacker.unpack(flat, batch, bodyAt, next);
         return new BatchReader(flat, batch, plain, 0, plain.length, schema, dictionaries);
       } catch (IOException e) {
         throw new MalformedDataException("a compressed buffer is damaged");

@@ -19,11 +19,17 @@ public final class Unpacker {
     InputStream open(boolean zstd, InputStream packed) throws IOException;
   }
 
-  private Unpacker() {}
+  private final Codecs codecs;
+  private final int maxBytes;
+
+  /** A batch that unpacks to more than {@code maxBytes} is refused before it takes more memory. */
+  public Unpacker(Codecs codecs, int maxBytes) {
+    this.codecs = codecs;
+    this.maxBytes = maxBytes;
+  }
 
   /** Returns the new body, and changes the batch's metadata in place to describe it. */
-  static byte[] unpack(Flat flat, int batch, int bodyAt, int bodyEnd, Codecs codecs)
-      throws IOException {
+  byte[] unpack(Flat flat, int batch, int bodyAt, int bodyEnd) throws IOException {
     byte[] message = flat.bytes();
     boolean zstd = flat.number(flat.reference(batch, 3), 0, 1, 0) == 1;
     int buffers = flat.reference(batch, 2);
@@ -38,15 +44,13 @@ public final class Unpacker {
           throw new MalformedDataException("a compressed buffer lies outside its batch");
         }
         long size = Bytes.getLong(message, bodyAt + (int) offset);
+        int plainBytes =
+            Limits.check("the unpacked size of a buffer", size == -1 ? length - 8 : size, maxBytes);
+        Limits.check("the unpacked size of a batch", (long) start + plainBytes, maxBytes);
         InputStream packed =
             new ByteArrayInputStream(message, bodyAt + (int) offset + 8, (int) length - 8);
         try (InputStream plain = size == -1 || size == 0 ? packed : codecs.open(zstd, packed)) {
-          body.writeBytes(
-              plain.readNBytes(
-                  Limits.check(
-                      "the unpacked size of a batch",
-                      size == -1 ? length : size,
-                      Limits.MESSAGE_BYTES - start)));
+          body.writeBytes(plain.readNBytes(plainBytes));
         }
       }
       Bytes.putLong(message, entry, start);

@@ -1,6 +1,5 @@
 package dev.millrace.converter.arrow;
 
-import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.table.DataframeConverter;
 import dev.millrace.api.table.TableReader;
@@ -12,7 +11,6 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.Consumer;
-import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
 import org.osgi.service.component.annotations.Component;
 
 /** Arrow's IPC format, as a stream or as a file, compressed or not. */
@@ -35,13 +33,7 @@ public final class ArrowConverter implements DataframeConverter {
 
   @Override
   public TableReader open(ByteSource bytes, TextHints hints, Consumer<String> notes) {
-    // Arrow's LZ4 frames have blocks that refer to each other, which lz4-java does not read.
-    return new ArrowIpcReader(
-        bytes,
-        (zstd, packed) ->
-            zstd
-                ? new ZstdInputStreamNoFinalizer(packed)
-                : new FramedLZ4CompressorInputStream(packed));
+    return new ArrowIpcReader(bytes, new BufferCodecs());
   }
 
   @Override

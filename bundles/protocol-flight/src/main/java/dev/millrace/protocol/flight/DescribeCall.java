@@ -15,43 +15,72 @@ import dev.millrace.internal.query.Requests;
 import dev.millrace.internal.rrd.FlightMessages;
 import dev.millrace.internal.transport.JsonCodec;
 import dev.millrace.internal.transport.Ticket;
+import dev.millrace.ipc.ArrowIpcWriter;
 import dev.millrace.query.QueryException;
 import java.util.List;
 import java.util.Map;
 
 /**
- * Flight's {@code ListFlights}, and its {@code GetFlightInfo} for one of them or for a ticket as
- * the command.
+ * Flight's calls that describe flights. {@code GetFlightInfo} and {@code GetSchema} take a path
+ * that {@code ListFlights} gives, or a ticket as the command.
  */
 final class DescribeCall extends QueryCall {
-  private final boolean all;
+  /** What the client asks for. */
+  enum Question {
+    ALL_FLIGHTS,
+    ONE_FLIGHT,
+    SCHEMA
+  }
 
-  DescribeCall(CallStart start, Recordings recordings, HubTables tables, boolean all) {
+  /** One flight. Its ticket is JSON, and its rows are -1 if only reading it would tell. */
+  @SuppressWarnings("ArrayRecordComponent") // it is handed on, and never compared
+  private record Flight(TableSchema schema, byte[] ticket, long rows) {
+    byte[] toInfo(FlightMessages.Descriptor name) {
+      return FlightMessages.info(name, schema, ticket, rows, -1);
+    }
+  }
+
+  private final Question question;
+
+  DescribeCall(CallStart start, Recordings recordings, HubTables tables, Question question) {
     super(start, recordings, tables);
-    this.all = all;
+    this.question = question;
   }
 
   @Override
   protected void serve() throws InterruptedException {
     byte[] request = request();
-
-    if (!all) {
-      reply(describe(FlightMessages.readDescriptor(request)));
+    if (question == Question.ALL_FLIGHTS) {
+      listAll();
       return;
     }
+    FlightMessages.Descriptor name = FlightMessages.readDescriptor(request);
+    Flight flight = describe(name);
+    reply(
+        question == Question.SCHEMA
+            ? FlightMessages.wrap(ArrowIpcWriter.schemaMessage(flight.schema()))
+            : flight.toInfo(name));
+  }
+
+  private void listAll() throws InterruptedException {
     sendHeaders();
     for (StoreId id : recordings.ids()) {
       awaitReady();
       try (Reading recording = id.isBlueprint() ? null : open(id)) {
         if (recording != null) {
-          reply(describeForList(path(PutCall.DATAFRAME, id.toString()), recording));
+          reply(
+              describeForList(id.toString(), recording)
+                  .toInfo(path(PutCall.DATAFRAME, id.toString())));
         }
       }
     }
     for (String name : tables.names()) {
       awaitReady();
       try {
-        reply(describe(path(PutCall.TABLE, name)));
+        Table table = tables.table(name, Map.of());
+        reply(
+            new Flight(table.schema(), Ticket.ofTable(name), table.rowCount())
+                .toInfo(path(PutCall.TABLE, name)));
       } catch (QueryException | SubscriberException goneOrWithoutTable) {
         requireOpen();
       }
@@ -62,10 +91,18 @@ final class DescribeCall extends QueryCall {
     return new FlightMessages.Descriptor(List.of(kind, name), "");
   }
 
-  private byte[] describe(FlightMessages.Descriptor name) throws InterruptedException {
-    if (!name.path().isEmpty() && !PutCall.kindOf(name.path()).equals(PutCall.TABLE)) {
+  private static boolean namesTable(List<String> path) {
+    try {
+      return PutCall.kindOf(path).equals(PutCall.TABLE);
+    } catch (QueryException noSuchPath) {
+      throw NotFound.because(noSuchPath);
+    }
+  }
+
+  private Flight describe(FlightMessages.Descriptor name) throws InterruptedException {
+    if (!name.path().isEmpty() && !namesTable(name.path())) {
       try (Reading recording = openNamed(name.path().get(1))) {
-        return describeAll(name, recording);
+        return describeAll(name.path().get(1), recording);
       }
     }
     byte[] json =
@@ -73,35 +110,28 @@ final class DescribeCall extends QueryCall {
     Ticket ticket = TicketParser.read(json);
     if (ticket.table() == null) {
       try (Reading recording = openNamed(ticket.query().recording())) {
-        return FlightMessages.info(
-            name, Requests.run(ticket.query(), recording).schema(), json, -1, -1);
+        return new Flight(Requests.run(ticket.query(), recording).schema(), json, -1);
       }
     }
-    Table table = tables.table(ticket.table(), ticket.options());
-    return FlightMessages.info(name, table.schema(), json, table.rowCount(), -1);
+    Table table = tableNamed(ticket.table(), ticket.options());
+    return new Flight(table.schema(), json, table.rowCount());
   }
 
   /**
    * A recording that cannot be queried whole is listed without columns, and its ticket gives the
    * reason.
    */
-  private static byte[] describeForList(FlightMessages.Descriptor name, Reading store) {
+  private static Flight describeForList(String name, Reading store) {
     try {
       return describeAll(name, store);
     } catch (QueryException | ReadingException cannotBeQueried) {
-      return FlightMessages.info(
-          name,
-          new TableSchema(List.of(), Map.of()),
-          everything(name.path().get(1), store),
-          -1,
-          -1);
+      return new Flight(new TableSchema(List.of(), Map.of()), everything(name, store), -1);
     }
   }
 
-  private static byte[] describeAll(FlightMessages.Descriptor name, Reading store) {
-    byte[] json = everything(name.path().get(1), store);
-    return FlightMessages.info(
-        name, Requests.run(TicketParser.read(json).query(), store).schema(), json, -1, -1);
+  private static Flight describeAll(String name, Reading store) {
+    byte[] json = everything(name, store);
+    return new Flight(Requests.run(TicketParser.read(json).query(), store).schema(), json, -1);
   }
 
   /** A ticket for all of a recording's rows on its first timeline. */

@@ -4,8 +4,11 @@ import dev.millrace.api.read.Recordings;
 import dev.millrace.internal.grpc.Protocol;
 import dev.millrace.internal.hub.ClientLimits;
 import dev.millrace.internal.hub.Hub;
+import dev.millrace.internal.hub.HubAdmin;
 import dev.millrace.internal.hub.HubTables;
 import dev.millrace.internal.transport.Methods;
+import io.grpc.MethodDescriptor;
+import java.io.InputStream;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.osgi.service.component.annotations.Activate;
@@ -16,16 +19,24 @@ import org.osgi.service.component.annotations.Reference;
 @Component
 public final class FlightProtocol implements Protocol {
   private final Hub hub;
+  private final HubAdmin admin;
   private final HubTables tables;
   private final Recordings recordings;
+  private final OnDemandCodecs codecs;
   private final AtomicInteger openQueries = new AtomicInteger();
 
   @Activate
   public FlightProtocol(
-      @Reference Hub hub, @Reference HubTables tables, @Reference Recordings recordings) {
+      @Reference Hub hub,
+      @Reference HubAdmin admin,
+      @Reference HubTables tables,
+      @Reference Recordings recordings,
+      @Reference OnDemandCodecs codecs) {
     this.hub = hub;
+    this.admin = admin;
     this.tables = tables;
     this.recordings = recordings;
+    this.codecs = codecs;
   }
 
   @Override
@@ -34,18 +45,27 @@ public final class FlightProtocol implements Protocol {
         new Route(
             Methods.PUT,
             ClientLimits.Kind.UPLOAD,
-            start -> new PutCall(start, hub, tables, recordings)),
+            start -> new PutCall(start, hub, tables, recordings, codecs)),
         new Route(
             Methods.GET,
             ClientLimits.Kind.READER,
             start -> new GetCall(start, recordings, tables, openQueries)),
+        describing(Methods.LIST_FLIGHTS, DescribeCall.Question.ALL_FLIGHTS),
+        describing(Methods.FLIGHT_INFO, DescribeCall.Question.ONE_FLIGHT),
+        describing(Methods.FLIGHT_SCHEMA, DescribeCall.Question.SCHEMA),
+        new Route(Methods.HANDSHAKE, ClientLimits.Kind.UPLOAD, HandshakeCall::new),
+        new Route(Methods.LIST_ACTIONS, ClientLimits.Kind.COMMAND, ListActionsCall::new),
         new Route(
-            Methods.LIST_FLIGHTS,
-            ClientLimits.Kind.READER,
-            start -> new DescribeCall(start, recordings, tables, true)),
-        new Route(
-            Methods.FLIGHT_INFO,
-            ClientLimits.Kind.READER,
-            start -> new DescribeCall(start, recordings, tables, false)));
+            Methods.DO_ACTION,
+            ClientLimits.Kind.COMMAND,
+            start -> new ActionCall(start, hub, admin, tables, recordings)));
+  }
+
+  private Route describing(
+      MethodDescriptor<InputStream, InputStream> method, DescribeCall.Question question) {
+    return new Route(
+        method,
+        ClientLimits.Kind.READER,
+        start -> new DescribeCall(start, recordings, tables, question));
   }
 }

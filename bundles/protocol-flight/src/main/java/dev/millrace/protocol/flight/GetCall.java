@@ -40,7 +40,7 @@ final class GetCall extends QueryCall {
     Ticket ticket = TicketParser.read(FlightMessages.unwrap(request()));
 
     if (ticket.table() != null) {
-      send(tables.table(ticket.table(), ticket.options()).reader());
+      send(tableNamed(ticket.table(), ticket.options()).reader());
       return;
     }
     long batchBytes = clients.limits().answerBatchBytes(openQueries.incrementAndGet());

@@ -41,12 +41,15 @@ final class PutCall extends UploadCall {
   private final Hub hub;
   private final HubTables tables;
   private final Recordings recordings;
+  private final OnDemandCodecs codecs;
 
-  PutCall(CallStart start, Hub hub, HubTables tables, Recordings recordings) {
+  PutCall(
+      CallStart start, Hub hub, HubTables tables, Recordings recordings, OnDemandCodecs codecs) {
     super(start);
     this.hub = hub;
     this.tables = tables;
     this.recordings = recordings;
+    this.codecs = codecs;
   }
 
   static String kindOf(List<String> path) {
@@ -64,7 +67,7 @@ final class PutCall extends UploadCall {
     byte[] first = receive();
     List<String> path = first == null ? List.of() : FlightMessages.descriptorIn(first).path();
     String kind = kindOf(path);
-    TableReader table = new FlightReader(first, this::receive);
+    TableReader table = new FlightReader(first, this::receive, codecs, hub.memory().message());
     Result result =
         kind.equals(TABLE)
             ? new Result(

@@ -2,10 +2,15 @@ package dev.millrace.protocol.flight;
 
 import dev.millrace.api.read.Reading;
 import dev.millrace.api.read.Recordings;
+import dev.millrace.api.store.StoreId;
+import dev.millrace.api.table.Table;
 import dev.millrace.internal.grpc.CallStart;
 import dev.millrace.internal.grpc.ReadingCall;
 import dev.millrace.internal.hub.HubTables;
 import dev.millrace.internal.query.Requests;
+import dev.millrace.query.QueryException;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A call about a recording or a table that its client names. */
@@ -20,11 +25,28 @@ abstract class QueryCall extends ReadingCall {
   /** Opens the recording that a user means, or with null the only one. */
   final Reading openNamed(@Nullable String name) {
     while (true) {
-      Reading opened = open(Requests.pick(recordings.ids(), name));
+      Reading opened = open(pick(name));
       if (opened != null) {
         return opened;
       }
       requireOpen();
+    }
+  }
+
+  private StoreId pick(@Nullable String name) {
+    List<StoreId> stores = recordings.ids();
+    try {
+      return Requests.pick(stores, name);
+    } catch (QueryException e) {
+      throw NotFound.unlessAnyIsNamed(stores, name, e);
+    }
+  }
+
+  final Table tableNamed(String name, Map<String, String> options) throws InterruptedException {
+    try {
+      return tables.table(name, options);
+    } catch (QueryException e) {
+      throw tables.names().contains(name) ? e : NotFound.because(e);
     }
   }
 }

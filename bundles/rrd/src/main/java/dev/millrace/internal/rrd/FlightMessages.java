@@ -26,7 +26,28 @@ public final class FlightMessages {
    */
   public record Descriptor(List<String> path, String command) {}
 
+  /** What a client asks {@code DoAction} to do. */
+  public record Action(String type, String body) {}
+
   private FlightMessages() {}
+
+  public static Action readAction(byte[] message) {
+    String type = "";
+    String body = "";
+    for (ProtoReader fields = new ProtoReader(message, 0, message.length); fields.next(); ) {
+      if (fields.field() == 1) {
+        type = fields.string();
+      } else if (fields.field() == 2) {
+        body = fields.string();
+      }
+    }
+    return new Action(type, body);
+  }
+
+  /** An ActionType, which is one answer to {@code ListActions}. */
+  public static byte[] actionType(String type, String description) {
+    return bytes(new ProtoWriter().string(1, type).string(2, description));
+  }
 
   public static Descriptor readDescriptor(byte[] message) {
     return descriptor(new ProtoReader(message, 0, message.length));
@@ -55,7 +76,7 @@ public final class FlightMessages {
     throw new MalformedDataException("the first message has no descriptor");
   }
 
-  /** The content of a Ticket, a PutResult or a SchemaResult. */
+  /** The content of a Ticket, a Result, a PutResult or a SchemaResult. */
   public static byte[] unwrap(byte[] message) {
     ProtoReader fields = new ProtoReader(message, 0, message.length);
     return fields.next() && fields.field() == 1 ? fields.copy() : new byte[0];

@@ -3,9 +3,11 @@ package dev.millrace.internal.rrd;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.api.table.TableSchema;
 import dev.millrace.chunk.arrow.Column;
+import dev.millrace.chunk.error.Limits;
 import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.internal.ipc.IpcReader;
 import dev.millrace.internal.ipc.IpcSchema;
+import dev.millrace.internal.ipc.Unpacker;
 import dev.millrace.ipc.ArrowIpcReader;
 import java.util.HashMap;
 import java.util.List;
@@ -17,12 +19,23 @@ import org.jspecify.annotations.Nullable;
 public final class FlightReader implements TableReader {
   private final Supplier<byte @Nullable []> messages;
   private final Map<Long, Column> dictionaries = new HashMap<>();
+  private final Unpacker unpacker;
   private final IpcSchema fields;
   private final TableSchema schema;
 
   /** Takes the first message, and what gives the others, and null at the end. */
   public FlightReader(byte @Nullable [] first, Supplier<byte @Nullable []> messages) {
+    this(first, messages, ArrowIpcReader.UNCOMPRESSED, Limits.MESSAGE_BYTES);
+  }
+
+  /** Likewise, for batches that may be compressed, and may unpack to {@code maxBytes} each. */
+  public FlightReader(
+      byte @Nullable [] first,
+      Supplier<byte @Nullable []> messages,
+      ArrowIpcReader.Codecs codecs,
+      int maxBytes) {
     this.messages = messages;
+    this.unpacker = new Unpacker(codecs::open, maxBytes);
     byte[] start = first == null ? null : FlightMessages.arrowIn(first);
     start = start != null ? start : nextArrow();
     if (start == null) {
@@ -51,8 +64,7 @@ public final class FlightReader implements TableReader {
   @Override
   public @Nullable List<Column> next() {
     for (byte[] message = nextArrow(); message != null; message = nextArrow()) {
-      Column[] columns =
-          IpcReader.readMessage(message, fields, dictionaries, ArrowIpcReader.UNCOMPRESSED::open);
+      Column[] columns = IpcReader.readMessage(message, fields, dictionaries, unpacker);
       if (columns != null) {
         return List.of(columns);
       }

@@ -145,6 +145,7 @@ public final class Exchange extends ClientCall.Listener<InputStream> implements 
     return new HubException(
         url + ": " + problem,
         end.getCode() == Status.Code.INVALID_ARGUMENT
+            || end.getCode() == Status.Code.NOT_FOUND
             || end.getCode() == Status.Code.UNAUTHENTICATED);
   }
 

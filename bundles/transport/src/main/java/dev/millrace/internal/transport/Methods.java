@@ -36,6 +36,14 @@ public final class Methods {
       method(FLIGHT, "ListFlights", MethodType.SERVER_STREAMING);
   public static final MethodDescriptor<InputStream, InputStream> FLIGHT_INFO =
       method(FLIGHT, "GetFlightInfo", MethodType.UNARY);
+  public static final MethodDescriptor<InputStream, InputStream> FLIGHT_SCHEMA =
+      method(FLIGHT, "GetSchema", MethodType.UNARY);
+  public static final MethodDescriptor<InputStream, InputStream> HANDSHAKE =
+      method(FLIGHT, "Handshake", MethodType.BIDI_STREAMING);
+  public static final MethodDescriptor<InputStream, InputStream> LIST_ACTIONS =
+      method(FLIGHT, "ListActions", MethodType.SERVER_STREAMING);
+  public static final MethodDescriptor<InputStream, InputStream> DO_ACTION =
+      method(FLIGHT, "DoAction", MethodType.SERVER_STREAMING);
 
   /** Takes JSON, and answers as {@link #READ} does. */
   public static final MethodDescriptor<InputStream, InputStream> EXPORT =
