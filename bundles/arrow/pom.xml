@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.millrace</groupId>
-      <artifactId>millrace-rrd</artifactId>
+      <artifactId>millrace-arrow-ipc</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -34,6 +34,10 @@
       <plugin>
         <groupId>biz.aQute.bnd</groupId>
         <artifactId>bnd-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration><argLine>--add-opens=java.base/java.nio=ALL-UNNAMED</argLine></configuration>
       </plugin>
     </plugins>
   </build>
