@@ -47,6 +47,9 @@
     <module>bundles/protocol-admin</module>
     <module>bundles/hub-client</module>
     <module>bundles/plugins</module>
+    <module>bundles/inputs</module>
+    <module>bundles/demo</module>
+    <module>bundles/bench</module>
     <module>bundles/sdk</module>
     <module>bundles/cells</module>
     <module>bundles/console</module>

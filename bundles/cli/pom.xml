@@ -58,7 +58,7 @@
     </dependency>
     <dependency>
       <groupId>dev.millrace</groupId>
-      <artifactId>millrace-sdk</artifactId>
+      <artifactId>millrace-bench</artifactId>
       <version>${project.version}</version>
       <!-- In the distribution, gRPC is wrapped in a bundle. -->
       <exclusions>
@@ -71,6 +71,11 @@
       <artifactId>millrace-cells</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.jr</groupId>
+      <artifactId>jackson-jr-objects</artifactId>
+      <version>${jackson.version}</version>
     </dependency>
   </dependencies>
 

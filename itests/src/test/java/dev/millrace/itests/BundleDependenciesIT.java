@@ -1,5 +1,10 @@
 package dev.millrace.itests;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import dev.millrace.internal.text.SettingNames;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import aQute.bnd.header.Parameters;
@@ -151,5 +156,20 @@ class BundleDependenciesIT {
 
     graph.get("dev.millrace.chunk").add("dev.millrace.rrd");
     assertThat(cycleIn(graph)).as("a cycle that the test adds").contains("dev.millrace.chunk");
+  }
+
+
+  /** A setting that the commands do not know would reach their users in its quotes. */
+  @Test
+  void onlyTheCommandLineNamesItsFlags() throws IOException {
+    Set<String> named = new TreeSet<>();
+    try (Stream<Path> files = Files.walk(Path.of("../bundles"))) {
+      for (Path file : files.filter(path -> path.toString().matches("\\.\\./bundles/(?!cli/)[^/]+/src/main/java/.*\\.java")).toList()) {
+        String source = Files.readString(file);
+        assertThat(source).as(file.toString()).doesNotContainPattern("\"[^\"\n]*--[a-z]");
+        Pattern.compile("‹([a-z-]+)›").matcher(source).results().forEach(name -> named.add(name.group(1)));
+      }
+    }
+    assertThat(named).containsExactlyInAnyOrderElementsOf(SettingNames.ALL);
   }
 }

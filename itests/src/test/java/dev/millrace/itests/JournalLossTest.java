@@ -15,7 +15,7 @@ import dev.millrace.api.subscribe.StoreSubscriber;
 import dev.millrace.api.subscribe.SubscriberContext;
 import dev.millrace.ingest.Collector;
 import dev.millrace.ingest.Pipeline;
-import dev.millrace.ingest.subscribe.SubscriptionHub;
+import dev.millrace.ingest.subscribe.SubscriptionRegistry;
 import dev.millrace.internal.ingest.MemoryBudget;
 import dev.millrace.internal.journal.DataDirectory;
 import dev.millrace.internal.journal.JournalSettings;
@@ -233,7 +233,7 @@ class JournalLossTest {
     try (Journaled hub = open(Disk.REAL)) {
       logImages(hub, STORE, 0, 60);
     }
-    AtomicReference<SubscriptionHub> subscriptions = new AtomicReference<>();
+    AtomicReference<SubscriptionRegistry> subscriptions = new AtomicReference<>();
     List<Long> derived;
     try (Journaled hub =
         new Journaled(
@@ -241,7 +241,7 @@ class JournalLossTest {
             Disk.REAL,
             log,
             pipeline -> {
-              subscriptions.set(new SubscriptionHub(pipeline, log::add));
+              subscriptions.set(new SubscriptionRegistry(pipeline, log::add));
               subscriptions.get().add(new Echo(), Map.of("subscriber.name", "echo"));
               assertThatCode(subscriptions.get()::awaitIdle).doesNotThrowAnyException();
             })) {

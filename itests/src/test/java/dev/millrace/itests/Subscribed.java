@@ -7,7 +7,7 @@ import dev.millrace.api.store.Message;
 import dev.millrace.api.subscribe.StoreSubscriber;
 import dev.millrace.api.subscribe.SubscriberStatus;
 import dev.millrace.ingest.Pipeline;
-import dev.millrace.ingest.subscribe.SubscriptionHub;
+import dev.millrace.ingest.subscribe.SubscriptionRegistry;
 import dev.millrace.store.MemoryStore;
 import dev.millrace.worker.partitioned.PartitionedStrategy;
 import java.util.HashMap;
@@ -21,7 +21,7 @@ abstract class Subscribed {
   final MemoryStore store = new MemoryStore();
   final List<String> log = new CopyOnWriteArrayList<>();
   final Pipeline pipeline = Recordings.pipeline(store, new PartitionedStrategy(), 2, 50);
-  final SubscriptionHub hub = new SubscriptionHub(pipeline, log::add);
+  final SubscriptionRegistry hub = new SubscriptionRegistry(pipeline, log::add);
   final IngestSession session = pipeline.open(DamagePolicy.STOP);
 
   @AfterEach

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.StreamWriteFeature;
 import dev.millrace.chunk.text.Printable;
 import java.io.IOException;
 import java.io.StringWriter;
-import java.util.Map;
 
 /** Turns what a Jackson generator is told into one line of text. For one thread. */
 public final class Json {
@@ -48,21 +47,4 @@ public final class Json {
         });
   }
 
-  /** Writes the fields of the object that stands for a map's entry. */
-  @FunctionalInterface
-  public interface Fields<K, V> {
-    void write(K key, V value) throws IOException;
-  }
-
-  /** Writes a field that holds an array with one object per entry. */
-  public static <K, V> void objects(
-      JsonGenerator json, String name, Map<K, V> entries, Fields<K, V> fields) throws IOException {
-    json.writeArrayFieldStart(name);
-    for (Map.Entry<K, V> entry : entries.entrySet()) {
-      json.writeStartObject();
-      fields.write(entry.getKey(), entry.getValue());
-      json.writeEndObject();
-    }
-    json.writeEndArray();
-  }
 }

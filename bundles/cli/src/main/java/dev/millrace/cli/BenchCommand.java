@@ -1,33 +1,16 @@
 package dev.millrace.cli;
 
+import dev.millrace.internal.inputs.InputPaths;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.ByteSource;
-import dev.millrace.api.ingest.IngestSettings;
-import dev.millrace.api.ingest.StrategyStatus;
-import dev.millrace.cells.Json;
-import dev.millrace.cli.bench.Baseline;
-import dev.millrace.cli.bench.Bench;
-import dev.millrace.cli.bench.BenchReport;
-import dev.millrace.cli.bench.Chart;
-import dev.millrace.cli.bench.FlightRecording;
-import dev.millrace.cli.bench.Result;
-import dev.millrace.cli.bench.Setup;
-import dev.millrace.cli.bench.Workload;
-import dev.millrace.cli.bench.Workloads;
-import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.query.QueryException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -136,7 +119,7 @@ final class BenchCommand implements Subcommand {
       throw misuse("--runs must be at least 1, and --frames at least 0");
     }
     for (Path file : files) {
-      if (Inputs.isStandardInput(file) || (Files.exists(file) && !Files.isRegularFile(file))) {
+      if (InputPaths.isStandardInput(file) || (Files.exists(file) && !Files.isRegularFile(file))) {
         throw misuse("bench reads its input many times, so " + file + " must be a regular file");
       }
       ByteSource.of(file).close();
@@ -147,42 +130,9 @@ final class BenchCommand implements Subcommand {
     }
     requireName(chart, "svg", "the chart is SVG");
     requireName(profile, "jfr", "the profile is a Flight Recorder file");
-    Baseline earlier = baseline == null ? Baseline.NONE : Baseline.read(baseline);
-    plugins.start(services);
-    List<Setup> setups = setups(services);
-    try (OutputFile chartFile = chart == null ? null : new OutputFile(chart);
-        OutputFile profileFile = profile == null ? null : new OutputFile(profile)) {
-      List<Workload> workloads =
-          files.isEmpty() ? Workloads.generate(terminal) : List.of(Workload.of(files));
-      BenchFiles opener = new BenchFiles(tables, services, terminal);
-      List<Workload> converted = opener.tables(formats());
-      List<Setup> usual = List.of(host(setups, services.ingestor().settings()));
-      Bench bench = new Bench(services, terminal, opener, runs, frames);
-      Map<Workload, List<Setup>> plan = new LinkedHashMap<>();
-      workloads.forEach(workload -> plan.put(workload, setups));
-      converted.forEach(workload -> plan.put(workload, usual));
-      List<Result> results =
-          profileFile == null
-              ? bench.run(plan)
-              : FlightRecording.during(() -> bench.run(plan), profileFile);
-      BenchReport report = new BenchReport(results, earlier);
-      if (baseline != null
-          && results.stream().allMatch(result -> earlier.seconds(result) == null)) {
-        terminal.warn(
-            baseline
-                + " has no result for the same workload, strategy, workers, queue and subscribers");
-      }
-      if (asJson) {
-        terminal.println(new Json().object(report::writeFields));
-      } else {
-        report.print(terminal);
-      }
-      if (chartFile != null) {
-        chartFile.write(out -> Chart.draw(results, out));
-      }
-    }
-    return 0;
-  }
+services.plugins().start("bench");
+return new BenchRun(this).run(services, terminal);
+}
 
   private void requireName(@Nullable Path output, String extension, String actual)
       throws IOException {
@@ -197,57 +147,7 @@ final class BenchCommand implements Subcommand {
     }
   }
 
-  /** Each strategy in each form without subscribers, and then the subscribers on the usual one. */
-  private List<Setup> setups(Services services) {
-    IngestSettings usual = services.ingestor().settings();
-    strategies.forEach(name -> PluginOption.requireStrategy(name, services));
-    Set<Setup> setups = new LinkedHashSet<>();
-    try {
-      for (StrategyStatus strategy : services.ingestor().strategies()) {
-        if (strategies.isEmpty() || strategies.contains(strategy.name())) {
-          for (int count :
-              strategy.usesWorkers() && !workers.isEmpty() ? workers : List.of(usual.workers())) {
-            for (int capacity :
-                capacities.isEmpty() ? List.of(usual.queueMessages()) : capacities) {
-              IngestSettings settings =
-                  usual
-                      .withStrategy(strategy.name())
-                      .withWorkers(count)
-                      .withQueueMessages(capacity);
-              setups.add(new Setup(settings, strategy.usesWorkers(), List.of()));
-            }
-          }
-        }
-      }
-    } catch (IllegalArgumentException e) {
-      throw misuse(String.valueOf(e.getMessage()));
-    }
-    if (setups.stream().noneMatch(Setup::usesWorkers)) {
-      new GivenOptions(requireNonNull(spec))
-          .refuse(List.of("--workers"), "with these strategies, which have no pool of workers");
-    }
-    Setup host = host(setups, usual);
-    List<String> names =
-        PluginOption.startSubscribers(
-            subscribers.isEmpty() ? List.of("all") : subscribers, services);
-    names.forEach(name -> setups.add(host.with(List.of(name))));
-    setups.add(host.with(names));
-    return List.copyOf(setups);
-  }
-
-  /** The one without subscribers that is most like the usual settings. */
-  private static Setup host(Collection<Setup> setups, IngestSettings usual) {
-    return Collections.max(
-            setups,
-            Comparator.<Setup, Boolean>comparing(
-                    setup -> setup.settings().strategy().equals(usual.strategy()))
-                .thenComparing(setup -> setup.settings().workers())
-                .thenComparing(
-                    setup -> -Math.abs(setup.settings().queueMessages() - usual.queueMessages())))
-        .with(List.of());
-  }
-
-  private List<ResultFormat> formats() {
+  List<ResultFormat> formats() {
     List<String> known = List.of("arrow", "parquet", "csv", "jsonl");
     PluginOption.requireNoneAlone("--converters", converters);
     converters.stream()
@@ -264,7 +164,7 @@ final class BenchCommand implements Subcommand {
     return names.stream().map(ResultFormat::ofFile).toList();
   }
 
-  private ParameterException misuse(String message) {
+  ParameterException misuse(String message) {
     return new ParameterException(requireNonNull(spec).commandLine(), message);
   }
 }

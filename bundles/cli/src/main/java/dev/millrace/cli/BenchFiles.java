@@ -1,5 +1,7 @@
 package dev.millrace.cli;
 
+import dev.millrace.internal.inputs.Input;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.ByteSource;
@@ -8,10 +10,10 @@ import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.api.table.Table;
 import dev.millrace.chunk.RowId;
-import dev.millrace.cli.bench.Bench;
-import dev.millrace.cli.bench.Workload;
+import dev.millrace.internal.bench.Bench;
+import dev.millrace.internal.bench.Workload;
 import dev.millrace.cli.output.Csv;
-import dev.millrace.cli.output.TemporaryFile;
+import dev.millrace.internal.inputs.TemporaryFile;
 import dev.millrace.cli.output.Terminal;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -46,7 +48,7 @@ final class BenchFiles implements Bench.Files {
 
   @Override
   public IngestStats ingest(ByteSource file) throws InterruptedException {
-    try (Input input = new Input(file, options, services, this::warnOnce)) {
+    try (Input input = new Input(file, options, services.plugins(), this::warnOnce)) {
       return services
           .ingestor()
           .ingest(

@@ -1,5 +1,8 @@
 package dev.millrace.cli;
 
+import dev.millrace.internal.inputs.Input;
+import dev.millrace.internal.inputs.RecordingMerge;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.StoreId;
@@ -94,12 +97,12 @@ final class ConvertCommand implements Subcommand {
     RecordingMerge merge = new RecordingMerge(store);
     for (Path file : files) {
       terminal.status("Converting " + file);
-      try (Input input = new Input(file, tables, services, terminal)) {
-        Conversion table = input.isTable() ? input.table(store, terminal) : null;
+      try (Input input = Inputs.read(file, tables, services, terminal)) {
+        Conversion table = input.isTable() ? input.table(store, terminal::note) : null;
         if (table != null) {
           table.requireFitting(merge.timelines());
         }
-        (table != null ? table : input.messages(services, terminal))
+        (table != null ? table : input.messages(services.format(), terminal::note, terminal::warn))
             .forEach(message -> writer.writeUnchecked(merge.move(message, input.bytes().name())));
       }
     }

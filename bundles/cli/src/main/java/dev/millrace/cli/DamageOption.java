@@ -4,7 +4,7 @@ import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.store.InputException;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.cli.output.Units;
+import dev.millrace.internal.text.Units;
 import picocli.CommandLine.Option;
 
 /** Whether a command goes on past damaged messages. */

@@ -1,11 +1,13 @@
 package dev.millrace.cli;
 
+import dev.millrace.internal.text.SettingNames;
+
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.chunk.TimeType;
 import dev.millrace.chunk.text.TimeText;
-import dev.millrace.cli.output.Table;
+import dev.millrace.cli.output.TextTable;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.cli.output.Units;
+import dev.millrace.internal.text.Units;
 import dev.millrace.internal.hub.HubStatus;
 import dev.millrace.internal.ingest.MemoryStats;
 import dev.millrace.internal.journal.JournalStats;
@@ -27,7 +29,7 @@ final class HubReport {
                     TimeType.DURATION, TimeUnit.SECONDS.toNanos(status.uptimeSeconds())),
                 status.strategy()));
     if (status.problem() != null) {
-      terminal.println("Unhealthy: " + status.problem());
+      terminal.println("Unhealthy: " + SettingNames.spelled(status.problem(), "--"));
     }
     terminal.println(
         "Ingested:  %s, %s; %s refused, %s left out"
@@ -75,8 +77,8 @@ final class HubReport {
             .formatted(Units.count(status.clients().size()), Units.count(status.refusedClients())));
     if (!status.clients().isEmpty()) {
       terminal.println("");
-      Table table =
-          new Table(terminal.text(), "client", "role", "messages", "refused", "skipped rows");
+      TextTable table =
+          new TextTable(terminal.text(), "client", "role", "messages", "refused", "skipped rows");
       for (HubStatus.Client client : status.clients()) {
         table.row(
             client.address(),
@@ -91,7 +93,7 @@ final class HubReport {
       terminal.println("");
       terminal.println("Recent problems:");
       for (String problem : status.recentProblems()) {
-        terminal.println("  " + problem);
+        terminal.println("  " + SettingNames.spelled(problem, "--"));
       }
     }
   }

@@ -1,13 +1,12 @@
 package dev.millrace.cli;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.cli.output.Units;
+import dev.millrace.internal.text.Units;
 import java.io.IOException;
 import java.util.function.Supplier;
 
@@ -88,21 +87,14 @@ final class IngestSummary {
     }
   }
 
-  void writeFields(JsonGenerator json) throws IOException {
+  /** What --json reports. */
+  record Figures(long messages, long rows, long chunks, long entities, int recordings, int blueprints, long inputBytes, long storeBytes,
+      long droppedCells, long refusedMessages, long refusedBytes, int warnings, String strategy, double seconds) {}
+
+  Figures figures() {
     Loader.Report report = loading.get();
-    json.writeNumberField("messages", report.stats().messages());
-    json.writeNumberField("rows", rows);
-    json.writeNumberField("chunks", chunks);
-    json.writeNumberField("entities", entities);
-    json.writeNumberField("recordings", recordings);
-    json.writeNumberField("blueprints", blueprints);
-    json.writeNumberField("input_bytes", report.inputBytes());
-    json.writeNumberField("store_bytes", storeBytes);
-    json.writeNumberField("dropped_cells", report.stats().droppedCells());
-    json.writeNumberField("refused_messages", report.stats().refusedMessages());
-    json.writeNumberField("refused_bytes", report.stats().refusedBytes());
-    json.writeNumberField("warnings", report.warnings());
-    json.writeStringField("strategy", report.strategy());
-    json.writeNumberField("seconds", report.seconds());
+    IngestStats stats = report.stats();
+    return new Figures(stats.messages(), rows, chunks, entities, recordings, blueprints, report.inputBytes(), storeBytes,
+        stats.droppedCells(), stats.refusedMessages(), stats.refusedBytes(), report.warnings(), report.strategy(), report.seconds());
   }
 }

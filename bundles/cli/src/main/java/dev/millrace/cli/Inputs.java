@@ -1,9 +1,11 @@
 package dev.millrace.cli;
 
+import dev.millrace.internal.inputs.Input;
+import dev.millrace.internal.inputs.InputPaths;
+import dev.millrace.cli.output.Terminal;
+
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.store.InputException;
-import java.io.FileDescriptor;
-import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +41,7 @@ final class Inputs {
     long total = 0;
     boolean known = true;
     for (Path file : files) {
-      if (isStandardInput(file) || isSpecial(file)) {
+      if (InputPaths.isStandardInput(file) || isSpecial(file)) {
         known = false;
       } else {
         try (ByteSource bytes = open(file)) {
@@ -61,19 +63,7 @@ final class Inputs {
           file.toString().replaceFirst(":/", "://"),
           "this command reads files; `millrace export URL -o FILE` saves what a hub has");
     }
-    return isStandardInput(file)
-        ? ByteSource.of(name(file), new FileInputStream(FileDescriptor.in))
-        : ByteSource.of(file);
-  }
-
-  /** What messages call an input. */
-  static String name(Path file) {
-    return isStandardInput(file) ? "standard input" : file.toString();
-  }
-
-  static boolean isStandardInput(Path file) {
-    return file.toString().equals("-");
-  }
+    return InputPaths.open(file); }
 
   static boolean isStandardOutput(Path file) {
     return Set.of("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1").contains(file.toString());
@@ -96,5 +86,10 @@ final class Inputs {
       }
     }
     return false;
+  }
+
+
+  static Input read(Path file, TableOptions options, Services services, Terminal terminal) {
+    return new Input(file, open(file), options, services.plugins(), terminal::warn);
   }
 }

@@ -1,11 +1,11 @@
 package dev.millrace.cli;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import dev.millrace.cli.output.JsonReport;
+
 import dev.millrace.api.ingest.DamagePolicy;
-import dev.millrace.cells.Json;
-import dev.millrace.cli.output.Table;
+import dev.millrace.cli.output.TextTable;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.cli.output.Units;
+import dev.millrace.internal.text.Units;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.hub.StoreStatus;
@@ -50,16 +50,7 @@ final class ListCommand implements Subcommand {
             ? inDirectory(services, terminal)
             : inHub(services);
     if (asJson) {
-      terminal.println(
-          new Json()
-              .object(
-                  json -> {
-                    json.writeArrayFieldStart("stores");
-                    for (StoreStatus store : stores) {
-                      write(store, json);
-                    }
-                    json.writeEndArray();
-                  }));
+      terminal.println(JsonReport.of(Map.of("stores", stores.stream().map(ListCommand::figures).toList())));
     } else {
       print(stores, terminal);
     }
@@ -86,8 +77,8 @@ final class ListCommand implements Subcommand {
   private static void print(List<StoreStatus> stores, Terminal terminal) throws IOException {
     boolean anyDeleted = stores.stream().anyMatch(store -> !store.deleted().isEmpty());
     int columns = anyDeleted ? 6 : 5;
-    Table table =
-        new Table(
+    TextTable table =
+        new TextTable(
             terminal.text(),
             Arrays.copyOf(
                 new String[] {"kind", "name", "entities", "rows", "in memory", "deleted up to"},
@@ -108,36 +99,14 @@ final class ListCommand implements Subcommand {
     table.finish();
   }
 
-  private static void write(StoreStatus store, JsonGenerator json) throws IOException {
-    json.writeStartObject();
-    json.writeStringField("kind", store.kind());
-    json.writeStringField("application_id", store.applicationId());
-    json.writeStringField("recording_id", store.recordingId());
-    json.writeNumberField("entities", store.entities());
-    json.writeNumberField("rows", store.rows());
-    json.writeNumberField("memory_rows", store.memoryRows());
-    json.writeNumberField("store_bytes", store.memoryBytes());
-    json.writeNumberField("disk_rows", store.diskRows());
-    Json.objects(
-        json,
-        "timelines",
-        store.timelines(),
-        (name, type) -> {
-          json.writeStringField("name", name);
-          json.writeStringField("type", type);
-        });
-    write("horizon", store.horizon(), json);
-    json.writeNumberField("lost_entities", store.lostEntities());
-    write("deleted", store.deleted(), json);
-    json.writeEndObject();
-  }
+  /** What --json reports of each store. */
+  record Store(String kind, String applicationId, String recordingId, long entities, long rows, long memoryRows, long storeBytes, long diskRows,
+      List<OfTimeline> timelines, Map<String, String> horizon, long lostEntities, Map<String, String> deleted) {}
 
-  private static void write(String name, Map<String, String> times, JsonGenerator json)
-      throws IOException {
-    json.writeObjectFieldStart(name);
-    for (Map.Entry<String, String> time : times.entrySet()) {
-      json.writeStringField(time.getKey(), time.getValue());
-    }
-    json.writeEndObject();
+  record OfTimeline(String name, String type) {}
+
+  private static Store figures(StoreStatus store) {
+    return new Store(store.kind(), store.applicationId(), store.recordingId(), store.entities(), store.rows(), store.memoryRows(), store.memoryBytes(),
+        store.diskRows(), JsonReport.each(store.timelines(), OfTimeline::new), store.horizon(), store.lostEntities(), store.deleted());
   }
 }

@@ -1,5 +1,8 @@
 package dev.millrace.cli;
 
+import dev.millrace.internal.inputs.Input;
+import dev.millrace.internal.inputs.InputPaths;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.ByteSource;
@@ -139,7 +142,7 @@ final class Loader {
     return measure(
         bytes.size(),
         () -> {
-          try (Input input = new Input(bytes, tables, services, terminal::warn)) {
+          try (Input input = new Input(bytes, tables, services.plugins(), terminal::warn)) {
             ingest(input, services, terminal, direct(services));
           }
         },
@@ -196,7 +199,7 @@ final class Loader {
 
   /** Fails if an input cannot be read, and returns {@link Inputs#totalBytes}. */
   long check(List<Path> files) throws IOException {
-    if (files.stream().filter(Inputs::isStandardInput).count() + (shell ? 1 : 0) > 1) {
+    if (files.stream().filter(InputPaths::isStandardInput).count() + (shell ? 1 : 0) > 1) {
       throw misuse("standard input can be read only once, by - or by --shell");
     }
     return Inputs.totalBytes(files);
@@ -232,7 +235,7 @@ final class Loader {
   IngestStats ingest(Path file, Services services, Terminal terminal, Target target)
       throws IOException, InterruptedException {
     if (!Files.isDirectory(file)) {
-      try (Input input = new Input(file, tables, services, terminal)) {
+      try (Input input = Inputs.read(file, tables, services, terminal)) {
         return ingest(input, services, terminal, target);
       }
     }
@@ -251,7 +254,7 @@ final class Loader {
       throws IOException, InterruptedException {
     MessageSource source =
         input.isTable()
-            ? input.table(null, terminal)
+            ? input.table(null, terminal::note)
             : services
                 .format()
                 .open(

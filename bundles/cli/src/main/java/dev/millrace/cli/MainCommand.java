@@ -1,5 +1,7 @@
 package dev.millrace.cli;
 
+import dev.millrace.cli.output.JsonReport;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.InputException;
@@ -121,7 +123,7 @@ final class MainCommand {
     } else if (parsed.isUsageHelpRequested() || chosen.isUsageHelpRequested()) {
       terminal.text().write(command.getUsageMessage(CommandLine.Help.Ansi.OFF));
     } else if (chosen.commandSpec().userObject() instanceof Subcommand subcommand) {
-      return subcommand.run(services, terminal);
+      if (chosen.hasMatchedOption("--json")) { services.plugins().start(JsonReport.SET); } return subcommand.run(services, terminal);
     } else {
       terminal.errors().append(command.getUsageMessage(CommandLine.Help.Ansi.OFF)).flush();
       return BAD_USAGE;

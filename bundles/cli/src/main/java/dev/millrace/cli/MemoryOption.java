@@ -1,6 +1,6 @@
 package dev.millrace.cli;
 
-import dev.millrace.cli.output.Units;
+import dev.millrace.internal.text.Units;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

@@ -1,11 +1,13 @@
 package dev.millrace.cli;
 
+import dev.millrace.internal.inputs.FooterFiles;
+import dev.millrace.cli.output.JsonReport;
+
 import dev.millrace.api.store.StoreId;
-import dev.millrace.cells.Json;
 import dev.millrace.chunk.ChunkLimits;
 import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.cli.output.Units;
+import dev.millrace.internal.text.Units;
 import dev.millrace.internal.query.Excerpt;
 import dev.millrace.rrd.ParallelWriter;
 import dev.millrace.rrd.RrdWriter;
@@ -90,7 +92,7 @@ final class OptimizeCommand implements Subcommand {
             new Sources(
                 inputs.files,
                 loader,
-                new Sources.Bounded(memory.bytes(loader), null, entity -> true),
+                new FooterFiles.Bounded(memory.bytes(loader), null, entity -> true),
                 services,
                 terminal)) {
       List<StoreId> chosen = excerpt.choose(sources.ids());
@@ -150,14 +152,8 @@ final class OptimizeCommand implements Subcommand {
   private void report(IngestSummary summary, RrdWriter writer, Terminal terminal)
       throws IOException {
     if (asJson) {
-      terminal.println(
-          new Json()
-              .object(
-                  json -> {
-                    summary.writeFields(json);
-                    json.writeNumberField("output_chunks", writer.chunksWritten());
-                    json.writeNumberField("output_bytes", writer.bytesWritten());
-                  }));
+      record Output(long outputChunks, long outputBytes) {}
+terminal.println(JsonReport.of(summary.figures(), new Output(writer.chunksWritten(), writer.bytesWritten())));
     } else {
       summary.print(terminal);
       terminal.println(wrote(writer, output));

@@ -1,12 +1,13 @@
 package dev.millrace.cli;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import java.util.ArrayList;
+import dev.millrace.cli.output.JsonReport;
+
 import dev.millrace.api.ingest.IngestSettings;
 import dev.millrace.api.ingest.StrategyStatus;
 import dev.millrace.api.subscribe.SubscriberStatus;
-import dev.millrace.cells.Json;
-import dev.millrace.cli.output.Table;
-import dev.millrace.cli.output.Units;
+import dev.millrace.cli.output.TextTable;
+import dev.millrace.internal.text.Units;
 import dev.millrace.internal.hub.PluginStatus;
 import java.io.IOException;
 import java.io.Writer;
@@ -38,7 +39,7 @@ final class PluginList {
   }
 
   void print(Writer out) throws IOException {
-    Table table = new Table(out, "kind", "name", "state", "details");
+    TextTable table = new TextTable(out, "kind", "name", "state", "details");
     for (StrategyStatus strategy : strategies) {
       String workers =
           strategy.usesWorkers() ? Units.count(settings.workers(), "worker") + ", " : "";
@@ -77,53 +78,25 @@ final class PluginList {
     table.finish();
   }
 
-  void writeFields(JsonGenerator json) throws IOException {
-    json.writeArrayFieldStart("strategies");
-    for (StrategyStatus strategy : strategies) {
-      start(json, strategy.name(), state(strategy), strategy.failure());
-      json.writeEndObject();
-    }
-    json.writeEndArray();
-    json.writeArrayFieldStart("subscribers");
-    for (SubscriberStatus subscriber : subscribers) {
-      start(json, subscriber.name(), subscriber.state().toString(), subscriber.failure());
-      json.writeNumberField("events", subscriber.events());
-      json.writeNumberField("busy_seconds", (double) subscriber.busyNanos() / 1e9);
-      json.writeNumberField("lag_commits", subscriber.lagCommits());
-      json.writeNumberField("queued_bytes", subscriber.queuedBytes());
-      json.writeNumberField("resyncs", subscriber.resyncs());
-      json.writeEndObject();
-    }
-    for (String name : unstarted) {
-      start(json, name, "available", null);
-      json.writeEndObject();
-    }
-    json.writeEndArray();
-    Json.objects(
-        json,
-        "converters",
-        converters,
-        (name, state) -> {
-          json.writeStringField("name", name);
-          json.writeStringField("state", state);
-        });
-    Json.objects(
-        json,
-        "problems",
-        problems,
-        (file, problem) -> {
-          json.writeStringField("file", file);
-          json.writeStringField("error", problem);
-        });
-    json.writeNumberField("workers", settings.workers());
-    json.writeNumberField("queue_capacity", settings.queueMessages());
-  }
+  /** What --json reports. A subscriber that was never started has no counts. */
+  record Figures(List<Plugin> strategies, List<Record> subscribers, List<Converter> converters, List<Problem> problems, int workers, int queueCapacity) {}
 
-  private static void start(JsonGenerator json, String name, String state, @Nullable String error)
-      throws IOException {
-    json.writeStartObject();
-    json.writeStringField("name", name);
-    json.writeStringField("state", state);
-    json.writeStringField("error", error);
+  record Plugin(String name, String state, @Nullable String error) {}
+
+  record Started(String name, String state, @Nullable String error, long events, double busySeconds, long lagCommits, long queuedBytes, long resyncs) {}
+
+  record Converter(String name, String state) {}
+
+  record Problem(String file, String error) {}
+
+  Figures figures() {
+    List<Record> all = new ArrayList<>();
+    for (SubscriberStatus one : subscribers) {
+      all.add(new Started(one.name(), one.state().toString(), one.failure(), one.events(), (double) one.busyNanos() / 1e9, one.lagCommits(), one.queuedBytes(), one.resyncs()));
+    }
+    unstarted.forEach(name -> all.add(new Plugin(name, "available", null)));
+    return new Figures(
+        strategies.stream().map(one -> new Plugin(one.name(), state(one), one.failure())).toList(), all,
+        JsonReport.each(converters, Converter::new), JsonReport.each(problems, Problem::new), settings.workers(), settings.queueMessages());
   }
 }

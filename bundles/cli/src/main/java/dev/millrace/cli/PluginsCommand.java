@@ -1,8 +1,9 @@
 package dev.millrace.cli;
 
+import dev.millrace.cli.output.JsonReport;
+
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.cells.Json;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubClients;
@@ -72,7 +73,7 @@ final class PluginsCommand implements Subcommand {
     }
     PluginList list = new PluginList(url == null ? here(services, terminal) : ofHub(url, services));
     if (asJson) {
-      terminal.println(new Json().object(list::writeFields));
+      terminal.println(JsonReport.of(list.figures()));
     } else {
       list.print(terminal.text());
     }

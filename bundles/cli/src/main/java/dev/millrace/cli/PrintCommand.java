@@ -1,5 +1,7 @@
 package dev.millrace.cli;
 
+import dev.millrace.internal.inputs.Input;
+
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.store.InputException;
@@ -13,9 +15,9 @@ import dev.millrace.chunk.ComponentSpec;
 import dev.millrace.chunk.EntityFilter;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.text.TimeText;
-import dev.millrace.cli.output.Table;
+import dev.millrace.cli.output.TextTable;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.cli.output.Units;
+import dev.millrace.internal.text.Units;
 import dev.millrace.internal.journal.DataDirectory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -91,8 +93,8 @@ final class PrintCommand implements Subcommand {
         }
         continue;
       }
-      try (Input input = new Input(file, tables, services, terminal)) {
-        input.messages(services, terminal).drainTo(sink);
+      try (Input input = Inputs.read(file, tables, services, terminal)) {
+        input.messages(services.format(), terminal::note, terminal::warn).drainTo(sink);
       }
     }
 
@@ -152,8 +154,8 @@ final class PrintCommand implements Subcommand {
       terminal.println("    " + component.name() + ": " + component.type().element());
     }
     terminal.println("");
-    Table table = new Table(terminal.text(), headers, Table.MAX_WIDTH);
-    CellText cells = new CellText(Table.MAX_WIDTH);
+    TextTable table = new TextTable(terminal.text(), headers, TextTable.MAX_WIDTH);
+    CellText cells = new CellText(TextTable.MAX_WIDTH);
     for (int row = 0; row < chunk.rowCount(); row++) {
       List<String> values = new ArrayList<>(List.of(chunk.rowId(row).toString()));
       for (int i = 0; i < timelines.size(); i++) {

@@ -1,5 +1,7 @@
 package dev.millrace.cli;
 
+import dev.millrace.internal.inputs.FooterFiles;
+
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.table.QueryResult;
@@ -7,7 +9,7 @@ import dev.millrace.chunk.EntityFilter;
 import dev.millrace.cli.output.Csv;
 import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.cli.output.Units;
+import dev.millrace.internal.text.Units;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.query.Requests;
@@ -121,7 +123,7 @@ final class QueryCommand implements Subcommand {
             new Sources(
                 inputs.files,
                 loader,
-                new Sources.Bounded(
+                new FooterFiles.Bounded(
                     memory.bytes(loader),
                     Objects.requireNonNullElse(query.index, ""),
                     contents::matches),

@@ -1,5 +1,7 @@
 package dev.millrace.cli;
 
+import dev.millrace.internal.inputs.PlainTable;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.table.TableReader;

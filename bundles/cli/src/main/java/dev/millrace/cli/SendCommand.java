@@ -1,8 +1,10 @@
 package dev.millrace.cli;
 
+import dev.millrace.internal.inputs.Input;
+
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.cli.output.Units;
+import dev.millrace.internal.text.Units;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.hub.HubException;
@@ -87,9 +89,9 @@ final class SendCommand implements Subcommand {
         return hub.send(directory.messages(), policy);
       }
     }
-    try (Input input = new Input(file, tables, services, terminal)) {
+    try (Input input = Inputs.read(file, tables, services, terminal)) {
       return input.isTable()
-          ? hub.send(input.table(null, terminal), policy)
+          ? hub.send(input.table(null, terminal::note), policy)
           : hub.send(
               input.bytes(),
               policy,

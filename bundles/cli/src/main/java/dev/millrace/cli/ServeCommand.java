@@ -1,5 +1,7 @@
 package dev.millrace.cli;
 
+import dev.millrace.internal.demo.LiveDemo;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.ingest.DamagePolicy;
@@ -9,7 +11,7 @@ import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreFullException;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.cli.output.Units;
+import dev.millrace.internal.text.Units;
 import dev.millrace.dataframe.ConversionException;
 import dev.millrace.internal.hub.Hub;
 import dev.millrace.internal.hub.HubClients;
@@ -220,7 +222,7 @@ final class ServeCommand implements Subcommand {
           }
         });
     if (demo) {
-      inBackground(terminal, () -> hub.ingest(new LiveDemo(), DamagePolicy.STOP));
+      services.plugins().start("demo"); inBackground(terminal, () -> hub.ingest(new LiveDemo(), DamagePolicy.STOP));
     }
     if (loader.shell) {
       inBackground(

@@ -3,9 +3,9 @@ package dev.millrace.cli;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.store.StoreView;
 import dev.millrace.cli.output.StateTables;
-import dev.millrace.cli.output.Table;
+import dev.millrace.cli.output.TextTable;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.cli.output.Units;
+import dev.millrace.internal.text.Units;
 import dev.millrace.internal.hub.HubAdmin;
 import dev.millrace.internal.hub.StoreStatus;
 import dev.millrace.internal.query.Requests;
@@ -56,7 +56,7 @@ public final class ShellCommands {
   @Descriptor("list the recordings")
   public String recordings() throws IOException, InterruptedException {
     StringWriter out = new StringWriter();
-    Table table = new Table(out, "kind", "name", "entities", "size");
+    TextTable table = new TextTable(out, "kind", "name", "entities", "size");
     HubAdmin hub = services.admin;
     if (hub != null) {
       for (StoreStatus store : hub.stores()) {

@@ -1,6 +1,9 @@
 package dev.millrace.cli;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import java.util.ArrayList;
+import dev.millrace.cli.output.JsonReport;
+import java.util.Set;
+
 import dev.millrace.api.store.StoreId;
 import dev.millrace.cells.Json;
 import dev.millrace.chunk.EntityPath;
@@ -9,9 +12,9 @@ import dev.millrace.chunk.TimeType;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.text.TimeText;
 import dev.millrace.cli.output.ResultWriter;
-import dev.millrace.cli.output.Table;
+import dev.millrace.cli.output.TextTable;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.cli.output.Units;
+import dev.millrace.internal.text.Units;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubClients;
 import java.io.IOException;
@@ -78,18 +81,10 @@ final class StatsCommand implements Subcommand {
     sources.forEach(ids, summary::add);
 
     if (asJson) {
-      terminal.println(
-          new Json()
-              .object(
-                  json -> {
-                    summary.writeFields(json);
-                    json.writeArrayFieldStart("stores");
-                    sources.forEach(
-                        ids,
-                        store ->
-                            write(new StoreStats(store), sources.storeBytes(store.id()), json));
-                    json.writeEndArray();
-                  }));
+      IngestSummary.Figures totals = summary.figures();
+      List<Store> stores = new ArrayList<>();
+      sources.forEach(ids, store -> stores.add(figures(new StoreStats(store), sources.storeBytes(store.id()))));
+      terminal.println(JsonReport.of(totals, Map.of("stores", stores)));
     } else {
       summary.print(terminal);
       sources.forEach(ids, store -> print(new StoreStats(store), terminal));
@@ -105,7 +100,7 @@ final class StatsCommand implements Subcommand {
                 stats.store.id(),
                 Units.count(stats.rows(), "row"),
                 Units.count(stats.entities.size(), "entity")));
-    Table entities = table(terminal, "entity", "rows", "static", "chunks", "size");
+    TextTable entities = table(terminal, "entity", "rows", "static", "chunks", "size");
     for (Map.Entry<EntityPath, StoreStats.EntityCounts> entry : stats.entities.entrySet()) {
       StoreStats.EntityCounts counts = entry.getValue();
       entities.row(
@@ -116,7 +111,7 @@ final class StatsCommand implements Subcommand {
           Units.bytes(counts.bytes));
     }
     entities.finish();
-    Table timelines = table(terminal, "timeline", "type", "rows", "from", "to");
+    TextTable timelines = table(terminal, "timeline", "type", "rows", "from", "to");
     for (Map.Entry<Timeline, StoreStats.TimelineCounts> entry : stats.timelines.entrySet()) {
       TimeType type = entry.getKey().type();
       TimeRange range = entry.getValue().range;
@@ -128,7 +123,7 @@ final class StatsCommand implements Subcommand {
           TimeText.format(type, range.max()));
     }
     timelines.finish();
-    Table components = table(terminal, "component", "entities", "cells", "size", "type");
+    TextTable components = table(terminal, "component", "entities", "cells", "size", "type");
     for (Map.Entry<String, StoreStats.ComponentCounts> entry : stats.components.entrySet()) {
       StoreStats.ComponentCounts counts = entry.getValue();
       components.row(
@@ -141,56 +136,30 @@ final class StatsCommand implements Subcommand {
     components.finish();
   }
 
-  private static Table table(Terminal terminal, String... headers) throws IOException {
+  private static TextTable table(Terminal terminal, String... headers) throws IOException {
     terminal.println("");
-    return new Table(terminal.text(), headers);
+    return new TextTable(terminal.text(), headers);
   }
 
-  private static void write(StoreStats stats, long storeBytes, JsonGenerator json)
-      throws IOException {
-    json.writeStartObject();
-    json.writeStringField("kind", stats.store.id().kind().toString());
-    json.writeStringField("application_id", stats.store.id().applicationId());
-    json.writeStringField("recording_id", stats.store.id().recordingId());
-    json.writeNumberField("rows", stats.rows());
-    json.writeNumberField("store_bytes", storeBytes);
-    json.writeNumberField("entities", stats.entities.size());
-    Json.objects(
-        json,
-        "per_entity",
-        stats.entities,
-        (entity, counts) -> {
-          json.writeStringField("path", entity.toString());
-          json.writeNumberField("rows", counts.rows);
-          json.writeNumberField("static_rows", counts.staticRows);
-          json.writeNumberField("chunks", counts.chunks);
-          json.writeNumberField("bytes", counts.bytes);
-        });
-    Json.objects(
-        json,
-        "timelines",
-        stats.timelines,
-        (timeline, counts) -> {
-          json.writeStringField("name", timeline.name());
-          json.writeStringField("type", timeline.type().toString());
-          json.writeNumberField("rows", counts.rows);
-          json.writeFieldName("from");
-          ResultWriter.writeTime(json, timeline.type(), counts.range.min());
-          json.writeFieldName("to");
-          ResultWriter.writeTime(json, timeline.type(), counts.range.max());
-        });
-    Json.objects(
-        json,
-        "components",
-        stats.components,
-        (name, counts) -> {
-          json.writeStringField("name", name);
-          json.writeNumberField("entities", counts.entities.size());
-          json.writeNumberField("cells", counts.cells);
-          json.writeNumberField("bytes", counts.bytes);
-          json.writeFieldName("types");
-          json.writeArray(counts.types.toArray(new String[0]), 0, counts.types.size());
-        });
-    json.writeEndObject();
+  /** What --json reports of each store. */
+  record Store(String kind, String applicationId, String recordingId, long rows, long storeBytes, int entities,
+      List<OfEntity> perEntity, List<OfTimeline> timelines, List<OfComponent> components) {}
+
+  record OfEntity(String path, long rows, long staticRows, long chunks, long bytes) {}
+
+  record OfTimeline(String name, String type, long rows, Json.Content from, Json.Content to) {}
+
+  record OfComponent(String name, int entities, long cells, long bytes, Set<String> types) {}
+
+  private static Store figures(StoreStats stats, long storeBytes) {
+    StoreId id = stats.store.id();
+    return new Store(
+        id.kind().toString(), id.applicationId(), id.recordingId(), stats.rows(), storeBytes, stats.entities.size(),
+        JsonReport.each(stats.entities, (path, counts) -> new OfEntity(path.toString(), counts.rows, counts.staticRows, counts.chunks, counts.bytes)),
+        JsonReport.each(stats.timelines, (timeline, counts) ->
+            new OfTimeline(timeline.name(), timeline.type().toString(), counts.rows,
+                json -> ResultWriter.writeTime(json, timeline.type(), counts.range.min()),
+                json -> ResultWriter.writeTime(json, timeline.type(), counts.range.max()))),
+        JsonReport.each(stats.components, (name, counts) -> new OfComponent(name, counts.entities.size(), counts.cells, counts.bytes, counts.types)));
   }
 }

@@ -1,7 +1,7 @@
 package dev.millrace.cli;
 
 import com.sun.management.OperatingSystemMXBean;
-import dev.millrace.cli.output.Units;
+import dev.millrace.internal.text.Units;
 import dev.millrace.internal.ingest.MemoryBudget;
 import dev.millrace.internal.journal.JournalSettings;
 import java.lang.management.ManagementFactory;
@@ -120,7 +120,7 @@ final class StorageOptions {
     try {
       return limit.matches("[0-9]+(\\.[0-9]+)?%")
           ? (long) (Double.parseDouble(limit.replace("%", "")) / 100 * (double) machine)
-          : Units.parseBytes(limit);
+          : SizeConverter.parse(limit);
     } catch (CommandLine.TypeConversionException e) {
       throw misuse.apply(
           "--memory-limit is a size such as 2GB, or a share such as 25%, not '" + limit + "'");

@@ -1,5 +1,9 @@
 package dev.millrace.cli;
 
+import dev.millrace.internal.inputs.Input;
+import dev.millrace.internal.inputs.InputPaths;
+import dev.millrace.internal.inputs.TableSettings;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.table.TableSchema;
@@ -22,7 +26,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** How tables become recordings. */
-final class TableOptions {
+final class TableOptions implements TableSettings {
   /** The options that {@code query} and {@code optimize} have in a sense of their own. */
   static final class Timing {
     @Option(
@@ -118,18 +122,18 @@ final class TableOptions {
     }
     given.refuse(inputs.isEmpty() ? options : List.of(), "without a table to read");
     given.refuse(isStatic ? List.of("--skip-null-times") : List.of(), "with --static");
-    use = new TableOptionUse(given, options, inputs.stream().map(Inputs::name).toList());
-    inputs.stream().filter(Input::holdsRecordings).map(Inputs::name).forEach(this::sawRecording);
+    use = new TableOptionUse(given, options, inputs.stream().map(InputPaths::name).toList());
+    inputs.stream().filter(Input::holdsRecordings).map(InputPaths::name).forEach(this::sawRecording);
   }
 
-  void sawRecording(String input) {
+  @Override public void sawRecording(String input) {
     ruleOut(input, names(), "it holds recordings, and this is only for tables such as CSV");
   }
 
   /**
    * Rules out the options that the table's format or Rerun's metadata in it leave nothing to do.
    */
-  void sawTable(String input, String format, TableSchema schema, List<Timeline> timelines) {
+  @Override public void sawTable(String input, String format, TableSchema schema, List<Timeline> timelines) {
     if (Set.of("arrow", "parquet").contains(format)) {
       ruleOut(
           input,
@@ -197,12 +201,12 @@ final class TableOptions {
         : column;
   }
 
-  ConversionOptions conversion() {
+  @Override public ConversionOptions conversion() {
     return new ConversionOptions(
         indexes, indexesOptional, isStatic, skipNullTimes, entity, entityColumn, scalars, maps);
   }
 
-  TextHints hints() {
+  @Override public TextHints hints() {
     String order = choice("--dates", dates, "day-first", "month-first", "year-first");
     String mark = choice("--decimal", decimal, "point", "comma");
     if (headerLine != null && headerLine < 0) {

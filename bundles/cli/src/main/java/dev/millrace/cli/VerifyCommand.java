@@ -1,10 +1,12 @@
 package dev.millrace.cli;
 
+import dev.millrace.internal.inputs.Input;
+
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.InputException;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.cli.output.Units;
+import dev.millrace.internal.text.Units;
 import dev.millrace.internal.journal.DataDirectory;
 import dev.millrace.internal.rrd.RrdVerifier;
 import java.io.IOException;
@@ -63,11 +65,11 @@ final class VerifyCommand implements Subcommand {
   }
 
   private boolean verifyFile(Path file, Services services, Terminal terminal) throws IOException {
-    try (Input input = new Input(file, tables, services, terminal)) {
+    try (Input input = Inputs.read(file, tables, services, terminal)) {
       if (!input.isTable()) {
         return verify(input.bytes(), true, terminal);
       }
-      input.table(null, terminal).forEach(message -> {});
+      input.table(null, terminal::note).forEach(message -> {});
       terminal.println(input.bytes().name() + ": ok; a table");
       return true;
     }

@@ -66,7 +66,7 @@ final class Guard extends HttpFilter {
           403,
           "The console does not go by the name '"
               + host
-              + "'. Use its IP address, or start the hub with --console-host.");
+              + "'. Use its IP address, or start the hub with ‹console-host›.");
     } else if (!request.getServletPath().equals(ViewerServlet.SERVICE)
         && isForeign(request, authority)) {
       Replies.text(response, 403, "Pages of another origin may not call the console.");

@@ -83,7 +83,7 @@ final class ViewerServlet extends HttpServlet {
           403,
           "Pages of "
               + origin
-              + " may not read the hub, unless it is started with --cors-allow-origin.");
+              + " may not read the hub, unless it is started with ‹cors-allow-origin›.");
       return;
     } else if (origin != null) {
       response.setHeader("Access-Control-Allow-Origin", origin);

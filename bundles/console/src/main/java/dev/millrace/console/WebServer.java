@@ -81,7 +81,7 @@ final class WebServer {
             + settings.bind()
             + ": "
             + cause
-            + "; choose another with --console-port, or give --no-console",
+            + "; choose another with ‹console-port›, or give ‹no-console›",
         false);
   }
 

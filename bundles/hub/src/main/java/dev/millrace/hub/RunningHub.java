@@ -162,7 +162,7 @@ public final class RunningHub implements Hub {
             failure.complete(
                 "the journal cannot be loaded: "
                     + (full
-                        ? "it needs a larger --memory-limit"
+                        ? "it needs a larger ‹memory-limit›"
                         : e instanceof MillraceException ? e.getMessage() : e));
           }
         });

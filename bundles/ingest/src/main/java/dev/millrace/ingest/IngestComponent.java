@@ -15,7 +15,7 @@ import dev.millrace.api.store.StoreId;
 import dev.millrace.api.subscribe.StoreSubscriber;
 import dev.millrace.api.subscribe.Subscriptions;
 import dev.millrace.chunk.text.Printable;
-import dev.millrace.ingest.subscribe.SubscriptionHub;
+import dev.millrace.ingest.subscribe.SubscriptionRegistry;
 import dev.millrace.internal.health.Health;
 import dev.millrace.internal.health.VitalThread;
 import dev.millrace.internal.ingest.MemoryLimit;
@@ -77,7 +77,7 @@ public final class IngestComponent {
   private final LayeredSettings settings = new LayeredSettings();
   private final Log log = this::warn;
   private final Pipeline pipeline;
-  private final SubscriptionHub hub;
+  private final SubscriptionRegistry hub;
   private final Collector collector;
   private final VitalThread watchdog =
       new VitalThread("millrace-watchdog", "watches the plug-ins", this::watch);
@@ -92,7 +92,7 @@ public final class IngestComponent {
   @Activate
   public IngestComponent(@Reference ChunkStore store) {
     pipeline = new Pipeline(store, log);
-    hub = new SubscriptionHub(pipeline, log);
+    hub = new SubscriptionRegistry(pipeline, log);
     collector = new Collector(pipeline, log);
   }
 

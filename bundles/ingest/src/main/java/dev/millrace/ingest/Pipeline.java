@@ -38,8 +38,8 @@ import org.jspecify.annotations.Nullable;
  * Takes batches from any number of sources to the store.
  *
  * <p>A batch is admitted when the queue has room, and decoded by any worker. Once its source's
- * earlier batches have their commit numbers it gets the next one, and joins the lane of each
- * partition that it touches. A lane runs one task at a time, in order. When all lanes have passed a
+ * earlier batches have their commit numbers it gets the next one, and joins the queue of each
+ * partition that it touches. A partition runs one task at a time, in order. When all partitions have passed a
  * batch, and all earlier commits are visible, it is published and its room is free again.
  *
  * <p>One lock guards that bookkeeping, and is taken a few times per batch. Decoding, applying and
@@ -56,7 +56,7 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
   private final Object lock = new Object();
   private final List<CommitListener> listeners = new ArrayList<>();
   private final Admission admission = new Admission(lock, listeners);
-  private final List<Queue<Batch>> lanes = new ArrayList<>();
+  private final List<Queue<Batch>> partitionQueues = new ArrayList<>();
   private final Queue<Batch> unpublished = new ArrayDeque<>();
   private final long[] latencies = new long[Latencies.RANGES];
   private long lastCommit;
@@ -84,7 +84,7 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
     this.dispatcher = new Dispatcher(admission.settings, log);
     this.lastCommit = store.snapshot().commit();
     for (int i = 0; i < writer.partitionCount(); i++) {
-      lanes.add(new ArrayDeque<>());
+      partitionQueues.add(new ArrayDeque<>());
     }
   }
 
@@ -397,8 +397,8 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
       unpublished.add(batch);
       for (long left = transaction.partitions(); left != 0; left &= left - 1) {
         int partition = Long.numberOfTrailingZeros(left);
-        lanes.get(partition).add(batch);
-        if (lanes.get(partition).size() == 1) {
+        partitionQueues.get(partition).add(batch);
+        if (partitionQueues.get(partition).size() == 1) {
           ready.add(new ApplyTask(batch, partition));
         }
       }
@@ -429,8 +429,8 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
       failure = failure == null ? cause : failure;
       // What is under way can never be published, and its memory may be what is lacking.
       unpublished.clear();
-      for (int i = 0; i < lanes.size(); i++) {
-        lanes.get(i).clear();
+      for (int i = 0; i < partitionQueues.size(); i++) {
+        partitionQueues.get(i).clear();
       }
       lock.notifyAll();
     }
@@ -535,10 +535,7 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
     @Override
     void account(List<Task> ready) {
       batch.partitionsLeft--;
-      Queue<Batch> lane = lanes.get(partition);
-      lane.remove();
-      if (!lane.isEmpty()) {
-        ready.add(new ApplyTask(lane.element(), partition));
+      Queue<Batch> waiting = partitionQueues.get(partition); waiting.remove(); if (!waiting.isEmpty()) { ready.add(new ApplyTask(waiting.element(), partition));
       }
     }
   }

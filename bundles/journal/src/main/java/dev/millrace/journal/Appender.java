@@ -6,7 +6,7 @@ import dev.millrace.api.store.StoreEvent;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.internal.health.VitalThread;
 import dev.millrace.internal.log.Log;
-import dev.millrace.journal.directory.Catalog;
+import dev.millrace.journal.directory.LockedDirectory;
 import dev.millrace.journal.directory.Segment;
 import dev.millrace.journal.directory.SegmentWriter;
 import java.io.IOException;
@@ -40,8 +40,8 @@ final class Appender {
   private static final long RETRY_MILLIS = 200;
   private static final int MAX_UNFINISHED = 1000;
 
-  private final Catalog catalog;
-  private final Space space;
+  private final LockedDirectory catalog;
+  private final DiskBudget space;
   private final Backlog backlog;
   private final Staging staging;
   private final Runnable segmentsChanged;
@@ -67,8 +67,8 @@ final class Appender {
   private volatile boolean doubtful;
 
   Appender(
-      Catalog catalog,
-      Space space,
+      LockedDirectory catalog,
+      DiskBudget space,
       Backlog backlog,
       Staging staging,
       Runnable segmentsChanged,

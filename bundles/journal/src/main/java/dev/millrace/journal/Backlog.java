@@ -99,7 +99,7 @@ final class Backlog implements CommitHook {
   /** Waking a thread for each small commit would cost more than its work. */
   private static final long GATHER_MILLIS = 10;
 
-  private final Space space;
+  private final DiskBudget space;
   private final AtomicLong bytes = new AtomicLong();
   private final Set<Request> unanswered = ConcurrentHashMap.newKeySet();
   private final Deque<Entry> entries = new ArrayDeque<>();
@@ -116,7 +116,7 @@ final class Backlog implements CommitHook {
   /** The drops whose turn has not come, oldest first. */
   private final Queue<Drop> drops = new ConcurrentLinkedQueue<>();
 
-  Backlog(Space space) {
+  Backlog(DiskBudget space) {
     this.space = space;
   }
 

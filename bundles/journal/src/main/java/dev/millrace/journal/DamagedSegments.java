@@ -3,7 +3,7 @@ package dev.millrace.journal;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.InputException;
 import dev.millrace.internal.log.Log;
-import dev.millrace.journal.directory.Catalog;
+import dev.millrace.journal.directory.LockedDirectory;
 import dev.millrace.journal.directory.Segment;
 import java.io.IOException;
 import java.util.Set;
@@ -11,14 +11,14 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The segments in which a reader has met damage. Any thread may use it. */
 final class DamagedSegments {
-  private final Catalog catalog;
+  private final LockedDirectory catalog;
   private final Log log;
   private final Set<String> names = ConcurrentHashMap.newKeySet();
 
   /** Those that were taken for sound until now. */
   private final Set<String> news = ConcurrentHashMap.newKeySet();
 
-  DamagedSegments(Catalog catalog, Log log) {
+  DamagedSegments(LockedDirectory catalog, Log log) {
     this.catalog = catalog;
     this.log = log;
   }

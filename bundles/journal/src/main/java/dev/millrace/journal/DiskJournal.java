@@ -13,7 +13,7 @@ import dev.millrace.internal.journal.JournalStats;
 import dev.millrace.internal.journal.StoreSummary;
 import dev.millrace.internal.log.Log;
 import dev.millrace.internal.read.Shelf;
-import dev.millrace.journal.directory.Catalog;
+import dev.millrace.journal.directory.LockedDirectory;
 import dev.millrace.journal.directory.Disk;
 import dev.millrace.journal.directory.Placements;
 import dev.millrace.journal.directory.Segment;
@@ -40,12 +40,12 @@ public final class DiskJournal implements Journal {
   private static final Duration DROP_DEADLINE = Duration.ofSeconds(15);
 
   private final JournalSettings settings;
-  private final Catalog catalog;
+  private final LockedDirectory catalog;
   private final Log log;
-  private final Space space;
+  private final DiskBudget space;
   private final Backlog backlog;
   private final Appender appender;
-  private final Upkeep upkeep;
+  private final SegmentCompactor upkeep;
   private final DamagedSegments damaged;
   private final Staging staging;
   private final SegmentFiles files;
@@ -54,18 +54,18 @@ public final class DiskJournal implements Journal {
   /** Null until it is loaded. */
   private volatile @Nullable ChunkStore store;
 
-  private DiskJournal(JournalSettings settings, Catalog catalog, Log log) {
+  private DiskJournal(JournalSettings settings, LockedDirectory catalog, Log log) {
     this.settings = settings;
     this.catalog = catalog;
     this.log = log;
-    this.space = new Space(settings, catalog, log);
+    this.space = new DiskBudget(settings, catalog, log);
     this.backlog = new Backlog(space);
     space.onRoom(backlog::wakeSources);
     this.damaged = new DamagedSegments(catalog, log);
     this.staging = new Staging(catalog, backlog, space.backlogBytes / 2);
     this.files = new SegmentFiles(catalog, damaged);
     this.shelf = new JournalShelf(catalog, staging, files, damaged);
-    this.upkeep = new Upkeep(settings, catalog, space, staging, files, damaged, log);
+    this.upkeep = new SegmentCompactor(settings, catalog, space, staging, files, damaged, log);
     this.appender = new Appender(catalog, space, backlog, staging, upkeep::wake, log);
   }
 
@@ -76,7 +76,7 @@ public final class DiskJournal implements Journal {
    */
   public static DiskJournal open(JournalSettings settings, Disk disk, Log log) {
     try {
-      Catalog catalog = Catalog.open(settings.directory(), disk);
+      LockedDirectory catalog = LockedDirectory.open(settings.directory(), disk);
       DiskJournal journal;
       try {
         Recovery.repair(catalog, log);
@@ -116,7 +116,7 @@ public final class DiskJournal implements Journal {
               lease);
       JournalPast past =
           new JournalPast(shelf, backlog, placements.manifest, settings.memory(), log);
-      WarmUp warmUp = new WarmUp(placements, settings.memory(), place -> files.part(place, lease));
+      RecentRowsLoader warmUp = new RecentRowsLoader(placements, settings.memory(), place -> files.part(place, lease));
       boolean isWarm = warmUp.findsLoaded(ingestor.store().snapshot());
       CommitHook.Attachment target = backlog.attachTo(ingestor, past);
       IngestStats loaded = isWarm ? IngestStats.NONE : warmUp.load(target, lease.onDamage(), log);

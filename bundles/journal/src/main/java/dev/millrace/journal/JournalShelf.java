@@ -11,7 +11,7 @@ import dev.millrace.internal.read.Lease;
 import dev.millrace.internal.read.ListedStore;
 import dev.millrace.internal.read.ResidentChunk;
 import dev.millrace.internal.read.Shelf;
-import dev.millrace.journal.directory.Catalog;
+import dev.millrace.journal.directory.LockedDirectory;
 import dev.millrace.journal.directory.Placements;
 import dev.millrace.journal.index.Contents;
 import java.util.ArrayList;
@@ -25,12 +25,12 @@ final class JournalShelf implements Shelf {
   /** What a reading keeps for a chunk of the open segment. */
   private static final long HANDLE_BYTES = 128;
 
-  private final Catalog catalog;
+  private final LockedDirectory catalog;
   private final Staging staging;
   private final SegmentFiles files;
   private final DamagedSegments damaged;
 
-  JournalShelf(Catalog catalog, Staging staging, SegmentFiles files, DamagedSegments damaged) {
+  JournalShelf(LockedDirectory catalog, Staging staging, SegmentFiles files, DamagedSegments damaged) {
     this.catalog = catalog;
     this.staging = staging;
     this.files = files;

@@ -6,7 +6,7 @@ import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.internal.log.Log;
 import dev.millrace.internal.rrd.Frames;
-import dev.millrace.journal.directory.Catalog;
+import dev.millrace.journal.directory.LockedDirectory;
 import dev.millrace.journal.directory.Segment;
 import dev.millrace.journal.directory.SegmentReader;
 import dev.millrace.journal.index.Contents;
@@ -28,7 +28,7 @@ final class Recovery {
   private Recovery() {}
 
   /** Cuts the torn end off a segment that was open, and names the recordings that were cut off. */
-  static void repair(Catalog catalog, Log log) throws IOException {
+  static void repair(LockedDirectory catalog, Log log) throws IOException {
     List<Segment> missing = new ArrayList<>();
     List<StoreId> inOpenSegment = new ArrayList<>();
     for (Segment segment : catalog.manifest().segments()) {
@@ -73,7 +73,7 @@ final class Recovery {
   }
 
   /** Null if no message is left. */
-  private static @Nullable Segment cut(Catalog catalog, Segment segment, Log log)
+  private static @Nullable Segment cut(LockedDirectory catalog, Segment segment, Log log)
       throws IOException {
     Path file = catalog.directory.resolve(segment.name());
     Contents contents = new Contents();
@@ -104,7 +104,7 @@ final class Recovery {
   }
 
   /** Reports the segments whose files are shorter than they were, which needs no reading. */
-  static void checkSizes(Catalog catalog, DamagePolicy onDamage) {
+  static void checkSizes(LockedDirectory catalog, DamagePolicy onDamage) {
     for (Segment segment : catalog.manifest().segments()) {
       Path file = catalog.directory.resolve(segment.name());
       long size = file.toFile().length();

@@ -15,7 +15,7 @@ import dev.millrace.internal.read.Holding;
 import dev.millrace.internal.read.Lease;
 import dev.millrace.internal.recordings.MergedRecordings;
 import dev.millrace.internal.recordings.ReadingMemory;
-import dev.millrace.journal.directory.Catalog;
+import dev.millrace.journal.directory.LockedDirectory;
 import dev.millrace.journal.directory.Placements;
 import dev.millrace.journal.directory.Segment;
 import dev.millrace.journal.directory.SegmentWriter;
@@ -34,7 +34,7 @@ import java.util.function.Consumer;
  * so a crash at any point leaves either the old files or the new. For the upkeep thread.
  */
 final class Rewriter {
-  private final Catalog catalog;
+  private final LockedDirectory catalog;
   private final SegmentFiles files;
   private final DamagedSegments damaged;
   private final MemoryBudget memory;
@@ -42,7 +42,7 @@ final class Rewriter {
   private final Map<String, Boolean> rewritable = new HashMap<>();
 
   Rewriter(
-      Catalog catalog,
+      LockedDirectory catalog,
       SegmentFiles files,
       DamagedSegments damaged,
       MemoryBudget memory,

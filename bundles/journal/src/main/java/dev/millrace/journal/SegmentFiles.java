@@ -9,7 +9,7 @@ import dev.millrace.api.store.StoreId;
 import dev.millrace.internal.journal.StoreSummary;
 import dev.millrace.internal.read.Lease;
 import dev.millrace.internal.read.ListedStore;
-import dev.millrace.journal.directory.Catalog;
+import dev.millrace.journal.directory.LockedDirectory;
 import dev.millrace.journal.directory.Folder;
 import dev.millrace.journal.directory.Placements;
 import dev.millrace.journal.directory.Segment;
@@ -40,14 +40,14 @@ final class SegmentFiles {
   private record Scan(
       Contents contents, Map<StoreId, Contents.Counts> counts, List<InputException> damage) {}
 
-  private final Catalog catalog;
+  private final LockedDirectory catalog;
   private final DamagedSegments damaged;
   private final Map<String, SegmentIndex> indexes = new ConcurrentHashMap<>();
 
   /** Guarded by itself, so that one scan runs at a time. */
   private final Map<String, SoftReference<Scan>> scans = new HashMap<>();
 
-  SegmentFiles(Catalog catalog, DamagedSegments damaged) {
+  SegmentFiles(LockedDirectory catalog, DamagedSegments damaged) {
     this.catalog = catalog;
     this.damaged = damaged;
   }

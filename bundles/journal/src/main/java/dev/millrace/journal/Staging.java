@@ -3,7 +3,7 @@ package dev.millrace.journal;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreEvent;
 import dev.millrace.api.store.StoreId;
-import dev.millrace.journal.directory.Catalog;
+import dev.millrace.journal.directory.LockedDirectory;
 import dev.millrace.journal.directory.Placements;
 import dev.millrace.journal.directory.Segment;
 import dev.millrace.journal.index.Contents;
@@ -50,14 +50,14 @@ final class Staging {
     }
   }
 
-  private final Catalog catalog;
+  private final LockedDirectory catalog;
   private final Backlog backlog;
   private final long maxJoinedBytes;
   private final Deque<Message> due = new ArrayDeque<>();
   private final Coalescer coalescer = new Coalescer(due::add);
   private @Nullable Open open;
 
-  Staging(Catalog catalog, Backlog backlog, long maxJoinedBytes) {
+  Staging(LockedDirectory catalog, Backlog backlog, long maxJoinedBytes) {
     this.catalog = catalog;
     this.backlog = backlog;
     this.maxJoinedBytes = maxJoinedBytes;

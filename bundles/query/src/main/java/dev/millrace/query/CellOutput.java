@@ -93,7 +93,7 @@ final class CellOutput {
                   + field.name()
                   + "' has a cell that would unpack to over "
                   + Sizes.text(limit)
-                  + "; leave it out with --select or --contents");
+                  + "; leave it out with ‹select› or ‹contents›");
         }
       }
     }

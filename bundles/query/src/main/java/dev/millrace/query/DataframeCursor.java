@@ -36,7 +36,7 @@ public final class DataframeCursor {
 
   private Latest.Window window = new Latest.Window("", TimeRange.ALL);
   private RowMerge<PathState> rows = new RowMerge<>();
-  private RowMerge.@Nullable Lane<PathState> lane;
+  private RowMerge.@Nullable Cursor<PathState> cursor;
 
   /** Whether the window must still give a row, with data or without. */
   private boolean rowOwed;
@@ -97,8 +97,8 @@ public final class DataframeCursor {
   /** Moves to the next row, or the first; false if there is none. */
   public boolean next() {
     while (true) {
-      while (lane != null) {
-        if (gatherRow(lane)) {
+      while (cursor != null) {
+        if (gatherRow(cursor)) {
           rowOwed = false;
           return true;
         }
@@ -128,7 +128,7 @@ public final class DataframeCursor {
         }
       }
     }
-    lane = rows.first();
+    cursor = rows.first();
   }
 
   private void startRow(long at) {
@@ -153,12 +153,12 @@ public final class DataframeCursor {
 
   /** Takes in the logged rows that make one row of the result, and says whether that is kept. */
   @SuppressWarnings("ReferenceEquality") // a stretch lies in the very same chunk
-  private boolean gatherRow(RowMerge.Lane<PathState> first) {
+  private boolean gatherRow(RowMerge.Cursor<PathState> first) {
     Chunk chunk = first.run.chunk();
     int from = first.run.row();
     int last = from;
     long lastTime = first.time;
-    RowMerge.Lane<PathState> current = rows.next();
+    RowMerge.Cursor<PathState> current = rows.next();
     if (stretches != null
         && current == first
         && current.run.row() == from + 1
@@ -191,7 +191,7 @@ public final class DataframeCursor {
         current = rows.next()) {
       takeIn(current.owner, current.run.chunk(), current.run.row());
     }
-    lane = current;
+    cursor = current;
     return anyShown && (required == null || (!required.isStatic && required.touchedRow == row));
   }
 

@@ -156,7 +156,7 @@ final class DataframeTable implements QueryResult {
           "rows that share a time were collapsed into one, at "
               + cursor.collapsedRows()
               + (cursor.collapsedRows() == 1 ? " time" : " times")
-              + "; --all-rows keeps them all");
+              + "; ‹all-rows› keeps them all");
     }
   }
 

@@ -68,9 +68,9 @@ public final class Queries {
     ChunkSchema schema = null;
     int column = -1;
 
-    for (RowMerge.Lane<EntityPath> lane = rows.first(); lane != null; lane = rows.next()) {
-      Chunk chunk = lane.run.chunk();
-      int row = lane.run.row();
+    for (RowMerge.Cursor<EntityPath> cursor = rows.first(); cursor != null; cursor = rows.next()) {
+      Chunk chunk = cursor.run.chunk();
+      int row = cursor.run.row();
       if (!chunk.schema().equals(schema)) {
         schema = chunk.schema();
         column = schema.componentIndex(component);

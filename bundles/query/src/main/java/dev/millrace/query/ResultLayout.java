@@ -117,7 +117,7 @@ final class ResultLayout {
               + one.column.name()
               + "': "
               + e.getMessage()
-              + "; leave it out with --select or --contents");
+              + "; leave it out with ‹select› or ‹contents›");
     }
   }
 

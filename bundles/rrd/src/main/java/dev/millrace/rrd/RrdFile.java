@@ -15,7 +15,7 @@ import dev.millrace.chunk.error.LimitExceededException;
 import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.internal.read.ListedStore;
 import dev.millrace.internal.rrd.Frames;
-import dev.millrace.rrd.footer.Manifest;
+import dev.millrace.rrd.footer.FooterChunkList;
 import dev.millrace.rrd.wire.Framing;
 import dev.millrace.rrd.wire.MessageEncoder;
 import dev.millrace.rrd.wire.ProtoReader;
@@ -171,7 +171,7 @@ public final class RrdFile {
     }
     List<ListedChunk> handles = new ArrayList<>();
     Map<ListedChunk, StoreId> owners = new HashMap<>();
-    for (Manifest manifest : Manifest.readAll(new ProtoReader(footer, 0, footer.length))) {
+    for (FooterChunkList manifest : FooterChunkList.readAll(new ProtoReader(footer, 0, footer.length))) {
       ListedStore store = stores.computeIfAbsent(manifest.store(), ListedStore::new);
       for (int row = 0; row < manifest.chunkCount(); row++) {
         ChunkSchema schema = manifest.schema(row);

@@ -71,7 +71,7 @@ final class CollectionPlan {
     return oldest <= roundEnd ? new History(roundEnd) : null;
   }
 
-  private long least(ToLongFunction<Ages> commit) {
+  private long least(ToLongFunction<EvictionOrder> commit) {
     return Stream.of(partitions)
         .mapToLong(partition -> commit.applyAsLong(partition.ages))
         .min()

@@ -82,7 +82,7 @@ final class EntityWriter {
 
   long oldestCommit = Long.MAX_VALUE;
 
-  /** Its neighbours in {@link Ages}. */
+  /** Its neighbours in {@link EvictionOrder}. */
   @Nullable EntityWriter idler;
 
   @Nullable EntityWriter busier;
@@ -96,8 +96,8 @@ final class EntityWriter {
     this.statics = new StaticCells(path, schemas);
   }
 
-  /** Takes a chunk as {@link Intake} leaves it. */
-  void add(Chunk chunk, @Nullable Past past, Tally tally) {
+  /** Takes a chunk as {@link ArrivingChunks} leaves it. */
+  void add(Chunk chunk, @Nullable Past past, PartitionCommit tally) {
     if (past == null) {
       olderThanPast = true;
     } else if (olderThanPast) {
@@ -142,7 +142,7 @@ final class EntityWriter {
     return most;
   }
 
-  private void append(Chunk chunk, Tally tally) {
+  private void append(Chunk chunk, PartitionCommit tally) {
     if (TableRowIds.areIn(chunk)) {
       tables = tables != null ? tables : new SentTables(chunk);
       tables.add(chunk);
@@ -243,7 +243,7 @@ final class EntityWriter {
   }
 
   /** Collects its oldest rows: those up to a commit, or about so many bytes of them. */
-  void collect(long limit, long maxBytes, Tally tally) {
+  void collect(long limit, long maxBytes, PartitionCommit tally) {
     long upTo = Track.stretchEnd(tracks.values(), collectedUpTo, limit, maxBytes, ROWS_PER_VISIT);
     for (OpenChunk chunk : List.copyOf(open)) {
       if (chunk.firstCommit() <= upTo) {
@@ -251,7 +251,7 @@ final class EntityWriter {
       }
     }
     List<Track> before = tracks.values();
-    Trim trim = new Trim(before, upTo, shard);
+    EntityTrimmer trim = new EntityTrimmer(before, upTo, shard);
     oldestCommit = Long.MAX_VALUE;
     for (Track old : before) {
       Track track = trim.apply(old, tally);
@@ -294,7 +294,7 @@ final class EntityWriter {
   }
 
   /** Reports all its data as deleted, and gives back what it shares with other entities. */
-  void discard(Tally tally) {
+  void discard(PartitionCommit tally) {
     discarded = true;
     showOpenChunks();
     for (Track track : tracks.values()) {

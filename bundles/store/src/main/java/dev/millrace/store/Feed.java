@@ -123,7 +123,7 @@ final class Feed implements StoreFeed {
   /** Gives some of the first part, and returns about the bytes that it takes. */
   private long step(Root root, long maxBytes, List<Message> messages) {
     long upTo = passEnd;
-    long bytes = Tally.CHUNK_OVERHEAD_BYTES;
+    long bytes = PartitionCommit.CHUNK_OVERHEAD_BYTES;
     if (pass.element() instanceof Command command) {
       messages.add(command.message);
     } else if (pass.element() instanceof Rows rows) {

@@ -58,11 +58,11 @@ final class GoneRows {
     return highest != null && (resent || (anyId && livedBefore) || first.compareTo(highest) <= 0);
   }
 
-  /** The chunk's other cells, in the form that {@link Intake} gives. */
-  List<Chunk> remove(StoreId store, Chunk chunk, Past past, Tally tally) {
+  /** The chunk's other cells, in the form that {@link ArrivingChunks} gives. */
+  List<Chunk> remove(StoreId store, Chunk chunk, Past past, PartitionCommit tally) {
     List<Chunk> left =
         past.unknown(store, chunk, upTo).stream()
-            .flatMap(rest -> Intake.clean(rest).stream())
+            .flatMap(rest -> ArrivingChunks.clean(rest).stream())
             .toList();
     tally.droppedCells += cells(chunk) - left.stream().mapToLong(GoneRows::cells).sum();
     return left;

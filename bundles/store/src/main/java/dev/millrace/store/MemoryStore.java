@@ -222,7 +222,7 @@ public final class MemoryStore implements ChunkStore {
     @Override
     public @Nullable CollectionStep collect(long maxHistoryBytes, long maxStoreBytes) {
       CollectionPlan.Order order = plan.next(root, maxHistoryBytes, maxStoreBytes);
-      return order == null ? null : new Collecting(MemoryStore.this, order);
+      return order == null ? null : new CollectingStep(MemoryStore.this, order);
     }
 
     @Override

@@ -22,7 +22,7 @@ final class Partition {
   /** What a step removes goes to the subscribers' queues at once, so it must fit there. */
   private static final long STEP_BYTES = 4 << 20;
 
-  final Ages ages = new Ages();
+  final EvictionOrder ages = new EvictionOrder();
   private final MemoryStore owner;
   private final SchemaPool schemas;
   private final Map<StoreId, ShardWriter> shards = new HashMap<>();
@@ -42,7 +42,7 @@ final class Partition {
   }
 
   /** Applies clean chunks and drops, and returns the new state of each shard that changed. */
-  List<ShardWriter.Result> apply(List<Message> messages, Tally tally) {
+  List<ShardWriter.Result> apply(List<Message> messages, PartitionCommit tally) {
     Past past = owner.past();
     if (past != null && !dropped.isEmpty()) {
       long known = past.commit();
@@ -59,7 +59,7 @@ final class Partition {
     return publish();
   }
 
-  private void add(Message.AddChunk message, Tally tally) {
+  private void add(Message.AddChunk message, PartitionCommit tally) {
     ShardWriter shard = shards.get(message.store());
     if (shard == null) {
       shard = new ShardWriter(message.store());
@@ -102,7 +102,7 @@ final class Partition {
     }
   }
 
-  private void drop(StoreId store, Tally tally) {
+  private void drop(StoreId store, PartitionCommit tally) {
     if (owner.past() != null) {
       dropped.put(store, tally.commit);
     }
@@ -114,14 +114,14 @@ final class Partition {
     }
   }
 
-  private void discard(EntityWriter entity, Tally tally) {
+  private void discard(EntityWriter entity, PartitionCommit tally) {
     needsSweep |= entity.hasHistory();
     ages.unlink(entity);
     entity.discard(tally);
   }
 
   /** Does some of what an order asks, and at least one thing if there is any. */
-  List<ShardWriter.Result> collect(CollectionPlan.Order order, Tally tally) {
+  List<ShardWriter.Result> collect(CollectionPlan.Order order, PartitionCommit tally) {
     long start = System.nanoTime();
     BooleanSupplier goOn =
         () ->
@@ -137,7 +137,7 @@ final class Partition {
     return publish();
   }
 
-  private void collectHistory(long upTo, BooleanSupplier goOn, Tally tally) {
+  private void collectHistory(long upTo, BooleanSupplier goOn, PartitionCommit tally) {
     while (goOn.getAsBoolean()) {
       EntityWriter entity = ages.takeHistory(upTo);
       if (entity == null) {
@@ -153,7 +153,7 @@ final class Partition {
     }
   }
 
-  private void evictEntities(CollectionPlan.Entities order, BooleanSupplier goOn, Tally tally) {
+  private void evictEntities(CollectionPlan.Entities order, BooleanSupplier goOn, PartitionCommit tally) {
     for (long freed = 0; freed < order.bytes() && goOn.getAsBoolean(); ) {
       EntityWriter entity = ages.idleSince(order.idleSince());
       if (entity == null) {
@@ -164,7 +164,7 @@ final class Partition {
     }
   }
 
-  private void evictStores(CollectionPlan.Stores order, BooleanSupplier goOn, Tally tally) {
+  private void evictStores(CollectionPlan.Stores order, BooleanSupplier goOn, PartitionCommit tally) {
     for (StoreId store : order.stores()) {
       ShardWriter shard = shards.get(store);
       for (EntityWriter entity :
@@ -179,7 +179,7 @@ final class Partition {
     }
   }
 
-  private void evict(EntityWriter entity, Tally tally) {
+  private void evict(EntityWriter entity, PartitionCommit tally) {
     touch(entity.shard);
     highestEvicted = RowId.max(entity.highestEver(), highestEvicted);
     lastEviction = tally.commit;

@@ -58,7 +58,7 @@ final class Publication {
     }
   }
 
-  void take(int partition, Tally tally, List<ShardWriter.Result> results) {
+  void take(int partition, PartitionCommit tally, List<ShardWriter.Result> results) {
     rows += tally.rows;
     temporalRows += tally.temporalRows;
     droppedCells += tally.droppedCells;

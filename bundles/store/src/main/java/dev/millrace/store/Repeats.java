@@ -18,7 +18,7 @@ final class Repeats {
    * exactly those components. No track with that schema can have the id, or one of these cells
    * would be a repeat; so ids stay unique within each track.
    */
-  static List<Chunk> remove(Chunk chunk, List<Track> tracks, Tally tally) {
+  static List<Chunk> remove(Chunk chunk, List<Track> tracks, PartitionCommit tally) {
     RepeatedCells repeats = new RepeatedCells(chunk);
     RowId first = chunk.rowId(0);
     if (TableRowIds.areIn(chunk)) {

@@ -44,7 +44,7 @@ final class StaticCells {
   }
 
   /** Takes a chunk that is sorted by row id. */
-  void add(Chunk chunk, Tally tally) {
+  void add(Chunk chunk, PartitionCommit tally) {
     BitSet all = new BitSet();
     all.set(0, chunk.rowCount());
     for (ChildFrames.Part part : ChildFrames.parts(chunk, all)) {
@@ -60,7 +60,7 @@ final class StaticCells {
   }
 
   /** A frame's cells in one row are one transform, which replaces the one before it whole. */
-  private void addFrame(String frame, Chunk chunk, int row, BitSet own, Tally tally) {
+  private void addFrame(String frame, Chunk chunk, int row, BitSet own, PartitionCommit tally) {
     BitSet columns = new BitSet();
     own.stream().filter(column -> !chunk.cells(column).isNull(row)).forEach(columns::set);
     StoredChunk held = frames.get(frame);
@@ -89,7 +89,7 @@ final class StaticCells {
     schemas.release(row.schema());
   }
 
-  private void addCells(Chunk chunk, Tally tally) {
+  private void addCells(Chunk chunk, PartitionCommit tally) {
     Map<Integer, BitSet> winnersByRow = new TreeMap<>();
     Map<StoredChunk, BitSet> survivors = new HashMap<>();
     for (int column = 0; column < chunk.schema().componentCount(); column++) {
@@ -150,7 +150,7 @@ final class StaticCells {
     return stored;
   }
 
-  void discard(Tally tally) {
+  void discard(PartitionCommit tally) {
     for (StoredChunk row : new Entity(path, PersistentMap.empty(), rows, frames).staticRows()) {
       tally.deleted(row.chunk());
       schemas.release(row.schema());

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class StoreTransaction implements Transaction {
   private static final class Share {
     final List<Message> messages = new ArrayList<>();
-    @Nullable Tally tally;
+    @Nullable PartitionCommit tally;
     List<ShardWriter.Result> results = List.of();
   }
 
@@ -54,10 +54,10 @@ final class StoreTransaction implements Transaction {
 
   private void route(Message.AddChunk message) {
     int partition = Shard.of(message.store(), message.chunk().entity(), shares.length);
-    if (Intake.isClean(message.chunk())) {
+    if (ArrivingChunks.isClean(message.chunk())) {
       share(partition).messages.add(message);
     } else {
-      for (Chunk clean : Intake.clean(message.chunk())) {
+      for (Chunk clean : ArrivingChunks.clean(message.chunk())) {
         share(partition).messages.add(new Message.AddChunk(message.store(), clean));
       }
     }
@@ -81,7 +81,7 @@ final class StoreTransaction implements Transaction {
   @Override
   public void apply(int partition, long commit) {
     Share share = requireNonNull(shares[partition], "the partition has no work");
-    Tally tally = new Tally(commit);
+    PartitionCommit tally = new PartitionCommit(commit);
     share.results = store.change(() -> store.partitions[partition].apply(share.messages, tally));
     share.tally = tally;
     share.messages.clear();

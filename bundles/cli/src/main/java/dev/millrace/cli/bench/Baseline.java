@@ -1,16 +1,16 @@
 package dev.millrace.cli.bench;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.jr.ob.JSON;
+
+import dev.millrace.internal.bench.Result;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
 import dev.millrace.api.ingest.IngestSettings;
 import dev.millrace.api.store.InputException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,17 +32,9 @@ public final class Baseline {
    */
   public static Baseline read(Path file) {
     Baseline baseline = new Baseline();
-    try (InputStream in = Files.newInputStream(file);
-        JsonParser json = new JsonFactory().createParser(in)) {
-      boolean isObject = json.nextToken() == JsonToken.START_OBJECT;
-      while (isObject && json.nextToken() == JsonToken.FIELD_NAME) {
-        if (json.nextToken() == JsonToken.START_ARRAY && json.currentName().equals("results")) {
-          while (json.nextToken() == JsonToken.START_OBJECT) {
-            baseline.readResult(json);
-          }
-        } else {
-          json.skipChildren();
-        }
+    try (InputStream in = Files.newInputStream(file)) {
+      if (JSON.std.anyFrom(in) instanceof Map<?, ?> report && report.get("results") instanceof List<?> results) {
+        results.forEach(baseline::add);
       }
     } catch (JsonProcessingException e) {
       String place =
@@ -65,33 +57,12 @@ public final class Baseline {
     return baseline;
   }
 
-  private void readResult(JsonParser json) throws IOException {
-    Map<String, String> fields = new HashMap<>();
-    List<String> subscribers = new ArrayList<>();
-    double time = 0;
-    while (json.nextToken() == JsonToken.FIELD_NAME) {
-      String name = json.currentName();
-      JsonToken value = json.nextToken();
-      if (name.equals("subscribers") && value == JsonToken.START_ARRAY) {
-        while (json.nextToken() == JsonToken.VALUE_STRING) {
-          subscribers.add(json.getText());
-        }
-      } else if (name.equals("seconds")) {
-        time = json.getDoubleValue();
-      } else {
-        fields.put(name, json.getText());
-        json.skipChildren();
-      }
-    }
-    if (time > 0) {
-      seconds.put(
-          key(
-              fields.get("workload"),
-              fields.get("strategy"),
-              fields.get("workers"),
-              fields.get("queue_capacity"),
-              subscribers),
-          time);
+  private void add(Object entry) {
+    if (entry instanceof Map<?, ?> result
+        && result.get("seconds") instanceof Number time
+        && time.doubleValue() > 0
+        && result.get("subscribers") instanceof List<?> subscribers) {
+      seconds.put(key(result.get("workload"), result.get("strategy"), result.get("workers"), result.get("queue_capacity"), subscribers), time.doubleValue());
     }
   }
 
@@ -100,10 +71,9 @@ public final class Baseline {
       @Nullable Object strategy,
       @Nullable Object workers,
       @Nullable Object capacity,
-      List<String> subscribers) {
-    return Stream.concat(
+      List<?> subscribers) { return Stream.concat(
             Stream.of(workload, strategy, workers, capacity).map(String::valueOf),
-            subscribers.stream().sorted())
+            subscribers.stream().map(String::valueOf).sorted())
         .toList();
   }
 

@@ -1,9 +1,12 @@
 package dev.millrace.cli.bench;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import dev.millrace.cli.output.Table;
+import dev.millrace.internal.bench.Workload;
+
+import dev.millrace.internal.bench.Result;
+
+import dev.millrace.cli.output.TextTable;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.cli.output.Units;
+import dev.millrace.internal.text.Units;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -98,8 +101,8 @@ public final class BenchReport {
       headings.add(2, new Heading("vs baseline", result -> percent(changePercent(result))));
     }
     terminal.println("");
-    Table table =
-        new Table(
+    TextTable table =
+        new TextTable(
             terminal.text(), headings.stream().map(Heading::title).toList(), Integer.MAX_VALUE);
     for (Result result : rows) {
       table.row(headings.stream().map(heading -> heading.value.apply(result)).toList());
@@ -125,28 +128,19 @@ public final class BenchReport {
     return millis == null ? null : millis / 1000;
   }
 
-  public void writeFields(JsonGenerator json) throws IOException {
-    json.writeNumberField("cores", Runtime.getRuntime().availableProcessors());
-    json.writeStringField("java", Runtime.version().toString());
-    json.writeArrayFieldStart("results");
-    for (Result result : results) {
-      json.writeStartObject();
-      write(result, json);
-      json.writeEndObject();
-    }
-    json.writeEndArray();
+  /** What --json reports. */
+  public record Figures(int cores, String java, List<Map<String, @Nullable Object>> results) {}
+
+  public Figures figures() {
+    return new Figures(Runtime.getRuntime().availableProcessors(), Runtime.version().toString(), results.stream().map(this::figuresOf).toList());
   }
 
-  private void write(Result result, JsonGenerator json) throws IOException {
-    json.writeStringField("workload", result.workload.name());
-    json.writeStringField("strategy", result.setup.settings().strategy());
-    json.writeFieldName("subscribers");
-    json.writeArray(
-        result.setup.subscribers().toArray(new String[0]), 0, result.setup.subscribers().size());
-    json.writeFieldName("run_seconds");
-    json.writeArray(
-        result.runs.stream().mapToDouble(Result.Run::seconds).toArray(), 0, result.runs.size());
-    Map<String, @Nullable Number> figures = new LinkedHashMap<>();
+  private Map<String, @Nullable Object> figuresOf(Result result) {
+    Map<String, @Nullable Object> figures = new LinkedHashMap<>();
+    figures.put("workload", result.workload.name());
+    figures.put("strategy", result.setup.settings().strategy());
+    figures.put("subscribers", result.setup.subscribers());
+    figures.put("run_seconds", result.runs.stream().map(Result.Run::seconds).toList());
     figures.put("workers", result.setup.workers());
     figures.put("queue_capacity", result.setup.settings().queueMessages());
     figures.put("seconds", result.seconds());
@@ -171,9 +165,6 @@ public final class BenchReport {
     figures.put("resyncs", result.resyncs);
     figures.put("baseline_seconds", baseline.seconds(result));
     figures.put("baseline_change_percent", changePercent(result));
-    for (Map.Entry<String, @Nullable Number> figure : figures.entrySet()) {
-      json.writeFieldName(figure.getKey());
-      json.writeRawValue(String.valueOf(figure.getValue()));
-    }
-  }
+return figures;
+}
 }

@@ -1,5 +1,7 @@
 package dev.millrace.cli.output;
 
+import dev.millrace.internal.text.Units;
+
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;

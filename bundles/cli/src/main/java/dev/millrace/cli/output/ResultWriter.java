@@ -82,8 +82,8 @@ public final class ResultWriter {
   }
 
   public long table() throws IOException {
-    Table table = new Table(out, names, Table.MAX_WIDTH);
-    CellText text = new CellText(Table.MAX_WIDTH);
+    TextTable table = new TextTable(out, names, TextTable.MAX_WIDTH);
+    CellText text = new CellText(TextTable.MAX_WIDTH);
     long count =
         forEachRow(
             (batch, row) -> {

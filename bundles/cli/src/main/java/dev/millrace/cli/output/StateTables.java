@@ -17,8 +17,8 @@ public final class StateTables {
 
   /** No value is cut short, since a list of buckets is the point of some. */
   public static void print(StateTable state, Writer out) throws IOException {
-    Table table =
-        new Table(out, state.fields().stream().map(Field::name).toList(), Integer.MAX_VALUE);
+    TextTable table =
+        new TextTable(out, state.fields().stream().map(Field::name).toList(), Integer.MAX_VALUE);
     Json json = new Json();
     for (int row = 0; row < state.rowCount(); row++) {
       List<String> values = new ArrayList<>();

@@ -1,5 +1,7 @@
 package dev.millrace.cli.output;
 
+import dev.millrace.internal.text.SettingNames;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.chunk.text.Printable;
@@ -74,7 +76,9 @@ public final class Terminal implements Log {
     tell("warning: " + message);
   }
 
-  public void error(String message) {
+  public void note(String message) { tell("note: " + message); }
+
+public void error(String message) {
     tell("error: " + message);
   }
 
@@ -83,8 +87,7 @@ public final class Terminal implements Log {
     status("");
     err.print(
         (stamped ? Instant.now().truncatedTo(ChronoUnit.SECONDS) + " " : "")
-            + Printable.of(line)
-            + "\n");
+            + Printable.of(SettingNames.spelled(line, "--")) + "\n");
     err.flush();
   }
 

@@ -22,8 +22,8 @@ final class ColumnGuess {
   private static final int SAMPLE = 100;
 
   final String name;
-  private final EnumSet<Reading> possible = EnumSet.allOf(Reading.class);
-  private final EnumSet<Reading> fractional = EnumSet.noneOf(Reading.class);
+  private final EnumSet<TextInterpretation> possible = EnumSet.allOf(TextInterpretation.class);
+  private final EnumSet<TextInterpretation> fractional = EnumSet.noneOf(TextInterpretation.class);
   private long values;
   private boolean hasText;
   private boolean hugeWhole;
@@ -40,7 +40,7 @@ final class ColumnGuess {
 
   private @Nullable String spoiler;
   private boolean goodStart;
-  private @Nullable Reading chosen;
+  private @Nullable TextInterpretation chosen;
   private DataType type = DataType.of(TypeKind.UTF8);
 
   ColumnGuess(String name) {
@@ -53,7 +53,7 @@ final class ColumnGuess {
       return;
     }
     if (values++ < SAMPLE
-        && (Reading.DECIMAL_POINT.read(text) != null || Reading.DECIMAL_COMMA.read(text) != null)) {
+        && (TextInterpretation.DECIMAL_POINT.read(text) != null || TextInterpretation.DECIMAL_COMMA.read(text) != null)) {
       numbers++;
     }
     if (possible.isEmpty()) {
@@ -61,8 +61,8 @@ final class ColumnGuess {
     }
     hasComma |= text.indexOf(',') >= 0;
     Object earlier = null;
-    for (Iterator<Reading> readings = possible.iterator(); readings.hasNext(); ) {
-      Reading reading = readings.next();
+    for (Iterator<TextInterpretation> readings = possible.iterator(); readings.hasNext(); ) {
+      TextInterpretation reading = readings.next();
       Object value = reading.read(text);
       if (value == null) {
         readings.remove();
@@ -104,15 +104,15 @@ final class ColumnGuess {
   }
 
   boolean mayBeginWithYear() {
-    return possible.contains(Reading.YEAR_FIRST);
+    return possible.contains(TextInterpretation.YEAR_FIRST);
   }
 
   /** Whether its values can be read one way and not the other. */
-  boolean shows(Reading reading, Reading other) {
+  boolean shows(TextInterpretation reading, TextInterpretation other) {
     return possible.contains(reading)
         && !possible.contains(other)
-        && (reading != Reading.DECIMAL_COMMA || hasComma)
-        && !possible.contains(Reading.YEAR_FIRST);
+        && (reading != TextInterpretation.DECIMAL_COMMA || hasComma)
+        && !possible.contains(TextInterpretation.YEAR_FIRST);
   }
 
   /**
@@ -123,17 +123,17 @@ final class ColumnGuess {
    */
   void settle(
       @Nullable Boolean decimalComma,
-      @Nullable Reading dates,
+      @Nullable TextInterpretation dates,
       boolean exact,
       Consumer<String> notes) {
     choose(
-        EnumSet.of(Reading.DECIMAL_POINT, Reading.DECIMAL_COMMA),
-        decimalComma == null ? null : decimalComma ? Reading.DECIMAL_COMMA : Reading.DECIMAL_POINT,
-        "may have a decimal point or a decimal comma; say which with --decimal point or --decimal comma");
+        EnumSet.of(TextInterpretation.DECIMAL_POINT, TextInterpretation.DECIMAL_COMMA),
+        decimalComma == null ? null : decimalComma ? TextInterpretation.DECIMAL_COMMA : TextInterpretation.DECIMAL_POINT,
+        "may have a decimal point or a decimal comma; say which with ‹decimal› point or ‹decimal› comma");
     choose(
-        EnumSet.of(Reading.DAY_FIRST, Reading.MONTH_FIRST, Reading.YEAR_FIRST),
+        EnumSet.of(TextInterpretation.DAY_FIRST, TextInterpretation.MONTH_FIRST, TextInterpretation.YEAR_FIRST),
         dates,
-        "may be read in more than one order; say which with --dates day-first, --dates month-first or --dates year-first");
+        "may be read in more than one order; say which with ‹dates› day-first, ‹dates› month-first or ‹dates› year-first");
     chosen = values == 0 ? null : possible.stream().findFirst().orElse(null);
     if (chosen == null) {
       if (spoiler != null && (goodStart || 2L * numbers >= Math.min(values, SAMPLE))) {
@@ -160,7 +160,7 @@ final class ColumnGuess {
         };
   }
 
-  private void choose(Set<Reading> rivals, @Nullable Reading preferred, String advice) {
+  private void choose(Set<TextInterpretation> rivals, @Nullable TextInterpretation preferred, String advice) {
     rivals.retainAll(possible);
     if (preferred != null && rivals.remove(preferred)) {
       possible.removeAll(rivals);

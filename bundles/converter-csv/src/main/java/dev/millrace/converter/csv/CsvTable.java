@@ -72,7 +72,7 @@ final class CsvTable implements TableReader {
         notes.accept(
             "the header is taken from line "
                 + line
-                + ", and what stands above it is left out; --header-line names another");
+                + ", and what stands above it is left out; ‹header-line› names another");
       }
       header.forEach(
           name -> columns.add(new ColumnGuess(headed ? name : "column_" + (columns.size() + 1))));
@@ -155,15 +155,15 @@ final class CsvTable implements TableReader {
               + firstShort
               + " is the first with fewer fields than the header; those that it lacks are null");
     }
-    Boolean comma = shown(Reading.DECIMAL_COMMA, Reading.DECIMAL_POINT);
-    Boolean dayFirst = shown(Reading.DAY_FIRST, Reading.MONTH_FIRST);
+    Boolean comma = shown(TextInterpretation.DECIMAL_COMMA, TextInterpretation.DECIMAL_POINT);
+    Boolean dayFirst = shown(TextInterpretation.DAY_FIRST, TextInterpretation.MONTH_FIRST);
     for (ColumnGuess column : columns) {
-      Reading dates =
+      TextInterpretation dates =
           hints.dates() != null
-              ? Reading.valueOf(hints.dates().name())
+              ? TextInterpretation.valueOf(hints.dates().name())
               : dayFirst == null || column.mayBeginWithYear()
                   ? null
-                  : dayFirst ? Reading.DAY_FIRST : Reading.MONTH_FIRST;
+                  : dayFirst ? TextInterpretation.DAY_FIRST : TextInterpretation.MONTH_FIRST;
       column.settle(
           hints.decimalComma() != null
               ? hints.decimalComma()
@@ -176,7 +176,7 @@ final class CsvTable implements TableReader {
   }
 
   /** Whether the columns that leave no doubt all have the first reading, or all the other. */
-  private @Nullable Boolean shown(Reading one, Reading other) {
+  private @Nullable Boolean shown(TextInterpretation one, TextInterpretation other) {
     boolean first = columns.stream().anyMatch(column -> column.shows(one, other));
     return first == columns.stream().anyMatch(column -> column.shows(other, one)) ? null : first;
   }

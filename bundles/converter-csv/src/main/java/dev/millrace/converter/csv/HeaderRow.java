@@ -13,7 +13,7 @@ final class HeaderRow {
 
   static boolean isValue(String field) {
     String text = Numbers.strip(field);
-    return Stream.of(Reading.values()).anyMatch(reading -> reading.read(text) != null);
+    return Stream.of(TextInterpretation.values()).anyMatch(reading -> reading.read(text) != null);
   }
 
   /**

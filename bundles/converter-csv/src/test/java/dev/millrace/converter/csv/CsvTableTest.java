@@ -109,7 +109,7 @@ class CsvTableTest {
   void anAmbiguousDateNamesItsColumnAndTheFlag() throws IOException {
     String text = "day,v\n01/02/2024,1\n";
     assertThatThrownBy(() -> csv(text))
-        .hasMessageContainingAll("column 'day'", "line 2", "--dates day-first");
+        .hasMessageContainingAll("column 'day'", "line 2", "‹dates› day-first");
     assertThat(
             values(
                 csv(
@@ -182,8 +182,8 @@ class CsvTableTest {
       quoteCharacter = '`',
       value = {
         "t,note/1,a/2,\"oops/3,b > line 3: a quote is opened",
-        "t,v/1,\"1,125\" > --decimal comma",
-        "d,v/24-01-15,1/25-02-17,2 > --dates year-first",
+        "t,v/1,\"1,125\" > ‹decimal› comma",
+        "d,v/24-01-15,1/25-02-17,2 > ‹dates› year-first",
         "time,state/1,on,/2,off,/3,on,x > line 4 has 3 fields"
       })
   void whatIsInDoubtIsRefused(String lines, String message) {

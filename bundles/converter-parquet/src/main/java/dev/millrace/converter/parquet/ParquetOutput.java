@@ -68,7 +68,7 @@ final class ParquetOutput extends WriteSupport<Integer> {
             + column.name()
             + "': "
             + cause.getMessage()
-            + "; leave it out with --contents or --select, or use --format arrow, which holds every type");
+            + "; leave it out with ‹contents› or ‹select›, or use ‹format› arrow, which holds every type");
   }
 
   static void write(TableReader table, OutputStream out) throws IOException {

@@ -144,7 +144,7 @@ public final class Conversion implements MessageSource {
                   + own.type()
                   + ", and the recording's is a "
                   + other.type()
-                  + "; give plain numbers their unit everywhere, as in --index "
+                  + "; give plain numbers their unit everywhere, as in ‹index› "
                   + own.name()
                   + ":s");
         }

@@ -73,7 +73,7 @@ final class Plan {
             .findFirst()
             .orElse(null);
     String paths = options.entityColumn() != null ? options.entityColumn() : marked;
-    entityColumn = paths == null ? -1 : columns.take(paths, "--entity-column");
+    entityColumn = paths == null ? -1 : columns.take(paths, "‹entity-column›");
     defaultEntity =
         named != null
             ? EntityPath.parse(named)
@@ -131,7 +131,7 @@ final class Plan {
     for (String index : options.indexes()) {
       String name = columns.find(index) >= 0 ? index : ConversionOptions.columnOf(index);
       if (columns.find(name) >= 0 || !options.indexesOptional()) {
-        int column = columns.take(name, "--index");
+        int column = columns.take(name, "‹index›");
         addIndex(
             Index.of(
                 name,
@@ -161,7 +161,7 @@ final class Plan {
               .map(Field::name)
               .collect(Collectors.joining(", "));
       notes.accept(
-          "the rows are numbered on the timeline row_index; --index COLUMN makes a timeline of a column"
+          "the rows are numbered on the timeline row_index; ‹index› COLUMN makes a timeline of a column"
               + (likely.isEmpty() ? "" : ", and these look like times: " + likely));
     }
   }
@@ -190,12 +190,12 @@ final class Plan {
     Matcher parts = MAP.matcher(map);
     if (!parts.matches()) {
       throw columns.misuse(
-          "--map '" + map + "' is not of the form x,y,z=/robot:Points3D:positions");
+          "‹map› '" + map + "' is not of the form x,y,z=/robot:Points3D:positions");
     }
     ComponentSpec spec = component(parts.group(3), parts.group(4));
     int[] sources =
         Stream.of(parts.group(1).split(",", -1))
-            .mapToInt(name -> columns.take(name, "--map"))
+            .mapToInt(name -> columns.take(name, "‹map›"))
             .toArray();
     DataType wanted = spec.type().element();
     boolean vector = wanted.kind() == TypeKind.FIXED_LIST;
@@ -215,7 +215,7 @@ final class Plan {
             || wanted.kind() != columns.plainType(sources[0]).kind()
             || !wanted.children().isEmpty())) {
       throw columns.misuse(
-          "--map: "
+          "‹map›: "
               + spec.name()
               + " holds "
               + wanted
@@ -246,7 +246,7 @@ final class Plan {
           .orElseThrow(
               () ->
                   columns.misuse(
-                      "--map: unknown archetype '"
+                      "‹map›: unknown archetype '"
                           + archetype
                           + "'; the archetypes are: "
                           + Archetypes.all().stream()
@@ -254,7 +254,7 @@ final class Plan {
                               .collect(Collectors.joining(", "))))
           .field(field);
     } catch (IllegalArgumentException e) {
-      throw columns.misuse("--map: " + e.getMessage());
+      throw columns.misuse("‹map›: " + e.getMessage());
     }
   }
 

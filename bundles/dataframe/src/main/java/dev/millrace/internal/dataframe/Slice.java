@@ -151,10 +151,10 @@ final class Slice implements MessageBatch {
                                     String.valueOf(Values.get(values, row)),
                                     TextHints.DateOrder.DAY_FIRST)
                                 != Dates.NONE
-                            ? "; or say its order with --dates day-first or --dates month-first"
+                            ? "; or say its order with ‹dates› day-first or ‹dates› month-first"
                             : "")
                     : Values.get(values, row)
-                        + " is beyond what a timeline holds; if its unit is another, say so, as in --index "
+                        + " is beyond what a timeline holds; if its unit is another, say so, as in ‹index› "
                         + plan.nameOf(index.column)
                         + ":ms"));
       }
@@ -202,7 +202,7 @@ final class Slice implements MessageBatch {
             row,
             "column '"
                 + plan.nameOf(plan.indexes.get(missing.nextSetBit(0)).column)
-                + "' has no time; --skip-null-times leaves such rows out");
+                + "' has no time; ‹skip-null-times› leaves such rows out");
       }
     }
     return groups;

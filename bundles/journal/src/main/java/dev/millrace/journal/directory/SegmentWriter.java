@@ -39,14 +39,14 @@ public final class SegmentWriter implements AutoCloseable {
   }
 
   public final Contents contents = new Contents();
-  private final Catalog catalog;
+  private final LockedDirectory catalog;
   private final Segment listed;
   private final FileChannel channel;
   private final OutputStream out;
   private final RrdWriter writer;
 
   /** Makes the file. The caller syncs the directory before it relies on the file being there. */
-  public SegmentWriter(Catalog catalog, String name, Patience patience) throws IOException {
+  public SegmentWriter(LockedDirectory catalog, String name, Patience patience) throws IOException {
     this.catalog = catalog;
     this.listed = Segment.open(name);
     Path file = catalog.directory.resolve(name);

@@ -54,7 +54,7 @@ public record ChunkEntry(
   }
 
   /** Writes all but the entity and the schema. */
-  void write(BlockWriter out) {
+  void write(IndexBlockWriter out) {
     out.longs(id.nanos(), id.counter())
         .varint(rowCount)
         .varint(loadedBytes)
@@ -65,7 +65,7 @@ public record ChunkEntry(
     out.bytes(traits.toByteArray());
   }
 
-  static ChunkEntry read(EntityPath entity, ChunkSchema schema, Block in) {
+  static ChunkEntry read(EntityPath entity, ChunkSchema schema, IndexBlock in) {
     ChunkId id = new ChunkId(in.fixed(), in.fixed());
     int rowCount = (int) in.varint();
     long loadedBytes = in.varint();

@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * Writes the index of a segment. It is a tree of {@link Block}s, of which a reader loads only those
+ * Writes the index of a segment. It is a tree of {@link IndexBlock}s, of which a reader loads only those
  * on the way to the entities that it wants:
  *
  * <pre>
@@ -35,7 +35,7 @@ public final class IndexWriter {
   static final int TRAILER_BYTES = 4 * Long.BYTES + Integer.BYTES;
 
   private final OutputStream out;
-  private final Map<ChunkSchema, Block.Place> schemas = new HashMap<>();
+  private final Map<ChunkSchema, IndexBlock.Place> schemas = new HashMap<>();
   private long offset;
 
   private IndexWriter(OutputStream out) {
@@ -46,7 +46,7 @@ public final class IndexWriter {
   public static long write(Contents contents, long segmentBytes, OutputStream out)
       throws IOException {
     IndexWriter writer = new IndexWriter(out);
-    BlockWriter directory = new BlockWriter();
+    IndexBlockWriter directory = new IndexBlockWriter();
     long[] entries = new long[contents.stores.size()];
     int count = 0;
     for (Map.Entry<StoreId, Contents.Store> store : contents.stores.entrySet()) {
@@ -54,8 +54,8 @@ public final class IndexWriter {
       entries[count++] = directory.entry(key);
       directory.text(key).place(writer.write(store.getValue()));
     }
-    Block.Place root = writer.write(directory.table(entries));
-    writer.write(new BlockWriter().longs(MAGIC, segmentBytes, root.offset(), root.length()));
+    IndexBlock.Place root = writer.write(directory.table(entries));
+    writer.write(new IndexBlockWriter().longs(MAGIC, segmentBytes, root.offset(), root.length()));
     out.flush();
     return writer.offset;
   }
@@ -64,7 +64,7 @@ public final class IndexWriter {
     return store.kind() + " " + store.applicationId().length() + " " + store;
   }
 
-  private Block.Place write(Contents.Store store) throws IOException {
+  private IndexBlock.Place write(Contents.Store store) throws IOException {
     Map<EntityPath, List<ChunkEntry>> entities = new LinkedHashMap<>();
     Map<Timeline, TimeRange> ranges = new TreeMap<>();
     long temporalRows = 0;
@@ -77,7 +77,7 @@ public final class IndexWriter {
       temporalRows += chunk.schema().isStatic() ? 0 : chunk.rowCount();
       bytes += chunk.end() - chunk.start();
     }
-    BlockWriter head = commands(store).varint(temporalRows).varint(bytes).varint(ranges.size());
+    IndexBlockWriter head = commands(store).varint(temporalRows).varint(bytes).varint(ranges.size());
     ranges.forEach((timeline, range) -> head.timeline(timeline).longs(range.min(), range.max()));
     long[] entries = new long[entities.size()];
     int count = 0;
@@ -91,8 +91,8 @@ public final class IndexWriter {
     return write(head.table(entries));
   }
 
-  private static BlockWriter commands(Contents.Store store) {
-    BlockWriter head = new BlockWriter().flag(store.info != null);
+  private static IndexBlockWriter commands(Contents.Store store) {
+    IndexBlockWriter head = new IndexBlockWriter().flag(store.info != null);
     if (store.info != null) {
       StoreSource source = store.info.source();
       head.rowId(store.info.rowId())
@@ -106,18 +106,18 @@ public final class IndexWriter {
         : head.flag(store.activation.makeActive()).flag(store.activation.makeDefault());
   }
 
-  private Block.Place write(List<ChunkEntry> chunks) throws IOException {
-    BlockWriter block = new BlockWriter();
+  private IndexBlock.Place write(List<ChunkEntry> chunks) throws IOException {
+    IndexBlockWriter block = new IndexBlockWriter();
     for (ChunkEntry chunk : chunks) {
       chunk.write(block.place(write(chunk.schema())));
     }
     return write(block);
   }
 
-  private Block.Place write(ChunkSchema schema) throws IOException {
-    Block.Place place = schemas.get(schema);
+  private IndexBlock.Place write(ChunkSchema schema) throws IOException {
+    IndexBlock.Place place = schemas.get(schema);
     if (place == null) {
-      BlockWriter block = new BlockWriter().varint(schema.timelineCount());
+      IndexBlockWriter block = new IndexBlockWriter().varint(schema.timelineCount());
       schema.timelines().forEach(block::timeline);
       List<Field> components = schema.components().stream().map(ComponentSpec::toField).toList();
       place =
@@ -127,10 +127,10 @@ public final class IndexWriter {
     return place;
   }
 
-  private Block.Place write(BlockWriter block) throws IOException {
+  private IndexBlock.Place write(IndexBlockWriter block) throws IOException {
     byte[] bytes = block.finish();
     out.write(bytes);
     offset += bytes.length;
-    return new Block.Place(offset - bytes.length, bytes.length);
+    return new IndexBlock.Place(offset - bytes.length, bytes.length);
   }
 }

@@ -30,12 +30,12 @@ final class IndexedStore implements ChunkSource, Totals.Known {
   private final SortedMap<Timeline, TimeRange> ranges = new TreeMap<>();
 
   /** It stands at the first entity. */
-  private final Block head;
+  private final IndexBlock head;
 
-  private final BiFunction<EntityPath, Block.Place, List<ChunkHandle>> chunks;
+  private final BiFunction<EntityPath, IndexBlock.Place, List<ChunkHandle>> chunks;
 
   IndexedStore(
-      StoreId id, Block head, BiFunction<EntityPath, Block.Place, List<ChunkHandle>> chunks) {
+      StoreId id, IndexBlock head, BiFunction<EntityPath, IndexBlock.Place, List<ChunkHandle>> chunks) {
     this.id = id;
     this.head = head;
     this.chunks = chunks;
@@ -82,7 +82,7 @@ final class IndexedStore implements ChunkSource, Totals.Known {
 
   private List<EntityPath> entities(boolean onlyWithStatic) {
     List<EntityPath> entities = new ArrayList<>();
-    Block entry = head.at(head.position());
+    IndexBlock entry = head.at(head.position());
     for (int left = head.entryCount(); left > 0; left--) {
       String path = entry.text();
       entry.place();
@@ -95,7 +95,7 @@ final class IndexedStore implements ChunkSource, Totals.Known {
 
   @Override
   public List<ChunkHandle> chunks(EntityPath entity) {
-    Block entry = head.find(entity.toString());
+    IndexBlock entry = head.find(entity.toString());
     return entry == null ? List.of() : chunks.apply(entity, entry.place());
   }
 

@@ -26,8 +26,8 @@ import java.util.function.LongConsumer;
 public final class SegmentIndex {
   private static final int MAX_SCHEMAS = 256;
 
-  private final Block directory;
-  private final Map<Block.Place, ChunkSchema> schemas = new ConcurrentHashMap<>();
+  private final IndexBlock directory;
+  private final Map<IndexBlock.Place, ChunkSchema> schemas = new ConcurrentHashMap<>();
 
   /** The index must be that of a segment of this size. */
   public SegmentIndex(ByteSource index, long segmentBytes) {
@@ -37,12 +37,12 @@ public final class SegmentIndex {
     } catch (IOException e) {
       throw new BadIndexException();
     }
-    Block trailer =
-        Block.read(index, new Block.Place(Math.max(0, trailerAt), IndexWriter.TRAILER_BYTES));
+    IndexBlock trailer =
+        IndexBlock.read(index, new IndexBlock.Place(Math.max(0, trailerAt), IndexWriter.TRAILER_BYTES));
     if (trailer.fixed() != IndexWriter.MAGIC || trailer.fixed() != segmentBytes) {
       throw new BadIndexException();
     }
-    directory = Block.read(index, new Block.Place(trailer.fixed(), (int) trailer.fixed()));
+    directory = IndexBlock.read(index, new IndexBlock.Place(trailer.fixed(), (int) trailer.fixed()));
   }
 
   /**
@@ -55,20 +55,20 @@ public final class SegmentIndex {
       ByteSource segment,
       LongConsumer charge,
       DamagePolicy onDamage) {
-    Block entry = directory.find(IndexWriter.keyOf(id));
+    IndexBlock entry = directory.find(IndexWriter.keyOf(id));
     if (entry == null) {
       throw new BadIndexException();
     }
-    Block.Place head = entry.place();
+    IndexBlock.Place head = entry.place();
     charge.accept(head.length());
     return new IndexedStore(
         id,
-        Block.read(index, head),
-        (entity, place) -> chunks(entity, Block.read(index, place), index, segment, onDamage));
+        IndexBlock.read(index, head),
+        (entity, place) -> chunks(entity, IndexBlock.read(index, place), index, segment, onDamage));
   }
 
   private List<ChunkHandle> chunks(
-      EntityPath entity, Block block, ByteSource index, ByteSource segment, DamagePolicy onDamage) {
+      EntityPath entity, IndexBlock block, ByteSource index, ByteSource segment, DamagePolicy onDamage) {
     List<ChunkHandle> chunks = new ArrayList<>();
     while (block.hasMore()) {
       chunks.add(
@@ -78,14 +78,14 @@ public final class SegmentIndex {
     return chunks;
   }
 
-  private ChunkSchema schema(ByteSource index, Block.Place place) {
+  private ChunkSchema schema(ByteSource index, IndexBlock.Place place) {
     if (schemas.size() > MAX_SCHEMAS) {
       schemas.clear();
     }
-    return schemas.computeIfAbsent(place, unused -> parse(Block.read(index, place)));
+    return schemas.computeIfAbsent(place, unused -> parse(IndexBlock.read(index, place)));
   }
 
-  private static ChunkSchema parse(Block block) {
+  private static ChunkSchema parse(IndexBlock block) {
     List<Timeline> timelines = new ArrayList<>();
     for (long left = block.varint(); left > 0; left--) {
       timelines.add(block.timeline());

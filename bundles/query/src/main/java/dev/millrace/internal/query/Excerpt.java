@@ -62,7 +62,7 @@ public final class Excerpt {
   /** Fails with a {@link QueryException} if the selection has times and no index. */
   public Excerpt(Selection selection, ChunkLimits limits) {
     if (selection.index() == null && (selection.from() != null || selection.to() != null)) {
-      throw new QueryException("--from and --to need --index, the timeline that they are on");
+      throw new QueryException("‹from› and ‹to› need ‹index›, the timeline that they are on");
     }
     this.selection = selection;
     this.limits = limits;
@@ -165,7 +165,7 @@ public final class Excerpt {
       throw new QueryException("timeline '" + timeline.name() + "': " + e.getMessage());
     }
     if (range.min() > range.max()) {
-      throw new QueryException("--from " + from + " is after --to " + to);
+      throw new QueryException("‹from› " + from + " is after ‹to› " + to);
     }
     return range;
   }
@@ -244,7 +244,7 @@ public final class Excerpt {
   public List<String> finish() {
     String index = selection.index();
     if (contents != null && !matchedAny && (index == null || timelinesSeen.contains(index))) {
-      notes.add("--contents matches no entity; PATH/** takes in all beneath PATH");
+      notes.add("‹contents› matches no entity; PATH/** takes in all beneath PATH");
     }
     if (index != null && !timelinesSeen.contains(index)) {
       throw new QueryException("timeline", index, List.copyOf(timelinesSeen));

@@ -47,7 +47,7 @@ public final class Requests {
     throw name != null && found.isEmpty()
         ? new QueryException("recording", name, names)
         : new QueryException(
-            (names.isEmpty() ? "" : "choose one with --recording; ")
+            (names.isEmpty() ? "" : "choose one with ‹recording›; ")
                 + QueryException.describe("recording", names));
   }
 
@@ -68,7 +68,7 @@ public final class Requests {
       EntityFilter filter = EntityFilter.parse(request.contents());
       if (source.entities().stream().noneMatch(filter::matches)) {
         notes.add(
-            "--contents matches no entity; PATH/** takes in all beneath PATH, and `millrace stats` lists the entities");
+            "‹contents› matches no entity; PATH/** takes in all beneath PATH, and `millrace stats` lists the entities");
       }
       query = query.contents(filter);
     }
@@ -139,16 +139,16 @@ public final class Requests {
           || request.allRows()
           || request.notNull() != null) {
         throw new QueryException(
-            "--static goes with none of --index, --from, --to, --at, --fill-latest-at, --all-rows and --not-null, since it gives one row without a time");
+            "‹static› goes with none of ‹index›, ‹from›, ‹to›, ‹at›, ‹fill-latest-at›, ‹all-rows› and ‹not-null›, since it gives one row without a time");
       }
       return DataframeQuery.ofStatic();
     } else if (!request.at().isEmpty()
         && (request.from() != null || request.to() != null || request.notNull() != null)) {
       throw new QueryException(
-          "--at goes with none of --from, --to and --not-null, since it gives a row for each of its times");
+          "‹at› goes with none of ‹from›, ‹to› and ‹not-null›, since it gives a row for each of its times");
     } else if (index == null) {
       throw new QueryException(
-          "give --index TIMELINE, or --static; "
+          "give ‹index› TIMELINE, or ‹static›; "
               + QueryException.describe(
                   "timeline", source.timelines().stream().map(Timeline::name).toList()));
     }

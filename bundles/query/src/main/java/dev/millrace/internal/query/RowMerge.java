@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowMerge<T> {
   /** A run, standing on a row. */
-  public static final class Lane<T> implements Comparable<Lane<T>> {
+  public static final class Cursor<T> implements Comparable<Cursor<T>> {
     public final RowRun run;
     public final T owner;
     public long time;
 
-    Lane(RowRun run, T owner) {
+    Cursor(RowRun run, T owner) {
       this.run = run;
       this.owner = owner;
       this.time = run.earliest();
@@ -29,30 +29,30 @@ public final class RowMerge<T> {
     }
 
     @Override
-    public int compareTo(Lane<T> other) {
+    public int compareTo(Cursor<T> other) {
       return time != other.time
           ? Long.compare(time, other.time)
           : run.chunk().compareRowIds(run.row(), other.run.chunk(), other.run.row());
     }
   }
 
-  private final Queue<Lane<T>> unstarted =
+  private final Queue<Cursor<T>> unstarted =
       new PriorityQueue<>((a, b) -> Long.compare(a.time, b.time));
-  private final Queue<Lane<T>> started = new PriorityQueue<>();
+  private final Queue<Cursor<T>> started = new PriorityQueue<>();
 
   /** Kept out of the heap, so that a run that stays in front costs no heap operations. */
-  private @Nullable Lane<T> front;
+  private @Nullable Cursor<T> front;
 
   public void add(RowRun run, T owner) {
-    unstarted.add(new Lane<>(run, owner));
+    unstarted.add(new Cursor<>(run, owner));
   }
 
-  /** The lane on the first row; null if there are no rows. */
-  public @Nullable Lane<T> first() {
+  /** The cursor on the first row; null if there are no rows. */
+  public @Nullable Cursor<T> first() {
     while (!unstarted.isEmpty() && (front == null || unstarted.element().time <= front.time)) {
-      Lane<T> lane = unstarted.remove();
-      if (lane.advance()) {
-        started.add(lane);
+      Cursor<T> cursor = unstarted.remove();
+      if (cursor.advance()) {
+        started.add(cursor);
         settle();
       }
     }
@@ -60,7 +60,7 @@ public final class RowMerge<T> {
   }
 
   /** Moves past the current row. */
-  public @Nullable Lane<T> next() {
+  public @Nullable Cursor<T> next() {
     front = front != null && front.advance() ? front : null;
     settle();
     return first();
@@ -70,7 +70,7 @@ public final class RowMerge<T> {
     if (front == null) {
       front = started.poll();
     } else if (!started.isEmpty() && started.element().compareTo(front) < 0) {
-      Lane<T> behind = front;
+      Cursor<T> behind = front;
       front = started.remove();
       started.add(behind);
     }

@@ -66,16 +66,16 @@ public final class TimeOrder {
       ChunkSchema schema,
       long maxBytes,
       Consumer<Chunk> output) {
-    RowMerge.Lane<EntityPath> lane = rows.first();
-    while (lane != null) {
+    RowMerge.Cursor<EntityPath> cursor = rows.first();
+    while (cursor != null) {
       ChunkAppender group = new ChunkAppender(entity, schema);
       for (;
-          lane != null
+          cursor != null
               && group.rowCount() < MAX_ROWS
               && (group.rowCount() == 0 || group.bytes() < maxBytes)
-              && group.accepts(lane.run.chunk());
-          lane = rows.next()) {
-        group.append(lane.run.chunk(), lane.run.row(), lane.run.row() + 1);
+              && group.accepts(cursor.run.chunk());
+          cursor = rows.next()) {
+        group.append(cursor.run.chunk(), cursor.run.row(), cursor.run.row() + 1);
       }
       output.accept(Chunks.sortedByRowId(group.view()));
     }

@@ -74,7 +74,7 @@ public final class LiveShelf implements Shelf {
         memory.pin(
             () ->
                 lease.revoke(
-                    "it fell too far behind the data that keeps arriving in memory; select less, or raise --memory-limit"));
+                    "it fell too far behind the data that keeps arriving in memory; select less, or raise ‹memory-limit›"));
     lease.onClose(pin::close);
     return pin.snapshot().store(id);
   }

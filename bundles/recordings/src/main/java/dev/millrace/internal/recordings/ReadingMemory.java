@@ -120,7 +120,7 @@ public final class ReadingMemory {
               + Sizes.text(bytes)
               + ", and this hub can load at most "
               + Sizes.text(maxChunkBytes)
-              + "; leave it out with --contents, raise --memory-limit, or read the data directory");
+              + "; leave it out with ‹contents›, raise ‹memory-limit›, or read the data directory");
     }
   }
 
@@ -143,7 +143,7 @@ public final class ReadingMemory {
       throw new ReadingException(
           "this needs more than the "
               + Sizes.text(maxReadingBytes)
-              + " that one reader may hold at once; select less, raise --memory-limit, or read the data directory");
+              + " that one reader may hold at once; select less, raise ‹memory-limit›, or read the data directory");
     } else if (patience == null || overdrawn == null || overdrawn.equals(account)) {
       overdrawn = account;
       add(account, bytes);

@@ -8,7 +8,7 @@ import dev.millrace.chunk.ChunkId;
 import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.archetype.ArchetypeChecks;
 import dev.millrace.chunk.error.MillraceException;
-import dev.millrace.rrd.footer.Manifest;
+import dev.millrace.rrd.footer.FooterChunkList;
 import dev.millrace.rrd.wire.ApplicationIds;
 import dev.millrace.rrd.wire.FrameScanner;
 import dev.millrace.rrd.wire.Framing;
@@ -139,7 +139,7 @@ public final class RrdVerifier {
         if (scanner.streamOffset() + trailer.offset() != scanner.offset() + Framing.PREFIX_BYTES) {
           report("the footer is not where its trailer says: bytes before it were lost or added");
         } else {
-          Manifest.readAll(new ProtoReader(bytes, scanner.at(), scanner.length()))
+          FooterChunkList.readAll(new ProtoReader(bytes, scanner.at(), scanner.length()))
               .forEach(this::checkManifest);
         }
       }
@@ -148,7 +148,7 @@ public final class RrdVerifier {
     damagedSinceFooter = false;
   }
 
-  private void checkManifest(Manifest manifest) {
+  private void checkManifest(FooterChunkList manifest) {
     for (int chunk = 0; chunk < manifest.chunkCount(); chunk++) {
       long offset = scanner.streamOffset() + manifest.offset(chunk);
       Span span = spans.get(offset);

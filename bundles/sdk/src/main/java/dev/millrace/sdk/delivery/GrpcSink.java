@@ -198,7 +198,7 @@ final class GrpcSink implements Sink {
             durable != null ? durable : lastDurable,
             Methods.count(trailers, Methods.REFUSED) + tooLarge,
             tooLarge > 0
-                ? "a message is larger than the server takes, which in a hub is an eighth of its --memory-limit"
+                ? "a message is larger than the server takes, which in a hub is an eighth of its ‹memory-limit›"
                 : Methods.notes(trailers).stream().findFirst().orElse(null));
     tooLarge = 0;
     durable = sync ? null : durable;

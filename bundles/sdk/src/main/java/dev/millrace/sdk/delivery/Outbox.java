@@ -16,14 +16,14 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives each parcel to every sink's {@link Lane}, and bounds what each has not confirmed. Its lock
+ * Gives each parcel to every sink's {@link SinkWorker}, and bounds what each has not confirmed. Its lock
  * is held only to move references.
  */
 public final class Outbox {
   private static final long ROUND_BYTES = 4 << 20;
   private static final long POLL_MILLIS = 100;
 
-  private final List<Lane> lanes;
+  private final List<SinkWorker> workers;
   private final long maxBytes;
   private final WhenFull whenFull;
   private final long patienceNanos;
@@ -51,16 +51,16 @@ public final class Outbox {
     this.whenFull = whenFull;
     this.patienceNanos = TimeUnit.NANOSECONDS.convert(patience);
     this.problems = problems;
-    this.lanes =
+    this.workers =
         sinks.stream()
-            .map(sink -> new Lane(this, sink, Math.min(ROUND_BYTES, maxBytes / 4)))
+            .map(sink -> new SinkWorker(this, sink, Math.min(ROUND_BYTES, maxBytes / 4)))
             .toList();
   }
 
   public void start() {
-    for (Lane lane : lanes) {
-      lane.thread.setDaemon(true);
-      lane.thread.start();
+    for (SinkWorker worker : workers) {
+      worker.thread.setDaemon(true);
+      worker.thread.start();
     }
   }
 
@@ -68,11 +68,11 @@ public final class Outbox {
   public void add(Parcel parcel) {
     synchronized (this) {
       parcel.number = ++parcels;
-      for (Lane lane : lanes) {
-        if (lane.isOpen() && lastFlush == Long.MAX_VALUE) {
-          lane.backlog.add(parcel);
+      for (SinkWorker worker : workers) {
+        if (worker.isOpen() && lastFlush == Long.MAX_VALUE) {
+          worker.backlog.add(parcel);
         } else {
-          lane.backlog.droppedRows += parcel.rows;
+          worker.backlog.droppedRows += parcel.rows;
         }
       }
       review();
@@ -81,22 +81,22 @@ public final class Outbox {
   }
 
   private void wakeLanes() {
-    lanes.forEach(lane -> LockSupport.unpark(lane.thread));
+    workers.forEach(worker -> LockSupport.unpark(worker.thread));
   }
 
   public synchronized void countDropped(long rows) {
-    lanes.forEach(lane -> lane.backlog.droppedRows += rows);
+    workers.forEach(worker -> worker.backlog.droppedRows += rows);
   }
 
   /** Sheds what may be shed, and works out whether callers have to wait. */
   private void review() {
     boolean over = false;
-    for (Lane lane : lanes) {
-      if (lane.backlog.bytes > maxBytes) {
+    for (SinkWorker worker : workers) {
+      if (worker.backlog.bytes > maxBytes) {
         if (whenFull == WhenFull.DROP_OLDEST
-            || (isStalled(lane)
-                && lanes.stream().anyMatch(other -> other.isOpen() && !isStalled(other)))) {
-          lane.backlog.shrinkTo(maxBytes);
+            || (isStalled(worker)
+                && workers.stream().anyMatch(other -> other.isOpen() && !isStalled(other)))) {
+          worker.backlog.shrinkTo(maxBytes);
         } else {
           over = true;
         }
@@ -105,11 +105,11 @@ public final class Outbox {
     full = over;
   }
 
-  private boolean isStalled(Lane lane) {
-    return lane.backlog.bytes > 0 && System.nanoTime() - lane.backlog.progressNanos > patienceNanos;
+  private boolean isStalled(SinkWorker worker) {
+    return worker.backlog.bytes > 0 && System.nanoTime() - worker.backlog.progressNanos > patienceNanos;
   }
 
-  /** Called by a lane, with the lock held. */
+  /** Called by a worker, with the lock held. */
   void changed() {
     review();
     notifyAll();
@@ -126,7 +126,7 @@ public final class Outbox {
 
   /** A sink's own thread, which logs from a listener, would wait for itself. */
   private synchronized boolean waitForRoom() {
-    if (lanes.stream().anyMatch(lane -> lane.thread.equals(Thread.currentThread()))) {
+    if (workers.stream().anyMatch(worker -> worker.thread.equals(Thread.currentThread()))) {
       return true;
     }
     try {
@@ -141,7 +141,7 @@ public final class Outbox {
   }
 
   /**
-   * The latest flush that a lane can answer once it has confirmed what it has written; 0 if there
+   * The latest flush that a worker can answer once it has confirmed what it has written; 0 if there
    * is none.
    */
   long flushDue(long firstUnwritten) {
@@ -169,18 +169,18 @@ public final class Outbox {
     wakeLanes();
     boolean answered =
         await(
-            () -> lanes.stream().allMatch(lane -> lane.answered >= flush || !lane.isOpen()),
+            () -> workers.stream().allMatch(worker -> worker.answered >= flush || !worker.isOpen()),
             timeout);
     marks.remove(flush);
     return answered ? judge(known) : Delivery.TIMED_OUT;
   }
 
   private Delivery judge(long knownLosses) {
-    reportedLosses = lanes.stream().mapToLong(Lane::losses).sum();
+    reportedLosses = workers.stream().mapToLong(SinkWorker::losses).sum();
     return reportedLosses > knownLosses
-            || lanes.stream().anyMatch(lane -> lane.state == SinkStatus.State.FAILED)
+            || workers.stream().anyMatch(worker -> worker.state == SinkStatus.State.FAILED)
         ? Delivery.REFUSED
-        : lanes.stream().allMatch(lane -> lane.durable) ? Delivery.DURABLE : Delivery.RECEIVED;
+        : workers.stream().allMatch(worker -> worker.durable) ? Delivery.DURABLE : Delivery.RECEIVED;
   }
 
   /**
@@ -205,7 +205,7 @@ public final class Outbox {
   }
 
   /**
-   * Each lane ends once it has answered the last flush. With progress, the time begins again as
+   * Each worker ends once it has answered the last flush. With progress, the time begins again as
    * long as any has confirmed something.
    */
   public Delivery close(Duration timeout, boolean whileProgressing) {
@@ -228,16 +228,16 @@ public final class Outbox {
         ended =
             await(
                 () ->
-                    lanes.stream().noneMatch(Lane::isOpen)
+                    workers.stream().noneMatch(SinkWorker::isOpen)
                         || (whileProgressing && confirmedRows() > before),
                 timeout);
-        progressed = ended && lanes.stream().anyMatch(Lane::isOpen);
+        progressed = ended && workers.stream().anyMatch(SinkWorker::isOpen);
       } while (progressed);
-      for (Lane lane : lanes) {
-        if (lane.isOpen()) {
-          lane.end(SinkStatus.State.CLOSED, null);
-          lane.thread.interrupt();
-          abandoned.add(lane.status());
+      for (SinkWorker worker : workers) {
+        if (worker.isOpen()) {
+          worker.end(SinkStatus.State.CLOSED, null);
+          worker.thread.interrupt();
+          abandoned.add(worker.status());
         }
       }
       outcome = outcome != null ? outcome : ended ? judge(known) : Delivery.TIMED_OUT;
@@ -254,11 +254,11 @@ public final class Outbox {
   }
 
   private long confirmedRows() {
-    return lanes.stream().mapToLong(lane -> lane.backlog.confirmedRows).sum();
+    return workers.stream().mapToLong(worker -> worker.backlog.confirmedRows).sum();
   }
 
   public synchronized List<SinkStatus> status() {
-    return lanes.stream().map(Lane::status).toList();
+    return workers.stream().map(SinkWorker::status).toList();
   }
 
   /** Never with the lock held. A listener that throws harms nothing. */

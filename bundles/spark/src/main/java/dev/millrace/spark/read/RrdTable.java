@@ -1,5 +1,7 @@
 package dev.millrace.spark.read;
 
+import dev.millrace.internal.text.SettingNames;
+
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.spark.Options;
 import java.util.Set;
@@ -28,7 +30,7 @@ public final class RrdTable implements SupportsRead {
     } catch (MillraceException e) {
       // PySpark shows this kind without Java's stack trace.
       throw new IllegalArgumentException(
-          String.valueOf(e.getMessage()).replaceAll("(?<= |^)--(?=from |to )", ""));
+          SettingNames.spelled(String.valueOf(e.getMessage()), ""));
     }
     return fleet;
   }

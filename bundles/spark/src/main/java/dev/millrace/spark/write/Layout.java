@@ -1,5 +1,7 @@
 package dev.millrace.spark.write;
 
+import dev.millrace.internal.text.SettingNames;
+
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.table.TableReader;
@@ -160,7 +162,7 @@ final class Layout {
           note -> LoggerFactory.getLogger(RrdSource.class).warn("{}: {}", name, note));
     } catch (MillraceException e) {
       throw new IllegalArgumentException(
-          String.valueOf(e.getMessage()).replaceAll("(?<= )--(?=[a-z])", "option "));
+          SettingNames.spelled(String.valueOf(e.getMessage()), "option "));
     }
   }
 

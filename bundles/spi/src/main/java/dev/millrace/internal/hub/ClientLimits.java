@@ -63,7 +63,7 @@ public record ClientLimits(MemoryBudget memory, long openFiles) {
     return kind == Kind.WRITER && calls(kind) >= openFiles - OWN_FILES - COMMANDS
         ? "a higher `ulimit -n` allows more"
         : new ClientLimits(new MemoryBudget(Long.MAX_VALUE), openFiles).calls(kind) > calls(kind)
-            ? "a larger --memory-limit allows more"
+            ? "a larger ‹memory-limit› allows more"
             : "try again when some have ended";
   }
 
@@ -113,7 +113,7 @@ public record ClientLimits(MemoryBudget memory, long openFiles) {
     String remedy =
         size < 0 || size > Limits.MESSAGE_BYTES
             ? "no memory limit raises that above 1 GiB, so log it in smaller pieces"
-            : "it needs a --memory-limit of "
+            : "it needs a ‹memory-limit› of "
                 + (MemoryBudget.limitForMessage(size) + 999_999) / 1_000_000
                 + "MB or more";
     return String.format(

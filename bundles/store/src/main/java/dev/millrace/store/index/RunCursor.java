@@ -6,14 +6,14 @@ import org.jspecify.annotations.Nullable;
 /** A place in a run that moves forward. */
 final class RunCursor {
   private final AppendList<StoredChunk> chunks;
-  private final AppendList<Segment> segments;
+  private final AppendList<RunSlice> slices;
   private int index;
 
-  /** The segment's chunk, unless it mixes several. */
+  /** The slice's chunk, unless it mixes several. */
   private @Nullable Chunk only;
 
   /** These three are meaningless once {@link #isDone}. */
-  Segment segment;
+  RunSlice slice;
 
   int position;
   long key;
@@ -21,36 +21,36 @@ final class RunCursor {
   /** Starts at the first row whose key is at least {@code from}. */
   RunCursor(AppendList<StoredChunk> chunks, SortedRun run, long from) {
     this.chunks = chunks;
-    this.segments = run.segments();
-    index = from == Long.MIN_VALUE ? 0 : Math.max(0, run.segmentAtOrBefore(from - 1));
-    segment = segments.get(index);
-    only = segment.onlyChunk(chunks);
-    skip(from == Long.MIN_VALUE ? 0 : segment.countAtMost(chunks, from - 1));
+    this.slices = run.slices();
+    index = from == Long.MIN_VALUE ? 0 : Math.max(0, run.sliceAtOrBefore(from - 1));
+    slice = slices.get(index);
+    only = slice.onlyChunk(chunks);
+    skip(from == Long.MIN_VALUE ? 0 : slice.countAtMost(chunks, from - 1));
   }
 
   boolean isDone() {
-    return index == segments.size();
+    return index == slices.size();
   }
 
   Chunk chunk() {
-    return only != null ? only : segment.chunk(chunks, position);
+    return only != null ? only : slice.chunk(chunks, position);
   }
 
   int row() {
-    return segment.row(position);
+    return slice.row(position);
   }
 
-  /** Moves on by at most the rest of the segment. */
+  /** Moves on by at most the rest of the slice. */
   void skip(int rows) {
     position += rows;
-    if (position == segment.size) {
-      if (++index == segments.size()) {
+    if (position == slice.size) {
+      if (++index == slices.size()) {
         return;
       }
-      segment = segments.get(index);
-      only = segment.onlyChunk(chunks);
+      slice = slices.get(index);
+      only = slice.onlyChunk(chunks);
       position = 0;
     }
-    key = segment.keyAt(only, position);
+    key = slice.keyAt(only, position);
   }
 }

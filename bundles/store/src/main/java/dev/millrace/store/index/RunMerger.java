@@ -2,9 +2,9 @@ package dev.millrace.store.index;
 
 import java.util.Arrays;
 
-/** Merges two runs. Segments that overlap nothing are passed on whole, and cost nothing per row. */
+/** Merges two runs. Slices that overlap nothing are passed on whole, and cost nothing per row. */
 final class RunMerger {
-  private static final int SEGMENT_ROWS = 4096;
+  private static final int SLICE_ROWS = 4096;
 
   private final AppendList<StoredChunk> chunks;
   private final long[] keys;
@@ -22,7 +22,7 @@ final class RunMerger {
 
   static SortedRun merge(AppendList<StoredChunk> chunks, SortedRun first, SortedRun second) {
     RunMerger merger =
-        new RunMerger(chunks, (int) Math.min(SEGMENT_ROWS, first.rows() + second.rows()));
+        new RunMerger(chunks, (int) Math.min(SLICE_ROWS, first.rows() + second.rows()));
     RunCursor a = new RunCursor(chunks, first, Long.MIN_VALUE);
     RunCursor b = new RunCursor(chunks, second, Long.MIN_VALUE);
     while (!a.isDone() || !b.isDone()) {
@@ -42,14 +42,14 @@ final class RunMerger {
     RunCursor next = fromA ? a : b;
     RunCursor other = fromA ? b : a;
     if (next.position == 0
-        && (other.isDone() || next.segment.endsBefore(chunks, other.segment, other.position))) {
+        && (other.isDone() || next.slice.endsBefore(chunks, other.slice, other.position))) {
       flush();
-      merged = merged.plus(next.segment);
-      next.skip(next.segment.size);
+      merged = merged.plus(next.slice);
+      next.skip(next.slice.size);
       return;
     }
     keys[count] = next.key;
-    ordinals[count] = next.segment.ordinal(next.position);
+    ordinals[count] = next.slice.ordinal(next.position);
     rows[count] = (char) next.row();
     next.skip(1);
     if (++count == keys.length) {
@@ -61,7 +61,7 @@ final class RunMerger {
     if (count > 0) {
       merged =
           merged.plus(
-              new Segment(
+              new RunSlice(
                   Arrays.copyOf(keys, count),
                   Arrays.copyOf(ordinals, count),
                   Arrays.copyOf(rows, count)));

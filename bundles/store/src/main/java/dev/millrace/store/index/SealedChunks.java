@@ -57,21 +57,21 @@ public final class SealedChunks {
   public SealedChunks plus(StoredChunk added) {
     AppendList<StoredChunk> all = chunks.plus(added);
     SortedRun[][] extended = new SortedRun[1 + added.schema().timelineCount()][];
-    for (int axis = Segment.ROW_IDS; axis < extended.length - 1; axis++) {
-      extended[axis + 1] = extend(all, runs(axis), new Segment(added.chunk(), chunks.size(), axis));
+    for (int axis = RunSlice.ROW_IDS; axis < extended.length - 1; axis++) {
+      extended[axis + 1] = extend(all, runs(axis), new RunSlice(added.chunk(), chunks.size(), axis));
     }
     return new SealedChunks(all, extended, chunkBytes + added.heapBytes());
   }
 
   private static SortedRun[] extend(
-      AppendList<StoredChunk> chunks, SortedRun[] old, Segment segment) {
+      AppendList<StoredChunk> chunks, SortedRun[] old, RunSlice slice) {
     int at = 0;
-    while (at < old.length && !old[at].last().endsBefore(chunks, segment, 0)) {
+    while (at < old.length && !old[at].last().endsBefore(chunks, slice, 0)) {
       at++;
     }
     int count = Math.max(old.length, at + 1);
     SortedRun[] runs = Arrays.copyOf(old, count);
-    runs[at] = (at < old.length ? old[at] : SortedRun.EMPTY).plus(segment);
+    runs[at] = (at < old.length ? old[at] : SortedRun.EMPTY).plus(slice);
     for (;
         count > 1
             && runs[count - 2].rows() < 2 * runs[count - 1].rows()
@@ -138,7 +138,7 @@ public final class SealedChunks {
    * The stored row that has the id of {@code probe}'s row. The reference's component means nothing.
    */
   public @Nullable CellRef find(Chunk probe, int row) {
-    for (SortedRun run : runs(Segment.ROW_IDS)) {
+    for (SortedRun run : runs(RunSlice.ROW_IDS)) {
       CellRef found = run.find(chunks, probe, row);
       if (found != null) {
         return found;

@@ -6,49 +6,49 @@ import dev.millrace.chunk.arrow.Footprint;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Segments that follow one another without overlap, and so one sorted sequence of rows.
+ * Slices that follow one another without overlap, and so one sorted sequence of rows.
  *
- * @param segmentBytes the heap of the segments themselves
+ * @param sliceBytes the heap of the slices themselves
  */
-record SortedRun(AppendList<Segment> segments, long rows, long segmentBytes) {
+record SortedRun(AppendList<RunSlice> slices, long rows, long sliceBytes) {
   static final SortedRun EMPTY = new SortedRun(AppendList.empty(), 0, 0);
 
-  SortedRun plus(Segment segment) {
+  SortedRun plus(RunSlice slice) {
     return new SortedRun(
-        segments.plus(segment), rows + segment.size, segmentBytes + segment.heapBytes());
+        slices.plus(slice), rows + slice.size, sliceBytes + slice.heapBytes());
   }
 
   /** Only the rows of the chunks from an ordinal on. */
   SortedRun from(int ordinal) {
     SortedRun rest = EMPTY;
-    for (int i = 0; i < segments.size(); i++) {
-      Segment segment = segments.get(i).from(ordinal);
-      rest = segment == null ? rest : rest.plus(segment);
+    for (int i = 0; i < slices.size(); i++) {
+      RunSlice slice = slices.get(i).from(ordinal);
+      rest = slice == null ? rest : rest.plus(slice);
     }
     return rest;
   }
 
-  Segment last() {
-    return segments.get(segments.size() - 1);
+  RunSlice last() {
+    return slices.get(slices.size() - 1);
   }
 
   long heapBytes() {
-    return Footprint.object(1, 16) + segments.heapBytes() + segmentBytes;
+    return Footprint.object(1, 16) + slices.heapBytes() + sliceBytes;
   }
 
-  /** The last segment that has a key of at most {@code limit}, or -1. */
-  int segmentAtOrBefore(long limit) {
-    return segments.countAtMost(segment -> segment.firstKey, limit) - 1;
+  /** The last slice that has a key of at most {@code limit}, or -1. */
+  int sliceAtOrBefore(long limit) {
+    return slices.countAtMost(slice -> slice.firstKey, limit) - 1;
   }
 
   /** The last non-null cell of a column at or before a time. */
   @Nullable CellRef latest(AppendList<StoredChunk> chunks, int column, long time) {
-    for (int index = segmentAtOrBefore(time); index >= 0; index--) {
-      Segment segment = segments.get(index);
-      for (int position = segment.countAtMost(chunks, time) - 1; position >= 0; position--) {
-        Chunk chunk = segment.chunk(chunks, position);
-        if (!chunk.cells(column).isNull(segment.row(position))) {
-          return new CellRef(chunk, segment.row(position), column);
+    for (int index = sliceAtOrBefore(time); index >= 0; index--) {
+      RunSlice slice = slices.get(index);
+      for (int position = slice.countAtMost(chunks, time) - 1; position >= 0; position--) {
+        Chunk chunk = slice.chunk(chunks, position);
+        if (!chunk.cells(column).isNull(slice.row(position))) {
+          return new CellRef(chunk, slice.row(position), column);
         }
       }
     }
@@ -57,30 +57,30 @@ record SortedRun(AppendList<Segment> segments, long rows, long segmentBytes) {
 
   /** In a run of row ids, finds the stored row that has the id of {@code probe}'s row. */
   @Nullable CellRef find(AppendList<StoredChunk> chunks, Chunk probe, int row) {
-    long key = Segment.keyOf(probe, Segment.ROW_IDS, row);
+    long key = RunSlice.keyOf(probe, RunSlice.ROW_IDS, row);
     int low = 0;
-    int high = segments.size();
+    int high = slices.size();
     while (low < high) {
       int middle = (low + high) >>> 1;
-      Segment segment = segments.get(middle);
+      RunSlice slice = slices.get(middle);
       boolean after =
-          segment.firstKey != key
-              ? segment.firstKey > key
-              : segment.compare(chunks, 0, key, probe, row) > 0;
+          slice.firstKey != key
+              ? slice.firstKey > key
+              : slice.compare(chunks, 0, key, probe, row) > 0;
       low = after ? low : middle + 1;
       high = after ? middle : high;
     }
-    if (low == 0 || segments.get(low - 1).lastKey < key) {
+    if (low == 0 || slices.get(low - 1).lastKey < key) {
       return null;
     }
-    Segment segment = segments.get(low - 1);
+    RunSlice slice = slices.get(low - 1);
     low = 0;
-    high = segment.size;
+    high = slice.size;
     while (low < high) {
       int middle = (low + high) >>> 1;
-      int order = segment.compare(chunks, middle, key, probe, row);
+      int order = slice.compare(chunks, middle, key, probe, row);
       if (order == 0) {
-        return new CellRef(segment.chunk(chunks, middle), segment.row(middle), 0);
+        return new CellRef(slice.chunk(chunks, middle), slice.row(middle), 0);
       }
       low = order < 0 ? middle + 1 : low;
       high = order < 0 ? high : middle;

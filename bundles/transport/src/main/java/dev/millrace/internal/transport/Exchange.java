@@ -155,7 +155,7 @@ public final class Exchange extends ClientCall.Listener<InputStream> implements 
     } else if (cause instanceof UnknownHostException) {
       return "no such host";
     } else if (cause instanceof GeneralSecurityException) {
-      return "its certificate is not trusted (" + text + "); --tls-ca names one to trust";
+      return "its certificate is not trusted (" + text + "); ‹tls-ca› names one to trust";
     } else if (cause instanceof SSLException) {
       return "TLS failed; a hub without it is reached by rerun+http://";
     }

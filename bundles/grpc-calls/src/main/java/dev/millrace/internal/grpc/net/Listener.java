@@ -104,7 +104,7 @@ public final class Listener implements Health {
                   + port
                   + " of "
                   + bind
-                  + " is in use, perhaps by a Rerun viewer or another hub; stop that, or choose another with --port"
+                  + " is in use, perhaps by a Rerun viewer or another hub; stop that, or choose another with ‹port›"
               : "cannot listen on port " + port + " of " + bind + ": " + cause,
           false);
     }

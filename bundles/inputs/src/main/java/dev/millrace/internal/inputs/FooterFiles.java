@@ -1,0 +1,76 @@
+package dev.millrace.internal.inputs;
+
+import java.util.ArrayList;
+import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.store.ChunkSource;
+import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.chunk.EntityPath;
+import java.nio.file.Files;
+import dev.millrace.internal.read.Holding;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.function.Predicate;
+import dev.millrace.rrd.RrdFile;
+import dev.millrace.internal.read.Shelf;
+import dev.millrace.internal.query.TimeOrder;
+
+/** The large files that are read where they lie, through their footers, instead of being loaded. For one thread. */
+public final class FooterFiles implements AutoCloseable {
+  /** Below this, loading a file takes no time worth saving, and checks all of it. */
+  private static final long LARGE_FILE_BYTES = 32 << 20;
+
+  /**
+   * A footer that is more of its file than this lists small chunks, which load faster in parallel.
+   */
+  private static final int FOOTER_SHARE = 200;
+
+  /** About how much larger data is in memory than in a file. */
+  private static final int UNPACKED = 4;
+
+  /**
+   * How a command reads that can do with less memory than its input takes.
+   *
+   * @param timeline that of a query, which reads only what it needs; null to read everything,
+   *     entity by entity
+   */
+  public record Bounded(long memoryBytes, @Nullable String timeline, Predicate<EntityPath> entities) {}
+
+  private final List<ByteSource> opened = new ArrayList<>();
+
+  /** Opens a file by its footer; empty if loading it is the better way. */
+  public Optional<Shelf> open(Path file, Bounded bounded, DamagePolicy onDamage) throws IOException {
+    long size = Files.isRegularFile(file) ? Files.size(file) : 0;
+    if (size < LARGE_FILE_BYTES
+        || (bounded.timeline == null && size * UNPACKED < bounded.memoryBytes)) {
+      return Optional.empty();
+    }
+    ByteSource bytes = ByteSource.of(file);
+    opened.add(bytes);
+    List<ChunkSource> stores =
+        RrdFile.footerBytes(bytes) > Math.min(size / FOOTER_SHARE, bounded.memoryBytes / 32)
+            ? List.of()
+            : RrdFile.stores(bytes, onDamage).orElse(List.of());
+    String timeline = bounded.timeline;
+    if (timeline != null
+        && stores.stream()
+            .anyMatch(
+                store ->
+                    TimeOrder.greatestOverlap(store, bounded.entities, timeline)
+                            * (double) size
+                            * UNPACKED
+                        > (double) bounded.memoryBytes)) {
+      return Optional.empty();
+    }
+    return stores.isEmpty() ? Optional.empty() : Optional.of(Shelf.of(stores, Holding.Repeats.POSSIBLE));
+  }
+
+  @Override
+  public void close() throws IOException {
+    for (ByteSource file : opened) {
+      file.close();
+    }
+  }
+}

@@ -1,0 +1,9 @@
+/** Opens the files that users name. */
+@Export(attribute = "x-internal:=true")
+@Version("0.1.0")
+@NullMarked
+package dev.millrace.internal.inputs;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

@@ -1,0 +1,380 @@
+package dev.millrace.journal;
+
+import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.StoreId;
+import dev.millrace.chunk.text.Sizes;
+import dev.millrace.internal.health.Health;
+import dev.millrace.internal.health.VitalThread;
+import dev.millrace.internal.journal.JournalSettings;
+import dev.millrace.internal.log.Log;
+import dev.millrace.journal.directory.LockedDirectory;
+import dev.millrace.journal.directory.Placements;
+import dev.millrace.journal.directory.Segment;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The thread that decides what to do with closed segments, in order of urgency: delete what was
+ * dropped, stay under the disk limit, and sort the rows into a file for each recording.
+ */
+final class SegmentCompactor implements Health {
+  private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+  private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  /**
+   * Writing slower than this, in bytes a second, leaves time to regroup each segment as it comes.
+   */
+  private static final long CALM_RATE = 20 << 20;
+
+  /** Each store costs a pass a file, so a pass over many waits longer for more data. */
+  private static final long CALM_NANOS_PER_STORE = TimeUnit.MILLISECONDS.toNanos(30);
+
+  private final JournalSettings settings;
+  private final LockedDirectory catalog;
+  private final DiskBudget space;
+  private final Staging staging;
+  private final SegmentFiles files;
+  private final DamagedSegments damaged;
+  private final Rewriter rewriter;
+  private final Log log;
+  private final VitalThread thread =
+      new VitalThread("millrace-journal-upkeep", "compacts and trims the journal", this::run);
+  private final AtomicLong compactions = new AtomicLong();
+  private final AtomicLong deletedSegments = new AtomicLong();
+
+  /** The segments of an earlier format, which may still lack an index. */
+  private final Deque<String> unindexed = new ArrayDeque<>();
+
+  /** Those in which there was nothing to join. */
+  private @Nullable Placements joined;
+
+  private volatile long changedNanos = System.nanoTime();
+
+  /** Null until the store is loaded. */
+  private volatile @Nullable JournalPast past;
+
+  SegmentCompactor(
+      JournalSettings settings,
+      LockedDirectory catalog,
+      DiskBudget space,
+      Staging staging,
+      SegmentFiles files,
+      DamagedSegments damaged,
+      Log log) {
+    this.settings = settings;
+    this.catalog = catalog;
+    this.space = space;
+    this.staging = staging;
+    this.files = files;
+    this.damaged = damaged;
+    this.log = log;
+    this.rewriter = new Rewriter(catalog, files, damaged, settings.memory(), thread::isRetired);
+    catalog.manifest().segments().stream()
+        .filter(segment -> segment.indexBytes() == 0)
+        .map(Segment::name)
+        .forEach(unindexed::add);
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  /** Lets it do the work that is not urgent, now that the hub has started. */
+  void loaded(JournalPast current) {
+    Optional.ofNullable(past).ifPresent(JournalPast::close);
+    past = current;
+  }
+
+  /** Says that a segment was closed, or a store was dropped. */
+  void wake() {
+    changedNanos = System.nanoTime();
+    thread.wake();
+  }
+
+  void stop() {
+    thread.retire();
+  }
+
+  void awaitEnd() throws InterruptedException {
+    thread.join(Duration.ofSeconds(2));
+  }
+
+  @Override
+  public @Nullable String problem() {
+    return thread.problem();
+  }
+
+  long compactions() {
+    return compactions.get();
+  }
+
+  long deletedSegments() {
+    return deletedSegments.get();
+  }
+
+  private void run() throws InterruptedException {
+    Recovery.checkSizes(catalog, DamagePolicy.skip(damaged::note));
+    long retryAt = System.nanoTime();
+    String reported = "";
+    while (!thread.isRetired()) {
+      boolean worked = false;
+      try {
+        if (System.nanoTime() - retryAt >= 0) {
+          try {
+            Optional.ofNullable(past).ifPresent(JournalPast::closeIdle);
+            worked = step();
+          } finally {
+            catalog.sweep();
+          }
+        }
+      } catch (InputException damage) {
+        log.warn(damage.getMessage() + "; upkeep leaves the file as it is");
+        // A read that merely failed has lost no bytes, and is tried again.
+        worked =
+            damage.lostBytes() > 0
+                && damaged.note(damage)
+                && !String.valueOf(damage.getMessage()).equals(reported);
+        reported = String.valueOf(damage.getMessage());
+        retryAt = System.nanoTime() + (worked ? 0 : RETRY_NANOS);
+      } catch (CancellationException abandoned) {
+        worked = true;
+      } catch (IOException | RuntimeException | OutOfMemoryError e) {
+        Throwable cause = e instanceof UncheckedIOException unchecked ? unchecked.getCause() : e;
+        String problem =
+            cause instanceof IOException failure
+                ? InputException.describe(failure)
+                : String.valueOf(cause);
+        if (!thread.isRetired() && !problem.equals(reported)) {
+          log.warn(catalog.directory + ": upkeep failed, and will be tried again: " + problem);
+        }
+        reported = problem;
+        retryAt = System.nanoTime() + RETRY_NANOS;
+      }
+      space.measure();
+      thread.pause(worked ? 0 : POLL_NANOS);
+    }
+  }
+
+  /** False if there is nothing to do. */
+  private boolean step() throws IOException {
+    List<Segment> finished =
+        catalog.manifest().segments().stream()
+            .filter(segment -> segment.state() != Segment.State.OPEN)
+            .toList();
+    return deleteEmptied(finished)
+        || trim(finished)
+        || purge(finished)
+        || (past != null && (regroup(finished) || index() || join(finished)));
+  }
+
+  /** The files go first, since a full disk may have no room for the change of the manifest. */
+  private boolean deleteEmptied(List<Segment> finished) throws IOException {
+    List<Segment> emptied = finished.stream().filter(Segment::isEmptied).toList();
+    for (Segment segment : emptied) {
+      if (!catalog.pins.isPinned(segment.name())) {
+        catalog.delete(segment.name());
+      }
+    }
+    if (!emptied.isEmpty()) {
+      catalog.update(manifest -> manifest.without(emptied));
+    }
+    return !emptied.isEmpty();
+  }
+
+  private boolean trim(List<Segment> finished) throws IOException {
+    List<Segment> oldest = oldest(finished, space.excess());
+    if (!oldest.isEmpty()) {
+      checkpoint(oldest);
+    }
+    return !oldest.isEmpty();
+  }
+
+  /**
+   * The checkpoint and the segments after it that come to so many bytes; none if that frees
+   * nothing.
+   */
+  private static List<Segment> oldest(List<Segment> finished, long excess) {
+    int count = 0;
+    long bytes = 0;
+    for (; count < finished.size() && bytes < excess; count++) {
+      bytes +=
+          finished.get(count).state() == Segment.State.CHECKPOINT
+              ? 0
+              : finished.get(count).diskBytes();
+    }
+    return finished.subList(0, bytes == 0 ? 0 : count);
+  }
+
+  /** Takes dropped stores out of the segment that needs the least room for that. */
+  private boolean purge(List<Segment> finished) throws IOException {
+    Segment next =
+        finished.stream()
+            .filter(segment -> segment.parts().stream().anyMatch(Segment.Part::dropped))
+            .filter(
+                segment ->
+                    segment.state() == Segment.State.CHECKPOINT || rewriter.canRewrite(segment))
+            .min(Comparator.comparingLong(Segment::liveBytes))
+            .filter(segment -> space.hasRoomToPurge(segment.liveBytes()))
+            .orElse(null);
+    if (next != null && next.state() == Segment.State.CHECKPOINT) {
+      checkpoint(List.of(next));
+    } else if (next != null) {
+      compact(next);
+    }
+    return next != null;
+  }
+
+  private void compact(Segment segment) throws IOException {
+    rewriter.compact(segment);
+    compactions.incrementAndGet();
+  }
+
+  private void checkpoint(List<Segment> inputs) throws IOException {
+    Placements placements = catalog.placements();
+    List<Segment> all = placements.manifest.segments();
+    Set<StoreId> active = new HashSet<>(staging.inOpenSegment(placements).keySet());
+    all.subList(inputs.size(), all.size())
+        .forEach(segment -> segment.liveParts().forEach(part -> active.add(part.store())));
+    List<String> clauses =
+        rewriter.checkpoint(
+            inputs,
+            new LastingState(Math.min(settings.memory().lasting(), space.limit / 4), active));
+    deletedSegments.addAndGet(
+        inputs.stream().filter(segment -> segment.state() != Segment.State.CHECKPOINT).count());
+    clauses.forEach(
+        clause ->
+            log.warn(
+                catalog.directory
+                    + ": to stay under the disk limit of "
+                    + Sizes.text(space.limit)
+                    + ", "
+                    + clause));
+  }
+
+  /**
+   * A pass has both its old and its new files on disk for a while, so it is only as large as the
+   * limit allows.
+   */
+  private boolean regroup(List<Segment> finished) throws IOException {
+    List<Segment> logs =
+        finished.stream().filter(Segment::isLog).filter(rewriter::canRewrite).toList();
+    if (logs.isEmpty() || !isDue(logs)) {
+      return false;
+    }
+    long spare = space.limit - space.usedBytes();
+    int count = 0;
+    long bytes = 0;
+    while (count < Math.min(logs.size(), 2 * Regrouping.SEGMENTS_PER_PASS)
+        && (count == 0 || bytes + logs.get(count).diskBytes() <= spare / 2)
+        && space.hasRoomFor(2 * (bytes + logs.get(count).diskBytes()))) {
+      bytes += logs.get(count++).diskBytes();
+    }
+    if (count == 0) {
+      return false;
+    }
+    Placements placements = catalog.placements();
+    Set<StoreId> active = new HashSet<>(staging.inOpenSegment(placements).keySet());
+    active.addAll(storesOf(logs.subList(count, logs.size())));
+    long room = space.hasRoomFor(spare) ? spare / 2 - bytes : bytes;
+    Regrouping pass = plan(logs.subList(0, count), placements, room, active);
+    if (storesOf(pass.inputs).size() * Regrouping.FILE_OVERHEAD_BYTES
+        > Math.max(bytes / 4, spare / 4)) {
+      return compactOne(logs.subList(0, count));
+    }
+    rewriter.regroup(pass);
+    compactions.addAndGet(count);
+    return true;
+  }
+
+  /**
+   * Joins the small files of stores that have stopped growing, where a pass had no room to do so.
+   */
+  private boolean join(List<Segment> finished) throws IOException {
+    Placements placements = catalog.placements();
+    if (placements.equals(joined) || finished.stream().anyMatch(Segment::isLog)) {
+      return false;
+    }
+    Set<StoreId> active = staging.inOpenSegment(placements).keySet();
+    long room = Math.min((space.limit - space.usedBytes()) / 4, 4 * space.segmentBytes);
+    List<Segment> lastFiles = new ArrayList<>();
+    long bytes = 0;
+    for (Iterator<StoreId> ids = placements.ids().iterator(); ids.hasNext() && bytes < room / 2; ) {
+      List<Placements.Placed> places = placements.of(ids.next());
+      Placements.Placed last = places.get(places.size() - 1);
+      if (places.size() > 1
+          && last.segment().state() == Segment.State.SETTLED
+          && !active.contains(last.part().store())) {
+        List<Segment> inputs = plan(List.of(last.segment()), placements, room / 2, Set.of()).inputs;
+        if (inputs.size() > 1 && rewriter.canRewrite(last.segment())) {
+          lastFiles.add(last.segment());
+          bytes += inputs.stream().mapToLong(Segment::diskBytes).sum();
+        }
+      }
+    }
+    if (lastFiles.isEmpty() || !space.hasRoomFor(2 * bytes)) {
+      joined = placements;
+      return false;
+    }
+    rewriter.regroup(plan(lastFiles, placements, room, Set.of()));
+    return true;
+  }
+
+  private Regrouping plan(
+      List<Segment> segments, Placements placements, long room, Set<StoreId> active) {
+    return new Regrouping(
+        segments, placements, space.segmentBytes, room, active::contains, rewriter::canRewrite);
+  }
+
+  private boolean isDue(List<Segment> logs) {
+    if (logs.size() >= Regrouping.SEGMENTS_PER_PASS
+        || logs.stream().anyMatch(segment -> !segment.isFinished())) {
+      return true;
+    }
+    long calmNanos =
+        (long) (1e9 * (double) space.segmentBytes / CALM_RATE)
+            + CALM_NANOS_PER_STORE * storesOf(logs).size();
+    return System.nanoTime() - changedNanos > calmNanos;
+  }
+
+  private static Set<StoreId> storesOf(List<Segment> segments) {
+    return segments.stream()
+        .flatMap(segment -> segment.liveParts().stream())
+        .map(Segment.Part::store)
+        .collect(Collectors.toSet());
+  }
+
+  /** For when a file for each recording would take too much of the disk that is left. */
+  private boolean compactOne(List<Segment> logs) throws IOException {
+    for (Segment segment : logs) {
+      if (segment.state() != Segment.State.COMPACT) {
+        compact(segment);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean index() {
+    String name = unindexed.poll();
+    if (name != null) {
+      catalog.manifest().find(name).ifPresent(files::ensureIndex);
+    }
+    return name != null;
+  }
+}

@@ -1,0 +1,241 @@
+package dev.millrace.rrd.footer;
+
+import dev.millrace.api.store.ChunkHandle;
+import dev.millrace.api.store.StoreId;
+import dev.millrace.chunk.ChunkId;
+import dev.millrace.chunk.ChunkSchema;
+import dev.millrace.chunk.ComponentSpec;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.MetadataKeys;
+import dev.millrace.chunk.RowId;
+import dev.millrace.chunk.TimeRange;
+import dev.millrace.chunk.TimeType;
+import dev.millrace.chunk.Timeline;
+import dev.millrace.chunk.arrow.Column;
+import dev.millrace.chunk.arrow.DataType;
+import dev.millrace.chunk.arrow.Field;
+import dev.millrace.chunk.arrow.TypeKind;
+import dev.millrace.chunk.error.MalformedDataException;
+import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.internal.ipc.IpcReader;
+import dev.millrace.internal.ipc.IpcSchema;
+import dev.millrace.rrd.sorbet.SorbetFields;
+import dev.millrace.rrd.wire.MessageDecoder;
+import dev.millrace.rrd.wire.Payload;
+import dev.millrace.rrd.wire.ProtoReader;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a footer says of one store's chunks, which are numbered by their row in it. For one thread.
+ */
+public final class FooterChunkList {
+  private record Bounds(Timeline timeline, Column starts, Column ends) {}
+
+  /** A column that is true, or above zero, for the chunks that have a component. */
+  private record Presence(String component, Column values) {
+    boolean isIn(int chunk) {
+      return !values.isNull(chunk)
+          && (values.type().kind() == TypeKind.BOOL
+              ? values.getBoolean(chunk)
+              : values.getLong(chunk) != 0);
+    }
+  }
+
+  private final StoreId store;
+  private final List<Field> fields;
+  private final Column[] columns;
+  private final Column entities;
+  private final Column ids;
+  private final Column rowCounts;
+  private final Column offsets;
+  private final Column sizes;
+  private final List<Bounds> timelines = new ArrayList<>();
+  private final List<Presence> presences = new ArrayList<>();
+  private final Map<List<Object>, @Nullable ChunkSchema> schemas = new HashMap<>();
+  private final Map<String, EntityPath> paths = new HashMap<>();
+  private final Map<EntityPath, Map<String, ComponentSpec>> components = new HashMap<>();
+
+  /** If a column has several types, nothing says which chunk has which. */
+  private boolean severalTypes;
+
+  /**
+   * Reads an RrdFooter message.
+   *
+   * @throws MillraceException if it is damaged
+   */
+  public static List<FooterChunkList> readAll(ProtoReader footer) {
+    List<FooterChunkList> manifests = new ArrayList<>();
+    while (footer.next()) {
+      if (footer.field() == 1) {
+        manifests.add(read(footer.message()));
+      }
+    }
+    return manifests;
+  }
+
+  private static FooterChunkList read(ProtoReader fields) {
+    StoreId store = null;
+    byte[] schema = null;
+    byte[] data = null;
+    while (fields.next()) {
+      switch (fields.field()) {
+        case 1 -> store = MessageDecoder.storeId(fields.message());
+        case 2 -> schema = fields.unwrapped().copy();
+        case 4 -> data = unpack(fields.message());
+        default -> {}
+      }
+    }
+    return new FooterChunkList(
+        ProtoReader.required(store, "store id"),
+        stream(ProtoReader.required(schema, "schema")).readSchema(),
+        stream(ProtoReader.required(data, "list of chunks")));
+  }
+
+  private static IpcReader stream(byte[] bytes) {
+    return new IpcReader(bytes, 0, bytes.length, true);
+  }
+
+  private static byte[] unpack(ProtoReader part) {
+    Payload payload = Payload.readPart(part);
+    return payload.unpack(new byte[payload.streamBytes()]);
+  }
+
+  private FooterChunkList(StoreId store, IpcSchema storeSchema, IpcReader data) {
+    this.store = store;
+    IpcSchema layout = data.readSchema();
+    fields = layout.fields();
+    columns = data.readBatch(layout);
+    entities = column(ManifestNames.ENTITY, null, DataType.of(TypeKind.UTF8));
+    ids = column(ManifestNames.ID, null, RowId.ARROW_TYPE);
+    rowCounts = column(ManifestNames.ROWS, null, DataType.of(TypeKind.UINT64));
+    offsets = column(ManifestNames.OFFSET, null, DataType.of(TypeKind.UINT64));
+    sizes = column(ManifestNames.SIZE, null, DataType.of(TypeKind.UINT64));
+    for (int i = 0; i < columns.length; i++) {
+      classify(fields.get(i), columns[i]);
+    }
+    for (Field field : storeSchema.fields()) {
+      severalTypes |= field.metadata().containsKey(ManifestNames.SEVERAL_TYPES);
+      String entity = field.metadata().get(MetadataKeys.ENTITY_PATH);
+      if (entity != null) {
+        ComponentSpec spec = SorbetFields.component(field);
+        ComponentSpec other =
+            components
+                .computeIfAbsent(EntityPath.parse(entity), unused -> new HashMap<>())
+                .put(spec.name(), spec);
+        severalTypes |= other != null && !other.type().equals(spec.type());
+      }
+    }
+  }
+
+  private Column column(String name, @Nullable String index, DataType type) {
+    for (int i = 0; i < columns.length; i++) {
+      Field field = fields.get(i);
+      if (field.name().equals(name)
+          && field.type().equals(type)
+          && (index == null || index.equals(field.metadata().get(ManifestNames.INDEX_KEY)))) {
+        return columns[i];
+      }
+    }
+    throw new MalformedDataException("the manifest has no column '" + name + "' of type " + type);
+  }
+
+  private void classify(Field field, Column values) {
+    String index = field.metadata().get(ManifestNames.INDEX_KEY);
+    String component = field.metadata().get(MetadataKeys.COMPONENT);
+    TypeKind kind = field.type().kind();
+    TimeType type = TimeType.of(field.type());
+    if (component != null && (kind == TypeKind.BOOL || kind == TypeKind.UINT64)) {
+      presences.add(new Presence(component, values));
+    } else if (component == null
+        && index != null
+        && type != null
+        && field.name().endsWith(ManifestNames.START)) {
+      String stem = field.name().substring(0, field.name().length() - ManifestNames.START.length());
+      timelines.add(
+          new Bounds(
+              new Timeline(index, type),
+              values,
+              column(stem + ManifestNames.END, index, field.type())));
+    }
+  }
+
+  public StoreId store() {
+    return store;
+  }
+
+  public int chunkCount() {
+    return ids.length();
+  }
+
+  public EntityPath entity(int chunk) {
+    return paths.computeIfAbsent(entities.getString(chunk), EntityPath::parse);
+  }
+
+  public ChunkId id(int chunk) {
+    return new ChunkId(ids.getHalf(chunk, 0), ids.getHalf(chunk, 1));
+  }
+
+  public long rowCount(int chunk) {
+    return rowCounts.getLong(chunk);
+  }
+
+  /** Where the chunk's protobuf begins in its stream. */
+  public long offset(int chunk) {
+    return offsets.getLong(chunk);
+  }
+
+  public long size(int chunk) {
+    return sizes.getLong(chunk);
+  }
+
+  /** Null if the chunk is not on that timeline. */
+  public @Nullable TimeRange range(int chunk, String timeline) {
+    for (Bounds bounds : timelines) {
+      if (bounds.timeline.name().equals(timeline) && !bounds.starts.isNull(chunk)) {
+        return new TimeRange(bounds.starts.getLong(chunk), bounds.ends.getLong(chunk));
+      }
+    }
+    return null;
+  }
+
+  /** As {@link ChunkHandle#schema} describes it; null if the manifest does not tell. */
+  public @Nullable ChunkSchema schema(int chunk) {
+    BitSet columnsUsed = new BitSet();
+    for (int i = 0; i < presences.size(); i++) {
+      columnsUsed.set(i, presences.get(i).isIn(chunk));
+    }
+    for (int i = 0; i < timelines.size(); i++) {
+      columnsUsed.set(presences.size() + i, !timelines.get(i).starts.isNull(chunk));
+    }
+    return schemas.computeIfAbsent(
+        List.of(entity(chunk), columnsUsed), unused -> buildSchema(chunk));
+  }
+
+  private @Nullable ChunkSchema buildSchema(int chunk) {
+    Map<String, ComponentSpec> known = components.getOrDefault(entity(chunk), Map.of());
+    Set<ComponentSpec> present = new HashSet<>();
+    for (Presence presence : presences) {
+      if (presence.isIn(chunk)) {
+        ComponentSpec spec = known.get(presence.component);
+        if (spec == null) {
+          return null;
+        }
+        present.add(spec);
+      }
+    }
+    List<Timeline> on = new ArrayList<>();
+    for (Bounds bounds : timelines) {
+      if (!bounds.starts.isNull(chunk)) {
+        on.add(bounds.timeline);
+      }
+    }
+    return presences.isEmpty() || severalTypes ? null : new ChunkSchema(on, present);
+  }
+}
