@@ -281,6 +281,8 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
+          <!-- This collector then reports the heap in use to the byte, which some tests need. -->
+          <configuration><argLine>-XX:+UseSerialGC -XX:MarkSweepDeadRatio=0 --add-opens=java.base/java.nio=ALL-UNNAMED</argLine></configuration>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>

@@ -38,6 +38,12 @@
     </dependency>
     <dependency>
       <groupId>dev.millrace</groupId>
+      <artifactId>millrace-recordings</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
       <artifactId>millrace-query</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
@@ -55,6 +61,16 @@
       <plugin>
         <groupId>biz.aQute.bnd</groupId>
         <artifactId>bnd-maven-plugin</artifactId>
+      </plugin>
+      <!-- Other modules' tests use this one's fixtures, and need the jar even if tests are skipped. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals><goal>test-jar</goal></goals>
+            <configuration><skip>false</skip></configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

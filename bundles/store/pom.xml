@@ -30,11 +30,6 @@
         <groupId>biz.aQute.bnd</groupId>
         <artifactId>bnd-maven-plugin</artifactId>
       </plugin>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <!-- This collector then reports the heap in use to the byte, which a test needs. -->
-        <configuration><argLine>-XX:+UseSerialGC -XX:MarkSweepDeadRatio=0</argLine></configuration>
-      </plugin>
     </plugins>
   </build>
 </project>

@@ -20,8 +20,8 @@ import java.util.stream.Collectors;
  * cnf/baseline}.
  */
 public final class ApiBaseline {
-  static final Path RELEASED = Path.of("../cnf/baseline");
-  static final Path BUILT = Path.of("../launcher/target/millrace/bundles");
+  public static final Path RELEASED = Path.of("../cnf/baseline");
+  public static final Path BUILT = Path.of("../launcher/target/millrace/bundles");
 
   private ApiBaseline() {}
 
@@ -43,7 +43,7 @@ public final class ApiBaseline {
     }
   }
 
-  static List<Path> publicBundles() throws Exception {
+  public static List<Path> publicBundles() throws Exception {
     List<Path> bundles = new ArrayList<>();
     for (File file : BUILT.toFile().listFiles()) {
       try (Jar jar = new Jar(file)) {
@@ -55,14 +55,14 @@ public final class ApiBaseline {
     return bundles;
   }
 
-  static Set<String> publicPackages(Jar jar) throws Exception {
+  public static Set<String> publicPackages(Jar jar) throws Exception {
     return aQute.bnd.osgi.Domain.domain(jar.getManifest()).getExportPackage().keySet().stream()
         .filter(name -> name.startsWith("dev.millrace.") && !name.contains(".internal."))
         .collect(Collectors.toSet());
   }
 
   /** Whatever breaks a program, and every package that has grown without a new version. */
-  static List<String> problems(Jar newer, Jar older) throws Exception {
+  public static List<String> problems(Jar newer, Jar older) throws Exception {
     List<String> problems = new ArrayList<>();
     try (Processor reporter = new Processor()) {
       for (Baseline.Info info :

@@ -4,6 +4,8 @@ import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.table.QueryResult;
 import dev.millrace.chunk.arrow.Column;
+import dev.millrace.fixtures.Await;
+import dev.millrace.fixtures.Recordings;
 import dev.millrace.internal.hub.QueryRequest;
 import dev.millrace.internal.ingest.MemoryBudget;
 import dev.millrace.journal.directory.Folder;

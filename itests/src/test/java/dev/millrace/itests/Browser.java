@@ -3,6 +3,7 @@ package dev.millrace.itests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.millrace.fixtures.Await;
 import java.io.File;
 import java.util.List;
 import java.util.Map;
@@ -19,11 +20,11 @@ import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
 /** Headless Chromium, which can reach this machine alone. */
-final class Browser implements AutoCloseable {
-  final ChromeDriver driver;
+public final class Browser implements AutoCloseable {
+  public final ChromeDriver driver;
 
   /** Skips the test if there is none, unless the property {@code browser.required} is true. */
-  Browser(String... flags) {
+  public Browser(String... flags) {
     Optional<File> chromium = onPath("chromium", "chromium-browser", "google-chrome");
     Optional<File> chromedriver = onPath("chromedriver");
     String missing = "the console's tests need chromium and chromedriver on the PATH";
@@ -69,27 +70,27 @@ final class Browser implements AutoCloseable {
   }
 
   /** Loads a page afresh. */
-  void open(String url) {
+  public void open(String url) {
     driver.get("about:blank");
     errors();
     driver.get(url);
   }
 
   /** Runs the body of an async function. */
-  Object run(String script, Object... arguments) {
+  public Object run(String script, Object... arguments) {
     return driver.executeScript(
         "return (async (...args) => {" + script + "})(...arguments)", arguments);
   }
 
   /** The text of all visible matches. */
-  String text(String selector) {
+  public String text(String selector) {
     return (String)
         run(
             "return [...document.querySelectorAll(args[0])].filter(e => e.checkVisibility()).map(e => e.innerText).join('\\n')",
             selector);
   }
 
-  void awaitText(String selector, String part) throws Exception {
+  public void awaitText(String selector, String part) throws Exception {
     try {
       Await.until(() -> text(selector).contains(part));
     } catch (AssertionError e) {
@@ -99,7 +100,7 @@ final class Browser implements AutoCloseable {
   }
 
   /** Tries until the element is there and stays long enough. */
-  void click(String selector) throws Exception {
+  public void click(String selector) throws Exception {
     Await.until(
         () -> {
           try {
@@ -118,7 +119,7 @@ final class Browser implements AutoCloseable {
   }
 
   /** How many pixels of a plot have a colour that is no grey. */
-  long colouredPixels(String selector) {
+  public long colouredPixels(String selector) {
     return (Long)
         run(
             """
@@ -133,7 +134,7 @@ final class Browser implements AutoCloseable {
   }
 
   /** Those of scripts, of requests and of the security policy, since it was last asked. */
-  List<String> errors() {
+  public List<String> errors() {
     return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
         .map(LogEntry::getMessage)
         .toList();

@@ -13,11 +13,11 @@ import java.util.Arrays;
 import java.util.List;
 
 /** A file's messages, framed for gRPC, with where each ends. */
-final class Encoded {
-  final byte[] bytes;
-  final List<Integer> ends;
+public final class Encoded {
+  public final byte[] bytes;
+  public final List<Integer> ends;
 
-  Encoded(byte[] bytes, List<Integer> ends) {
+  public Encoded(byte[] bytes, List<Integer> ends) {
     this.bytes = bytes;
     this.ends = ends;
   }
@@ -25,7 +25,7 @@ final class Encoded {
   /**
    * Makes it another recording, by changing the first letter of the application id in each message.
    */
-  void rename(int round) {
+  public void rename(int round) {
     byte[] name = "orkloads".getBytes(US_ASCII);
 
     for (int i = 0; i < ends.size(); i++) {
@@ -38,7 +38,7 @@ final class Encoded {
   }
 
   /** Messages a second, up to the reply. */
-  double sendTo(int port) throws Exception {
+  public double sendTo(int port) throws Exception {
     long start = System.nanoTime();
     try (RawWriter writer = new RawWriter(port)) {
       writer.write(bytes);
@@ -47,7 +47,7 @@ final class Encoded {
     return ends.size() / HubBench.seconds(start, System.nanoTime());
   }
 
-  static Encoded of(Path workload) throws IOException {
+  public static Encoded of(Path workload) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     List<Integer> ends = new ArrayList<>();
     try (ByteSource file = ByteSource.of(workload)) {

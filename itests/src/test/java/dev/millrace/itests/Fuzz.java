@@ -17,6 +17,7 @@ import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.arrow.Bytes;
 import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.fixtures.Recordings;
 import dev.millrace.internal.ipc.IpcReader;
 import dev.millrace.internal.rrd.EnvelopeBatcher;
 import dev.millrace.internal.rrd.EnvelopeEncoder;
@@ -27,6 +28,7 @@ import dev.millrace.internal.rrd.TableMessage;
 import dev.millrace.query.DataframeQuery;
 import dev.millrace.rrd.RrdFile;
 import dev.millrace.rrd.RrdReader;
+import dev.millrace.rrd.Rrds;
 import dev.millrace.rrd.sorbet.ChunkDecoder;
 import dev.millrace.rrd.sorbet.ChunkEncoder;
 import dev.millrace.rrd.wire.Payload;
@@ -223,8 +225,8 @@ public final class Fuzz {
     List<byte[]> seeds = new ArrayList<>();
     Set<ChunkSchema> seen = new HashSet<>();
     List<Message> messages = new ArrayList<>();
-    for (Path fixture : Recordings.fixtures().toList()) {
-      Recordings.reader(Recordings.stream(Files.readAllBytes(fixture))).forEach(messages::add);
+    for (Path fixture : Rrds.fixtures().toList()) {
+      Rrds.reader(Rrds.stream(Files.readAllBytes(fixture))).forEach(messages::add);
     }
     for (Message message : messages) {
       if (message instanceof Message.AddChunk add && !seen.add(add.chunk().schema())) {
@@ -235,7 +237,7 @@ public final class Fuzz {
               ? new ChunkEncoder().encode(add.chunk()).toBytes()
               : null;
       if (target.equals("framing")) {
-        seeds.add(Recordings.write(List.of(message, Recordings.scalar("/a", 1))));
+        seeds.add(Rrds.write(List.of(message, Recordings.scalar("/a", 1))));
       } else if (target.equals("protobuf")) {
         ByteArrayOutputStream envelope = new ByteArrayOutputStream();
         new EnvelopeEncoder(seeds.size() % 2 == 0).encode(message).writeTo(envelope);

@@ -17,6 +17,8 @@ import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.TypeKind;
+import dev.millrace.fixtures.Recordings;
+import dev.millrace.rrd.Rrds;
 import dev.millrace.rrd.wire.Framing;
 import dev.millrace.rrd.wire.MessageEncoder;
 import java.io.BufferedOutputStream;
@@ -112,7 +114,7 @@ public final class GrowthBench {
     for (int pass = 0; pass < (name.equals("air-traffic") ? 1 : copies); pass++) {
       long shift = name.equals("shuffled") ? 0 : pass * 1_000_000_000_000_000L;
       try (ByteSource bytes = ByteSource.of(workload)) {
-        Recordings.reader(bytes)
+        Rrds.reader(bytes)
             .forEach(
                 message -> {
                   for (int fleet = 0;

@@ -1,6 +1,7 @@
 package dev.millrace.itests;
 
 import dev.millrace.api.ingest.IngestStats;
+import dev.millrace.fixtures.Await;
 import dev.millrace.internal.hub.HubStatus;
 import java.io.File;
 import java.io.IOException;

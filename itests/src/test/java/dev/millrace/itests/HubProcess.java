@@ -6,6 +6,8 @@ import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.subscribe.StateTable;
+import dev.millrace.fixtures.Await;
+import dev.millrace.fixtures.Recordings;
 import dev.millrace.hub.client.GrpcHubClient;
 import dev.millrace.internal.hub.HubAdmin;
 import dev.millrace.internal.hub.HubClient;
@@ -36,27 +38,27 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A hub in a process of its own, on a free port of 127.0.0.1. */
-final class HubProcess implements AutoCloseable {
+public final class HubProcess implements AutoCloseable {
   private static final Pattern LISTENING =
       Pattern.compile("Listening at (\\S+:(\\d+)/proxy)[\\s\\S]*To view");
 
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-  final Path directory;
-  final Process process;
-  final String url;
-  final int port;
+  public final Path directory;
+  public final Process process;
+  public final String url;
+  public final int port;
   private final Path log;
   private HubClient client;
 
   /** Returns once it takes data. */
-  HubProcess(Path directory, Object... options) throws Exception {
+  public HubProcess(Path directory, Object... options) throws Exception {
     this(List.of(Run.MILLRACE), directory, options);
   }
 
   /** Likewise, with the words that come before {@code serve}. */
-  HubProcess(List<Object> millrace, Path directory, Object... options) throws Exception {
+  public HubProcess(List<Object> millrace, Path directory, Object... options) throws Exception {
     this.directory = directory;
     log = Files.createTempFile("millrace-hub", ".log");
     List<String> command =
@@ -91,12 +93,12 @@ final class HubProcess implements AutoCloseable {
     }
   }
 
-  String log() throws IOException {
+  public String log() throws IOException {
     return new String(Files.readAllBytes(log), UTF_8);
   }
 
   /** As it was printed, with the token. */
-  String consoleLink() {
+  public String consoleLink() {
     try {
       return log().replaceFirst("(?s).*Console: (\\S+).*", "$1");
     } catch (IOException e) {
@@ -104,12 +106,12 @@ final class HubProcess implements AutoCloseable {
     }
   }
 
-  String console() {
+  public String console() {
     return consoleLink().replaceFirst("#.*", "");
   }
 
   /** Asks the console's port for a path. */
-  HttpResponse<String> get(String path) throws IOException, InterruptedException {
+  public HttpResponse<String> get(String path) throws IOException, InterruptedException {
     return HTTP.send(
         HttpRequest.newBuilder(URI.create(console() + path))
             .timeout(Duration.ofSeconds(45))
@@ -117,16 +119,16 @@ final class HubProcess implements AutoCloseable {
         HttpResponse.BodyHandlers.ofString());
   }
 
-  synchronized HubClient client() {
+  public synchronized HubClient client() {
     client = client != null ? client : new GrpcHubClient(url, null);
     return client;
   }
 
-  String token() throws IOException {
+  public String token() throws IOException {
     return Files.readString(directory.resolve(HubAdmin.TOKEN_FILE)).strip();
   }
 
-  HubClient.Receipt send(List<? extends Message> messages) throws InterruptedException {
+  public HubClient.Receipt send(List<? extends Message> messages) throws InterruptedException {
     Iterator<? extends Message> next = messages.iterator();
     return client()
         .send(
@@ -135,7 +137,7 @@ final class HubProcess implements AutoCloseable {
   }
 
   /** Sends a table as Rerun's clients do. */
-  void keep(String name, StateTable table) throws InterruptedException {
+  public void keep(String name, StateTable table) throws InterruptedException {
     ManagedChannel channel = Connections.to(HubUrl.parse(url), null).build();
     try (Exchange writer =
         new Exchange(
@@ -148,7 +150,7 @@ final class HubProcess implements AutoCloseable {
   }
 
   /** Calls Flight's {@code ListFlights}, and counts the answers. */
-  int listFlights() throws InterruptedException {
+  public int listFlights() throws InterruptedException {
     ManagedChannel channel = Connections.to(HubUrl.parse(url), null).build();
     try (Exchange call =
         new Exchange(
@@ -165,7 +167,7 @@ final class HubProcess implements AutoCloseable {
   }
 
   /** What it has read from files and sockets so far, on Linux. */
-  long bytesRead() throws IOException {
+  public long bytesRead() throws IOException {
     return Long.parseLong(
         Files.readAllLines(Path.of("/proc/" + process.pid() + "/io"))
             .get(0)
@@ -173,31 +175,31 @@ final class HubProcess implements AutoCloseable {
   }
 
   /** The chunks of an export of everything. */
-  List<Message.AddChunk> export() throws InterruptedException {
+  public List<Message.AddChunk> export() throws InterruptedException {
     List<Message> messages = new ArrayList<>();
     client().export(Selection.ALL, messages::add);
     return Recordings.additions(messages);
   }
 
   /** The most memory that it has had resident, on Linux. */
-  long peakBytes() throws IOException {
+  public long peakBytes() throws IOException {
     return figure("VmHWM") * 1024;
   }
 
   /** A line of its status in /proc; -1 if there is none. */
-  long figure(String name) throws IOException {
+  public long figure(String name) throws IOException {
     Matcher line =
         Pattern.compile(name + ":\\s*(\\d+)")
             .matcher(Files.readString(Path.of("/proc/" + process.pid() + "/status")));
     return line.find() ? Long.parseLong(line.group(1)) : -1;
   }
 
-  double cpuSeconds() {
+  public double cpuSeconds() {
     return (double) process.info().totalCpuDuration().orElseThrow().toMillis() / 1000;
   }
 
   /** Waits for its compiler and its journal, which would slow what is measured next. */
-  void awaitQuiet() throws Exception {
+  public void awaitQuiet() throws Exception {
     Await.until(
         () -> {
           double before = cpuSeconds();
@@ -207,7 +209,7 @@ final class HubProcess implements AutoCloseable {
   }
 
   /** Sends SIGTERM, and returns the exit code. */
-  int stop() throws InterruptedException {
+  public int stop() throws InterruptedException {
     process.toHandle().destroy();
     if (!process.waitFor(45, TimeUnit.SECONDS)) {
       throw new AssertionError("the hub did not stop");
@@ -215,7 +217,7 @@ final class HubProcess implements AutoCloseable {
     return process.exitValue();
   }
 
-  void kill() {
+  public void kill() {
     process.destroyForcibly().onExit().join();
   }
 

@@ -5,6 +5,7 @@ import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.Cell;
 import dev.millrace.chunk.Row;
 import dev.millrace.chunk.text.Sizes;
+import dev.millrace.fixtures.Recordings;
 import dev.millrace.internal.hub.HubStatus;
 import dev.millrace.internal.rrd.EnvelopeEncoder;
 import java.io.ByteArrayOutputStream;

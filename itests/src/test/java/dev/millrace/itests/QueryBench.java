@@ -10,8 +10,11 @@ import dev.millrace.chunk.ComponentSpec;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.Row;
 import dev.millrace.chunk.TimeRange;
+import dev.millrace.fixtures.Recordings;
 import dev.millrace.ingest.Pipeline;
+import dev.millrace.ingest.Pipelines;
 import dev.millrace.query.Queries;
+import dev.millrace.rrd.Rrds;
 import dev.millrace.store.MemoryStore;
 import dev.millrace.worker.partitioned.PartitionedStrategy;
 import java.io.IOException;
@@ -109,8 +112,8 @@ public class QueryBench {
               ByteSource.of(
                   Path.of(
                       System.getProperty("user.home"), ".cache/millrace-workloads/clocks.rrd"));
-          Pipeline pipeline = Recordings.pipeline(memory, new PartitionedStrategy(), 2, 1000)) {
-        pipeline.ingest(Recordings.reader(bytes), DamagePolicy.STOP);
+          Pipeline pipeline = Pipelines.pipeline(memory, new PartitionedStrategy(), 2, 1000)) {
+        pipeline.ingest(Rrds.reader(bytes), DamagePolicy.STOP);
       } catch (InterruptedException e) {
         throw new AssertionError(e);
       }

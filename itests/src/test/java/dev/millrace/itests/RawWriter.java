@@ -24,7 +24,7 @@ import java.util.concurrent.TimeUnit;
  * One call of {@code WriteMessages}, as bare HTTP/2. It costs next to nothing, so a benchmark
  * measures the server, and it can stop anywhere, as a client that is killed does.
  */
-final class RawWriter implements AutoCloseable {
+public final class RawWriter implements AutoCloseable {
   private static final int DATA = 0;
   private static final int HEADERS = 1;
   private static final int RESET = 3;
@@ -43,7 +43,7 @@ final class RawWriter implements AutoCloseable {
   private int initialWindow = 65_535;
   private boolean answered;
 
-  RawWriter(int port) throws IOException {
+  public RawWriter(int port) throws IOException {
     socket = new Socket(InetAddress.getLoopbackAddress(), port);
     socket.setTcpNoDelay(true);
     out = new BufferedOutputStream(socket.getOutputStream(), 1 << 17);
@@ -76,7 +76,7 @@ final class RawWriter implements AutoCloseable {
   }
 
   /** Appends a message as gRPC frames it. */
-  static void frameTo(ByteArrayOutputStream target, Envelope envelope) {
+  public static void frameTo(ByteArrayOutputStream target, Envelope envelope) {
     target.writeBytes(ByteBuffer.allocate(5).putInt(1, envelope.size()).array());
     try {
       envelope.writeTo(target);
@@ -85,18 +85,18 @@ final class RawWriter implements AutoCloseable {
     }
   }
 
-  static byte[] framed(List<? extends Message> messages) {
+  public static byte[] framed(List<? extends Message> messages) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     EnvelopeEncoder encoder = new EnvelopeEncoder(true);
     messages.forEach(message -> frameTo(bytes, encoder.encode(message)));
     return bytes.toByteArray();
   }
 
-  void write(byte[] bytes) throws IOException, InterruptedException {
+  public void write(byte[] bytes) throws IOException, InterruptedException {
     write(bytes, 0, bytes.length);
   }
 
-  void write(byte[] bytes, int from, int to) throws IOException, InterruptedException {
+  public void write(byte[] bytes, int from, int to) throws IOException, InterruptedException {
     for (int at = from; at < to; ) {
       int length = takeWindow(Math.min(to - at, MAX_FRAME));
       frame(DATA, 0, 1, bytes, at, length, at + length == to || isWindowEmpty());
@@ -122,7 +122,7 @@ final class RawWriter implements AutoCloseable {
   }
 
   /** Writes as much as the server's windows allow now, and returns how much that was. */
-  int writeWhatFits(byte[] bytes) throws IOException, InterruptedException {
+  public int writeWhatFits(byte[] bytes) throws IOException, InterruptedException {
     int length;
     synchronized (this) {
       length = (int) Math.min(bytes.length, Math.min(windows[0], windows[1]));
@@ -132,18 +132,18 @@ final class RawWriter implements AutoCloseable {
   }
 
   /** Ends the call, and says whether the server replied. */
-  boolean finish() throws Exception {
+  public boolean finish() throws Exception {
     frame(DATA, 1, 1, new byte[0], 0, 0, true);
     return ended.get(5, TimeUnit.MINUTES);
   }
 
   /** Waits until the server has ended the call, or closed the connection. */
-  void awaitEnd() throws Exception {
+  public void awaitEnd() throws Exception {
     ended.get(45, TimeUnit.SECONDS);
   }
 
   /** Sends no more, as the system does for a process that has died. */
-  void hangUp() throws IOException {
+  public void hangUp() throws IOException {
     synchronized (out) {
       socket.shutdownOutput();
     }

@@ -9,22 +9,23 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** A process that has ended. */
-record Run(int code, String out, String err) {
-  static final Path MILLRACE = Path.of("../launcher/target/millrace/bin/millrace").toAbsolutePath();
+public record Run(int code, String out, String err) {
+  public static final Path MILLRACE =
+      Path.of("../launcher/target/millrace/bin/millrace").toAbsolutePath();
 
-  static Run millrace(Object... arguments) {
+  public static Run millrace(Object... arguments) {
     return of(Stream.concat(Stream.of(MILLRACE), Stream.of(arguments)).toArray());
   }
 
   /** A line of bash, in which {@code $0} is Millrace and {@code $1} on are the arguments. */
-  static Run shell(String line, Object... arguments) {
+  public static Run shell(String line, Object... arguments) {
     return of(
         Stream.concat(
                 Stream.of("bash", "-o", "pipefail", "-c", line, MILLRACE), Stream.of(arguments))
             .toArray());
   }
 
-  static Run of(Object... command) {
+  public static Run of(Object... command) {
     try {
       Path out = Files.createTempFile("millrace-test", ".out");
       Path err = Files.createTempFile("millrace-test", ".err");
@@ -48,13 +49,13 @@ record Run(int code, String out, String err) {
   }
 
   /** The output of a run that must have succeeded. */
-  String ok() {
+  public String ok() {
     assertThat(code).as("%s%s", out, err).isZero();
     return out;
   }
 
   /** The message of a run that must have failed in this way, and without a stack trace. */
-  String failure(int expected) {
+  public String failure(int expected) {
     assertThat(code).as("%s%s", out, err).isEqualTo(expected);
     assertThat(err).doesNotContain("\tat ", "Exception");
     return err;

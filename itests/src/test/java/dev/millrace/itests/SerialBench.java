@@ -4,6 +4,8 @@ import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestSettings;
 import dev.millrace.ingest.Pipeline;
+import dev.millrace.ingest.Pipelines;
+import dev.millrace.rrd.Rrds;
 import dev.millrace.rrd.wire.FrameScanner;
 import dev.millrace.rrd.wire.Framing;
 import dev.millrace.rrd.wire.Payload;
@@ -94,7 +96,7 @@ public final class SerialBench {
     Path events = Files.createTempFile("millrace-serial", ".jfr");
     try (ByteSource bytes = ByteSource.of(file);
         Pipeline pipeline =
-            Recordings.pipeline(
+            Pipelines.pipeline(
                 new MemoryStore(),
                 new PartitionedStrategy(),
                 2,
@@ -104,7 +106,7 @@ public final class SerialBench {
       recording.start();
       long workers = -ofThreads("ForkJoinPool");
       long reader = -THREADS.getCurrentThreadCpuTime();
-      pipeline.ingest(Recordings.reader(bytes), DamagePolicy.STOP);
+      pipeline.ingest(Rrds.reader(bytes), DamagePolicy.STOP);
       reader += THREADS.getCurrentThreadCpuTime();
       workers += ofThreads("millrace-partitioned") + ofThreads("ForkJoinPool");
       recording.dump(events);

@@ -7,7 +7,9 @@ import dev.millrace.api.store.CollectionStep;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreWriter;
+import dev.millrace.fixtures.Recordings;
 import dev.millrace.internal.ingest.MemoryBudget;
+import dev.millrace.rrd.Rrds;
 import dev.millrace.store.MemoryStore;
 import java.io.IOException;
 import java.lang.management.GarbageCollectorMXBean;
@@ -37,7 +39,7 @@ final class StepBench {
       for (int pass = 0; pass < PASSES; pass++) {
         StoreId recording = StoreId.recording("steps", "pass-" + pass);
         try (ByteSource file = ByteSource.of(workloads.resolve(name + ".rrd"))) {
-          MessageSource source = Recordings.reader(file);
+          MessageSource source = Rrds.reader(file);
           for (MessageBatch batch = source.next(250); batch != null; batch = source.next(250)) {
             List<Message> messages = new ArrayList<>();
             batch.decode(MessageBatch.Sink.strict(messages::add));

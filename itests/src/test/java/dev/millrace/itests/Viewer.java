@@ -2,6 +2,7 @@ package dev.millrace.itests;
 
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.store.Message;
+import dev.millrace.fixtures.Recordings;
 import dev.millrace.internal.rrd.EnvelopeBatcher;
 import dev.millrace.internal.transport.Methods;
 import io.grpc.CallOptions;
@@ -20,10 +21,10 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** A call of {@code ReadMessages}, which takes no more than it is told to. */
-final class Viewer extends ClientCall.Listener<InputStream> implements AutoCloseable {
-  final AtomicLong count = new AtomicLong();
-  final CompletableFuture<Status> ended = new CompletableFuture<>();
-  volatile long lastNanos = System.nanoTime();
+public final class Viewer extends ClientCall.Listener<InputStream> implements AutoCloseable {
+  public final AtomicLong count = new AtomicLong();
+  public final CompletableFuture<Status> ended = new CompletableFuture<>();
+  public volatile long lastNanos = System.nanoTime();
   private final List<Message> messages = new ArrayList<>();
   private final EnvelopeBatcher batcher = new EnvelopeBatcher("the hub");
   private final Consumer<Message> output;
@@ -31,12 +32,12 @@ final class Viewer extends ClientCall.Listener<InputStream> implements AutoClose
   private final ClientCall<InputStream, InputStream> call;
 
   /** Keeps the messages. */
-  Viewer(int port) {
+  public Viewer(int port) {
     this(port, null, true);
   }
 
   /** Hands each message over, or with null only counts them. */
-  Viewer(int port, Consumer<Message> output) {
+  public Viewer(int port, Consumer<Message> output) {
     this(port, output, false);
   }
 
@@ -56,7 +57,7 @@ final class Viewer extends ClientCall.Listener<InputStream> implements AutoClose
     call.halfClose();
   }
 
-  Viewer readOn() {
+  public Viewer readOn() {
     call.request(Integer.MAX_VALUE);
     return this;
   }
@@ -80,11 +81,11 @@ final class Viewer extends ClientCall.Listener<InputStream> implements AutoClose
     ended.complete(status);
   }
 
-  synchronized List<Message> messages() {
+  public synchronized List<Message> messages() {
     return List.copyOf(messages);
   }
 
-  long rows() {
+  public long rows() {
     return Recordings.additions(messages()).stream().mapToLong(add -> add.chunk().rowCount()).sum();
   }
 

@@ -46,5 +46,4 @@ public final class Json {
           json.writeEndObject();
         });
   }
-
 }

@@ -1,11 +1,10 @@
 package dev.millrace.cli;
 
-import dev.millrace.internal.inputs.InputPaths;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.cli.output.Terminal;
+import dev.millrace.internal.inputs.InputPaths;
 import dev.millrace.query.QueryException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -130,9 +129,9 @@ final class BenchCommand implements Subcommand {
     }
     requireName(chart, "svg", "the chart is SVG");
     requireName(profile, "jfr", "the profile is a Flight Recorder file");
-services.plugins().start("bench");
-return new BenchRun(this).run(services, terminal);
-}
+    services.plugins().start("bench");
+    return new BenchRun(this).run(services, terminal);
+  }
 
   private void requireName(@Nullable Path output, String extension, String actual)
       throws IOException {

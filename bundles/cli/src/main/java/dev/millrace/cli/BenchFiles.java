@@ -1,7 +1,5 @@
 package dev.millrace.cli;
 
-import dev.millrace.internal.inputs.Input;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.ByteSource;
@@ -10,11 +8,12 @@ import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.api.table.Table;
 import dev.millrace.chunk.RowId;
+import dev.millrace.cli.output.Csv;
+import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.bench.Bench;
 import dev.millrace.internal.bench.Workload;
-import dev.millrace.cli.output.Csv;
+import dev.millrace.internal.inputs.Input;
 import dev.millrace.internal.inputs.TemporaryFile;
-import dev.millrace.cli.output.Terminal;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,32 +1,35 @@
 package dev.millrace.cli;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.ingest.IngestSettings;
+import dev.millrace.api.ingest.StrategyStatus;
 import dev.millrace.cli.bench.Baseline;
-import dev.millrace.internal.bench.Bench;
 import dev.millrace.cli.bench.BenchReport;
 import dev.millrace.cli.bench.Chart;
+import dev.millrace.cli.bench.FlightRecording;
+import dev.millrace.cli.output.JsonReport;
+import dev.millrace.cli.output.OutputFile;
+import dev.millrace.cli.output.Terminal;
+import dev.millrace.internal.bench.Bench;
+import dev.millrace.internal.bench.Result;
+import dev.millrace.internal.bench.Setup;
+import dev.millrace.internal.bench.Workload;
+import dev.millrace.internal.bench.Workloads;
+import java.io.IOException;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import dev.millrace.cli.bench.FlightRecording;
-import java.io.IOException;
-import dev.millrace.api.ingest.IngestSettings;
-import dev.millrace.cli.output.JsonReport;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.millrace.cli.output.OutputFile;
 import java.util.Set;
-import dev.millrace.api.ingest.StrategyStatus;
-import dev.millrace.cli.output.Terminal;
-import dev.millrace.internal.bench.Workload;
-import dev.millrace.internal.bench.Workloads;
-import static java.util.Objects.requireNonNull;
 
-import dev.millrace.internal.bench.Result;
-import dev.millrace.internal.bench.Setup;
-
-/** Runs the benchmark. It is apart from its command, whose class is inspected before the benchmark's bundle is started. */
+/**
+ * Runs the benchmark. It is apart from its command, whose class is inspected before the benchmark's
+ * bundle is started.
+ */
 record BenchRun(BenchCommand given) {
   int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     Baseline earlier = given.baseline == null ? Baseline.NONE : Baseline.read(given.baseline);
@@ -40,7 +43,15 @@ record BenchRun(BenchCommand given) {
       BenchFiles opener = new BenchFiles(given.tables, services, terminal);
       List<Workload> converted = opener.tables(given.formats());
       List<Setup> usual = List.of(host(setups, services.ingestor().settings()));
-      Bench bench = new Bench(services.ingestor(), services.metrics(), services.subscriptions(), terminal::status, opener, given.runs, given.frames);
+      Bench bench =
+          new Bench(
+              services.ingestor(),
+              services.metrics(),
+              services.subscriptions(),
+              terminal::status,
+              opener,
+              given.runs,
+              given.frames);
       Map<Workload, List<Setup>> plan = new LinkedHashMap<>();
       workloads.forEach(workload -> plan.put(workload, setups));
       converted.forEach(workload -> plan.put(workload, usual));
@@ -76,7 +87,9 @@ record BenchRun(BenchCommand given) {
       for (StrategyStatus strategy : services.ingestor().strategies()) {
         if (given.strategies.isEmpty() || given.strategies.contains(strategy.name())) {
           for (int count :
-              strategy.usesWorkers() && !given.workers.isEmpty() ? given.workers : List.of(usual.workers())) {
+              strategy.usesWorkers() && !given.workers.isEmpty()
+                  ? given.workers
+                  : List.of(usual.workers())) {
             for (int capacity :
                 given.capacities.isEmpty() ? List.of(usual.queueMessages()) : given.capacities) {
               IngestSettings settings =
@@ -116,5 +129,4 @@ record BenchRun(BenchCommand given) {
                     setup -> -Math.abs(setup.settings().queueMessages() - usual.queueMessages())))
         .with(List.of());
   }
-
 }

@@ -9,6 +9,5 @@ public final class CliWarmUp implements Consumer<String[]> {
   @Override
   public void accept(String[] arguments) {
     MainCommand.parser(arguments);
-    
   }
 }

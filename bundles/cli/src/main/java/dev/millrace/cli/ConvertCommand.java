@@ -1,14 +1,13 @@
 package dev.millrace.cli;
 
-import dev.millrace.internal.inputs.Input;
-import dev.millrace.internal.inputs.RecordingMerge;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.StoreId;
 import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.dataframe.Conversion;
+import dev.millrace.internal.inputs.Input;
+import dev.millrace.internal.inputs.RecordingMerge;
 import dev.millrace.rrd.RrdWriter;
 import java.io.IOException;
 import java.io.OutputStream;

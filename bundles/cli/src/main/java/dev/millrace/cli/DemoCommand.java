@@ -1,8 +1,7 @@
 package dev.millrace.cli;
 
-import dev.millrace.internal.demo.AirTraffic;
-
 import dev.millrace.cli.output.Terminal;
+import dev.millrace.internal.demo.AirTraffic;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -45,7 +44,7 @@ final class DemoCommand implements Subcommand {
           .given()
           .refuse(List.of("--continue-on-error"), "in the demo, whose recording has no damage");
     }
-services.plugins().start("demo");
-return new DemoRun(aircraft, save, loader).run(services, terminal);
-}
+    services.plugins().start("demo");
+    return new DemoRun(aircraft, save, loader).run(services, terminal);
+  }
 }

@@ -1,26 +1,29 @@
 package dev.millrace.cli;
 
-import dev.millrace.internal.demo.AirTraffic;
 import dev.millrace.api.ingest.ByteSource;
-import dev.millrace.query.DataframeQuery;
-import dev.millrace.chunk.EntityFilter;
-import dev.millrace.chunk.EntityPath;
-import java.io.IOException;
-import java.util.List;
-import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
-import dev.millrace.cli.output.OutputFile;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import dev.millrace.cli.output.ResultWriter;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreView;
-import dev.millrace.internal.inputs.TemporaryFile;
+import dev.millrace.chunk.EntityFilter;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.cli.output.OutputFile;
+import dev.millrace.cli.output.ResultWriter;
 import dev.millrace.cli.output.Terminal;
-import java.util.concurrent.TimeUnit;
+import dev.millrace.internal.demo.AirTraffic;
+import dev.millrace.internal.inputs.TemporaryFile;
 import dev.millrace.internal.text.Units;
+import dev.millrace.query.DataframeQuery;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
-/** Runs the demonstration. It is apart from its command, whose class is inspected before the demo's bundle is started. */
+/**
+ * Runs the demonstration. It is apart from its command, whose class is inspected before the demo's
+ * bundle is started.
+ */
 record DemoRun(int aircraft, @Nullable Path save, Loader loader) {
   int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     AirTraffic traffic = new AirTraffic(aircraft);

@@ -1,16 +1,15 @@
 package dev.millrace.cli;
 
-import dev.millrace.internal.text.SettingNames;
-
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.chunk.TimeType;
 import dev.millrace.chunk.text.TimeText;
-import dev.millrace.cli.output.TextTable;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.internal.text.Units;
+import dev.millrace.cli.output.TextTable;
 import dev.millrace.internal.hub.HubStatus;
 import dev.millrace.internal.ingest.MemoryStats;
 import dev.millrace.internal.journal.JournalStats;
+import dev.millrace.internal.text.SettingNames;
+import dev.millrace.internal.text.Units;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 

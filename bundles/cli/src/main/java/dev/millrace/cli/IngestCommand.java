@@ -1,9 +1,8 @@
 package dev.millrace.cli;
 
-import dev.millrace.cli.output.JsonReport;
-
 import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.cells.Json;
+import dev.millrace.cli.output.JsonReport;
 import dev.millrace.cli.output.StateTables;
 import dev.millrace.cli.output.Terminal;
 import java.io.IOException;
@@ -71,7 +70,12 @@ final class IngestCommand implements Subcommand {
     IngestSummary summary = IngestSummary.of(report, services.store().snapshot());
     StateTable table = show == null ? null : services.subscriptions().table(show, options);
     if (asJson) {
-      terminal.println(JsonReport.of(summary.figures(), table == null ? Map.of() : Map.<String, Json.Content>of("table", json -> StateTables.write(table, json))));
+      terminal.println(
+          JsonReport.of(
+              summary.figures(),
+              table == null
+                  ? Map.of()
+                  : Map.<String, Json.Content>of("table", json -> StateTables.write(table, json))));
     } else {
       summary.print(terminal);
       if (table != null) {

@@ -88,13 +88,39 @@ final class IngestSummary {
   }
 
   /** What --json reports. */
-  record Figures(long messages, long rows, long chunks, long entities, int recordings, int blueprints, long inputBytes, long storeBytes,
-      long droppedCells, long refusedMessages, long refusedBytes, int warnings, String strategy, double seconds) {}
+  record Figures(
+      long messages,
+      long rows,
+      long chunks,
+      long entities,
+      int recordings,
+      int blueprints,
+      long inputBytes,
+      long storeBytes,
+      long droppedCells,
+      long refusedMessages,
+      long refusedBytes,
+      int warnings,
+      String strategy,
+      double seconds) {}
 
   Figures figures() {
     Loader.Report report = loading.get();
     IngestStats stats = report.stats();
-    return new Figures(stats.messages(), rows, chunks, entities, recordings, blueprints, report.inputBytes(), storeBytes,
-        stats.droppedCells(), stats.refusedMessages(), stats.refusedBytes(), report.warnings(), report.strategy(), report.seconds());
+    return new Figures(
+        stats.messages(),
+        rows,
+        chunks,
+        entities,
+        recordings,
+        blueprints,
+        report.inputBytes(),
+        storeBytes,
+        stats.droppedCells(),
+        stats.refusedMessages(),
+        stats.refusedBytes(),
+        report.warnings(),
+        report.strategy(),
+        report.seconds());
   }
 }

@@ -1,11 +1,10 @@
 package dev.millrace.cli;
 
-import dev.millrace.internal.inputs.Input;
-import dev.millrace.internal.inputs.InputPaths;
-import dev.millrace.cli.output.Terminal;
-
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.store.InputException;
+import dev.millrace.cli.output.Terminal;
+import dev.millrace.internal.inputs.Input;
+import dev.millrace.internal.inputs.InputPaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,7 +62,8 @@ final class Inputs {
           file.toString().replaceFirst(":/", "://"),
           "this command reads files; `millrace export URL -o FILE` saves what a hub has");
     }
-    return InputPaths.open(file); }
+    return InputPaths.open(file);
+  }
 
   static boolean isStandardOutput(Path file) {
     return Set.of("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1").contains(file.toString());
@@ -87,7 +87,6 @@ final class Inputs {
     }
     return false;
   }
-
 
   static Input read(Path file, TableOptions options, Services services, Terminal terminal) {
     return new Input(file, open(file), options, services.plugins(), terminal::warn);

@@ -1,17 +1,16 @@
 package dev.millrace.cli;
 
-import dev.millrace.cli.output.JsonReport;
-
 import dev.millrace.api.ingest.DamagePolicy;
-import dev.millrace.cli.output.TextTable;
+import dev.millrace.cli.output.JsonReport;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.internal.text.Units;
+import dev.millrace.cli.output.TextTable;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.hub.StoreStatus;
 import dev.millrace.internal.read.Shelf;
 import dev.millrace.internal.recordings.MergedRecordings;
 import dev.millrace.internal.recordings.ReadingMemory;
+import dev.millrace.internal.text.Units;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,7 +49,8 @@ final class ListCommand implements Subcommand {
             ? inDirectory(services, terminal)
             : inHub(services);
     if (asJson) {
-      terminal.println(JsonReport.of(Map.of("stores", stores.stream().map(ListCommand::figures).toList())));
+      terminal.println(
+          JsonReport.of(Map.of("stores", stores.stream().map(ListCommand::figures).toList())));
     } else {
       print(stores, terminal);
     }
@@ -100,13 +100,35 @@ final class ListCommand implements Subcommand {
   }
 
   /** What --json reports of each store. */
-  record Store(String kind, String applicationId, String recordingId, long entities, long rows, long memoryRows, long storeBytes, long diskRows,
-      List<OfTimeline> timelines, Map<String, String> horizon, long lostEntities, Map<String, String> deleted) {}
+  record Store(
+      String kind,
+      String applicationId,
+      String recordingId,
+      long entities,
+      long rows,
+      long memoryRows,
+      long storeBytes,
+      long diskRows,
+      List<OfTimeline> timelines,
+      Map<String, String> horizon,
+      long lostEntities,
+      Map<String, String> deleted) {}
 
   record OfTimeline(String name, String type) {}
 
   private static Store figures(StoreStatus store) {
-    return new Store(store.kind(), store.applicationId(), store.recordingId(), store.entities(), store.rows(), store.memoryRows(), store.memoryBytes(),
-        store.diskRows(), JsonReport.each(store.timelines(), OfTimeline::new), store.horizon(), store.lostEntities(), store.deleted());
+    return new Store(
+        store.kind(),
+        store.applicationId(),
+        store.recordingId(),
+        store.entities(),
+        store.rows(),
+        store.memoryRows(),
+        store.memoryBytes(),
+        store.diskRows(),
+        JsonReport.each(store.timelines(), OfTimeline::new),
+        store.horizon(),
+        store.lostEntities(),
+        store.deleted());
   }
 }

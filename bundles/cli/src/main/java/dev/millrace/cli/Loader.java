@@ -1,8 +1,5 @@
 package dev.millrace.cli;
 
-import dev.millrace.internal.inputs.Input;
-import dev.millrace.internal.inputs.InputPaths;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.ByteSource;
@@ -15,6 +12,8 @@ import dev.millrace.api.ingest.StrategyStatus;
 import dev.millrace.cli.output.Progress;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.hub.Hub;
+import dev.millrace.internal.inputs.Input;
+import dev.millrace.internal.inputs.InputPaths;
 import dev.millrace.internal.journal.DataDirectory;
 import java.io.IOException;
 import java.nio.file.Files;

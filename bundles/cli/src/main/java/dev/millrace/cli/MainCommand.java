@@ -1,13 +1,12 @@
 package dev.millrace.cli;
 
-import dev.millrace.cli.output.JsonReport;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreFullException;
 import dev.millrace.api.subscribe.SubscriberException;
 import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.cli.output.JsonReport;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.dataframe.ConversionException;
 import dev.millrace.internal.hub.HubException;
@@ -123,7 +122,10 @@ final class MainCommand {
     } else if (parsed.isUsageHelpRequested() || chosen.isUsageHelpRequested()) {
       terminal.text().write(command.getUsageMessage(CommandLine.Help.Ansi.OFF));
     } else if (chosen.commandSpec().userObject() instanceof Subcommand subcommand) {
-      if (chosen.hasMatchedOption("--json")) { services.plugins().start(JsonReport.SET); } return subcommand.run(services, terminal);
+      if (chosen.hasMatchedOption("--json")) {
+        services.plugins().start(JsonReport.SET);
+      }
+      return subcommand.run(services, terminal);
     } else {
       terminal.errors().append(command.getUsageMessage(CommandLine.Help.Ansi.OFF)).flush();
       return BAD_USAGE;

@@ -1,14 +1,13 @@
 package dev.millrace.cli;
 
-import dev.millrace.internal.inputs.FooterFiles;
-import dev.millrace.cli.output.JsonReport;
-
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.ChunkLimits;
+import dev.millrace.cli.output.JsonReport;
 import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.internal.text.Units;
+import dev.millrace.internal.inputs.FooterFiles;
 import dev.millrace.internal.query.Excerpt;
+import dev.millrace.internal.text.Units;
 import dev.millrace.rrd.ParallelWriter;
 import dev.millrace.rrd.RrdWriter;
 import java.io.IOException;
@@ -153,7 +152,9 @@ final class OptimizeCommand implements Subcommand {
       throws IOException {
     if (asJson) {
       record Output(long outputChunks, long outputBytes) {}
-terminal.println(JsonReport.of(summary.figures(), new Output(writer.chunksWritten(), writer.bytesWritten())));
+      terminal.println(
+          JsonReport.of(
+              summary.figures(), new Output(writer.chunksWritten(), writer.bytesWritten())));
     } else {
       summary.print(terminal);
       terminal.println(wrote(writer, output));

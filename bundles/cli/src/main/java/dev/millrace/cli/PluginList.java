@@ -1,16 +1,15 @@
 package dev.millrace.cli;
 
-import java.util.ArrayList;
-import dev.millrace.cli.output.JsonReport;
-
 import dev.millrace.api.ingest.IngestSettings;
 import dev.millrace.api.ingest.StrategyStatus;
 import dev.millrace.api.subscribe.SubscriberStatus;
+import dev.millrace.cli.output.JsonReport;
 import dev.millrace.cli.output.TextTable;
-import dev.millrace.internal.text.Units;
 import dev.millrace.internal.hub.PluginStatus;
+import dev.millrace.internal.text.Units;
 import java.io.IOException;
 import java.io.Writer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -79,11 +78,25 @@ final class PluginList {
   }
 
   /** What --json reports. A subscriber that was never started has no counts. */
-  record Figures(List<Plugin> strategies, List<Record> subscribers, List<Converter> converters, List<Problem> problems, int workers, int queueCapacity) {}
+  record Figures(
+      List<Plugin> strategies,
+      List<Record> subscribers,
+      List<Converter> converters,
+      List<Problem> problems,
+      int workers,
+      int queueCapacity) {}
 
   record Plugin(String name, String state, @Nullable String error) {}
 
-  record Started(String name, String state, @Nullable String error, long events, double busySeconds, long lagCommits, long queuedBytes, long resyncs) {}
+  record Started(
+      String name,
+      String state,
+      @Nullable String error,
+      long events,
+      double busySeconds,
+      long lagCommits,
+      long queuedBytes,
+      long resyncs) {}
 
   record Converter(String name, String state) {}
 
@@ -92,11 +105,24 @@ final class PluginList {
   Figures figures() {
     List<Record> all = new ArrayList<>();
     for (SubscriberStatus one : subscribers) {
-      all.add(new Started(one.name(), one.state().toString(), one.failure(), one.events(), (double) one.busyNanos() / 1e9, one.lagCommits(), one.queuedBytes(), one.resyncs()));
+      all.add(
+          new Started(
+              one.name(),
+              one.state().toString(),
+              one.failure(),
+              one.events(),
+              (double) one.busyNanos() / 1e9,
+              one.lagCommits(),
+              one.queuedBytes(),
+              one.resyncs()));
     }
     unstarted.forEach(name -> all.add(new Plugin(name, "available", null)));
     return new Figures(
-        strategies.stream().map(one -> new Plugin(one.name(), state(one), one.failure())).toList(), all,
-        JsonReport.each(converters, Converter::new), JsonReport.each(problems, Problem::new), settings.workers(), settings.queueMessages());
+        strategies.stream().map(one -> new Plugin(one.name(), state(one), one.failure())).toList(),
+        all,
+        JsonReport.each(converters, Converter::new),
+        JsonReport.each(problems, Problem::new),
+        settings.workers(),
+        settings.queueMessages());
   }
 }

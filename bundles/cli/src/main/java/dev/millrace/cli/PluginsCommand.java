@@ -1,9 +1,8 @@
 package dev.millrace.cli;
 
-import dev.millrace.cli.output.JsonReport;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.cli.output.JsonReport;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubClients;

@@ -1,7 +1,5 @@
 package dev.millrace.cli;
 
-import dev.millrace.internal.inputs.Input;
-
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.store.InputException;
@@ -15,10 +13,11 @@ import dev.millrace.chunk.ComponentSpec;
 import dev.millrace.chunk.EntityFilter;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.text.TimeText;
-import dev.millrace.cli.output.TextTable;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.internal.text.Units;
+import dev.millrace.cli.output.TextTable;
+import dev.millrace.internal.inputs.Input;
 import dev.millrace.internal.journal.DataDirectory;
+import dev.millrace.internal.text.Units;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

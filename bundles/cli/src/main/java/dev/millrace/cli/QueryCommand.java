@@ -1,7 +1,5 @@
 package dev.millrace.cli;
 
-import dev.millrace.internal.inputs.FooterFiles;
-
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.table.QueryResult;
@@ -9,10 +7,11 @@ import dev.millrace.chunk.EntityFilter;
 import dev.millrace.cli.output.Csv;
 import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.internal.text.Units;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubClients;
+import dev.millrace.internal.inputs.FooterFiles;
 import dev.millrace.internal.query.Requests;
+import dev.millrace.internal.text.Units;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

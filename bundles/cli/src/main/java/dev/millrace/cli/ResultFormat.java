@@ -1,7 +1,5 @@
 package dev.millrace.cli;
 
-import dev.millrace.internal.inputs.PlainTable;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.table.TableReader;
@@ -9,6 +7,7 @@ import dev.millrace.api.table.TableSchema;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.cli.output.Csv;
 import dev.millrace.cli.output.ResultWriter;
+import dev.millrace.internal.inputs.PlainTable;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,15 +1,14 @@
 package dev.millrace.cli;
 
-import dev.millrace.internal.inputs.Input;
-
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.internal.text.Units;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.hub.HubException;
+import dev.millrace.internal.inputs.Input;
 import dev.millrace.internal.journal.DataDirectory;
 import dev.millrace.internal.journal.JournalStats;
+import dev.millrace.internal.text.Units;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,5 @@
 package dev.millrace.cli;
 
-import dev.millrace.internal.demo.LiveDemo;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.ingest.DamagePolicy;
@@ -11,8 +9,8 @@ import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreFullException;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.internal.text.Units;
 import dev.millrace.dataframe.ConversionException;
+import dev.millrace.internal.demo.LiveDemo;
 import dev.millrace.internal.hub.Hub;
 import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.hub.HubConsole;
@@ -21,6 +19,7 @@ import dev.millrace.internal.hub.HubServer;
 import dev.millrace.internal.hub.Plugins;
 import dev.millrace.internal.journal.JournalSettings;
 import dev.millrace.internal.journal.JournalStats;
+import dev.millrace.internal.text.Units;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
@@ -222,7 +221,8 @@ final class ServeCommand implements Subcommand {
           }
         });
     if (demo) {
-      services.plugins().start("demo"); inBackground(terminal, () -> hub.ingest(new LiveDemo(), DamagePolicy.STOP));
+      services.plugins().start("demo");
+      inBackground(terminal, () -> hub.ingest(new LiveDemo(), DamagePolicy.STOP));
     }
     if (loader.shell) {
       inBackground(

@@ -3,7 +3,6 @@ package dev.millrace.cli;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-
 import picocli.CommandLine;
 
 /** Reads an option such as 2MB. */

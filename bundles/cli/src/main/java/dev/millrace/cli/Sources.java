@@ -1,8 +1,5 @@
 package dev.millrace.cli;
 
-import dev.millrace.internal.inputs.FooterFiles;
-import dev.millrace.internal.inputs.Spill;
-
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.read.Reading;
 import dev.millrace.api.read.Recordings;
@@ -10,6 +7,8 @@ import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreView;
 import dev.millrace.cli.output.Terminal;
+import dev.millrace.internal.inputs.FooterFiles;
+import dev.millrace.internal.inputs.Spill;
 import dev.millrace.internal.read.Holding;
 import dev.millrace.internal.read.Shelf;
 import dev.millrace.internal.recordings.MergedRecordings;
@@ -54,7 +53,9 @@ final class Sources implements AutoCloseable {
     for (Path input : inputs) {
       if (Files.isDirectory(input) && !watched) {
         shelves.add(services.journals().shelf(input, onDamage));
-      } else if (watched || bounded == null || large.open(input, bounded, onDamage).map(shelves::add).isEmpty()) {
+      } else if (watched
+          || bounded == null
+          || large.open(input, bounded, onDamage).map(shelves::add).isEmpty()) {
         files.add(input);
       }
     }
@@ -65,7 +66,14 @@ final class Sources implements AutoCloseable {
               List.of("--strategy", "--workers", "--queue-capacity"),
               "on a data directory, which is read where it lies");
     }
-    spill = bounded == null ? null : new Spill(services.ingestor(), services.subscriptions(), bounded.memoryBytes(), bounded.timeline());
+    spill =
+        bounded == null
+            ? null
+            : new Spill(
+                services.ingestor(),
+                services.subscriptions(),
+                bounded.memoryBytes(),
+                bounded.timeline());
     report =
         spill == null
             ? loader.load(files, services, terminal)
@@ -76,8 +84,6 @@ final class Sources implements AutoCloseable {
     long memoryBytes = bounded == null ? Runtime.getRuntime().maxMemory() : bounded.memoryBytes();
     recordings = new MergedRecordings(shelves, ReadingMemory.about(memoryBytes / 2));
   }
-
-  
 
   /** What was loaded, with the damage that reading by footers has met since. */
   Loader.Report report(DamageOption damage) {

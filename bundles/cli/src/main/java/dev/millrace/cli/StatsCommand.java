@@ -1,9 +1,5 @@
 package dev.millrace.cli;
 
-import java.util.ArrayList;
-import dev.millrace.cli.output.JsonReport;
-import java.util.Set;
-
 import dev.millrace.api.store.StoreId;
 import dev.millrace.cells.Json;
 import dev.millrace.chunk.EntityPath;
@@ -11,16 +7,19 @@ import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.TimeType;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.text.TimeText;
+import dev.millrace.cli.output.JsonReport;
 import dev.millrace.cli.output.ResultWriter;
-import dev.millrace.cli.output.TextTable;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.internal.text.Units;
+import dev.millrace.cli.output.TextTable;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubClients;
+import dev.millrace.internal.text.Units;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -83,7 +82,8 @@ final class StatsCommand implements Subcommand {
     if (asJson) {
       IngestSummary.Figures totals = summary.figures();
       List<Store> stores = new ArrayList<>();
-      sources.forEach(ids, store -> stores.add(figures(new StoreStats(store), sources.storeBytes(store.id()))));
+      sources.forEach(
+          ids, store -> stores.add(figures(new StoreStats(store), sources.storeBytes(store.id()))));
       terminal.println(JsonReport.of(totals, Map.of("stores", stores)));
     } else {
       summary.print(terminal);
@@ -142,8 +142,16 @@ final class StatsCommand implements Subcommand {
   }
 
   /** What --json reports of each store. */
-  record Store(String kind, String applicationId, String recordingId, long rows, long storeBytes, int entities,
-      List<OfEntity> perEntity, List<OfTimeline> timelines, List<OfComponent> components) {}
+  record Store(
+      String kind,
+      String applicationId,
+      String recordingId,
+      long rows,
+      long storeBytes,
+      int entities,
+      List<OfEntity> perEntity,
+      List<OfTimeline> timelines,
+      List<OfComponent> components) {}
 
   record OfEntity(String path, long rows, long staticRows, long chunks, long bytes) {}
 
@@ -154,12 +162,30 @@ final class StatsCommand implements Subcommand {
   private static Store figures(StoreStats stats, long storeBytes) {
     StoreId id = stats.store.id();
     return new Store(
-        id.kind().toString(), id.applicationId(), id.recordingId(), stats.rows(), storeBytes, stats.entities.size(),
-        JsonReport.each(stats.entities, (path, counts) -> new OfEntity(path.toString(), counts.rows, counts.staticRows, counts.chunks, counts.bytes)),
-        JsonReport.each(stats.timelines, (timeline, counts) ->
-            new OfTimeline(timeline.name(), timeline.type().toString(), counts.rows,
-                json -> ResultWriter.writeTime(json, timeline.type(), counts.range.min()),
-                json -> ResultWriter.writeTime(json, timeline.type(), counts.range.max()))),
-        JsonReport.each(stats.components, (name, counts) -> new OfComponent(name, counts.entities.size(), counts.cells, counts.bytes, counts.types)));
+        id.kind().toString(),
+        id.applicationId(),
+        id.recordingId(),
+        stats.rows(),
+        storeBytes,
+        stats.entities.size(),
+        JsonReport.each(
+            stats.entities,
+            (path, counts) ->
+                new OfEntity(
+                    path.toString(), counts.rows, counts.staticRows, counts.chunks, counts.bytes)),
+        JsonReport.each(
+            stats.timelines,
+            (timeline, counts) ->
+                new OfTimeline(
+                    timeline.name(),
+                    timeline.type().toString(),
+                    counts.rows,
+                    json -> ResultWriter.writeTime(json, timeline.type(), counts.range.min()),
+                    json -> ResultWriter.writeTime(json, timeline.type(), counts.range.max()))),
+        JsonReport.each(
+            stats.components,
+            (name, counts) ->
+                new OfComponent(
+                    name, counts.entities.size(), counts.cells, counts.bytes, counts.types)));
   }
 }

@@ -1,9 +1,9 @@
 package dev.millrace.cli;
 
 import com.sun.management.OperatingSystemMXBean;
-import dev.millrace.internal.text.Units;
 import dev.millrace.internal.ingest.MemoryBudget;
 import dev.millrace.internal.journal.JournalSettings;
+import dev.millrace.internal.text.Units;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.function.Function;

@@ -1,9 +1,5 @@
 package dev.millrace.cli;
 
-import dev.millrace.internal.inputs.Input;
-import dev.millrace.internal.inputs.InputPaths;
-import dev.millrace.internal.inputs.TableSettings;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.table.TableSchema;
@@ -11,6 +7,9 @@ import dev.millrace.api.table.TextHints;
 import dev.millrace.chunk.MetadataKeys;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.dataframe.ConversionOptions;
+import dev.millrace.internal.inputs.Input;
+import dev.millrace.internal.inputs.InputPaths;
+import dev.millrace.internal.inputs.TableSettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -123,17 +122,22 @@ final class TableOptions implements TableSettings {
     given.refuse(inputs.isEmpty() ? options : List.of(), "without a table to read");
     given.refuse(isStatic ? List.of("--skip-null-times") : List.of(), "with --static");
     use = new TableOptionUse(given, options, inputs.stream().map(InputPaths::name).toList());
-    inputs.stream().filter(Input::holdsRecordings).map(InputPaths::name).forEach(this::sawRecording);
+    inputs.stream()
+        .filter(Input::holdsRecordings)
+        .map(InputPaths::name)
+        .forEach(this::sawRecording);
   }
 
-  @Override public void sawRecording(String input) {
+  @Override
+  public void sawRecording(String input) {
     ruleOut(input, names(), "it holds recordings, and this is only for tables such as CSV");
   }
 
   /**
    * Rules out the options that the table's format or Rerun's metadata in it leave nothing to do.
    */
-  @Override public void sawTable(String input, String format, TableSchema schema, List<Timeline> timelines) {
+  @Override
+  public void sawTable(String input, String format, TableSchema schema, List<Timeline> timelines) {
     if (Set.of("arrow", "parquet").contains(format)) {
       ruleOut(
           input,
@@ -201,12 +205,14 @@ final class TableOptions implements TableSettings {
         : column;
   }
 
-  @Override public ConversionOptions conversion() {
+  @Override
+  public ConversionOptions conversion() {
     return new ConversionOptions(
         indexes, indexesOptional, isStatic, skipNullTimes, entity, entityColumn, scalars, maps);
   }
 
-  @Override public TextHints hints() {
+  @Override
+  public TextHints hints() {
     String order = choice("--dates", dates, "day-first", "month-first", "year-first");
     String mark = choice("--decimal", decimal, "point", "comma");
     if (headerLine != null && headerLine < 0) {

@@ -1,14 +1,13 @@
 package dev.millrace.cli;
 
-import dev.millrace.internal.inputs.Input;
-
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.InputException;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.internal.text.Units;
+import dev.millrace.internal.inputs.Input;
 import dev.millrace.internal.journal.DataDirectory;
 import dev.millrace.internal.rrd.RrdVerifier;
+import dev.millrace.internal.text.Units;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

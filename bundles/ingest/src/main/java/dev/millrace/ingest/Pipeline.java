@@ -39,8 +39,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A batch is admitted when the queue has room, and decoded by any worker. Once its source's
  * earlier batches have their commit numbers it gets the next one, and joins the queue of each
- * partition that it touches. A partition runs one task at a time, in order. When all partitions have passed a
- * batch, and all earlier commits are visible, it is published and its room is free again.
+ * partition that it touches. A partition runs one task at a time, in order. When all partitions
+ * have passed a batch, and all earlier commits are visible, it is published and its room is free
+ * again.
  *
  * <p>One lock guards that bookkeeping, and is taken a few times per batch. Decoding, applying and
  * the calls to the strategy all happen outside it. A task never waits: whoever must slow things
@@ -535,7 +536,10 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
     @Override
     void account(List<Task> ready) {
       batch.partitionsLeft--;
-      Queue<Batch> waiting = partitionQueues.get(partition); waiting.remove(); if (!waiting.isEmpty()) { ready.add(new ApplyTask(waiting.element(), partition));
+      Queue<Batch> waiting = partitionQueues.get(partition);
+      waiting.remove();
+      if (!waiting.isEmpty()) {
+        ready.add(new ApplyTask(waiting.element(), partition));
       }
     }
   }

@@ -13,8 +13,8 @@ import dev.millrace.internal.journal.JournalStats;
 import dev.millrace.internal.journal.StoreSummary;
 import dev.millrace.internal.log.Log;
 import dev.millrace.internal.read.Shelf;
-import dev.millrace.journal.directory.LockedDirectory;
 import dev.millrace.journal.directory.Disk;
+import dev.millrace.journal.directory.LockedDirectory;
 import dev.millrace.journal.directory.Placements;
 import dev.millrace.journal.directory.Segment;
 import java.io.IOException;
@@ -116,7 +116,8 @@ public final class DiskJournal implements Journal {
               lease);
       JournalPast past =
           new JournalPast(shelf, backlog, placements.manifest, settings.memory(), log);
-      RecentRowsLoader warmUp = new RecentRowsLoader(placements, settings.memory(), place -> files.part(place, lease));
+      RecentRowsLoader warmUp =
+          new RecentRowsLoader(placements, settings.memory(), place -> files.part(place, lease));
       boolean isWarm = warmUp.findsLoaded(ingestor.store().snapshot());
       CommitHook.Attachment target = backlog.attachTo(ingestor, past);
       IngestStats loaded = isWarm ? IngestStats.NONE : warmUp.load(target, lease.onDamage(), log);

@@ -30,7 +30,8 @@ final class JournalShelf implements Shelf {
   private final SegmentFiles files;
   private final DamagedSegments damaged;
 
-  JournalShelf(LockedDirectory catalog, Staging staging, SegmentFiles files, DamagedSegments damaged) {
+  JournalShelf(
+      LockedDirectory catalog, Staging staging, SegmentFiles files, DamagedSegments damaged) {
     this.catalog = catalog;
     this.staging = staging;
     this.files = files;

@@ -171,7 +171,8 @@ public final class RrdFile {
     }
     List<ListedChunk> handles = new ArrayList<>();
     Map<ListedChunk, StoreId> owners = new HashMap<>();
-    for (FooterChunkList manifest : FooterChunkList.readAll(new ProtoReader(footer, 0, footer.length))) {
+    for (FooterChunkList manifest :
+        FooterChunkList.readAll(new ProtoReader(footer, 0, footer.length))) {
       ListedStore store = stores.computeIfAbsent(manifest.store(), ListedStore::new);
       for (int row = 0; row < manifest.chunkCount(); row++) {
         ChunkSchema schema = manifest.schema(row);

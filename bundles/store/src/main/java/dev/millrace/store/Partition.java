@@ -153,7 +153,8 @@ final class Partition {
     }
   }
 
-  private void evictEntities(CollectionPlan.Entities order, BooleanSupplier goOn, PartitionCommit tally) {
+  private void evictEntities(
+      CollectionPlan.Entities order, BooleanSupplier goOn, PartitionCommit tally) {
     for (long freed = 0; freed < order.bytes() && goOn.getAsBoolean(); ) {
       EntityWriter entity = ages.idleSince(order.idleSince());
       if (entity == null) {
@@ -164,7 +165,8 @@ final class Partition {
     }
   }
 
-  private void evictStores(CollectionPlan.Stores order, BooleanSupplier goOn, PartitionCommit tally) {
+  private void evictStores(
+      CollectionPlan.Stores order, BooleanSupplier goOn, PartitionCommit tally) {
     for (StoreId store : order.stores()) {
       ShardWriter shard = shards.get(store);
       for (EntityWriter entity :

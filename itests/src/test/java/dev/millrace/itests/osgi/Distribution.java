@@ -3,6 +3,7 @@ package dev.millrace.itests.osgi;
 import static org.ops4j.pax.exam.CoreOptions.bundle;
 import static org.ops4j.pax.exam.CoreOptions.composite;
 import static org.ops4j.pax.exam.CoreOptions.junitBundles;
+import static org.ops4j.pax.exam.CoreOptions.systemPackage;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,7 +20,8 @@ final class Distribution {
 
   /** The bundles that are always started, and some more. */
   static Option bundles(String... more) throws IOException {
-    List<Option> options = new ArrayList<>(List.of(junitBundles()));
+    List<Option> options =
+        new ArrayList<>(List.of(junitBundles(), systemPackage("dev.millrace.fixtures")));
     List<String> lines = new ArrayList<>(Files.readAllLines(HOME.resolve("conf/bundles.txt")));
     lines.addAll(List.of(more));
     for (String line : lines) {

@@ -1,21 +1,19 @@
 package dev.millrace.internal.bench;
 
-import java.util.function.Consumer;
-import dev.millrace.api.ingest.IngestMetrics;
-import dev.millrace.api.ingest.Ingestor;
-import dev.millrace.api.subscribe.Subscriptions;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.ingest.IngestMetrics;
 import dev.millrace.api.ingest.IngestSession;
 import dev.millrace.api.ingest.IngestStats;
+import dev.millrace.api.ingest.Ingestor;
 import dev.millrace.api.ingest.Latencies;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.subscribe.SubscriberStatus;
+import dev.millrace.api.subscribe.Subscriptions;
 import dev.millrace.chunk.error.MillraceException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
@@ -30,6 +28,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +43,10 @@ public final class Bench {
   private static final int MAX_WARM_UP_ROUNDS = 5;
   private static final int MAX_READER_RUNS = 50;
 
-  private final Ingestor ingestor; private final IngestMetrics metrics; private final Subscriptions subscriptions; private final Consumer<String> progress;
+  private final Ingestor ingestor;
+  private final IngestMetrics metrics;
+  private final Subscriptions subscriptions;
+  private final Consumer<String> progress;
   private final int runs;
   private final int frames;
   private final Files files;
@@ -64,9 +66,19 @@ public final class Bench {
     IngestStats ingest(ByteSource file) throws InterruptedException;
   }
 
-  public Bench(Ingestor ingestor, IngestMetrics metrics, Subscriptions subscriptions, Consumer<String> progress, Files files, int runs, int frames) {
+  public Bench(
+      Ingestor ingestor,
+      IngestMetrics metrics,
+      Subscriptions subscriptions,
+      Consumer<String> progress,
+      Files files,
+      int runs,
+      int frames) {
     this.files = files;
-    this.ingestor = ingestor; this.metrics = metrics; this.subscriptions = subscriptions; this.progress = progress;
+    this.ingestor = ingestor;
+    this.metrics = metrics;
+    this.subscriptions = subscriptions;
+    this.progress = progress;
     this.runs = runs;
     this.frames = frames;
   }
@@ -160,8 +172,7 @@ public final class Bench {
             + setup.subscribersLabel());
     ingestor.configure(setup.settings());
     for (SubscriberStatus subscriber : subscriptions.subscribers()) {
-      subscriptions
-          .setPaused(subscriber.name(), !setup.subscribers().contains(subscriber.name()));
+      subscriptions.setPaused(subscriber.name(), !setup.subscribers().contains(subscriber.name()));
     }
     subscriptions.awaitIdle();
     System.gc();

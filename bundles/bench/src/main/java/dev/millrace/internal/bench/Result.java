@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /** What the runs of one setup on one workload measured. */
 public final class Result {
   /** One timed run. */
-  public record Run(double seconds, double stalledSeconds, double subscriberSeconds, long peakHeapBytes) {}
+  public record Run(
+      double seconds, double stalledSeconds, double subscriberSeconds, long peakHeapBytes) {}
 
   public final Workload workload;
   public final Setup setup;

@@ -1,12 +1,10 @@
 package dev.millrace.cli.bench;
 
-import com.fasterxml.jackson.jr.ob.JSON;
-
-import dev.millrace.internal.bench.Result;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.jr.ob.JSON;
 import dev.millrace.api.ingest.IngestSettings;
 import dev.millrace.api.store.InputException;
+import dev.millrace.internal.bench.Result;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -33,7 +31,8 @@ public final class Baseline {
   public static Baseline read(Path file) {
     Baseline baseline = new Baseline();
     try (InputStream in = Files.newInputStream(file)) {
-      if (JSON.std.anyFrom(in) instanceof Map<?, ?> report && report.get("results") instanceof List<?> results) {
+      if (JSON.std.anyFrom(in) instanceof Map<?, ?> report
+          && report.get("results") instanceof List<?> results) {
         results.forEach(baseline::add);
       }
     } catch (JsonProcessingException e) {
@@ -62,7 +61,14 @@ public final class Baseline {
         && result.get("seconds") instanceof Number time
         && time.doubleValue() > 0
         && result.get("subscribers") instanceof List<?> subscribers) {
-      seconds.put(key(result.get("workload"), result.get("strategy"), result.get("workers"), result.get("queue_capacity"), subscribers), time.doubleValue());
+      seconds.put(
+          key(
+              result.get("workload"),
+              result.get("strategy"),
+              result.get("workers"),
+              result.get("queue_capacity"),
+              subscribers),
+          time.doubleValue());
     }
   }
 
@@ -71,7 +77,8 @@ public final class Baseline {
       @Nullable Object strategy,
       @Nullable Object workers,
       @Nullable Object capacity,
-      List<?> subscribers) { return Stream.concat(
+      List<?> subscribers) {
+    return Stream.concat(
             Stream.of(workload, strategy, workers, capacity).map(String::valueOf),
             subscribers.stream().map(String::valueOf).sorted())
         .toList();

@@ -1,11 +1,9 @@
 package dev.millrace.cli.bench;
 
-import dev.millrace.internal.bench.Workload;
-
-import dev.millrace.internal.bench.Result;
-
-import dev.millrace.cli.output.TextTable;
 import dev.millrace.cli.output.Terminal;
+import dev.millrace.cli.output.TextTable;
+import dev.millrace.internal.bench.Result;
+import dev.millrace.internal.bench.Workload;
 import dev.millrace.internal.text.Units;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -132,7 +130,10 @@ public final class BenchReport {
   public record Figures(int cores, String java, List<Map<String, @Nullable Object>> results) {}
 
   public Figures figures() {
-    return new Figures(Runtime.getRuntime().availableProcessors(), Runtime.version().toString(), results.stream().map(this::figuresOf).toList());
+    return new Figures(
+        Runtime.getRuntime().availableProcessors(),
+        Runtime.version().toString(),
+        results.stream().map(this::figuresOf).toList());
   }
 
   private Map<String, @Nullable Object> figuresOf(Result result) {
@@ -165,6 +166,6 @@ public final class BenchReport {
     figures.put("resyncs", result.resyncs);
     figures.put("baseline_seconds", baseline.seconds(result));
     figures.put("baseline_change_percent", changePercent(result));
-return figures;
-}
+    return figures;
+  }
 }

@@ -1,12 +1,10 @@
 package dev.millrace.cli.bench;
 
-import dev.millrace.internal.bench.Workload;
-
-import dev.millrace.internal.bench.Result;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.chunk.text.Printable;
+import dev.millrace.internal.bench.Result;
+import dev.millrace.internal.bench.Workload;
 import dev.millrace.internal.text.Units;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,13 +1,6 @@
 package dev.millrace.cli.output;
 
-import java.util.function.BiFunction;
-import java.io.IOException;
-import dev.millrace.cells.Json;
 import com.fasterxml.jackson.core.JsonGenerator;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-
 import com.fasterxml.jackson.core.util.JsonGeneratorDelegate;
 import com.fasterxml.jackson.jr.ob.JSON;
 import com.fasterxml.jackson.jr.ob.JacksonJrExtension;
@@ -17,6 +10,12 @@ import com.fasterxml.jackson.jr.ob.api.ValueWriter;
 import com.fasterxml.jackson.jr.ob.impl.BeanPropertyIntrospector;
 import com.fasterxml.jackson.jr.ob.impl.JSONWriter;
 import com.fasterxml.jackson.jr.ob.impl.POJODefinition;
+import dev.millrace.cells.Json;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.BiFunction;
 
 /**
  * Writes records as the JSON of a report, with their components' names in snake case. It uses
@@ -32,7 +31,9 @@ public final class JsonReport {
   public static String of(Object... parts) throws IOException {
     JSON mapper =
         JSON.builder()
-            .enable(JSON.Feature.WRITE_NULL_PROPERTIES, JSON.Feature.WRITE_RECORD_FIELDS_IN_DECLARATION_ORDER)
+            .enable(
+                JSON.Feature.WRITE_NULL_PROPERTIES,
+                JSON.Feature.WRITE_RECORD_FIELDS_IN_DECLARATION_ORDER)
             .register(
                 new JacksonJrExtension() {
                   @Override
@@ -54,15 +55,29 @@ public final class JsonReport {
 
   /** A list with an item for each entry. */
   public static <K, V, R> List<R> each(Map<K, V> entries, BiFunction<K, V, R> item) {
-    return entries.entrySet().stream().map(entry -> item.apply(entry.getKey(), entry.getValue())).toList();
+    return entries.entrySet().stream()
+        .map(entry -> item.apply(entry.getKey(), entry.getValue()))
+        .toList();
   }
 
   private static final class Conventions extends ReaderWriterModifier implements ValueWriter {
     @Override
     public POJODefinition pojoDefinitionForSerialization(JSONWriter writer, Class<?> type) {
-      POJODefinition plain = BeanPropertyIntrospector.instance().pojoDefinitionForSerialization(writer, type);
+      POJODefinition plain =
+          BeanPropertyIntrospector.instance().pojoDefinitionForSerialization(writer, type);
       return plain.withProperties(
-          plain.getProperties().stream().map(field -> new POJODefinition.Prop(field.name.replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT), null, null, null, field.getter, null, null)).toList());
+          plain.getProperties().stream()
+              .map(
+                  field ->
+                      new POJODefinition.Prop(
+                          field.name.replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT),
+                          null,
+                          null,
+                          null,
+                          field.getter,
+                          null,
+                          null))
+              .toList());
     }
 
     @Override
@@ -100,9 +115,12 @@ public final class JsonReport {
       writeStartObject();
     }
 
-    @Override public void writeStartObject(Object value, int size) throws IOException { writeStartObject(); }
+    @Override
+    public void writeStartObject(Object value, int size) throws IOException {
+      writeStartObject();
+    }
 
-@Override
+    @Override
     public void writeEndObject() throws IOException {
       if (--depth > 0) {
         super.writeEndObject();

@@ -1,7 +1,6 @@
 package dev.millrace.cli.output;
 
 import dev.millrace.internal.text.Units;
-
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;

@@ -1,11 +1,10 @@
 package dev.millrace.cli.output;
 
-import dev.millrace.internal.text.SettingNames;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.chunk.text.Printable;
 import dev.millrace.internal.log.Log;
+import dev.millrace.internal.text.SettingNames;
 import java.io.BufferedOutputStream;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
@@ -76,9 +75,11 @@ public final class Terminal implements Log {
     tell("warning: " + message);
   }
 
-  public void note(String message) { tell("note: " + message); }
+  public void note(String message) {
+    tell("note: " + message);
+  }
 
-public void error(String message) {
+  public void error(String message) {
     tell("error: " + message);
   }
 
@@ -87,7 +88,8 @@ public void error(String message) {
     status("");
     err.print(
         (stamped ? Instant.now().truncatedTo(ChronoUnit.SECONDS) + " " : "")
-            + Printable.of(SettingNames.spelled(line, "--")) + "\n");
+            + Printable.of(SettingNames.spelled(line, "--"))
+            + "\n");
     err.flush();
   }
 

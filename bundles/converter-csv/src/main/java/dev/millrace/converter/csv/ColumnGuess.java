@@ -53,7 +53,8 @@ final class ColumnGuess {
       return;
     }
     if (values++ < SAMPLE
-        && (TextInterpretation.DECIMAL_POINT.read(text) != null || TextInterpretation.DECIMAL_COMMA.read(text) != null)) {
+        && (TextInterpretation.DECIMAL_POINT.read(text) != null
+            || TextInterpretation.DECIMAL_COMMA.read(text) != null)) {
       numbers++;
     }
     if (possible.isEmpty()) {
@@ -128,10 +129,15 @@ final class ColumnGuess {
       Consumer<String> notes) {
     choose(
         EnumSet.of(TextInterpretation.DECIMAL_POINT, TextInterpretation.DECIMAL_COMMA),
-        decimalComma == null ? null : decimalComma ? TextInterpretation.DECIMAL_COMMA : TextInterpretation.DECIMAL_POINT,
+        decimalComma == null
+            ? null
+            : decimalComma ? TextInterpretation.DECIMAL_COMMA : TextInterpretation.DECIMAL_POINT,
         "may have a decimal point or a decimal comma; say which with ‹decimal› point or ‹decimal› comma");
     choose(
-        EnumSet.of(TextInterpretation.DAY_FIRST, TextInterpretation.MONTH_FIRST, TextInterpretation.YEAR_FIRST),
+        EnumSet.of(
+            TextInterpretation.DAY_FIRST,
+            TextInterpretation.MONTH_FIRST,
+            TextInterpretation.YEAR_FIRST),
         dates,
         "may be read in more than one order; say which with ‹dates› day-first, ‹dates› month-first or ‹dates› year-first");
     chosen = values == 0 ? null : possible.stream().findFirst().orElse(null);
@@ -160,7 +166,8 @@ final class ColumnGuess {
         };
   }
 
-  private void choose(Set<TextInterpretation> rivals, @Nullable TextInterpretation preferred, String advice) {
+  private void choose(
+      Set<TextInterpretation> rivals, @Nullable TextInterpretation preferred, String advice) {
     rivals.retainAll(possible);
     if (preferred != null && rivals.remove(preferred)) {
       possible.removeAll(rivals);

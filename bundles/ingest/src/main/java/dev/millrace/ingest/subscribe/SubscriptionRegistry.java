@@ -1,9 +1,8 @@
 package dev.millrace.ingest.subscribe;
 
-import dev.millrace.api.read.Reading;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.api.read.Reading;
 import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.api.subscribe.StoreSubscriber;
 import dev.millrace.api.subscribe.SubscriberException;

@@ -1,23 +1,26 @@
 package dev.millrace.internal.inputs;
 
-import java.util.ArrayList;
 import dev.millrace.api.ingest.ByteSource;
-import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.store.ChunkSource;
 import dev.millrace.chunk.EntityPath;
-import java.nio.file.Files;
-import dev.millrace.internal.read.Holding;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.function.Predicate;
-import dev.millrace.rrd.RrdFile;
-import dev.millrace.internal.read.Shelf;
 import dev.millrace.internal.query.TimeOrder;
+import dev.millrace.internal.read.Holding;
+import dev.millrace.internal.read.Shelf;
+import dev.millrace.rrd.RrdFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** The large files that are read where they lie, through their footers, instead of being loaded. For one thread. */
+/**
+ * The large files that are read where they lie, through their footers, instead of being loaded. For
+ * one thread.
+ */
 public final class FooterFiles implements AutoCloseable {
   /** Below this, loading a file takes no time worth saving, and checks all of it. */
   private static final long LARGE_FILE_BYTES = 32 << 20;
@@ -36,12 +39,14 @@ public final class FooterFiles implements AutoCloseable {
    * @param timeline that of a query, which reads only what it needs; null to read everything,
    *     entity by entity
    */
-  public record Bounded(long memoryBytes, @Nullable String timeline, Predicate<EntityPath> entities) {}
+  public record Bounded(
+      long memoryBytes, @Nullable String timeline, Predicate<EntityPath> entities) {}
 
   private final List<ByteSource> opened = new ArrayList<>();
 
   /** Opens a file by its footer; empty if loading it is the better way. */
-  public Optional<Shelf> open(Path file, Bounded bounded, DamagePolicy onDamage) throws IOException {
+  public Optional<Shelf> open(Path file, Bounded bounded, DamagePolicy onDamage)
+      throws IOException {
     long size = Files.isRegularFile(file) ? Files.size(file) : 0;
     if (size < LARGE_FILE_BYTES
         || (bounded.timeline == null && size * UNPACKED < bounded.memoryBytes)) {
@@ -64,7 +69,9 @@ public final class FooterFiles implements AutoCloseable {
                         > (double) bounded.memoryBytes)) {
       return Optional.empty();
     }
-    return stores.isEmpty() ? Optional.empty() : Optional.of(Shelf.of(stores, Holding.Repeats.POSSIBLE));
+    return stores.isEmpty()
+        ? Optional.empty()
+        : Optional.of(Shelf.of(stores, Holding.Repeats.POSSIBLE));
   }
 
   @Override

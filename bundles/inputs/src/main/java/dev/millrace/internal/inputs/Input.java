@@ -1,8 +1,5 @@
 package dev.millrace.internal.inputs;
 
-import dev.millrace.internal.hub.Plugins;
-import dev.millrace.internal.ingest.RecordingFormat;
-
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
@@ -12,9 +9,10 @@ import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.table.DataframeConverter;
 import dev.millrace.api.table.TableReader;
-import dev.millrace.internal.inputs.TemporaryFile;
-import dev.millrace.internal.text.Units;
 import dev.millrace.internal.dataframe.Conversion;
+import dev.millrace.internal.hub.Plugins;
+import dev.millrace.internal.ingest.RecordingFormat;
+import dev.millrace.internal.text.Units;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -46,12 +44,24 @@ public final class Input implements AutoCloseable {
   private @Nullable DataframeConverter converter;
 
   /** Reads bytes, and closes them in the end. */
-  public Input(Path file, ByteSource source, TableSettings options, Plugins plugins, Consumer<String> warnings) {
-    this(InputPaths.isStandardInput(file) ? Path.of("table") : file, source, true, options, plugins, warnings);
+  public Input(
+      Path file,
+      ByteSource source,
+      TableSettings options,
+      Plugins plugins,
+      Consumer<String> warnings) {
+    this(
+        InputPaths.isStandardInput(file) ? Path.of("table") : file,
+        source,
+        true,
+        options,
+        plugins,
+        warnings);
   }
 
   /** Reads bytes that are named like a file, and leaves them open. */
-  public Input(ByteSource source, TableSettings options, Plugins plugins, Consumer<String> warnings) {
+  public Input(
+      ByteSource source, TableSettings options, Plugins plugins, Consumer<String> warnings) {
     this(Path.of(source.name()), source, false, options, plugins, warnings);
   }
 
@@ -124,9 +134,9 @@ public final class Input implements AutoCloseable {
     }
     converter =
         plugins.converterFor(
-                ByteBuffer.wrap(bytes.stream(0).readNBytes(DataframeConverter.HEAD_BYTES)),
-                fileName,
-                problem -> warnings.accept(bytes.name() + ": " + problem));
+            ByteBuffer.wrap(bytes.stream(0).readNBytes(DataframeConverter.HEAD_BYTES)),
+            fileName,
+            problem -> warnings.accept(bytes.name() + ": " + problem));
   }
 
   /** A failure to read is the input's, and only a failure to write is the temporary folder's. */
@@ -167,9 +177,8 @@ public final class Input implements AutoCloseable {
   }
 
   /** A table is the recording with its file's stem for an id, unless another is given. */
-  
-
-  public Conversion table(@Nullable StoreId store, Consumer<String> output) { Consumer<String> notes = note -> output.accept(bytes.name() + ": " + note);
+  public Conversion table(@Nullable StoreId store, Consumer<String> output) {
+    Consumer<String> notes = note -> output.accept(bytes.name() + ": " + note);
     String stem = fileName.replaceFirst("(?<=.)\\.[^.]*$", "");
     TableReader reader = requireNonNull(converter).open(bytes, options.hints(), notes);
     opened.push(reader);
@@ -193,8 +202,11 @@ public final class Input implements AutoCloseable {
     return started;
   }
 
-  public MessageSource messages(RecordingFormat format, Consumer<String> notes, Consumer<String> warnings) {
-    return isTable() ? table(null, notes) : format.open(bytes, warning -> warnings.accept(String.valueOf(warning.getMessage())));
+  public MessageSource messages(
+      RecordingFormat format, Consumer<String> notes, Consumer<String> warnings) {
+    return isTable()
+        ? table(null, notes)
+        : format.open(bytes, warning -> warnings.accept(String.valueOf(warning.getMessage())));
   }
 
   @Override

@@ -10,7 +10,9 @@ public final class InputPaths {
   private InputPaths() {}
 
   public static ByteSource open(Path file) {
-    return isStandardInput(file) ? ByteSource.of(name(file), new FileInputStream(FileDescriptor.in)) : ByteSource.of(file);
+    return isStandardInput(file)
+        ? ByteSource.of(name(file), new FileInputStream(FileDescriptor.in))
+        : ByteSource.of(file);
   }
 
   /** What messages call an input. */

@@ -1,19 +1,17 @@
 package dev.millrace.internal.inputs;
 
-import dev.millrace.api.ingest.Ingestor;
-import dev.millrace.api.subscribe.Subscriptions;
-
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestSession;
 import dev.millrace.api.ingest.IngestStats;
+import dev.millrace.api.ingest.Ingestor;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.ChunkStore;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreView;
+import dev.millrace.api.subscribe.Subscriptions;
 import dev.millrace.chunk.ChunkLimits;
-import dev.millrace.internal.inputs.TemporaryFile;
 import dev.millrace.internal.query.Excerpt;
 import dev.millrace.internal.query.TimeOrder;
 import dev.millrace.internal.read.Holding;
@@ -32,7 +30,9 @@ import org.jspecify.annotations.Nullable;
  * Loads into the store, and whenever that has taken half of the memory, moves all of it to a
  * temporary file.
  */
-public final class Spill implements AutoCloseable { private final Ingestor ingestor; private final Subscriptions subscriptions;
+public final class Spill implements AutoCloseable {
+  private final Ingestor ingestor;
+  private final Subscriptions subscriptions;
   private final long memoryBytes;
   private final @Nullable String timeline;
   private final List<ByteSource> files = new ArrayList<>();
@@ -41,29 +41,29 @@ public final class Spill implements AutoCloseable { private final Ingestor inges
   private long keptBytes;
 
   /** With a timeline, the files suit a query on it. */
-  public Spill(Ingestor ingestor, Subscriptions subscriptions, long memoryBytes, @Nullable String timeline) {
-    this.ingestor = ingestor; this.subscriptions = subscriptions;
+  public Spill(
+      Ingestor ingestor, Subscriptions subscriptions, long memoryBytes, @Nullable String timeline) {
+    this.ingestor = ingestor;
+    this.subscriptions = subscriptions;
     this.memoryBytes = memoryBytes;
     this.timeline = timeline;
   }
 
   public IngestStats ingest(MessageSource source, DamagePolicy onDamage)
       throws InterruptedException {
-    ingestor
-        .configure(ingestor.settings().withQueueBytesUpTo(memoryBytes / 16));
+    ingestor.configure(ingestor.settings().withQueueBytesUpTo(memoryBytes / 16));
     ChunkStore store = ingestor.store();
     IngestStats stats = IngestStats.NONE;
     while (true) {
       AtomicBoolean full = new AtomicBoolean();
       stats =
           stats.plus(
-              ingestor
-                  .ingest(
-                      maxMessages -> {
-                        full.set(store.snapshot().bytes() - keptBytes > memoryBytes / 2);
-                        return full.get() ? null : source.next(maxMessages);
-                      },
-                      onDamage));
+              ingestor.ingest(
+                  maxMessages -> {
+                    full.set(store.snapshot().bytes() - keptBytes > memoryBytes / 2);
+                    return full.get() ? null : source.next(maxMessages);
+                  },
+                  onDamage));
       if (!full.get()) {
         return stats;
       }

@@ -12,8 +12,8 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a checked piece of an index, as {@link IndexBlockWriter} wrote it. For one thread, but {@link
- * #at} makes another.
+ * Reads a checked piece of an index, as {@link IndexBlockWriter} wrote it. For one thread, but
+ * {@link #at} makes another.
  */
 final class IndexBlock {
   /** Where a block lies in its file. The length takes in its checksum. */

@@ -20,8 +20,8 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * Writes the index of a segment. It is a tree of {@link IndexBlock}s, of which a reader loads only those
- * on the way to the entities that it wants:
+ * Writes the index of a segment. It is a tree of {@link IndexBlock}s, of which a reader loads only
+ * those on the way to the entities that it wants:
  *
  * <pre>
  * trailer ─► directory of stores ─► a store's head, with its entities ─► an entity's chunks ─► a schema
@@ -77,7 +77,8 @@ public final class IndexWriter {
       temporalRows += chunk.schema().isStatic() ? 0 : chunk.rowCount();
       bytes += chunk.end() - chunk.start();
     }
-    IndexBlockWriter head = commands(store).varint(temporalRows).varint(bytes).varint(ranges.size());
+    IndexBlockWriter head =
+        commands(store).varint(temporalRows).varint(bytes).varint(ranges.size());
     ranges.forEach((timeline, range) -> head.timeline(timeline).longs(range.min(), range.max()));
     long[] entries = new long[entities.size()];
     int count = 0;

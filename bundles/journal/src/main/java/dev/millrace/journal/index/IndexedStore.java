@@ -35,7 +35,9 @@ final class IndexedStore implements ChunkSource, Totals.Known {
   private final BiFunction<EntityPath, IndexBlock.Place, List<ChunkHandle>> chunks;
 
   IndexedStore(
-      StoreId id, IndexBlock head, BiFunction<EntityPath, IndexBlock.Place, List<ChunkHandle>> chunks) {
+      StoreId id,
+      IndexBlock head,
+      BiFunction<EntityPath, IndexBlock.Place, List<ChunkHandle>> chunks) {
     this.id = id;
     this.head = head;
     this.chunks = chunks;

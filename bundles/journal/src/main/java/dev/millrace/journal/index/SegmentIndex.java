@@ -38,11 +38,13 @@ public final class SegmentIndex {
       throw new BadIndexException();
     }
     IndexBlock trailer =
-        IndexBlock.read(index, new IndexBlock.Place(Math.max(0, trailerAt), IndexWriter.TRAILER_BYTES));
+        IndexBlock.read(
+            index, new IndexBlock.Place(Math.max(0, trailerAt), IndexWriter.TRAILER_BYTES));
     if (trailer.fixed() != IndexWriter.MAGIC || trailer.fixed() != segmentBytes) {
       throw new BadIndexException();
     }
-    directory = IndexBlock.read(index, new IndexBlock.Place(trailer.fixed(), (int) trailer.fixed()));
+    directory =
+        IndexBlock.read(index, new IndexBlock.Place(trailer.fixed(), (int) trailer.fixed()));
   }
 
   /**
@@ -68,7 +70,11 @@ public final class SegmentIndex {
   }
 
   private List<ChunkHandle> chunks(
-      EntityPath entity, IndexBlock block, ByteSource index, ByteSource segment, DamagePolicy onDamage) {
+      EntityPath entity,
+      IndexBlock block,
+      ByteSource index,
+      ByteSource segment,
+      DamagePolicy onDamage) {
     List<ChunkHandle> chunks = new ArrayList<>();
     while (block.hasMore()) {
       chunks.add(

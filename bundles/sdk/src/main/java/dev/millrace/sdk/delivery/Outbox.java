@@ -16,8 +16,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives each parcel to every sink's {@link SinkWorker}, and bounds what each has not confirmed. Its lock
- * is held only to move references.
+ * Gives each parcel to every sink's {@link SinkWorker}, and bounds what each has not confirmed. Its
+ * lock is held only to move references.
  */
 public final class Outbox {
   private static final long ROUND_BYTES = 4 << 20;
@@ -106,7 +106,8 @@ public final class Outbox {
   }
 
   private boolean isStalled(SinkWorker worker) {
-    return worker.backlog.bytes > 0 && System.nanoTime() - worker.backlog.progressNanos > patienceNanos;
+    return worker.backlog.bytes > 0
+        && System.nanoTime() - worker.backlog.progressNanos > patienceNanos;
   }
 
   /** Called by a worker, with the lock held. */
@@ -180,7 +181,9 @@ public final class Outbox {
     return reportedLosses > knownLosses
             || workers.stream().anyMatch(worker -> worker.state == SinkStatus.State.FAILED)
         ? Delivery.REFUSED
-        : workers.stream().allMatch(worker -> worker.durable) ? Delivery.DURABLE : Delivery.RECEIVED;
+        : workers.stream().allMatch(worker -> worker.durable)
+            ? Delivery.DURABLE
+            : Delivery.RECEIVED;
   }
 
   /**

@@ -1,8 +1,7 @@
 package dev.millrace.spark.read;
 
-import dev.millrace.internal.text.SettingNames;
-
 import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.internal.text.SettingNames;
 import dev.millrace.spark.Options;
 import java.util.Set;
 import org.apache.spark.sql.connector.catalog.SupportsRead;
@@ -29,8 +28,7 @@ public final class RrdTable implements SupportsRead {
       fleet = fleet != null ? fleet : new Fleet(given, wanted);
     } catch (MillraceException e) {
       // PySpark shows this kind without Java's stack trace.
-      throw new IllegalArgumentException(
-          SettingNames.spelled(String.valueOf(e.getMessage()), ""));
+      throw new IllegalArgumentException(SettingNames.spelled(String.valueOf(e.getMessage()), ""));
     }
     return fleet;
   }

@@ -1,7 +1,5 @@
 package dev.millrace.spark.write;
 
-import dev.millrace.internal.text.SettingNames;
-
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.table.TableReader;
@@ -12,6 +10,7 @@ import dev.millrace.chunk.arrow.Field;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.dataframe.ConversionOptions;
 import dev.millrace.internal.dataframe.Conversion;
+import dev.millrace.internal.text.SettingNames;
 import dev.millrace.spark.Options;
 import dev.millrace.spark.RrdSource;
 import java.util.HashMap;

@@ -1,19 +1,51 @@
 package dev.millrace.internal.text;
 
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
- * A message names a setting in angle quotes, as in ‹memory-limit›, because the bundle that writes it
- * cannot know how its user sets things. A front end then spells the name in its own way.
+ * A message names a setting in angle quotes, as in ‹memory-limit›, because the bundle that writes
+ * it cannot know how its user sets things. A front end then spells the name in its own way.
  */
 public final class SettingNames {
   /** Only these are respelled, so that quotes in a user's own text stay as they are. */
-  public static final Set<String> ALL = Set.of("all-rows", "at", "console-host", "console-port", "contents", "cors-allow-origin", "data-dir", "dates", "decimal", "entity-column", "fill-latest-at", "format", "from", "header-line", "index", "map", "memory-limit", "no-console", "not-null", "port", "recording", "select", "skip-null-times", "static", "strategies", "subscribers", "table", "tls-ca", "to");
+  public static final Set<String> ALL =
+      Set.of(
+          "all-rows",
+          "at",
+          "console-host",
+          "console-port",
+          "contents",
+          "cors-allow-origin",
+          "data-dir",
+          "dates",
+          "decimal",
+          "entity-column",
+          "fill-latest-at",
+          "format",
+          "from",
+          "header-line",
+          "index",
+          "map",
+          "memory-limit",
+          "no-console",
+          "not-null",
+          "port",
+          "recording",
+          "select",
+          "skip-null-times",
+          "static",
+          "strategies",
+          "subscribers",
+          "table",
+          "tls-ca",
+          "to");
 
   private SettingNames() {}
 
-  /** Puts a prefix, such as "--", before each setting that a message names, in place of the quotes. */
+  /**
+   * Puts a prefix, such as "--", before each setting that a message names, in place of the quotes.
+   */
   public static String spelled(String message, String prefix) {
     if (message.indexOf('‹') < 0) {
       return message;

@@ -32,5 +32,4 @@ public final class Units {
   public static String decimal(double value, int digits) {
     return BigDecimal.valueOf(value).setScale(digits, RoundingMode.HALF_UP).toPlainString();
   }
-
 }

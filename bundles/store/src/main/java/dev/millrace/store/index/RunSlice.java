@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Up to a few thousand rows in order of (key, row id), where the key is a time or the first half of
- * the row id. A slice of one chunk costs nothing but a permutation, and not even that if the
- * chunk is in order. A slice that mixes chunks lists each row's key, chunk and place.
+ * the row id. A slice of one chunk costs nothing but a permutation, and not even that if the chunk
+ * is in order. A slice that mixes chunks lists each row's key, chunk and place.
  */
 final class RunSlice {
   /** The axis whose keys come from the row ids. Other axes are positions of timelines. */

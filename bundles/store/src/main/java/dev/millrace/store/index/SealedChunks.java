@@ -58,7 +58,8 @@ public final class SealedChunks {
     AppendList<StoredChunk> all = chunks.plus(added);
     SortedRun[][] extended = new SortedRun[1 + added.schema().timelineCount()][];
     for (int axis = RunSlice.ROW_IDS; axis < extended.length - 1; axis++) {
-      extended[axis + 1] = extend(all, runs(axis), new RunSlice(added.chunk(), chunks.size(), axis));
+      extended[axis + 1] =
+          extend(all, runs(axis), new RunSlice(added.chunk(), chunks.size(), axis));
     }
     return new SealedChunks(all, extended, chunkBytes + added.heapBytes());
   }

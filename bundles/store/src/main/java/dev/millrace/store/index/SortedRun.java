@@ -14,8 +14,7 @@ record SortedRun(AppendList<RunSlice> slices, long rows, long sliceBytes) {
   static final SortedRun EMPTY = new SortedRun(AppendList.empty(), 0, 0);
 
   SortedRun plus(RunSlice slice) {
-    return new SortedRun(
-        slices.plus(slice), rows + slice.size, sliceBytes + slice.heapBytes());
+    return new SortedRun(slices.plus(slice), rows + slice.size, sliceBytes + slice.heapBytes());
   }
 
   /** Only the rows of the chunks from an ordinal on. */
