@@ -53,7 +53,7 @@ import java.util.stream.Stream;
  * nothing else.
  */
 public final class Fuzz {
-  static final Map<String, Consumer<byte[]>> TARGETS =
+  public static final Map<String, Consumer<byte[]>> TARGETS =
       Map.of(
           "framing",
           Fuzz::framing,
@@ -89,7 +89,7 @@ public final class Fuzz {
   }
 
   /** False if the input was refused. */
-  static boolean run(Consumer<byte[]> target, byte[] input) {
+  public static boolean run(Consumer<byte[]> target, byte[] input) {
     try {
       target.accept(input);
       return true;
@@ -211,7 +211,7 @@ public final class Fuzz {
     }
   }
 
-  static List<byte[]> seeds(String target) throws IOException {
+  public static List<byte[]> seeds(String target) throws IOException {
     if (target.equals("path") || target.equals("filter")) {
       return Stream.of(
               "/a/b",

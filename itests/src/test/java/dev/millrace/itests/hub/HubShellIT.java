@@ -13,7 +13,6 @@ import dev.millrace.itests.HubProcess;
 import dev.millrace.itests.RawWriter;
 import dev.millrace.itests.Run;
 import dev.millrace.itests.Viewer;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,15 +37,6 @@ class HubShellIT {
     return LongStream.range(from, to).mapToObj(frame -> Recordings.scalar("/a", frame)).toList();
   }
 
-  private static long idOf(HubProcess hub, String bundle) throws IOException {
-    return hub.log()
-        .lines()
-        .filter(line -> line.contains("|" + bundle + " "))
-        .mapToLong(line -> Long.parseLong(line.split("\\|", -1)[0].strip()))
-        .findFirst()
-        .orElseThrow();
-  }
-
   @Test
   void rerunsClientsStayWhileFlightIsStoppedAndStarted() throws Exception {
     try (HubProcess hub = new HubProcess(folder, "--shell", "--no-console");
@@ -55,13 +45,11 @@ class HubShellIT {
       writer.write(RawWriter.framed(rows(0, 10)));
       Await.until(() -> viewer.rows() == 10);
       int flights = hub.listFlights();
-      type(hub, "lb -s");
-      long flight = idOf(hub, "dev.millrace.protocol.flight");
 
-      type(hub, "stop " + flight);
+      type(hub, "stop dev.millrace.protocol.flight");
       assertThatThrownBy(hub::listFlights).isInstanceOf(HubException.class);
       writer.write(RawWriter.framed(rows(10, 20)));
-      type(hub, "start " + flight);
+      type(hub, "start dev.millrace.protocol.flight");
 
       assertThat(hub.listFlights()).isEqualTo(flights);
       assertThat(writer.finish()).isTrue();

@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.api.ingest.IngestStrategy;
 import dev.millrace.api.ingest.IngestTask;
 import dev.millrace.api.ingest.TaskScheduler;
+import dev.millrace.api.store.ChunkStore;
 import dev.millrace.fixtures.Await;
 import dev.millrace.itests.Run;
 import dev.millrace.rrd.Rrds;
+import dev.millrace.store.MemoryStore;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -21,7 +23,9 @@ import java.util.jar.JarOutputStream;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.osgi.framework.BundleActivator;
 import org.osgi.framework.BundleContext;
+import org.osgi.framework.FrameworkUtil;
 
 /** The plug-ins directory, the shell and bench, as processes of the built distribution. */
 public class PluginsIT {
@@ -311,5 +315,30 @@ public class PluginsIT {
     Run run = Run.millrace("bench", CLEARS, "--plugins", folder, "--subscribers", "none");
     assertThat(run.code()).isOne();
     assertThat(run.err()).contains("'throwing' did not last");
+  }
+
+  /** Offers a second store, which outranks the first. */
+  public static final class SecondStore implements BundleActivator {
+    @Override
+    public void start(BundleContext context) {
+      context.registerService(
+          ChunkStore.class,
+          new MemoryStore(),
+          FrameworkUtil.asDictionary(Map.of("service.ranking", 10)));
+    }
+
+    @Override
+    public void stop(BundleContext context) {}
+  }
+
+  @Test
+  void aSecondStoreDoesNotSplitReadsFromWrites() throws IOException {
+    writeBundle(
+        folder.resolve("store.jar"),
+        SecondStore.class,
+        Map.of("Import-Package", "org.osgi.framework,dev.millrace.api.store,dev.millrace.store"));
+    Run run = Run.millrace("ingest", Rrds.fixture("clears"), "--plugins", folder);
+    assertThat(run.ok()).contains("Stored 13 rows");
+    assertThat(run.err()).isEmpty();
   }
 }
