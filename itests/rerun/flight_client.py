@@ -81,7 +81,7 @@ def send():
     fails("the kinds are", put, "frames", "holes", holes)
     fails("no chunks", put, "chunks", "holes", holes)
     fails("max_chunksize", put, "dataframe", "huge", pa.table({"v": np.zeros(2_500_000)}))
-    fails("an eighth of --memory-limit", put, "table", "huge", pa.table({"v": np.zeros(2_500_000)}), 100_000)
+    fails("an eighth of ‹memory-limit›", put, "table", "huge", pa.table({"v": np.zeros(2_500_000)}), 100_000)
     fails("hub's own", put, "table", "catalog", holes)
     fails("unknown key 'idx'", get, recording="big", idx="t")
     fails("the timelines are: t", get, recording="big", index="frame")

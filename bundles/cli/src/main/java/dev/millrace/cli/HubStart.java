@@ -78,7 +78,7 @@ record HubStart(
               "journal.cardinality.minimum",
               journaled ? 1 : 0));
       // The port opens when the server starts, and a client must find the protocols there.
-      bundles.install("server");
+
       bundles.named(Plugins.PROTOCOL).forEach(name -> bundles.start(Plugins.PROTOCOL + name));
       start(services, "server", HubServer.CONFIGURATION, withNetwork(Map.of("port", port)));
       if (console != null) {

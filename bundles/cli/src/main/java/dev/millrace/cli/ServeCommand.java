@@ -110,6 +110,7 @@ final class ServeCommand implements Subcommand {
           .filter(bundles.named(Plugins.SUBSCRIBER)::contains)
           .forEach(loader.subscribers::add);
     }
+    bundles.prepare("server");
     Signals.onStop(() -> end.complete(null));
     loader.plugins.start(services);
     loader.prepare(services);

@@ -79,7 +79,7 @@ public final class TableCatalog implements HubTables {
               + name
               + "': "
               + e.getMessage()
-              + "; tables may take an eighth of ‹memory-limit›, and `millrace drop URL NAME ‹table›` deletes one");
+              + "; tables may take an eighth of ‹memory-limit›, so drop one that you no longer need");
     }
   }
 

@@ -40,8 +40,8 @@ final class Appender {
   private static final long RETRY_MILLIS = 200;
   private static final int MAX_UNFINISHED = 1000;
 
-  private final LockedDirectory catalog;
-  private final DiskBudget space;
+  private final LockedDirectory locked;
+  private final DiskBudget budget;
   private final Backlog backlog;
   private final Staging staging;
   private final Runnable segmentsChanged;
@@ -67,15 +67,15 @@ final class Appender {
   private volatile boolean doubtful;
 
   Appender(
-      LockedDirectory catalog,
-      DiskBudget space,
+      LockedDirectory locked,
+      DiskBudget budget,
       Backlog backlog,
       Staging staging,
       Runnable segmentsChanged,
       Log log) {
     this.staging = staging;
-    this.catalog = catalog;
-    this.space = space;
+    this.locked = locked;
+    this.budget = budget;
     this.backlog = backlog;
     this.segmentsChanged = segmentsChanged;
     this.log = log;
@@ -187,8 +187,8 @@ final class Appender {
         backlog.pendingDrops().stream().filter(drop -> !drop.recorded().isDone()).toList();
     if (!fresh.isEmpty()) {
       Set<StoreId> stores = storesOf(fresh);
-      catalog.loaded.forget(stores);
-      catalog.update(manifest -> manifest.dropping(stores));
+      locked.loaded.forget(stores);
+      locked.update(manifest -> manifest.dropping(stores));
       fresh.forEach(drop -> drop.recorded().complete(true));
       segmentsChanged.run();
     }
@@ -213,7 +213,7 @@ final class Appender {
     for (Message message : staging.due()) {
       count++;
       if (!isBeingDropped(message.store())
-          && write(message).isFull(space.segmentBytes, space.segmentChunks)) {
+          && write(message).isFull(budget.segmentBytes, budget.segmentChunks)) {
         show(count);
         count = 0;
         rotate();
@@ -230,7 +230,7 @@ final class Appender {
       target.write(backlog.info(message.store()));
     }
     target.write(message);
-    space.setOpenBytes(target.bytes());
+    budget.setOpenBytes(target.bytes());
     return target;
   }
 
@@ -246,16 +246,16 @@ final class Appender {
   }
 
   private SegmentWriter open() throws IOException {
-    Segment listed = Segment.open("segment-" + catalog.nextNumber() + ".rrd");
+    Segment listed = Segment.open("segment-" + locked.nextNumber() + ".rrd");
     // A drop may be recorded while this waits for room, with a message of its store in hand.
     persist(
         () ->
-            catalog.update(
+            locked.update(
                 manifest -> manifest.with(listed).dropping(storesOf(backlog.pendingDrops()))));
     openedNanos = System.nanoTime();
-    SegmentWriter opened = new SegmentWriter(catalog, listed.name(), this::persist);
+    SegmentWriter opened = new SegmentWriter(locked, listed.name(), this::persist);
     segment = opened;
-    persist(() -> catalog.disk.syncDirectory(catalog.directory));
+    persist(() -> locked.disk.syncDirectory(locked.directory));
     return opened;
   }
 
@@ -268,7 +268,7 @@ final class Appender {
   private void sync() throws IOException {
     if (unfinishedChanged) {
       unfinishedChanged = false;
-      catalog.noteUnfinished(unfinished);
+      locked.noteUnfinished(unfinished);
     }
     writeAll();
     SegmentWriter target = segment;
@@ -280,7 +280,7 @@ final class Appender {
         doubt(e);
       }
 
-      space.measure();
+      budget.measure();
     }
     dirty = false;
   }
@@ -292,10 +292,10 @@ final class Appender {
     }
     segment = null;
     Segment finished = finish(target);
-    persist(() -> catalog.update(manifest -> manifest.with(finished)));
+    persist(() -> locked.update(manifest -> manifest.with(finished)));
     staging.written(0, null);
-    space.setOpenBytes(0);
-    space.measure();
+    budget.setOpenBytes(0);
+    budget.measure();
     segmentsChanged.run();
   }
 
@@ -314,7 +314,7 @@ final class Appender {
     }
     if (!doubtful) {
       log.warn(
-          catalog.directory
+          locked.directory
               + ": cannot sync: "
               + InputException.describe(cause)
               + "; until a restart, no reply says that data is durable");
@@ -327,14 +327,14 @@ final class Appender {
       try {
         action.run();
         if (failed) {
-          space.setFailure(null);
+          budget.setFailure(null);
         }
         return;
       } catch (IOException e) {
         if (thread.isRetired()) {
           throw e;
         }
-        space.setFailure("cannot write: " + InputException.describe(e));
+        budget.setFailure("cannot write: " + InputException.describe(e));
         awaitRoom();
       }
     }

@@ -99,7 +99,7 @@ final class Backlog implements CommitHook {
   /** Waking a thread for each small commit would cost more than its work. */
   private static final long GATHER_MILLIS = 10;
 
-  private final DiskBudget space;
+  private final DiskBudget budget;
   private final AtomicLong bytes = new AtomicLong();
   private final Set<Request> unanswered = ConcurrentHashMap.newKeySet();
   private final Deque<Entry> entries = new ArrayDeque<>();
@@ -116,8 +116,8 @@ final class Backlog implements CommitHook {
   /** The drops whose turn has not come, oldest first. */
   private final Queue<Drop> drops = new ConcurrentLinkedQueue<>();
 
-  Backlog(DiskBudget space) {
-    this.space = space;
+  Backlog(DiskBudget budget) {
+    this.budget = budget;
   }
 
   /**
@@ -277,7 +277,7 @@ final class Backlog implements CommitHook {
 
   private void add(List<Message> commands, List<StoreEvent> events, long eventBytes) {
     long size = eventBytes + (long) commands.size() * Contents.CHUNK_OVERHEAD_BYTES;
-    add(new Commit(commands, events, size), bytes.addAndGet(size) > space.backlogBytes / 4);
+    add(new Commit(commands, events, size), bytes.addAndGet(size) > budget.backlogBytes / 4);
   }
 
   /**
@@ -321,9 +321,9 @@ final class Backlog implements CommitHook {
   @Override
   public boolean holds() {
     if (loading) {
-      return bytes.get() > space.backlogBytes && !space.isFailing();
+      return bytes.get() > budget.backlogBytes && !budget.isFailing();
     }
-    return bytes.get() > space.backlogBytes || (space.shortage() != null && !draining);
+    return bytes.get() > budget.backlogBytes || (budget.shortage() != null && !draining);
   }
 
   /** Waits for entries, but no longer than given, and returns how many there are. */
@@ -357,7 +357,7 @@ final class Backlog implements CommitHook {
 
   void done(Commit commit) {
     long left = bytes.addAndGet(-commit.bytes);
-    if (left <= space.backlogBytes && left + commit.bytes > space.backlogBytes) {
+    if (left <= budget.backlogBytes && left + commit.bytes > budget.backlogBytes) {
       wakeSources();
     }
   }

@@ -11,15 +11,15 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The segments in which a reader has met damage. Any thread may use it. */
 final class DamagedSegments {
-  private final LockedDirectory catalog;
+  private final LockedDirectory locked;
   private final Log log;
   private final Set<String> names = ConcurrentHashMap.newKeySet();
 
   /** Those that were taken for sound until now. */
   private final Set<String> news = ConcurrentHashMap.newKeySet();
 
-  DamagedSegments(LockedDirectory catalog, Log log) {
-    this.catalog = catalog;
+  DamagedSegments(LockedDirectory locked, Log log) {
+    this.locked = locked;
     this.log = log;
   }
 
@@ -40,9 +40,9 @@ final class DamagedSegments {
 
   /** Notes the segment that a problem names; false if it names none. */
   boolean note(InputException problem) {
-    for (Segment segment : catalog.manifest().segments()) {
+    for (Segment segment : locked.manifest().segments()) {
       if (String.valueOf(problem.getMessage())
-          .startsWith(catalog.directory.resolve(segment.name()) + ":")) {
+          .startsWith(locked.directory.resolve(segment.name()) + ":")) {
         if (names.add(segment.name())) {
           news.add(segment.name());
         }
@@ -64,7 +64,7 @@ final class DamagedSegments {
 
   private void mark(String name) {
     try {
-      catalog.update(
+      locked.update(
           manifest ->
               manifest
                   .find(name)
@@ -73,7 +73,7 @@ final class DamagedSegments {
                   .orElse(manifest));
     } catch (IOException e) {
       log.warn(
-          catalog.directory
+          locked.directory
               + ": cannot note that "
               + name
               + " is damaged: "

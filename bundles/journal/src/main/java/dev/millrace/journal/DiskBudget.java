@@ -25,7 +25,7 @@ final class DiskBudget {
 
   private final long reserve;
   private final boolean deletes;
-  private final LockedDirectory catalog;
+  private final LockedDirectory locked;
   private final Log log;
   private volatile Runnable onRoom = () -> {};
 
@@ -36,10 +36,10 @@ final class DiskBudget {
   private boolean warnedNear;
   private @Nullable String reported;
 
-  DiskBudget(JournalSettings settings, LockedDirectory catalog, Log log) {
-    this.catalog = catalog;
+  DiskBudget(JournalSettings settings, LockedDirectory locked, Log log) {
+    this.locked = locked;
     this.log = log;
-    limit = settings.diskLimit() > 0 ? settings.diskLimit() : defaultLimit(catalog);
+    limit = settings.diskLimit() > 0 ? settings.diskLimit() : defaultLimit(locked);
     segmentBytes =
         settings.segmentBytes() > 0
             ? settings.segmentBytes()
@@ -57,20 +57,20 @@ final class DiskBudget {
    * Half of the free space, with the journal's own files counted as free. It never shrinks from one
    * start to the next, because another program that fills the disk would then make the hub delete.
    */
-  private static long defaultLimit(LockedDirectory catalog) {
-    long own = catalog.manifest().bytes();
+  private static long defaultLimit(LockedDirectory locked) {
+    long own = locked.manifest().bytes();
     long earlier =
-        catalog
+        locked
             .defaultLimit()
-            .map(noted -> Math.min(noted, catalog.disk.totalBytes(catalog.directory) / 2))
+            .map(noted -> Math.min(noted, locked.disk.totalBytes(locked.directory) / 2))
             .orElse(own / 2 * 3);
-    long limit = Math.max(earlier, (catalog.disk.freeBytes(catalog.directory) + own) / 2);
-    catalog.noteDefaultLimit(limit);
+    long limit = Math.max(earlier, (locked.disk.freeBytes(locked.directory) + own) / 2);
+    locked.noteDefaultLimit(limit);
     return limit;
   }
 
   long usedBytes() {
-    return catalog.manifest().bytes() + openBytes;
+    return locked.manifest().bytes() + openBytes;
   }
 
   /** Why sources wait; null unless they do. */
@@ -88,12 +88,12 @@ final class DiskBudget {
   }
 
   boolean hasRoomFor(long bytes) {
-    return catalog.disk.freeBytes(catalog.directory) > bytes + reserve / 4;
+    return locked.disk.freeBytes(locked.directory) > bytes + reserve / 4;
   }
 
   /** A rewrite that frees room may use all that is left. */
   boolean hasRoomToPurge(long bytes) {
-    return catalog.disk.freeBytes(catalog.directory) > bytes;
+    return locked.disk.freeBytes(locked.directory) > bytes;
   }
 
   /** Whether writes fail at present. */
@@ -129,7 +129,7 @@ final class DiskBudget {
   private synchronized boolean madeRoom() {
     boolean waited = shortage != null;
     long used = usedBytes();
-    long free = catalog.disk.freeBytes(catalog.directory);
+    long free = locked.disk.freeBytes(locked.directory);
     long room = limit - Math.min(limit / 8, MAX_RESERVE_BYTES) - used;
     shortage =
         free < reserve
@@ -138,7 +138,7 @@ final class DiskBudget {
     excess = deletes ? Math.max(0, used - limit / 4 * 3) : 0;
     if (!warnedNear && used >= limit / 10 * 7) {
       log.warn(
-          catalog.directory
+          locked.directory
               + ": the journal has "
               + Sizes.text(used)
               + " of its "
@@ -156,7 +156,7 @@ final class DiskBudget {
   private void report(@Nullable String cause) {
     if (!Objects.equals(cause, reported)) {
       log.warn(
-          catalog.directory
+          locked.directory
               + ": "
               + (cause == null
                   ? "there is room again, and writers go on"

@@ -33,19 +33,21 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A journal: a backlog that commits fill, a thread that appends it, and a thread for upkeep. */
+/**
+ * A journal: a backlog that commits fill, a thread that appends it, and a thread for compaction.
+ */
 public final class DiskJournal implements Journal {
   private static final Duration FOREVER = Duration.ofNanos(Long.MAX_VALUE);
 
   private static final Duration DROP_DEADLINE = Duration.ofSeconds(15);
 
   private final JournalSettings settings;
-  private final LockedDirectory catalog;
+  private final LockedDirectory locked;
   private final Log log;
-  private final DiskBudget space;
+  private final DiskBudget budget;
   private final Backlog backlog;
   private final Appender appender;
-  private final SegmentCompactor upkeep;
+  private final SegmentCompactor compactor;
   private final DamagedSegments damaged;
   private final Staging staging;
   private final SegmentFiles files;
@@ -54,19 +56,19 @@ public final class DiskJournal implements Journal {
   /** Null until it is loaded. */
   private volatile @Nullable ChunkStore store;
 
-  private DiskJournal(JournalSettings settings, LockedDirectory catalog, Log log) {
+  private DiskJournal(JournalSettings settings, LockedDirectory locked, Log log) {
     this.settings = settings;
-    this.catalog = catalog;
+    this.locked = locked;
     this.log = log;
-    this.space = new DiskBudget(settings, catalog, log);
-    this.backlog = new Backlog(space);
-    space.onRoom(backlog::wakeSources);
-    this.damaged = new DamagedSegments(catalog, log);
-    this.staging = new Staging(catalog, backlog, space.backlogBytes / 2);
-    this.files = new SegmentFiles(catalog, damaged);
-    this.shelf = new JournalShelf(catalog, staging, files, damaged);
-    this.upkeep = new SegmentCompactor(settings, catalog, space, staging, files, damaged, log);
-    this.appender = new Appender(catalog, space, backlog, staging, upkeep::wake, log);
+    this.budget = new DiskBudget(settings, locked, log);
+    this.backlog = new Backlog(budget);
+    budget.onRoom(backlog::wakeSources);
+    this.damaged = new DamagedSegments(locked, log);
+    this.staging = new Staging(locked, backlog, budget.backlogBytes / 2);
+    this.files = new SegmentFiles(locked, damaged);
+    this.shelf = new JournalShelf(locked, staging, files, damaged);
+    this.compactor = new SegmentCompactor(settings, locked, budget, staging, files, damaged, log);
+    this.appender = new Appender(locked, budget, backlog, staging, compactor::wake, log);
   }
 
   /**
@@ -76,18 +78,18 @@ public final class DiskJournal implements Journal {
    */
   public static DiskJournal open(JournalSettings settings, Disk disk, Log log) {
     try {
-      LockedDirectory catalog = LockedDirectory.open(settings.directory(), disk);
+      LockedDirectory locked = LockedDirectory.open(settings.directory(), disk);
       DiskJournal journal;
       try {
-        Recovery.repair(catalog, log);
-        journal = new DiskJournal(settings, catalog, log);
+        Recovery.repair(locked, log);
+        journal = new DiskJournal(settings, locked, log);
 
       } catch (IOException | RuntimeException e) {
-        catalog.close();
+        locked.close();
         throw e;
       }
       journal.appender.start();
-      journal.upkeep.start();
+      journal.compactor.start();
       return journal;
     } catch (IOException e) {
       throw new InputException(
@@ -110,8 +112,8 @@ public final class DiskJournal implements Journal {
     ingestor.store().setPast(null);
     try (PlainLease lease = new PlainLease(damaged.logging())) {
       Placements placements =
-          catalog.pins.pin(
-              catalog::placements,
+          locked.pins.pin(
+              locked::placements,
               all -> all.manifest.segments().stream().map(Segment::name).toList(),
               lease);
       JournalPast past =
@@ -123,7 +125,7 @@ public final class DiskJournal implements Journal {
       IngestStats loaded = isWarm ? IngestStats.NONE : warmUp.load(target, lease.onDamage(), log);
       ingestor.store().setPast(past);
       warmUp.markUnloaded(ingestor.store().snapshot(), target);
-      upkeep.loaded(past);
+      compactor.loaded(past);
       store = ingestor.store();
       return loaded;
     } finally {
@@ -168,17 +170,17 @@ public final class DiskJournal implements Journal {
 
   @Override
   public boolean isDamaged(StoreId store) {
-    return catalog.placements().of(store).stream().anyMatch(place -> damaged.has(place.segment()));
+    return locked.placements().of(store).stream().anyMatch(place -> damaged.has(place.segment()));
   }
 
   @Override
   public boolean hasLoaded(String file) {
-    return catalog.loaded.has(file, Set.copyOf(shelf.ids()));
+    return locked.loaded.has(file, Set.copyOf(shelf.ids()));
   }
 
   @Override
   public void noteLoaded(String file, Set<StoreId> stores) throws IOException {
-    catalog.loaded.add(file, stores);
+    locked.loaded.add(file, stores);
   }
 
   @Override
@@ -188,7 +190,7 @@ public final class DiskJournal implements Journal {
 
   @Override
   public List<StoreSummary> stores() {
-    Placements placements = catalog.placements();
+    Placements placements = locked.placements();
     Map<StoreId, StoreSummary> stores = new LinkedHashMap<>();
     Consumer<StoreSummary> add =
         part ->
@@ -208,7 +210,7 @@ public final class DiskJournal implements Journal {
 
   @Override
   public @Nullable String problem() {
-    return Health.of(appender::failure, appender::doubt, upkeep).problem();
+    return Health.of(appender::failure, appender::doubt, compactor).problem();
   }
 
   @Override
@@ -219,36 +221,36 @@ public final class DiskJournal implements Journal {
   @Override
   public JournalStats stats() {
     return new JournalStats(
-        catalog.directory.toString(),
-        space.usedBytes(),
-        space.limit,
+        locked.directory.toString(),
+        budget.usedBytes(),
+        budget.limit,
         settings.whenFull().toString(),
-        catalog.manifest().segments().size(),
+        locked.manifest().segments().size(),
         backlog.bytes(),
         appender.syncs(),
-        upkeep.compactions(),
-        upkeep.deletedSegments(),
-        space.shortage());
+        compactor.compactions(),
+        compactor.deletedSegments(),
+        budget.shortage());
   }
 
   @Override
   public boolean close(Duration deadline) {
     backlog.detach();
-    upkeep.stop();
+    compactor.stop();
     Optional.ofNullable(store).ifPresent(followed -> followed.setPast(null));
     CompletableFuture<Boolean> last = backlog.request(Backlog.Kind.END, Set.of());
-    try (catalog) {
+    try (locked) {
       try {
         return await(last, deadline);
       } finally {
         appender.stop();
-        upkeep.awaitEnd();
+        compactor.awaitEnd();
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return false;
     } catch (IOException e) {
-      log.warn(catalog.directory + ": cannot unlock: " + InputException.describe(e));
+      log.warn(locked.directory + ": cannot unlock: " + InputException.describe(e));
       return false;
     }
   }

@@ -25,14 +25,14 @@ final class JournalShelf implements Shelf {
   /** What a reading keeps for a chunk of the open segment. */
   private static final long HANDLE_BYTES = 128;
 
-  private final LockedDirectory catalog;
+  private final LockedDirectory locked;
   private final Staging staging;
   private final SegmentFiles files;
   private final DamagedSegments damaged;
 
   JournalShelf(
-      LockedDirectory catalog, Staging staging, SegmentFiles files, DamagedSegments damaged) {
-    this.catalog = catalog;
+      LockedDirectory locked, Staging staging, SegmentFiles files, DamagedSegments damaged) {
+    this.locked = locked;
     this.staging = staging;
     this.files = files;
     this.damaged = damaged;
@@ -46,7 +46,7 @@ final class JournalShelf implements Shelf {
   @Override
   public @Nullable Holding take(StoreId id, Lease lease) {
     Staging.Whereabouts found =
-        catalog.pins.pin(() -> staging.find(id), Staging.Whereabouts::files, lease);
+        locked.pins.pin(() -> staging.find(id), Staging.Whereabouts::files, lease);
     List<ChunkSource> parts = new ArrayList<>();
     found.closed().forEach(place -> parts.add(files.part(place, lease)));
     Staging.Open open = found.open();

@@ -28,17 +28,17 @@ final class Recovery {
   private Recovery() {}
 
   /** Cuts the torn end off a segment that was open, and names the recordings that were cut off. */
-  static void repair(LockedDirectory catalog, Log log) throws IOException {
+  static void repair(LockedDirectory locked, Log log) throws IOException {
     List<Segment> missing = new ArrayList<>();
     List<StoreId> inOpenSegment = new ArrayList<>();
-    for (Segment segment : catalog.manifest().segments()) {
+    for (Segment segment : locked.manifest().segments()) {
       if (segment.state() != Segment.State.OPEN
-          && !catalog.wasFound(segment)
+          && !locked.wasFound(segment)
           && !segment.isEmptied()) {
         missing.add(segment);
       } else if (segment.state() == Segment.State.OPEN) {
-        Segment torn = cut(catalog, segment, log);
-        catalog.update(
+        Segment torn = cut(locked, segment, log);
+        locked.update(
             manifest -> torn == null ? manifest.without(List.of(segment)) : manifest.with(torn));
         Stream.ofNullable(torn)
             .flatMap(found -> found.parts().stream())
@@ -49,33 +49,33 @@ final class Recovery {
     }
     for (Segment segment : missing) {
       log.warn(
-          catalog.directory.resolve(segment.name())
+          locked.directory.resolve(segment.name())
               + ": the file is gone, and is taken off the manifest; it had "
               + segment.describeContents());
     }
     if (!missing.isEmpty()) {
-      catalog.update(manifest -> manifest.without(missing));
+      locked.update(manifest -> manifest.without(missing));
     }
-    catalog.sweep();
-    List<StoreId> cutOff = catalog.unfinished().orElse(inOpenSegment);
+    locked.sweep();
+    List<StoreId> cutOff = locked.unfinished().orElse(inOpenSegment);
     if (!cutOff.isEmpty()) {
       String names =
           cutOff.stream().limit(MAX_NAMED).map(String::valueOf).collect(Collectors.joining(", "));
       log.warn(
-          catalog.directory
+          locked.directory
               + ": the hub did not stop cleanly. These recordings were cut off, and may lack their last second: "
               + names
               + (cutOff.size() > MAX_NAMED
                   ? ", and " + (cutOff.size() - MAX_NAMED) + " more"
                   : ""));
-      catalog.noteUnfinished(List.of());
+      locked.noteUnfinished(List.of());
     }
   }
 
   /** Null if no message is left. */
-  private static @Nullable Segment cut(LockedDirectory catalog, Segment segment, Log log)
+  private static @Nullable Segment cut(LockedDirectory locked, Segment segment, Log log)
       throws IOException {
-    Path file = catalog.directory.resolve(segment.name());
+    Path file = locked.directory.resolve(segment.name());
     Contents contents = new Contents();
     long sound;
     try (SegmentReader reader = new SegmentReader(ByteSource.of(file.toString(), file), segment)) {
@@ -96,17 +96,17 @@ final class Recovery {
                 + sound);
       }
       channel.truncate(sound);
-      catalog.disk.sync(file, channel);
+      locked.disk.sync(file, channel);
     }
     return contents.storeCount() == 0
         ? null
-        : catalog.describe(segment, Segment.State.TORN, contents, sound);
+        : locked.describe(segment, Segment.State.TORN, contents, sound);
   }
 
   /** Reports the segments whose files are shorter than they were, which needs no reading. */
-  static void checkSizes(LockedDirectory catalog, DamagePolicy onDamage) {
-    for (Segment segment : catalog.manifest().segments()) {
-      Path file = catalog.directory.resolve(segment.name());
+  static void checkSizes(LockedDirectory locked, DamagePolicy onDamage) {
+    for (Segment segment : locked.manifest().segments()) {
+      Path file = locked.directory.resolve(segment.name());
       long size = file.toFile().length();
       if (size < segment.bytes() && !segment.isEmptied()) {
         onDamage.handle(new InputException(file.toString(), "the file was cut short"));

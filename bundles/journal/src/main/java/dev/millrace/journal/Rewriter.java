@@ -31,10 +31,10 @@ import java.util.function.Consumer;
 
 /**
  * Replaces segments by new files. Those are garbage until one change of the manifest swaps them in,
- * so a crash at any point leaves either the old files or the new. For the upkeep thread.
+ * so a crash at any point leaves either the old files or the new. For the compactor's thread.
  */
 final class Rewriter {
-  private final LockedDirectory catalog;
+  private final LockedDirectory locked;
   private final SegmentFiles files;
   private final DamagedSegments damaged;
   private final MemoryBudget memory;
@@ -42,12 +42,12 @@ final class Rewriter {
   private final Map<String, Boolean> rewritable = new HashMap<>();
 
   Rewriter(
-      LockedDirectory catalog,
+      LockedDirectory locked,
       SegmentFiles files,
       DamagedSegments damaged,
       MemoryBudget memory,
       BooleanSupplier cancelled) {
-    this.catalog = catalog;
+    this.locked = locked;
     this.files = files;
     this.damaged = damaged;
     this.memory = memory;
@@ -80,7 +80,7 @@ final class Rewriter {
                 output ->
                     Regrouping.isSettled(output)
                         ? output.get(0).segment().name()
-                        : "recording-" + catalog.nextNumber() + ".rrd")
+                        : "recording-" + locked.nextNumber() + ".rrd")
             .toList();
     reserve(names.stream().filter(name -> name.startsWith("recording-")).toList());
     Map<String, List<Segment>> written = new HashMap<>();
@@ -97,7 +97,7 @@ final class Rewriter {
 
   /** Rewrites one segment in its place, with large chunks and without its dropped stores. */
   void compact(Segment input) throws IOException {
-    String name = "segment-" + catalog.nextNumber() + ".rrd";
+    String name = "segment-" + locked.nextNumber() + ".rrd";
     reserve(List.of(name));
     Segment output =
         copy(
@@ -129,7 +129,7 @@ final class Rewriter {
         place ->
             LargeChunks.without(
                 place, files.part(place, new PlainLease(damaged.logging())), memory));
-    String name = "checkpoint-" + catalog.nextNumber() + ".rrd";
+    String name = "checkpoint-" + locked.nextNumber() + ".rrd";
     reserve(List.of(name));
     Map<StoreId, Horizon> lost = new HashMap<>();
     Segment written =
@@ -157,14 +157,14 @@ final class Rewriter {
 
   private void reserve(List<String> names) throws IOException {
     if (!names.isEmpty()) {
-      catalog.update(manifest -> manifest.withGarbage(names));
+      locked.update(manifest -> manifest.withGarbage(names));
     }
   }
 
   private void swap(List<Segment> inputs, Map<String, List<Segment>> outputs) throws IOException {
     inputs.forEach(input -> rewritable.remove(input.name()));
-    catalog.disk.syncDirectory(catalog.directory);
-    catalog.update(manifest -> manifest.replacing(inputs, outputs));
+    locked.disk.syncDirectory(locked.directory);
+    locked.update(manifest -> manifest.replacing(inputs, outputs));
   }
 
   /** Writes some parts of each of some stores. What is all of a store no longer has any repeat. */
@@ -176,7 +176,7 @@ final class Rewriter {
       ranks.put(store, Placements.rank(places));
       mayRepeat |=
           places.stream().anyMatch(place -> place.segment().mayRepeat())
-              && catalog.placements().of(store).size() > places.size();
+              && locked.placements().of(store).size() > places.size();
     }
     return write(name, output -> stores.forEach(places -> copy(places, output)))
         .inheriting(mayRepeat, store -> requireNonNull(ranks.get(store)), store -> Horizon.NONE);
@@ -208,7 +208,7 @@ final class Rewriter {
   }
 
   private Segment write(String name, Consumer<Consumer<Message>> content) throws IOException {
-    try (SegmentWriter writer = new SegmentWriter(catalog, name, SegmentWriter.Patience.NONE)) {
+    try (SegmentWriter writer = new SegmentWriter(locked, name, SegmentWriter.Patience.NONE)) {
       content.accept(
           message -> {
             if (cancelled.getAsBoolean()) {

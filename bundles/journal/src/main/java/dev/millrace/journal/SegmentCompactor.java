@@ -46,15 +46,15 @@ final class SegmentCompactor implements Health {
   private static final long CALM_NANOS_PER_STORE = TimeUnit.MILLISECONDS.toNanos(30);
 
   private final JournalSettings settings;
-  private final LockedDirectory catalog;
-  private final DiskBudget space;
+  private final LockedDirectory locked;
+  private final DiskBudget budget;
   private final Staging staging;
   private final SegmentFiles files;
   private final DamagedSegments damaged;
   private final Rewriter rewriter;
   private final Log log;
   private final VitalThread thread =
-      new VitalThread("millrace-journal-upkeep", "compacts and trims the journal", this::run);
+      new VitalThread("millrace-journal-compactor", "compacts and trims the journal", this::run);
   private final AtomicLong compactions = new AtomicLong();
   private final AtomicLong deletedSegments = new AtomicLong();
 
@@ -71,21 +71,21 @@ final class SegmentCompactor implements Health {
 
   SegmentCompactor(
       JournalSettings settings,
-      LockedDirectory catalog,
-      DiskBudget space,
+      LockedDirectory locked,
+      DiskBudget budget,
       Staging staging,
       SegmentFiles files,
       DamagedSegments damaged,
       Log log) {
     this.settings = settings;
-    this.catalog = catalog;
-    this.space = space;
+    this.locked = locked;
+    this.budget = budget;
     this.staging = staging;
     this.files = files;
     this.damaged = damaged;
     this.log = log;
-    this.rewriter = new Rewriter(catalog, files, damaged, settings.memory(), thread::isRetired);
-    catalog.manifest().segments().stream()
+    this.rewriter = new Rewriter(locked, files, damaged, settings.memory(), thread::isRetired);
+    locked.manifest().segments().stream()
         .filter(segment -> segment.indexBytes() == 0)
         .map(Segment::name)
         .forEach(unindexed::add);
@@ -129,7 +129,7 @@ final class SegmentCompactor implements Health {
   }
 
   private void run() throws InterruptedException {
-    Recovery.checkSizes(catalog, DamagePolicy.skip(damaged::note));
+    Recovery.checkSizes(locked, DamagePolicy.skip(damaged::note));
     long retryAt = System.nanoTime();
     String reported = "";
     while (!thread.isRetired()) {
@@ -140,11 +140,11 @@ final class SegmentCompactor implements Health {
             Optional.ofNullable(past).ifPresent(JournalPast::closeIdle);
             worked = step();
           } finally {
-            catalog.sweep();
+            locked.sweep();
           }
         }
       } catch (InputException damage) {
-        log.warn(damage.getMessage() + "; upkeep leaves the file as it is");
+        log.warn(damage.getMessage() + "; compaction leaves the file as it is");
         // A read that merely failed has lost no bytes, and is tried again.
         worked =
             damage.lostBytes() > 0
@@ -161,12 +161,12 @@ final class SegmentCompactor implements Health {
                 ? InputException.describe(failure)
                 : String.valueOf(cause);
         if (!thread.isRetired() && !problem.equals(reported)) {
-          log.warn(catalog.directory + ": upkeep failed, and will be tried again: " + problem);
+          log.warn(locked.directory + ": compaction failed, and will be tried again: " + problem);
         }
         reported = problem;
         retryAt = System.nanoTime() + RETRY_NANOS;
       }
-      space.measure();
+      budget.measure();
       thread.pause(worked ? 0 : POLL_NANOS);
     }
   }
@@ -174,7 +174,7 @@ final class SegmentCompactor implements Health {
   /** False if there is nothing to do. */
   private boolean step() throws IOException {
     List<Segment> finished =
-        catalog.manifest().segments().stream()
+        locked.manifest().segments().stream()
             .filter(segment -> segment.state() != Segment.State.OPEN)
             .toList();
     return deleteEmptied(finished)
@@ -187,18 +187,18 @@ final class SegmentCompactor implements Health {
   private boolean deleteEmptied(List<Segment> finished) throws IOException {
     List<Segment> emptied = finished.stream().filter(Segment::isEmptied).toList();
     for (Segment segment : emptied) {
-      if (!catalog.pins.isPinned(segment.name())) {
-        catalog.delete(segment.name());
+      if (!locked.pins.isPinned(segment.name())) {
+        locked.delete(segment.name());
       }
     }
     if (!emptied.isEmpty()) {
-      catalog.update(manifest -> manifest.without(emptied));
+      locked.update(manifest -> manifest.without(emptied));
     }
     return !emptied.isEmpty();
   }
 
   private boolean trim(List<Segment> finished) throws IOException {
-    List<Segment> oldest = oldest(finished, space.excess());
+    List<Segment> oldest = oldest(finished, budget.excess());
     if (!oldest.isEmpty()) {
       checkpoint(oldest);
     }
@@ -230,7 +230,7 @@ final class SegmentCompactor implements Health {
                 segment ->
                     segment.state() == Segment.State.CHECKPOINT || rewriter.canRewrite(segment))
             .min(Comparator.comparingLong(Segment::liveBytes))
-            .filter(segment -> space.hasRoomToPurge(segment.liveBytes()))
+            .filter(segment -> budget.hasRoomToPurge(segment.liveBytes()))
             .orElse(null);
     if (next != null && next.state() == Segment.State.CHECKPOINT) {
       checkpoint(List.of(next));
@@ -246,7 +246,7 @@ final class SegmentCompactor implements Health {
   }
 
   private void checkpoint(List<Segment> inputs) throws IOException {
-    Placements placements = catalog.placements();
+    Placements placements = locked.placements();
     List<Segment> all = placements.manifest.segments();
     Set<StoreId> active = new HashSet<>(staging.inOpenSegment(placements).keySet());
     all.subList(inputs.size(), all.size())
@@ -254,15 +254,15 @@ final class SegmentCompactor implements Health {
     List<String> clauses =
         rewriter.checkpoint(
             inputs,
-            new LastingState(Math.min(settings.memory().lasting(), space.limit / 4), active));
+            new LastingState(Math.min(settings.memory().lasting(), budget.limit / 4), active));
     deletedSegments.addAndGet(
         inputs.stream().filter(segment -> segment.state() != Segment.State.CHECKPOINT).count());
     clauses.forEach(
         clause ->
             log.warn(
-                catalog.directory
+                locked.directory
                     + ": to stay under the disk limit of "
-                    + Sizes.text(space.limit)
+                    + Sizes.text(budget.limit)
                     + ", "
                     + clause));
   }
@@ -277,21 +277,21 @@ final class SegmentCompactor implements Health {
     if (logs.isEmpty() || !isDue(logs)) {
       return false;
     }
-    long spare = space.limit - space.usedBytes();
+    long spare = budget.limit - budget.usedBytes();
     int count = 0;
     long bytes = 0;
     while (count < Math.min(logs.size(), 2 * Regrouping.SEGMENTS_PER_PASS)
         && (count == 0 || bytes + logs.get(count).diskBytes() <= spare / 2)
-        && space.hasRoomFor(2 * (bytes + logs.get(count).diskBytes()))) {
+        && budget.hasRoomFor(2 * (bytes + logs.get(count).diskBytes()))) {
       bytes += logs.get(count++).diskBytes();
     }
     if (count == 0) {
       return false;
     }
-    Placements placements = catalog.placements();
+    Placements placements = locked.placements();
     Set<StoreId> active = new HashSet<>(staging.inOpenSegment(placements).keySet());
     active.addAll(storesOf(logs.subList(count, logs.size())));
-    long room = space.hasRoomFor(spare) ? spare / 2 - bytes : bytes;
+    long room = budget.hasRoomFor(spare) ? spare / 2 - bytes : bytes;
     Regrouping pass = plan(logs.subList(0, count), placements, room, active);
     if (storesOf(pass.inputs).size() * Regrouping.FILE_OVERHEAD_BYTES
         > Math.max(bytes / 4, spare / 4)) {
@@ -306,12 +306,12 @@ final class SegmentCompactor implements Health {
    * Joins the small files of stores that have stopped growing, where a pass had no room to do so.
    */
   private boolean join(List<Segment> finished) throws IOException {
-    Placements placements = catalog.placements();
+    Placements placements = locked.placements();
     if (placements.equals(joined) || finished.stream().anyMatch(Segment::isLog)) {
       return false;
     }
     Set<StoreId> active = staging.inOpenSegment(placements).keySet();
-    long room = Math.min((space.limit - space.usedBytes()) / 4, 4 * space.segmentBytes);
+    long room = Math.min((budget.limit - budget.usedBytes()) / 4, 4 * budget.segmentBytes);
     List<Segment> lastFiles = new ArrayList<>();
     long bytes = 0;
     for (Iterator<StoreId> ids = placements.ids().iterator(); ids.hasNext() && bytes < room / 2; ) {
@@ -327,7 +327,7 @@ final class SegmentCompactor implements Health {
         }
       }
     }
-    if (lastFiles.isEmpty() || !space.hasRoomFor(2 * bytes)) {
+    if (lastFiles.isEmpty() || !budget.hasRoomFor(2 * bytes)) {
       joined = placements;
       return false;
     }
@@ -338,7 +338,7 @@ final class SegmentCompactor implements Health {
   private Regrouping plan(
       List<Segment> segments, Placements placements, long room, Set<StoreId> active) {
     return new Regrouping(
-        segments, placements, space.segmentBytes, room, active::contains, rewriter::canRewrite);
+        segments, placements, budget.segmentBytes, room, active::contains, rewriter::canRewrite);
   }
 
   private boolean isDue(List<Segment> logs) {
@@ -347,7 +347,7 @@ final class SegmentCompactor implements Health {
       return true;
     }
     long calmNanos =
-        (long) (1e9 * (double) space.segmentBytes / CALM_RATE)
+        (long) (1e9 * (double) budget.segmentBytes / CALM_RATE)
             + CALM_NANOS_PER_STORE * storesOf(logs).size();
     return System.nanoTime() - changedNanos > calmNanos;
   }
@@ -373,7 +373,7 @@ final class SegmentCompactor implements Health {
   private boolean index() {
     String name = unindexed.poll();
     if (name != null) {
-      catalog.manifest().find(name).ifPresent(files::ensureIndex);
+      locked.manifest().find(name).ifPresent(files::ensureIndex);
     }
     return name != null;
   }

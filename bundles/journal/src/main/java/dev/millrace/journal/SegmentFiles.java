@@ -40,20 +40,20 @@ final class SegmentFiles {
   private record Scan(
       Contents contents, Map<StoreId, Contents.Counts> counts, List<InputException> damage) {}
 
-  private final LockedDirectory catalog;
+  private final LockedDirectory locked;
   private final DamagedSegments damaged;
   private final Map<String, SegmentIndex> indexes = new ConcurrentHashMap<>();
 
   /** Guarded by itself, so that one scan runs at a time. */
   private final Map<String, SoftReference<Scan>> scans = new HashMap<>();
 
-  SegmentFiles(LockedDirectory catalog, DamagedSegments damaged) {
-    this.catalog = catalog;
+  SegmentFiles(LockedDirectory locked, DamagedSegments damaged) {
+    this.locked = locked;
     this.damaged = damaged;
   }
 
   ByteSource file(String name) {
-    return new PinnedFile(catalog.directory.resolve(name));
+    return new PinnedFile(locked.directory.resolve(name));
   }
 
   /**
@@ -90,7 +90,7 @@ final class SegmentFiles {
   /** Makes the index of a segment that has none. */
   void ensureIndex(Segment segment) {
     if (!damaged.has(segment)
-        && Files.notExists(catalog.directory.resolve(Segment.indexOf(segment.name())))) {
+        && Files.notExists(locked.directory.resolve(Segment.indexOf(segment.name())))) {
       scan(segment).damage.forEach(damaged.logging()::handle);
     }
   }
@@ -142,7 +142,7 @@ final class SegmentFiles {
   private Scan readThrough(Segment segment) {
     Contents contents = new Contents();
     List<InputException> damage = new ArrayList<>();
-    Folder folder = Folder.of(catalog.directory);
+    Folder folder = Folder.of(locked.directory);
     try (SegmentReader file = new SegmentReader(folder.open(segment.name()), segment)) {
       file.scan(contents, DamagePolicy.skip(damage::add));
     } catch (NoSuchFileException e) {
@@ -151,7 +151,7 @@ final class SegmentFiles {
       throw new InputException(folder.nameOf(segment.name()), InputException.describe(e));
     }
     if (damage.isEmpty()) {
-      catalog.writeIndex(segment.name(), contents, segment.bytes());
+      locked.writeIndex(segment.name(), contents, segment.bytes());
       indexes.remove(segment.name());
     }
     return new Scan(contents, contents.counts(), damage);

@@ -50,15 +50,15 @@ final class Staging {
     }
   }
 
-  private final LockedDirectory catalog;
+  private final LockedDirectory locked;
   private final Backlog backlog;
   private final long maxJoinedBytes;
   private final Deque<Message> due = new ArrayDeque<>();
   private final Coalescer coalescer = new Coalescer(due::add);
   private @Nullable Open open;
 
-  Staging(LockedDirectory catalog, Backlog backlog, long maxJoinedBytes) {
-    this.catalog = catalog;
+  Staging(LockedDirectory locked, Backlog backlog, long maxJoinedBytes) {
+    this.locked = locked;
     this.backlog = backlog;
     this.maxJoinedBytes = maxJoinedBytes;
   }
@@ -133,7 +133,7 @@ final class Staging {
     due.stream().filter(message -> message.store().equals(id)).forEach(unwritten::add);
     coalescer.held(id).forEach(rows -> unwritten.add(new Message.AddChunk(id, rows)));
     unwritten.addAll(queued);
-    Placements placements = catalog.placements();
+    Placements placements = locked.placements();
     Open current = open(placements);
     boolean inOpen =
         current != null && current.contents.has(id) && !droppedFromOpen(placements).contains(id);
@@ -155,7 +155,7 @@ final class Staging {
     List<StoreId> staged = new ArrayList<>();
     List<Backlog.Entry> queued;
     synchronized (this) {
-      placements = catalog.placements();
+      placements = locked.placements();
       staged.addAll(inOpenSegment(placements).keySet());
       due.forEach(message -> staged.add(message.store()));
       staged.addAll(coalescer.stores());

@@ -1,4 +1,4 @@
-/** The journal's threads: appending, upkeep and recovery. */
+/** The journal's threads: appending, compaction and recovery. */
 @NullMarked
 package dev.millrace.journal;
 

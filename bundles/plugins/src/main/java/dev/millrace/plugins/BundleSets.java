@@ -9,9 +9,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.concurrent.FutureTask;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
+import org.osgi.framework.wiring.FrameworkWiring;
 
 /** The distribution's bundles that are started only for the commands that need them. */
 final class BundleSets {
@@ -81,7 +83,27 @@ final class BundleSets {
         home.toString(), "the bundles for '" + set + "' cannot start: " + cause.getMessage());
   }
 
-  List<Bundle> install(String set) {
+  /** Nothing depends on the warm-up: whatever fails there fails again where it can be reported. */
+  void prepare(String set) {
+    List<Bundle> bundles = install(set);
+    // Resolved here, so that the other thread needs none of the framework's locks.
+    if (!context.getBundle(0).adapt(FrameworkWiring.class).resolveBundles(bundles)) {
+      return;
+    }
+    for (Bundle bundle : bundles) {
+      String name = bundle.getHeaders("").get("Millrace-Warm-Up");
+      if (name != null && Runtime.getRuntime().availableProcessors() > 1) {
+        Thread thread =
+            new Thread(
+                new FutureTask<>(() -> bundle.loadClass(name).getConstructor().newInstance()),
+                "millrace-warm-up");
+        thread.setDaemon(true);
+        thread.start();
+      }
+    }
+  }
+
+  private List<Bundle> install(String set) {
     try {
       List<Bundle> bundles = new ArrayList<>();
       for (String jar : sets().getOrDefault(set, List.of())) {

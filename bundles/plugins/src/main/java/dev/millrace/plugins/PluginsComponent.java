@@ -99,8 +99,8 @@ public final class PluginsComponent implements Plugins {
   }
 
   @Override
-  public void install(String set) {
-    sets.install(set);
+  public void prepare(String set) {
+    sets.prepare(set);
   }
 
   @Override

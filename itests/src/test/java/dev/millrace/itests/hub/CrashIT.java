@@ -91,7 +91,7 @@ class CrashIT {
     List<Source> sources =
         List.of(new Source("/acknowledged", true), new Source("/streamed", false));
     ExecutorService threads = Executors.newCachedThreadPool();
-    int inUpkeep = 0;
+    int inCompaction = 0;
     int inRotation = 0;
     for (int round = 0; round <= kills; round++) {
       try (HubProcess hub = new HubProcess(folder, "--segment-size", "30kB", "--no-console")) {
@@ -120,10 +120,10 @@ class CrashIT {
           // Every third kill waits for a compaction, and every third for the gap between two
           // segments.
           int moment = round % 3;
-          Await.until(() -> moment == 0 || (moment == 1 ? isInUpkeep() : isInRotation()));
+          Await.until(() -> moment == 0 || (moment == 1 ? isInCompaction() : isInRotation()));
           long killNanos = System.nanoTime();
           hub.kill();
-          inUpkeep += isInUpkeep() ? 1 : 0;
+          inCompaction += isInCompaction() ? 1 : 0;
           inRotation += isInRotation() ? 1 : 0;
           for (Future<Void> source : running) {
             source.get(1, TimeUnit.MINUTES);
@@ -138,13 +138,13 @@ class CrashIT {
     System.out.printf(
         "%d kills: %d in a compaction, %d in a rotation; %d acknowledged and %d streamed rows checked%n",
         kills,
-        inUpkeep,
+        inCompaction,
         inRotation,
         sources.get(0).expected.size(),
         sources.get(1).expected.size());
   }
 
-  private boolean isInUpkeep() throws IOException {
+  private boolean isInCompaction() throws IOException {
     return !Files.readString(folder.resolve("manifest.json")).contains("\"garbage\":[]");
   }
 

@@ -89,7 +89,7 @@ class HubFaultsIT {
     "millrace-collector, frees memory",
     "millrace-watchdog, watches the plug-ins",
     "millrace-hub, watches the hub",
-    "millrace-journal-upkeep, compacts and trims the journal"
+    "millrace-journal-compactor, compacts and trims the journal"
   })
   void theEndOfAVitalThreadMakesTheHubUnhealthy(String thread, String job) throws Exception {
     try (HubProcess hub = sabotage(thread)) {

@@ -46,10 +46,12 @@ class HubShellIT {
       Await.until(() -> viewer.rows() == 10);
       int flights = hub.listFlights();
 
-      type(hub, "stop dev.millrace.protocol.flight");
+      type(hub, "lb -s");
+      String flight = hub.log().replaceFirst("(?s).*\\b(\\d+)\\|[^\\n]*protocol\\.flight.*", "$1");
+      type(hub, "stop " + flight);
       assertThatThrownBy(hub::listFlights).isInstanceOf(HubException.class);
       writer.write(RawWriter.framed(rows(10, 20)));
-      type(hub, "start dev.millrace.protocol.flight");
+      type(hub, "start " + flight);
 
       assertThat(hub.listFlights()).isEqualTo(flights);
       assertThat(writer.finish()).isTrue();

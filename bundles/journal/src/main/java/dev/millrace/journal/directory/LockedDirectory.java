@@ -75,15 +75,15 @@ public final class LockedDirectory implements AutoCloseable {
             "another hub is using this data directory; choose another with ‹data-dir›");
       }
       boolean known = Files.exists(directory.resolve(Manifest.FILE));
-      LockedDirectory catalog =
+      LockedDirectory locked =
           new LockedDirectory(
               directory, disk, lock, known ? Manifest.read(Folder.of(directory)) : Manifest.EMPTY);
-      catalog.requireNoStrangers();
+      locked.requireNoStrangers();
       if (!known) {
-        catalog.update(UnaryOperator.identity());
+        locked.update(UnaryOperator.identity());
       }
-      catalog.files.fillSpare();
-      return catalog;
+      locked.files.fillSpare();
+      return locked;
     } catch (IOException | RuntimeException e) {
       lock.close();
       throw e;

@@ -8,15 +8,15 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * The files that readings still need, and that upkeep must therefore not delete yet. Any thread may
- * use it.
+ * The files that readings still need, and that compaction must therefore not delete yet. Any thread
+ * may use it.
  */
 public final class Pins {
   private final Map<String, Integer> counts = new HashMap<>();
 
   /**
-   * Looks something up in the manifest and pins its files, in one step. Upkeep takes a file off the
-   * manifest before it asks whether the file is pinned, so it cannot miss a reader.
+   * Looks something up in the manifest and pins its files, in one step. Compaction takes a file off
+   * the manifest before it asks whether the file is pinned, so it cannot miss a reader.
    */
   public synchronized <T> T pin(Supplier<T> lookUp, Function<T, List<String>> files, Lease lease) {
     T found = lookUp.get();

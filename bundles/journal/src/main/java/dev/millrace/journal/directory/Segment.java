@@ -47,7 +47,7 @@ public record Segment(
     COMPACT,
     /** It has one store alone, and needs no more work. */
     SETTLED,
-    /** A reader found damage in it, so upkeep leaves it alone. */
+    /** A reader found damage in it, so compaction leaves it alone. */
     DAMAGED,
     /** The static data and last values of the segments that were deleted. It comes first. */
     CHECKPOINT

@@ -19,7 +19,7 @@ public final class SegmentWriter implements AutoCloseable {
   private static final long MAX_FOOTER_BYTES = 4 << 20;
 
   /**
-   * Rerun's footer takes kilobytes for each store, which is not worth it for a file that upkeep
+   * Rerun's footer takes kilobytes for each store, which is not worth it for a file that compaction
    * will soon replace.
    */
   private static final int MAX_STORES_IN_FOOTER = 64;
@@ -39,22 +39,22 @@ public final class SegmentWriter implements AutoCloseable {
   }
 
   public final Contents contents = new Contents();
-  private final LockedDirectory catalog;
+  private final LockedDirectory locked;
   private final Segment listed;
   private final FileChannel channel;
   private final OutputStream out;
   private final RrdWriter writer;
 
   /** Makes the file. The caller syncs the directory before it relies on the file being there. */
-  public SegmentWriter(LockedDirectory catalog, String name, Patience patience) throws IOException {
-    this.catalog = catalog;
+  public SegmentWriter(LockedDirectory locked, String name, Patience patience) throws IOException {
+    this.locked = locked;
     this.listed = Segment.open(name);
-    Path file = catalog.directory.resolve(name);
+    Path file = locked.directory.resolve(name);
     patience.attempt(() -> Files.write(file, new byte[0]));
     channel = FileChannel.open(file, StandardOpenOption.WRITE);
     out =
         new BufferedOutputStream(
-            new FileOutput(catalog.disk, channel, patience), FileOutput.MAX_WRITE);
+            new FileOutput(locked.disk, channel, patience), FileOutput.MAX_WRITE);
     writer = new RrdWriter(out, true);
   }
 
@@ -93,7 +93,7 @@ public final class SegmentWriter implements AutoCloseable {
 
   public void sync() throws IOException {
     flush();
-    catalog.disk.sync(catalog.directory.resolve(name()), channel);
+    locked.disk.sync(locked.directory.resolve(name()), channel);
   }
 
   /** Ends the file, syncs and closes it, and writes its index. */
@@ -106,7 +106,7 @@ public final class SegmentWriter implements AutoCloseable {
 
   /** Writes its index, and describes it as it is. */
   public Segment describe(Segment.State state) {
-    return catalog.describe(listed, state, contents, bytes());
+    return locked.describe(listed, state, contents, bytes());
   }
 
   @Override

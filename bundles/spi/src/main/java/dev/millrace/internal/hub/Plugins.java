@@ -28,8 +28,12 @@ public interface Plugins {
   /** Starts a bundle set. This does nothing for bundles that are running, or for an unknown set. */
   void start(String set);
 
-  /** Installs a bundle set without starting it, so that others can use its packages. */
-  void install(String set);
+  /**
+   * Installs a bundle set without starting it, so that others can use its packages. A second core
+   * meanwhile makes an instance of the class that a bundle names in its header Millrace-Warm-Up, if
+   * it has one.
+   */
+  void prepare(String set);
 
   /** Sets a configuration. A component that starts afterwards has it from the beginning. */
   void configure(String id, Map<String, Object> properties);

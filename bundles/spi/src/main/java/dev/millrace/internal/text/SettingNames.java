@@ -37,7 +37,6 @@ public final class SettingNames {
           "static",
           "strategies",
           "subscribers",
-          "table",
           "tls-ca",
           "to");
 
