@@ -46,8 +46,8 @@ class HubShellIT {
       Await.until(() -> viewer.rows() == 10);
       int flights = hub.listFlights();
 
-      type(hub, "lb -s");
-      String flight = hub.log().replaceFirst("(?s).*\\b(\\d+)\\|[^\\n]*protocol\\.flight.*", "$1");
+      type(hub, "lb -s flight");
+      String flight = hub.log().replaceFirst("(?s).*\\b(\\d+)\\|Active.*", "$1");
       type(hub, "stop " + flight);
       assertThatThrownBy(hub::listFlights).isInstanceOf(HubException.class);
       writer.write(RawWriter.framed(rows(10, 20)));
