@@ -36,6 +36,16 @@
         <groupId>biz.aQute.bnd</groupId>
         <artifactId>bnd-maven-plugin</artifactId>
       </plugin>
+      <!-- Other modules' tests use this one's fixtures, and need the jar even if tests are skipped. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals><goal>test-jar</goal></goals>
+            <configuration><skip>false</skip></configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

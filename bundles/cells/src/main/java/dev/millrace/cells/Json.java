@@ -36,14 +36,4 @@ public final class Json {
     generator.flush();
     return Printable.of(buffer.toString());
   }
-
-  /** The text of an object with these fields. */
-  public String object(Content fields) throws IOException {
-    return text(
-        json -> {
-          json.writeStartObject();
-          fields.writeTo(json);
-          json.writeEndObject();
-        });
-  }
 }

@@ -11,6 +11,7 @@ import dev.millrace.chunk.ChunkLimits;
 import dev.millrace.fixtures.Model;
 import dev.millrace.fixtures.RandomLog;
 import dev.millrace.fixtures.Recordings;
+import dev.millrace.query.ModelChecks;
 import dev.millrace.rrd.RrdFile;
 import dev.millrace.rrd.Rrds;
 import dev.millrace.store.MemoryStore;
@@ -49,7 +50,7 @@ class QueriesMatchTheModelTest {
         pipeline.ingest(Rrds.reader(Rrds.stream(file)), DamagePolicy.STOP);
         StoreView loaded = store.snapshot().store(Recordings.STORE);
         assertThat(Recordings.cells(loaded)).isEqualTo(expectedCells);
-        Questions.checkQueries(loaded, model, log, random);
+        ModelChecks.checkQueries(loaded, model, log, random);
 
         byte[] optimized =
             Rrds.export(
@@ -65,7 +66,7 @@ class QueriesMatchTheModelTest {
 
         try (ByteSource bytes =
             ByteSource.of(Files.write(folder.resolve("optimized.rrd"), optimized))) {
-          Questions.checkQueries(RrdFile.stores(bytes).orElseThrow().get(0), model, log, random);
+          ModelChecks.checkQueries(RrdFile.stores(bytes).orElseThrow().get(0), model, log, random);
         }
       }
     }
