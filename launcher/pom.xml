@@ -308,7 +308,7 @@
         <executions>
           <execution>
             <id>bundle-sets</id>
-            <phase>prepare-package</phase>
+            <phase>package</phase>
             <goals><goal>exec</goal></goals>
             <configuration>
               <executable>${java.home}/bin/java</executable>
@@ -322,6 +322,7 @@
                 <argument>${project.basedir}/sets</argument>
                 <argument>${project.build.directory}/bundles</argument>
                 <argument>${project.build.directory}/conf</argument>
+                <argument>${project.build.directory}/${project.build.finalName}.jar</argument>
               </arguments>
             </configuration>
           </execution>

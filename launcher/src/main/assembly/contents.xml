@@ -39,6 +39,12 @@
       <excludes><exclude>bundles/org.apache.felix.framework.jar</exclude></excludes>
       <fileMode>0644</fileMode>
     </fileSet>
+    <fileSet>
+      <directory>target</directory>
+      <outputDirectory>lib</outputDirectory>
+      <includes><include>millrace-connected.jar</include></includes>
+      <fileMode>0644</fileMode>
+    </fileSet>
     <!-- plugin-kit holds all that `millrace plugins new` puts in a project. -->
     <fileSet>
       <directory>src/main/plugin-kit</directory>

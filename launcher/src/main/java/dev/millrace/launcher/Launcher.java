@@ -30,7 +30,7 @@ public final class Launcher {
   private Launcher() {}
 
   public static void main(String[] arguments) {
-    WarmUp.platform();
+    
     String version = Launcher.class.getPackage().getImplementationVersion();
     System.setProperty("millrace.version", Objects.requireNonNullElse(version, ""));
     int code;
@@ -54,19 +54,21 @@ public final class Launcher {
 
   private static int run(Path home, String[] arguments)
       throws IOException, BundleException, InvalidSyntaxException, ReflectiveOperationException {
-    Framework framework = new Felix(settings(Scratch.create()));
+    ClassPathBundles connector = new ClassPathBundles(home);
+WarmUp.start(connector.headers(), arguments);
+Framework framework = new Felix(settings(Scratch.create(), connector), connector);
     framework.start();
     BundleContext context = framework.getBundleContext();
     UsageLeak.plug(context);
     List<Bundle> bundles = new ArrayList<>();
     Path conf = Path.of(System.getProperty("millrace.conf", home.resolve("conf").toString()));
     for (Path jar : jarsIn(conf, home)) {
-      bundles.add(context.installBundle("reference:" + jar.toUri()));
+      bundles.add(context.installBundle(connector.locationOf(jar)));
     }
     if (!framework.adapt(FrameworkWiring.class).resolveBundles(bundles)) {
       bundles = completed(bundles, jarsIn(home.resolve("conf"), home), framework);
     }
-    WarmUp.bundles(bundles, arguments);
+    if (connector.locations().isEmpty()) {WarmUp.bundles(bundles, arguments);}
     for (Bundle bundle : bundles) {
       bundle.start(Bundle.START_TRANSIENT);
     }
@@ -79,13 +81,22 @@ public final class Launcher {
       throw new BundleException(
           "no bundle of the set offers the commands, or one that they need is missing");
     }
-    return main.applyAsInt(arguments);
-  }
+    return Boolean.getBoolean("millrace.rehearsal") ? rehearse(main, arguments) : main.applyAsInt(arguments); }
 
-  private static Map<String, Object> settings(Path storage) {
+/** Runs several commands, with a semicolon between them, so that the JVM can archive all their classes. */
+private static int rehearse(ToIntFunction<String[]> main, String[] commands) {
+  int worst = 0;
+  for (String command : String.join(" ", commands).split(" ; ", 0)) {
+    worst = Math.max(worst, main.applyAsInt(command.split(" ", 0)));
+  }
+  return worst;
+}
+
+  private static Map<String, Object> settings(Path storage, ClassPathBundles connector) {
     Map<String, Object> settings = new HashMap<>();
     settings.put(Constants.FRAMEWORK_STORAGE, storage.toString());
-    // No other process knows the directory, and no bundle adds kinds of URL.
+    settings.put("millrace.connected", String.join(" ", connector.locations()));
+// No other process knows the directory, and no bundle adds kinds of URL.
     settings.put("felix.cache.locking", "false");
     settings.put("felix.service.urlhandlers", "false");
     // Neither is worth its time at every start, for a set of bundles this small.

@@ -97,7 +97,7 @@ final class MainCommand {
   static int run(String[] arguments, Services services, Terminal terminal) {
     int code = 0;
     try {
-      code = dispatch(parser(arguments), arguments, services, terminal);
+      code = dispatch(CliWarmUp.parser(arguments), arguments, services, terminal);
       terminal.text().flush();
       return code;
     } catch (ParameterException e) {

@@ -21,8 +21,12 @@ final class BundleSets {
   private final BundleContext context;
   private final Path home;
 
+/** The jars on the JVM's class path, which the launcher connects if they are installed by these locations. */
+private final List<String> connected;
+
   BundleSets(BundleContext context) {
     this.context = context;
+this.connected = List.of(Objects.requireNonNullElse(context.getProperty("millrace.connected"), "").split(" ", -1));
     this.home = Path.of(Objects.requireNonNullElse(context.getProperty("millrace.home"), "."));
   }
 
@@ -111,10 +115,8 @@ final class BundleSets {
             Path.of(
                 Objects.requireNonNullElse(context.getProperty("millrace.conf"), home.toString()),
                 jar);
-        bundles.add(
-            context.installBundle(
-                "reference:"
-                    + (Files.exists(own) ? own : home.resolve("bundles").resolve(jar)).toUri()));
+        String uri = (Files.exists(own) ? own : home.resolve("bundles").resolve(jar)).toUri().toString();
+bundles.add(context.installBundle(connected.contains(uri) ? uri : "reference:" + uri));
       }
       return bundles;
     } catch (BundleException e) {

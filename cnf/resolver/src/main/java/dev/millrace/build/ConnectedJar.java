@@ -1,0 +1,62 @@
+package dev.millrace.build;
+
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import aQute.bnd.header.Attrs;
+import aQute.bnd.header.Parameters;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+import java.util.zip.ZipEntry;
+
+/**
+ * Writes the jar that starts the launcher with some bundles on the class path. It has an entry for each of them, with the
+ * headers that the framework is to see, one to a line.
+ *
+ * <p>The requirements are left out. The resolver has just shown that the set meets them, and the bundles share one class
+ * loader, so parsing and resolving them at every start would decide nothing.
+ */
+final class ConnectedJar {
+  private static final List<String> KEPT = List.of("Bundle-ManifestVersion", "Bundle-SymbolicName", "Bundle-Version",
+      "Bundle-Activator", "Export-Package", "Provide-Capability", "Service-Component", "Millrace-Warm-Up");
+
+  private ConnectedJar() {}
+
+  static void write(Path launcher, Path folder, List<String> bundles, Path output) throws IOException {
+    Manifest manifest = manifestOf(launcher);
+    manifest.getMainAttributes().put(Attributes.Name.CLASS_PATH,
+        "millrace-launcher.jar ../bundles/" + String.join(" ../bundles/", bundles));
+    try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(output), manifest)) {
+      for (String bundle : bundles) {
+        jar.putNextEntry(new ZipEntry(bundle + ".headers"));
+        Attributes headers = manifestOf(folder.resolve(bundle)).getMainAttributes();
+        for (String name : KEPT) {
+          String value = headers.getValue(name);
+          if (value != null) {
+            jar.write((name + ": " + withoutUses(value) + "\n").getBytes(UTF_8));
+          }
+        }
+      }
+    }
+  }
+
+  private static Manifest manifestOf(Path file) throws IOException {
+    try (JarFile jar = new JarFile(file.toFile())) {
+      return jar.getManifest();
+    }
+  }
+
+  /** These constraints are about the bundle's own imports, which the framework is not told of. */
+  private static String withoutUses(String header) {
+    Parameters clauses = new Parameters(header);
+    for (Attrs clause : clauses.values()) {
+      clause.remove("uses:");
+    }
+    return clauses.toString();
+  }
+}
