@@ -31,7 +31,9 @@ public final class Launcher {
 
   public static void main(String[] arguments) {
     
-    String version = Launcher.class.getPackage().getImplementationVersion();
+    // The threads that hand work to this pool wait for it, so it needs every core, and not one fewer.
+System.getProperties().putIfAbsent("java.util.concurrent.ForkJoinPool.common.parallelism", Integer.toString(Runtime.getRuntime().availableProcessors()));
+String version = Launcher.class.getPackage().getImplementationVersion();
     System.setProperty("millrace.version", Objects.requireNonNullElse(version, ""));
     int code;
     try {

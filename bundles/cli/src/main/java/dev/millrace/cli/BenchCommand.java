@@ -82,8 +82,8 @@ final class BenchCommand implements Subcommand {
   @Option(
       names = "--runs",
       paramLabel = "N",
-      description = "Timed runs of each, after the warm-up. Default: ${DEFAULT-VALUE}.")
-  int runs = 3;
+      description = "Rounds after the warm-up, each with one timed run of every setup. A verdict needs 6. Default: ${DEFAULT-VALUE}.")
+  int runs = 9;
 
   @Option(
       names = "--frames",

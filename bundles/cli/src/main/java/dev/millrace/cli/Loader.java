@@ -111,7 +111,10 @@ final class Loader {
     given().refuse(options, "with a hub's URL, since no file is loaded");
   }
 
-  GivenOptions given() {
+  /** Whether the user has chosen how the pipeline is to run, and so expects it to. */
+boolean tunesPipeline() { return strategy != null || workers != null || queueCapacity != null; }
+
+GivenOptions given() {
     return new GivenOptions(requireNonNull(spec));
   }
 

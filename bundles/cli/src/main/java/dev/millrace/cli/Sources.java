@@ -1,5 +1,8 @@
 package dev.millrace.cli;
 
+import dev.millrace.api.ingest.IngestStats;
+import dev.millrace.internal.inputs.WholeFiles;
+
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.read.Reading;
 import dev.millrace.api.read.Recordings;
@@ -31,7 +34,10 @@ final class Sources implements AutoCloseable {
   private final Recordings recordings;
   private final DamagePolicy onDamage;
   private final FooterFiles large = new FooterFiles();
-  private final @Nullable Spill spill;
+  private final WholeFiles whole = new WholeFiles();
+private final boolean readsWhole;
+private final long startNanos = System.nanoTime();
+private final @Nullable Spill spill;
 
   /**
    * Subscribers see only the store, so for them all rows pass through it. For the shell they also
@@ -49,8 +55,10 @@ final class Sources implements AutoCloseable {
     boolean watched = loader.shell || !services.subscriptions().subscribers().isEmpty();
     FooterFiles.Bounded bounded = loader.shell ? null : bounds;
     onDamage = loader.damage.policy(terminal);
-    List<Path> files = new ArrayList<>();
-    for (Path input : inputs) {
+    readsWhole = !watched && !loader.tunesPipeline() && (bounded == null || bounded.timeline() == null) && whole.open(inputs, onDamage);
+if (readsWhole) { shelves.add(whole.shelf()); }
+List<Path> files = new ArrayList<>();
+for (Path input : readsWhole ? List.<Path>of() : inputs) {
       if (Files.isDirectory(input) && !watched) {
         shelves.add(services.journals().shelf(input, onDamage));
       } else if (watched
@@ -82,12 +90,15 @@ final class Sources implements AutoCloseable {
     snapshot = services.store().snapshot();
     shelves.add(Shelf.of(snapshot.stores(), Holding.Repeats.NONE));
     long memoryBytes = bounded == null ? Runtime.getRuntime().maxMemory() : bounded.memoryBytes();
-    recordings = new MergedRecordings(shelves, ReadingMemory.about(memoryBytes / 2));
+    recordings = new MergedRecordings(shelves, readsWhole ? ReadingMemory.forOnePass() : ReadingMemory.about(memoryBytes / 2));
   }
 
   /** What was loaded, with the damage that reading by footers has met since. */
   Loader.Report report(DamageOption damage) {
-    return new Loader.Report(
+    if (readsWhole) {
+  return new Loader.Report(damage.including(new IngestStats(whole.messages(), 0, 0, 0, 0, 0, 0)), report.strategy(), whole.bytes(), 0, (double) (System.nanoTime() - startNanos) / 1e9);
+}
+return new Loader.Report(
         damage.including(report.stats()),
         report.strategy(),
         report.inputBytes(),
@@ -96,13 +107,13 @@ final class Sources implements AutoCloseable {
   }
 
   long storeBytes() {
-    return snapshot.bytes();
+    return readsWhole ? ids().stream().mapToLong(whole::storeBytes).sum() : snapshot.bytes();
   }
 
-  /** What the store takes for one recording; 0 if that is read from disk. */
+  /** What the store takes for one recording; 0 if that stays on disk and is read only in part. */
   long storeBytes(StoreId id) {
     StoreView loaded = snapshot.store(id);
-    return loaded == null ? 0 : loaded.bytes();
+    return readsWhole ? whole.storeBytes(id) : loaded == null ? 0 : loaded.bytes();
   }
 
   List<StoreId> ids() {
@@ -133,6 +144,7 @@ final class Sources implements AutoCloseable {
   public void close() throws IOException {
     shelves.forEach(Shelf::close);
     large.close();
+whole.close();
     if (spill != null) {
       spill.close();
     }

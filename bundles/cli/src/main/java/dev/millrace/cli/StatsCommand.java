@@ -77,18 +77,15 @@ final class StatsCommand implements Subcommand {
     List<StoreId> ids = sources.ids();
     IngestSummary summary =
         new IngestSummary(() -> sources.report(loader.damage), sources.storeBytes());
-    sources.forEach(ids, summary::add);
-
-    if (asJson) {
-      IngestSummary.Figures totals = summary.figures();
-      List<Store> stores = new ArrayList<>();
-      sources.forEach(
-          ids, store -> stores.add(figures(new StoreStats(store), sources.storeBytes(store.id()))));
-      terminal.println(JsonReport.of(totals, Map.of("stores", stores)));
-    } else {
-      summary.print(terminal);
-      sources.forEach(ids, store -> print(new StoreStats(store), terminal));
-    }
+    List<StoreStats> counted = new ArrayList<>();
+sources.forEach(ids, store -> { summary.add(store); counted.add(new StoreStats(store)); });
+if (asJson) {
+  List<Store> stores = counted.stream().map(stats -> figures(stats, sources.storeBytes(stats.id))).toList();
+  terminal.println(JsonReport.of(summary.figures(), Map.of("stores", stores)));
+} else {
+  summary.print(terminal);
+  for (StoreStats stats : counted) { print(stats, terminal); }
+}
   }
 
   private static void print(StoreStats stats, Terminal terminal) throws IOException {
@@ -96,8 +93,8 @@ final class StatsCommand implements Subcommand {
     terminal.println(
         "%s %s: %s of %s"
             .formatted(
-                stats.store.id().kind(),
-                stats.store.id(),
+                stats.id.kind(),
+                stats.id,
                 Units.count(stats.rows(), "row"),
                 Units.count(stats.entities.size(), "entity")));
     TextTable entities = table(terminal, "entity", "rows", "static", "chunks", "size");
@@ -160,7 +157,7 @@ final class StatsCommand implements Subcommand {
   record OfComponent(String name, int entities, long cells, long bytes, Set<String> types) {}
 
   private static Store figures(StoreStats stats, long storeBytes) {
-    StoreId id = stats.store.id();
+    StoreId id = stats.id;
     return new Store(
         id.kind().toString(),
         id.applicationId(),

@@ -1,5 +1,7 @@
 package dev.millrace.cli;
 
+import dev.millrace.api.store.StoreId;
+
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ComponentSpec;
@@ -35,13 +37,13 @@ final class StoreStats {
     long bytes;
   }
 
-  final ChunkSource store;
+  final StoreId id;
   final SortedMap<EntityPath, EntityCounts> entities = new TreeMap<>();
   final SortedMap<Timeline, TimelineCounts> timelines = new TreeMap<>();
   final SortedMap<String, ComponentCounts> components = new TreeMap<>();
 
   StoreStats(ChunkSource store) {
-    this.store = store;
+    this.id = store.id();
     for (EntityPath entity : store.entities()) {
       EntityCounts counts = new EntityCounts();
       entities.put(entity, counts);

@@ -1,5 +1,8 @@
 package dev.millrace.rrd;
 
+import dev.millrace.rrd.wire.Framing;
+import org.jspecify.annotations.Nullable;
+
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.Message;
@@ -21,29 +24,51 @@ final class ChunkLoader {
   /** False if the chunks are listed from a footer of Rerun's. It is set before they are used. */
   boolean listsExactTypes = true;
 
-  /** Weak, since a reader may have thousands of files open and use one at a time. */
-  private final Deque<WeakReference<MessageDecoder>> idleDecoders = new ConcurrentLinkedDeque<>();
+  /** Null unless all chunks are going to be read. It is set before they are used. */
+@Nullable ChunksAhead ahead;
 
-  ChunkLoader(ByteSource bytes, DamagePolicy onDamage) {
-    this.bytes = bytes;
-    this.onDamage = onDamage;
-  }
+/** What one thread needs to load a message. */
+private final class Reader {
+  final MessageDecoder decoder = new MessageDecoder(applications);
+  byte[] buffer = {};
+}
 
-  Message decode(int kind, byte[] protobuf, long offset) {
-    WeakReference<MessageDecoder> idle = idleDecoders.pollFirst();
-    MessageDecoder decoder = idle == null ? null : idle.get();
-    decoder = decoder != null ? decoder : new MessageDecoder(applications);
-    Message message = decoder.decode(kind, protobuf, 0, protobuf.length, offset);
-    idleDecoders.addFirst(new WeakReference<>(decoder));
-    return message;
-  }
+/** Weak, since a reader may have thousands of files open and use one at a time. */
+private final Deque<WeakReference<Reader>> idle = new ConcurrentLinkedDeque<>();
 
-  byte[] read(long offset, long length) throws IOException {
+ChunkLoader(ByteSource bytes, DamagePolicy onDamage) { this.bytes = bytes; this.onDamage = onDamage; }
+
+private Reader takeReader() {
+  WeakReference<Reader> last = idle.pollFirst();
+  Reader reader = last == null ? null : last.get();
+  return reader != null ? reader : new Reader();
+}
+
+Message decode(int kind, byte[] protobuf, long offset) {
+  Reader reader = takeReader();
+  Message message = reader.decoder.decode(kind, protobuf, 0, protobuf.length, offset);
+  idle.addFirst(new WeakReference<>(reader));
+  return message;
+}
+
+/** Reads and decodes the chunk whose protobuf is at a place. */
+Message load(long offset, long length) throws IOException {
+  Reader reader = takeReader();
+  reader.buffer = read(offset, length, reader.buffer);
+  Message message = reader.decoder.decode(Framing.CHUNK, reader.buffer, 0, (int) length, offset);
+  idle.addFirst(new WeakReference<>(reader));
+  return message;
+}
+
+  byte[] read(long offset, long length) throws IOException { return read(offset, length, new byte[0]); }
+
+/** Reads into the start of the given array, or of a new one if that is too short. */
+private byte[] read(long offset, long length, byte[] spare) throws IOException {
     int size = Limits.check("the size of a message", length, Limits.MESSAGE_BYTES);
     if (offset < 0 || offset > bytes.size() - size) {
       throw new EOFException("the file is shorter than its footer says");
     }
-    byte[] target = new byte[size];
+    byte[] target = size <= spare.length ? spare : new byte[size];
     for (int done = 0; done < size; ) {
       int count = bytes.read(offset + done, target, done, size - done);
       if (count < 0) {

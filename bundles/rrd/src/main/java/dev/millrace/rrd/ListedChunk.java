@@ -26,7 +26,8 @@ final class ListedChunk implements ChunkHandle {
 
   final long size;
 
-  private final ChunkLoader file;
+  private final long unpackedSize;
+private final ChunkLoader file;
   private final ChunkId id;
   private final ChunkSchema schema;
   private final int rowCount;
@@ -41,8 +42,8 @@ final class ListedChunk implements ChunkHandle {
       ChunkSchema schema,
       int rowCount,
       Function<String, TimeRange> ranges,
-      long offset,
-      long size) {
+      long offset, long size, long unpackedSize) {
+this.unpackedSize = unpackedSize;
     this.file = file;
     this.entity = entity;
     this.id = id;
@@ -78,13 +79,10 @@ final class ListedChunk implements ChunkHandle {
     return rowCount;
   }
 
-  /**
-   * A footer gives the unpacked size too, but this is near enough for a reader that is refused
-   * nothing.
-   */
+  
   @Override
   public long loadedBytes() {
-    return 2 * size;
+    return unpackedSize;
   }
 
   @Override
@@ -97,19 +95,20 @@ final class ListedChunk implements ChunkHandle {
   public Chunk load() {
     long start = offset - Framing.PREFIX_BYTES;
     try {
-      Chunk chunk =
-          ((Message.AddChunk) file.decode(Framing.CHUNK, file.read(offset, size), offset)).chunk();
-      if (!chunk.id().equals(id)
-          || !schema.timelines().stream()
-              .allMatch(timeline -> chunk.times(timeline.name()) != null)) {
-        throw new MalformedDataException("it is not the chunk that the footer lists there");
-      }
-      return Chunks.sortedByRowId(chunk);
-    } catch (MillraceException e) {
+Chunk early = file.ahead == null ? null : file.ahead.take(this).orElse(null);
+return early != null ? early : read(); } catch (MillraceException e) {
       file.onDamage.handle(Framing.damaged(file.bytes.name(), start, size, e.getMessage()));
       return new ChunkAppender(entity, schema).build();
     } catch (IOException e) {
       throw new InputException(file.bytes.name(), start, 0, InputException.describe(e));
     }
+  }
+
+  Chunk read() throws IOException {
+    Chunk chunk = ((Message.AddChunk) file.load(offset, size)).chunk();
+    if (!chunk.id().equals(id) || !schema.timelines().stream().allMatch(timeline -> chunk.times(timeline.name()) != null)) {
+      throw new MalformedDataException("it is not the chunk that the footer lists there");
+    }
+    return Chunks.sortedByRowId(chunk);
   }
 }

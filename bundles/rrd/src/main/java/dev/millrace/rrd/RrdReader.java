@@ -1,13 +1,13 @@
 package dev.millrace.rrd;
 
+import dev.millrace.rrd.wire.Survey;
+
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.InputException;
-import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.arrow.Bytes;
-import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.rrd.wire.ApplicationIds;
 import dev.millrace.rrd.wire.Block;
 import dev.millrace.rrd.wire.FrameScanner;
@@ -15,7 +15,6 @@ import dev.millrace.rrd.wire.Framing;
 import dev.millrace.rrd.wire.MessageDecoder;
 import dev.millrace.rrd.wire.StreamHeader;
 import java.util.Deque;
-import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RrdReader implements MessageSource {
   /** Keeps a batch within a core's cache, and lets a queue hold several. */
-  private static final long MAX_BATCH_BYTES = 2 << 20;
+  private static final long MAX_BATCH_BYTES = Integer.getInteger("bb",2) << 20;
 
   private final String name;
   private final FrameScanner scanner;
@@ -61,6 +60,9 @@ public final class RrdReader implements MessageSource {
         applications.declare(scanner);
       }
       batch.add(scanner);
+Survey.Stretch checked = scanner.skipSurveyed(maxMessages - batch.count, MAX_BATCH_BYTES - batch.bytes);
+batch.count += checked.messages();
+batch.bytes += checked.weight();
       if (batch.count >= maxMessages
           || batch.bytes >= MAX_BATCH_BYTES
           || !scanner.hasMessageAtHand()) {
@@ -121,7 +123,8 @@ public final class RrdReader implements MessageSource {
       for (int i = 0; i < count; i++) {
         at = decodeOne(decoder, at, sink) + Framing.PREFIX_BYTES;
       }
-      idleDecoders.addFirst(decoder);
+      decoder.flush(sink);
+idleDecoders.addFirst(decoder);
       block.release();
       if (damage != null) {
         sink.refuse(damage);
@@ -133,16 +136,10 @@ public final class RrdReader implements MessageSource {
       int kind = Bytes.getInt(block.bytes, at - Framing.PREFIX_BYTES);
       int length = Bytes.getInt(block.bytes, at - 8);
       long offset = firstOffset + at - firstAt;
-      List<Message> messages;
-      try {
-        messages = decoder.decodeAll(kind, block.bytes, at, length, offset);
-      } catch (MillraceException e) {
-        sink.refuse(Framing.damaged(name, offset, length, version.explain(e.getMessage())));
-        return at + length;
-      }
-      for (int i = 0; i < messages.size(); i++) {
-        sink.accept(version.stamp(messages.get(i)));
-      }
+      String fault = decoder.decodeInto(sink, version, kind, block.bytes, at, length, offset);
+if (fault != null) {
+  sink.refuse(Framing.damaged(name, offset, length, version.explain(fault)));
+}
       return at + length;
     }
   }

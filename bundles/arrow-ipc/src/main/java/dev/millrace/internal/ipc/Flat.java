@@ -101,13 +101,13 @@ public final class Flat {
   /** Empty if it is absent. */
   public String string(int string) {
     int length = length(string, 1);
-    if (length == 0) {
-      return "";
-    }
-    if (!Utf8.isValid(bytes, string + 4, string + 4 + length)) {
+    return length == 0 ? "" : text(bytes, string + 4, length); }
+
+/** Decodes the bytes of a string. */
+public static String text(byte[] bytes, int at, int length) { if (!Utf8.isValid(bytes, at, at + length)) {
       throw new MalformedDataException("the Arrow metadata has invalid UTF-8");
     }
-    return new String(bytes, string + 4, length, UTF_8);
+    return new String(bytes, at, length, UTF_8);
   }
 
   public boolean stringEquals(int string, byte[] expected) {

@@ -131,7 +131,10 @@ public final class IpcReader {
     return schemaFlat;
   }
 
-  /** In {@link #schemaFlat}, the vector of fields. */
+  /** Where the body of the message that was read last begins in the array. */
+public int bodyAt() { return bodyAt; }
+
+/** In {@link #schemaFlat}, the vector of fields. */
   public int fieldsVector() {
     return schemaFlat.reference(schemaTable, 1);
   }

@@ -15,6 +15,7 @@ import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.subscribe.SubscriberStatus;
 import dev.millrace.api.subscribe.Subscriptions;
 import dev.millrace.chunk.error.MillraceException;
+import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
@@ -37,10 +38,12 @@ import org.jspecify.annotations.Nullable;
  * turns, so that a machine that speeds up or slows down does so for all of them.
  */
 public final class Bench {
-  /** The compilers need about this long to settle, however small the input. */
-  private static final double WARM_UP_SECONDS = 3;
+  /** A compiler that is busy takes a core from the workers, and none from a strategy that uses only one. */
+private static final double QUIET_COMPILER_SHARE = 0.05;
 
-  private static final int MAX_WARM_UP_ROUNDS = 5;
+private static final int MAX_WARM_UP_ROUNDS = 8;
+private static final double MAX_WARM_UP_SECONDS = 20;
+
   private static final int MAX_READER_RUNS = 50;
 
   private final Ingestor ingestor;
@@ -98,19 +101,13 @@ public final class Bench {
 
   private List<Result> run(Workload workload, List<Setup> setups) throws InterruptedException {
     reference = null;
-    double warm = 0;
-    for (int round = 0; round < MAX_WARM_UP_ROUNDS && warm < WARM_UP_SECONDS; round++) {
-      for (Setup setup : setups) {
-        Result discarded = new Result(workload, setup);
-        measure(discarded, "warming up");
-        warm += discarded.seconds();
-      }
-    }
-    Map<Setup, Result> results = new LinkedHashMap<>();
+    warmUp(workload, setups);
+Map<Setup, Result> results = new LinkedHashMap<>();
     for (Setup setup : setups) {
       Result result = new Result(workload, setup);
       result.bare = results.get(setup.with(List.of()));
-      results.put(setup, result);
+      result.yardstick = result.bare == null ? results.get(setups.get(0)) : null;
+results.put(setup, result);
     }
     List<Result> turns = new ArrayList<>(results.values());
     for (int round = 1; round <= runs; round++) {
@@ -129,7 +126,28 @@ public final class Bench {
     return List.copyOf(results.values());
   }
 
-  private void measure(Result result, String phase) throws InterruptedException {
+  /** Runs rounds until one has left the compiler nearly idle. */
+private void warmUp(Workload workload, List<Setup> setups) throws InterruptedException {
+  double total = 0;
+  for (int round = 0; round < MAX_WARM_UP_ROUNDS && total < MAX_WARM_UP_SECONDS; round++) {
+    double compiled = compilerSeconds();
+    double seconds = 0;
+    for (Setup setup : setups) {
+      Result discarded = new Result(workload, setup);
+      measure(discarded, "warming up");
+      seconds += discarded.seconds();
+    }
+    total += seconds;
+    if (compilerSeconds() - compiled < QUIET_COMPILER_SHARE * seconds) { return; }
+  }
+}
+
+private static double compilerSeconds() {
+  CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+  return compiler == null ? 0 : (double) compiler.getTotalCompilationTime() / 1000;
+}
+
+private void measure(Result result, String phase) throws InterruptedException {
     prepare(result, phase);
     Latencies latencies = metrics.latencies();
     long busy = ofSubscribers(SubscriberStatus::busyNanos);

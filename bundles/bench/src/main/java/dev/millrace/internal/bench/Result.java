@@ -26,7 +26,10 @@ public final class Result {
   /** For a setup with subscribers, the result of the same without them. */
   public @Nullable Result bare;
 
-  public Result(Workload workload, Setup setup) {
+  /** For a setup without subscribers, the first such of its workload. That one has none. */
+public @Nullable Result yardstick;
+
+public Result(Workload workload, Setup setup) {
     this.workload = workload;
     this.setup = setup;
   }
@@ -53,10 +56,13 @@ public final class Result {
     return 100 * (slowest() - fastest()) / seconds();
   }
 
-  /** How much longer it took with the subscribers, in percent; null if it has none. */
-  public @Nullable Double overheadPercent() {
-    return bare == null ? null : 100 * (seconds() / bare.seconds() - 1);
-  }
+  /** How much longer it took with the subscribers; null if it has none. */
+public @Nullable Ratio cost() { return bare == null ? null : Ratio.of(times(), bare.times()); }
+
+/** How much faster it is than its {@link #yardstick}; null if it has none. */
+public @Nullable Ratio speed() { return yardstick == null ? null : Ratio.of(yardstick.times(), times()); }
+
+private double[] times() { return runs.stream().mapToDouble(Run::seconds).toArray(); }
 
   public double latencyMillis(double percentile) {
     return (double) latencies.percentileNanos(percentile) / 1e6;

@@ -1,5 +1,7 @@
 package dev.millrace.chunk.arrow;
 
+import java.util.Arrays;
+
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -64,7 +66,15 @@ public final class Bytes {
     }
   }
 
-  static int bytesForBits(int bits) {
+  /** The position of the first byte in a range that is not zero; its end if there is none. */
+static int nextNonZero(byte[] bytes, int from, int to) {
+  if (from == to || bytes[from] != 0) { return from; }
+  // Zeros are equal to themselves moved by one, and the JVM compares arrays many bytes at a time.
+  int zeros = Arrays.mismatch(bytes, from, to - 1, bytes, from + 1, to);
+  return zeros < 0 ? to : from + zeros + 1;
+}
+
+static int bytesForBits(int bits) {
     return (int) ((bits + 7L) >>> 3);
   }
 

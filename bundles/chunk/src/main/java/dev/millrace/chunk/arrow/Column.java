@@ -143,7 +143,19 @@ public final class Column {
     return (bits & 0x8000) == 0 ? magnitude : -magnitude;
   }
 
-  /** Half of a 16-byte value, read big-endian: {@code half} is 0 or 1. */
+  /** The first flag or fixed-width value from an index on that has a bit set; the length if none has. */
+public int nextNonZero(int from) {
+  if (type.layout != Layout.BITS) {
+    return (Bytes.nextNonZero(data, dataAt + from * type.width, dataAt + dataBytes) - dataAt) / type.width;
+  }
+  int index = from;
+  while (index < length && !getBoolean(index)) {
+    index = Math.max(index + 1, 8 * (Bytes.nextNonZero(data, dataAt + (index >>> 3), dataAt + dataBytes) - dataAt));
+  }
+  return Math.min(index, length);
+}
+
+/** Half of a 16-byte value, read big-endian: {@code half} is 0 or 1. */
   public long getHalf(int index, int half) {
     return Bytes.getBigEndianLong(data, at(index, 16) + half * 8);
   }

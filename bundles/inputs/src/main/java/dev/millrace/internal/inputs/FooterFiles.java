@@ -23,12 +23,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FooterFiles implements AutoCloseable {
   /** Below this, loading a file takes no time worth saving, and checks all of it. */
-  private static final long LARGE_FILE_BYTES = 32 << 20;
+  static final long LARGE_FILE_BYTES = 32 << 20;
 
   /**
    * A footer that is more of its file than this lists small chunks, which load faster in parallel.
    */
-  private static final int FOOTER_SHARE = 200;
+  static final int FOOTER_SHARE = 200;
 
   /** About how much larger data is in memory than in a file. */
   private static final int UNPACKED = 4;

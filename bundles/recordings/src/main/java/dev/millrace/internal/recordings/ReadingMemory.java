@@ -39,6 +39,7 @@ public final class ReadingMemory {
 
   private final long maxReadingBytes;
   private final long maxChunkBytes;
+private final long maxCacheBytes;
 
   /** Null if nobody waits and nothing is refused. */
   private final @Nullable Patience patience;
@@ -52,7 +53,8 @@ public final class ReadingMemory {
   private long lastCloseNanos;
 
   private ReadingMemory(
-      long sharedBytes, long maxReadingBytes, long maxChunkBytes, @Nullable Patience patience) {
+      long sharedBytes, long maxReadingBytes, long maxChunkBytes, long maxCacheBytes, @Nullable Patience patience) {
+this.maxCacheBytes = maxCacheBytes;
     this.sharedBytes = sharedBytes;
     this.maxReadingBytes = maxReadingBytes;
     this.maxChunkBytes = maxChunkBytes;
@@ -62,15 +64,17 @@ public final class ReadingMemory {
   /** For any number of clients of a hub, which must stay within its limit whatever they ask. */
   public static ReadingMemory strict(MemoryBudget budget, Patience patience) {
     return new ReadingMemory(
-        budget.readings(), budget.oneReading(), budget.readableChunk(), patience);
+        budget.readings(), budget.oneReading(), budget.readableChunk(), MAX_CACHE_BYTES, patience);
   }
 
   /**
    * For a reader that works alone. It aims to stay within so many bytes, and is refused nothing.
    */
   public static ReadingMemory about(long bytes) {
-    return new ReadingMemory(bytes, Long.MAX_VALUE, Long.MAX_VALUE, null);
-  }
+    return new ReadingMemory(bytes, Long.MAX_VALUE, Long.MAX_VALUE, MAX_CACHE_BYTES, null); }
+
+/** For such a reader that loads each chunk once, and so has no use for a cache. */
+public static ReadingMemory forOnePass() { return new ReadingMemory(MAX_CACHE_BYTES, Long.MAX_VALUE, Long.MAX_VALUE, 0, null); }
 
   /** A brief reading never waits and is never refused, so that a list always gets through. */
   synchronized Account open(DamagePolicy onDamage, boolean brief) {
@@ -204,7 +208,7 @@ public final class ReadingMemory {
   }
 
   private void trimCache() {
-    long room = Math.max(0, Math.min(MAX_CACHE_BYTES, sharedBytes - heldBytes));
+    long room = Math.max(0, Math.min(maxCacheBytes, sharedBytes - heldBytes));
     for (Iterator<Chunk> oldest = cache.values().iterator(); cachedBytes > room; oldest.remove()) {
       cachedBytes -= oldest.next().heapBytes();
     }

@@ -1,8 +1,9 @@
 package dev.millrace.internal.rrd;
 
+import dev.millrace.rrd.wire.StreamHeader;
+
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.store.InputException;
-import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.error.Limits;
 import dev.millrace.chunk.error.MalformedDataException;
@@ -205,26 +206,16 @@ public final class EnvelopeBatcher {
       MessageDecoder decoder =
           idle != null ? idle.reading(applications) : new MessageDecoder(applications);
       for (Arrival arrival : messages) {
-        List<Message> decoded = null;
-        try {
-          decoded =
-              arrival.fault != null
-                  ? null
-                  : decoder.decodeAll(
-                      arrival.kind, arrival.envelope, arrival.at, arrival.length, arrival.number);
-        } catch (MillraceException e) {
-          arrival.fault = e.getMessage();
-        }
-        arrival.envelope = NOTHING;
-        if (decoded == null) {
-          sink.refuse(
-              InputException.inMessage(
-                  sender, arrival.number, arrival.size, String.valueOf(arrival.fault)));
-        } else {
-          decoded.forEach(sink::accept);
-        }
-      }
-      decoders.idle.addFirst(decoder);
+        String fault = arrival.fault != null ? arrival.fault
+    : decoder.decodeInto(sink, StreamHeader.UNKNOWN, arrival.kind, arrival.envelope, arrival.at, arrival.length, arrival.number);
+arrival.envelope = NOTHING;
+if (fault != null) {
+  decoder.flush(sink);
+  sink.refuse(InputException.inMessage(sender, arrival.number, arrival.size, fault));
+}
+}
+decoder.flush(sink);
+decoders.idle.addFirst(decoder);
     }
   }
 }

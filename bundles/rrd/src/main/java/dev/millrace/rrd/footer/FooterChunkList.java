@@ -1,5 +1,7 @@
 package dev.millrace.rrd.footer;
 
+import dev.millrace.chunk.error.Limits;
+
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.ChunkId;
@@ -24,7 +26,6 @@ import dev.millrace.rrd.wire.MessageDecoder;
 import dev.millrace.rrd.wire.Payload;
 import dev.millrace.rrd.wire.ProtoReader;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -40,29 +41,35 @@ public final class FooterChunkList {
 
   /** A column that is true, or above zero, for the chunks that have a component. */
   private record Presence(String component, Column values) {
-    boolean isIn(int chunk) {
-      return !values.isNull(chunk)
-          && (values.type().kind() == TypeKind.BOOL
-              ? values.getBoolean(chunk)
-              : values.getLong(chunk) != 0);
-    }
+    /** The first chunk from one on that has the component; the number of chunks if none has. */
+int next(int from) {
+  int chunk = values.nextNonZero(from);
+  while (chunk < values.length() && values.isNull(chunk)) {
+    chunk = values.nextNonZero(chunk + 1);
   }
+  return chunk;
+} }
 
   private final StoreId store;
   private final List<Field> fields;
   private final Column[] columns;
-  private final Column entities;
+  private final Map<String, List<Integer>> byName = new HashMap<>();
+private final Column entities;
   private final Column ids;
   private final Column rowCounts;
   private final Column offsets;
   private final Column sizes;
+private final Column unpackedSizes;
   private final List<Bounds> timelines = new ArrayList<>();
   private final List<Presence> presences = new ArrayList<>();
   private final Map<List<Object>, @Nullable ChunkSchema> schemas = new HashMap<>();
   private final Map<String, EntityPath> paths = new HashMap<>();
   private final Map<EntityPath, Map<String, ComponentSpec>> components = new HashMap<>();
 
-  /** If a column has several types, nothing says which chunk has which. */
+  /** The components of each chunk, once they have been asked for. */
+private final List<List<String>> chunkComponents = new ArrayList<>();
+
+/** If a column has several types, nothing says which chunk has which. */
   private boolean severalTypes;
 
   /**
@@ -112,12 +119,16 @@ public final class FooterChunkList {
     IpcSchema layout = data.readSchema();
     fields = layout.fields();
     columns = data.readBatch(layout);
+for (int i = 0; i < columns.length; i++) {
+  byName.computeIfAbsent(fields.get(i).name(), unused -> new ArrayList<>(1)).add(i);
+}
     entities = column(ManifestNames.ENTITY, null, DataType.of(TypeKind.UTF8));
     ids = column(ManifestNames.ID, null, RowId.ARROW_TYPE);
     rowCounts = column(ManifestNames.ROWS, null, DataType.of(TypeKind.UINT64));
     offsets = column(ManifestNames.OFFSET, null, DataType.of(TypeKind.UINT64));
     sizes = column(ManifestNames.SIZE, null, DataType.of(TypeKind.UINT64));
-    for (int i = 0; i < columns.length; i++) {
+    unpackedSizes = byName.containsKey(ManifestNames.UNCOMPRESSED_SIZE) ? column(ManifestNames.UNCOMPRESSED_SIZE, null, DataType.of(TypeKind.UINT64)) : sizes;
+for (int i = 0; i < columns.length; i++) {
       classify(fields.get(i), columns[i]);
     }
     for (Field field : storeSchema.fields()) {
@@ -135,10 +146,7 @@ public final class FooterChunkList {
   }
 
   private Column column(String name, @Nullable String index, DataType type) {
-    for (int i = 0; i < columns.length; i++) {
-      Field field = fields.get(i);
-      if (field.name().equals(name)
-          && field.type().equals(type)
+    for (int i : byName.getOrDefault(name, List.of())) { Field field = fields.get(i); if (field.type().equals(type)
           && (index == null || index.equals(field.metadata().get(ManifestNames.INDEX_KEY)))) {
         return columns[i];
       }
@@ -195,7 +203,10 @@ public final class FooterChunkList {
     return sizes.getLong(chunk);
   }
 
-  /** Null if the chunk is not on that timeline. */
+  /** The size of its Arrow stream, as far as that can be true. */
+public long unpackedSize(int chunk) { return Math.max(size(chunk), Math.min(unpackedSizes.getLong(chunk), Limits.MESSAGE_BYTES)); }
+
+/** Null if the chunk is not on that timeline. */
   public @Nullable TimeRange range(int chunk, String timeline) {
     for (Bounds bounds : timelines) {
       if (bounds.timeline.name().equals(timeline) && !bounds.starts.isNull(chunk)) {
@@ -207,35 +218,35 @@ public final class FooterChunkList {
 
   /** As {@link ChunkHandle#schema} describes it; null if the manifest does not tell. */
   public @Nullable ChunkSchema schema(int chunk) {
-    BitSet columnsUsed = new BitSet();
-    for (int i = 0; i < presences.size(); i++) {
-      columnsUsed.set(i, presences.get(i).isIn(chunk));
-    }
-    for (int i = 0; i < timelines.size(); i++) {
-      columnsUsed.set(presences.size() + i, !timelines.get(i).starts.isNull(chunk));
-    }
-    return schemas.computeIfAbsent(
-        List.of(entity(chunk), columnsUsed), unused -> buildSchema(chunk));
+  List<Timeline> on = new ArrayList<>();
+  for (Bounds bounds : timelines) {
+    if (!bounds.starts.isNull(chunk)) { on.add(bounds.timeline); }
   }
+  List<String> names = componentsOf(chunk);
+  return schemas.computeIfAbsent(List.of(entity(chunk), on, names), unused -> buildSchema(entity(chunk), on, names));
+}
 
-  private @Nullable ChunkSchema buildSchema(int chunk) {
-    Map<String, ComponentSpec> known = components.getOrDefault(entity(chunk), Map.of());
-    Set<ComponentSpec> present = new HashSet<>();
+/** Goes column by column, since nearly all cells are zeros, which can be skipped in bulk. */
+private List<String> componentsOf(int wanted) {
+  if (chunkComponents.isEmpty()) {
+    for (int chunk = 0; chunk < chunkCount(); chunk++) { chunkComponents.add(new ArrayList<>(2)); }
     for (Presence presence : presences) {
-      if (presence.isIn(chunk)) {
-        ComponentSpec spec = known.get(presence.component);
-        if (spec == null) {
-          return null;
-        }
-        present.add(spec);
+      for (int chunk = presence.next(0); chunk < chunkCount(); chunk = presence.next(chunk + 1)) {
+        chunkComponents.get(chunk).add(presence.component);
       }
     }
-    List<Timeline> on = new ArrayList<>();
-    for (Bounds bounds : timelines) {
-      if (!bounds.starts.isNull(chunk)) {
-        on.add(bounds.timeline);
-      }
-    }
-    return presences.isEmpty() || severalTypes ? null : new ChunkSchema(on, present);
   }
+  return chunkComponents.get(wanted);
+}
+
+private @Nullable ChunkSchema buildSchema(EntityPath entity, List<Timeline> on, List<String> names) {
+  Map<String, ComponentSpec> known = components.getOrDefault(entity, Map.of());
+  Set<ComponentSpec> present = new HashSet<>();
+  for (String name : names) {
+    ComponentSpec spec = known.get(name);
+    if (spec == null) { return null; }
+    present.add(spec);
+  }
+  return presences.isEmpty() || severalTypes ? null : new ChunkSchema(on, present);
+}
 }

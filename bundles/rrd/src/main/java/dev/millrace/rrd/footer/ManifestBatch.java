@@ -99,11 +99,20 @@ final class ManifestBatch {
     addBuffer(
         (rows + 7L) / 8,
         out -> {
-          byte[] bits = new byte[(rows + 7) / 8];
-          for (PackedColumn.Cursor cell = set.cursor(); cell.next(); ) {
-            bits[cell.row >> 3] |= (byte) (1 << (cell.row & 7));
-          }
-          out.write(bits);
+          int at = 0;
+int bits = 0;
+for (PackedColumn.Cursor cell = set.cursor(); cell.next(); bits |= 1 << (cell.row & 7)) {
+  if (cell.row >> 3 > at) {
+    out.writeNumber(bits, 1);
+    out.writeZeros((cell.row >> 3) - at - 1L);
+    at = cell.row >> 3;
+    bits = 0;
+  }
+}
+if (rows > 0) {
+  out.writeNumber(bits, 1);
+  out.writeZeros((rows + 7L) / 8 - at - 1);
+}
         });
   }
 

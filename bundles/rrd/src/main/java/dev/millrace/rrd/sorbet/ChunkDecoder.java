@@ -11,7 +11,6 @@ import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.internal.ipc.Flat;
 import dev.millrace.internal.ipc.IpcReader;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Reads chunks from Arrow IPC streams. For one thread at a time. */
@@ -21,18 +20,11 @@ public final class ChunkDecoder {
   private static final byte[] VERSION = ChunkEncoder.VERSION.getBytes(UTF_8);
   private static final byte[] OLD_ID = "rerun.id".getBytes(UTF_8);
   private static final byte[] OLD_ENTITY = "rerun.entity_path".getBytes(UTF_8);
-  private static final byte[] ID_PREFIX = "chunk_".getBytes(UTF_8);
+  
+/** Of the stream that was decoded last; null if its twins must be decoded in full too. */
+Twin.@Nullable Places lastPlaces;
 
-  /** Each byte's value as a hexadecimal digit, or -1. */
-  private static final int[] DIGITS = new int[256];
-
-  static {
-    for (int c = 0; c < DIGITS.length; c++) {
-      DIGITS[c] = Character.digit(c, 16);
-    }
-  }
-
-  private final LayoutCache layouts = new LayoutCache();
+private final LayoutCache layouts = new LayoutCache();
   private final PathCache paths = new PathCache();
 
   /**
@@ -82,39 +74,26 @@ public final class ChunkDecoder {
       throw new MalformedDataException(
           "the Arrow schema has no '" + missing + "', so it is no chunk");
     }
-    EntityPath entity = Migrations.migrate(paths.path(flat, path), version);
+    EntityPath entity = entity(bytes, path + 4, flat.length(path, 1), version);
     try {
       ChunkLayout layout = layouts.layout(stream, version);
       if (layout.unnamed != null && !mayRename) {
         throw new MalformedDataException("a " + layout.unnamed + " has an empty name");
       }
-      return layout.chunk(chunkId(flat, id), entity, stream.readBatch(layout.wire));
+      ChunkId chunkId = ChunkIdText.parse(bytes, id + 4, flat.length(id, 1));
+if (chunkId == null) {
+  throw new MalformedDataException("the chunk's id is not 32 hexadecimal digits");
+}
+Chunk chunk = layout.chunk(chunkId, entity, stream.readBatch(layout.wire));
+lastPlaces = layout.unnamed != null || mayKeep ? null
+    : new Twin.Places(version, id + 4, flat.length(id, 1), path + 4, flat.length(path, 1), flat.end(), stream.bodyAt());
+return chunk;
     } catch (MalformedDataException e) {
       throw new MalformedDataException("entity " + entity + ": " + e.getMessage());
     }
   }
 
-  private static ChunkId chunkId(Flat flat, int string) {
-    byte[] bytes = flat.bytes();
-    int at = string + 4;
-    int digits = flat.length(string, 1);
-    int prefix = ID_PREFIX.length;
-    if (digits > prefix && Arrays.equals(bytes, at, at + prefix, ID_PREFIX, 0, prefix)) {
-      at += prefix;
-      digits -= prefix;
-    }
-    long high = 0;
-    long low = 0;
-    int invalid = digits < 1 || digits > 32 ? -1 : 0;
-    for (int i = 0; i < Math.min(digits, 32); i++) {
-      int digit = DIGITS[bytes[at + i] & 0xFF];
-      invalid |= digit;
-      high = high << 4 | low >>> 60;
-      low = low << 4 | digit;
-    }
-    if (invalid < 0) {
-      throw new MalformedDataException("the chunk's id is not 32 hexadecimal digits");
-    }
-    return new ChunkId(high, low);
-  }
+  EntityPath entity(byte[] bytes, int at, int length, int version) {
+  return Migrations.migrate(paths.path(bytes, at, length), version);
+}
 }

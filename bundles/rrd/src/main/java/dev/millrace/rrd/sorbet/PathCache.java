@@ -16,18 +16,17 @@ final class PathCache {
   private final byte[][] texts = new byte[SLOTS][];
   private final @Nullable EntityPath[] paths = new EntityPath[SLOTS];
 
-  EntityPath path(Flat flat, int string) {
-    int length = flat.length(string, 1);
+  EntityPath path(byte[] bytes, int at, int length) {
     int hash = 0;
     for (int i = 0; i < Math.min(length, MAX_BYTES); i++) {
-      hash = hash * 31 + flat.bytes()[string + 4 + i];
+      hash = hash * 31 + bytes[at + i];
     }
     int slot = (hash * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(SLOTS - 1);
     EntityPath path = paths[slot];
-    if (path == null || !flat.stringEquals(string, texts[slot])) {
-      path = EntityPath.parse(flat.string(string));
+    if (path == null || !Arrays.equals(bytes, at, at + length, texts[slot], 0, texts[slot].length)) {
+      path = EntityPath.parse(Flat.text(bytes, at, length));
       if (length <= MAX_BYTES) {
-        texts[slot] = Arrays.copyOfRange(flat.bytes(), string + 4, string + 4 + length);
+        texts[slot] = Arrays.copyOfRange(bytes, at, at + length);
         paths[slot] = path;
       }
     }

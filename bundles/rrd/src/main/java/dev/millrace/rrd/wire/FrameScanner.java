@@ -61,7 +61,7 @@ public final class FrameScanner {
   private int at;
   private int length;
   private long offset;
-  private long uncompressedBytes;
+  private long weight;
   private Framing.@Nullable Trailer trailer;
   private @Nullable InputException damage;
 
@@ -114,7 +114,14 @@ public final class FrameScanner {
     return streamEnded ? Found.FOOTER : Found.MESSAGE;
   }
 
-  /** Moves past any stream headers; false if one was damaged. */
+  /** After a message, moves past those that follow it in its block and were checked as the block was read. */
+public Survey.Stretch skipSurveyed(int maxMessages, long maxWeight) {
+  Survey.Stretch stretch = input.survey.from(input.position, maxMessages, maxWeight);
+  input.position = Math.max(input.position, stretch.end());
+  return stretch;
+}
+
+/** Moves past any stream headers; false if one was damaged. */
   private boolean readHeaders() {
     for (StreamHeader next = peekHeader(); next != null; next = peekHeader()) {
       if (!next.isTooOld()) {
@@ -275,19 +282,23 @@ public final class FrameScanner {
     int present = input.available() - Framing.PREFIX_BYTES;
     // A field's tag and length take at most 20 bytes.
     long safeEnd = present >= length ? Long.MAX_VALUE : start + present - 20L;
-    ProtoReader fields = new ProtoReader(input.block.bytes, start, length);
-    uncompressedBytes = 0;
-    try {
-      while (fields.position() <= safeEnd && fields.next()) {
-        if (kind == Framing.CHUNK && fields.field() == 3) {
-          uncompressedBytes = fields.number();
-        }
+    weight = weigh(kind, new ProtoReader(input.block.bytes, start, length), length, safeEnd);
+return weight >= 0; }
+
+/** About the memory that a message takes, at its largest; -1 if its fields do not add up to its length. */
+static long weigh(int kind, ProtoReader fields, long length, long safeEnd) {
+  long unpacked = 0;
+  try {
+    while (fields.position() <= safeEnd && fields.next()) {
+      if (kind == Framing.CHUNK && fields.field() == 3) {
+        unpacked = fields.number();
       }
-      return true;
-    } catch (MalformedDataException e) {
-      return false;
     }
+    return Math.max(length, Math.min(unpacked, Limits.MESSAGE_BYTES));
+  } catch (MalformedDataException e) {
+    return -1;
   }
+}
 
   /** Skips to the next thing that can be read. If there is none, a lost end is only a warning. */
   private Found recover(String fault) {
@@ -376,7 +387,7 @@ public final class FrameScanner {
 
   /** About the memory that the message takes, at its largest. */
   public long weight() {
-    return Math.max(length, Math.min(uncompressedBytes, Limits.MESSAGE_BYTES));
+    return weight;
   }
 
   /** Of a footer; null if it has none, as before Rerun 0.28. */

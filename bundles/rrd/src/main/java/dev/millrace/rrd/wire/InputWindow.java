@@ -8,7 +8,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** The next bytes of an input, in one array. Bytes before the position are never overwritten. */
 final class InputWindow {
-  private static final int BLOCK_BYTES = 1 << 20;
+  private static final int BLOCK_BYTES = Integer.getInteger("bl",1) << 20;
 
   private final ByteSource source;
   private final Queue<Block> pool = new ConcurrentLinkedQueue<>();
@@ -20,6 +20,9 @@ final class InputWindow {
 
   Block block = Block.take(0, pool);
   int position;
+
+/** What is known of the block's messages. */
+Survey survey = Survey.NONE;
 
   InputWindow(ByteSource source) {
     this.source = source;
@@ -64,7 +67,9 @@ final class InputWindow {
     }
     ReadAhead.Piece piece = ahead.take(next, size);
     int start = ReadAhead.HEAD_BYTES - available();
-    limit = piece.end().join();
+    ReadAhead.Filled filled = piece.filled().join();
+limit = filled.end();
+survey = filled.survey();
     System.arraycopy(
         block.bytes, position, piece.block().bytes, start, ReadAhead.HEAD_BYTES - start);
     block.release();
@@ -87,6 +92,7 @@ final class InputWindow {
     System.arraycopy(block.bytes, position, next.bytes, 0, available());
     block.release();
     block = next;
+survey = Survey.NONE;
     blockOffset += position;
     limit -= position;
     position = 0;

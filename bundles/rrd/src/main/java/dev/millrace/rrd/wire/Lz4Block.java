@@ -22,6 +22,13 @@ import java.util.List;
 public final class Lz4Block {
   private static final int PIECE_BYTES = 64 << 10;
   private static final int MORE = 15;
+private static final int MIN_MATCH_BYTES = 4;
+
+/** A block's last match must keep this far from its end. */
+private static final int TAIL_BYTES = 12;
+
+private static final int LONG_RUN_BYTES = 2048;
+
 
   private final byte[] plain;
   private final byte[] packed;
@@ -48,15 +55,30 @@ public final class Lz4Block {
     }
   }
 
-  /** Writes a little-endian number of four or eight bytes. */
+  /** Writes a little-endian number of up to eight bytes. */
   public void writeNumber(long value, int width) {
     room(Long.BYTES);
     Bytes.putLong(plain, filled, value);
     filled += width;
   }
 
-  public void writeZeros(long count) {
-    for (long left = count; left > 0; ) {
+  /** A long run is written as one match, and costs only the few bytes that it compresses to. */
+public void writeZeros(long count) {
+  long left = count;
+  if (count >= LONG_RUN_BYTES) {
+    if (filled > 0) { compressPiece(); }
+    // One zero, and then copies of the byte before.
+    long matched = count - 1 - TAIL_BYTES;
+    literals.write(0);
+    giveLiterals(MORE);
+    byte[] match = withCount(2, Math.toIntExact(matched - MIN_MATCH_BYTES));
+    match[0] = 1;
+    match[1] = 0;
+    output.add(match);
+    plainBytes += 1 + matched;
+    left = TAIL_BYTES;
+  }
+  while (left > 0) {
       int step = (int) Math.min(left, room(1));
       Arrays.fill(plain, filled, filled + step, (byte) 0);
       filled += step;
@@ -121,16 +143,22 @@ public final class Lz4Block {
   /** Starts a sequence with all the literals that are waiting. */
   private void giveLiterals(int matchInToken) {
     int count = literals.size();
-    byte[] head = new byte[count < MORE ? 1 : 2 + (count - MORE) / 255];
-    Arrays.fill(head, (byte) 255);
-    head[head.length - 1] = (byte) ((count - MORE) % 255);
+    byte[] head = withCount(1, count);
     head[0] = (byte) (Math.min(count, MORE) << 4 | matchInToken);
     output.add(head);
     output.add(literals.toByteArray());
     literals.reset();
   }
 
-  /** The block, as arrays that follow each other. Nothing may be written afterwards. */
+  /** So many bytes for the caller to fill, and then what a token has no room for of a count. */
+private static byte[] withCount(int before, int count) {
+  byte[] bytes = new byte[count < MORE ? before : before + 1 + (count - MORE) / 255];
+  Arrays.fill(bytes, (byte) 255);
+  bytes[bytes.length - 1] = (byte) ((count - MORE) % 255);
+  return bytes;
+}
+
+/** The block, as arrays that follow each other. Nothing may be written afterwards. */
   public List<byte[]> finish() {
     if (filled > 0) {
       compressPiece();

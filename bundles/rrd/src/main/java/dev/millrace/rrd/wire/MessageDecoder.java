@@ -1,5 +1,8 @@
 package dev.millrace.rrd.wire;
 
+import dev.millrace.rrd.sorbet.ChunkJoiner;
+import dev.millrace.api.ingest.MessageBatch;
+
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreSource;
@@ -23,7 +26,8 @@ public final class MessageDecoder {
 
   private ApplicationIds applications;
   private final ChunkDecoder chunks = new ChunkDecoder();
-  private final byte[] scratch = new byte[SCRATCH_BYTES];
+  private final ChunkJoiner joiner = new ChunkJoiner(chunks);
+private final byte[] scratch = new byte[SCRATCH_BYTES];
   private byte[] lastStoreBytes = {};
   private @Nullable StoreId lastStore;
 
@@ -53,16 +57,48 @@ public final class MessageDecoder {
 
   /** Likewise, where a batch that declares itself a dataframe may give any number of chunks. */
   public List<Message> decodeAll(int kind, byte[] bytes, int at, int length, long offset) {
+return decodeAll(kind, bytes, at, length, offset, false); }
+
+/**
+ * Decodes a batch's next message into its sink. Rows may be held back until {@link #flush}.
+ *
+ * @return what is wrong with the message; null if nothing is
+ */
+public @Nullable String decodeInto(MessageBatch.Sink sink, StreamHeader version, int kind, byte[] bytes, int at, int length, long offset) {
+  List<Message> messages;
+  try {
+    messages = decodeAll(kind, bytes, at, length, offset, sink.takesJoined());
+  } catch (MillraceException e) {
+    flush(sink);
+    return String.valueOf(e.getMessage());
+  }
+  if (kind != Framing.CHUNK) {
+    joiner.closeAll();
+  }
+  joiner.drainTo(sink);
+  for (int i = 0; i < messages.size(); i++) {
+    sink.accept(version.stamp(messages.get(i)));
+  }
+  return null;
+}
+
+/** Call it at the end of a batch, and before telling its sink of damage that was found elsewhere. */
+public void flush(MessageBatch.Sink sink) {
+  joiner.closeAll();
+  joiner.drainTo(sink);
+}
+
+private List<Message> decodeAll(int kind, byte[] bytes, int at, int length, long offset, boolean join) {
     ProtoReader fields = new ProtoReader(bytes, at, length);
     return switch (kind) {
-      case Framing.CHUNK -> chunks(fields, offset);
+      case Framing.CHUNK -> chunks(fields, offset, join);
       case Framing.STORE_INFO -> List.of(storeInfo(fields));
       case Framing.ACTIVATION -> List.of(activation(fields, offset));
       default -> throw new MalformedDataException("unknown kind of message " + kind);
     };
   }
 
-  private List<Message> chunks(ProtoReader fields, long offset) {
+  private List<Message> chunks(ProtoReader fields, long offset, boolean join) {
     StoreId store = null;
     long compression = 0;
     long size = 0;
@@ -92,14 +128,19 @@ public final class MessageDecoder {
     Payload payload = new Payload(compression, size, fields.array(), at, length);
     int bytes = payload.streamBytes();
     boolean large = bytes > SCRATCH_BYTES;
-    Chunk chunk =
-        chunks.decodeUnlessDataframe(
-            payload.unpack(large ? new byte[bytes] : scratch), 0, bytes, large, journaled);
-    StoreId target = ProtoReader.required(store, "store id");
-    return chunk != null
-        ? List.of(new Message.AddChunk(target, chunk))
-        : DeclaredDataframe.convert(
-            target, payload.unpack(new byte[bytes]), applications.rowIdAt(offset));
+    byte[] stream = payload.unpack(large ? new byte[bytes] : scratch);
+StoreId target = ProtoReader.required(store, "store id");
+if (join && joiner.offer(target, stream, bytes)) {
+  return List.of();
+}
+Chunk chunk = chunks.decodeUnlessDataframe(stream, 0, bytes, large, journaled);
+if (chunk == null) {
+  joiner.closeAll();
+  return DeclaredDataframe.convert(target, payload.unpack(new byte[bytes]), applications.rowIdAt(offset));
+} else if (join) {
+  joiner.passed(chunk, stream, bytes);
+}
+return List.of(new Message.AddChunk(target, chunk));
   }
 
   /** Nearly every message names the same store as the one before. */

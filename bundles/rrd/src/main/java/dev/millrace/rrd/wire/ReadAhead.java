@@ -8,8 +8,7 @@ import java.util.concurrent.ForkJoinTask;
 import java.util.function.Supplier;
 
 /**
- * Reads a file's next blocks on other threads. Copying a file out of the system's cache is most of
- * what finding its messages takes, and only the finding has to be done in order.
+ * Reads a file's next blocks on other threads, and checks the framing of their messages there. That is nearly all the work of finding them, and only the rest has to be done in order.
  */
 final class ReadAhead {
   /**
@@ -18,10 +17,12 @@ final class ReadAhead {
    */
   static final int HEAD_BYTES = 64 << 10;
 
-  private static final int DEPTH = Math.min(8, Runtime.getRuntime().availableProcessors());
+  private static final int DEPTH = Math.min(8, 1 + Runtime.getRuntime().availableProcessors());
 
-  /** A block, of which {@code end} gives how far it is filled. */
-  record Piece(long offset, Block block, ForkJoinTask<Integer> end) {}
+  record Piece(long offset, Block block, ForkJoinTask<Filled> filled) {}
+
+/** How far a block is filled, and the messages in it. */
+record Filled(int end, Survey survey) {}
 
   private final ByteSource source;
   private final Supplier<Block> blocks;
@@ -49,15 +50,12 @@ final class ReadAhead {
   }
 
   /** After a failure the block is short. The ordinary read that follows then reports it. */
-  private int fill(byte[] bytes, long offset) {
+  private Filled fill(byte[] bytes, long offset) {
     int end = HEAD_BYTES;
     try {
       for (int count = 0; count >= 0 && end < bytes.length; end += Math.max(count, 0)) {
         count = source.read(offset + end - HEAD_BYTES, bytes, end, bytes.length - end);
       }
-      return end;
-    } catch (IOException e) {
-      return end;
-    }
+      return new Filled(end, Survey.of(bytes, HEAD_BYTES, end)); } catch (IOException e) { return new Filled(end, Survey.NONE); }
   }
 }

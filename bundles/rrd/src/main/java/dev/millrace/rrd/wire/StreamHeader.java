@@ -17,7 +17,7 @@ public record StreamHeader(int bits) {
   public static final StreamHeader WRITTEN = new StreamHeader(31 << 8 | 1 << 16);
 
   /** Stands in for a damaged header. */
-  static final StreamHeader UNKNOWN = new StreamHeader(0);
+  public static final StreamHeader UNKNOWN = new StreamHeader(0);
 
   private static final int OLDEST_MINOR = 23;
   private static final int NEWEST_MINOR = 36;

@@ -12,7 +12,10 @@ final class RunCursor {
   /** The slice's chunk, unless it mixes several. */
   private @Nullable Chunk only;
 
-  /** These three are meaningless once {@link #isDone}. */
+  /** All keys of the slice, once they have been asked for. */
+private long @Nullable [] keys;
+
+/** These three are meaningless once {@link #isDone}. */
   RunSlice slice;
 
   int position;
@@ -40,7 +43,11 @@ final class RunCursor {
     return slice.row(position);
   }
 
-  /** Moves on by at most the rest of the slice. */
+  long[] keys() {
+keys = keys != null ? keys : slice.keys(only);
+return keys; }
+
+/** Moves on by at most the rest of the slice. */
   void skip(int rows) {
     position += rows;
     if (position == slice.size) {
@@ -50,6 +57,7 @@ final class RunCursor {
       slice = slices.get(index);
       only = slice.onlyChunk(chunks);
       position = 0;
+keys = null;
     }
     key = slice.keyAt(only, position);
   }

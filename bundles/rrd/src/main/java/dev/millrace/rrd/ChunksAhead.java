@@ -1,0 +1,61 @@
+package dev.millrace.rrd;
+
+import dev.millrace.chunk.Chunk;
+import java.util.concurrent.ForkJoinTask;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.millrace.chunk.error.MillraceException;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+
+/**
+ * Loads a file's chunks on other threads before they are asked for, for a reader that takes each entity's chunks of one
+ * schema in their order. A chunk that fails here is loaded again by that reader, which reports it.
+ */
+final class ChunksAhead {
+  private static final int DEPTH = Math.min(8, Runtime.getRuntime().availableProcessors());
+
+  private final Map<ListedChunk, ListedChunk> successors = new HashMap<>();
+  private final Map<ListedChunk, ForkJoinTask<Optional<Chunk>>> begun = new LinkedHashMap<>();
+
+  /** Takes the chunks in the order of the file. */
+  ChunksAhead(List<ListedChunk> chunks) {
+    Map<List<Object>, ListedChunk> last = new HashMap<>();
+    for (ListedChunk chunk : chunks) {
+      ListedChunk before = last.put(List.of(chunk.entity, chunk.schema()), chunk);
+      if (before != null) {
+        successors.put(before, chunk);
+      }
+    }
+  }
+
+  /** Empty unless the chunk was loaded ahead. */
+  Optional<Chunk> take(ListedChunk chunk) {
+    ForkJoinTask<Optional<Chunk>> own = advance(chunk);
+    return own == null ? Optional.empty() : own.join();
+  }
+
+  private synchronized @Nullable ForkJoinTask<Optional<Chunk>> advance(ListedChunk chunk) {
+    ForkJoinTask<Optional<Chunk>> own = begun.remove(chunk);
+    ListedChunk next = successors.get(chunk);
+    for (int i = 0; i < DEPTH && next != null; i++, next = successors.get(next)) {
+      begun.computeIfAbsent(next, wanted -> ForkJoinTask.adapt(() -> tryToRead(wanted)).fork());
+    }
+    // A reader that stops within an entity leaves some behind.
+    while (begun.size() > 2 * DEPTH) {
+      begun.remove(begun.keySet().iterator().next());
+    }
+    return own;
+  }
+
+  private static Optional<Chunk> tryToRead(ListedChunk chunk) {
+    try {
+      return Optional.of(chunk.read());
+    } catch (IOException | MillraceException e) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,142 @@
+package dev.millrace.rrd.sorbet;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.ChunkId;
+import dev.millrace.chunk.EntityPath;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.millrace.api.store.Message;
+import dev.millrace.api.ingest.MessageBatch;
+import org.jspecify.annotations.Nullable;
+import dev.millrace.api.store.StoreId;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Joins the small messages of a batch before they become chunks. Of a {@link Twin} it copies only the values, and the twins
+ * that follow each other within an entity make one chunk. Each entity's rows keep their order. For one thread at a time.
+ */
+public final class ChunkJoiner {
+  /** In a larger message the values outweigh all that joining would save. */
+  private static final int MAX_STREAM_BYTES = 16 << 10;
+
+  /** Keeps a joined chunk small enough for the store to compact it further. */
+  private static final int MAX_JOINED_BYTES = 64 << 10;
+
+  private static final int MAX_TWINS_IN_SLOT = 32;
+  private static final int MAX_KEPT_BYTES = 1 << 20;
+
+  /** Learning a message costs about as much as decoding it, so it is paid for by the twins that are found. */
+  private static final int PRICE = 16;
+  private static final int MAX_CREDIT = 512 * PRICE;
+
+  private record Joined(Message.AddChunk chunk, int messages) {}
+
+  /** The values of one entity's latest twins. */
+  private static final class Group {
+    final Twin twin;
+    final ChunkId id;
+    byte[] values;
+    int count;
+
+    Group(Twin twin, ChunkId id) {
+      this.twin = twin;
+      this.id = id;
+      this.values = new byte[twin.stencil.valueBytes()];
+    }
+
+    void add(byte[] stream) {
+      int at = count++ * twin.stencil.valueBytes();
+      values = at < values.length ? values : Arrays.copyOf(values, 4 * at);
+      twin.stencil.copyValues(stream, twin.places.bodyAt(), values, at);
+    }
+  }
+
+  private final ChunkDecoder decoder;
+  private final @Nullable Twin[] byLength = new Twin[MAX_STREAM_BYTES / 8 + 1];
+  private final Map<EntityPath, Group> open = new LinkedHashMap<>();
+  private final List<Joined> closed = new ArrayList<>();
+  private @Nullable StoreId store;
+  private int keptBytes;
+  private int credit = MAX_CREDIT;
+
+  public ChunkJoiner(ChunkDecoder decoder) {
+    this.decoder = decoder;
+  }
+
+  /** Takes the Arrow stream at the start of an array if it is a twin, and otherwise leaves it to the decoder. */
+  public boolean offer(StoreId target, byte[] stream, int length) {
+    if (!target.equals(store)) {
+      closeAll();
+      store = target;
+    }
+    Twin twin = length > MAX_STREAM_BYTES ? null : byLength[length / 8];
+    while (twin != null && !(twin.length == length && twin.matches(stream))) {
+      twin = twin.next;
+    }
+    ChunkId id = twin == null ? null : ChunkIdText.parse(stream, twin.places.idAt(), twin.places.idBytes());
+    credit = Math.min(MAX_CREDIT, credit + (id == null ? 1 : 4));
+    if (twin == null || id == null) {
+      return false;
+    }
+    EntityPath entity = decoder.entity(stream, twin.places.entityAt(), twin.places.entityBytes(), twin.places.version());
+    Group group = open.get(entity);
+    if (group == null || !group.twin.equals(twin) || group.count * twin.stencil.valueBytes() >= MAX_JOINED_BYTES) {
+      close(entity, group);
+      group = new Group(twin, id);
+      open.put(entity, group);
+    }
+    group.add(stream);
+    return true;
+  }
+
+  /** Hears of the chunk that the decoder has just made of a stream that was not taken. */
+  public void passed(Chunk chunk, byte[] stream, int length) {
+    close(chunk.entity(), open.remove(chunk.entity()));
+    Twin.Places places = decoder.lastPlaces;
+    if (places == null || length > MAX_STREAM_BYTES || credit < PRICE) {
+      return;
+    }
+    credit -= PRICE;
+    Twin twin = Twin.of(stream, length, places, chunk);
+    if (twin != null) {
+      keptBytes += length;
+      if (keptBytes > MAX_KEPT_BYTES) {
+        Arrays.fill(byLength, null);
+        keptBytes = length;
+      }
+      twin.next = byLength[length / 8];
+      byLength[length / 8] = twin;
+      Twin last = twin;
+      for (int i = 1; i < MAX_TWINS_IN_SLOT && last.next != null; i++) {
+        last = last.next;
+      }
+      last.next = null;
+    }
+  }
+
+  private void close(EntityPath entity, @Nullable Group group) {
+    if (group != null) {
+      Chunk chunk = Chunk.of(group.count == 1 ? group.id : ChunkId.next(), entity, group.twin.schema, group.twin.stencil.cast(group.values, group.count));
+      closed.add(new Joined(new Message.AddChunk(requireNonNull(store), chunk), group.count));
+    }
+  }
+
+  /** Ends all groups, since something follows that must not overtake them. */
+  public void closeAll() {
+    if (!open.isEmpty()) {
+      open.forEach(this::close);
+      open.clear();
+    }
+  }
+
+  /** Hands on the groups that have ended. */
+  public void drainTo(MessageBatch.Sink sink) {
+    for (int i = 0; i < closed.size(); i++) {
+      sink.acceptJoined(closed.get(i).chunk, closed.get(i).messages);
+    }
+    closed.clear();
+  }
+}
