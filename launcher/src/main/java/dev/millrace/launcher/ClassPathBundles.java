@@ -1,5 +1,7 @@
 package dev.millrace.launcher;
 
+import org.osgi.framework.Constants;
+
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -16,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.nio.file.Path;
-import java.util.Set;
 import java.net.URI;
 
 import java.util.zip.ZipEntry;
@@ -37,12 +38,16 @@ final class ClassPathBundles implements ModuleConnector {
 /** By the location of the bundle. */
 private final Map<String, Map<String, String>> headers = new LinkedHashMap<>();
 
+private @Nullable String systemPackages;
+
 /** Reads the list of bundles from the jar that the JVM was started with. The launcher's own has none. */
 ClassPathBundles(Path home) throws IOException {
   try (ZipFile started = new ZipFile(System.getProperty("java.class.path"))) {
     for (ZipEntry entry : Collections.list(started.entries())) {
       String name = entry.getName();
-      if (name.endsWith(SUFFIX)) {
+      if (name.equals("system-packages")) {
+systemPackages = new String(started.getInputStream(entry).readAllBytes(), UTF_8);
+} else if (name.endsWith(SUFFIX)) {
         Map<String, String> own = new HashMap<>();
         for (String line : new String(started.getInputStream(entry).readAllBytes(), UTF_8).split("\n", 0)) {
           int colon = line.indexOf(':');
@@ -55,8 +60,20 @@ ClassPathBundles(Path home) throws IOException {
   }
 }
 
-Set<String> locations() {
-  return headers.keySet();
+boolean isEmpty() { return headers.isEmpty(); }
+
+/** Adds what the framework and the bundle sets need to know. */
+void addTo(Map<String, Object> settings) {
+  if (systemPackages != null) {
+    settings.put(Constants.FRAMEWORK_SYSTEMPACKAGES, systemPackages);
+    settings.put("millrace.connected", String.join(" ", headers.keySet()));
+  }
+}
+
+/** Whether a jar is on the class path and has nothing to start. It is installed when a bundle from elsewhere needs it. */
+boolean isLibrary(Path jar) {
+  Map<String, String> own = headers.get(jar.toUri().toString());
+  return own != null && !own.containsKey(Constants.BUNDLE_ACTIVATOR) && !own.containsKey("Service-Component");
 }
 
 Collection<Map<String, String>> headers() {

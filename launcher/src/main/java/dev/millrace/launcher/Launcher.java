@@ -65,12 +65,12 @@ Framework framework = new Felix(settings(Scratch.create(), connector), connector
     List<Bundle> bundles = new ArrayList<>();
     Path conf = Path.of(System.getProperty("millrace.conf", home.resolve("conf").toString()));
     for (Path jar : jarsIn(conf, home)) {
-      bundles.add(context.installBundle(connector.locationOf(jar)));
+      if (!connector.isLibrary(jar)) {bundles.add(context.installBundle(connector.locationOf(jar)));}
     }
     if (!framework.adapt(FrameworkWiring.class).resolveBundles(bundles)) {
       bundles = completed(bundles, jarsIn(home.resolve("conf"), home), framework);
     }
-    if (connector.locations().isEmpty()) {WarmUp.bundles(bundles, arguments);}
+    if (connector.isEmpty()) {WarmUp.bundles(bundles, arguments);}
     for (Bundle bundle : bundles) {
       bundle.start(Bundle.START_TRANSIENT);
     }
@@ -97,7 +97,7 @@ private static int rehearse(ToIntFunction<String[]> main, String[] commands) {
   private static Map<String, Object> settings(Path storage, ClassPathBundles connector) {
     Map<String, Object> settings = new HashMap<>();
     settings.put(Constants.FRAMEWORK_STORAGE, storage.toString());
-    settings.put("millrace.connected", String.join(" ", connector.locations()));
+    connector.addTo(settings);
 // No other process knows the directory, and no bundle adds kinds of URL.
     settings.put("felix.cache.locking", "false");
     settings.put("felix.service.urlhandlers", "false");

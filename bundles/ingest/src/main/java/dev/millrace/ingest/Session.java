@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** One source's place in the pipeline. */
 final class Session implements IngestSession {
   /** Enough to make the cost of a hand-over and a commit vanish. */
-  private static final int MAX_BATCH_MESSAGES = Integer.getInteger("bm",500);
+  private static final int MAX_BATCH_MESSAGES = 500;
 
   private final Pipeline pipeline;
   final DamagePolicy onDamage;

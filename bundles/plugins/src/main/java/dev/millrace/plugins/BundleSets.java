@@ -21,12 +21,13 @@ final class BundleSets {
   private final BundleContext context;
   private final Path home;
 
-/** The jars on the JVM's class path, which the launcher connects if they are installed by these locations. */
+/** The bundles on the JVM's class path. They are installed only once another has to be wired to them. */
 private final List<String> connected;
 
   BundleSets(BundleContext context) {
     this.context = context;
-this.connected = List.of(Objects.requireNonNullElse(context.getProperty("millrace.connected"), "").split(" ", -1));
+String locations = context.getProperty("millrace.connected");
+this.connected = locations == null ? List.of() : List.of(locations.split(" ", -1));
     this.home = Path.of(Objects.requireNonNullElse(context.getProperty("millrace.home"), "."));
   }
 
@@ -109,14 +110,16 @@ this.connected = List.of(Objects.requireNonNullElse(context.getProperty("millrac
 
   private List<Bundle> install(String set) {
     try {
-      List<Bundle> bundles = new ArrayList<>();
-      for (String jar : sets().getOrDefault(set, List.of())) {
+      List<Bundle> bundles = new ArrayList<>(); for (String jar : sets().getOrDefault(set, List.of())) {
         Path own =
             Path.of(
                 Objects.requireNonNullElse(context.getProperty("millrace.conf"), home.toString()),
                 jar);
         String uri = (Files.exists(own) ? own : home.resolve("bundles").resolve(jar)).toUri().toString();
-bundles.add(context.installBundle(connected.contains(uri) ? uri : "reference:" + uri));
+if (!connected.contains(uri)) {
+  for (String library : connected) { context.installBundle(library); }
+  bundles.add(context.installBundle("reference:" + uri));
+}
       }
       return bundles;
     } catch (BundleException e) {

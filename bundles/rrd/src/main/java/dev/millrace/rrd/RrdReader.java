@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RrdReader implements MessageSource {
   /** Keeps a batch within a core's cache, and lets a queue hold several. */
-  private static final long MAX_BATCH_BYTES = Integer.getInteger("bb",2) << 20;
+  private static final long MAX_BATCH_BYTES = 2 << 20;
 
   private final String name;
   private final FrameScanner scanner;

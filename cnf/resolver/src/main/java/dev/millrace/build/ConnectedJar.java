@@ -1,5 +1,8 @@
 package dev.millrace.build;
 
+import java.io.File;
+import java.util.Objects;
+
 import java.nio.file.Files;
 import java.io.IOException;
 import java.util.List;
@@ -32,7 +35,9 @@ final class ConnectedJar {
     manifest.getMainAttributes().put(Attributes.Name.CLASS_PATH,
         "millrace-launcher.jar ../bundles/" + String.join(" ../bundles/", bundles));
     try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(output), manifest)) {
-      for (String bundle : bundles) {
+      jar.putNextEntry(new ZipEntry("system-packages"));
+jar.write(systemPackages(folder).getBytes(UTF_8));
+for (String bundle : bundles) {
         jar.putNextEntry(new ZipEntry(bundle + ".headers"));
         Attributes headers = manifestOf(folder.resolve(bundle)).getMainAttributes();
         for (String name : KEPT) {
@@ -45,7 +50,24 @@ final class ConnectedJar {
     }
   }
 
-  private static Manifest manifestOf(Path file) throws IOException {
+  /** What the framework has to export if only shipped bundles are installed. That is a fraction of what it would. */
+private static String systemPackages(Path folder) throws IOException {
+  Parameters offered = new Parameters(manifestOf(folder.resolve("org.apache.felix.framework.jar")).getMainAttributes().getValue("Export-Package"));
+  for (Module module : ModuleLayer.boot().modules()) {
+    module.getPackages().stream().filter(module::isExported).forEach(name -> offered.put(name, new Attrs()));
+  }
+  Parameters needed = new Parameters();
+  for (File file : ResolveSets.files(folder, ".jar")) {
+    Attributes headers = manifestOf(file.toPath()).getMainAttributes();
+    for (String header : List.of("Import-Package", "DynamicImport-Package")) {
+      new Parameters(Objects.requireNonNullElse(headers.getValue(header), "")).keySet().stream()
+          .filter(offered::containsKey).forEach(name -> needed.put(name, offered.get(name)));
+    }
+  }
+  return withoutUses(needed.toString());
+}
+
+private static Manifest manifestOf(Path file) throws IOException {
     try (JarFile jar = new JarFile(file.toFile())) {
       return jar.getManifest();
     }

@@ -74,7 +74,7 @@ private static final String SUFFIX = ".bndrun";
     Files.write(output.resolve("on-demand.txt"), onDemand);
   }
 
-  private static List<File> files(Path folder, String suffix) throws IOException {
+  static List<File> files(Path folder, String suffix) throws IOException {
     try (Stream<Path> all = Files.walk(folder)) {
       return all.filter(file -> file.toString().endsWith(suffix))
           .sorted()

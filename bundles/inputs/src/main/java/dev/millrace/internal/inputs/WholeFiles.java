@@ -58,7 +58,7 @@ public final class WholeFiles implements AutoCloseable {
     if (size < FooterFiles.LARGE_FILE_BYTES) {
       return false;
     }
-    ByteSource source = ByteSource.of(file);
+    ByteSource source = new TidyBytes(ByteSource.of(file));
     opened.add(source);
     RrdFile.Contents contents = RrdFile.footerBytes(source) > size / FooterFiles.FOOTER_SHARE ? null : RrdFile.contents(source, onDamage).orElse(null);
     if (contents == null || size / CHUNK_BYTES < contents.messages()) {

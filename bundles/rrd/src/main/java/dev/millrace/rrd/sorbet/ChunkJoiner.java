@@ -96,7 +96,7 @@ public final class ChunkJoiner {
   public void passed(Chunk chunk, byte[] stream, int length) {
     close(chunk.entity(), open.remove(chunk.entity()));
     Twin.Places places = decoder.lastPlaces;
-    if (places == null || length > MAX_STREAM_BYTES || credit < PRICE) {
+    if (places == null || chunk.isStatic() || length > MAX_STREAM_BYTES || credit < PRICE) {
       return;
     }
     credit -= PRICE;

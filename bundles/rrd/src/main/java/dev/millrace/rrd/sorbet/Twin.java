@@ -35,7 +35,7 @@ final class Twin {
     this.rows = chunk.rowCount();
   }
 
-  /** Null if the chunk is static, or has no stencil. */
+  /** Null if the chunk has no stencil. */
   static @Nullable Twin of(byte[] stream, int length, Places places, Chunk chunk) {
     int timelines = chunk.schema().timelineCount();
     Column[] columns = new Column[1 + timelines + chunk.schema().componentCount()];
@@ -43,7 +43,7 @@ final class Twin {
       columns[i] = i == 0 ? chunk.rowIds() : i <= timelines ? chunk.times(i - 1).values() : chunk.cells(i - 1 - timelines);
     }
     boolean apart = places.idAt + places.idBytes <= places.entityAt || places.entityAt + places.entityBytes <= places.idAt;
-    Stencil stencil = timelines > 0 && apart ? Stencil.of(columns) : null;
+    Stencil stencil = apart ? Stencil.of(columns) : null;
     return stencil == null ? null : new Twin(stream, length, places, stencil, chunk);
   }
 

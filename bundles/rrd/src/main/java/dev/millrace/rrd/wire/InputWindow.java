@@ -8,7 +8,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** The next bytes of an input, in one array. Bytes before the position are never overwritten. */
 final class InputWindow {
-  private static final int BLOCK_BYTES = Integer.getInteger("bl",1) << 20;
+  private static final int BLOCK_BYTES = 1 << 20;
 
   private final ByteSource source;
   private final Queue<Block> pool = new ConcurrentLinkedQueue<>();
