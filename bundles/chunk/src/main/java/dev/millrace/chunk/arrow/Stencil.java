@@ -17,9 +17,13 @@ public final class Stencil {
   /** Where each buffer of fixed-width values begins and ends in the body, in depth-first order. */
   private final int[] bounds;
 
-  private final int valueBytes;
+  /** The same numbers in rising order. */
+private final int[] edges;
 
-  private Stencil(Column[] model, byte[] body, int[] bounds, int valueBytes) {
+private final int valueBytes;
+
+  private Stencil(Column[] model, byte[] body, int[] bounds, int[] edges, int valueBytes) {
+this.edges = edges;
     this.model = model;
     this.body = body;
     this.bounds = bounds;
@@ -43,14 +47,21 @@ public final class Stencil {
     int bytes = 0;
     for (int i = 0; i < leaves.size(); i++) {
       Column leaf = leaves.get(i);
-      if (leaf.data != body || (i > 0 && leaf.dataAt < bounds[2 * i - 1])) {
+      if (leaf.data != body) {
         return null;
       }
       bounds[2 * i] = leaf.dataAt;
       bounds[2 * i + 1] = leaf.dataAt + leaf.dataBytes;
       bytes += leaf.dataBytes;
     }
-    return new Stencil(columns.clone(), body, bounds, bytes);
+    int[] edges = bounds.clone();
+Arrays.sort(edges);
+int covered = 0;
+for (int i = 0; i < edges.length; i += 2) {
+  covered += edges[i + 1] - edges[i];
+}
+// It is less if buffers overlap, and copying them could then take far more memory than the body does.
+return covered < bytes ? null : new Stencil(columns.clone(), body, bounds, edges, bytes);
   }
 
   private static boolean isPlain(Column column, List<Column> leaves) {
@@ -82,11 +93,9 @@ public final class Stencil {
   /** Whether a body of the same size equals the model's in all but its fixed-width values. */
   public boolean fits(byte[] bytes, int at) {
     int from = 0;
-    for (int i = 0; i < bounds.length; i += 2) {
-      if (!Arrays.equals(body, from, bounds[i], bytes, at + from, at + bounds[i])) {
-        return false;
-      }
-      from = bounds[i + 1];
+    for (int i = 0; i < edges.length; i += 2) {
+if (!Arrays.equals(body, from, edges[i], bytes, at + from, at + edges[i])) { return false; }
+from = edges[i + 1];
     }
     return Arrays.equals(body, from, body.length, bytes, at + from, at + body.length);
   }

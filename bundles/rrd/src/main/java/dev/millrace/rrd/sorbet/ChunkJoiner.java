@@ -22,8 +22,8 @@ public final class ChunkJoiner {
   /** In a larger message the values outweigh all that joining would save. */
   private static final int MAX_STREAM_BYTES = 16 << 10;
 
-  /** Keeps a joined chunk small enough for the store to compact it further. */
-  private static final int MAX_JOINED_BYTES = 64 << 10;
+  /** Bounds the messages that make one chunk, whatever their batch has. */
+private static final int MAX_JOINED_BYTES = 1 << 20;
 
   private static final int MAX_TWINS_IN_SLOT = 32;
   private static final int MAX_KEPT_BYTES = 1 << 20;
@@ -83,7 +83,7 @@ public final class ChunkJoiner {
     }
     EntityPath entity = decoder.entity(stream, twin.places.entityAt(), twin.places.entityBytes(), twin.places.version());
     Group group = open.get(entity);
-    if (group == null || !group.twin.equals(twin) || group.count * twin.stencil.valueBytes() >= MAX_JOINED_BYTES) {
+    if (group == null || !group.twin.equals(twin) || group.count * twin.length >= MAX_JOINED_BYTES) {
       close(entity, group);
       group = new Group(twin, id);
       open.put(entity, group);
