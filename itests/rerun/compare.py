@@ -162,7 +162,7 @@ if __name__ == "__main__":
                      help="by default ingest, tools and names; also footer and check")
     cli.add_argument("--dir", type=Path, default=Path.home() / ".cache/millrace-workloads",
                      help="where the workloads are kept (2 GB, and 10 GB while footer's is written)")
-    cli.add_argument("--runs", type=int, default=6, help="the number of rounds")
+    cli.add_argument("--runs", type=int, default=5, help="the number of rounds")
     args = cli.parse_args()
     if not set(args.parts) <= parts.keys():
         cli.error(f"the parts are {', '.join(parts)}")

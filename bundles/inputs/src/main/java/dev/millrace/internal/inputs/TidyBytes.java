@@ -9,7 +9,7 @@ import java.io.IOException;
  * until the heap is full. With so little alive, a collection takes a few milliseconds.
  */
 final class TidyBytes implements ByteSource {
-  private static final long SLACK_BYTES = 80 << 20;
+  private static final long SLACK_BYTES = 56 << 20;
 
   private final ByteSource file;
   private long limit = SLACK_BYTES;
