@@ -18,6 +18,7 @@
     <module>cnf/arrow-format</module>
     <module>cnf/arrow-vector</module>
     <module>cnf/grpc</module>
+    <module>cnf/icu</module>
     <module>cnf/picocli</module>
     <module>cnf/resolver</module>
     <module>cnf/slf4j</module>
@@ -78,6 +79,7 @@
     <bnd.version>7.2.1</bnd.version>
     <formatter.version>1.28.0</formatter.version>
     <grpc.version>1.85.1</grpc.version>
+    <icu.version>77.1</icu.version>
     <jackson.version>2.22.4</jackson.version>
     <netty.version>4.2.21.Final</netty.version>
     <pax-exam.version>4.14.0</pax-exam.version>

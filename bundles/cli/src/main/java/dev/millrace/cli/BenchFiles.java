@@ -1,5 +1,7 @@
 package dev.millrace.cli;
 
+import dev.millrace.api.table.TableListener;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.ByteSource;
@@ -52,7 +54,7 @@ final class BenchFiles implements Bench.Files {
           .ingestor()
           .ingest(
               input.isTable()
-                  ? input.table(null, note -> {}).countingFrom(firstId)
+                  ? input.table(null, TableListener.of(note -> {})).countingFrom(firstId)
                   : services
                       .format()
                       .open(

@@ -1,5 +1,9 @@
 package dev.millrace.cli;
 
+import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.rrd.ParallelWriter;
+import dev.millrace.api.table.TableListener;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.StoreId;
@@ -37,7 +41,7 @@ final class ConvertCommand implements Subcommand {
       arity = "1..*",
       paramLabel = "FILE",
       description =
-          "CSV, TSV, JSON Lines, Parquet, Arrow or .rrd, gzipped or not; - for standard input.")
+          "CSV, TSV, JSON Lines, Parquet, Arrow or .rrd, gzipped or not; a folder of Parquet files; - for standard input.")
   List<Path> files = List.of();
 
   @Option(
@@ -56,6 +60,7 @@ final class ConvertCommand implements Subcommand {
   @Mixin TableOptions.Timing timing = new TableOptions.Timing();
   @Mixin TableOptions tables = new TableOptions();
   @Mixin PluginOption plugins = new PluginOption();
+@Mixin DamageOption damage = new DamageOption();
   @Spec @Nullable CommandSpec spec;
 
   @Override
@@ -93,20 +98,23 @@ final class ConvertCommand implements Subcommand {
       throw misuse("--recording is ID or APPLICATION/ID, and neither may be empty");
     }
     RrdWriter writer = new RrdWriter(out);
-    RecordingMerge merge = new RecordingMerge(store);
+    RecordingMerge merge = new RecordingMerge(store, List.of());
+ParallelWriter parallel = new ParallelWriter(writer);
+DamagePolicy policy = damage.policy(terminal);
+TableListener listener = Inputs.listener(terminal, policy);
     for (Path file : files) {
       terminal.status("Converting " + file);
       try (Input input = Inputs.read(file, tables, services, terminal)) {
-        Conversion table = input.isTable() ? input.table(store, terminal::note) : null;
+        Conversion table = input.isTable() ? input.table(store, listener) : null;
         if (table != null) {
           table.requireFitting(merge.timelines());
         }
-        (table != null ? table : input.messages(services.format(), terminal::note, terminal::warn))
-            .forEach(message -> writer.writeUnchecked(merge.move(message, input.bytes().name())));
+        (table != null ? table : input.messages(services.format(), listener)).drainTo(policy.sink(message -> parallel.accept(merge.move(message, input.name()))));
       }
     }
     terminal.status("");
-    writer.finish();
+    parallel.finish();
+damage.reportLoss(terminal);
     return writer;
   }
 

@@ -14,12 +14,13 @@ final class DamageOption {
 
   @Option(
       names = "--continue-on-error",
-      description = "Skip damaged messages and count them, instead of stopping at the first.")
+      description = "Skip damaged messages and a table's bad rows, and count them, instead of stopping at the first.")
   boolean continueOnError;
 
   private long messages;
   private long bytes;
-  private long reported;
+  private long rows;
+private long reported;
 
   DamagePolicy policy(Terminal terminal) {
     return continueOnError
@@ -29,8 +30,9 @@ final class DamageOption {
 
   private synchronized void count(InputException problem, Terminal terminal) {
     bytes += problem.lostBytes();
+rows += problem.isInRow() ? 1 : 0;
     if (++messages <= MAX_REPORTED) {
-      terminal.warn(problem.getMessage() + "; skipped " + Units.count(problem.lostBytes(), "byte"));
+      terminal.warn(problem.getMessage() + "; skipped " + (problem.isInRow() ? "the row" : Units.count(problem.lostBytes(), "byte")));
     }
   }
 
@@ -51,12 +53,8 @@ final class DamageOption {
   synchronized void reportLoss(Terminal terminal) {
     if (messages > reported) {
       reported = messages;
-      terminal.warn(
-          "lost "
-              + Units.count(messages, "damaged message")
-              + ", "
-              + Units.count(bytes, "byte")
-              + " in all");
+      if (rows > 0) { terminal.warn("skipped " + Units.count(rows, "bad row") + " in all"); }
+if (messages > rows) { terminal.warn("lost " + Units.count(messages - rows, "damaged message") + ", " + Units.count(bytes, "byte") + " in all"); }
     }
   }
 }

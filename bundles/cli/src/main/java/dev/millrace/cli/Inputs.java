@@ -1,5 +1,8 @@
 package dev.millrace.cli;
 
+import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.table.TableListener;
+
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.store.InputException;
 import dev.millrace.cli.output.Terminal;
@@ -56,14 +59,12 @@ final class Inputs {
     return Files.exists(file) && !Files.isRegularFile(file);
   }
 
-  static ByteSource open(Path file) {
-    if (HubAccess.isUrl(file.toString()) && !Files.exists(file)) {
+  static ByteSource open(Path file) { refuseUrl(file); return InputPaths.open(file); }
+
+private static void refuseUrl(Path file) { if (HubAccess.isUrl(file.toString()) && !Files.exists(file)) {
       throw new InputException(
           file.toString().replaceFirst(":/", "://"),
-          "this command reads files; `millrace export URL -o FILE` saves what a hub has");
-    }
-    return InputPaths.open(file);
-  }
+          "this command reads files; `millrace export URL -o FILE` saves what a hub has"); } }
 
   static boolean isStandardOutput(Path file) {
     return Set.of("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1").contains(file.toString());
@@ -89,6 +90,11 @@ final class Inputs {
   }
 
   static Input read(Path file, TableOptions options, Services services, Terminal terminal) {
-    return new Input(file, open(file), options, services.plugins(), terminal::warn);
-  }
+    refuseUrl(file);
+return Input.of(file, options, services.plugins(), terminal::warn); }
+
+/** Shows what a reader finds, and leaves bad rows to a policy. */
+static TableListener listener(Terminal terminal, DamagePolicy badRows) {
+  return new TableListener(terminal::note, warning -> terminal.warn(String.valueOf(warning.getMessage())), badRows);
+}
 }

@@ -1,5 +1,9 @@
 package dev.millrace.cli;
 
+import java.util.function.Consumer;
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.table.TableListener;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.ByteSource;
@@ -16,7 +20,6 @@ import dev.millrace.internal.inputs.Input;
 import dev.millrace.internal.inputs.InputPaths;
 import dev.millrace.internal.journal.DataDirectory;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -184,7 +187,7 @@ GivenOptions given() {
       active = installed.active() ? installed.name() : active;
     }
     return new Report(
-        requireNonNull(total.get()), active, bytesRead.get(), warnings.get(), seconds);
+        damage.including(requireNonNull(total.get())), active, bytesRead.get(), warnings.get(), seconds);
   }
 
   private void refuseIdleWorkers(Ingestor ingestor) {
@@ -236,7 +239,7 @@ GivenOptions given() {
 
   IngestStats ingest(Path file, Services services, Terminal terminal, Target target)
       throws IOException, InterruptedException {
-    if (!Files.isDirectory(file)) {
+    if (!InputPaths.isDataDirectory(file)) {
       try (Input input = Inputs.read(file, tables, services, terminal)) {
         return ingest(input, services, terminal, target);
       }
@@ -254,19 +257,11 @@ GivenOptions given() {
 
   private IngestStats ingest(Input input, Services services, Terminal terminal, Target target)
       throws IOException, InterruptedException {
-    MessageSource source =
-        input.isTable()
-            ? input.table(null, terminal::note)
-            : services
-                .format()
-                .open(
-                    new Counted(input.bytes()),
-                    warning -> {
-                      warnings.incrementAndGet();
-                      terminal.warn(String.valueOf(warning.getMessage()));
-                    });
-    IngestStats stats = target.ingest(source, damage.policy(terminal));
-    bytesRead.addAndGet(input.isTable() ? input.bytes().size() : 0);
+    DamagePolicy policy = damage.policy(terminal);
+Consumer<InputException> counted = warning -> { warnings.incrementAndGet(); terminal.warn(String.valueOf(warning.getMessage())); };
+MessageSource source = input.isTable() ? input.table(null, new TableListener(terminal::note, counted, policy)) : services.format().open(new Counted(input.bytes()), counted);
+IngestStats stats = target.ingest(source, policy);
+bytesRead.addAndGet(input.isTable() ? input.size() : 0);
     total.accumulateAndGet(stats, IngestStats::plus);
     return stats;
   }

@@ -1,5 +1,7 @@
 package dev.millrace.cli;
 
+import dev.millrace.chunk.error.MalformedDataException;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.InputException;
@@ -125,7 +127,10 @@ final class MainCommand {
       if (chosen.hasMatchedOption("--json")) {
         services.plugins().start(JsonReport.SET);
       }
-      return subcommand.run(services, terminal);
+      try { return subcommand.run(services, terminal); } catch (InputException e) {
+  if (!e.isInRow() || chosen.commandSpec().findOption("--continue-on-error") == null) { throw e; }
+  throw new MalformedDataException(e.getMessage() + "; --continue-on-error skips bad rows");
+}
     } else {
       terminal.errors().append(command.getUsageMessage(CommandLine.Help.Ansi.OFF)).flush();
       return BAD_USAGE;

@@ -1,8 +1,9 @@
 package dev.millrace.cli;
 
+import dev.millrace.internal.inputs.InputPaths;
+
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.MessageBatch;
-import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.cells.CellText;
@@ -20,7 +21,6 @@ import dev.millrace.internal.journal.DataDirectory;
 import dev.millrace.internal.text.Units;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,30 +70,16 @@ final class PrintCommand implements Subcommand {
     filter = contents == null ? null : EntityFilter.parse(contents);
     DamagePolicy policy = damage.policy(terminal);
     MessageBatch.Sink sink =
-        new MessageBatch.Sink() {
-          @Override
-          public void accept(Message message) {
-            try {
-              print(message, terminal);
-            } catch (IOException e) {
-              throw new UncheckedIOException(e);
-            }
-          }
-
-          @Override
-          public void refuse(InputException problem) {
-            policy.handle(problem);
-          }
-        };
+        policy.sink(message -> { try { print(message, terminal); } catch (IOException e) { throw new UncheckedIOException(e); } });
     for (Path file : inputs.files) {
-      if (Files.isDirectory(file)) {
+      if (InputPaths.isDataDirectory(file)) {
         try (DataDirectory directory = services.journals().read(file, policy)) {
           directory.messages().drainTo(sink);
         }
         continue;
       }
       try (Input input = Inputs.read(file, tables, services, terminal)) {
-        input.messages(services.format(), terminal::note, terminal::warn).drainTo(sink);
+        input.messages(services.format(), Inputs.listener(terminal, policy)).drainTo(sink);
       }
     }
 
@@ -134,8 +120,7 @@ final class PrintCommand implements Subcommand {
     return "%s %s: %s, %s, %s: %s"
         .formatted(
             chunk.id(),
-            chunk.entity(),
-            Units.count(chunk.rowCount(), "row"),
+            chunk.entity().readable(), Units.count(chunk.rowCount(), "row"),
             Units.bytes(chunk.bytes()),
             chunk.isStatic() ? "static" : "on " + timelines,
             schema.components().stream()

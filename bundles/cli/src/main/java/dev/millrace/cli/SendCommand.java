@@ -1,5 +1,9 @@
 package dev.millrace.cli;
 
+import dev.millrace.internal.inputs.InputPaths;
+import org.jspecify.annotations.Nullable;
+import dev.millrace.api.table.TableListener;
+
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.hub.HubClient;
@@ -22,7 +26,7 @@ import picocli.CommandLine.Option;
     sortOptions = false,
     footer = {
       "%nExamples:",
-      "  millrace send drive.rrd",
+      "  millrace send drive.rrd", "  millrace send rig.csv --recording fleet/run-17 --entity /rig --index log_time=Time --scalars",
       "  millrace send runs/*.rrd --to rerun+http://lab:9876/proxy"
     })
 final class SendCommand implements Subcommand {
@@ -31,7 +35,10 @@ final class SendCommand implements Subcommand {
   @Option(names = "--to", paramLabel = "URL", description = "Default: ${DEFAULT-VALUE}.")
   String url = HubClients.DEFAULT_URL;
 
-  @Mixin HubAccess access = new HubAccess();
+  @Option(names = "--recording", paramLabel = "ID", description = "Add the files to this recording, given by its id or as APPLICATION/ID. Default: a table's stem, and a recording's own id.")
+@Nullable String recording;
+
+@Mixin HubAccess access = new HubAccess();
   @Mixin TableOptions.Timing timing = new TableOptions.Timing();
   @Mixin TableOptions tables = new TableOptions();
   @Mixin PluginOption plugins = new PluginOption();
@@ -83,20 +90,19 @@ final class SendCommand implements Subcommand {
   private HubClient.Receipt send(Path file, HubClient hub, Services services, Terminal terminal)
       throws IOException, InterruptedException {
     DamagePolicy policy = damage.policy(terminal);
-    if (Files.isDirectory(file)) {
-      try (DataDirectory directory = services.journals().read(file, policy)) {
-        return hub.send(directory.messages(), policy);
-      }
-    }
-    try (Input input = Inputs.read(file, tables, services, terminal)) {
-      return input.isTable()
-          ? hub.send(input.table(null, terminal::note), policy)
-          : hub.send(
-              input.bytes(),
-              policy,
-              warning -> terminal.warn(String.valueOf(warning.getMessage())));
-    }
+    TableListener listener = Inputs.listener(terminal, policy);
+SendTarget target = recording == null ? null : new SendTarget(recording, hub);
+if (InputPaths.isDataDirectory(file)) {
+  try (DataDirectory directory = services.journals().read(file, policy)) {
+    return hub.send(target == null ? directory.messages() : target.moved(directory.messages(), file.toString()), policy);
   }
+}
+try (Input input = Inputs.read(file, tables, services, terminal)) {
+  if (target == null) {
+    return input.isTable() ? hub.send(input.table(null, listener), policy) : hub.send(input.bytes(), policy, listener.warnings());
+  }
+  return hub.send(input.isTable() ? target.table(input, listener) : target.moved(input.messages(services.format(), listener), input.name()), policy);
+} }
 
   private static void explainWaits(HubClient hub, Terminal terminal) {
     try {

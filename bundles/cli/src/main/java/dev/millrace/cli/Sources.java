@@ -1,5 +1,7 @@
 package dev.millrace.cli;
 
+import dev.millrace.internal.inputs.InputPaths;
+
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.internal.inputs.WholeFiles;
 
@@ -17,7 +19,6 @@ import dev.millrace.internal.read.Shelf;
 import dev.millrace.internal.recordings.MergedRecordings;
 import dev.millrace.internal.recordings.ReadingMemory;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,7 +60,7 @@ private final @Nullable Spill spill;
 if (readsWhole) { shelves.add(whole.shelf()); }
 List<Path> files = new ArrayList<>();
 for (Path input : readsWhole ? List.<Path>of() : inputs) {
-      if (Files.isDirectory(input) && !watched) {
+      if (InputPaths.isDataDirectory(input) && !watched) {
         shelves.add(services.journals().shelf(input, onDamage));
       } else if (watched
           || bounded == null
@@ -67,7 +68,7 @@ for (Path input : readsWhole ? List.<Path>of() : inputs) {
         files.add(input);
       }
     }
-    if (!watched && inputs.stream().allMatch(Files::isDirectory)) {
+    if (!watched && inputs.stream().allMatch(InputPaths::isDataDirectory)) {
       loader
           .given()
           .refuse(

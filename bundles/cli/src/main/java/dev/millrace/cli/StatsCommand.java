@@ -101,8 +101,7 @@ if (asJson) {
     for (Map.Entry<EntityPath, StoreStats.EntityCounts> entry : stats.entities.entrySet()) {
       StoreStats.EntityCounts counts = entry.getValue();
       entities.row(
-          entry.getKey().toString(),
-          Units.count(counts.rows),
+          entry.getKey().readable(), Units.count(counts.rows),
           Units.count(counts.staticRows),
           Units.count(counts.chunks),
           Units.bytes(counts.bytes));

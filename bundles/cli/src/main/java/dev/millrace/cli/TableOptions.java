@@ -1,5 +1,9 @@
 package dev.millrace.cli;
 
+import dev.millrace.internal.dataframe.Conversion;
+import java.util.Map;
+import dev.millrace.chunk.TimeType;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.table.TableSchema;
@@ -30,9 +34,7 @@ final class TableOptions implements TableSettings {
   static final class Timing {
     @Option(
         names = "--index",
-        paramLabel = "COLUMN[:UNIT]",
-        description =
-            "Make a timeline of this column of a table. Plain numbers count, or are in s, ms, us or ns.")
+        paramLabel = "[TIMELINE=]COLUMN[:UNIT]", description = "Make a timeline of this column of a table, or of two, as in Date+Time. The unit is sequence, ns, us, ms, s, min, h or days. Default: what its name says.")
     List<String> indexes = new ArrayList<>();
 
     @Option(names = "--static", description = "Make a table's last values static data.")
@@ -84,7 +86,19 @@ final class TableOptions implements TableSettings {
           "The line of a CSV file that names the columns, or 0 for none. Default: the first below any title.")
   @Nullable Integer headerLine;
 
-  @Spec(Spec.Target.MIXEE)
+  @Option(names = "--delimiter", paramLabel = "CHAR", description = "What separates the fields of a text, such as ';', tab or space. Default: what the file shows.")
+@Nullable String delimiter;
+
+@Option(names = "--read-as", paramLabel = "FORMAT", description = "Read tables with this converter, such as csv, whatever their name and content.")
+@Nullable String format;
+
+@Option(names = "--timezone", paramLabel = "ZONE", description = "The zone of a table's times that have none, such as Europe/Berlin or +02:00. Default: UTC.")
+@Nullable String zone;
+
+@Option(names = "--time-offset", paramLabel = "TIME", description = "Add this to a table's times, such as 1.2s or -250ms.")
+@Nullable String offset;
+
+@Spec(Spec.Target.MIXEE)
   @Nullable CommandSpec spec;
 
   private List<String> indexes = List.of();
@@ -103,9 +117,7 @@ final class TableOptions implements TableSettings {
                 "--map",
                 "--skip-null-times",
                 "--dates",
-                "--decimal",
-                "--header-line"));
-    names.addAll(indexesOptional ? List.of() : List.of("--index", "--static"));
+                "--decimal", "--header-line", "--delimiter", "--read-as", "--timezone", "--time-offset")); names.addAll(indexesOptional ? List.of() : List.of("--index", "--static"));
     return names;
   }
 
@@ -137,19 +149,22 @@ final class TableOptions implements TableSettings {
    * Rules out the options that the table's format or Rerun's metadata in it leave nothing to do.
    */
   @Override
-  public void sawTable(String input, String format, TableSchema schema, List<Timeline> timelines) {
+  public void sawTable(String input, String format, TableSchema schema, Conversion conversion) {
+List<Timeline> timelines = conversion.timelines();
+if (!conversion.usesZone()) { ruleOut(input, List.of("--timezone"), "none of its timelines is made of dates without a zone"); }
+if (timelines.stream().allMatch(timeline -> timeline.type() == TimeType.SEQUENCE)) { ruleOut(input, List.of("--time-offset"), "none of its timelines holds times; --index COLUMN:s makes one"); }
     if (Set.of("arrow", "parquet").contains(format)) {
       ruleOut(
           input,
-          List.of("--dates", "--decimal", "--header-line"),
+          List.of("--dates", "--decimal", "--header-line", "--delimiter"),
           "its columns have names and types already");
     } else if (format.equals("jsonl")) {
-      ruleOut(input, List.of("--decimal", "--header-line"), "it is JSON, and this is only for CSV");
+      ruleOut(input, List.of("--decimal", "--header-line", "--delimiter"), "it is JSON, and this is only for CSV");
     }
     List<String> own = timelines.stream().map(Timeline::name).toList();
     if (!indexes.stream()
         .allMatch(
-            index -> own.contains(index) || own.contains(ConversionOptions.columnOf(index)))) {
+            index -> own.contains(ConversionOptions.columnOf(index)) || ConversionOptions.columnsOf(index).stream().anyMatch(own::contains))) {
       ruleOut(
           input,
           List.of("--index"),
@@ -208,8 +223,10 @@ final class TableOptions implements TableSettings {
   @Override
   public ConversionOptions conversion() {
     return new ConversionOptions(
-        indexes, indexesOptional, isStatic, skipNullTimes, entity, entityColumn, scalars, maps);
-  }
+        indexes, indexesOptional, isStatic, skipNullTimes, entity, entityColumn, scalars, maps).withTimes(zone, offset); }
+
+@Override
+public @Nullable String format() { return format; }
 
   @Override
   public TextHints hints() {
@@ -225,8 +242,15 @@ final class TableOptions implements TableSettings {
             : TextHints.DateOrder.valueOf(order.toUpperCase(Locale.ROOT).replace('-', '_')),
         mark == null ? null : mark.equalsIgnoreCase("comma"),
         headerLine,
-        indexes.stream().map(ConversionOptions::columnOf).collect(Collectors.toSet()));
+        indexes.stream().flatMap(index -> ConversionOptions.columnsOf(index).stream()).collect(Collectors.toSet()), delimiter()); }
+
+private @Nullable Character delimiter() {
+  String mark = delimiter == null ? null : Map.of("tab", "\t", "\\t", "\t", "space", " ").getOrDefault(delimiter, delimiter);
+  if (mark != null && (mark.length() != 1 || "\"#\r\n".contains(mark))) {
+    throw new ParameterException(requireNonNull(spec).commandLine(), "--delimiter is one character other than a quote or #, or tab, or space, not '" + mark + "'");
   }
+  return mark == null ? null : mark.charAt(0);
+}
 
   private @Nullable String choice(String option, @Nullable String value, String... choices) {
     if (value != null && Stream.of(choices).noneMatch(value::equalsIgnoreCase)) {

@@ -1,5 +1,9 @@
 package dev.millrace.cli;
 
+import java.util.function.Consumer;
+import dev.millrace.internal.inputs.InputPaths;
+import dev.millrace.api.table.TableListener;
+
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.InputException;
@@ -9,7 +13,6 @@ import dev.millrace.internal.journal.DataDirectory;
 import dev.millrace.internal.rrd.RrdVerifier;
 import dev.millrace.internal.text.Units;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,7 +54,7 @@ final class VerifyCommand implements Subcommand {
     for (Path file : inputs.files) {
       try {
         sound &=
-            Files.isDirectory(file)
+            InputPaths.isDataDirectory(file)
                 ? verifyDirectory(file, services, terminal)
                 : verifyFile(file, services, terminal);
       } catch (InputException unreadable) {
@@ -68,8 +71,9 @@ final class VerifyCommand implements Subcommand {
       if (!input.isTable()) {
         return verify(input.bytes(), true, terminal);
       }
-      input.table(null, terminal::note).forEach(message -> {});
-      terminal.println(input.bytes().name() + ": ok; a table");
+      Consumer<InputException> strict = warning -> { throw warning; };
+input.table(null, new TableListener(terminal::note, strict, DamagePolicy.STOP)).forEach(message -> {});
+terminal.println(input.name() + ": ok; a table");
       return true;
     }
   }

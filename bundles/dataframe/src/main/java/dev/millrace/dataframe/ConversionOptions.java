@@ -1,21 +1,30 @@
 package dev.millrace.dataframe;
 
+import java.util.ArrayList;
+import java.time.DateTimeException;
+import java.time.Duration;
+import dev.millrace.internal.dataframe.IndexText;
+import dev.millrace.chunk.error.MalformedDataException;
+import dev.millrace.chunk.text.TimeText;
+import dev.millrace.chunk.TimeType;
+import java.time.ZoneId;
+
 import dev.millrace.api.table.TableSchema;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a user has said about a table's columns.
  *
- * @param indexes each {@code COLUMN}, or {@code COLUMN:UNIT} with s, ms, us or ns
+ * @param indexes each {@code COLUMN} or {@code COLUMN+COLUMN}, perhaps after {@code TIMELINE=} and before {@code :UNIT}
  * @param indexesOptional whether a table may lack them, as when they are a query's too
  * @param entity for the columns that name none, and above the paths of an entity column
  * @param maps each {@code COLUMN,...=/ENTITY:Archetype:field}
+ * @param zone that of the times which have none; null for UTC
+ * @param timeOffset added to every timestamp and duration on a timeline
  */
 public record ConversionOptions(
     List<String> indexes,
@@ -25,19 +34,41 @@ public record ConversionOptions(
     @Nullable String entity,
     @Nullable String entityColumn,
     boolean scalars,
-    List<String> maps) {
+    List<String> maps, @Nullable ZoneId zone, Duration timeOffset) {
   private static final String PREFIX = "millrace:";
   private static final String METADATA = "the schema's metadata";
   private static final List<String> KEYS =
-      List.of("index", "static", "skip_null_times", "entity", "entity_column", "scalars", "map");
-  private static final Pattern WITH_UNIT = Pattern.compile("(.+):(s|ms|us|ns)", Pattern.DOTALL);
+      List.of("index", "static", "skip_null_times", "entity", "entity_column", "scalars", "map", "timezone", "time_offset");
+  
 
   public ConversionOptions {
     indexes = List.copyOf(indexes);
     maps = List.copyOf(maps);
   }
 
-  /**
+  /** With times taken as they stand. */
+public ConversionOptions(List<String> indexes, boolean indexesOptional, boolean isStatic, boolean skipNullTimes, @Nullable String entity,
+    @Nullable String entityColumn, boolean scalars, List<String> maps) {
+  this(indexes, indexesOptional, isStatic, skipNullTimes, entity, entityColumn, scalars, maps, null, Duration.ZERO);
+}
+
+/**
+ * With a zone such as Europe/Berlin or +02:00, and an offset such as 1.2s or -250ms. Either may be null.
+ *
+ * @throws ConversionException if one is no such thing
+ */
+public ConversionOptions withTimes(@Nullable String zoneName, @Nullable String offset) {
+  try {
+    return new ConversionOptions(indexes, indexesOptional, isStatic, skipNullTimes, entity, entityColumn, scalars, maps,
+        zoneName == null ? null : ZoneId.of(zoneName), Duration.ofNanos(offset == null ? 0 : TimeText.parse(TimeType.DURATION, offset)));
+  } catch (DateTimeException e) {
+    throw new ConversionException("‹timezone›", "'" + zoneName + "' is no zone, such as Europe/Berlin, UTC or +02:00");
+  } catch (MalformedDataException e) {
+    throw new ConversionException("‹time-offset›", String.valueOf(e.getMessage()));
+  }
+}
+
+/**
    * Reads the options in a schema's metadata, whose keys are those of the flags: {@code
    * millrace:index}, {@code millrace:entity_column}. Indexes are separated by commas, and maps by
    * semicolons.
@@ -63,7 +94,7 @@ public record ConversionOptions(
         metadata.get(PREFIX + "entity"),
         metadata.get(PREFIX + "entity_column"),
         flag(metadata, "scalars"),
-        list(metadata, "map", ";"));
+        list(metadata, "map", ";")).withTimes(metadata.get(PREFIX + "timezone"), metadata.get(PREFIX + "time_offset"));
   }
 
   private static List<String> list(Map<String, String> metadata, String key, String separator) {
@@ -82,9 +113,15 @@ public record ConversionOptions(
     return value.equalsIgnoreCase("true");
   }
 
-  /** An index without its unit, which is also the name of its timeline. */
-  public static String columnOf(String index) {
-    Matcher parts = WITH_UNIT.matcher(index);
-    return parts.matches() ? parts.group(1) : index;
-  }
+  /** The name of an index's timeline: what stands before its equals sign, or else all of it but its unit. */
+public static String columnOf(String index) {
+  return IndexText.parse(index, name -> false).timeline();
+}
+
+/** Every name that could be a column of an index. Which of them are depends on the table. */
+public static List<String> columnsOf(String index) {
+  List<String> names = new ArrayList<>();
+  IndexText.parse(index, name -> !names.add(name));
+  return names;
+}
 }

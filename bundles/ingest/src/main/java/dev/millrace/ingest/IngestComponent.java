@@ -1,5 +1,8 @@
 package dev.millrace.ingest;
 
+import dev.millrace.chunk.EntityPath;
+import java.util.Set;
+
 import dev.millrace.api.ingest.CommitHook;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestMetrics;
@@ -189,6 +192,9 @@ public final class IngestComponent {
     public void drop(StoreId store) throws InterruptedException {
       pipeline.drop(store);
     }
+
+@Override
+public void drop(StoreId store, Set<EntityPath> entities) throws InterruptedException { pipeline.drop(store, entities); }
 
     @Override
     public CommitHook.Attachment attach(CommitHook hook) {

@@ -1,5 +1,7 @@
 package dev.millrace.ingest;
 
+import dev.millrace.chunk.EntityPath;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.CommitHook;
@@ -249,8 +251,12 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
   }
 
   @Override
-  public void drop(StoreId id) throws InterruptedException {
-    List<Message> command = List.of(new Message.DropStore(id));
+  public void drop(StoreId id) throws InterruptedException { commit(List.of(new Message.DropStore(id))); }
+
+@Override
+public void drop(StoreId id, Set<EntityPath> entities) throws InterruptedException { commit(List.of(new Message.DropEntities(id, entities))); }
+
+private void commit(List<Message> command) throws InterruptedException {
     Transaction transaction;
     synchronized (lock) {
       if (closing) {

@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * wait.
  */
 final class Backlog implements CommitHook {
-  /** A commit, a drop or a request. */
+  /** A commit, a drop, a cut or a request. */
   sealed interface Entry {}
 
   /** What a commit added. */
@@ -86,7 +86,14 @@ final class Backlog implements CommitHook {
    */
   record Drop(StoreId store, CompletableFuture<Boolean> recorded) implements Entry {}
 
-  /** Each does what those before it do, too. */
+  /**
+ * The end of some entities.
+ *
+ * @param recorded completes when the manifest says so
+ */
+record Cut(Message.DropEntities command, CompletableFuture<Boolean> recorded) implements Entry {}
+
+/** Each does what those before it do, too. */
   enum Kind {
     SYNC,
     ROTATE,
@@ -188,7 +195,9 @@ final class Backlog implements CommitHook {
     newest = snapshot;
     if (commands.stream().anyMatch(Message.DropStore.class::isInstance)) {
       addWithDrops(snapshot, commands, report);
-    } else if (report.rows() > 0 || !commands.isEmpty()) {
+    } else if (commands.size() == 1 && commands.get(0) instanceof Message.DropEntities some) {
+  add(new Cut(some, new CompletableFuture<>()), true);
+} else if (report.rows() > 0 || !commands.isEmpty()) {
       add(withoutKnownInfos(commands, before, snapshot), report.events(), report.eventBytes());
     }
     lastCommit = snapshot.commit();

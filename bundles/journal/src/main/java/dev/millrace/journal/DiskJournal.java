@@ -1,5 +1,7 @@
 package dev.millrace.journal;
 
+import java.util.ArrayList;
+
 import dev.millrace.api.ingest.CommitHook;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.ingest.Ingestor;
@@ -155,8 +157,10 @@ public final class DiskJournal implements Journal {
 
   @Override
   public boolean awaitDrops() throws InterruptedException {
-    for (Backlog.Drop drop : backlog.pendingDrops()) {
-      if (!await(drop.recorded(), DROP_DEADLINE)) {
+    List<CompletableFuture<Boolean>> pending = new ArrayList<>();
+backlog.pendingDrops().forEach(drop -> pending.add(drop.recorded()));
+for (Backlog.Entry entry : backlog.entries()) { if (entry instanceof Backlog.Cut cut) { pending.add(cut.recorded()); } }
+for (CompletableFuture<Boolean> recorded : pending) { if (!await(recorded, DROP_DEADLINE)) {
         return false;
       }
     }

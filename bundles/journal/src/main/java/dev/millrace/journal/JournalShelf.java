@@ -1,5 +1,7 @@
 package dev.millrace.journal;
 
+import dev.millrace.journal.directory.PartlyHidden;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.ChunkSource;
@@ -61,7 +63,9 @@ final class JournalShelf implements Shelf {
                       files.file(open.name()),
                       damaged.noting(lease.onDamage()))));
     }
-    if (!found.unwritten().isEmpty()) {
+    parts.replaceAll(part -> PartlyHidden.of(part, found.hidden()));
+// The manifest does not show such a drop yet, so a part that is still being written has to.
+if (!found.unwritten().isEmpty() || (!parts.isEmpty() && !found.hidden().isEmpty())) {
       parts.add(unwritten(id, found.unwritten(), lease));
     }
     return parts.isEmpty() ? null : Placements.holding(found.closed(), parts);

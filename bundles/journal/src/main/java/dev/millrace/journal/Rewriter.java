@@ -203,7 +203,7 @@ final class Rewriter {
   private DamagePolicy policyFor(Segment segment) {
     boolean mustGo =
         segment.state() == Segment.State.TORN
-            || segment.parts().stream().anyMatch(Segment.Part::dropped);
+            || segment.hasDropped();
     return mustGo ? damaged.logging() : DamagePolicy.STOP;
   }
 

@@ -221,11 +221,11 @@ final class SegmentCompactor implements Health {
     return finished.subList(0, bytes == 0 ? 0 : count);
   }
 
-  /** Takes dropped stores out of the segment that needs the least room for that. */
+  /** Takes dropped stores and entities out of the segment that needs the least room for that. */
   private boolean purge(List<Segment> finished) throws IOException {
     Segment next =
         finished.stream()
-            .filter(segment -> segment.parts().stream().anyMatch(Segment.Part::dropped))
+            .filter(Segment::hasDropped)
             .filter(
                 segment ->
                     segment.state() == Segment.State.CHECKPOINT || rewriter.canRewrite(segment))

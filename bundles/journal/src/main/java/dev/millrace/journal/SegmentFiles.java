@@ -1,5 +1,7 @@
 package dev.millrace.journal;
 
+import dev.millrace.journal.directory.PartlyHidden;
+
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.ChunkSource;
@@ -65,8 +67,7 @@ final class SegmentFiles {
     StoreId id = place.part().store();
     DamagePolicy onDamage = damaged.noting(lease.onDamage());
     Supplier<ChunkSource> scanned = () -> scanned(place, onDamage);
-    return new LazyPart(
-        id,
+    return PartlyHidden.of(new LazyPart(id,
         () ->
             index(segment)
                 .store(
@@ -75,8 +76,7 @@ final class SegmentFiles {
                     file(segment.name()),
                     lease::charge,
                     onDamage),
-        scanned,
-        damaged.has(segment));
+        scanned, damaged.has(segment)), place.part().hidden());
   }
 
   private SegmentIndex index(Segment segment) {

@@ -1,5 +1,9 @@
 package dev.millrace.journal;
 
+import dev.millrace.chunk.EntityPath;
+import java.util.HashSet;
+import java.util.function.Predicate;
+
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreEvent;
 import dev.millrace.api.store.StoreId;
@@ -40,9 +44,9 @@ final class Staging {
    *
    * @param open null unless the store has rows there
    * @param unwritten in order
+ * @param hidden the entities that were dropped from the files, and that the manifest may not list yet
    */
-  record Whereabouts(List<Placements.Placed> closed, @Nullable Open open, List<Message> unwritten) {
-    List<String> files() {
+  record Whereabouts(List<Placements.Placed> closed, @Nullable Open open, List<Message> unwritten, Set<EntityPath> hidden) { List<String> files() {
       return Stream.concat(
               closed.stream().map(place -> place.segment().name()),
               Stream.ofNullable(open).map(Open::name))
@@ -118,26 +122,32 @@ final class Staging {
   synchronized Whereabouts find(StoreId id) {
     List<Message> queued = new ArrayList<>();
     boolean dropped = false;
+Set<EntityPath> hidden = new HashSet<>();
+Predicate<Message> isHidden = message -> message instanceof Message.AddChunk add && hidden.contains(add.chunk().entity());
     for (Backlog.Entry entry : backlog.entries()) {
       if (entry instanceof Backlog.Commit commit) {
         queued.addAll(commit.byStore().getOrDefault(id, List.of()));
       } else if (entry instanceof Backlog.Drop drop && drop.store().equals(id)) {
         queued.clear();
         dropped = true;
-      }
+      } else if (entry instanceof Backlog.Cut cut && cut.command().store().equals(id)) {
+  hidden.addAll(cut.command().entities());
+  queued.removeIf(message -> message instanceof Message.AddChunk add && cut.command().entities().contains(add.chunk().entity()));
+}
     }
     if (dropped) {
-      return new Whereabouts(List.of(), null, queued);
+      return new Whereabouts(List.of(), null, queued, Set.of());
     }
     List<Message> unwritten = new ArrayList<>();
     due.stream().filter(message -> message.store().equals(id)).forEach(unwritten::add);
     coalescer.held(id).forEach(rows -> unwritten.add(new Message.AddChunk(id, rows)));
-    unwritten.addAll(queued);
+    unwritten.removeIf(isHidden);
+unwritten.addAll(queued);
     Placements placements = locked.placements();
     Open current = open(placements);
     boolean inOpen =
         current != null && current.contents.has(id) && !droppedFromOpen(placements).contains(id);
-    return new Whereabouts(placements.of(id), inOpen ? current : null, unwritten);
+    return new Whereabouts(placements.of(id), inOpen ? current : null, unwritten, hidden);
   }
 
   /** What the open segment has of each store. */

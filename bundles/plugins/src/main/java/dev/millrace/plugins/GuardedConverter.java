@@ -1,5 +1,7 @@
 package dev.millrace.plugins;
 
+import dev.millrace.api.table.TableListener;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.ByteSource;
@@ -72,8 +74,11 @@ final class GuardedConverter implements DataframeConverter {
   }
 
   @Override
-  public TableReader open(ByteSource bytes, TextHints hints, Consumer<String> notes) {
-    return new GuardedReader(bytes.name(), name, () -> plugin.open(bytes, hints, notes));
+  public TableReader open(ByteSource bytes, TextHints hints, Consumer<String> notes) { return open(bytes, hints, TableListener.of(notes)); }
+
+@Override
+public TableReader open(ByteSource bytes, TextHints hints, TableListener listener) {
+    return new GuardedReader(bytes.name(), name, () -> plugin.open(bytes, hints, listener));
   }
 
   @Override

@@ -31,6 +31,7 @@ final class Partition {
 
   /** The commits of the drops that the {@link Past} may not know of yet. */
   private final Map<StoreId, Long> dropped = new HashMap<>();
+private final Map<Message.DropEntities, Long> droppedEntities = new HashMap<>();
 
   private RowId highestEvicted = new RowId(0, 0);
   private long lastEviction;
@@ -44,15 +45,16 @@ final class Partition {
   /** Applies clean chunks and drops, and returns the new state of each shard that changed. */
   List<ShardWriter.Result> apply(List<Message> messages, PartitionCommit tally) {
     Past past = owner.past();
-    if (past != null && !dropped.isEmpty()) {
+    if (past != null && !(dropped.isEmpty() && droppedEntities.isEmpty())) {
       long known = past.commit();
       dropped.values().removeIf(commit -> commit <= known);
+droppedEntities.values().removeIf(commit -> commit <= known);
     }
     for (Message message : messages) {
       tally.turnTo(message.store());
       if (message instanceof Message.AddChunk add) {
         add(add, tally);
-      } else {
+      } else if (message instanceof Message.DropEntities some) { drop(some, tally); } else {
         drop(message.store(), tally);
       }
     }
@@ -68,7 +70,7 @@ final class Partition {
     EntityPath path = message.chunk().entity();
     EntityWriter entity = shard.entities.get(path);
     if (entity == null) {
-      entity = new EntityWriter(shard, path, schemas, earlierLife(message.store()));
+      entity = new EntityWriter(shard, path, schemas, earlierLife(message.store(), path));
       shard.entities.put(path, entity);
     }
     touch(shard);
@@ -87,11 +89,11 @@ final class Partition {
   }
 
   /** Null if an entity that is new in memory is surely new altogether. */
-  private @Nullable GoneRows earlierLife(StoreId store) {
+  private @Nullable GoneRows earlierLife(StoreId store, EntityPath entity) {
     Root root = owner.root();
     StoreState state = root.states().get(store);
     boolean whole = state != null && state.horizon().isNone() && lastEviction <= root.commit();
-    return owner.past() == null || whole || dropped.containsKey(store)
+    return owner.past() == null || whole || dropped.containsKey(store) || (!droppedEntities.isEmpty() && droppedEntities.keySet().stream().anyMatch(drop -> drop.store().equals(store) && drop.entities().contains(entity)))
         ? null
         : new GoneRows().withEarlierLife(highestEvicted, Math.max(lastEviction, lastDrop));
   }
@@ -114,7 +116,22 @@ final class Partition {
     }
   }
 
-  private void discard(EntityWriter entity, PartitionCommit tally) {
+  /** Unlike an eviction, it leaves the store whole. */
+private void drop(Message.DropEntities some, PartitionCommit tally) {
+  if (owner.past() != null) { droppedEntities.put(some, tally.commit); }
+  lastDrop = tally.commit;
+  ShardWriter shard = shards.get(some.store());
+  for (EntityPath path : some.entities()) {
+    EntityWriter entity = shard == null ? null : shard.entities.get(path);
+    if (entity != null) {
+      touch(entity.shard);
+      discard(entity, tally);
+      entity.shard.remove(entity);
+    }
+  }
+}
+
+private void discard(EntityWriter entity, PartitionCommit tally) {
     needsSweep |= entity.hasHistory();
     ages.unlink(entity);
     entity.discard(tally);
@@ -186,11 +203,9 @@ final class Partition {
     highestEvicted = RowId.max(entity.highestEver(), highestEvicted);
     lastEviction = tally.commit;
     tally.turnTo(entity.shard.store);
-    discard(entity, tally);
-    entity.shard.remove(entity);
-  }
+    discard(entity, tally); entity.raiseHorizon(); entity.shard.lostEntities++; entity.shard.remove(entity); }
 
-  private List<ShardWriter.Result> publish() {
+private List<ShardWriter.Result> publish() {
     List<ShardWriter.Result> results = new ArrayList<>(touched.size());
     for (ShardWriter shard : touched) {
       results.add(shard.publish());

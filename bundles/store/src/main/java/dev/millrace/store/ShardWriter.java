@@ -33,7 +33,7 @@ final class ShardWriter {
   boolean hadClears;
   private long entityBytes;
   private long historyBytes;
-  private long lostEntities;
+  long lostEntities;
 
   ShardWriter(StoreId store) {
     this.store = store;
@@ -60,7 +60,6 @@ final class ShardWriter {
   /** Takes out an entity that was discarded. */
   void remove(EntityWriter entity) {
     entities.remove(entity.path);
-    lostEntities++;
     change(entity);
   }
 

@@ -1,5 +1,7 @@
 package dev.millrace.api.ingest;
 
+import dev.millrace.api.store.Message;
+
 import dev.millrace.api.store.InputException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -30,5 +32,16 @@ public final class DamagePolicy {
       throw problem;
     }
     listener.accept(problem);
+  }
+
+  /** Passes messages on, and leaves the damaged ones to this policy. */
+  public MessageBatch.Sink sink(Consumer<Message> action) {
+    return new MessageBatch.Sink() {
+      @Override
+      public void accept(Message message) { action.accept(message); }
+
+      @Override
+      public void refuse(InputException problem) { handle(problem); }
+    };
   }
 }

@@ -1,5 +1,8 @@
 package dev.millrace.api.ingest;
 
+import dev.millrace.chunk.EntityPath;
+import java.util.Set;
+
 import dev.millrace.api.store.ChunkStore;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreFullException;
@@ -33,7 +36,10 @@ public interface Ingestor {
   /** Removes a store, even while sources are held back, and returns when it is gone. */
   void drop(StoreId store) throws InterruptedException;
 
-  /** The hook gets every commit from now on. */
+  /** Likewise, for some entities of a store. */
+void drop(StoreId store, Set<EntityPath> entities) throws InterruptedException;
+
+/** The hook gets every commit from now on. */
   CommitHook.Attachment attach(CommitHook hook);
 
   /** The strategies that are installed, by name. */

@@ -32,17 +32,7 @@ default void acceptJoined(Message rows, int messages) { accept(rows); }
 
     /** Passes messages on, and throws at a damaged one. */
     static Sink strict(Consumer<Message> action) {
-      return new Sink() {
-        @Override
-        public void accept(Message message) {
-          action.accept(message);
-        }
-
-        @Override
-        public void refuse(InputException problem) {
-          throw problem;
-        }
-      };
+      return DamagePolicy.STOP.sink(action);
     }
   }
 

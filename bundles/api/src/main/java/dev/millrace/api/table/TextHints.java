@@ -11,12 +11,13 @@ import org.jspecify.annotations.Nullable;
  * @param decimalComma whether 1,234 is a little over one
  * @param headerLine the line that names the columns, counted from 1; 0 if there is none
  * @param timeColumns the columns whose fractions must stay exact, and so may be given as text
+ * @param delimiter what separates the fields; a space stands for any run of spaces and tabs
  */
 public record TextHints(
     @Nullable DateOrder dates,
     @Nullable Boolean decimalComma,
     @Nullable Integer headerLine,
-    Set<String> timeColumns) {
+    Set<String> timeColumns, @Nullable Character delimiter) {
   /** What comes first in a date. */
   public enum DateOrder {
     DAY_FIRST,
@@ -30,7 +31,12 @@ public record TextHints(
     timeColumns = Set.copyOf(timeColumns);
   }
 
-  /** Whatever its case and padding. */
+  /** With the delimiter left to the file. */
+public TextHints(@Nullable DateOrder dates, @Nullable Boolean decimalComma, @Nullable Integer headerLine, Set<String> timeColumns) {
+  this(dates, decimalComma, headerLine, timeColumns, null);
+}
+
+/** Whatever its case and padding. */
   public boolean isTime(String column) {
     return timeColumns.stream().anyMatch(name -> name.strip().equalsIgnoreCase(column.strip()));
   }

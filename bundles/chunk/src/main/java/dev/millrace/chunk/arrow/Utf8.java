@@ -11,7 +11,7 @@ public final class Utf8 {
   }
 
   /** Where the first byte that is not ASCII lies, or {@code to} if there is none. */
-  static int skipAscii(byte[] bytes, int from, int to) {
+  public static int skipAscii(byte[] bytes, int from, int to) {
     int at = from;
     for (; to - at >= 32; at += 32) {
       long bits =

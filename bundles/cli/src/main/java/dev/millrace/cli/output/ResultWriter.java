@@ -1,5 +1,7 @@
 package dev.millrace.cli.output;
 
+import dev.millrace.chunk.EntityPath;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.api.table.TableSchema;
@@ -81,8 +83,13 @@ public final class ResultWriter {
             : new CellText.Instances(values, row, row + 1);
   }
 
-  public long table() throws IOException {
-    TextTable table = new TextTable(out, names, TextTable.MAX_WIDTH);
+  private static String readable(Field column) {
+  String entity = column.metadata().get(MetadataKeys.ENTITY_PATH);
+  return entity == null ? column.name() : column.name().replace(entity, EntityPath.parse(entity).readable());
+}
+
+public long table() throws IOException {
+    TextTable table = new TextTable(out, rows.schema().fields().stream().map(ResultWriter::readable).toList(), TextTable.MAX_WIDTH);
     CellText text = new CellText(TextTable.MAX_WIDTH);
     long count =
         forEachRow(

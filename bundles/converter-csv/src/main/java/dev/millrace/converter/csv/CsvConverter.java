@@ -1,5 +1,7 @@
 package dev.millrace.converter.csv;
 
+import dev.millrace.api.table.TableListener;
+
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.table.DataframeConverter;
 import dev.millrace.api.table.TableReader;
@@ -20,19 +22,24 @@ public final class CsvConverter implements DataframeConverter {
 
   @Override
   public List<String> extensions() {
-    return List.of("csv", "tsv", "tab", "txt");
+    return List.of("csv", "tsv", "tab", "txt", "lvm");
   }
 
   @Override
   public boolean recognises(ByteBuffer head) {
     String text = Texts.preview(head);
     return text != null
-        && !text.stripLeading().matches("(?s)[\\[{<].*")
-        && Dialect.of(text, head.remaining() < HEAD_BYTES).isConvincing();
+        && !text.stripLeading().matches("(?s)[{<].*|\\[\\s*[\\[{\"\\d].*")
+&& (isTable(text, 4 << 10) || isTable(text, HEAD_BYTES)); }
+
+private static boolean isTable(String text, int chars) {
+  return Dialect.of(text.substring(0, Math.min(chars, text.length())), text.length() < chars, 0, null).isConvincing();
   }
 
   @Override
   public TableReader open(ByteSource bytes, TextHints hints, Consumer<String> notes) {
-    return new CsvTable(bytes, hints, notes);
-  }
+    return open(bytes, hints, TableListener.of(notes)); }
+
+@Override
+public TableReader open(ByteSource bytes, TextHints hints, TableListener listener) { return new CsvTable(bytes, hints, listener); }
 }

@@ -1,110 +1,109 @@
 package dev.millrace.converter.csv;
 
-import static java.util.Objects.requireNonNull;
-
-import de.siegmar.fastcsv.reader.CsvParseException;
-import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.CsvRecord;
-import java.io.Reader;
-import java.io.StringReader;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.Comparator;
+import java.util.function.Function;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
+import dev.millrace.chunk.error.MalformedDataException;
+import org.jspecify.annotations.Nullable;
+import java.io.StringReader;
 
 /**
- * How a file is laid out, as its start shows.
+ * What separates a file's fields, as its start shows.
  *
- * @param titleRows the rows that are not blank and come before the header
- * @param agreeing how many rows have the usual number of fields, if that is more than one
+ * @param lines that start, split in this way
+ * @param numbered the lines that begin with a number or a time, as the rows of a log do and its preamble does not
  */
-record Dialect(char delimiter, int titleRows, int agreeing, int sampled) {
+record Dialect(char delimiter, List<Line> lines, List<Line> numbered) {
   /** Where they fit equally well, the first is taken: a comma may be a decimal one. */
   private static final String DELIMITERS = "\t;|,";
 
-  static Dialect of(String start, boolean whole) {
+  /** The start is whole if the file has no more. It follows so many lines of the file. */
+  static Dialect of(String start, boolean whole, long linesBefore, @Nullable Character given) {
+    Function<Character, Dialect> split = delimiter -> split(delimiter, start, whole, linesBefore);
+    if (given != null || (start.startsWith("sep=") && start.length() > 4 && DELIMITERS.indexOf(start.charAt(4)) >= 0)) {
+      return split.apply(given != null ? given : start.charAt(4));
+    }
     List<String> lines = start.lines().filter(line -> !line.isBlank()).toList();
-    if (lines.size() > 1
-        && lines.get(0).chars().noneMatch(c -> DELIMITERS.indexOf(c) >= 0)
-        && lines.subList(1, Math.max(2, lines.size() - 1)).stream()
-            .allMatch(line -> line.strip().matches("-?\\d+(,\\d+)?"))) {
-      return new Dialect(
-          lines.stream().anyMatch(line -> line.contains(",")) ? ';' : ',',
-          0,
-          0,
-          lines.size()); // one column, perhaps of decimal commas
+    if (lines.size() > 1 && lines.get(0).chars().noneMatch(c -> DELIMITERS.indexOf(c) >= 0) && !lines.get(0).startsWith("#")
+        && lines.subList(1, Math.max(2, lines.size() - 1)).stream().allMatch(line -> line.strip().matches("-?\\d+(,\\d+)?"))) {
+      return split.apply(';'); // one column, perhaps of decimal commas
     }
     Dialect best = null;
     for (int i = 0; i < DELIMITERS.length(); i++) {
-      char delimiter = DELIMITERS.charAt(i);
-      Dialect tried = tryOut(delimiter, start, whole);
-      best = best == null || tried.agreeing > best.agreeing ? tried : best;
-      if (start.startsWith("sep=" + delimiter)) {
-        return new Dialect(delimiter, Math.max(1, tried.titleRows), tried.agreeing, tried.sampled);
-      }
+      Dialect tried = start.indexOf(DELIMITERS.charAt(i)) < 0 ? null : split.apply(DELIMITERS.charAt(i));
+      best = tried != null && tried.agreeing() > 0 && (best == null || tried.fitsBetterThan(best)) ? tried : best;
     }
     // A file of one column may hold anything but an unquoted comma.
-    return requireNonNull(best).agreeing > 0 ? best : new Dialect(',', 0, 0, best.sampled);
+    best = best != null ? best : split.apply(',');
+    Dialect spaced = start.indexOf(' ') < 0 ? best : split.apply(Rows.SPACES);
+    return spaced.hasColumnsThatEscape(best) ? spaced : best;
+  }
+
+  private static Dialect split(char delimiter, String start, boolean whole, long linesBefore) {
+    List<Line> lines = new ArrayList<>();
+    Rows rows = new Rows(new StringReader(start), delimiter, linesBefore, true, true);
+    long nextLine = linesBefore + 1;
+    try {
+      for (Row row = rows.next(); row != null; row = rows.next()) {
+        List<String> fields = row.fields();
+        if (!start.startsWith("sep=") || row.line > linesBefore + 1) {
+          lines.add(new Line(fields, row.line, row.line > nextLine));
+        }
+        nextLine = row.line + 1 + fields.stream().mapToLong(field -> Math.max(0, field.lines().count() - 1)).sum();
+      }
+    } catch (MalformedDataException reportedWhenTheFileIsRead) {
+      // The lines before it still tell the layout.
+    }
+    if (!whole && lines.size() > 1) {
+      lines.remove(lines.size() - 1); // the sample may have cut it short
+    }
+    return new Dialect(delimiter, lines, lines.stream().filter(Line::beginsWithValue).toList());
+  }
+
+  /** How many of some lines have their usual number of fields, if that is more than one. */
+  private static long agreeing(List<Line> lines) {
+    int width = Line.usualWidth(lines);
+    return width > 1 ? lines.stream().filter(line -> line.size() == width).count() : 0;
+  }
+
+  private long agreeing() {
+    return agreeing(lines.stream().filter(line -> !line.isComment() || numbered.isEmpty()).toList());
+  }
+
+  /** A long preamble may have a delimiter of its own, so the rows of values decide first. */
+  private boolean fitsBetterThan(Dialect other) {
+    long own = agreeing(numbered);
+    long theirs = agreeing(other.numbered);
+    return own > 2 * theirs + 1 || theirs > 2 * own + 1 ? own > theirs : agreeing() > other.agreeing();
+  }
+
+  /** Whether splitting at spaces finds regular columns of values, which the other way leaves stuck together. */
+  private boolean hasColumnsThatEscape(Dialect other) {
+    List<Line> own = lastLines();
+    List<Line> theirs = other.lastLines();
+    int width = Line.usualWidth(own);
+    int otherWidth = Line.usualWidth(theirs);
+    int typed = Line.typed(own, width).length;
+    int otherTyped = Line.typed(theirs, otherWidth).length;
+    boolean regular = width > 1 && 5 * agreeing(own) >= 4L * own.size() - 4;
+    // Lines such as "2024-03-01 10:00" or "1 234" are one value, unless no header says so.
+    boolean single = otherWidth == 1 && otherTyped == 1 && !other.lines.get(0).beginsWithValue() && lines.get(0).asNames(delimiter).size() != width;
+    boolean isDate = otherWidth == 1 && otherTyped == 1 && theirs.get(0).get(0).contains(":") && other.lines.get(0).beginsWithValue();
+    return regular && typed > otherTyped && !single && !isDate && (otherWidth == 1 || typed == width);
+  }
+
+  /** Some of the lines that are surely rows. */
+  List<Line> lastLines() {
+    List<Line> rows = numbered.size() > 1 ? numbered : lines.stream().filter(line -> !line.isComment()).toList();
+    return rows.subList(rows.size() - Math.min(numbered.size() > 1 ? rows.size() : (rows.size() + 1) / 2, 50), rows.size());
+  }
+
+  /** Whether it has come to the rows of values, so that a longer start would show nothing new. */
+  boolean hasReachedRows() {
+    return lines.size() >= 20 && (numbered.size() >= 10 || Line.typed(lastLines(), Line.usualWidth(lastLines())).length > 1);
   }
 
   boolean isConvincing() {
-    return agreeing >= 2 && agreeing * 2 > sampled;
-  }
-
-  static CsvReader<CsvRecord> read(char delimiter, Reader text) {
-    return CsvReader.builder()
-        .fieldSeparator(delimiter)
-        .allowExtraFields(true)
-        .allowMissingFields(true)
-        .trimWhitespacesAroundQuotes(delimiter != '\t')
-        .ofCsvRecord(text);
-  }
-
-  private static Dialect tryOut(char delimiter, String start, boolean whole) {
-    List<List<String>> rows = new ArrayList<>();
-    BitSet afterBlank = new BitSet();
-    long nextLine = 1;
-    try {
-      for (CsvRecord row : read(delimiter, new StringReader(start))) {
-        if (filled(row.getFields()) > 0) {
-          afterBlank.set(rows.size(), row.getStartingLineNumber() > nextLine);
-          nextLine =
-              row.getStartingLineNumber()
-                  + 1
-                  + row.getFields().stream()
-                      .mapToLong(field -> field.chars().filter(c -> c == '\n').count())
-                      .sum();
-          rows.add(row.getFields());
-        }
-      }
-    } catch (CsvParseException notThisOne) {
-      return new Dialect(delimiter, 0, 0, rows.size());
-    }
-    if (!whole && rows.size() > 1) {
-      rows.remove(rows.size() - 1); // the sample may have cut it short
-    }
-    Map<Integer, Long> widths =
-        rows.stream().collect(Collectors.groupingBy(List::size, Collectors.counting()));
-    int width =
-        widths.keySet().stream()
-            .max(
-                Comparator.<Integer, Long>comparing(size -> widths.getOrDefault(size, 0L))
-                    .thenComparing(Comparator.naturalOrder()))
-            .orElse(1);
-    return new Dialect(
-        delimiter,
-        HeaderRow.find(rows, afterBlank, width),
-        width > 1 ? widths.getOrDefault(width, 0L).intValue() : 0,
-        rows.size());
-  }
-
-  static int filled(List<String> fields) {
-    int count = 0;
-    for (String field : fields) {
-      count += Numbers.strip(field).isEmpty() ? 0 : 1;
-    }
-    return count;
+    return agreeing(numbered) >= 2 || (delimiter != Rows.SPACES && agreeing() >= 2 && agreeing() * 2 > lines.size());
   }
 }

@@ -27,23 +27,8 @@ final class Numbers {
             + "\\d+)(?:[eE][-+]?\\d{1,3})?");
   }
 
-  /**
-   * Without the white space around it, which may be of the kind that does not break, or the mark
-   * that ends a DOS file.
-   */
-  static String strip(String text) {
-    int from = 0;
-    int to = text.length();
-    while (from < to && isPadding(text.charAt(from))) {
-      from++;
-    }
-    while (to > from && isPadding(text.charAt(to - 1))) {
-      to--;
-    }
-    return text.substring(from, to);
-  }
-
-  private static boolean isPadding(char c) {
+  /** White space, which may be of the kind that does not break, or the mark that ends a DOS file. */
+static boolean isPadding(char c) {
     return c <= ' ' || c == '\u00A0' || c == '\uFEFF' || c == '\u200B';
   }
 

@@ -34,7 +34,9 @@ enum TextInterpretation {
     };
   }
 
-  private static @Nullable Long unlessNone(long time) {
+  boolean isDate() { return this == DAY_FIRST || this == MONTH_FIRST || this == YEAR_FIRST; }
+
+private static @Nullable Long unlessNone(long time) {
     return time == Dates.NONE ? null : time;
   }
 }

@@ -53,7 +53,8 @@ class CsvTableTest {
   }
 
   private static List<Object> values(Table table) {
-    List<Object> values = new ArrayList<>(table.schema().fields());
+    List<Object> values = new ArrayList<>();
+table.schema().fields().forEach(field -> values.add(field.name() + field.type()));
     table
         .batches()
         .forEach(
@@ -88,7 +89,7 @@ class CsvTableTest {
   void savedFilesReadLikeCleanOnes(String text) throws IOException {
     List<Object> clean = values(csv(CLEAN));
     assertThat(clean).contains(List.of("007", "012"), List.of(1234.5, -2.0));
-    for (String encoding : List.of("UTF-8", "UTF-16", "x-UTF-16LE-BOM", "windows-1252")) {
+    for (String encoding : List.of("UTF-8", "UTF-16", "x-UTF-16LE-BOM", "UTF-16LE", "UTF-16BE", "windows-1252")) {
       assertThat(values(csv(text.getBytes(Charset.forName(encoding)), TextHints.NONE)))
           .as(encoding)
           .isEqualTo(clean);
@@ -96,7 +97,14 @@ class CsvTableTest {
     assertThat(values(csv("\uFEFF" + text))).isEqualTo(clean);
   }
 
-  @Test
+  @ParameterizedTest
+@ValueSource(strings = {"UTF-8", "windows-1252"})
+void oneLateCharacterTellsTheEncoding(String encoding) throws IOException {
+  Table table = csv(("t,note\n" + "1,the state that the user has set\n".repeat(9000) + "2,at 20 °C\n").getBytes(Charset.forName(encoding)), TextHints.NONE);
+  assertThat(values(table).toString()).contains("at 20 °C");
+}
+
+@Test
   void aTypeMayChangeInTheLastRow() throws IOException {
     Table table = csv("a,b\n" + "1,1\n".repeat(50_000) + "1.5,broken\n");
     assertThat(table.schema().fields())
@@ -184,7 +192,7 @@ class CsvTableTest {
         "t,note/1,a/2,\"oops/3,b > line 3: a quote is opened",
         "t,v/1,\"1,125\" > ‹decimal› comma",
         "d,v/24-01-15,1/25-02-17,2 > ‹dates› year-first",
-        "time,state/1,on,/2,off,/3,on,x > line 4 has 3 fields"
+        "time,state/1,on,/2,off,/3,on,x > line 4: it has 3 fields"
       })
   void whatIsInDoubtIsRefused(String lines, String message) {
     assertThatThrownBy(() -> csv(lines.replace('/', '\n'))).hasMessageContaining(message);
@@ -201,10 +209,10 @@ class CsvTableTest {
     assertThat(
             values(
                 csv(
-                    Recordings.concat("a,b\nüü,".getBytes(UTF_8), new byte[] {-4}),
+                    Recordings.concat(("a,b\n" + "ü".repeat(20) + ",").getBytes(UTF_8), new byte[] {-4, 'x', '\n', 'a', ',', 'b', 'c'}),
                     TextHints.NONE)))
-        .contains(List.of("üü"));
+        .contains(List.of("ü".repeat(20), "a"));
     csv("t,v\n1,ERR\n2,1.5\n3,2.5\n");
-    assertThat(String.join("\n", notes)).contains("1 damaged", "because of 'ERR'");
+    assertThat(String.join("\n", notes)).contains("damaged characters", "because of 'ERR'");
   }
 }

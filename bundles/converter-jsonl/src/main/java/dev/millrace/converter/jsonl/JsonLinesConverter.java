@@ -1,5 +1,7 @@
 package dev.millrace.converter.jsonl;
 
+import dev.millrace.api.table.TableListener;
+
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.table.DataframeConverter;
 import dev.millrace.api.table.TableReader;
@@ -31,6 +33,8 @@ public final class JsonLinesConverter implements DataframeConverter {
 
   @Override
   public TableReader open(ByteSource bytes, TextHints hints, Consumer<String> notes) {
-    return new JsonTable(bytes, hints, notes);
-  }
+    return open(bytes, hints, TableListener.of(notes)); }
+
+@Override
+public TableReader open(ByteSource bytes, TextHints hints, TableListener listener) { return new JsonTable(bytes, hints, listener); }
 }

@@ -1,12 +1,16 @@
 package dev.millrace.converter.jsonl;
 
-import com.fasterxml.jackson.core.JacksonException;
+import java.nio.ByteBuffer;
+import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.table.DataframeConverter;
+import java.util.Objects;
+import dev.millrace.api.table.TableListener;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.millrace.api.ingest.ByteSource;
@@ -18,7 +22,6 @@ import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.arrow.Values;
 import dev.millrace.chunk.error.LimitExceededException;
-import dev.millrace.chunk.error.Limits;
 import dev.millrace.dataframe.text.Texts;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -36,16 +39,16 @@ final class JsonTable implements TableReader {
   private final ByteSource bytes;
   private final Shape shape;
   private final TableSchema schema;
-  private final MappingIterator<JsonNode> rows;
+  private final JsonRows rows;
 
-  JsonTable(ByteSource bytes, TextHints hints, Consumer<String> notes) {
+  JsonTable(ByteSource bytes, TextHints hints, TableListener listener) { Consumer<String> notes = listener.notes();
     this.bytes = bytes;
     this.shape = new Shape(hints.dates());
     JsonFactory factory =
         JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .streamReadConstraints(
-                StreamReadConstraints.builder().maxNestingDepth(Limits.NESTING / 2).build())
+                StreamReadConstraints.builder().maxNestingDepth(JsonRows.MAX_DEPTH).maxStringLength(JsonRows.MAX_STRING_CHARS).maxNameLength(JsonRows.MAX_NAME_CHARS).maxNumberLength(JsonRows.MAX_NUMBER_CHARS).build())
             .build();
     ObjectReader reader =
         JsonMapper.builder(factory)
@@ -55,18 +58,13 @@ final class JsonTable implements TableReader {
             .readerFor(JsonNode.class);
     try {
       Charset encoding = Texts.encoding(bytes, notes);
-      try (MappingIterator<JsonNode> all = reader.readValues(Texts.open(bytes, encoding))) {
-        while (all.hasNextValue()) {
-          int line = all.getParser().currentTokenLocation().getLineNr();
-          JsonNode row = all.nextValue();
-          if (!row.isObject()) {
-            throw new InputException(
-                bytes.name(), "line " + line + ": a row must be a JSON object");
-          }
-          shape.see(row);
-        }
-      }
-      rows = reader.readValues(Texts.open(bytes, encoding));
+      String start = Objects.requireNonNullElse(Texts.preview(ByteBuffer.wrap(bytes.stream(0).readNBytes(DataframeConverter.HEAD_BYTES))), "");
+boolean inLines = start.lines().map(String::strip).filter(line -> !line.isEmpty()).limit(1).anyMatch(line -> line.startsWith("{") && line.endsWith("}"))
+    && start.lines().noneMatch(line -> line.strip().startsWith("\"") || line.strip().equals("}"));
+JsonRows all = new JsonRows(bytes.name(), reader, Texts.open(bytes, encoding), inLines, listener);
+for (JsonNode row = all.next(); row != null; row = all.next()) { shape.see(row); }
+// Whatever is wrong has been told of by now.
+rows = new JsonRows(bytes.name(), reader, Texts.open(bytes, encoding), inLines, new TableListener(notes, warning -> {}, DamagePolicy.skip(problem -> {})));
     } catch (IOException | LimitExceededException e) {
       throw failure(e);
     }
@@ -92,14 +90,11 @@ final class JsonTable implements TableReader {
   public @Nullable List<Column> next() {
     List<ColumnBuilder> columns =
         schema.fields().stream().map(field -> new ColumnBuilder(field.type())).toList();
-    long end = rows.getCurrentLocation().getCharOffset() + BATCH_CHARS;
+    long end = rows.chars() + BATCH_CHARS;
     long maxRows = Math.max(1, Math.min(BATCH_ROWS, (1 << 19) / shape.leaves()));
     int count = 0;
     try {
-      for (;
-          count < maxRows && rows.getCurrentLocation().getCharOffset() < end && rows.hasNextValue();
-          count++) {
-        JsonNode row = rows.nextValue();
+      for (; count < maxRows && rows.chars() < end; count++) { JsonNode row = rows.next(); if (row == null) { break; }
         Iterator<ColumnBuilder> column = columns.iterator();
         shape.children.forEach(
             (name, field) -> Values.add(column.next(), field.convert(row.get(name))));
@@ -111,18 +106,7 @@ final class JsonTable implements TableReader {
   }
 
   private InputException failure(Exception cause) {
-    if (cause instanceof JacksonException json && json.getLocation() != null) {
-      return new InputException(
-          bytes.name(),
-          "line "
-              + json.getLocation().getLineNr()
-              + ", column "
-              + json.getLocation().getColumnNr()
-              + ": this is not JSON: "
-              + json.getOriginalMessage()
-                  .replaceFirst(
-                      "(?s)(: expected|: was expecting| \\(start marker| \\(for root).*", ""));
-    }
+    
     return new InputException(bytes.name(), String.valueOf(cause.getMessage()));
   }
 }

@@ -1,5 +1,7 @@
 package dev.millrace.converter.jsonl;
 
+import dev.millrace.api.table.TableSchema;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.api.table.TextHints;
 import dev.millrace.chunk.arrow.DataType;
@@ -43,7 +45,10 @@ final class Shape {
   /** Whether it has a whole number that a float64 would round. */
   private boolean large;
 
-  /** Whether fractions are kept as text, so that they stay exact. */
+  private boolean hasZone;
+private boolean lacksZone;
+
+/** Whether fractions are kept as text, so that they stay exact. */
   boolean exact;
 
   private final TextHints.@Nullable DateOrder order;
@@ -77,7 +82,8 @@ final class Shape {
             : both.equals(EnumSet.of(Kind.WHOLE, Kind.FRACTION))
                 ? Kind.FRACTION
                 : both.equals(EnumSet.of(Kind.DATE, Kind.TEXT)) ? Kind.TEXT : Kind.MIXED;
-    large |= found == Kind.WHOLE && Math.abs(value.asLong()) > 1L << 53;
+    if (found == Kind.DATE) { hasZone |= Dates.hasZone(value.asText()); lacksZone |= !Dates.hasZone(value.asText()); }
+large |= found == Kind.WHOLE && Math.abs(value.asLong()) > 1L << 53;
     kind = large && kind == Kind.FRACTION ? Kind.MIXED : kind;
     if (kind == Kind.LIST) {
       value.forEach(item -> child("").see(item));
@@ -123,13 +129,17 @@ final class Shape {
       case DATE -> DataType.timestamp(TimeResolution.NANOSECOND, "");
       case NULL, TEXT, MIXED -> DataType.of(TypeKind.UTF8);
       case LIST -> DataType.listOf(child("").type());
-      case OBJECT -> children.isEmpty() ? DataType.of(TypeKind.UTF8) : DataType.struct(fields());
+      case OBJECT -> children.isEmpty() ? DataType.of(TypeKind.UTF8) : DataType.struct(fields().stream().map(field -> new Field(field.name(), field.type(), true)).toList());
     };
   }
 
-  List<Field> fields() {
+  private Map<String, String> metadata() {
+  return kind == Kind.DATE && hasZone ? Map.of(TableSchema.ZONES, lacksZone ? "some" : "all") : Map.of();
+}
+
+List<Field> fields() {
     return children.entrySet().stream()
-        .map(field -> new Field(field.getKey(), field.getValue().type(), true))
+        .map(field -> new Field(field.getKey(), field.getValue().type(), true, field.getValue().metadata()))
         .toList();
   }
 

@@ -1,5 +1,15 @@
 package dev.millrace.converter.jsonl;
 
+import java.util.ArrayList;
+import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.ingest.DamagePolicy;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.Path;
+import dev.millrace.api.table.TableListener;
+import org.junit.jupiter.api.io.TempDir;
+import dev.millrace.api.table.TextHints;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -67,5 +77,23 @@ class JsonLinesConverterTest extends ConverterContract {
     assertThatThrownBy(() -> json("{'a': 1}\n{'a': 2}\n{'a' 3}"))
         .isInstanceOf(InputException.class)
         .hasMessageContainingAll("line 3", "not JSON");
+  }
+
+  @Test
+  void aBadLineCanBeSkippedAndACutOffOneIsAWarning(@TempDir Path folder) throws IOException {
+    List<InputException> warnings = new ArrayList<>();
+    List<InputException> bad = new ArrayList<>();
+    try (ByteSource bytes = ByteSource.of(Files.writeString(folder.resolve("t.jsonl"), "{'a': 1}\n{'a': 'x', oops}\n{'a': 2\n{'a': 3}\n{'a': tr".replace('\'', '"')))) {
+      assertThat(rows(Table.of(newConverter().open(bytes, TextHints.NONE, new TableListener(note -> {}, warnings::add, DamagePolicy.skip(bad::add))))))
+          .containsExactly(List.of(1L), List.of(3L));
+    }
+    assertThat(bad).hasSize(2);
+    assertThat(warnings).singleElement().asString().contains("line 5: truncated");
+  }
+
+  @Test
+  void aLimitIsNamedInOurOwnWords() {
+    assertThatThrownBy(() -> json("{'a': " + "[".repeat(100) + "]".repeat(100) + "}"))
+        .hasMessageEndingWith("line 1: its values are nested more than " + JsonRows.MAX_DEPTH + " deep, which is the limit");
   }
 }

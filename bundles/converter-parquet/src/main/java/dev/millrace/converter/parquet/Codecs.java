@@ -3,6 +3,8 @@ package dev.millrace.converter.parquet;
 import dev.millrace.chunk.error.Limits;
 import dev.millrace.chunk.error.MalformedDataException;
 import io.airlift.compress.Decompressor;
+import io.airlift.compress.MalformedInputException;
+import java.nio.BufferUnderflowException;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.snappy.SnappyCompressor;
 import io.airlift.compress.snappy.SnappyDecompressor;
@@ -44,13 +46,13 @@ final class Codecs implements CompressionCodecFactory {
         switch (name) {
           case SNAPPY -> new SnappyDecompressor();
           case ZSTD -> new ZstdDecompressor();
-          case LZ4_RAW -> new Lz4Decompressor();
+          case LZ4_RAW, LZ4 -> new Lz4Decompressor();
           case UNCOMPRESSED, GZIP -> null;
           default ->
               throw new MalformedDataException(
                   "it is compressed with "
                       + name
-                      + "; Snappy, Zstandard, gzip and LZ4_RAW can be read");
+                      + "; Snappy, Zstandard, gzip and LZ4 can be read");
         };
     return new BytesInputDecompressor() {
       @Override
@@ -63,6 +65,7 @@ final class Codecs implements CompressionCodecFactory {
         }
         byte[] packed = input.toInputStream().readAllBytes();
         byte[] plain = new byte[size];
+if (name == CompressionCodecName.LZ4 && unpackFrames(block, packed, plain)) { return BytesInput.from(plain); }
         return BytesInput.from(
             plain, 0, size == 0 ? 0 : block.decompress(packed, 0, packed.length, plain, 0, size));
       }
@@ -83,4 +86,26 @@ final class Codecs implements CompressionCodecFactory {
 
   @Override
   public void release() {}
+
+  /**
+   * Hadoop puts the sizes of each LZ4 block before it, unpacked and then packed. False if a page is not of that form, since
+   * early versions of Arrow wrote bare blocks under the same name.
+   */
+  private static boolean unpackFrames(Decompressor block, byte[] packed, byte[] plain) {
+    ByteBuffer frames = ByteBuffer.wrap(packed);
+    int filled = 0;
+    try {
+      while (frames.hasRemaining()) {
+        for (long end = filled + Integer.toUnsignedLong(frames.getInt()); filled < end; ) {
+          int size = frames.getInt();
+          if (end > plain.length || size <= 0 || size > frames.remaining()) { return false; }
+          filled += block.decompress(packed, frames.position(), size, plain, filled, (int) end - filled);
+          frames.position(frames.position() + size);
+        }
+      }
+      return filled == plain.length;
+    } catch (BufferUnderflowException | MalformedInputException noFrames) {
+      return false;
+    }
+  }
 }

@@ -1,154 +1,213 @@
 package dev.millrace.dataframe.text;
 
-import dev.millrace.api.table.TextHints;
 import java.time.DateTimeException;
 import java.time.LocalDate;
-import java.time.LocalTime;
-import java.time.Month;
-import java.time.ZoneOffset;
-import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
-import java.util.concurrent.TimeUnit;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import dev.millrace.api.table.TextHints;
 
-/**
- * Reads dates and times as people and spreadsheets spell them. One without a zone is taken for UTC.
- */
+import java.text.ParsePosition;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+
+/** Reads dates and times as people, loggers and spreadsheets spell them. One without a zone is taken for UTC. */
 public final class Dates {
   /** The result for text that is not a date, time or duration. */
   public static final long NONE = Long.MIN_VALUE;
 
-  private static final String CLOCK =
-      "(\\d{1,2}):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d{1,9}))?)?\\h?([AaPp][Mm])?";
-  private static final String PART = "(\\d{1,4}|[A-Za-z]{3,9})";
-  private static final Pattern DURATION =
-      Pattern.compile(
-          "(?:(-?\\d{1,4}) days?,? )?([-+]?)(?:(\\d{1,5}):)?([0-5]?\\d):([0-5]\\d)(?:[.,](\\d{1,9}))?");
-  private static final Pattern TIME = Pattern.compile(CLOCK);
-  private static final Pattern DATE =
-      Pattern.compile(
-          "(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?"
-              + PART
-              + "(?:st|nd|rd|th)?[-/., ]{1,2}"
-              + PART
-              + "(?:st|nd|rd|th)?[-/., ]{1,2}(\\d{1,4})"
-              + "(?:(?:T|,? +)"
-              + CLOCK
-              + " ?(Z|UTC|GMT|[-+]\\d\\d(?::?\\d\\d)?)?)?");
+  private static final long SECOND = 1_000_000_000;
+  private static final long DAY = 86_400 * SECOND;
 
-  private Dates() {}
+  private final String text;
+  private final ParsePosition position = new ParsePosition(0);
+
+  private Dates(String text) {
+    this.text = text;
+  }
 
   /**
-   * Reads a date, with or without a time of day, as nanoseconds since 1970, or gives {@link #NONE}.
-   * The order matters only where the day and the month are both numbers and come before the year.
+   * Reads a date, with or without a time of day, as nanoseconds since 1970, or gives {@link #NONE}. The order matters only
+   * where the day and the month are both numbers and come before the year.
    */
   public static long parse(String text, TextHints.DateOrder order) {
-    boolean dayFirst = order == TextHints.DateOrder.DAY_FIRST;
-    Matcher parts = DATE.matcher(text);
-    if (text.length() < 6 || text.length() > 60 || !parts.matches()) {
-      return NONE;
-    }
-    String first = parts.group(1);
-    String second = parts.group(2);
-    String third = parts.group(3);
-    boolean numeric = !Character.isLetter(first.charAt(0)) && !Character.isLetter(second.charAt(0));
-    boolean yearFirst = numeric && first.length() == 4;
-    if (numeric && !yearFirst && third.length() < 4) {
-      // With a short year, 1.2.10 is a version, and 24-01-15 may begin with the year.
-      char mark = text.charAt(parts.end(1));
-      yearFirst = order == TextHints.DateOrder.YEAR_FIRST && mark == '-' && first.length() == 2;
-      if (third.length() != 2
-          || (mark == '.' && (!dayFirst || first.length() + second.length() < 4))) {
-        return NONE;
-      }
-    }
-    if (numeric && !yearFirst && order == TextHints.DateOrder.YEAR_FIRST) {
-      return NONE;
-    }
     try {
-      LocalDate date =
-          yearFirst || first.matches("\\d{4}")
-              ? LocalDate.of(year(first), month(second), Integer.parseInt(third))
-              : Character.isLetter(second.charAt(0))
-                      || (dayFirst && !Character.isLetter(first.charAt(0)))
-                  ? LocalDate.of(year(third), month(second), Integer.parseInt(first))
-                  : LocalDate.of(year(third), month(first), Integer.parseInt(second));
-      LocalTime time = parts.group(4) == null ? LocalTime.MIDNIGHT : clock(parts, 4);
-      String zone = parts.group(9);
-      long seconds =
-          date.toEpochSecond(
-              time,
-              zone == null || Character.isLetter(zone.charAt(0))
-                  ? ZoneOffset.UTC
-                  : ZoneOffset.of(zone));
-      return Math.addExact(
-          Math.multiplyExact(seconds, 1_000_000_000L), time.toNanoOfDay() % 1_000_000_000);
-    } catch (DateTimeException | NumberFormatException | ArithmeticException noDate) {
+      return text.length() < 6 || text.length() > 60 ? NONE : new Dates(text).timestamp(order);
+    } catch (DateTimeException | ArithmeticException noDate) {
       return NONE;
     }
+  }
+
+  /** Whether a date that {@link #parse} reads ends in a zone or an offset. */
+  public static boolean hasZone(String date) {
+    int clock = date.lastIndexOf(':', Math.max(date.lastIndexOf('+'), date.lastIndexOf('-')));
+    return clock >= 0 || date.indexOf('+') > 0 || date.endsWith("Z") || date.endsWith("UTC") || date.endsWith("GMT");
   }
 
   /** Nanoseconds since midnight, or {@link #NONE}. */
   public static long parseTime(String text) {
-    Matcher parts = TIME.matcher(text);
-    try {
-      return parts.matches() ? clock(parts, 1).toNanoOfDay() : NONE;
-    } catch (DateTimeException noTime) {
-      return NONE;
-    }
+    Dates reader = new Dates(text);
+    long time = reader.timeOfDay(DateLayouts.CLOCK);
+    return reader.isAtEnd() ? time : NONE;
   }
 
-  /**
-   * The nanoseconds in 25:00:00, 01:30.5 (minutes) or, as pandas has it, -1 days +23:59:58.5; or
-   * {@link #NONE}.
-   */
+  /** The nanoseconds in 25:00:00, 01:30.5 (minutes) or, as pandas has it, -1 days +23:59:58.5; or {@link #NONE}. */
   public static long parseDuration(String text) {
-    Matcher parts = DURATION.matcher(text);
-    if (!parts.matches() || (parts.group(3) == null && parts.group(6) == null)) {
+    try {
+      return text.indexOf(':') < 0 ? NONE : new Dates(text).duration();
+    } catch (NumberFormatException | ArithmeticException noDuration) {
       return NONE;
     }
-    long seconds =
-        (number(parts.group(3)) * 60 + number(parts.group(4))) * 60 + number(parts.group(5));
-    long nanos =
-        seconds * 1_000_000_000
-            + number(
-                (Objects.requireNonNullElse(parts.group(6), "") + "000000000").substring(0, 9));
-    return TimeUnit.DAYS.toNanos(number(parts.group(1)))
-        + (parts.group(2).equals("-") ? -nanos : nanos);
   }
 
-  private static long number(@Nullable String digits) {
-    return digits == null ? 0 : Long.parseLong(digits);
+  private long duration() {
+    int word = text.indexOf(" day");
+    long days = word < 0 ? 0 : Math.multiplyExact(Long.parseLong(text.substring(0, word)), DAY);
+    position.setIndex(word < 0 ? 0 : word + 4);
+    skip(word < 0 ? "" : "s, ");
+    boolean negative = text.startsWith("-", position.getIndex());
+    skipOne("-+");
+    TemporalAccessor clock = take(DateLayouts.CLOCK);
+    if (clock == null) {
+      return NONE;
+    }
+    long fraction = fraction(".,");
+    boolean hasHours = clock.isSupported(ChronoField.SECOND_OF_MINUTE);
+    long seconds = seconds(clock);
+    if (!isAtEnd() || seconds < 0 || (!hasHours && (fraction < 0 || seconds >= 60 * 3600))) {
+      return NONE;
+    }
+    long nanos = (hasHours ? seconds : seconds / 60) * SECOND + Math.max(fraction, 0);
+    return Math.addExact(days, negative ? -nanos : nanos);
   }
 
-  private static LocalTime clock(Matcher parts, int group) {
-    int hour = Integer.parseInt(parts.group(group));
-    String half = parts.group(group + 4);
-    return LocalTime.of(
-        half == null || hour > 12 ? hour : hour % 12 + (half.equalsIgnoreCase("pm") ? 12 : 0),
-        Integer.parseInt(parts.group(group + 1)),
-        Integer.parseInt(Objects.requireNonNullElse(parts.group(group + 2), "0")),
-        Integer.parseInt(
-            (Objects.requireNonNullElse(parts.group(group + 3), "") + "000000000")
-                .substring(0, 9)));
-  }
-
-  /** Two digits mean 1969 to 2068, as in POSIX. */
-  private static int year(String digits) {
-    int year = Integer.parseInt(digits);
-    return digits.length() != 2 ? year : year + (year < 69 ? 2000 : 1900);
-  }
-
-  private static int month(String text) {
-    for (Month month :
-        Character.isLetter(text.charAt(0)) ? List.of(Month.values()) : List.<Month>of()) {
-      if (month.name().startsWith(text.toUpperCase(Locale.ROOT))) {
-        return month.getValue();
+  private long timestamp(TextHints.DateOrder order) {
+    if (Character.isLetter(text.charAt(0))) {
+      take(DateLayouts.WEEKDAY);
+      skip(", ");
+    }
+    int start = position.getIndex();
+    for (DateLayouts.Layout layout : DateLayouts.withSeparator(separator())) {
+      position.setIndex(start);
+      TemporalAccessor date = layout.orders().contains(order) ? take(layout.date()) : null;
+      long time = date == null || !date.isSupported(ChronoField.MONTH_OF_YEAR) ? NONE : isAtEnd() ? 0 : timeAfterDate();
+      if (date != null && time != NONE) {
+        return at(date, date, time);
       }
     }
-    return Integer.parseInt(text);
+    position.setIndex(start);
+    return yearLast();
+  }
+
+  private char separator() {
+    int at = position.getIndex();
+    while (at < text.length() - 1 && Character.isDigit(text.charAt(at))) {
+      at++;
+    }
+    if (at >= text.length() || (text.charAt(at) == 'T' && at == 8)) {
+      return 'T';
+    }
+    for (int i = at; i < Math.min(text.length(), at + 3); i++) {
+      if (Character.isLetter(text.charAt(i))) {
+        return DateLayouts.NAMED;
+      }
+    }
+    return text.charAt(at);
+  }
+
+  /** As C's ctime has it: Mar 1 10:00:00 2024. */
+  private long yearLast() {
+    TemporalAccessor day = text.indexOf(':') > 0 && !isAtEnd() && Character.isLetter(text.charAt(position.getIndex())) ? take(DateLayouts.MONTH_AND_DAY) : null;
+    skip(" ");
+    long time = day == null ? NONE : timeOfDay(DateLayouts.CLOCK);
+    skip(" ");
+    TemporalAccessor year = time == NONE ? null : take(DateLayouts.YEAR);
+    return day == null || year == null || !isAtEnd() ? NONE : at(year, day, time);
+  }
+
+  private static long at(TemporalAccessor year, TemporalAccessor day, long time) {
+    LocalDate date = LocalDate.of((int) year.getLong(ChronoField.YEAR), (int) day.getLong(ChronoField.MONTH_OF_YEAR), (int) day.getLong(ChronoField.DAY_OF_MONTH));
+    return Math.addExact(Math.multiplyExact(date.toEpochDay(), DAY), time);
+  }
+
+  /** The rest of the text, as nanoseconds after midnight in UTC. */
+  private long timeAfterDate() {
+    int start = position.getIndex();
+    if (!skipOne("T/_-")) {
+      skip(", ");
+    }
+    boolean compact = start == 8 && Character.isDigit(text.charAt(4)) && Character.isDigit(text.charAt(2));
+    long time = position.getIndex() == start ? NONE : timeOfDay(compact ? DateLayouts.COMPACT_CLOCK
+        : text.startsWith("-", position.getIndex() + 2) ? DateLayouts.DASHED_CLOCK : DateLayouts.CLOCK);
+    if (time == NONE || isAtEnd()) {
+      return time;
+    }
+    skip(" ");
+    int zoneStart = position.getIndex();
+    for (DateTimeFormatter layout : DateLayouts.ZONES) {
+      position.setIndex(zoneStart);
+      TemporalAccessor zone = take(layout);
+      if (zone != null && isAtEnd()) {
+        return time - zone.getLong(ChronoField.OFFSET_SECONDS) * SECOND;
+      }
+    }
+    return NONE;
+  }
+
+  private long timeOfDay(DateTimeFormatter layout) {
+    TemporalAccessor clock = take(layout);
+    long seconds = clock == null ? -1 : seconds(clock);
+    if (clock == null || seconds < 0 || seconds >= 86_400) {
+      return NONE;
+    }
+    long fraction = clock.isSupported(ChronoField.SECOND_OF_MINUTE) ? Math.max(0, fraction(".,:")) : 0;
+    int end = position.getIndex();
+    skipOne(" \u00A0\u202F");
+    TemporalAccessor half = isAtEnd() ? null : take(DateLayouts.HALF);
+    if (half == null) {
+      position.setIndex(end);
+    } else if (seconds < 13 * 3600) {
+      seconds = seconds % (12 * 3600) + half.getLong(ChronoField.AMPM_OF_DAY) * 12 * 3600;
+    }
+    return seconds * SECOND + fraction;
+  }
+
+  /** Negative if the minutes or seconds are above 59. */
+  private static long seconds(TemporalAccessor clock) {
+    long minutes = clock.getLong(ChronoField.MINUTE_OF_HOUR);
+    long seconds = clock.isSupported(ChronoField.SECOND_OF_MINUTE) ? clock.getLong(ChronoField.SECOND_OF_MINUTE) : 0;
+    return minutes > 59 || seconds > 59 ? -1 : (clock.getLong(ChronoField.HOUR_OF_DAY) * 60 + minutes) * 60 + seconds;
+  }
+
+  /** Negative if none follows. After a colon, loggers write exactly three digits. */
+  private long fraction(String marks) {
+    int start = position.getIndex();
+    TemporalAccessor fraction = skipOne(marks) ? take(DateLayouts.FRACTION) : null;
+    if (fraction == null || (text.charAt(start) == ':' && position.getIndex() != start + 4)) {
+      position.setIndex(start);
+      return -1;
+    }
+    return fraction.getLong(ChronoField.NANO_OF_SECOND);
+  }
+
+  /** Reads on from the position, which stays if the text does not fit. Unlike {@code parse}, that throws nothing. */
+  private @Nullable TemporalAccessor take(DateTimeFormatter layout) {
+    position.setErrorIndex(-1);
+    return layout.parseUnresolved(text, position);
+  }
+
+  private boolean skipOne(String marks) {
+    boolean found = !isAtEnd() && marks.indexOf(text.charAt(position.getIndex())) >= 0;
+    position.setIndex(position.getIndex() + (found ? 1 : 0));
+    return found;
+  }
+
+  private void skip(String marks) {
+    for (boolean found = true; found; ) {
+      found = skipOne(marks);
+    }
+  }
+
+  private boolean isAtEnd() {
+    return position.getIndex() == text.length();
   }
 }

@@ -1,96 +1,87 @@
 package dev.millrace.dataframe.text;
 
+import java.util.Arrays;
+import java.io.BufferedReader;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import dev.millrace.api.ingest.ByteSource;
+import java.nio.charset.Charset;
+import java.util.function.Consumer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+import dev.millrace.chunk.arrow.Utf8;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.api.ingest.ByteSource;
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.Reader;
-import java.io.Writer;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
-import java.util.Objects;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import com.ibm.icu.text.CharsetDetector;
+import com.ibm.icu.text.CharsetMatch;
 
-/**
- * Finds out how a text file is encoded: UTF-8 or UTF-16, with a BOM or without, or else
- * Windows-1252.
- */
+/** Turns a file's bytes into text. ICU tells the encodings of Unicode apart, and what is in none of them is Windows-1252. */
 public final class Texts {
-  private static final Charset WINDOWS = Charset.forName("windows-1252");
+  /** ICU gives an encoding this confidence, out of 100, if nothing speaks for it or against it. */
+  private static final int NO_EVIDENCE = 10;
 
   private Texts() {}
 
-  /** Null unless it is UTF-16, which without a BOM shows by the zeros of its ASCII. */
-  private static @Nullable Charset wide(ByteBuffer head) {
-    int first = head.remaining() < 2 ? 0 : head.get(head.position()) & 0xFF;
-    int second = head.remaining() < 2 ? 0 : head.get(head.position() + 1) & 0xFF;
-    return (first == 0xFF && second == 0xFE) || (first != 0 && second == 0)
-        ? StandardCharsets.UTF_16LE
-        : (first == 0xFE && second == 0xFF) || (first == 0 && second != 0)
-            ? StandardCharsets.UTF_16BE
-            : null;
+  private static Charset encoding(byte[] sample) {
+    return Charset.forName(Stream.of(new CharsetDetector().setText(sample).detectAll())
+        .filter(match -> match.getName().startsWith("UTF") && match.getConfidence() > NO_EVIDENCE)
+        .map(CharsetMatch::getName).findFirst().orElse("windows-1252"));
   }
 
   /** The start of a file, decoded well enough to tell its format; null if it is not text. */
   public static @Nullable String preview(ByteBuffer head) {
-    String text = Objects.requireNonNullElse(wide(head), UTF_8).decode(head.duplicate()).toString();
-    return text.chars().anyMatch(c -> c < '\t' || (c > '\r' && c < 0x1A))
-        ? null
-        : text.replaceFirst("^\uFEFF", "");
+    byte[] sample = new byte[Math.min(head.remaining(), 256)];
+    head.duplicate().get(sample);
+    String text = encoding(sample).decode(head.duplicate()).toString();
+    int end = text.length();
+    // A file that was being written when the power went may end in zeros.
+    while (end > 0 && text.charAt(end - 1) == 0) {
+      end--;
+    }
+    for (int i = 0; i < end; i++) {
+      if (text.charAt(i) < '\t' || (text.charAt(i) > '\r' && text.charAt(i) < 0x1A)) {
+        return null;
+      }
+    }
+    return text.substring(text.startsWith("\uFEFF") ? 1 : 0, end);
   }
 
   /**
-   * Finds the encoding. This may read all of the file, since one late byte can show that it is not
-   * UTF-8.
+   * Finds the encoding. ICU is shown the first stretch that is not plain ASCII, so this may read all of the file.
    *
-   * @param notes told if the file is UTF-8 with some damaged characters
+   * @param notes told if that stretch has damaged characters
    */
   public static Charset encoding(ByteSource bytes, Consumer<String> notes) throws IOException {
-    Charset wide = wide(ByteBuffer.wrap(bytes.stream(0).readNBytes(2)));
-    if (wide != null) {
-      return wide;
-    }
-    long sound = 0;
-    long broken = 0;
-    try (Reader text = new InputStreamReader(bytes.stream(0), UTF_8)) {
-      char[] buffer = new char[1 << 16];
-      for (int count = text.read(buffer); count >= 0; count = text.read(buffer)) {
-        for (int i = 0; i < count; i++) {
-          sound += buffer[i] > 0x7F && buffer[i] != '\uFFFD' ? 1 : 0;
-          broken += buffer[i] == '\uFFFD' ? 1 : 0;
-        }
+    InputStream in = bytes.stream(0);
+    byte[] block = new byte[1 << 16];
+    long position = 0;
+    int plain = in.readNBytes(block, 0, 32);
+    // The first bytes are always shown, since UTF-16 has ASCII's bytes with zeros between them.
+    byte[] start = Arrays.copyOf(block, plain);
+    for (int count = plain; count > 0; count = in.readNBytes(block, 0, block.length)) {
+      plain = Utf8.skipAscii(block, 0, count);
+      position += plain;
+      if (plain < count) {
+        break;
       }
     }
-    if (broken == 0 || isUtf8(bytes)) {
-      return UTF_8;
-    } else if (broken > sound) {
-      return WINDOWS;
+    ByteArrayOutputStream sample = new ByteArrayOutputStream();
+    sample.writeBytes(start);
+    sample.writeBytes(bytes.stream(Math.max(start.length, position)).readNBytes(8000));
+    Charset encoding = encoding(sample.toByteArray());
+    if (encoding.equals(UTF_8) && sample.toString(UTF_8).replaceFirst("\uFFFD$", "").contains("\uFFFD")) {
+      notes.accept("it is UTF-8 with damaged characters, which are read as U+FFFD");
     }
-    notes.accept(
-        "it is UTF-8, but for " + broken + " damaged characters, which are read as U+FFFD");
-    return UTF_8;
-  }
-
-  private static boolean isUtf8(ByteSource bytes) throws IOException {
-    try (Reader strict = new InputStreamReader(bytes.stream(0), UTF_8.newDecoder())) {
-      strict.transferTo(Writer.nullWriter());
-      return true;
-    } catch (CharacterCodingException notUtf8) {
-      return false;
-    }
+    return encoding;
   }
 
   /** Reads the text from its start, without any byte order mark. */
   public static BufferedReader open(ByteSource bytes, Charset encoding) throws IOException {
     boolean bom = Arrays.equals(bytes.stream(0).readNBytes(3), "\uFEFF".getBytes(UTF_8));
-    BufferedReader text =
-        new BufferedReader(new InputStreamReader(bytes.stream(bom ? 3 : 0), encoding), 1 << 16);
+BufferedReader text = new BufferedReader(new InputStreamReader(bytes.stream(bom ? 3 : 0), encoding), 1 << 16);
     text.mark(1);
     if (text.read() != '\uFEFF') {
       text.reset();

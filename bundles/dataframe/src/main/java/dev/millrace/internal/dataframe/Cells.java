@@ -38,8 +38,11 @@ final class Cells {
     /** Its one instance. */
     SINGLE,
     /** A number, to be cast and perhaps joined with others into its one instance. */
-    NUMBERS
-  }
+    NUMBERS,
+/** A list of numbers, or a number in each of several columns, to be cast into an instance each. */
+SERIES,
+/** The bytes of its one instance. */
+BYTES }
 
   Cells(
       ComponentSpec spec,
@@ -62,12 +65,18 @@ final class Cells {
     return kind.isInteger() || kind.isFloat() || kind == TypeKind.DECIMAL;
   }
 
-  /** A null value gives a null cell. */
+  static boolean isListOfNumbers(DataType type) {
+  return (type.kind() == TypeKind.LIST || type.kind() == TypeKind.FIXED_LIST) && isNumeric(type.element().kind());
+}
+
+int firstSource() { return sources[0]; }
+
+/** A null value gives a null cell. */
   Column of(List<Column> batch, Rows rows) {
     Column source = batch.get(sources[0]);
     boolean dense =
         IntStream.of(sources).noneMatch(column -> PlainTypes.mayHaveNulls(batch.get(column)));
-    if (dense && shape != Shape.LIST) {
+    if (dense && shape != Shape.LIST && shape != Shape.SERIES) {
       ColumnBuilder instances = new ColumnBuilder(spec.type().element());
       rows.forEachRun((from, to) -> addInstances(instances, batch, from, to));
       return instances.build().wrappedInLists(spec.type());
@@ -106,19 +115,24 @@ final class Cells {
       PlainTypes.append(instances, batch.get(sources[0]), from, to);
       return;
     }
-    boolean vector = type.kind() == TypeKind.FIXED_LIST;
-    for (int row = from; row < to; row++) {
-      Column.Slot first = requireNonNull(batch.get(sources[0]).resolve(row));
-      if (!first.column().type().children().isEmpty()) {
+    Column source = batch.get(sources[0]);
+if (type.kind() == TypeKind.FLOAT64 && sources.length == 1 && (source.type().kind().isInteger() || source.type().kind().isFloat())) {
+  for (int row = from; row < to; row++) { instances.addDouble(source.getDouble(row)); }
+  return;
+}
+boolean vector = type.kind() == TypeKind.FIXED_LIST; for (int row = from; row < to; row++) { Column.Slot first = requireNonNull(source.resolve(row));
+if (shape == Shape.BYTES) {
+  instances.items().addPacked(first.column().getBytes(first.index()));
+  instances.endList();
+  continue;
+} else if (shape == Shape.SERIES && !first.column().type().children().isEmpty()) {
+  addSeries(instances, first, row);
+  continue;
+} else if (!first.column().type().children().isEmpty()) {
         addVector(instances, first, row);
         continue;
       }
-      for (int source : sources) {
-        addNumber(
-            vector ? instances.items() : instances,
-            (vector ? type.element() : type).kind(),
-            requireNonNull(batch.get(source).resolve(row)),
-            row);
+      for (int column : sources) { addNumber(vector ? instances.items() : instances, (vector ? type.element() : type).kind(), requireNonNull(batch.get(column).resolve(row)), row);
       }
       if (vector) {
         instances.endList();
@@ -126,7 +140,22 @@ final class Cells {
     }
   }
 
-  private void addVector(ColumnBuilder instances, Column.Slot list, int row) {
+  /** A null in a list of floats becomes NaN, which keeps the others in their places. */
+private void addSeries(ColumnBuilder instances, Column.Slot list, int row) {
+  TypeKind kind = spec.type().element().kind();
+  for (int i = list.column().start(list.index()); i < list.column().end(list.index()); i++) {
+    Column.Slot item = list.column().child(0).resolve(i);
+    if (item != null) {
+      addNumber(instances, kind, item, row);
+    } else if (kind.isFloat()) {
+      instances.addDouble(Double.NaN);
+    } else {
+      throw new RowException(row, spec.name() + " takes no null in a list");
+    }
+  }
+}
+
+private void addVector(ColumnBuilder instances, Column.Slot list, int row) {
     DataType type = spec.type().element();
     int start = list.column().start(list.index());
     for (int i = 0; i < type.size(); i++) {

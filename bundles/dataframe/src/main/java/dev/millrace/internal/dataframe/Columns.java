@@ -1,5 +1,7 @@
 package dev.millrace.internal.dataframe;
 
+import java.util.stream.Stream;
+
 import dev.millrace.api.store.InputException;
 import dev.millrace.chunk.MetadataKeys;
 import dev.millrace.chunk.arrow.DataType;
@@ -56,8 +58,13 @@ final class Columns {
     }
   }
 
-  /** By its name, or else the only one that differs in case alone; negative if there is none. */
-  int find(String name) {
+  /** By its name, or else the only one that differs in case or in the mark of a comment alone; negative if there is none. */
+int find(String name) {
+  int plain = findAlike(name);
+  return plain >= 0 ? plain : Stream.of("#", "%").mapToInt(mark -> findAlike(mark + name)).max().orElseThrow();
+}
+
+private int findAlike(String name) {
     int[] alike =
         IntStream.range(0, fields.size())
             .filter(i -> fields.get(i).name().equalsIgnoreCase(name.strip()))

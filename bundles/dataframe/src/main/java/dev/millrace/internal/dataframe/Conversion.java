@@ -1,5 +1,9 @@
 package dev.millrace.internal.dataframe;
 
+import dev.millrace.chunk.error.MalformedDataException;
+import java.util.Optional;
+import dev.millrace.chunk.TimeType;
+
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.ingest.MessageSource;
@@ -78,8 +82,9 @@ public final class Conversion implements MessageSource {
       Consumer<String> notes) {
     this.reader = reader;
     this.store = store;
-    this.batch = nextBatch();
-    this.plan = new Plan(table, stem, reader.schema(), batch, options, notes);
+    List<Column> first = nextBatch();
+this.plan = new Plan(table, stem, reader.schema(), first, options, notes);
+this.batch = first == null ? null : plan.widened(first);
     String id =
         reader.schema().metadata().getOrDefault(Plan.CHUNK_ID, "").replaceFirst("^chunk_", "");
     if (plan.rowIds >= 0 && id.matches("\\p{XDigit}{32}")) {
@@ -102,13 +107,12 @@ public final class Conversion implements MessageSource {
   }
 
   /**
-   * Says which file the table is, before the first batch is asked for. A row then repeats only a
+   * Says which file the table is, or one after the other which files, before the first batch is asked for. A row then repeats only a
    * row of the very same file, so that a corrected file wins whole, even where it agrees with a
    * still older one.
    */
   public Conversion identifiedBy(ByteSource file) {
-    ContentHash hash = new ContentHash();
-    byte[] buffer = new byte[1 << 18];
+    ContentHash hash = knowsWhole ? new ContentHash().add(salt) : new ContentHash(); byte[] buffer = new byte[1 << 18];
     try {
       long position = 0;
       for (int count;
@@ -144,9 +148,7 @@ public final class Conversion implements MessageSource {
                   + own.type()
                   + ", and the recording's is a "
                   + other.type()
-                  + "; give plain numbers their unit everywhere, as in ‹index› "
-                  + own.name()
-                  + ":s");
+                  + (own.type() == TimeType.SEQUENCE || other.type() == TimeType.SEQUENCE ? "; give plain numbers their unit everywhere, as in ‹index› " + own.name() + ":s" : "; name another timeline, as in ‹index› TIMELINE=COLUMN"));
         }
       }
     }
@@ -157,7 +159,7 @@ public final class Conversion implements MessageSource {
    * asked for.
    */
   public void continueRowsOf(ChunkSource recording) {
-    if (plan.indexes.stream().anyMatch(index -> index.column < 0)) {
+    if (plan.indexes.stream().anyMatch(index -> index.parts.isEmpty())) {
       firstRowIndex =
           1
               + Horizon.of(recording.ranges())
@@ -193,8 +195,9 @@ public final class Conversion implements MessageSource {
       batchStart += position;
       position = 0;
       chunkId = null;
-      batch = nextBatch();
-    }
+      List<Column> following = nextBatch();
+batch = following == null ? null : plan.widened(following);
+if (following == null) { finishClocks(); } }
     List<Column> columns = batch;
     if (columns == null) {
       return null;
@@ -213,17 +216,22 @@ public final class Conversion implements MessageSource {
       rows /= 2;
     }
     position += rows;
-    return new Slice(
-        this,
-        slices++,
-        salt,
-        columns,
-        batchStart,
-        from,
-        position,
-        2 * bytes(columns, from, position),
-        chunkId);
+    Slice slice = new Slice(this, slices++, salt, columns, batchStart, from, position, 2 * bytes(columns, from, position), chunkId);
+if (plan.indexes.stream().anyMatch(index -> index.clock != null)) { slice.times(); }
+return slice; }
+
+private void finishClocks() {
+  try {
+    plan.indexes.forEach(index -> Optional.ofNullable(index.clock).ifPresent(Clock::finish));
+  } catch (MalformedDataException ambiguous) {
+    throw new InputException(plan.table, String.valueOf(ambiguous.getMessage()));
   }
+}
+
+/** Whether the options' zone bears on any of its timelines. */
+public boolean usesZone() {
+  return plan.indexes.stream().anyMatch(index -> index.clock instanceof LocalClock);
+}
 
   private static long bytes(List<Column> columns, int from, int to) {
     return columns.stream().mapToLong(column -> column.bytes(from, to)).sum();

@@ -1,185 +1,164 @@
 package dev.millrace.internal.dataframe;
 
-import dev.millrace.chunk.Timeline;
+import java.util.stream.Collectors;
 import dev.millrace.chunk.arrow.Column;
-import dev.millrace.chunk.arrow.DataType;
+import dev.millrace.dataframe.text.ColumnNames;
+import java.util.function.Consumer;
+import dev.millrace.dataframe.ConversionOptions;
+import java.time.DateTimeException;
 import dev.millrace.chunk.arrow.Field;
-import dev.millrace.chunk.arrow.TimeResolution;
+import java.util.List;
+import dev.millrace.chunk.error.MalformedDataException;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.Set;
+import dev.millrace.chunk.TimeType;
+import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.chunk.arrow.Values;
-import dev.millrace.chunk.error.MalformedDataException;
-import dev.millrace.chunk.text.TimeText;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.Locale;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
-/** A column that becomes a timeline. Any thread may read with it. */
+/** One column, or the sum of two, that becomes a timeline. Any thread may read with it, unless it has a {@link Clock}. */
 final class Index {
-  /** A count of seconds from here on is a date after 2001, and no time since some start. */
-  private static final long FIRST_TIMESTAMP_NANOS = 1_000_000_000_000_000_000L;
-
-  /**
-   * Below this, a double has more than nanoseconds' precision, so that rounding finds the decimal
-   * that was meant.
-   */
-  private static final double EXACT_NANOS = 1e14;
-
-  private static final Pattern NUMBER =
-      Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d{1,3})?");
+  /** Stands for a null, since no timeline holds it. */
+  static final long NONE = Long.MIN_VALUE;
 
   final Timeline timeline;
 
-  /** Negative for the number of the row. */
-  final int column;
+  /** None for the number of the row. */
+  final List<TimeValues> parts;
 
-  /** What one of the column's units is in the timeline's. */
-  private final long scale;
+  final @Nullable Clock clock;
+  private final Columns columns;
+  private final long offset;
 
-  private Index(Timeline timeline, int column, long scale) {
+  private Index(Timeline timeline, Columns columns, List<TimeValues> parts, @Nullable Clock clock, long offset) {
     this.timeline = timeline;
-    this.column = column;
-    this.scale = scale;
+    this.columns = columns;
+    this.parts = parts;
+    this.clock = clock;
+    this.offset = timeline.type() == TimeType.SEQUENCE ? 0 : offset;
   }
 
-  static Index ofRows(String name) {
-    return new Index(Timeline.sequence(name), -1, 1);
+  static Index ofRows(String name, Columns columns) {
+    return new Index(Timeline.sequence(name), columns, List.of(), null, 0);
   }
 
-  /** Plain numbers with a unit are timestamps or durations by the size of the first. */
-  static Index of(
-      String name,
-      Columns columns,
-      int column,
-      @Nullable TimeResolution unit,
-      @Nullable Column first) {
-    DataType type = columns.plainType(column);
-    TypeKind kind = type.kind();
-    switch (kind) {
-      case TIMESTAMP -> {
-        return new Index(Timeline.timestamp(name), column, nanos(type.unit()));
-      }
-      case DURATION, TIME -> {
-        return new Index(Timeline.duration(name), column, nanos(type.unit()));
-      }
-      case DATE32 -> {
-        return new Index(Timeline.timestamp(name), column, TimeUnit.DAYS.toNanos(1));
-      }
-      case DATE64 -> {
-        return new Index(Timeline.timestamp(name), column, TimeUnit.MILLISECONDS.toNanos(1));
-      }
-      default -> {}
-    }
-    if (unit == null && (kind.isInteger() || kind == TypeKind.NULL)) {
-      return new Index(Timeline.sequence(name), column, 1);
-    } else if (!Cells.isNumeric(kind) && !kind.isText() && kind != TypeKind.NULL) {
-      throw columns.misuse(
-          "column '" + name + "' has type " + type + ", and so cannot be an index");
-    }
-    Index duration =
-        new Index(
-            Timeline.duration(name), column, nanos(unit == null ? TimeResolution.SECOND : unit));
-    for (int row = 0; first != null && row < first.length(); row++) {
-      Column.Slot slot = first.resolve(row);
-      if (slot != null) {
-        return duration.looksLikeDate(slot)
-            ? new Index(Timeline.timestamp(name), column, duration.scale)
-            : duration;
-      }
-    }
-    return duration;
+  /** Of a column that Rerun's metadata makes a timeline. */
+  static Index declared(String name, Columns columns, TimeGuess guess, ConversionOptions options) {
+    TimeValues values = guess.declared();
+    return new Index(new Timeline(name, values.type()), columns, List.of(values), null, options.timeOffset().toNanos());
   }
 
-  private boolean looksLikeDate(Column.Slot slot) {
-    try {
-      return read(slot.column(), slot.index()) >= FIRST_TIMESTAMP_NANOS;
-    } catch (ArithmeticException | MalformedDataException reportedWithItsRow) {
-      return true;
+  /** Of the columns that a user has named, which it takes. */
+  static Index chosen(IndexText text, Columns columns, @Nullable List<Column> first, ConversionOptions options) {
+    if (text.timeline().isEmpty()) {
+      throw columns.misuse("‹index› gives the timeline an empty name");
     }
+    List<TimeGuess> guesses = text.columns().stream().map(name -> new TimeGuess(columns, columns.take(name, "‹index›"), first)).toList();
+    TimeGuess main = guesses.get(0);
+    TimeGuess last = guesses.get(guesses.size() - 1);
+    List<TimeValues> parts = guesses.stream().map(guess -> guess.chosen(guess.equals(last) ? text.unit() : null)).toList();
+    if (parts.size() > 1 && (parts.get(0).type() == TimeType.SEQUENCE || parts.get(1).type() != TimeType.DURATION)) {
+      throw columns.misuse("‹index› " + String.join("+", text.columns()) + " needs a date or a time first, and then a time of day or a number with a unit");
+    }
+    Clock clock = options.zone() != null && main.isLocal(parts.get(0)) ? new LocalClock(options.zone()) : null;
+    if (parts.size() == 1 && text.unit() == IndexUnit.ROLLOVER) {
+      clock = new Midnights(null);
+    } else if (parts.size() == 1 && text.unit() == null) {
+      clock = main.isTimeOfDay() ? new Midnights(adviceOnMidnight(main, columns, first)) : clock;
+      Optional<String> time = main.isDay() ? partner(columns, first, TimeGuess::isTimeOfDay) : Optional.empty();
+      if (time.isPresent()) {
+        throw columns.misuse("column '" + main.field.name() + "' has only days, and '" + time.get() + "' has the time of day; say ‹index› "
+            + main.field.name() + "+" + time.get() + ", or ‹index› " + main.field.name() + ":days for the days alone");
+      }
+    }
+    return new Index(new Timeline(text.timeline(), parts.get(0).type()), columns, parts, clock, options.timeOffset().toNanos());
   }
 
-  private static long nanos(TimeResolution unit) {
-    return BigDecimal.ONE.movePointRight(9 - unit.decimals()).longValue();
+  private static String adviceOnMidnight(TimeGuess time, Columns columns, @Nullable List<Column> first) {
+    String name = time.field.name();
+    return partner(columns, first, TimeGuess::isDay).map(day -> "say ‹index› " + day + "+" + name + " to add the date")
+        .orElse("say ‹index› " + name + ":rollover to count on into the next day") + ", or ‹index› " + name + ":s to keep the time of day";
+  }
+
+  private static Optional<String> partner(Columns columns, @Nullable List<Column> first, Predicate<TimeGuess> fits) {
+    return columns.left().stream().filter(column -> columns.fields.get(column).type().children().isEmpty() && looksLikeTime(columns.fields.get(column)))
+        .map(column -> new TimeGuess(columns, column, first)).filter(fits).map(guess -> guess.field.name()).findFirst();
+  }
+
+  String name() {
+    return parts.stream().map(part -> columns.fields.get(part.column()).name()).collect(Collectors.joining("+"));
   }
 
   /**
-   * Reads a value that is not null or behind an encoding.
+   * Reads some rows of a batch. A bad one gets {@link #NONE}.
    *
-   * @throws ArithmeticException if it is beyond what a timeline holds
-   * @throws MalformedDataException if it is text that is no time
+   * @param batchStart the number of the table's rows before the batch
+   * @throws MalformedDataException if the table is ambiguous
    */
-  long read(Column values, int row) {
-    TypeKind kind = values.type().kind();
-    long time;
-    if (kind == TypeKind.FLOAT64
-        && Math.abs(values.getDouble(row) * (double) scale) < EXACT_NANOS) {
-      time = Math.round(values.getDouble(row) * (double) scale);
-    } else if (kind.isText() && !NUMBER.matcher(values.getString(row).strip()).matches()) {
-      time = TimeText.parse(timeline.type(), values.getString(row).strip());
-    } else if (kind.isFloat()
-        || kind.isText()
-        || kind == TypeKind.DECIMAL
-        || kind == TypeKind.UINT64) {
-      String number = String.valueOf(Values.get(values, row)).strip();
-      if (kind.isFloat() && !Double.isFinite(values.getDouble(row))) {
-        throw new ArithmeticException();
+  long[] read(List<Column> batch, long batchStart, int from, int to, Consumer<RowException> badRows) {
+    long[] times = read(parts.get(0), batch, batchStart, from, to, badRows);
+    long[] added = parts.size() == 1 ? null : read(parts.get(1), batch, batchStart, from, to, badRows);
+    for (int i = 0; i < times.length && (added != null || clock != null || offset != 0); i++) {
+      long time = times[i];
+      times[i] = NONE;
+      try {
+        if (time != NONE && (added == null || added[i] != NONE)) {
+          time = added == null ? time : Math.addExact(time, added[i]);
+          times[i] = Math.addExact(clock == null ? time : clock.adjust(time, batchStart + from + i + 1), offset);
+        }
+      } catch (ArithmeticException | DateTimeException e) {
+        badRows.accept(new RowException(from + i, "column '" + name() + "': " + (e instanceof DateTimeException ? e.getMessage() : "the time is beyond what a timeline holds")));
       }
-      time =
-          new BigDecimal(number)
-              .multiply(BigDecimal.valueOf(scale))
-              .setScale(0, RoundingMode.HALF_EVEN)
-              .longValueExact();
-    } else {
-      time = Math.multiplyExact(values.getLong(row), scale);
     }
-    if (time == Long.MIN_VALUE) {
-      throw new ArithmeticException();
-    }
-    return time;
+    return times;
   }
 
-  /**
-   * Reads the usual column, of 64-bit counts without nulls, in one go. False if it is another, or
-   * has a value that {@link #read} refuses.
-   */
-  boolean readPlain(Column values, int from, long[] times) {
-    TypeKind kind = values.type().kind();
-    ByteBuffer plain =
-        kind == TypeKind.INT64 || kind == TypeKind.TIMESTAMP || kind == TypeKind.DURATION
-            ? values.getPlainBytes(from, from + times.length)
-            : null;
-    if (plain == null) {
+  private long[] read(TimeValues part, List<Column> batch, long batchStart, int from, int to, Consumer<RowException> badRows) {
+    long[] times = new long[to - from];
+    Column values = batch.get(part.column());
+    if (part.readPlain(values, from, times)) {
+      return times;
+    }
+    String name = columns.fields.get(part.column()).name();
+    for (int row = from; row < to; row++) {
+      Column.Slot slot = values.resolve(row);
+      times[row - from] = NONE;
+      try {
+        times[row - from] = slot == null || isNaN(slot) ? NONE : part.read(slot.column(), slot.index());
+      } catch (MalformedDataException e) {
+        badRows.accept(new RowException(row, "column '" + name + "': " + e.getMessage()));
+      } catch (ArithmeticException e) {
+        badRows.accept(new RowException(row, "column '" + name + "': " + Values.get(values, row)
+            + " is beyond what a timeline holds; if its unit is another, say so, as in ‹index› " + name + ":ms"));
+      }
+      if (row > from && times[row - from] == times[row - from - 1] && times[row - from] != NONE && isStep(part, values, row)) {
+        throw new MalformedDataException("row " + (batchStart + row + 1) + ": the steps of column '" + name
+            + "' are below a nanosecond, which a timeline cannot tell apart; leave out ‹index› to number the rows instead");
+      }
+    }
+    return times;
+  }
+
+  /** Whether a number differs from the one before it by more than floats do through rounding. */
+  private static boolean isStep(TimeValues part, Column values, int row) {
+    if (!(Values.get(values, row) instanceof Number now && Values.get(values, row - 1) instanceof Number before) || part.isSerial()) {
       return false;
     }
-    plain.order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().get(times);
-    long most = Long.MAX_VALUE / scale;
-    for (int i = 0; i < times.length; i++) {
-      if (times[i] > most || times[i] < -most) {
-        return false;
-      }
-      times[i] *= scale;
-    }
-    return true;
+    double step = Math.abs(now.doubleValue() - before.doubleValue());
+    return step * part.nanos() > 1e-6 && step > 1e-12 * Math.abs(now.doubleValue());
+  }
+
+  /** That is how pandas writes a missing number. */
+  private static boolean isNaN(Column.Slot slot) {
+    return slot.column().type().kind().isFloat() && Double.isNaN(slot.column().getDouble(slot.index()));
   }
 
   /** Whether a column's name or type suggests that it was meant as a timeline. */
   static boolean looksLikeTime(Field field) {
-    return Set.of(
-                TypeKind.TIMESTAMP,
-                TypeKind.DATE32,
-                TypeKind.DATE64,
-                TypeKind.DURATION,
-                TypeKind.TIME)
-            .contains(field.type().kind())
-        || field
-            .name()
-            .toLowerCase(Locale.ROOT)
-            .matches(
-                "(.*[^a-z])?(t|ts|time|timestamp|stamp|date|datetime|frame|step|tick|epoch|sec|seconds)([^a-z].*)?");
+    return Set.of(TypeKind.TIMESTAMP, TypeKind.DATE32, TypeKind.DATE64, TypeKind.DURATION, TypeKind.TIME).contains(field.type().kind())
+        || ColumnNames.isTime(field.name())
+        || ColumnNames.words(field.name()).stream().anyMatch(Set.of("frame", "step", "tick")::contains);
   }
 }

@@ -7,14 +7,11 @@ import dev.millrace.chunk.ComponentSpec;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.MetadataKeys;
 import dev.millrace.chunk.RowId;
-import dev.millrace.chunk.archetype.Archetype;
 import dev.millrace.chunk.archetype.Archetypes;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.Field;
-import dev.millrace.chunk.arrow.TimeResolution;
 import dev.millrace.chunk.arrow.TypeKind;
-import dev.millrace.chunk.arrow.Values;
 import dev.millrace.dataframe.ConversionOptions;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,13 +23,11 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What each column of a table becomes. It is worked out once, and never changes. */
 final class Plan {
-  private static final Pattern MAP = Pattern.compile("(.+)=(.*):(\\w+):(\\w+)", Pattern.DOTALL);
+  
   private static final Pattern ENTITY_AND_COMPONENT =
       Pattern.compile("(/(?:[^:\\\\]|\\\\.)*+):(.+)", Pattern.DOTALL);
   static final String CHUNK_ID = "rerun:id";
@@ -51,7 +46,9 @@ final class Plan {
   /** Whether a row needs only some of its times, as in a query's result. */
   final boolean sparseTimes;
 
-  private final Columns columns;
+  private final List<TextValues> texts = new ArrayList<>();
+private final List<String> unplotted = new ArrayList<>();
+private final Columns columns;
   private final Map<List<Object>, Integer> slots = new HashMap<>();
 
   /** The first batch, if there is one, tells what plain numbers on a timeline mean. */
@@ -85,7 +82,13 @@ final class Plan {
             || "".equals(schema.metadata().get(TableSchema.QUERY_INDEX));
     findIndexes(first, staticChunk, notes);
     options.maps().forEach(this::addMap);
-    columns.left().forEach(this::addColumn);
+    List<Integer> left = columns.left();
+// In a table of keys and values, the key names the series.
+boolean keyed = entityColumn >= 0 && left.size() == 1 && columns.fields.get(left.get(0)).name().equalsIgnoreCase("value");
+left.forEach(column -> addColumn(column, keyed, first));
+if (!unplotted.isEmpty()) {
+  notes.accept("‹scalars› leaves out these columns, which hold no numbers: " + String.join(", ", unplotted));
+}
     if (components.isEmpty()) {
       throw new InputException(table, "the table has no column of values");
     }
@@ -116,44 +119,19 @@ final class Plan {
       if (Set.of("index", "time").contains(kind(field))
           || field.metadata().containsKey(MetadataKeys.INDEX_NAME)) {
         columns.take(column);
-        addIndex(
-            Index.of(
-                field.metadata().getOrDefault(MetadataKeys.INDEX_NAME, field.name()),
-                columns,
-                column,
-                null,
-                first == null ? null : first.get(column)));
+        addIndex(Index.declared(field.metadata().getOrDefault(MetadataKeys.INDEX_NAME, field.name()), columns, new TimeGuess(columns, column, first), options));
       }
     }
     if (options.isStatic() || staticChunk || !indexes.isEmpty()) {
       return;
     }
     for (String index : options.indexes()) {
-      String name = columns.find(index) >= 0 ? index : ConversionOptions.columnOf(index);
-      if (columns.find(name) >= 0 || !options.indexesOptional()) {
-        int column = columns.take(name, "‹index›");
-        addIndex(
-            Index.of(
-                name,
-                columns,
-                column,
-                name.equals(index) ? null : unitOf(index),
-                first == null ? null : first.get(column)));
-        Column.Slot start =
-            first == null || !name.equals(index) ? null : first.get(column).resolve(0);
-        if (start != null
-            && (start.column().type().kind().isFloat() || start.column().type().kind().isText())
-            && String.valueOf(Values.get(start.column(), start.index()))
-                .matches("(3[6-9]|4\\d)\\d{3}\\.\\d+")) {
-          notes.accept(
-              "column '"
-                  + name
-                  + "' is read as seconds; if these are a spreadsheet's numbers for days, format them as dates and save it again");
-        }
-      }
-    }
-    if (indexes.isEmpty()) {
-      indexes.add(Index.ofRows("row_index"));
+  IndexText text = IndexText.parse(index, name -> columns.find(name) >= 0);
+  if (!options.indexesOptional() || text.columns().stream().allMatch(name -> columns.find(name) >= 0)) {
+    addIndex(Index.chosen(text, columns, first, options));
+  }
+}
+if (indexes.isEmpty()) { indexes.add(Index.ofRows("row_index", columns));
       String likely =
           columns.fields.stream()
               .filter(Index::looksLikeTime)
@@ -166,13 +144,7 @@ final class Plan {
     }
   }
 
-  private static @Nullable TimeResolution unitOf(String index) {
-    String column = ConversionOptions.columnOf(index);
-    return Stream.of(TimeResolution.values())
-        .filter(unit -> index.equals(column + ":" + unit))
-        .findAny()
-        .orElse(null);
-  }
+  
 
   private void addIndex(Index index) {
     if (indexes.stream().anyMatch(other -> other.timeline.name().equals(index.timeline.name()))) {
@@ -186,79 +158,12 @@ final class Plan {
     return entityColumn >= 0 ? null : defaultEntity;
   }
 
-  private void addMap(String map) {
-    Matcher parts = MAP.matcher(map);
-    if (!parts.matches()) {
-      throw columns.misuse(
-          "‹map› '" + map + "' is not of the form x,y,z=/robot:Points3D:positions");
-    }
-    ComponentSpec spec = component(parts.group(3), parts.group(4));
-    int[] sources =
-        Stream.of(parts.group(1).split(",", -1))
-            .mapToInt(name -> columns.take(name, "‹map›"))
-            .toArray();
-    DataType wanted = spec.type().element();
-    boolean vector = wanted.kind() == TypeKind.FIXED_LIST;
-    boolean numbers =
-        sources.length == (vector ? wanted.size() : 1)
-            && Cells.isNumeric((vector ? wanted.element() : wanted).kind())
-            && IntStream.of(sources)
-                .allMatch(column -> Cells.isNumeric(columns.plainType(column).kind()));
-    DataType given = columns.plainType(sources[0]);
-    numbers |=
-        vector
-            && sources.length == 1
-            && (given.kind() == TypeKind.LIST || given.kind() == TypeKind.FIXED_LIST)
-            && Cells.isNumeric(given.element().kind());
-    if (!numbers
-        && (sources.length > 1
-            || wanted.kind() != columns.plainType(sources[0]).kind()
-            || !wanted.children().isEmpty())) {
-      throw columns.misuse(
-          "‹map›: "
-              + spec.name()
-              + " holds "
-              + wanted
-              + ", which cannot be made of "
-              + IntStream.of(sources)
-                  .mapToObj(
-                      column ->
-                          columns.fields.get(column).name()
-                              + " ("
-                              + columns.plainType(column)
-                              + ")")
-                  .collect(Collectors.joining(", ")));
-    }
-    add(
-        spec,
-        parts.group(2).isEmpty() ? rowsEntity() : EntityPath.parse(parts.group(2)),
-        null,
-        false,
-        numbers ? Cells.Shape.NUMBERS : Cells.Shape.SINGLE,
-        sources);
-  }
+  private void addMap(String text) {
+  MapRule rule = MapRule.of(text, columns);
+  add(rule.spec(), rule.entity() == null ? rowsEntity() : rule.entity(), null, false, rule.shape(), rule.sources());
+}
 
-  private ComponentSpec component(String archetype, String field) {
-    try {
-      return Archetypes.all().stream()
-          .filter(known -> known.shortName().equals(archetype))
-          .findAny()
-          .orElseThrow(
-              () ->
-                  columns.misuse(
-                      "‹map›: unknown archetype '"
-                          + archetype
-                          + "'; the archetypes are: "
-                          + Archetypes.all().stream()
-                              .map(Archetype::shortName)
-                              .collect(Collectors.joining(", "))))
-          .field(field);
-    } catch (IllegalArgumentException e) {
-      throw columns.misuse("‹map›: " + e.getMessage());
-    }
-  }
-
-  private void addColumn(int column) {
+private void addColumn(int column, boolean keyed, @Nullable List<Column> first) {
     Field field = columns.fields.get(column);
     DataType type = columns.plainType(column);
     Matcher parts = ENTITY_AND_COMPONENT.matcher(field.name());
@@ -278,16 +183,23 @@ final class Plan {
             field.metadata().get(MetadataKeys.COMPONENT_TYPE));
     boolean isStatic = "true".equals(field.metadata().get(MetadataKeys.IS_STATIC));
     ComponentSpec scalars = Archetypes.SCALARS.field("scalars");
-    if (Cells.isNumeric(type.kind())
-        && (name.equals(scalars.name()) || (options.scalars() && descriptor.archetype() == null))) {
-      add(
-          scalars,
-          entity,
-          name.equals(scalars.name()) ? null : name,
-          isStatic,
-          Cells.Shape.NUMBERS,
-          column);
-    } else if (type.kind() == TypeKind.LIST && !field.metadata().containsKey(TableSchema.FLAT)) {
+    boolean plain = descriptor.archetype() == null && !field.metadata().containsKey(MetadataKeys.COMPONENT);
+boolean plotted = name.equals(scalars.name()) || (options.scalars() && descriptor.archetype() == null);
+String child = keyed || name.equals(scalars.name()) ? null : name;
+TextValues text = type.kind() == TypeKind.UTF8 && plain && (plotted || entityColumn >= 0) ? new TextValues(column, field, entityColumn) : null;
+if (text != null && (first == null || !text.isText(first))) {
+  addTyped(text, descriptor, entity, child, plotted, isStatic);
+  return;
+} else if (plotted && Cells.isNumeric(type.kind())) {
+  add(scalars, entity, child, isStatic, Cells.Shape.NUMBERS, column);
+  return;
+} else if (plotted && descriptor.archetype() == null && Cells.isListOfNumbers(type)) {
+  add(scalars, entity, child, isStatic, Cells.Shape.SERIES, column);
+  return;
+} else if (plotted && descriptor.archetype() == null && options.scalars()) {
+  unplotted.add(field.name());
+}
+if (type.kind() == TypeKind.LIST && !field.metadata().containsKey(TableSchema.FLAT)) {
       add(
           ComponentSpec.of(descriptor, type.element()),
           entity,
@@ -300,7 +212,31 @@ final class Plan {
     }
   }
 
-  private void add(
+  /** A column of text becomes three, which {@link #widened} adds to each batch. */
+private void addTyped(TextValues text, ComponentDescriptor descriptor, @Nullable EntityPath entity, @Nullable String child, boolean plotted, boolean isStatic) {
+  int numbers = columns.fields.size() + 3 * texts.size();
+  texts.add(text);
+  boolean fixed = isStatic || indexes.isEmpty();
+  if (plotted) {
+    add(Archetypes.SCALARS.field("scalars"), entity, child, isStatic, Cells.Shape.SERIES, numbers);
+  } else {
+    components.add(new Cells(ComponentSpec.of(descriptor, TextValues.NUMBERS.element()), -1, entity, null, fixed, Cells.Shape.LIST, numbers));
+  }
+  components.add(new Cells(ComponentSpec.of(descriptor, TextValues.FLAGS), -2, entity, null, fixed, Cells.Shape.SINGLE, numbers + 1));
+  components.add(new Cells(ComponentSpec.of(descriptor, TextValues.TEXTS), descriptor.component().equals("Scalars:scalars") ? -3 : 0, entity, null, fixed, Cells.Shape.SINGLE, numbers + 2));
+}
+
+/** A batch with the typed columns that its text makes. For the thread that reads the table. */
+List<Column> widened(List<Column> batch) {
+  List<Column> all = new ArrayList<>(batch);
+  texts.forEach(text -> all.addAll(text.split(batch)));
+  return all;
+}
+
+/** Whether a component comes from one of those columns, and so is left out where it has no value. */
+boolean isTyped(Cells cells) { return cells.firstSource() >= columns.fields.size(); }
+
+private void add(
       ComponentSpec spec,
       @Nullable EntityPath entity,
       @Nullable String child,

@@ -1,5 +1,8 @@
 package dev.millrace.internal.dataframe;
 
+import dev.millrace.chunk.arrow.Column;
+import java.util.stream.IntStream;
+
 import java.util.Arrays;
 
 /** Some rows of a batch, in order, as runs of neighbours. */
@@ -26,5 +29,12 @@ final class Rows {
     for (int i = 0; i < size; i += 2) {
       action.accept(bounds[i], bounds[i + 1]);
     }
+  }
+
+  boolean hasValueIn(Column column) {
+    for (int i = 0; i < size; i += 2) {
+      if (IntStream.range(bounds[i], bounds[i + 1]).anyMatch(row -> !column.isNull(row))) { return true; }
+    }
+    return false;
   }
 }

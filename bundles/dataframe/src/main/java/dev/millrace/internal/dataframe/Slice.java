@@ -1,10 +1,11 @@
 package dev.millrace.internal.dataframe;
 
+import java.util.stream.LongStream;
+
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
-import dev.millrace.api.table.TextHints;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkId;
 import dev.millrace.chunk.ChunkSchema;
@@ -18,9 +19,7 @@ import dev.millrace.chunk.arrow.ContentHash;
 import dev.millrace.chunk.arrow.Values;
 import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.chunk.error.MillraceException;
-import dev.millrace.dataframe.text.Dates;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -53,6 +52,11 @@ final class Slice implements MessageBatch {
   private final int to;
   private final long bytes;
   private final @Nullable ChunkId id;
+
+/** The rows that cannot be converted, and why. */
+private final SortedMap<Integer, String> bad = new TreeMap<>();
+
+private long @Nullable [][] times;
 
   /** The batch begins at that row of the table. The id is for a batch that is a chunk already. */
   Slice(
@@ -94,93 +98,81 @@ final class Slice implements MessageBatch {
 
   @Override
   public void decode(Sink sink) {
-    List<Message> messages = new ArrayList<>();
+  List<Message> messages;
+  try {
+    messages = convertSoundRows();
+  } catch (InputException e) {
+    throw e;
+  } catch (MillraceException e) {
+    sink.refuse(new InputException(plan.table, "rows " + (batchStart + from + 1) + " to " + (batchStart + to) + ": " + e.getMessage()));
+    return;
+  }
+  bad.forEach((row, cause) -> sink.refuse(InputException.inRow(plan.table, "row " + (batchStart + row + 1), cause)));
+  messages.forEach(sink::accept);
+}
+
+private List<Message> convertSoundRows() {
+  long[][] all = times();
+  while (true) {
+    BitSet skipped = new BitSet();
+    List<Draft> drafts = new ArrayList<>();
     try {
-      long[][] times = plan.indexes.stream().map(this::times).toArray(long[][]::new);
-      List<Draft> drafts = new ArrayList<>();
-      groups(times).forEach((group, rows) -> convert(group, rows, times, drafts));
-      RowId firstId = firstId(drafts);
-      Map<Rows, Column> ids = new HashMap<>();
-      for (Draft draft : drafts) {
-        List<Column> columns =
-            new ArrayList<>(
-                List.of(ids.computeIfAbsent(draft.rows, rows -> rowIds(rows, firstId))));
-        columns.addAll(draft.columns);
-        ChunkId chunk = id != null && draft.isWhole ? id : ChunkId.next();
-        messages.add(
-            new Message.AddChunk(
-                conversion.store,
-                Chunk.of(chunk, draft.entity, draft.schema, columns.toArray(new Column[0]))));
-      }
-    } catch (MillraceException e) {
-      String place =
-          e instanceof RowException at
-              ? "row " + (batchStart + at.row + 1)
-              : "rows " + (batchStart + from + 1) + " to " + (batchStart + to);
-      sink.refuse(new InputException(plan.table, place + ": " + e.getMessage()));
-      return;
+      groups(all, skipped).forEach((group, rows) -> convert(group, rows, all, drafts));
+    } catch (RowException e) {
+      refuse(e);
+      continue;
     }
-    messages.forEach(sink::accept);
+    conversion.skippedRows.addAndGet(skipped.cardinality());
+    return finish(drafts);
   }
+}
 
-  /** The least long stands for null, since no timeline holds it. */
-  private long[] times(Index index) {
-    long[] times = new long[to - from];
-    if (index.column < 0) {
-      Arrays.setAll(times, row -> conversion.firstRowIndex + batchStart + from + row);
-      return times;
-    }
-    Column values = batch.get(index.column);
-    if (index.readPlain(values, from, times)) {
-      return times;
-    }
-    for (int row = from; row < to; row++) {
-      Column.Slot slot = values.resolve(row);
-      try {
-        times[row - from] =
-            slot == null || isNaN(slot) ? Long.MIN_VALUE : index.read(slot.column(), slot.index());
-      } catch (ArithmeticException | MalformedDataException e) {
-        throw new RowException(
-            row,
-            "column '"
-                + plan.nameOf(index.column)
-                + "': "
-                + (e instanceof MalformedDataException
-                    ? e.getMessage()
-                        + (Dates.parse(
-                                    String.valueOf(Values.get(values, row)),
-                                    TextHints.DateOrder.DAY_FIRST)
-                                != Dates.NONE
-                            ? "; or say its order with ‹dates› day-first or ‹dates› month-first"
-                            : "")
-                    : Values.get(values, row)
-                        + " is beyond what a timeline holds; if its unit is another, say so, as in ‹index› "
-                        + plan.nameOf(index.column)
-                        + ":ms"));
-      }
-    }
+private void refuse(RowException row) {
+  bad.putIfAbsent(row.row, String.valueOf(row.getMessage()));
+}
+
+private List<Message> finish(List<Draft> drafts) {
+  RowId firstId = firstId(drafts);
+  Map<Rows, Column> ids = new HashMap<>();
+  List<Message> messages = new ArrayList<>();
+  for (Draft draft : drafts) {
+    List<Column> columns = new ArrayList<>(List.of(ids.computeIfAbsent(draft.rows, rows -> rowIds(rows, firstId))));
+    columns.addAll(draft.columns);
+    ChunkId chunk = id != null && draft.isWhole ? id : ChunkId.next();
+    messages.add(new Message.AddChunk(conversion.store, Chunk.of(chunk, draft.entity, draft.schema, columns.toArray(new Column[0]))));
+  }
+  return messages;
+}
+
+/** Reads the times once. If an index has a clock, the slices must be asked in order, by one thread. */
+long[][] times() {
+  try {
+    times = times != null ? times : plan.indexes.stream().map(this::times).toArray(long[][]::new);
     return times;
+  } catch (MalformedDataException ambiguous) {
+    throw new InputException(plan.table, String.valueOf(ambiguous.getMessage()));
   }
+}
 
-  /** That is how pandas writes a missing number. */
-  private static boolean isNaN(Column.Slot slot) {
-    return slot.column().type().kind().isFloat()
-        && Double.isNaN(slot.column().getDouble(slot.index()));
-  }
+private long[] times(Index index) {
+  return index.parts.isEmpty()
+      ? LongStream.range(from, to).map(row -> conversion.firstRowIndex + batchStart + row).toArray()
+      : index.read(batch, batchStart, from, to, this::refuse);
+}
 
-  private static boolean isComplete(long[] times) {
+private static boolean isComplete(long[] times) {
     for (long time : times) {
-      if (time == Long.MIN_VALUE) {
+      if (time == Index.NONE) {
         return false;
       }
     }
     return true;
   }
 
-  private Map<Group, Rows> groups(long[][] times) {
+  private Map<Group, Rows> groups(long[][] times, BitSet skipped) {
     Map<Group, Rows> groups = new LinkedHashMap<>();
     Map<String, EntityPath> paths = new HashMap<>();
-    if (plan.entityColumn < 0 && Stream.of(times).allMatch(Slice::isComplete)) {
+    if (plan.entityColumn < 0 && bad.isEmpty() && Stream.of(times).allMatch(Slice::isComplete)) {
       groups
           .computeIfAbsent(new Group(plan.defaultEntity, new BitSet()), unused -> new Rows())
           .add(from, to);
@@ -189,36 +181,33 @@ final class Slice implements MessageBatch {
     for (int row = from; row < to; row++) {
       BitSet missing = new BitSet();
       for (int i = 0; i < times.length; i++) {
-        missing.set(i, times[i][row - from] == Long.MIN_VALUE);
+        missing.set(i, times[i][row - from] == Index.NONE);
       }
-      if (missing.isEmpty() || (plan.sparseTimes && missing.cardinality() < times.length)) {
-        groups
-            .computeIfAbsent(new Group(entityOf(row, paths), missing), unused -> new Rows())
-            .add(row, row + 1);
-      } else if (plan.options.skipNullTimes()) {
-        conversion.skippedRows.incrementAndGet();
-      } else {
-        throw new RowException(
-            row,
-            "column '"
-                + plan.nameOf(plan.indexes.get(missing.nextSetBit(0)).column)
-                + "' has no time; ‹skip-null-times› leaves such rows out");
-      }
+      if (bad.containsKey(row)) {
+  continue;
+} else if (missing.isEmpty() || (plan.sparseTimes && missing.cardinality() < times.length)) {
+  EntityPath entity = entityOf(row, paths);
+  if (entity != null) {
+    groups.computeIfAbsent(new Group(entity, missing), unused -> new Rows()).add(row, row + 1);
+  } else {
+    bad.put(row, "column '" + plan.nameOf(plan.entityColumn) + "' has no entity path, as text or a whole number");
+  }
+} else if (plan.options.skipNullTimes()) {
+  skipped.set(row);
+} else {
+  bad.put(row, "column '" + plan.indexes.get(missing.nextSetBit(0)).name() + "' has no time; ‹skip-null-times› leaves such rows out");
+}
     }
     return groups;
   }
 
-  private EntityPath entityOf(int row, Map<String, EntityPath> known) {
+  private @Nullable EntityPath entityOf(int row, Map<String, EntityPath> known) {
     if (plan.entityColumn < 0) {
       return plan.defaultEntity;
     }
     Object path = Values.get(batch.get(plan.entityColumn), row);
     if (!(path instanceof String || path instanceof Long)) {
-      throw new RowException(
-          row,
-          "column '"
-              + plan.nameOf(plan.entityColumn)
-              + "' has no entity path, as text or a whole number");
+      return null;
     }
     return known.computeIfAbsent(
         path.toString(), text -> EntityPath.parse(plan.defaultEntity + "/" + text));
@@ -238,6 +227,7 @@ final class Slice implements MessageBatch {
     }
     Map<Target, SortedMap<String, Cells>> targets = new LinkedHashMap<>();
     for (Cells cells : plan.components) {
+if (plan.isTyped(cells) && !rows.hasValueIn(batch.get(cells.firstSource()))) { continue; }
       EntityPath entity =
           cells.entity != null
               ? cells.entity

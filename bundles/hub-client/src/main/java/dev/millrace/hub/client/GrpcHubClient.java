@@ -84,19 +84,7 @@ public final class GrpcHubClient implements HubClient {
     return upload(
         output ->
             source.drainTo(
-                new MessageBatch.Sink() {
-                  @Override
-                  public void accept(Message message) {
-                    if (!(message instanceof Message.RaiseHorizon)) {
-                      output.accept(encoder.encode(message));
-                    }
-                  }
-
-                  @Override
-                  public void refuse(InputException problem) {
-                    onDamage.handle(problem);
-                  }
-                }));
+                onDamage.sink(message -> { if (!(message instanceof Message.RaiseHorizon)) { output.accept(encoder.encode(message)); } })));
   }
 
   private Receipt upload(Consumer<Consumer<Envelope>> content) throws InterruptedException {
@@ -210,6 +198,11 @@ public final class GrpcHubClient implements HubClient {
   public String drop(String recording, String token) throws InterruptedException {
     return change(Methods.DROP, recording, token);
   }
+
+@Override
+public List<String> drop(String recording, List<String> contents, String token) throws InterruptedException {
+  return List.of(ask(Methods.DROP_ENTITIES, new Methods.Contents(recording, contents), token, String[].class));
+}
 
   @Override
   public String toJson(HubStatus status) {

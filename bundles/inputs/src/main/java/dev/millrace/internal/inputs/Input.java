@@ -1,5 +1,11 @@
 package dev.millrace.internal.inputs;
 
+import java.util.function.Function;
+import java.util.List;
+import dev.millrace.api.table.TableListener;
+import dev.millrace.dataframe.text.Texts;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
@@ -42,22 +48,25 @@ public final class Input implements AutoCloseable {
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
   private ByteSource bytes;
   private @Nullable DataframeConverter converter;
+private @Nullable PartFolder parts;
 
-  /** Reads bytes, and closes them in the end. */
-  public Input(
-      Path file,
-      ByteSource source,
-      TableSettings options,
-      Plugins plugins,
-      Consumer<String> warnings) {
-    this(
-        InputPaths.isStandardInput(file) ? Path.of("table") : file,
-        source,
-        true,
-        options,
-        plugins,
-        warnings);
-  }
+  /** Opens a file, a pipe, standard input or a folder of Parquet files. */
+public static Input of(Path file, TableSettings options, Plugins plugins, Consumer<String> warnings) {
+  PartFolder parts = PartFolder.of(file);
+  Input input = new Input(InputPaths.isStandardInput(file) ? Path.of("table") : parts == null ? file : file.toAbsolutePath().normalize(),
+      InputPaths.open(parts == null ? file : parts.parts.get(0)), true, options, plugins, warnings);
+  input.parts = parts;
+  return input;
+}
+
+/** What messages call it. */
+public String name() { return parts == null ? bytes.name() : parts.folder.toString(); }
+
+/** In bytes; -1 for a recording that is piped. */
+public long size() throws IOException {
+  return parts == null ? bytes.size() : parts.parts.stream().mapToLong(part -> part.toFile().length()).sum();
+}
+
 
   /** Reads bytes that are named like a file, and leaves them open. */
   public Input(
@@ -102,7 +111,7 @@ public final class Input implements AutoCloseable {
   /** Whether a path surely holds recordings. A pipe cannot be looked into without using it up. */
   public static boolean holdsRecordings(Path file) {
     if (InputPaths.isStandardInput(file) || !Files.isRegularFile(file)) {
-      return !InputPaths.isStandardInput(file) && Files.isDirectory(file);
+      return !InputPaths.isStandardInput(file) && InputPaths.isDataDirectory(file);
     }
     try (ByteSource source = ByteSource.of(file)) {
       boolean gzipped = Arrays.equals(source.stream(0).readNBytes(GZIP.length), GZIP);
@@ -132,11 +141,15 @@ public final class Input implements AutoCloseable {
       bytes = TemporaryFile.write(bytes.name(), this::copyTo);
       opened.push(bytes);
     }
-    converter =
-        plugins.converterFor(
-            ByteBuffer.wrap(bytes.stream(0).readNBytes(DataframeConverter.HEAD_BYTES)),
-            fileName,
-            problem -> warnings.accept(bytes.name() + ": " + problem));
+    ByteBuffer head = ByteBuffer.wrap(bytes.stream(0).readNBytes(DataframeConverter.HEAD_BYTES));
+if (ISO_8859_1.decode(head.slice(0, Math.min(64, head.remaining()))).toString().contains("version https://git-lfs")) {
+  throw new InputException(bytes.name(), "this is a Git LFS pointer, not the file itself; `git lfs pull` fetches that");
+}
+String format = options.format();
+converter = format != null ? plugins.converter(format) : plugins.converterFor(head, fileName, problem -> warnings.accept(bytes.name() + ": " + problem));
+if (converter == null && head.hasRemaining() && !fileName.matches("(?i).*\\.(rrd|rbl)") && Texts.preview(head) != null) {
+  throw new InputException(bytes.name(), "this is not a Rerun recording, and its text does not look like a table; ‹read-as› csv reads it as one");
+}
   }
 
   /** A failure to read is the input's, and only a failure to write is the temporary folder's. */
@@ -177,21 +190,18 @@ public final class Input implements AutoCloseable {
   }
 
   /** A table is the recording with its file's stem for an id, unless another is given. */
-  public Conversion table(@Nullable StoreId store, Consumer<String> output) {
-    Consumer<String> notes = note -> output.accept(bytes.name() + ": " + note);
-    String stem = fileName.replaceFirst("(?<=.)\\.[^.]*$", "");
-    TableReader reader = requireNonNull(converter).open(bytes, options.hints(), notes);
-    opened.push(reader);
-    Conversion started =
-        new Conversion(
-                reader,
-                bytes.name(),
-                stem,
-                store != null ? store : StoreId.recording(stem, stem),
-                options.conversion(),
-                notes)
-            .identifiedBy(bytes);
-    options.sawTable(bytes.name(), converter.name(), reader.schema(), started.timelines());
+  public Conversion table(@Nullable StoreId store, TableListener listener) {
+Consumer<String> notes = note -> listener.notes().accept(name() + ": " + note);
+String stem = fileName.replaceFirst("(?<=.)\\.[^.]*$", "");
+DataframeConverter format = requireNonNull(converter);
+Function<ByteSource, TableReader> opener = file -> format.open(file, options.hints(), new TableListener(notes, listener.warnings(), listener.badRows()));
+TableReader reader = parts == null ? opener.apply(bytes) : new PartsTable(parts, opener);
+opened.push(reader);
+Conversion started = new Conversion(reader, name(), stem, store != null ? store : StoreId.recording(stem, stem), options.conversion(), notes).identifiedBy(bytes);
+for (Path part : parts == null ? List.<Path>of() : parts.parts.subList(1, parts.parts.size())) {
+  try (ByteSource file = ByteSource.of(part)) { started.identifiedBy(file); } catch (IOException e) { throw unreadable(e); }
+}
+options.sawTable(name(), format.name(), reader.schema(), started);
     opened.push(
         () -> {
           if (started.skippedRows() > 0) {
@@ -202,12 +212,8 @@ public final class Input implements AutoCloseable {
     return started;
   }
 
-  public MessageSource messages(
-      RecordingFormat format, Consumer<String> notes, Consumer<String> warnings) {
-    return isTable()
-        ? table(null, notes)
-        : format.open(bytes, warning -> warnings.accept(String.valueOf(warning.getMessage())));
-  }
+  public MessageSource messages(RecordingFormat format, TableListener listener) {
+  return isTable() ? table(null, listener) : format.open(bytes, listener.warnings()); }
 
   @Override
   public void close() {

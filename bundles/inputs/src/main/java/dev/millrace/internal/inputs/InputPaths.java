@@ -1,5 +1,7 @@
 package dev.millrace.internal.inputs;
 
+import java.nio.file.Files;
+
 import dev.millrace.api.ingest.ByteSource;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -23,4 +25,7 @@ public final class InputPaths {
   public static boolean isStandardInput(Path file) {
     return file.toString().equals("-");
   }
+
+  /** Whether it is a directory, and not one of Parquet files. Opening it tells whether a hub has really written it. */
+  public static boolean isDataDirectory(Path path) { return Files.isDirectory(path) && PartFolder.of(path) == null; }
 }

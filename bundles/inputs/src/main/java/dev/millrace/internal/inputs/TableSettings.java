@@ -1,10 +1,11 @@
 package dev.millrace.internal.inputs;
 
+import dev.millrace.internal.dataframe.Conversion;
+import org.jspecify.annotations.Nullable;
+
 import dev.millrace.api.table.TableSchema;
 import dev.millrace.api.table.TextHints;
-import dev.millrace.chunk.Timeline;
 import dev.millrace.dataframe.ConversionOptions;
-import java.util.List;
 
 /** How tables are to be read. It is told what each input turns out to be, and may refuse it. */
 public interface TableSettings {
@@ -12,7 +13,10 @@ public interface TableSettings {
 
   ConversionOptions conversion();
 
-  void sawRecording(String input);
+  /** The converter that the user has named; null to choose one for each file. */
+@Nullable String format();
 
-  void sawTable(String input, String format, TableSchema schema, List<Timeline> timelines);
+void sawRecording(String input);
+
+  void sawTable(String input, String format, TableSchema schema, Conversion conversion);
 }

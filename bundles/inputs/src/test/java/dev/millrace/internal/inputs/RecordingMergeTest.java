@@ -1,5 +1,7 @@
 package dev.millrace.internal.inputs;
 
+import java.util.List;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class RecordingMergeTest {
   private static final StoreId TARGET = StoreId.recording("fleet", "all");
-  private final RecordingMerge merge = new RecordingMerge(TARGET);
+  private final RecordingMerge merge = new RecordingMerge(TARGET, List.of());
 
   @Test
   void rowsMoveToTheOneRecording() {

@@ -155,7 +155,7 @@ public final class DirectoryShelf implements Shelf {
     List<ChunkSource> parts = new ArrayList<>();
     for (Placements.Placed place : places) {
       try {
-        parts.add(part(place.segment(), id, lease));
+        parts.add(PartlyHidden.of(part(place.segment(), id, lease), place.part().hidden()));
       } catch (NoSuchFileException gone) {
         if (!last) {
           throw gone;

@@ -267,8 +267,7 @@ public final class LockedDirectory implements AutoCloseable {
                         counts.chunks(),
                         counts.memoryBytes(),
                         counts.hasStatic(),
-                        Horizon.NONE,
-                        false)));
+                        Horizon.NONE)));
     return new Segment(
         listed.name(),
         state,

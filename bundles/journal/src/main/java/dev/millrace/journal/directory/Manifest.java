@@ -1,5 +1,8 @@
 package dev.millrace.journal.directory;
 
+import dev.millrace.chunk.EntityPath;
+import java.util.HashMap;
+
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
@@ -95,13 +98,18 @@ public record Manifest(long nextNumber, List<Segment> segments, List<String> gar
         garbage);
   }
 
-  /** Without some segments, which become garbage. */
+  /** With some entities of a store dropped from every segment. None may be open. */
+public Manifest hiding(StoreId store, Set<EntityPath> entities) {
+  return new Manifest(nextNumber, segments.stream().map(segment -> segment.hiding(Map.of(store, entities))).toList(), garbage);
+}
+
+/** Without some segments, which become garbage. */
   public Manifest without(List<Segment> removed) {
     return replacing(removed, Map.of());
   }
 
   /**
-   * With other segments in the place of some. A store that was dropped from those meanwhile is
+   * With other segments in the place of some. A store or entity that was dropped from those meanwhile is
    * dropped from the others too.
    *
    * @param outputs by the name of the input whose place they take. One of them may be that input
@@ -111,12 +119,18 @@ public record Manifest(long nextNumber, List<Segment> segments, List<String> gar
     Map<String, Segment> before =
         inputs.stream().collect(Collectors.toMap(Segment::name, input -> input));
     Set<StoreId> dropped = new HashSet<>();
+Map<StoreId, Set<EntityPath>> hidden = new HashMap<>();
     for (Segment now : segments) {
       Segment planned = before.get(now.name());
       if (planned != null) {
         Set<StoreId> since = new HashSet<>(now.droppedStores());
         since.removeAll(planned.droppedStores());
         dropped.addAll(since);
+for (int i = 0; i < now.parts().size(); i++) {
+  Set<EntityPath> more = new HashSet<>(now.parts().get(i).hidden());
+  more.removeAll(planned.parts().get(i).hidden());
+  if (!more.isEmpty()) { hidden.computeIfAbsent(now.parts().get(i).store(), unused -> new HashSet<>()).addAll(more); }
+}
       }
     }
     List<Segment> changed = new ArrayList<>();
@@ -127,7 +141,7 @@ public record Manifest(long nextNumber, List<Segment> segments, List<String> gar
         changed.add(segment);
       }
       for (Segment output : outputs.getOrDefault(segment.name(), List.of())) {
-        changed.add(output.dropping(dropped::contains));
+        changed.add(output.dropping(dropped::contains).hiding(hidden));
         unneeded.remove(output.name());
       }
     }

@@ -1,5 +1,9 @@
 package dev.millrace.journal.directory;
 
+import java.util.stream.Collectors;
+import dev.millrace.chunk.EntityPath;
+import java.util.Set;
+
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
@@ -52,6 +56,7 @@ final class ManifestJson {
    * @param parts each is the store's position in the list of stores, its rank, rows, chunks, bytes
    *     in memory, and flags
    * @param lost by the position of the part
+ * @param hidden the paths of the dropped entities, likewise
    */
   private record SecondFile(
       String name,
@@ -61,7 +66,7 @@ final class ManifestJson {
       long highestNanos,
       boolean mayRepeat,
       List<long[]> parts,
-      Map<Integer, Horizon> lost) {}
+      Map<Integer, Horizon> lost, Map<Integer, List<String>> hidden) {}
 
   private record First(
       int format, long nextNumber, List<FirstFile> segments, List<String> garbage) {}
@@ -90,8 +95,10 @@ final class ManifestJson {
     for (Segment segment : manifest.segments()) {
       List<long[]> parts = new ArrayList<>();
       Map<Integer, Horizon> lost = new HashMap<>();
+Map<Integer, List<String>> hidden = new HashMap<>();
       for (Segment.Part part : segment.parts()) {
-        if (!part.lost().isNone()) {
+        if (!part.hidden().isEmpty()) { hidden.put(parts.size(), part.hidden().stream().map(EntityPath::toString).sorted().toList()); }
+if (!part.lost().isNone()) {
           lost.put(parts.size(), part.lost());
         }
         parts.add(
@@ -112,8 +119,7 @@ final class ManifestJson {
               segment.indexBytes(),
               segment.highestNanos(),
               segment.mayRepeat(),
-              parts,
-              lost));
+              parts, lost, hidden));
     }
     return JSON.writeValueAsBytes(
         new Second(
@@ -189,7 +195,7 @@ final class ManifestJson {
                 part[4],
                 (part[5] & HAS_STATIC) != 0,
                 file.lost.getOrDefault(parts.size(), Horizon.NONE),
-                (part[5] & DROPPED) != 0));
+                (part[5] & DROPPED) != 0, file.hidden.getOrDefault(parts.size(), List.of()).stream().map(EntityPath::parse).collect(Collectors.toUnmodifiableSet())));
       }
       segments.add(
           new Segment(
@@ -227,7 +233,7 @@ final class ManifestJson {
                 (long) (bytesPerRow * (double) part.rows),
                 true,
                 lacks ? new Horizon(part.latest, part.lostEntities) : Horizon.NONE,
-                part.dropped));
+                part.dropped, Set.of()));
       }
       segments.add(new Segment(file.name, file.state, file.bytes, 0, -1, true, parts));
     }

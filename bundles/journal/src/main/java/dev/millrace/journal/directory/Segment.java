@@ -1,5 +1,9 @@
 package dev.millrace.journal.directory;
 
+import dev.millrace.chunk.EntityPath;
+import java.util.Map;
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.Horizon;
@@ -61,6 +65,7 @@ public record Segment(
    * @param hasStatic false if it surely has no static data
    * @param lost in a checkpoint, what the deleted segments had
    * @param dropped whether the store was dropped since, so that readers pass over it
+ * @param hidden the entities that were dropped since, likewise
    */
   public record Part(
       StoreId store,
@@ -69,16 +74,22 @@ public record Segment(
       long chunks,
       long memoryBytes,
       boolean hasStatic,
-      Horizon lost,
-      boolean dropped) {
+      Horizon lost, boolean dropped, Set<EntityPath> hidden) {
+
+/** One of which nothing was dropped. */
+public Part(StoreId store, long rank, long rows, long chunks, long memoryBytes, boolean hasStatic, Horizon lost) { this(store, rank, rows, chunks, memoryBytes, hasStatic, lost, false, Set.of()); }
+
     /** A part that has nothing. */
     public static Part empty(StoreId store) {
-      return new Part(store, 0, 0, 0, 0, false, Horizon.NONE, false);
+      return new Part(store, 0, 0, 0, 0, false, Horizon.NONE);
     }
 
     Part drop() {
-      return new Part(store, rank, rows, chunks, memoryBytes, hasStatic, lost, true);
-    }
+      return new Part(store, rank, rows, chunks, memoryBytes, hasStatic, lost, true, Set.of()); }
+
+Part hiding(Set<EntityPath> entities) {
+  return new Part(store, rank, rows, chunks, memoryBytes, hasStatic, lost, dropped, Stream.concat(hidden.stream(), entities.stream()).collect(Collectors.toUnmodifiableSet()));
+}
   }
 
   public Segment {
@@ -180,7 +191,15 @@ public record Segment(
     return with(parts.stream().map(part -> stores.test(part.store) ? part.drop() : part).toList());
   }
 
-  private Segment with(List<Part> changed) {
+  /** With some entities dropped from some of its stores. */
+Segment hiding(Map<StoreId, Set<EntityPath>> entities) {
+  return with(parts.stream().map(part -> part.dropped || !entities.containsKey(part.store) ? part : part.hiding(entities.get(part.store))).toList());
+}
+
+/** Whether it has rows of stores or entities that were dropped. */
+public boolean hasDropped() { return parts.stream().anyMatch(part -> part.dropped || !part.hidden.isEmpty()); }
+
+private Segment with(List<Part> changed) {
     return new Segment(name, state, bytes, indexBytes, highestNanos, mayRepeat, changed);
   }
 
@@ -204,8 +223,7 @@ public record Segment(
                         part.chunks,
                         part.memoryBytes,
                         part.hasStatic,
-                        lost.apply(part.store),
-                        false))
+                        lost.apply(part.store)))
             .toList());
   }
 }

@@ -1,5 +1,10 @@
 package dev.millrace.journal.directory;
 
+import java.util.stream.Collectors;
+import dev.millrace.chunk.EntityPath;
+import java.util.Map;
+import dev.millrace.api.store.Message;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.ByteSource;
@@ -100,18 +105,18 @@ public final class SegmentReader implements ByteSource {
     }
   }
 
-  /** Its messages, but for those of dropped stores. */
+  /** Its messages, but for those of dropped stores and entities. */
   public MessageSource messages(DamagePolicy onDamage) {
     MessageSource reader = new Messages(onDamage);
     Set<StoreId> dropped = segment.droppedStores();
-    return dropped.isEmpty()
-        ? reader
+    Map<StoreId, Set<EntityPath>> hidden = segment.parts().stream().collect(Collectors.toMap(Segment.Part::store, Segment.Part::hidden));
+return !segment.hasDropped() ? reader
         : maxMessages -> {
           MessageBatch batch = reader.next(maxMessages);
           return batch == null
               ? null
               : batch.map(
-                  message -> dropped.contains(message.store()) ? null : message, problem -> {});
+                  message -> dropped.contains(message.store()) || (message instanceof Message.AddChunk add && hidden.getOrDefault(add.store(), Set.of()).contains(add.chunk().entity())) ? null : message, problem -> {});
         };
   }
 

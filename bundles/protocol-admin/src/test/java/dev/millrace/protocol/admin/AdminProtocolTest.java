@@ -24,7 +24,7 @@ class AdminProtocolTest {
   private final List<String> changes = new CopyOnWriteArrayList<>();
   private final Port.Answer change = arguments -> {
     changes.add(Arrays.toString(arguments));
-    return arguments[0];
+    return arguments[arguments.length - 1];
   };
   private final Port port = new Port(new AdminProtocol(
       Port.standIn(Hub.class, Map.of()),
@@ -42,7 +42,7 @@ class AdminProtocolTest {
 
   private List<ThrowingCallable> everyChange(String token) {
     return List.of(() -> client.setStrategy("a", token), () -> client.setSubscriber("b", true, token),
-        () -> client.setSubscriber("c", false, token), () -> client.drop("d", token), () -> client.dropTable("e", token));
+        () -> client.setSubscriber("c", false, token), () -> client.drop("d", token), () -> client.dropTable("e", token), () -> client.drop("f", List.of("/g"), token));
   }
 
   @Test
@@ -50,7 +50,7 @@ class AdminProtocolTest {
     for (ThrowingCallable call : everyChange("right")) {
       call.call();
     }
-    assertThat(changes).containsExactly("[a]", "[b, true]", "[c, false]", "[d]", "[e]");
+    assertThat(changes).containsExactly("[a]", "[b, true]", "[c, false]", "[d]", "[e]", "[f, [/g]]");
   }
 
   @Test

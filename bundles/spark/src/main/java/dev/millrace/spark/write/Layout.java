@@ -37,7 +37,7 @@ import org.slf4j.LoggerFactory;
  */
 final class Layout {
   private static final List<String> CONVERSION =
-      List.of("index", "static", "skip-null-times", "entity", "entity-column", "scalars", "map");
+      List.of("index", "static", "skip-null-times", "entity", "entity-column", "scalars", "map", "timezone", "time-offset");
 
   /** The column that keeps the order of the rows through the shuffle. */
   static final String ORDINAL = "millrace_ordinal";
@@ -80,7 +80,7 @@ final class Layout {
     ConversionOptions given = ConversionOptions.of(flags);
     List<Field> fields =
         IntStream.of(places).mapToObj(i -> ArrowTypes.field(schema.fields()[i])).toList();
-    List<String> named = given.indexes().stream().map(ConversionOptions::columnOf).toList();
+    List<String> named = given.indexes().stream().flatMap(index -> ConversionOptions.columnsOf(index).stream()).distinct().toList();
     List<String> inherited = fields.stream().filter(Layout::isTimeline).map(Field::name).toList();
     boolean allStatic =
         fields.stream()
@@ -116,7 +116,7 @@ final class Layout {
                 ? List.of()
                 : Stream.concat(
                         given.indexes().stream(),
-                        inherited.stream().filter(timeline -> !named.contains(timeline)))
+                        fields.stream().filter(field -> isTimeline(field) && !named.contains(field.name())).map(field -> field.name() + (field.type().kind().isInteger() ? ":sequence" : ":s")))
                     .toList(),
             false,
             given.isStatic(),
@@ -124,7 +124,7 @@ final class Layout {
             given.entity(),
             given.entityColumn(),
             given.scalars(),
-            given.maps());
+            given.maps(), given.zone(), given.timeOffset());
   }
 
   private int place(String column) {

@@ -19,7 +19,7 @@ public final class SettingNames {
           "cors-allow-origin",
           "data-dir",
           "dates",
-          "decimal",
+          "decimal", "delimiter", "read-as", "scalars", "time-offset", "timezone",
           "entity-column",
           "fill-latest-at",
           "format",
