@@ -138,6 +138,24 @@ def names():
     print(f"optimize of 4,000 component names: {seconds(ours)} and {peak(ours)}; 0.1.0 takes {seconds(before)} and {peak(before)}")
 
 
+def tables():
+    """Both are whole processes that write an .rrd file. Rerun's is pyarrow's reader followed by rr.send_dataframe."""
+    row("`convert`", "File", "pyarrow and Rerun", "Millrace", "Speed", "Their peak", "Our peak")
+    row("---", *["--:"] * 6)
+    for kind in "csv", "parquet":
+        file = args.dir / f"table.{kind}"
+        if not file.exists():
+            run(sys.executable, HERE / "send_table.py", "write", file)
+        with tempfile.TemporaryDirectory() as folder:
+            outputs = Path(folder, "rerun.rrd"), Path(folder, "ours.rrd")
+            theirs, ours = rounds([sys.executable, HERE / "send_table.py", "send", file, outputs[0]],
+                                  [MILLRACE, "convert", file, "--index", "t", "-o", outputs[1]])
+            last = "--index", "t", "--contents", "/table", "--from", "4990000", "--format", "csv"
+            if len({run(MILLRACE, "query", output, *last).output for output in outputs}) > 1:
+                sys.exit(f"{file}: the two recordings differ in their last rows")
+        row(kind, f"{file.stat().st_size / 1e6:,.0f} MB", seconds(theirs), seconds(ours), speed(theirs, ours, 1), peak(theirs), peak(ours))
+
+
 def footer():
     file = workload("series-optimized")
     query = "--index", "step", "--contents", "/sensor/117", "--from", "500000", "--to", "500999", "--format", "csv"
@@ -156,10 +174,10 @@ def check():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (ingest, tools, names, footer, check)}
+    parts = {part.__name__: part for part in (ingest, tools, tables, names, footer, check)}
     cli = argparse.ArgumentParser(description=__doc__)
-    cli.add_argument("parts", nargs="*", metavar="PART", default=["ingest", "tools", "names"],
-                     help="by default ingest, tools and names; also footer and check")
+    cli.add_argument("parts", nargs="*", metavar="PART", default=["ingest", "tools", "tables", "names"],
+                     help="by default ingest, tools, tables and names; also footer and check")
     cli.add_argument("--dir", type=Path, default=Path.home() / ".cache/millrace-workloads",
                      help="where the workloads are kept (2 GB, and 10 GB while footer's is written)")
     cli.add_argument("--runs", type=int, default=5, help="the number of rounds")

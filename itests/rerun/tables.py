@@ -28,6 +28,7 @@ columns = {
 table = pa.table(columns)
 for codec in "none", "snappy", "gzip", "zstd", "lz4":
     pa.parquet.write_table(table, f"{sys.argv[1]}/{codec}.parquet", compression=codec, row_group_size=2)
+pa.parquet.write_table(table, f"{sys.argv[1]}/v2.parquet", data_page_version="2.0", use_dictionary=["int64"])
 
 table = table.append_column("view", pa.array(["longer than twelve bytes", None, "x"], pa.string_view()))
 table = table.append_column("runs", pa.RunEndEncodedArray.from_arrays([2, 3], [1.5, None]))

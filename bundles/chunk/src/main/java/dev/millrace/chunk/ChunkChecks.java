@@ -39,17 +39,21 @@ final class ChunkChecks {
   }
 
   static boolean ascend(Column rowIds, int from, int to) {
+if (to - from < 2) { return true; }
     long nanos = 0;
     long counter = 0;
-    for (int row = from; row < to; row++) {
-      // With the sign bit flipped, the unsigned halves compare as they are.
-      long nextNanos = rowIds.getHalf(row, 0) ^ Long.MIN_VALUE;
-      long nextCounter = rowIds.getHalf(row, 1) ^ Long.MIN_VALUE;
-      if (row > from && (nextNanos < nanos || (nextNanos == nanos && nextCounter <= counter))) {
-        return false;
+    long[] halves = new long[2 * Math.min(to - from, Column.BULK)];
+    for (int start = from; start < to; start += Column.BULK) {
+      int count = Math.min(Column.BULK, to - start);
+      rowIds.getHalves(start, count, halves);
+      for (int i = 0; i < count; i++) {
+        // With the sign bit flipped, the unsigned halves compare as they are.
+        long nextNanos = halves[2 * i] ^ Long.MIN_VALUE;
+        long nextCounter = halves[2 * i + 1] ^ Long.MIN_VALUE;
+        if (start + i > from && (nextNanos < nanos || (nextNanos == nanos && nextCounter <= counter))) { return false; }
+        nanos = nextNanos;
+        counter = nextCounter;
       }
-      nanos = nextNanos;
-      counter = nextCounter;
     }
     return true;
   }

@@ -16,6 +16,10 @@ import org.jspecify.annotations.Nullable;
  * type as Java objects.
  */
 public final class Column {
+  /** How many values to copy into an array at a time. Code that is not yet optimised reads an array much faster than it reads bytes. */
+  public static final int BULK = 256;
+
+
   /*
    * Each buffer is a window on an array that may hold more: the rest of a message, or the rows that
    * a builder appended later.
@@ -184,6 +188,12 @@ public int nextNonZero(int from) {
     return type.layout != Layout.FIXED || nullCount > 0
         ? null
         : window(data, dataAt + from * type.width, (to - from) * type.width);
+  }
+
+  /** Copies both big-endian halves of some 16-byte values. */
+  public void getHalves(int from, int count, long[] target) {
+    Objects.checkFromIndexSize(from, count, length);
+    ByteBuffer.wrap(data, dataAt + 16 * from, 16 * count).asLongBuffer().get(target, 0, 2 * count);
   }
 
   public String getString(int index) {

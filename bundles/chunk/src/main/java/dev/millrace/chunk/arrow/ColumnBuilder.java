@@ -1,5 +1,9 @@
 package dev.millrace.chunk.arrow;
 
+import java.nio.LongBuffer;
+
+import java.nio.ByteOrder;
+
 import dev.millrace.chunk.error.Limits;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -169,21 +173,29 @@ public final class ColumnBuilder {
     endValue(true);
   }
 
-  /** Adds some values to a column of 64-bit integers or times that has no nulls. */
+  /** Adds some integers or times, or the bits of some floats. */
   public void addLongs(long[] values, int from, int to) {
-    reserveDense(to - from, 8);
-    for (int i = from; i < to; i++, dataBytes += 8) {
-      Bytes.putLong(data, dataBytes, values[i]);
+    if (nullCount != 0 || type.width != 8) {
+      for (int i = from; i < to; i++) { addLong(values[i]); }
+      return;
     }
+    reserveDense(to - from, 8);
+    ByteBuffer.wrap(data, dataBytes, 8 * (to - from)).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().put(values, from, to - from);
+    dataBytes += 8 * (to - from);
   }
 
   /** Adds 16-byte values whose second half counts up, to a column that has no nulls. */
   public void addSeries(long first, long second, int count) {
     reserveDense(count, 16);
-    for (int i = 0; i < count; i++, dataBytes += 16) {
-      Bytes.putLong(data, dataBytes, Long.reverseBytes(first));
-      Bytes.putLong(data, dataBytes + 8, Long.reverseBytes(second + i));
+    LongBuffer target = ByteBuffer.wrap(data, dataBytes, 16 * count).asLongBuffer();
+    long[] halves = new long[2 * Math.min(count, Column.BULK)];
+    Arrays.fill(halves, first);
+    for (int start = 0; start < count; start += Column.BULK) {
+      int size = Math.min(Column.BULK, count - start);
+      for (int i = 0; i < size; i++) { halves[2 * i + 1] = second + start + i; }
+      target.put(halves, 0, 2 * size);
     }
+    dataBytes += 16 * count;
   }
 
   private void reserveDense(int count, int width) {

@@ -12,6 +12,12 @@ import java.util.zip.CRC32C;
  * seen before, and is no defence against someone who wants a collision. For one thread.
  */
 public final class ContentHash {
+  /** The lengths of lists that have one item each, as most cells do. */
+  private static final byte[] ONES = new byte[8192];
+
+  static { for (int last = Long.BYTES - 1; last < ONES.length; last += Long.BYTES) { ONES[last] = 1; } }
+
+
   // Two checksums with different polynomials, both of which processors compute themselves.
   private final CRC32 first = new CRC32();
   private final CRC32C second = new CRC32C();
@@ -40,9 +46,7 @@ public final class ContentHash {
     } else if (column.nullCount() == 0
         && from < to
         && (layout == Layout.LIST || layout == Layout.FIXED_LIST)) {
-      for (int row = from; row < to; row++) {
-        add(column.end(row) - column.start(row));
-      }
+      addLengths(column, from, to);
       add(column.child(0), column.start(from), column.end(to - 1));
     } else {
       for (int row = from; row < to; row++) {
@@ -50,6 +54,13 @@ public final class ContentHash {
       }
     }
     return this;
+  }
+
+  private void addLengths(Column lists, int from, int to) {
+    boolean single = lists.type().layout == Layout.LIST && lists.hasSharedSteps();
+    for (int row = from; row < to; row += single ? ONES.length / Long.BYTES : 1) {
+      if (single) { add(ByteBuffer.wrap(ONES, 0, (int) Math.min(ONES.length, (long) Long.BYTES * (to - row)))); } else { add(lists.end(row) - lists.start(row)); }
+    }
   }
 
   private void addValue(Column column, int row) {
@@ -83,16 +94,7 @@ public final class ContentHash {
 
   /** Adds the bytes that remain, and uses them up. */
   public void add(ByteBuffer bytes) {
-    while (bytes.hasRemaining()) {
-      if (!pending.hasRemaining()) {
-        flush();
-      }
-      int count = Math.min(bytes.remaining(), pending.remaining());
-      pending
-          .put(pending.position(), bytes, bytes.position(), count)
-          .position(pending.position() + count);
-      bytes.position(bytes.position() + count);
-    }
+    if (bytes.remaining() <= pending.remaining()) { pending.put(bytes); } else { flush(); first.update(bytes.duplicate()); second.update(bytes); }
   }
 
   private void flush() {

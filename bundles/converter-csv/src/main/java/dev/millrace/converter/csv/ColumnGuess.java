@@ -1,5 +1,7 @@
 package dev.millrace.converter.csv;
 
+import dev.millrace.api.table.TextHints;
+
 import dev.millrace.dataframe.text.Dates;
 import java.util.HashMap;
 import java.util.Map;
@@ -217,7 +219,11 @@ isNumber = possible.contains(TextInterpretation.DECIMAL_POINT);
     }
   }
 
-  Field field() {
+  boolean isTime(TextHints hints) { return hints.isTime(name) || hints.isTime(name.replaceFirst("^[#%]", "")); }
+
+Field field() { return field(type); }
+
+Field field(DataType type) {
     Map<String, String> metadata = new HashMap<>();
 if (!unit.isEmpty()) { metadata.put(TableSchema.UNIT, unit); }
 if (hasZone && type.kind() == TypeKind.TIMESTAMP) { metadata.put(TableSchema.ZONES, lacksZone ? "some" : "all"); }
@@ -232,7 +238,7 @@ return new Field(name, type, true, metadata);
   } else if (kind == TypeKind.INT64) {
     column.addLong(plain.toLong());
   } else {
-    column.addDouble(plain.toDouble(row, field));
+    column.addDouble(plain.toDouble(row.text, row.start(field), row.end(field)));
   }
 }
 

@@ -41,5 +41,5 @@ private static boolean isTable(String text, int chars) {
     return open(bytes, hints, TableListener.of(notes)); }
 
 @Override
-public TableReader open(ByteSource bytes, TextHints hints, TableListener listener) { return new CsvTable(bytes, hints, listener); }
+public TableReader open(ByteSource bytes, TextHints hints, TableListener listener) { return CsvTable.open(bytes, hints, listener); }
 }

@@ -1,5 +1,11 @@
 package dev.millrace.converter.csv;
 
+import java.util.Arrays;
+import java.io.BufferedInputStream;
+import java.io.InputStream;
+import java.util.stream.IntStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.BufferedReader;
 import java.nio.ByteBuffer;
 import dev.millrace.api.ingest.ByteSource;
@@ -23,7 +29,7 @@ final class CsvFile {
 
   final Dialect dialect;
   final Heading heading;
-  private final ByteSource bytes;
+  final ByteSource bytes;
   private final Charset encoding;
   private final boolean beginsWithValues;
   private final boolean plain;
@@ -73,7 +79,27 @@ final class CsvFile {
     return text;
   }
 
-  /** The first few rows. */
+  /** Nothing is known of their types yet. */
+ColumnGuess[] columns() { List<Line> labels = heading.labels();
+return IntStream.range(0, labels.isEmpty() ? heading.width() : labels.get(0).size()).mapToObj(i -> new ColumnGuess(i, labels.isEmpty() ? null : labels.get(0).get(i), labels.size() > 1 ? labels.get(1).get(i) : "")).toArray(ColumnGuess[]::new); }
+
+/** Whether digits and ends of lines are the bytes that they are in ASCII. */
+boolean extendsAscii() { return Arrays.equals("0\n".getBytes(encoding), "0\n".getBytes(UTF_8)); }
+
+/** For a file that {@link #extendsAscii}. */
+long firstRowPosition() throws IOException {
+InputStream in = new BufferedInputStream(bytes.stream(0));
+long position = 0;
+int last = 0;
+for (long line = 1; line < heading.firstLine(); position++) {
+  int next = in.read();
+  if (next < 0) { break; }
+  line += next == '\r' || (next == '\n' && last != '\r') ? 1 : 0;
+  last = next;
+}
+return position; }
+
+/** The first few rows. */
   List<Line> sampleRows() {
     return dialect.lines().stream().filter(line -> line.number() >= heading.firstLine() && !line.isComment()).limit(100).toList();
   }

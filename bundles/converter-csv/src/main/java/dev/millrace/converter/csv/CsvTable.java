@@ -22,8 +22,9 @@ import java.util.Queue;
 
 /** Reads a file twice: for the types, which its last row may still change, and then for the values. */
 final class CsvTable implements TableReader {
-  private static final int BATCH_ROWS = 8192;
-  private static final int BATCH_CHARS = 4 << 20;
+  static final String CHANGED = "it has changed while it was read";
+static final int BATCH_ROWS = 8192;
+  static final int BATCH_CHARS = 4 << 20;
 
   private final String name;
   private final CsvFile file;
@@ -41,30 +42,23 @@ final class CsvTable implements TableReader {
 
   private int fewestFields;
 
-  CsvTable(ByteSource bytes, TextHints hints, TableListener listener) {
-    this.name = bytes.name();
-    this.listener = listener;
-    try {
-      file = new CsvFile(bytes, hints, listener.notes());
-      List<Line> labels = file.heading.labels();
-      columns = IntStream.range(0, labels.isEmpty() ? file.heading.width() : labels.get(0).size())
-          .mapToObj(i -> new ColumnGuess(i, labels.isEmpty() ? null : labels.get(0).get(i), labels.size() > 1 ? labels.get(1).get(i) : ""))
-          .toArray(ColumnGuess[]::new);
+  static TableReader open(ByteSource bytes, TextHints hints, TableListener listener) {
+try { CsvFile file = new CsvFile(bytes, hints, listener.notes());
+NumberTable numbers = NumberTable.of(file, hints);
+return numbers != null ? numbers : new CsvTable(file, hints, listener);
+} catch (IOException | UncheckedIOException | MalformedDataException e) { throw failure(bytes.name(), e); } }
+
+CsvTable(CsvFile file, TextHints hints, TableListener listener) throws IOException { this.name = file.bytes.name(); this.file = file; this.listener = listener; columns = file.columns();
       List<Line> sample = file.sampleRows();
       times = IntStream.range(0, columns.length)
-          .filter(i -> isTime(hints, columns[i]) && 2 * sample.stream().filter(line -> line.hasValue(i)).count() > sample.size()).toArray();
+          .filter(i -> columns[i].isTime(hints) && 2 * sample.stream().filter(line -> line.hasValue(i)).count() > sample.size()).toArray();
       survey();
       settle(hints);
       schema = new TableSchema(Stream.of(columns).filter(column -> !column.isUnused()).map(ColumnGuess::field).toList(), Map.of());
       rows = file.rows();
-    } catch (IOException | UncheckedIOException | MalformedDataException e) {
-      throw failure(e);
-    }
   }
 
-  private static boolean isTime(TextHints hints, ColumnGuess column) {
-    return hints.isTime(column.name) || hints.isTime(column.name.replaceFirst("^[#%]", ""));
-  }
+  
 
   private void survey() throws IOException {
     Rows all = file.rows();
@@ -121,7 +115,7 @@ final class CsvTable implements TableReader {
     for (ColumnGuess column : columns) {
       TextInterpretation dates = hints.dates() != null ? TextInterpretation.valueOf(hints.dates().name())
           : dayFirst == null || column.mayBeginWithYear() ? null : dayFirst ? TextInterpretation.DAY_FIRST : TextInterpretation.MONTH_FIRST;
-      column.settle(hints.decimalComma() != null ? hints.decimalComma() : column.decimalComma(file.dialect.delimiter(), comma), dates, isTime(hints, column), listener.notes());
+      column.settle(hints.decimalComma() != null ? hints.decimalComma() : column.decimalComma(file.dialect.delimiter(), comma), dates, column.isTime(hints), listener.notes());
     }
   }
 
@@ -154,14 +148,14 @@ final class CsvTable implements TableReader {
         }
       }
     } catch (UncheckedIOException | MalformedDataException | NumberFormatException e) {
-      throw failure(e);
+      throw failure(name, e);
     }
     return count == 0 ? null : IntStream.range(0, columns.length).filter(i -> !columns[i].isUnused()).mapToObj(i -> builders[i].view()).toList();
   }
 
-  private InputException failure(Exception e) {
+  private static InputException failure(String name, Exception e) {
     Throwable cause = e instanceof UncheckedIOException unchecked ? unchecked.getCause() : e;
     return new InputException(name, cause instanceof IOException failure ? InputException.describe(failure)
-        : e instanceof NumberFormatException ? "it has changed while it was read" : String.valueOf(e.getMessage()));
+        : e instanceof NumberFormatException ? CHANGED : String.valueOf(e.getMessage()));
   }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.converter.csv;
 
+import com.fasterxml.jackson.core.io.NumberInput;
 import java.util.stream.DoubleStream;
 
 /** Reads the numbers that programs write, such as -12.5 or 1e-3, straight from a row. Nearly all fields are of this kind. */
@@ -7,7 +8,7 @@ final class PlainNumber {
   /** A double holds so many digits exactly. */
   static final int EXACT_DIGITS = 15;
 
-  private static final double[] TENS = DoubleStream.iterate(1, power -> 10 * power).limit(EXACT_DIGITS + 1).toArray();
+  static final double[] TENS = DoubleStream.iterate(1, power -> 10 * power).limit(EXACT_DIGITS + 1).toArray();
 
   int digits;
   int wholeDigits;
@@ -17,10 +18,9 @@ final class PlainNumber {
   private long mantissa;
 
   /** False unless the field is such a number. One that has a zero before another digit is an id, and a whole one must fit in a long. */
-  boolean read(Row row, int field) {
-    char[] text = row.text;
-    int at = row.start(field);
-    int end = row.end(field);
+  boolean read(Row row, int field) { return read(row.text, row.start(field), row.end(field)); }
+
+boolean read(char[] text, int start, int end) { int at = start;
     negative = at < end && text[at] == '-';
     at += negative ? 1 : 0;
     int first = at;
@@ -68,9 +68,9 @@ final class PlainNumber {
   }
 
   /** Takes the field that was read last. Dividing two exact doubles rounds as parsing does. */
-  double toDouble(Row row, int field) {
+  double toDouble(char[] text, int start, int end) {
     if (hasExponent || digits > EXACT_DIGITS) {
-      return Double.parseDouble(row.get(field));
+      return NumberInput.parseDouble(text, start, end - start, true);
     }
     double magnitude = (double) mantissa / TENS[digits - wholeDigits];
     return negative ? -magnitude : magnitude;

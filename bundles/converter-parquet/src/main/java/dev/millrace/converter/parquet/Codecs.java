@@ -24,7 +24,7 @@ final class Codecs implements CompressionCodecFactory {
     return new BytesInputCompressor() {
       @Override
       public BytesInput compress(BytesInput input) throws IOException {
-        byte[] plain = input.toInputStream().readAllBytes();
+        byte[] plain = bytesOf(input);
         byte[] packed = new byte[snappy.maxCompressedLength(plain.length)];
         return BytesInput.from(
             packed, 0, snappy.compress(plain, 0, plain.length, packed, 0, packed.length));
@@ -87,8 +87,13 @@ if (name == CompressionCodecName.LZ4 && unpackFrames(block, packed, plain)) { re
   @Override
   public void release() {}
 
-  /**
-   * Hadoop puts the sizes of each LZ4 block before it, unpacked and then packed. False if a page is not of that form, since
+  private static byte[] bytesOf(BytesInput input) throws IOException {
+    byte[] all = new byte[Math.toIntExact(input.size())];
+    input.toInputStream().readNBytes(all, 0, all.length);
+    return all;
+  }
+
+  /** Hadoop puts the sizes of each LZ4 block before it, unpacked and then packed. False if a page is not of that form, since
    * early versions of Arrow wrote bare blocks under the same name.
    */
   private static boolean unpackFrames(Decompressor block, byte[] packed, byte[] plain) {

@@ -1,6 +1,10 @@
 package dev.millrace.converter.parquet;
 
-import static java.util.Objects.requireNonNull;
+import dev.millrace.chunk.arrow.Field;
+import java.util.stream.IntStream;
+import org.apache.parquet.schema.MessageType;
+import java.util.TreeMap;
+
 
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.store.InputException;
@@ -37,6 +41,13 @@ final class ParquetTable extends RecordMaterializer<Boolean> implements TableRea
   private final ParquetFileReader file;
   private final MessageColumnIO columns;
   private final Node.Group root;
+
+/** By the place of their fields. */
+private final Map<Integer, NumberColumn> numbers = new TreeMap<>();
+
+/** The places of the other fields, which are read as records. */
+private final int[] others;
+
   private final TableSchema schema;
   private List<ColumnBuilder> builders = List.of();
   private @Nullable RecordReader<Boolean> records;
@@ -60,9 +71,18 @@ final class ParquetTable extends RecordMaterializer<Boolean> implements TableRea
     }
     FileMetaData about = file.getFooter().getFileMetaData();
     TableSchema arrow = arrowSchema(about.getKeyValueMetaData().get(ParquetConverter.ARROW_SCHEMA));
-    root = new Node.Group(about.getSchema(), DataType.struct(arrow.fields()), this::addRow);
-    columns = new ColumnIOFactory(about.getCreatedBy()).getColumnIO(about.getSchema());
-    schema = new TableSchema(root.fields, arrow.metadata());
+    MessageType stored = about.getSchema();
+Node.Group all = new Node.Group(stored, DataType.struct(arrow.fields()), row -> {});
+schema = new TableSchema(all.fields, arrow.metadata());
+boolean distinct = all.fields.stream().map(Field::name).distinct().count() == all.fields.size();
+for (int i = 0; distinct && i < stored.getFieldCount(); i++) {
+  NumberColumn column = NumberColumn.of(file.getFooter(), stored.getType(i), all.getConverter(i));
+  if (column != null) { numbers.put(i, column); }
+}
+others = IntStream.range(0, stored.getFieldCount()).filter(i -> !numbers.containsKey(i)).toArray();
+MessageType rest = new MessageType(stored.getName(), IntStream.of(others).mapToObj(stored::getType).toList());
+root = new Node.Group(rest, arrow.fields().size() != all.fields.size() ? null : DataType.struct(IntStream.of(others).mapToObj(arrow.fields()::get).toList()), this::addRow);
+columns = new ColumnIOFactory(about.getCreatedBy()).getColumnIO(rest, stored);
   }
 
   private TableSchema arrowSchema(@Nullable String encoded) {
@@ -74,11 +94,11 @@ final class ParquetTable extends RecordMaterializer<Boolean> implements TableRea
   private void addRow(List<@Nullable Object> values) {
     for (int i = 0; i < values.size(); i++) {
       if (values.get(i) instanceof Long whole) {
-        builders.get(i).addLong(whole);
+        builders.get(others[i]).addLong(whole);
       } else if (values.get(i) instanceof Double fraction) {
-        builders.get(i).addDouble(fraction);
+        builders.get(others[i]).addDouble(fraction);
       } else {
-        Values.add(builders.get(i), values.get(i));
+        Values.add(builders.get(others[i]), values.get(i));
       }
     }
   }
@@ -93,13 +113,15 @@ final class ParquetTable extends RecordMaterializer<Boolean> implements TableRea
     builders = schema.fields().stream().map(field -> new ColumnBuilder(field.type())).toList();
     int rows = 0;
     try {
-      for (;
-          rows < BATCH_ROWS
-              && (Integer.bitCount(rows) != 1 || bytes(rows) < BATCH_BYTES)
-              && hasRow();
-          rows++, rowsLeft--, rowsRead++) {
-        requireNonNull(records).read();
-      }
+      // The size is checked at each power of two, since a row may be of any size.
+for (int goal = others.length == 0 ? Math.max(1, Integer.highestOneBit((int) (BATCH_BYTES / 8 / Math.max(1, numbers.size())))) : 1; rows < BATCH_ROWS && hasRow(); ) {
+  int count = (int) Math.min(rowsLeft, Math.min(goal, BATCH_ROWS) - rows);
+  for (Map.Entry<Integer, NumberColumn> column : numbers.entrySet()) { column.getValue().read(count, builders.get(column.getKey())); }
+  for (int end = rows + count; records != null && rows < end; rows++, rowsLeft--, rowsRead++) { records.read(); }
+  if (records == null) { rows += count; rowsLeft -= count; rowsRead += count; }
+  if (rows == goal && bytes(rows) >= BATCH_BYTES) { break; }
+  goal *= rows == goal ? 2 : 1;
+}
     } catch (IOException | RuntimeException e) {
       Throwable cause = e.getCause() instanceof MillraceException ? e.getCause() : e;
 
@@ -121,7 +143,8 @@ final class ParquetTable extends RecordMaterializer<Boolean> implements TableRea
         return false;
       }
       rowsLeft = pages.getRowCount();
-      records = columns.getRecordReader(pages, this);
+      records = others.length == 0 ? null : columns.getRecordReader(pages, this);
+for (NumberColumn column : numbers.values()) { column.begin(pages); }
     }
     return true;
   }

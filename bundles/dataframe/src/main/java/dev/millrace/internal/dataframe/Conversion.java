@@ -1,5 +1,9 @@
 package dev.millrace.internal.dataframe;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.ForkJoinTask;
+
 import dev.millrace.chunk.error.MalformedDataException;
 import java.util.Optional;
 import dev.millrace.chunk.TimeType;
@@ -40,6 +44,7 @@ import org.jspecify.annotations.Nullable;
 public final class Conversion implements MessageSource {
 
   private static final long SLICE_BYTES = 2 << 20;
+private static final int SLICES_AHEAD = 2 * Math.min(8, Runtime.getRuntime().availableProcessors());
 
   final Plan plan;
   final StoreId store;
@@ -220,7 +225,35 @@ if (following == null) { finishClocks(); } }
 if (plan.indexes.stream().anyMatch(index -> index.clock != null)) { slice.times(); }
 return slice; }
 
-private void finishClocks() {
+/** The messages arrive on this thread, but others convert the next few slices meanwhile. */
+  @Override
+  public void drainTo(MessageBatch.Sink sink) {
+    Deque<ForkJoinTask<MessageBatch>> ahead = new ArrayDeque<>();
+    try {
+      for (MessageBatch batch = next(1); batch != null; batch = next(1)) {
+        if (batch instanceof Slice slice && slices > 1) {
+          ahead.add(ForkJoinTask.adapt(slice::convertAhead, batch).fork());
+        } else {
+          batch.decode(sink);
+        }
+        if (ahead.size() > SLICES_AHEAD) { decodeFirst(ahead, sink); }
+      }
+    } finally {
+      while (!ahead.isEmpty()) { decodeFirst(ahead, sink); }
+    }
+  }
+
+  /** If that fails, the slices behind it are given up. */
+  private static void decodeFirst(Deque<ForkJoinTask<MessageBatch>> ahead, MessageBatch.Sink sink) {
+    List<ForkJoinTask<MessageBatch>> all = List.copyOf(ahead);
+    ahead.clear();
+    ForkJoinTask<MessageBatch> newest = all.get(all.size() - 1);
+    if (!all.get(0).isDone() && newest.tryUnfork()) { newest.quietlyInvoke(); }
+    all.get(0).join().decode(sink);
+    ahead.addAll(all.subList(1, all.size()));
+  }
+
+  private void finishClocks() {
   try {
     plan.indexes.forEach(index -> Optional.ofNullable(index.clock).ifPresent(Clock::finish));
   } catch (MalformedDataException ambiguous) {

@@ -57,6 +57,8 @@ final class Slice implements MessageBatch {
 private final SortedMap<Integer, String> bad = new TreeMap<>();
 
 private long @Nullable [][] times;
+private @Nullable List<Message> converted;
+private @Nullable MillraceException failure;
 
   /** The batch begins at that row of the table. The id is for a batch that is a chunk already. */
   Slice(
@@ -100,7 +102,8 @@ private long @Nullable [][] times;
   public void decode(Sink sink) {
   List<Message> messages;
   try {
-    messages = convertSoundRows();
+    if (failure != null) { throw failure; }
+messages = converted != null ? converted : convertSoundRows();
   } catch (InputException e) {
     throw e;
   } catch (MillraceException e) {
@@ -110,6 +113,9 @@ private long @Nullable [][] times;
   bad.forEach((row, cause) -> sink.refuse(InputException.inRow(plan.table, "row " + (batchStart + row + 1), cause)));
   messages.forEach(sink::accept);
 }
+
+/** Does the work of {@link #decode}, which reports the outcome. */
+void convertAhead() { try { converted = convertSoundRows(); } catch (MillraceException e) { failure = e; } }
 
 private List<Message> convertSoundRows() {
   long[][] all = times();
