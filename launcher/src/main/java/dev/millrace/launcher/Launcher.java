@@ -30,10 +30,14 @@ public final class Launcher {
   private Launcher() {}
 
   public static void main(String[] arguments) {
-    
-    // The threads that hand work to this pool wait for it, so it needs every core, and not one fewer.
-System.getProperties().putIfAbsent("java.util.concurrent.ForkJoinPool.common.parallelism", Integer.toString(Runtime.getRuntime().availableProcessors()));
-String version = Launcher.class.getPackage().getImplementationVersion();
+
+    // The threads that hand work to this pool wait for it, so it needs every core, and not one
+    // fewer.
+    System.getProperties()
+        .putIfAbsent(
+            "java.util.concurrent.ForkJoinPool.common.parallelism",
+            Integer.toString(Runtime.getRuntime().availableProcessors()));
+    String version = Launcher.class.getPackage().getImplementationVersion();
     System.setProperty("millrace.version", Objects.requireNonNullElse(version, ""));
     int code;
     try {
@@ -57,20 +61,24 @@ String version = Launcher.class.getPackage().getImplementationVersion();
   private static int run(Path home, String[] arguments)
       throws IOException, BundleException, InvalidSyntaxException, ReflectiveOperationException {
     ClassPathBundles connector = new ClassPathBundles(home);
-WarmUp.start(connector.headers(), arguments);
-Framework framework = new Felix(settings(Scratch.create(), connector), connector);
+    WarmUp.start(connector.headers(), arguments);
+    Framework framework = new Felix(settings(Scratch.create(), connector), connector);
     framework.start();
     BundleContext context = framework.getBundleContext();
     UsageLeak.plug(context);
     List<Bundle> bundles = new ArrayList<>();
     Path conf = Path.of(System.getProperty("millrace.conf", home.resolve("conf").toString()));
     for (Path jar : jarsIn(conf, home)) {
-      if (!connector.isLibrary(jar)) {bundles.add(context.installBundle(connector.locationOf(jar)));}
+      if (!connector.isLibrary(jar)) {
+        bundles.add(context.installBundle(connector.locationOf(jar)));
+      }
     }
     if (!framework.adapt(FrameworkWiring.class).resolveBundles(bundles)) {
       bundles = completed(bundles, jarsIn(home.resolve("conf"), home), framework);
     }
-    if (connector.isEmpty()) {WarmUp.bundles(bundles, arguments);}
+    if (connector.isEmpty()) {
+      WarmUp.bundles(bundles, arguments);
+    }
     for (Bundle bundle : bundles) {
       bundle.start(Bundle.START_TRANSIENT);
     }
@@ -83,22 +91,28 @@ Framework framework = new Felix(settings(Scratch.create(), connector), connector
       throw new BundleException(
           "no bundle of the set offers the commands, or one that they need is missing");
     }
-    return Boolean.getBoolean("millrace.rehearsal") ? rehearse(main, arguments) : main.applyAsInt(arguments); }
-
-/** Runs several commands, with a semicolon between them, so that the JVM can archive all their classes. */
-private static int rehearse(ToIntFunction<String[]> main, String[] commands) {
-  int worst = 0;
-  for (String command : String.join(" ", commands).split(" ; ", 0)) {
-    worst = Math.max(worst, main.applyAsInt(command.split(" ", 0)));
+    return Boolean.getBoolean("millrace.rehearsal")
+        ? rehearse(main, arguments)
+        : main.applyAsInt(arguments);
   }
-  return worst;
-}
+
+  /**
+   * Runs several commands, with a semicolon between them, so that the JVM can archive all their
+   * classes.
+   */
+  private static int rehearse(ToIntFunction<String[]> main, String[] commands) {
+    int worst = 0;
+    for (String command : String.join(" ", commands).split(" ; ", 0)) {
+      worst = Math.max(worst, main.applyAsInt(command.split(" ", 0)));
+    }
+    return worst;
+  }
 
   private static Map<String, Object> settings(Path storage, ClassPathBundles connector) {
     Map<String, Object> settings = new HashMap<>();
     settings.put(Constants.FRAMEWORK_STORAGE, storage.toString());
     connector.addTo(settings);
-// No other process knows the directory, and no bundle adds kinds of URL.
+    // No other process knows the directory, and no bundle adds kinds of URL.
     settings.put("felix.cache.locking", "false");
     settings.put("felix.service.urlhandlers", "false");
     // Neither is worth its time at every start, for a set of bundles this small.

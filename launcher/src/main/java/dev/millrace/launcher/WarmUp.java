@@ -1,14 +1,13 @@
 package dev.millrace.launcher;
 
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.Map;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import javax.xml.parsers.SAXParserFactory;
@@ -25,25 +24,36 @@ final class WarmUp {
 
   private WarmUp() {}
 
-  /** Loads the XML parser for Declarative Services, and what the bundles on the class path name, before there is a framework. */
-@SuppressWarnings("unchecked")
-static void start(Collection<Map<String, String>> bundles, String[] arguments) {
-  inBackground(() -> { List<Map<String, String>> lastFirst = new ArrayList<>(bundles);
-    Collections.reverse(lastFirst);
-    SAXParserFactory.newInstance().newSAXParser().parse(new ByteArrayInputStream("<a b='c'/>".getBytes(UTF_8)), new DefaultHandler());
-    for (Map<String, String> headers : lastFirst) {
-      if (headers.containsKey(HEADER)) {
-        ((Consumer<String[]>) Class.forName(headers.get(HEADER)).getConstructor().newInstance()).accept(arguments);
-      }
-    }
-    return bundles;
-  });
-}
+  /**
+   * Loads the XML parser for Declarative Services, and what the bundles on the class path name,
+   * before there is a framework.
+   */
+  @SuppressWarnings("unchecked")
+  static void start(Collection<Map<String, String>> bundles, String[] arguments) {
+    inBackground(
+        () -> {
+          List<Map<String, String>> lastFirst = new ArrayList<>(bundles);
+          Collections.reverse(lastFirst);
+          SAXParserFactory.newInstance()
+              .newSAXParser()
+              .parse(new ByteArrayInputStream("<a b='c'/>".getBytes(UTF_8)), new DefaultHandler());
+          for (Map<String, String> headers : lastFirst) {
+            if (headers.containsKey(HEADER)) {
+              ((Consumer<String[]>)
+                      Class.forName(headers.get(HEADER)).asSubclass(Consumer.class).getConstructor().newInstance())
+                  .accept(arguments);
+            }
+          }
+          return bundles;
+        });
+  }
 
-/** The bundles must be resolved. */
+  /** The bundles must be resolved. */
   @SuppressWarnings("unchecked")
   static void bundles(List<Bundle> bundles, String[] arguments) {
-    inBackground(() -> { for (int i = bundles.size() - 1; i >= 0; i--) {
+    inBackground(
+        () -> {
+          for (int i = bundles.size() - 1; i >= 0; i--) {
             String name = bundles.get(i).getHeaders("").get(HEADER);
             if (name != null) {
               ((Consumer<String[]>) bundles.get(i).loadClass(name).getConstructor().newInstance())

@@ -39,7 +39,9 @@ final class ChunkChecks {
   }
 
   static boolean ascend(Column rowIds, int from, int to) {
-if (to - from < 2) { return true; }
+    if (to - from < 2) {
+      return true;
+    }
     long nanos = 0;
     long counter = 0;
     long[] halves = new long[2 * Math.min(to - from, Column.BULK)];
@@ -50,7 +52,10 @@ if (to - from < 2) { return true; }
         // With the sign bit flipped, the unsigned halves compare as they are.
         long nextNanos = halves[2 * i] ^ Long.MIN_VALUE;
         long nextCounter = halves[2 * i + 1] ^ Long.MIN_VALUE;
-        if (start + i > from && (nextNanos < nanos || (nextNanos == nanos && nextCounter <= counter))) { return false; }
+        if (start + i > from
+            && (nextNanos < nanos || (nextNanos == nanos && nextCounter <= counter))) {
+          return false;
+        }
         nanos = nextNanos;
         counter = nextCounter;
       }

@@ -1,12 +1,11 @@
 package dev.millrace.chunk;
 
-import org.jspecify.annotations.Nullable;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Picks entities, by rules in Rerun's syntax such as {@code /world/** - /world/car}.
@@ -30,7 +29,10 @@ public final class EntityFilter {
     return rules.isEmpty() ? ALL : parse(String.join("\n", rules));
   }
 
-  /** Reads any text. Rules are separated by white space. A path that begins with a slash goes on over spaces until the next rule that does. */
+  /**
+   * Reads any text. Rules are separated by white space. A path that begins with a slash goes on
+   * over spaces until the next rule that does.
+   */
   public static EntityFilter parse(String rules) {
     EntityFilter filter = new EntityFilter();
     boolean include = true;
@@ -55,18 +57,24 @@ public final class EntityFilter {
     int start = 0;
     boolean escaped = false;
     for (int i = 0; i < text.length(); i++) {
-      if (!escaped && Character.isWhitespace(text.charAt(i)) && !continues(text.substring(start, i), text.substring(i))) {
+      if (!escaped
+          && Character.isWhitespace(text.charAt(i))
+          && !continues(text.substring(start, i), text.substring(i))) {
         words.add(text.substring(start, i));
         start = i + 1;
       }
       escaped = !escaped && text.charAt(i) == '\\';
     }
-    words.add(text.substring(start)); return words; }
+    words.add(text.substring(start));
+    return words;
+  }
 
-/** Whether the rest of a line goes on with the path before it, as in {@code /rig/Temp (°C)}. */
-private static boolean continues(String rule, String rest) {
-  return rule.matches("[-+]?/.*") && !rule.endsWith("/**") && rest.matches("(?s) +(?![-+]? */|[-+]? *\\R|[-+]? *$).*");
-}
+  /** Whether the rest of a line goes on with the path before it, as in {@code /rig/Temp (°C)}. */
+  private static boolean continues(String rule, String rest) {
+    return rule.matches("[-+]?/.*")
+        && !rule.endsWith("/**")
+        && rest.matches("(?s) +(?![-+]? */|[-+]? *\\R|[-+]? *$).*");
+  }
 
   public boolean matches(EntityPath entity) {
     Boolean decision = decision(exact, entity);
@@ -76,13 +84,18 @@ private static boolean continues(String rule, String rest) {
     return decision != null && decision;
   }
 
-  /** A rule may also give a path as it is shown, in which the slash of {@code Speed (m/s)} has no escape. */
-private static @Nullable Boolean decision(Map<EntityPath, Boolean> rules, EntityPath path) {
-  Boolean decision = rules.get(path);
-  return decision != null || !path.toString().contains("\\/") ? decision : rules.get(EntityPath.parse(path.readable()));
-}
+  /**
+   * A rule may also give a path as it is shown, in which the slash of {@code Speed (m/s)} has no
+   * escape.
+   */
+  private static @Nullable Boolean decision(Map<EntityPath, Boolean> rules, EntityPath path) {
+    Boolean decision = rules.get(path);
+    return (decision != null || !path.toString().contains("\\/"))
+        ? decision
+        : rules.get(EntityPath.parse(path.readable()));
+  }
 
-/** Whether it matches a path or anything beneath it that a rule names. */
+  /** Whether it matches a path or anything beneath it that a rule names. */
   public boolean reachesInto(EntityPath path) {
     return matches(path)
         || Stream.of(exact, subtrees)

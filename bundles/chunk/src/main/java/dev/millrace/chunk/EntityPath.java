@@ -38,9 +38,11 @@ public final class EntityPath implements Comparable<EntityPath> {
   }
 
   /** The text without its escapes, for people. A part that has a slash in it looks like two. */
-public String readable() { return text.indexOf('\\') < 0 ? text : "/" + String.join("/", parts()); }
+  public String readable() {
+    return text.indexOf('\\') < 0 ? text : "/" + String.join("/", parts());
+  }
 
-public EntityPath child(String part) {
+  public EntityPath child(String part) {
     return new EntityPath((isRoot() ? "" : text) + PathText.join(List.of(part)));
   }
 

@@ -82,7 +82,8 @@ final class BenchCommand implements Subcommand {
   @Option(
       names = "--runs",
       paramLabel = "N",
-      description = "Rounds after the warm-up, each with one timed run of every setup. A verdict needs 6. Default: ${DEFAULT-VALUE}.")
+      description =
+          "Rounds after the warm-up, each with one timed run of every setup. A verdict needs 6. Default: ${DEFAULT-VALUE}.")
   int runs = 9;
 
   @Option(

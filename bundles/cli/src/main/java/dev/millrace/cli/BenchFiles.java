@@ -1,7 +1,5 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.table.TableListener;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.ByteSource;
@@ -9,6 +7,7 @@ import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.api.table.Table;
+import dev.millrace.api.table.TableListener;
 import dev.millrace.chunk.RowId;
 import dev.millrace.cli.output.Csv;
 import dev.millrace.cli.output.Terminal;

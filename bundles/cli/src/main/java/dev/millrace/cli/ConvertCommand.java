@@ -1,17 +1,16 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.ingest.DamagePolicy;
-import dev.millrace.rrd.ParallelWriter;
-import dev.millrace.api.table.TableListener;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.api.table.TableListener;
 import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.dataframe.Conversion;
 import dev.millrace.internal.inputs.Input;
 import dev.millrace.internal.inputs.RecordingMerge;
+import dev.millrace.rrd.ParallelWriter;
 import dev.millrace.rrd.RrdWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -60,7 +59,7 @@ final class ConvertCommand implements Subcommand {
   @Mixin TableOptions.Timing timing = new TableOptions.Timing();
   @Mixin TableOptions tables = new TableOptions();
   @Mixin PluginOption plugins = new PluginOption();
-@Mixin DamageOption damage = new DamageOption();
+  @Mixin DamageOption damage = new DamageOption();
   @Spec @Nullable CommandSpec spec;
 
   @Override
@@ -99,9 +98,9 @@ final class ConvertCommand implements Subcommand {
     }
     RrdWriter writer = new RrdWriter(out);
     RecordingMerge merge = new RecordingMerge(store, List.of());
-ParallelWriter parallel = new ParallelWriter(writer);
-DamagePolicy policy = damage.policy(terminal);
-TableListener listener = Inputs.listener(terminal, policy);
+    ParallelWriter parallel = new ParallelWriter(writer);
+    DamagePolicy policy = damage.policy(terminal);
+    TableListener listener = Inputs.listener(terminal, policy);
     for (Path file : files) {
       terminal.status("Converting " + file);
       try (Input input = Inputs.read(file, tables, services, terminal)) {
@@ -109,12 +108,13 @@ TableListener listener = Inputs.listener(terminal, policy);
         if (table != null) {
           table.requireFitting(merge.timelines());
         }
-        (table != null ? table : input.messages(services.format(), listener)).drainTo(policy.sink(message -> parallel.accept(merge.move(message, input.name()))));
+        (table != null ? table : input.messages(services.format(), listener))
+            .drainTo(policy.sink(message -> parallel.accept(merge.move(message, input.name()))));
       }
     }
     terminal.status("");
     parallel.finish();
-damage.reportLoss(terminal);
+    damage.reportLoss(terminal);
     return writer;
   }
 

@@ -14,13 +14,14 @@ final class DamageOption {
 
   @Option(
       names = "--continue-on-error",
-      description = "Skip damaged messages and a table's bad rows, and count them, instead of stopping at the first.")
+      description =
+          "Skip damaged messages and a table's bad rows, and count them, instead of stopping at the first.")
   boolean continueOnError;
 
   private long messages;
   private long bytes;
   private long rows;
-private long reported;
+  private long reported;
 
   DamagePolicy policy(Terminal terminal) {
     return continueOnError
@@ -30,9 +31,12 @@ private long reported;
 
   private synchronized void count(InputException problem, Terminal terminal) {
     bytes += problem.lostBytes();
-rows += problem.isInRow() ? 1 : 0;
+    rows += problem.isInRow() ? 1 : 0;
     if (++messages <= MAX_REPORTED) {
-      terminal.warn(problem.getMessage() + "; skipped " + (problem.isInRow() ? "the row" : Units.count(problem.lostBytes(), "byte")));
+      terminal.warn(
+          problem.getMessage()
+              + "; skipped "
+              + (problem.isInRow() ? "the row" : Units.count(problem.lostBytes(), "byte")));
     }
   }
 
@@ -53,8 +57,17 @@ rows += problem.isInRow() ? 1 : 0;
   synchronized void reportLoss(Terminal terminal) {
     if (messages > reported) {
       reported = messages;
-      if (rows > 0) { terminal.warn("skipped " + Units.count(rows, "bad row") + " in all"); }
-if (messages > rows) { terminal.warn("lost " + Units.count(messages - rows, "damaged message") + ", " + Units.count(bytes, "byte") + " in all"); }
+      if (rows > 0) {
+        terminal.warn("skipped " + Units.count(rows, "bad row") + " in all");
+      }
+      if (messages > rows) {
+        terminal.warn(
+            "lost "
+                + Units.count(messages - rows, "damaged message")
+                + ", "
+                + Units.count(bytes, "byte")
+                + " in all");
+      }
     }
   }
 }

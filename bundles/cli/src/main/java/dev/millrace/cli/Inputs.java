@@ -1,10 +1,9 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.ingest.DamagePolicy;
-import dev.millrace.api.table.TableListener;
-
 import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.InputException;
+import dev.millrace.api.table.TableListener;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.inputs.Input;
 import dev.millrace.internal.inputs.InputPaths;
@@ -59,12 +58,18 @@ final class Inputs {
     return Files.exists(file) && !Files.isRegularFile(file);
   }
 
-  static ByteSource open(Path file) { refuseUrl(file); return InputPaths.open(file); }
+  static ByteSource open(Path file) {
+    refuseUrl(file);
+    return InputPaths.open(file);
+  }
 
-private static void refuseUrl(Path file) { if (HubAccess.isUrl(file.toString()) && !Files.exists(file)) {
+  private static void refuseUrl(Path file) {
+    if (HubAccess.isUrl(file.toString()) && !Files.exists(file)) {
       throw new InputException(
           file.toString().replaceFirst(":/", "://"),
-          "this command reads files; `millrace export URL -o FILE` saves what a hub has"); } }
+          "this command reads files; `millrace export URL -o FILE` saves what a hub has");
+    }
+  }
 
   static boolean isStandardOutput(Path file) {
     return Set.of("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1").contains(file.toString());
@@ -91,10 +96,12 @@ private static void refuseUrl(Path file) { if (HubAccess.isUrl(file.toString()) 
 
   static Input read(Path file, TableOptions options, Services services, Terminal terminal) {
     refuseUrl(file);
-return Input.of(file, options, services.plugins(), terminal::warn); }
+    return Input.of(file, options, services.plugins(), terminal::warn);
+  }
 
-/** Shows what a reader finds, and leaves bad rows to a policy. */
-static TableListener listener(Terminal terminal, DamagePolicy badRows) {
-  return new TableListener(terminal::note, warning -> terminal.warn(String.valueOf(warning.getMessage())), badRows);
-}
+  /** Shows what a reader finds, and leaves bad rows to a policy. */
+  static TableListener listener(Terminal terminal, DamagePolicy badRows) {
+    return new TableListener(
+        terminal::note, warning -> terminal.warn(String.valueOf(warning.getMessage())), badRows);
+  }
 }

@@ -1,9 +1,5 @@
 package dev.millrace.cli;
 
-import java.util.function.Consumer;
-import dev.millrace.api.store.InputException;
-import dev.millrace.api.table.TableListener;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.ByteSource;
@@ -13,6 +9,8 @@ import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.ingest.Ingestor;
 import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.ingest.StrategyStatus;
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.table.TableListener;
 import dev.millrace.cli.output.Progress;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.hub.Hub;
@@ -26,6 +24,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -115,9 +114,11 @@ final class Loader {
   }
 
   /** Whether the user has chosen how the pipeline is to run, and so expects it to. */
-boolean tunesPipeline() { return strategy != null || workers != null || queueCapacity != null; }
+  boolean tunesPipeline() {
+    return strategy != null || workers != null || queueCapacity != null;
+  }
 
-GivenOptions given() {
+  GivenOptions given() {
     return new GivenOptions(requireNonNull(spec));
   }
 
@@ -187,7 +188,11 @@ GivenOptions given() {
       active = installed.active() ? installed.name() : active;
     }
     return new Report(
-        damage.including(requireNonNull(total.get())), active, bytesRead.get(), warnings.get(), seconds);
+        damage.including(requireNonNull(total.get())),
+        active,
+        bytesRead.get(),
+        warnings.get(),
+        seconds);
   }
 
   private void refuseIdleWorkers(Ingestor ingestor) {
@@ -258,10 +263,17 @@ GivenOptions given() {
   private IngestStats ingest(Input input, Services services, Terminal terminal, Target target)
       throws IOException, InterruptedException {
     DamagePolicy policy = damage.policy(terminal);
-Consumer<InputException> counted = warning -> { warnings.incrementAndGet(); terminal.warn(String.valueOf(warning.getMessage())); };
-MessageSource source = input.isTable() ? input.table(null, new TableListener(terminal::note, counted, policy)) : services.format().open(new Counted(input.bytes()), counted);
-IngestStats stats = target.ingest(source, policy);
-bytesRead.addAndGet(input.isTable() ? input.size() : 0);
+    Consumer<InputException> counted =
+        warning -> {
+          warnings.incrementAndGet();
+          terminal.warn(String.valueOf(warning.getMessage()));
+        };
+    MessageSource source =
+        input.isTable()
+            ? input.table(null, new TableListener(terminal::note, counted, policy))
+            : services.format().open(new Counted(input.bytes()), counted);
+    IngestStats stats = target.ingest(source, policy);
+    bytesRead.addAndGet(input.isTable() ? input.size() : 0);
     total.accumulateAndGet(stats, IngestStats::plus);
     return stats;
   }

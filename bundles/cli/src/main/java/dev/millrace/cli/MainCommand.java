@@ -1,12 +1,11 @@
 package dev.millrace.cli;
 
-import dev.millrace.chunk.error.MalformedDataException;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreFullException;
 import dev.millrace.api.subscribe.SubscriberException;
+import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.cli.output.JsonReport;
 import dev.millrace.cli.output.Terminal;
@@ -127,10 +126,14 @@ final class MainCommand {
       if (chosen.hasMatchedOption("--json")) {
         services.plugins().start(JsonReport.SET);
       }
-      try { return subcommand.run(services, terminal); } catch (InputException e) {
-  if (!e.isInRow() || chosen.commandSpec().findOption("--continue-on-error") == null) { throw e; }
-  throw new MalformedDataException(e.getMessage() + "; --continue-on-error skips bad rows");
-}
+      try {
+        return subcommand.run(services, terminal);
+      } catch (InputException e) {
+        if (!e.isInRow() || chosen.commandSpec().findOption("--continue-on-error") == null) {
+          throw e;
+        }
+        throw new MalformedDataException(e.getMessage() + "; --continue-on-error skips bad rows");
+      }
     } else {
       terminal.errors().append(command.getUsageMessage(CommandLine.Help.Ansi.OFF)).flush();
       return BAD_USAGE;

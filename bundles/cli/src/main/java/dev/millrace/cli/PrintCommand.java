@@ -1,7 +1,5 @@
 package dev.millrace.cli;
 
-import dev.millrace.internal.inputs.InputPaths;
-
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.store.Message;
@@ -17,6 +15,7 @@ import dev.millrace.chunk.text.TimeText;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.TextTable;
 import dev.millrace.internal.inputs.Input;
+import dev.millrace.internal.inputs.InputPaths;
 import dev.millrace.internal.journal.DataDirectory;
 import dev.millrace.internal.text.Units;
 import java.io.IOException;
@@ -70,7 +69,14 @@ final class PrintCommand implements Subcommand {
     filter = contents == null ? null : EntityFilter.parse(contents);
     DamagePolicy policy = damage.policy(terminal);
     MessageBatch.Sink sink =
-        policy.sink(message -> { try { print(message, terminal); } catch (IOException e) { throw new UncheckedIOException(e); } });
+        policy.sink(
+            message -> {
+              try {
+                print(message, terminal);
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
+            });
     for (Path file : inputs.files) {
       if (InputPaths.isDataDirectory(file)) {
         try (DataDirectory directory = services.journals().read(file, policy)) {
@@ -120,7 +126,8 @@ final class PrintCommand implements Subcommand {
     return "%s %s: %s, %s, %s: %s"
         .formatted(
             chunk.id(),
-            chunk.entity().readable(), Units.count(chunk.rowCount(), "row"),
+            chunk.entity().readable(),
+            Units.count(chunk.rowCount(), "row"),
             Units.bytes(chunk.bytes()),
             chunk.isStatic() ? "static" : "on " + timelines,
             schema.components().stream()

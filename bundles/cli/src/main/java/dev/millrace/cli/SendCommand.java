@@ -1,21 +1,20 @@
 package dev.millrace.cli;
 
-import dev.millrace.internal.inputs.InputPaths;
-import org.jspecify.annotations.Nullable;
-import dev.millrace.api.table.TableListener;
-
 import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.table.TableListener;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.hub.HubException;
 import dev.millrace.internal.inputs.Input;
+import dev.millrace.internal.inputs.InputPaths;
 import dev.millrace.internal.journal.DataDirectory;
 import dev.millrace.internal.journal.JournalStats;
 import dev.millrace.internal.text.Units;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -26,7 +25,8 @@ import picocli.CommandLine.Option;
     sortOptions = false,
     footer = {
       "%nExamples:",
-      "  millrace send drive.rrd", "  millrace send rig.csv --recording fleet/run-17 --entity /rig --index log_time=Time --scalars",
+      "  millrace send drive.rrd",
+      "  millrace send rig.csv --recording fleet/run-17 --entity /rig --index log_time=Time --scalars",
       "  millrace send runs/*.rrd --to rerun+http://lab:9876/proxy"
     })
 final class SendCommand implements Subcommand {
@@ -35,10 +35,14 @@ final class SendCommand implements Subcommand {
   @Option(names = "--to", paramLabel = "URL", description = "Default: ${DEFAULT-VALUE}.")
   String url = HubClients.DEFAULT_URL;
 
-  @Option(names = "--recording", paramLabel = "ID", description = "Add the files to this recording, given by its id or as APPLICATION/ID. Default: a table's stem, and a recording's own id.")
-@Nullable String recording;
+  @Option(
+      names = "--recording",
+      paramLabel = "ID",
+      description =
+          "Add the files to this recording, given by its id or as APPLICATION/ID. Default: a table's stem, and a recording's own id.")
+  @Nullable String recording;
 
-@Mixin HubAccess access = new HubAccess();
+  @Mixin HubAccess access = new HubAccess();
   @Mixin TableOptions.Timing timing = new TableOptions.Timing();
   @Mixin TableOptions tables = new TableOptions();
   @Mixin PluginOption plugins = new PluginOption();
@@ -91,18 +95,29 @@ final class SendCommand implements Subcommand {
       throws IOException, InterruptedException {
     DamagePolicy policy = damage.policy(terminal);
     TableListener listener = Inputs.listener(terminal, policy);
-SendTarget target = recording == null ? null : new SendTarget(recording, hub);
-if (InputPaths.isDataDirectory(file)) {
-  try (DataDirectory directory = services.journals().read(file, policy)) {
-    return hub.send(target == null ? directory.messages() : target.moved(directory.messages(), file.toString()), policy);
+    SendTarget target = recording == null ? null : new SendTarget(recording, hub);
+    if (InputPaths.isDataDirectory(file)) {
+      try (DataDirectory directory = services.journals().read(file, policy)) {
+        return hub.send(
+            target == null
+                ? directory.messages()
+                : target.moved(directory.messages(), file.toString()),
+            policy);
+      }
+    }
+    try (Input input = Inputs.read(file, tables, services, terminal)) {
+      if (target == null) {
+        return input.isTable()
+            ? hub.send(input.table(null, listener), policy)
+            : hub.send(input.bytes(), policy, listener.warnings());
+      }
+      return hub.send(
+          input.isTable()
+              ? target.table(input, listener)
+              : target.moved(input.messages(services.format(), listener), input.name()),
+          policy);
+    }
   }
-}
-try (Input input = Inputs.read(file, tables, services, terminal)) {
-  if (target == null) {
-    return input.isTable() ? hub.send(input.table(null, listener), policy) : hub.send(input.bytes(), policy, listener.warnings());
-  }
-  return hub.send(input.isTable() ? target.table(input, listener) : target.moved(input.messages(services.format(), listener), input.name()), policy);
-} }
 
   private static void explainWaits(HubClient hub, Terminal terminal) {
     try {

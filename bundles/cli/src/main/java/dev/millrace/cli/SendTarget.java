@@ -1,39 +1,57 @@
 package dev.millrace.cli;
 
-import java.util.ArrayList;
-import dev.millrace.internal.dataframe.Conversion;
-import dev.millrace.internal.hub.HubClient;
-import dev.millrace.internal.inputs.Input;
-import java.util.List;
-import java.util.Locale;
-import dev.millrace.api.store.Message;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.ingest.MessageSource;
-import dev.millrace.query.QueryException;
-import dev.millrace.internal.inputs.RecordingMerge;
+import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
-import dev.millrace.internal.hub.StoreStatus;
 import dev.millrace.api.table.TableListener;
 import dev.millrace.chunk.TimeType;
 import dev.millrace.chunk.Timeline;
+import dev.millrace.internal.dataframe.Conversion;
+import dev.millrace.internal.hub.HubClient;
+import dev.millrace.internal.hub.StoreStatus;
+import dev.millrace.internal.inputs.Input;
+import dev.millrace.internal.inputs.RecordingMerge;
+import dev.millrace.query.QueryException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 
-/** The recording that {@code send} adds to. If the hub has it already, it keeps its info and the types of its timelines. */
+/**
+ * The recording that {@code send} adds to. If the hub has it already, it keeps its info and the
+ * types of its timelines.
+ */
 final class SendTarget {
   private final StoreId store;
   private final boolean exists;
   private final List<Timeline> timelines = new ArrayList<>();
 
   SendTarget(String name, HubClient hub) throws InterruptedException {
-    List<StoreStatus> found = hub.stores().stream().filter(known -> known.kind().equals(StoreId.Kind.RECORDING.toString()) && idOf(known).isNamed(name)).toList();
+    List<StoreStatus> found =
+        hub.stores().stream()
+            .filter(
+                known ->
+                    known.kind().equals(StoreId.Kind.RECORDING.toString())
+                        && idOf(known).isNamed(name))
+            .toList();
     if (found.size() > 1) {
-      throw new QueryException("several recordings have the id '" + name + "', so give APPLICATION/ID");
+      throw new QueryException(
+          "several recordings have the id '" + name + "', so give APPLICATION/ID");
     }
     exists = !found.isEmpty();
     store = exists ? idOf(found.get(0)) : StoreId.named(name);
     if (store.applicationId().isEmpty() || store.recordingId().isEmpty()) {
       throw new QueryException("--recording is ID or APPLICATION/ID, and neither may be empty");
     }
-    found.forEach(known -> known.timelines().forEach((timeline, type) -> timelines.add(new Timeline(timeline, TimeType.valueOf(type.toUpperCase(Locale.ROOT))))));
+    found.forEach(
+        known ->
+            known
+                .timelines()
+                .forEach(
+                    (timeline, type) ->
+                        timelines.add(
+                            new Timeline(
+                                timeline, TimeType.valueOf(type.toUpperCase(Locale.ROOT))))));
   }
 
   private static StoreId idOf(StoreStatus status) {
@@ -50,9 +68,17 @@ final class SendTarget {
     RecordingMerge merge = new RecordingMerge(store, timelines);
     return maxMessages -> {
       MessageBatch batch = source.next(maxMessages);
-      return batch == null ? null : batch.map(
-          message -> message instanceof Message.RaiseHorizon || (exists && message instanceof Message.SetStoreInfo && !message.store().isBlueprint()) ? null : merge.move(message, input),
-          problem -> {});
+      return batch == null
+          ? null
+          : batch.map(
+              message ->
+                  message instanceof Message.RaiseHorizon
+                          || (exists
+                              && message instanceof Message.SetStoreInfo
+                              && !message.store().isBlueprint())
+                      ? null
+                      : merge.move(message, input),
+              problem -> {});
     };
   }
 }

@@ -1,11 +1,7 @@
 package dev.millrace.cli;
 
-import dev.millrace.internal.inputs.InputPaths;
-
-import dev.millrace.api.ingest.IngestStats;
-import dev.millrace.internal.inputs.WholeFiles;
-
 import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.read.Reading;
 import dev.millrace.api.read.Recordings;
 import dev.millrace.api.store.Snapshot;
@@ -13,7 +9,9 @@ import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreView;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.inputs.FooterFiles;
+import dev.millrace.internal.inputs.InputPaths;
 import dev.millrace.internal.inputs.Spill;
+import dev.millrace.internal.inputs.WholeFiles;
 import dev.millrace.internal.read.Holding;
 import dev.millrace.internal.read.Shelf;
 import dev.millrace.internal.recordings.MergedRecordings;
@@ -36,9 +34,9 @@ final class Sources implements AutoCloseable {
   private final DamagePolicy onDamage;
   private final FooterFiles large = new FooterFiles();
   private final WholeFiles whole = new WholeFiles();
-private final boolean readsWhole;
-private final long startNanos = System.nanoTime();
-private final @Nullable Spill spill;
+  private final boolean readsWhole;
+  private final long startNanos = System.nanoTime();
+  private final @Nullable Spill spill;
 
   /**
    * Subscribers see only the store, so for them all rows pass through it. For the shell they also
@@ -56,10 +54,16 @@ private final @Nullable Spill spill;
     boolean watched = loader.shell || !services.subscriptions().subscribers().isEmpty();
     FooterFiles.Bounded bounded = loader.shell ? null : bounds;
     onDamage = loader.damage.policy(terminal);
-    readsWhole = !watched && !loader.tunesPipeline() && (bounded == null || bounded.timeline() == null) && whole.open(inputs, onDamage);
-if (readsWhole) { shelves.add(whole.shelf()); }
-List<Path> files = new ArrayList<>();
-for (Path input : readsWhole ? List.<Path>of() : inputs) {
+    readsWhole =
+        !watched
+            && !loader.tunesPipeline()
+            && (bounded == null || bounded.timeline() == null)
+            && whole.open(inputs, onDamage);
+    if (readsWhole) {
+      shelves.add(whole.shelf());
+    }
+    List<Path> files = new ArrayList<>();
+    for (Path input : readsWhole ? List.<Path>of() : inputs) {
       if (InputPaths.isDataDirectory(input) && !watched) {
         shelves.add(services.journals().shelf(input, onDamage));
       } else if (watched
@@ -91,15 +95,23 @@ for (Path input : readsWhole ? List.<Path>of() : inputs) {
     snapshot = services.store().snapshot();
     shelves.add(Shelf.of(snapshot.stores(), Holding.Repeats.NONE));
     long memoryBytes = bounded == null ? Runtime.getRuntime().maxMemory() : bounded.memoryBytes();
-    recordings = new MergedRecordings(shelves, readsWhole ? ReadingMemory.forOnePass() : ReadingMemory.about(memoryBytes / 2));
+    recordings =
+        new MergedRecordings(
+            shelves,
+            readsWhole ? ReadingMemory.forOnePass() : ReadingMemory.about(memoryBytes / 2));
   }
 
   /** What was loaded, with the damage that reading by footers has met since. */
   Loader.Report report(DamageOption damage) {
     if (readsWhole) {
-  return new Loader.Report(damage.including(new IngestStats(whole.messages(), 0, 0, 0, 0, 0, 0)), report.strategy(), whole.bytes(), 0, (double) (System.nanoTime() - startNanos) / 1e9);
-}
-return new Loader.Report(
+      return new Loader.Report(
+          damage.including(new IngestStats(whole.messages(), 0, 0, 0, 0, 0, 0)),
+          report.strategy(),
+          whole.bytes(),
+          0,
+          (double) (System.nanoTime() - startNanos) / 1e9);
+    }
+    return new Loader.Report(
         damage.including(report.stats()),
         report.strategy(),
         report.inputBytes(),
@@ -145,7 +157,7 @@ return new Loader.Report(
   public void close() throws IOException {
     shelves.forEach(Shelf::close);
     large.close();
-whole.close();
+    whole.close();
     if (spill != null) {
       spill.close();
     }

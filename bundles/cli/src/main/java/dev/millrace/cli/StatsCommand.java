@@ -78,14 +78,22 @@ final class StatsCommand implements Subcommand {
     IngestSummary summary =
         new IngestSummary(() -> sources.report(loader.damage), sources.storeBytes());
     List<StoreStats> counted = new ArrayList<>();
-sources.forEach(ids, store -> { summary.add(store); counted.add(new StoreStats(store)); });
-if (asJson) {
-  List<Store> stores = counted.stream().map(stats -> figures(stats, sources.storeBytes(stats.id))).toList();
-  terminal.println(JsonReport.of(summary.figures(), Map.of("stores", stores)));
-} else {
-  summary.print(terminal);
-  for (StoreStats stats : counted) { print(stats, terminal); }
-}
+    sources.forEach(
+        ids,
+        store -> {
+          summary.add(store);
+          counted.add(new StoreStats(store));
+        });
+    if (asJson) {
+      List<Store> stores =
+          counted.stream().map(stats -> figures(stats, sources.storeBytes(stats.id))).toList();
+      terminal.println(JsonReport.of(summary.figures(), Map.of("stores", stores)));
+    } else {
+      summary.print(terminal);
+      for (StoreStats stats : counted) {
+        print(stats, terminal);
+      }
+    }
   }
 
   private static void print(StoreStats stats, Terminal terminal) throws IOException {
@@ -101,7 +109,8 @@ if (asJson) {
     for (Map.Entry<EntityPath, StoreStats.EntityCounts> entry : stats.entities.entrySet()) {
       StoreStats.EntityCounts counts = entry.getValue();
       entities.row(
-          entry.getKey().readable(), Units.count(counts.rows),
+          entry.getKey().readable(),
+          Units.count(counts.rows),
           Units.count(counts.staticRows),
           Units.count(counts.chunks),
           Units.bytes(counts.bytes));

@@ -1,8 +1,7 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.store.StoreId;
-
 import dev.millrace.api.store.ChunkSource;
+import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ComponentSpec;
 import dev.millrace.chunk.EntityPath;

@@ -1,16 +1,14 @@
 package dev.millrace.cli;
 
-import dev.millrace.internal.dataframe.Conversion;
-import java.util.Map;
-import dev.millrace.chunk.TimeType;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.table.TableSchema;
 import dev.millrace.api.table.TextHints;
 import dev.millrace.chunk.MetadataKeys;
+import dev.millrace.chunk.TimeType;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.dataframe.ConversionOptions;
+import dev.millrace.internal.dataframe.Conversion;
 import dev.millrace.internal.inputs.Input;
 import dev.millrace.internal.inputs.InputPaths;
 import dev.millrace.internal.inputs.TableSettings;
@@ -18,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -34,7 +33,9 @@ final class TableOptions implements TableSettings {
   static final class Timing {
     @Option(
         names = "--index",
-        paramLabel = "[TIMELINE=]COLUMN[:UNIT]", description = "Make a timeline of this column of a table, or of two, as in Date+Time. The unit is sequence, ns, us, ms, s, min, h or days. Default: what its name says.")
+        paramLabel = "[TIMELINE=]COLUMN[:UNIT]",
+        description =
+            "Make a timeline of this column of a table, or of two, as in Date+Time. The unit is sequence, ns, us, ms, s, min, h or days. Default: what its name says.")
     List<String> indexes = new ArrayList<>();
 
     @Option(names = "--static", description = "Make a table's last values static data.")
@@ -86,19 +87,34 @@ final class TableOptions implements TableSettings {
           "The line of a CSV file that names the columns, or 0 for none. Default: the first below any title.")
   @Nullable Integer headerLine;
 
-  @Option(names = "--delimiter", paramLabel = "CHAR", description = "What separates the fields of a text, such as ';', tab or space. Default: what the file shows.")
-@Nullable String delimiter;
+  @Option(
+      names = "--delimiter",
+      paramLabel = "CHAR",
+      description =
+          "What separates the fields of a text, such as ';', tab or space. Default: what the file shows.")
+  @Nullable String delimiter;
 
-@Option(names = "--read-as", paramLabel = "FORMAT", description = "Read tables with this converter, such as csv, whatever their name and content.")
-@Nullable String format;
+  @Option(
+      names = "--read-as",
+      paramLabel = "FORMAT",
+      description =
+          "Read tables with this converter, such as csv, whatever their name and content.")
+  @Nullable String format;
 
-@Option(names = "--timezone", paramLabel = "ZONE", description = "The zone of a table's times that have none, such as Europe/Berlin or +02:00. Default: UTC.")
-@Nullable String zone;
+  @Option(
+      names = "--timezone",
+      paramLabel = "ZONE",
+      description =
+          "The zone of a table's times that have none, such as Europe/Berlin or +02:00. Default: UTC.")
+  @Nullable String zone;
 
-@Option(names = "--time-offset", paramLabel = "TIME", description = "Add this to a table's times, such as 1.2s or -250ms.")
-@Nullable String offset;
+  @Option(
+      names = "--time-offset",
+      paramLabel = "TIME",
+      description = "Add this to a table's times, such as 1.2s or -250ms.")
+  @Nullable String offset;
 
-@Spec(Spec.Target.MIXEE)
+  @Spec(Spec.Target.MIXEE)
   @Nullable CommandSpec spec;
 
   private List<String> indexes = List.of();
@@ -117,7 +133,13 @@ final class TableOptions implements TableSettings {
                 "--map",
                 "--skip-null-times",
                 "--dates",
-                "--decimal", "--header-line", "--delimiter", "--read-as", "--timezone", "--time-offset")); names.addAll(indexesOptional ? List.of() : List.of("--index", "--static"));
+                "--decimal",
+                "--header-line",
+                "--delimiter",
+                "--read-as",
+                "--timezone",
+                "--time-offset"));
+    names.addAll(indexesOptional ? List.of() : List.of("--index", "--static"));
     return names;
   }
 
@@ -150,21 +172,34 @@ final class TableOptions implements TableSettings {
    */
   @Override
   public void sawTable(String input, String format, TableSchema schema, Conversion conversion) {
-List<Timeline> timelines = conversion.timelines();
-if (!conversion.usesZone()) { ruleOut(input, List.of("--timezone"), "none of its timelines is made of dates without a zone"); }
-if (timelines.stream().allMatch(timeline -> timeline.type() == TimeType.SEQUENCE)) { ruleOut(input, List.of("--time-offset"), "none of its timelines holds times; --index COLUMN:s makes one"); }
+    List<Timeline> timelines = conversion.timelines();
+    if (!conversion.usesZone()) {
+      ruleOut(
+          input, List.of("--timezone"), "none of its timelines is made of dates without a zone");
+    }
+    if (timelines.stream().allMatch(timeline -> timeline.type() == TimeType.SEQUENCE)) {
+      ruleOut(
+          input,
+          List.of("--time-offset"),
+          "none of its timelines holds times; --index COLUMN:s makes one");
+    }
     if (Set.of("arrow", "parquet").contains(format)) {
       ruleOut(
           input,
           List.of("--dates", "--decimal", "--header-line", "--delimiter"),
           "its columns have names and types already");
     } else if (format.equals("jsonl")) {
-      ruleOut(input, List.of("--decimal", "--header-line", "--delimiter"), "it is JSON, and this is only for CSV");
+      ruleOut(
+          input,
+          List.of("--decimal", "--header-line", "--delimiter"),
+          "it is JSON, and this is only for CSV");
     }
     List<String> own = timelines.stream().map(Timeline::name).toList();
     if (!indexes.stream()
         .allMatch(
-            index -> own.contains(ConversionOptions.columnOf(index)) || ConversionOptions.columnsOf(index).stream().anyMatch(own::contains))) {
+            index ->
+                own.contains(ConversionOptions.columnOf(index))
+                    || ConversionOptions.columnsOf(index).stream().anyMatch(own::contains))) {
       ruleOut(
           input,
           List.of("--index"),
@@ -223,10 +258,14 @@ if (timelines.stream().allMatch(timeline -> timeline.type() == TimeType.SEQUENCE
   @Override
   public ConversionOptions conversion() {
     return new ConversionOptions(
-        indexes, indexesOptional, isStatic, skipNullTimes, entity, entityColumn, scalars, maps).withTimes(zone, offset); }
+            indexes, indexesOptional, isStatic, skipNullTimes, entity, entityColumn, scalars, maps)
+        .withTimes(zone, offset);
+  }
 
-@Override
-public @Nullable String format() { return format; }
+  @Override
+  public @Nullable String format() {
+    return format;
+  }
 
   @Override
   public TextHints hints() {
@@ -242,15 +281,26 @@ public @Nullable String format() { return format; }
             : TextHints.DateOrder.valueOf(order.toUpperCase(Locale.ROOT).replace('-', '_')),
         mark == null ? null : mark.equalsIgnoreCase("comma"),
         headerLine,
-        indexes.stream().flatMap(index -> ConversionOptions.columnsOf(index).stream()).collect(Collectors.toSet()), delimiter()); }
-
-private @Nullable Character delimiter() {
-  String mark = delimiter == null ? null : Map.of("tab", "\t", "\\t", "\t", "space", " ").getOrDefault(delimiter, delimiter);
-  if (mark != null && (mark.length() != 1 || "\"#\r\n".contains(mark))) {
-    throw new ParameterException(requireNonNull(spec).commandLine(), "--delimiter is one character other than a quote or #, or tab, or space, not '" + mark + "'");
+        indexes.stream()
+            .flatMap(index -> ConversionOptions.columnsOf(index).stream())
+            .collect(Collectors.toSet()),
+        delimiter());
   }
-  return mark == null ? null : mark.charAt(0);
-}
+
+  private @Nullable Character delimiter() {
+    String mark =
+        delimiter == null
+            ? null
+            : Map.of("tab", "\t", "\\t", "\t", "space", " ").getOrDefault(delimiter, delimiter);
+    if (mark != null && (mark.length() != 1 || "\"#\r\n".contains(mark))) {
+      throw new ParameterException(
+          requireNonNull(spec).commandLine(),
+          "--delimiter is one character other than a quote or #, or tab, or space, not '"
+              + mark
+              + "'");
+    }
+    return mark == null ? null : mark.charAt(0);
+  }
 
   private @Nullable String choice(String option, @Nullable String value, String... choices) {
     if (value != null && Stream.of(choices).noneMatch(value::equalsIgnoreCase)) {

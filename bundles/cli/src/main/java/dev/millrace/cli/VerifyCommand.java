@@ -1,14 +1,12 @@
 package dev.millrace.cli;
 
-import java.util.function.Consumer;
-import dev.millrace.internal.inputs.InputPaths;
-import dev.millrace.api.table.TableListener;
-
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.InputException;
+import dev.millrace.api.table.TableListener;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.inputs.Input;
+import dev.millrace.internal.inputs.InputPaths;
 import dev.millrace.internal.journal.DataDirectory;
 import dev.millrace.internal.rrd.RrdVerifier;
 import dev.millrace.internal.text.Units;
@@ -17,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -71,9 +70,14 @@ final class VerifyCommand implements Subcommand {
       if (!input.isTable()) {
         return verify(input.bytes(), true, terminal);
       }
-      Consumer<InputException> strict = warning -> { throw warning; };
-input.table(null, new TableListener(terminal::note, strict, DamagePolicy.STOP)).forEach(message -> {});
-terminal.println(input.name() + ": ok; a table");
+      Consumer<InputException> strict =
+          warning -> {
+            throw warning;
+          };
+      input
+          .table(null, new TableListener(terminal::note, strict, DamagePolicy.STOP))
+          .forEach(message -> {});
+      terminal.println(input.name() + ": ok; a table");
       return true;
     }
   }

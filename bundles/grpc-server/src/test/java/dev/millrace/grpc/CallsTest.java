@@ -1,26 +1,26 @@
 package dev.millrace.grpc;
 
-import org.junit.jupiter.api.AfterEach;
-import dev.millrace.fixtures.Await;
-import java.io.ByteArrayInputStream;
-import dev.millrace.internal.hub.ClientLimits;
-import dev.millrace.internal.transport.Connections;
-import dev.millrace.internal.transport.Exchange;
-import dev.millrace.internal.hub.HubException;
-import dev.millrace.internal.transport.HubUrl;
-import java.io.InputStream;
-import java.util.List;
-import dev.millrace.internal.transport.Methods;
-import dev.millrace.internal.grpc.Protocol;
-import org.junit.jupiter.api.Test;
-import dev.millrace.internal.grpc.ThreadedCall;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.fixtures.Await;
+import dev.millrace.internal.grpc.Protocol;
+import dev.millrace.internal.grpc.ThreadedCall;
+import dev.millrace.internal.hub.ClientLimits;
+import dev.millrace.internal.hub.HubException;
+import dev.millrace.internal.transport.Connections;
+import dev.millrace.internal.transport.Exchange;
+import dev.millrace.internal.transport.HubUrl;
+import dev.millrace.internal.transport.Methods;
 import io.grpc.CallOptions;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 class CallsTest {
   private final Protocol echo = echoOn(Methods.WRITE);
@@ -29,19 +29,26 @@ class CallsTest {
   private final ManagedChannel channel = Connections.to(HubUrl.parse(port.url()), null).build();
 
   private static Protocol echoOn(MethodDescriptor<InputStream, InputStream> method) {
-    return () -> List.of(new Protocol.Route(method, ClientLimits.Kind.COMMAND, start -> new ThreadedCall(start) {
-      @Override
-      protected void serve() throws InterruptedException {
-        reply(request());
-      }
-    }));
+    return () ->
+        List.of(
+            new Protocol.Route(
+                method,
+                ClientLimits.Kind.COMMAND,
+                start ->
+                    new ThreadedCall(start) {
+                      @Override
+                      protected void serve() throws InterruptedException {
+                        reply(request());
+                      }
+                    }));
   }
 
   private Exchange start(MethodDescriptor<InputStream, InputStream> method) {
     return new Exchange(port.url(), channel.newCall(method, CallOptions.DEFAULT), new Metadata());
   }
 
-  private byte[] ask(MethodDescriptor<InputStream, InputStream> method) throws InterruptedException {
+  private byte[] ask(MethodDescriptor<InputStream, InputStream> method)
+      throws InterruptedException {
     try (Exchange exchange = start(method)) {
       exchange.sendOnly(new byte[] {7});
       return exchange.answer();
@@ -80,9 +87,15 @@ class CallsTest {
 
   @Test
   void aCallThatCannotStartGivesItsPlaceBack() {
-    port.calls.add(() -> List.of(new Protocol.Route(Methods.DROP, ClientLimits.Kind.COMMAND, start -> {
-      throw new IllegalStateException("no thread");
-    })));
+    port.calls.add(
+        () ->
+            List.of(
+                new Protocol.Route(
+                    Methods.DROP,
+                    ClientLimits.Kind.COMMAND,
+                    start -> {
+                      throw new IllegalStateException("no thread");
+                    })));
     assertThatThrownBy(() -> ask(Methods.DROP)).isInstanceOf(HubException.class);
     assertThat(port.warnings).singleElement().asString().contains("no thread");
     assertThat(port.openCalls).hasValue(0);

@@ -1,21 +1,21 @@
 package dev.millrace.grpc;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.millrace.internal.hub.ClientLimits;
-import dev.millrace.internal.hub.Clients;
-import dev.millrace.internal.transport.Connections;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.millrace.internal.hub.HubFullException;
-import java.util.List;
-import java.util.Map;
-import dev.millrace.internal.ingest.MemoryBudget;
-import dev.millrace.internal.grpc.Protocol;
-import java.net.SocketAddress;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
-import java.lang.reflect.Proxy;
+import dev.millrace.internal.grpc.Protocol;
 import dev.millrace.internal.grpc.net.Listener;
+import dev.millrace.internal.hub.ClientLimits;
+import dev.millrace.internal.hub.Clients;
+import dev.millrace.internal.hub.HubFullException;
+import dev.millrace.internal.ingest.MemoryBudget;
+import dev.millrace.internal.transport.Connections;
+import java.lang.reflect.Proxy;
+import java.net.SocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 
 /** Serves some protocols on loopback, with no hub behind them. */
 public final class Port implements Clients, AutoCloseable {
@@ -39,8 +39,12 @@ public final class Port implements Clients, AutoCloseable {
 
   /** A service that has only these methods, and fails the call that uses any other. */
   public static <T> T standIn(Class<T> service, Map<String, Answer> methods) {
-    return service.cast(Proxy.newProxyInstance(service.getClassLoader(), new Class<?>[] {service},
-        (self, method, arguments) -> requireNonNull(methods.get(method.getName()), method.getName()).to(arguments)));
+    return service.cast(
+        Proxy.newProxyInstance(
+            service.getClassLoader(),
+            new Class<?>[] {service},
+            (self, method, arguments) ->
+                requireNonNull(methods.get(method.getName()), method.getName()).to(arguments)));
   }
 
   public String url() {
@@ -59,8 +63,19 @@ public final class Port implements Clients, AutoCloseable {
     }
     openCalls.incrementAndGet();
     Answer nothing = arguments -> null;
-    return standIn(Client.class, Map.of("address", arguments -> "the client", "showAs", nothing, "countMessages", nothing,
-        "countRefused", nothing, "close", arguments -> openCalls.decrementAndGet()));
+    return standIn(
+        Client.class,
+        Map.of(
+            "address",
+            arguments -> "the client",
+            "showAs",
+            nothing,
+            "countMessages",
+            nothing,
+            "countRefused",
+            nothing,
+            "close",
+            arguments -> openCalls.decrementAndGet()));
   }
 
   @Override

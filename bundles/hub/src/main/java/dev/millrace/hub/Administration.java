@@ -1,13 +1,6 @@
 package dev.millrace.hub;
 
-import java.util.Collections;
-import java.util.Comparator;
 import dev.millrace.api.ingest.DamagePolicy;
-import dev.millrace.chunk.EntityFilter;
-import dev.millrace.chunk.EntityPath;
-import java.util.Set;
-import dev.millrace.internal.text.Units;
-
 import dev.millrace.api.ingest.Ingestor;
 import dev.millrace.api.ingest.StrategyStatus;
 import dev.millrace.api.read.Reading;
@@ -16,6 +9,8 @@ import dev.millrace.api.read.Recordings;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.subscribe.SubscriberStatus;
+import dev.millrace.chunk.EntityFilter;
+import dev.millrace.chunk.EntityPath;
 import dev.millrace.internal.hub.HubAdmin;
 import dev.millrace.internal.hub.HubException;
 import dev.millrace.internal.hub.PluginStatus;
@@ -23,11 +18,15 @@ import dev.millrace.internal.hub.Plugins;
 import dev.millrace.internal.hub.StoreStatus;
 import dev.millrace.internal.journal.Journal;
 import dev.millrace.internal.journal.StoreSummary;
+import dev.millrace.internal.text.Units;
 import dev.millrace.query.QueryException;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -131,7 +130,8 @@ public final class Administration implements HubAdmin {
     }
   }
 
-  private List<StoreId> named(String name) { List<StoreId> known = recordings.ids();
+  private List<StoreId> named(String name) {
+    List<StoreId> known = recordings.ids();
     List<StoreId> named = known.stream().filter(store -> store.isNamed(name)).toList();
     if (named.isEmpty()) {
       throw new QueryException(
@@ -146,29 +146,42 @@ public final class Administration implements HubAdmin {
               + QueryException.describe(
                   "recording", named.stream().map(StoreId::toString).toList()));
     }
-    return named; }
-
-@Override
-public List<String> drop(String name, List<String> contents) throws InterruptedException {
-  Engine engine = hub.engine.await();
-  StoreId store = Collections.min(named(name), Comparator.comparing(StoreId::isBlueprint));
-  EntityFilter filter = EntityFilter.parse(contents);
-  List<EntityPath> entities;
-  try (Reading recording = recordings.open(store, DamagePolicy.skip(problem -> {}))) {
-    entities = recording == null ? List.of() : recording.entities().stream().filter(filter::matches).sorted().toList();
+    return named;
   }
-  if (entities.isEmpty()) {
-    throw new QueryException("‹contents› matches no entity of " + store + "; PATH/** takes in all beneath PATH");
-  }
-  engine.ingestor.drop(store, Set.copyOf(entities));
-  hub.log.warn("dropped " + Units.count(entities.size(), "entity") + " of " + store + " on request: " + String.join(" ", contents));
-  awaitDisk("the entities of '" + name + "' have");
-  return entities.stream().map(EntityPath::toString).toList();
-}
 
-@Override
-public String drop(String name) throws InterruptedException { Engine engine = hub.engine.await(); List<StoreId> named = named(name);
-Map<StoreId, Long> onDisk = diskRows();
+  @Override
+  public List<String> drop(String name, List<String> contents) throws InterruptedException {
+    Engine engine = hub.engine.await();
+    StoreId store = Collections.min(named(name), Comparator.comparing(StoreId::isBlueprint));
+    EntityFilter filter = EntityFilter.parse(contents);
+    List<EntityPath> entities;
+    try (Reading recording = recordings.open(store, DamagePolicy.skip(problem -> {}))) {
+      entities =
+          recording == null
+              ? List.of()
+              : recording.entities().stream().filter(filter::matches).sorted().toList();
+    }
+    if (entities.isEmpty()) {
+      throw new QueryException(
+          "‹contents› matches no entity of " + store + "; PATH/** takes in all beneath PATH");
+    }
+    engine.ingestor.drop(store, Set.copyOf(entities));
+    hub.log.warn(
+        "dropped "
+            + Units.count(entities.size(), "entity")
+            + " of "
+            + store
+            + " on request: "
+            + String.join(" ", contents));
+    awaitDisk("the entities of '" + name + "' have");
+    return entities.stream().map(EntityPath::toString).toList();
+  }
+
+  @Override
+  public String drop(String name) throws InterruptedException {
+    Engine engine = hub.engine.await();
+    List<StoreId> named = named(name);
+    Map<StoreId, Long> onDisk = diskRows();
     for (StoreId store : named) {
       hub.openStores.dropping(store);
       engine.ingestor.drop(store);
@@ -180,9 +193,17 @@ Map<StoreId, Long> onDisk = diskRows();
               store,
               onDisk.getOrDefault(store, 0L)));
     }
-    awaitDisk("'" + name + "' has"); return named.get(0).toString(); }
+    awaitDisk("'" + name + "' has");
+    return named.get(0).toString();
+  }
 
-private void awaitDisk(String what) throws InterruptedException {
-Journal journal = hub.journal; if (journal != null && !journal.awaitDrops()) {
-throw new HubException(what + " left memory, but the disk takes no change of the manifest, so that would be undone by a restart; the hub keeps trying", false); } }
+  private void awaitDisk(String what) throws InterruptedException {
+    Journal journal = hub.journal;
+    if (journal != null && !journal.awaitDrops()) {
+      throw new HubException(
+          what
+              + " left memory, but the disk takes no change of the manifest, so that would be undone by a restart; the hub keeps trying",
+          false);
+    }
+  }
 }

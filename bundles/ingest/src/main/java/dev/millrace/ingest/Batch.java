@@ -58,7 +58,7 @@ final class Batch implements MessageBatch.Sink {
     try {
       messages = new ArrayList<>(messageCount);
       requireNonNull(raw).decode(this);
-      
+
       transaction = writer.prepare(messages);
     } catch (RuntimeException | Error e) {
       failure = e;
@@ -69,13 +69,19 @@ final class Batch implements MessageBatch.Sink {
   }
 
   @Override
-  public void accept(Message message) { acceptJoined(message, 1); }
+  public void accept(Message message) {
+    acceptJoined(message, 1);
+  }
 
-@Override
-public boolean takesJoined() { return true; }
+  @Override
+  public boolean takesJoined() {
+    return true;
+  }
 
-@Override
-public void acceptJoined(Message message, int count) { if (!endsSession()) { accepted += count;
+  @Override
+  public void acceptJoined(Message message, int count) {
+    if (!endsSession()) {
+      accepted += count;
       messages.add(message);
       if (!(message instanceof Message.AddChunk)) {
         commands.add(message);

@@ -1,8 +1,5 @@
 package dev.millrace.ingest;
 
-import dev.millrace.chunk.EntityPath;
-import java.util.Set;
-
 import dev.millrace.api.ingest.CommitHook;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestMetrics;
@@ -17,6 +14,7 @@ import dev.millrace.api.store.ChunkStore;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.subscribe.StoreSubscriber;
 import dev.millrace.api.subscribe.Subscriptions;
+import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.text.Printable;
 import dev.millrace.ingest.subscribe.SubscriptionRegistry;
 import dev.millrace.internal.health.Health;
@@ -26,6 +24,7 @@ import dev.millrace.internal.log.Log;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
@@ -193,8 +192,10 @@ public final class IngestComponent {
       pipeline.drop(store);
     }
 
-@Override
-public void drop(StoreId store, Set<EntityPath> entities) throws InterruptedException { pipeline.drop(store, entities); }
+    @Override
+    public void drop(StoreId store, Set<EntityPath> entities) throws InterruptedException {
+      pipeline.drop(store, entities);
+    }
 
     @Override
     public CommitHook.Attachment attach(CommitHook hook) {

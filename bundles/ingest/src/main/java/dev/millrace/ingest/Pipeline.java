@@ -1,7 +1,5 @@
 package dev.millrace.ingest;
 
-import dev.millrace.chunk.EntityPath;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.CommitHook;
@@ -25,6 +23,7 @@ import dev.millrace.api.store.StoreFullException;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreWriter;
 import dev.millrace.api.store.Transaction;
+import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.internal.log.Log;
 import java.util.ArrayDeque;
@@ -251,12 +250,16 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
   }
 
   @Override
-  public void drop(StoreId id) throws InterruptedException { commit(List.of(new Message.DropStore(id))); }
+  public void drop(StoreId id) throws InterruptedException {
+    commit(List.of(new Message.DropStore(id)));
+  }
 
-@Override
-public void drop(StoreId id, Set<EntityPath> entities) throws InterruptedException { commit(List.of(new Message.DropEntities(id, entities))); }
+  @Override
+  public void drop(StoreId id, Set<EntityPath> entities) throws InterruptedException {
+    commit(List.of(new Message.DropEntities(id, entities)));
+  }
 
-private void commit(List<Message> command) throws InterruptedException {
+  private void commit(List<Message> command) throws InterruptedException {
     Transaction transaction;
     synchronized (lock) {
       if (closing) {

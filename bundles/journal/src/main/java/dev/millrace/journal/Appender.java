@@ -128,7 +128,9 @@ final class Appender {
         syncIfDue();
       } else if (entry instanceof Backlog.Drop drop) {
         drop(drop);
-      } else if (entry instanceof Backlog.Cut cut) { cut(cut); } else if (entry instanceof Backlog.Request request) {
+      } else if (entry instanceof Backlog.Cut cut) {
+        cut(cut);
+      } else if (entry instanceof Backlog.Request request) {
         unfinishedChanged |= unfinished.removeAll(request.finished());
         requests.add(request);
         backlog.removeFirst();
@@ -182,17 +184,23 @@ final class Appender {
     backlog.removeFirst();
   }
 
-  /** Once all earlier rows are in closed segments, the manifest can say which of those have the entities. */
-private void cut(Backlog.Cut cut) throws IOException {
-  writeAll();
-  rotate();
-  persist(() -> locked.update(manifest -> manifest.hiding(cut.command().store(), cut.command().entities())));
-  backlog.removeFirst();
-  cut.recorded().complete(true);
-  segmentsChanged.run();
-}
+  /**
+   * Once all earlier rows are in closed segments, the manifest can say which of those have the
+   * entities.
+   */
+  private void cut(Backlog.Cut cut) throws IOException {
+    writeAll();
+    rotate();
+    persist(
+        () ->
+            locked.update(
+                manifest -> manifest.hiding(cut.command().store(), cut.command().entities())));
+    backlog.removeFirst();
+    cut.recorded().complete(true);
+    segmentsChanged.run();
+  }
 
-private void recordDrops() throws IOException {
+  private void recordDrops() throws IOException {
     List<Backlog.Drop> fresh =
         backlog.pendingDrops().stream().filter(drop -> !drop.recorded().isDone()).toList();
     if (!fresh.isEmpty()) {

@@ -87,13 +87,13 @@ final class Backlog implements CommitHook {
   record Drop(StoreId store, CompletableFuture<Boolean> recorded) implements Entry {}
 
   /**
- * The end of some entities.
- *
- * @param recorded completes when the manifest says so
- */
-record Cut(Message.DropEntities command, CompletableFuture<Boolean> recorded) implements Entry {}
+   * The end of some entities.
+   *
+   * @param recorded completes when the manifest says so
+   */
+  record Cut(Message.DropEntities command, CompletableFuture<Boolean> recorded) implements Entry {}
 
-/** Each does what those before it do, too. */
+  /** Each does what those before it do, too. */
   enum Kind {
     SYNC,
     ROTATE,
@@ -196,8 +196,8 @@ record Cut(Message.DropEntities command, CompletableFuture<Boolean> recorded) im
     if (commands.stream().anyMatch(Message.DropStore.class::isInstance)) {
       addWithDrops(snapshot, commands, report);
     } else if (commands.size() == 1 && commands.get(0) instanceof Message.DropEntities some) {
-  add(new Cut(some, new CompletableFuture<>()), true);
-} else if (report.rows() > 0 || !commands.isEmpty()) {
+      add(new Cut(some, new CompletableFuture<>()), true);
+    } else if (report.rows() > 0 || !commands.isEmpty()) {
       add(withoutKnownInfos(commands, before, snapshot), report.events(), report.eventBytes());
     }
     lastCommit = snapshot.commit();

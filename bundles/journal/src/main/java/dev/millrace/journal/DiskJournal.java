@@ -1,7 +1,5 @@
 package dev.millrace.journal;
 
-import java.util.ArrayList;
-
 import dev.millrace.api.ingest.CommitHook;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.ingest.Ingestor;
@@ -22,6 +20,7 @@ import dev.millrace.journal.directory.Segment;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -158,9 +157,14 @@ public final class DiskJournal implements Journal {
   @Override
   public boolean awaitDrops() throws InterruptedException {
     List<CompletableFuture<Boolean>> pending = new ArrayList<>();
-backlog.pendingDrops().forEach(drop -> pending.add(drop.recorded()));
-for (Backlog.Entry entry : backlog.entries()) { if (entry instanceof Backlog.Cut cut) { pending.add(cut.recorded()); } }
-for (CompletableFuture<Boolean> recorded : pending) { if (!await(recorded, DROP_DEADLINE)) {
+    backlog.pendingDrops().forEach(drop -> pending.add(drop.recorded()));
+    for (Backlog.Entry entry : backlog.entries()) {
+      if (entry instanceof Backlog.Cut cut) {
+        pending.add(cut.recorded());
+      }
+    }
+    for (CompletableFuture<Boolean> recorded : pending) {
+      if (!await(recorded, DROP_DEADLINE)) {
         return false;
       }
     }

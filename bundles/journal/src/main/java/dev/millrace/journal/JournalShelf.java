@@ -1,7 +1,5 @@
 package dev.millrace.journal;
 
-import dev.millrace.journal.directory.PartlyHidden;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.ChunkSource;
@@ -14,6 +12,7 @@ import dev.millrace.internal.read.ListedStore;
 import dev.millrace.internal.read.ResidentChunk;
 import dev.millrace.internal.read.Shelf;
 import dev.millrace.journal.directory.LockedDirectory;
+import dev.millrace.journal.directory.PartlyHidden;
 import dev.millrace.journal.directory.Placements;
 import dev.millrace.journal.index.Contents;
 import java.util.ArrayList;
@@ -64,8 +63,8 @@ final class JournalShelf implements Shelf {
                       damaged.noting(lease.onDamage()))));
     }
     parts.replaceAll(part -> PartlyHidden.of(part, found.hidden()));
-// The manifest does not show such a drop yet, so a part that is still being written has to.
-if (!found.unwritten().isEmpty() || (!parts.isEmpty() && !found.hidden().isEmpty())) {
+    // The manifest does not show such a drop yet, so a part that is still being written has to.
+    if (!found.unwritten().isEmpty() || (!parts.isEmpty() && !found.hidden().isEmpty())) {
       parts.add(unwritten(id, found.unwritten(), lease));
     }
     return parts.isEmpty() ? null : Placements.holding(found.closed(), parts);

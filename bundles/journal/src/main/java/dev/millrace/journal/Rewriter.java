@@ -201,9 +201,7 @@ final class Rewriter {
    * impossible.
    */
   private DamagePolicy policyFor(Segment segment) {
-    boolean mustGo =
-        segment.state() == Segment.State.TORN
-            || segment.hasDropped();
+    boolean mustGo = segment.state() == Segment.State.TORN || segment.hasDropped();
     return mustGo ? damaged.logging() : DamagePolicy.STOP;
   }
 

@@ -1,7 +1,5 @@
 package dev.millrace.journal;
 
-import dev.millrace.journal.directory.PartlyHidden;
-
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.ChunkSource;
@@ -13,6 +11,7 @@ import dev.millrace.internal.read.Lease;
 import dev.millrace.internal.read.ListedStore;
 import dev.millrace.journal.directory.Folder;
 import dev.millrace.journal.directory.LockedDirectory;
+import dev.millrace.journal.directory.PartlyHidden;
 import dev.millrace.journal.directory.Placements;
 import dev.millrace.journal.directory.Segment;
 import dev.millrace.journal.directory.SegmentReader;
@@ -67,16 +66,20 @@ final class SegmentFiles {
     StoreId id = place.part().store();
     DamagePolicy onDamage = damaged.noting(lease.onDamage());
     Supplier<ChunkSource> scanned = () -> scanned(place, onDamage);
-    return PartlyHidden.of(new LazyPart(id,
-        () ->
-            index(segment)
-                .store(
-                    id,
-                    file(Segment.indexOf(segment.name())),
-                    file(segment.name()),
-                    lease::charge,
-                    onDamage),
-        scanned, damaged.has(segment)), place.part().hidden());
+    return PartlyHidden.of(
+        new LazyPart(
+            id,
+            () ->
+                index(segment)
+                    .store(
+                        id,
+                        file(Segment.indexOf(segment.name())),
+                        file(segment.name()),
+                        lease::charge,
+                        onDamage),
+            scanned,
+            damaged.has(segment)),
+        place.part().hidden());
   }
 
   private SegmentIndex index(Segment segment) {

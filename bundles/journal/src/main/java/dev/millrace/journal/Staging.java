@@ -1,12 +1,9 @@
 package dev.millrace.journal;
 
-import dev.millrace.chunk.EntityPath;
-import java.util.HashSet;
-import java.util.function.Predicate;
-
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreEvent;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.chunk.EntityPath;
 import dev.millrace.journal.directory.LockedDirectory;
 import dev.millrace.journal.directory.Placements;
 import dev.millrace.journal.directory.Segment;
@@ -15,11 +12,13 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,9 +43,15 @@ final class Staging {
    *
    * @param open null unless the store has rows there
    * @param unwritten in order
- * @param hidden the entities that were dropped from the files, and that the manifest may not list yet
+   * @param hidden the entities that were dropped from the files, and that the manifest may not list
+   *     yet
    */
-  record Whereabouts(List<Placements.Placed> closed, @Nullable Open open, List<Message> unwritten, Set<EntityPath> hidden) { List<String> files() {
+  record Whereabouts(
+      List<Placements.Placed> closed,
+      @Nullable Open open,
+      List<Message> unwritten,
+      Set<EntityPath> hidden) {
+    List<String> files() {
       return Stream.concat(
               closed.stream().map(place -> place.segment().name()),
               Stream.ofNullable(open).map(Open::name))
@@ -122,8 +127,9 @@ final class Staging {
   synchronized Whereabouts find(StoreId id) {
     List<Message> queued = new ArrayList<>();
     boolean dropped = false;
-Set<EntityPath> hidden = new HashSet<>();
-Predicate<Message> isHidden = message -> message instanceof Message.AddChunk add && hidden.contains(add.chunk().entity());
+    Set<EntityPath> hidden = new HashSet<>();
+    Predicate<Message> isHidden =
+        message -> message instanceof Message.AddChunk add && hidden.contains(add.chunk().entity());
     for (Backlog.Entry entry : backlog.entries()) {
       if (entry instanceof Backlog.Commit commit) {
         queued.addAll(commit.byStore().getOrDefault(id, List.of()));
@@ -131,9 +137,12 @@ Predicate<Message> isHidden = message -> message instanceof Message.AddChunk add
         queued.clear();
         dropped = true;
       } else if (entry instanceof Backlog.Cut cut && cut.command().store().equals(id)) {
-  hidden.addAll(cut.command().entities());
-  queued.removeIf(message -> message instanceof Message.AddChunk add && cut.command().entities().contains(add.chunk().entity()));
-}
+        hidden.addAll(cut.command().entities());
+        queued.removeIf(
+            message ->
+                message instanceof Message.AddChunk add
+                    && cut.command().entities().contains(add.chunk().entity()));
+      }
     }
     if (dropped) {
       return new Whereabouts(List.of(), null, queued, Set.of());
@@ -142,7 +151,7 @@ Predicate<Message> isHidden = message -> message instanceof Message.AddChunk add
     due.stream().filter(message -> message.store().equals(id)).forEach(unwritten::add);
     coalescer.held(id).forEach(rows -> unwritten.add(new Message.AddChunk(id, rows)));
     unwritten.removeIf(isHidden);
-unwritten.addAll(queued);
+    unwritten.addAll(queued);
     Placements placements = locked.placements();
     Open current = open(placements);
     boolean inOpen =

@@ -1,26 +1,26 @@
 package dev.millrace.journal;
 
-import dev.millrace.fixtures.Await;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.millrace.chunk.EntityPath;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.millrace.internal.journal.JournalSettings;
-import java.util.List;
-import dev.millrace.internal.ingest.MemoryBudget;
-import dev.millrace.api.store.Message;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.millrace.api.read.Reading;
-import dev.millrace.fixtures.Recordings;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.provider.ValueSource;
+import static dev.millrace.fixtures.Recordings.STORE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.millrace.fixtures.Recordings.STORE;
+import dev.millrace.api.read.Reading;
+import dev.millrace.api.store.Message;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.fixtures.Await;
+import dev.millrace.fixtures.Recordings;
+import dev.millrace.internal.ingest.MemoryBudget;
+import dev.millrace.internal.journal.JournalSettings;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Dropping some entities of a recording, whether their rows are in memory or only on disk. */
 class DropEntitiesTest {
@@ -30,15 +30,27 @@ class DropEntitiesTest {
   private final List<String> log = new CopyOnWriteArrayList<>();
 
   private Journaled hub(long memory) throws InterruptedException {
-    return new Journaled(new JournalSettings(folder, 1_000_000_000, JournalSettings.WhenFull.WAIT, 100_000, new MemoryBudget(memory)), new WatchedDisk(), log);
+    return new Journaled(
+        new JournalSettings(
+            folder,
+            1_000_000_000,
+            JournalSettings.WhenFull.WAIT,
+            100_000,
+            new MemoryBudget(memory)),
+        new WatchedDisk(),
+        log);
   }
 
   private static Set<EntityPath> entities(Journaled hub) {
-    try (Reading reading = hub.open(STORE)) { return Set.copyOf(reading.entities()); }
+    try (Reading reading = hub.open(STORE)) {
+      return Set.copyOf(reading.entities());
+    }
   }
 
   private long bytesOnDisk() throws IOException {
-    try (Stream<Path> files = Files.walk(folder)) { return files.map(Path::toFile).filter(File::isFile).mapToLong(File::length).sum(); }
+    try (Stream<Path> files = Files.walk(folder)) {
+      return files.map(Path::toFile).filter(File::isFile).mapToLong(File::length).sum();
+    }
   }
 
   @ParameterizedTest
@@ -47,7 +59,9 @@ class DropEntitiesTest {
     Message.AddChunk rig = Recordings.scalars("/rig", 100, 103);
     try (Journaled hub = hub(memory)) {
       hub.acknowledge(Recordings.scalars("/robot", 0, 5), rig);
-      for (int frame = 200; frame < 240; frame++) { hub.acknowledge(Recordings.image(frame, 100_000 + frame)); }
+      for (int frame = 200; frame < 240; frame++) {
+        hub.acknowledge(Recordings.image(frame, 100_000 + frame));
+      }
       hub.pipeline.drop(STORE, Set.of(RIG, EntityPath.parse("/camera")));
       hub.journal.sync(Set.of());
       assertThat(hub.allFrames(STORE)).isEqualTo(Recordings.range(0, 5));

@@ -21,13 +21,16 @@ final class BundleSets {
   private final BundleContext context;
   private final Path home;
 
-/** The bundles on the JVM's class path. They are installed only once another has to be wired to them. */
-private final List<String> connected;
+  /**
+   * The bundles on the JVM's class path. They are installed only once another has to be wired to
+   * them.
+   */
+  private final List<String> connected;
 
   BundleSets(BundleContext context) {
     this.context = context;
-String locations = context.getProperty("millrace.connected");
-this.connected = locations == null ? List.of() : List.of(locations.split(" ", -1));
+    String locations = context.getProperty("millrace.connected");
+    this.connected = locations == null ? List.of() : List.of(locations.split(" ", -1));
     this.home = Path.of(Objects.requireNonNullElse(context.getProperty("millrace.home"), "."));
   }
 
@@ -110,16 +113,20 @@ this.connected = locations == null ? List.of() : List.of(locations.split(" ", -1
 
   private List<Bundle> install(String set) {
     try {
-      List<Bundle> bundles = new ArrayList<>(); for (String jar : sets().getOrDefault(set, List.of())) {
+      List<Bundle> bundles = new ArrayList<>();
+      for (String jar : sets().getOrDefault(set, List.of())) {
         Path own =
             Path.of(
                 Objects.requireNonNullElse(context.getProperty("millrace.conf"), home.toString()),
                 jar);
-        String uri = (Files.exists(own) ? own : home.resolve("bundles").resolve(jar)).toUri().toString();
-if (!connected.contains(uri)) {
-  for (String library : connected) { context.installBundle(library); }
-  bundles.add(context.installBundle("reference:" + uri));
-}
+        String uri =
+            (Files.exists(own) ? own : home.resolve("bundles").resolve(jar)).toUri().toString();
+        if (!connected.contains(uri)) {
+          for (String library : connected) {
+            context.installBundle(library);
+          }
+          bundles.add(context.installBundle("reference:" + uri));
+        }
       }
       return bundles;
     } catch (BundleException e) {

@@ -1,11 +1,10 @@
 package dev.millrace.plugins;
 
-import dev.millrace.api.table.TableListener;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.table.DataframeConverter;
+import dev.millrace.api.table.TableListener;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.api.table.TextHints;
 import dev.millrace.chunk.error.MillraceException;
@@ -74,10 +73,12 @@ final class GuardedConverter implements DataframeConverter {
   }
 
   @Override
-  public TableReader open(ByteSource bytes, TextHints hints, Consumer<String> notes) { return open(bytes, hints, TableListener.of(notes)); }
+  public TableReader open(ByteSource bytes, TextHints hints, Consumer<String> notes) {
+    return open(bytes, hints, TableListener.of(notes));
+  }
 
-@Override
-public TableReader open(ByteSource bytes, TextHints hints, TableListener listener) {
+  @Override
+  public TableReader open(ByteSource bytes, TextHints hints, TableListener listener) {
     return new GuardedReader(bytes.name(), name, () -> plugin.open(bytes, hints, listener));
   }
 

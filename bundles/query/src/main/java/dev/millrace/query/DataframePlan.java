@@ -121,17 +121,30 @@ final class DataframePlan {
       found = path == null ? null : path.series.get(name.substring(colon + 1));
     }
     if (found == null) {
-  found = series.stream().filter(one -> readable(one).equals(name)).findFirst()
-      .orElseThrow(() -> new QueryException("column", name, Stream.concat(otherColumns.stream(), series.stream().map(DataframePlan::readable)).toList()));
-}
+      found =
+          series.stream()
+              .filter(one -> readable(one).equals(name))
+              .findFirst()
+              .orElseThrow(
+                  () ->
+                      new QueryException(
+                          "column",
+                          name,
+                          Stream.concat(
+                                  otherColumns.stream(),
+                                  series.stream().map(DataframePlan::readable))
+                              .toList()));
+    }
     return found;
   }
 
   private static String readable(Series one) {
-  return one.column.name().replace(one.column.entity().toString(), one.column.entity().readable());
-}
+    return one.column
+        .name()
+        .replace(one.column.entity().toString(), one.column.entity().readable());
+  }
 
-Series series(DataframeColumn.Cells column) {
+  Series series(DataframeColumn.Cells column) {
     return requireNonNull(path(column.entity()).series.get(column.component().name()));
   }
 }

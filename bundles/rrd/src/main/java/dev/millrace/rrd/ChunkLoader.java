@@ -1,19 +1,18 @@
 package dev.millrace.rrd;
 
-import dev.millrace.rrd.wire.Framing;
-import org.jspecify.annotations.Nullable;
-
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.Message;
 import dev.millrace.chunk.error.Limits;
 import dev.millrace.rrd.wire.ApplicationIds;
+import dev.millrace.rrd.wire.Framing;
 import dev.millrace.rrd.wire.MessageDecoder;
 import java.io.EOFException;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import org.jspecify.annotations.Nullable;
 
 /** Reads single messages of a file, for any number of threads. */
 final class ChunkLoader {
@@ -25,45 +24,50 @@ final class ChunkLoader {
   boolean listsExactTypes = true;
 
   /** Null unless all chunks are going to be read. It is set before they are used. */
-@Nullable ChunksAhead ahead;
+  @Nullable ChunksAhead ahead;
 
-/** What one thread needs to load a message. */
-private final class Reader {
-  final MessageDecoder decoder = new MessageDecoder(applications);
-  byte[] buffer = {};
-}
+  /** What one thread needs to load a message. */
+  private final class Reader {
+    final MessageDecoder decoder = new MessageDecoder(applications);
+    byte[] buffer = {};
+  }
 
-/** Weak, since a reader may have thousands of files open and use one at a time. */
-private final Deque<WeakReference<Reader>> idle = new ConcurrentLinkedDeque<>();
+  /** Weak, since a reader may have thousands of files open and use one at a time. */
+  private final Deque<WeakReference<Reader>> idle = new ConcurrentLinkedDeque<>();
 
-ChunkLoader(ByteSource bytes, DamagePolicy onDamage) { this.bytes = bytes; this.onDamage = onDamage; }
+  ChunkLoader(ByteSource bytes, DamagePolicy onDamage) {
+    this.bytes = bytes;
+    this.onDamage = onDamage;
+  }
 
-private Reader takeReader() {
-  WeakReference<Reader> last = idle.pollFirst();
-  Reader reader = last == null ? null : last.get();
-  return reader != null ? reader : new Reader();
-}
+  private Reader takeReader() {
+    WeakReference<Reader> last = idle.pollFirst();
+    Reader reader = last == null ? null : last.get();
+    return reader != null ? reader : new Reader();
+  }
 
-Message decode(int kind, byte[] protobuf, long offset) {
-  Reader reader = takeReader();
-  Message message = reader.decoder.decode(kind, protobuf, 0, protobuf.length, offset);
-  idle.addFirst(new WeakReference<>(reader));
-  return message;
-}
+  Message decode(int kind, byte[] protobuf, long offset) {
+    Reader reader = takeReader();
+    Message message = reader.decoder.decode(kind, protobuf, 0, protobuf.length, offset);
+    idle.addFirst(new WeakReference<>(reader));
+    return message;
+  }
 
-/** Reads and decodes the chunk whose protobuf is at a place. */
-Message load(long offset, long length) throws IOException {
-  Reader reader = takeReader();
-  reader.buffer = read(offset, length, reader.buffer);
-  Message message = reader.decoder.decode(Framing.CHUNK, reader.buffer, 0, (int) length, offset);
-  idle.addFirst(new WeakReference<>(reader));
-  return message;
-}
+  /** Reads and decodes the chunk whose protobuf is at a place. */
+  Message load(long offset, long length) throws IOException {
+    Reader reader = takeReader();
+    reader.buffer = read(offset, length, reader.buffer);
+    Message message = reader.decoder.decode(Framing.CHUNK, reader.buffer, 0, (int) length, offset);
+    idle.addFirst(new WeakReference<>(reader));
+    return message;
+  }
 
-  byte[] read(long offset, long length) throws IOException { return read(offset, length, new byte[0]); }
+  byte[] read(long offset, long length) throws IOException {
+    return read(offset, length, new byte[0]);
+  }
 
-/** Reads into the start of the given array, or of a new one if that is too short. */
-private byte[] read(long offset, long length, byte[] spare) throws IOException {
+  /** Reads into the start of the given array, or of a new one if that is too short. */
+  private byte[] read(long offset, long length, byte[] spare) throws IOException {
     int size = Limits.check("the size of a message", length, Limits.MESSAGE_BYTES);
     if (offset < 0 || offset > bytes.size() - size) {
       throw new EOFException("the file is shorter than its footer says");

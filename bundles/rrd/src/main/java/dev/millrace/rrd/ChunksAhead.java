@@ -1,19 +1,20 @@
 package dev.millrace.rrd;
 
 import dev.millrace.chunk.Chunk;
-import java.util.concurrent.ForkJoinTask;
-import java.util.HashMap;
+import dev.millrace.chunk.error.MillraceException;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.millrace.chunk.error.MillraceException;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import java.util.concurrent.ForkJoinTask;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Loads a file's chunks on other threads before they are asked for, for a reader that takes each entity's chunks of one
- * schema in their order. A chunk that fails here is loaded again by that reader, which reports it.
+ * Loads a file's chunks on other threads before they are asked for, for a reader that takes each
+ * entity's chunks of one schema in their order. A chunk that fails here is loaded again by that
+ * reader, which reports it.
  */
 final class ChunksAhead {
   private static final int DEPTH = Math.min(8, Runtime.getRuntime().availableProcessors());

@@ -27,7 +27,7 @@ final class ListedChunk implements ChunkHandle {
   final long size;
 
   private final long unpackedSize;
-private final ChunkLoader file;
+  private final ChunkLoader file;
   private final ChunkId id;
   private final ChunkSchema schema;
   private final int rowCount;
@@ -42,8 +42,10 @@ private final ChunkLoader file;
       ChunkSchema schema,
       int rowCount,
       Function<String, TimeRange> ranges,
-      long offset, long size, long unpackedSize) {
-this.unpackedSize = unpackedSize;
+      long offset,
+      long size,
+      long unpackedSize) {
+    this.unpackedSize = unpackedSize;
     this.file = file;
     this.entity = entity;
     this.id = id;
@@ -79,7 +81,6 @@ this.unpackedSize = unpackedSize;
     return rowCount;
   }
 
-  
   @Override
   public long loadedBytes() {
     return unpackedSize;
@@ -95,8 +96,9 @@ this.unpackedSize = unpackedSize;
   public Chunk load() {
     long start = offset - Framing.PREFIX_BYTES;
     try {
-Chunk early = file.ahead == null ? null : file.ahead.take(this).orElse(null);
-return early != null ? early : read(); } catch (MillraceException e) {
+      Chunk early = file.ahead == null ? null : file.ahead.take(this).orElse(null);
+      return early != null ? early : read();
+    } catch (MillraceException e) {
       file.onDamage.handle(Framing.damaged(file.bytes.name(), start, size, e.getMessage()));
       return new ChunkAppender(entity, schema).build();
     } catch (IOException e) {
@@ -106,7 +108,9 @@ return early != null ? early : read(); } catch (MillraceException e) {
 
   Chunk read() throws IOException {
     Chunk chunk = ((Message.AddChunk) file.load(offset, size)).chunk();
-    if (!chunk.id().equals(id) || !schema.timelines().stream().allMatch(timeline -> chunk.times(timeline.name()) != null)) {
+    if (!chunk.id().equals(id)
+        || !schema.timelines().stream()
+            .allMatch(timeline -> chunk.times(timeline.name()) != null)) {
       throw new MalformedDataException("it is not the chunk that the footer lists there");
     }
     return Chunks.sortedByRowId(chunk);

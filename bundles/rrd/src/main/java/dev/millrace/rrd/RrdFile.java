@@ -51,9 +51,9 @@ public final class RrdFile {
   private boolean own;
 
   private final List<ListedChunk> handles = new ArrayList<>();
-private long commands;
+  private long commands;
 
-private RrdFile(ByteSource bytes, DamagePolicy onDamage) {
+  private RrdFile(ByteSource bytes, DamagePolicy onDamage) {
     this.file = new ChunkLoader(bytes, onDamage);
     this.bytes = bytes;
   }
@@ -72,27 +72,36 @@ private RrdFile(ByteSource bytes, DamagePolicy onDamage) {
   /** Likewise. If the policy skips, a chunk that turns out damaged loads with no rows. */
   public static Optional<List<ChunkSource>> stores(ByteSource bytes, DamagePolicy onDamage)
       throws IOException {
-    return indexed(bytes, onDamage).map(file -> List.copyOf(file.stores.values())); }
-
-/** A file's stores, and the number of all its messages. */
-public record Contents(List<ChunkSource> stores, long messages) {}
-
-/** Likewise, for a caller that goes on to read every chunk. Other threads then load them ahead of it. */
-public static Optional<Contents> contents(ByteSource bytes, DamagePolicy onDamage) throws IOException {
-  return indexed(bytes, onDamage).map(found -> {
-    found.file.ahead = new ChunksAhead(found.handles);
-    return new Contents(List.copyOf(found.stores.values()), found.handles.size() + found.commands);
-  });
-}
-
-private static Optional<RrdFile> indexed(ByteSource bytes, DamagePolicy onDamage) throws IOException {
-  RrdFile file = new RrdFile(bytes, onDamage);
-  try {
-    return file.index() ? Optional.of(file) : Optional.empty();
-  } catch (MalformedDataException | LimitExceededException | EOFException unusable) {
-    return Optional.empty();
+    return indexed(bytes, onDamage).map(file -> List.copyOf(file.stores.values()));
   }
-}
+
+  /** A file's stores, and the number of all its messages. */
+  public record Contents(List<ChunkSource> stores, long messages) {}
+
+  /**
+   * Likewise, for a caller that goes on to read every chunk. Other threads then load them ahead of
+   * it.
+   */
+  public static Optional<Contents> contents(ByteSource bytes, DamagePolicy onDamage)
+      throws IOException {
+    return indexed(bytes, onDamage)
+        .map(
+            found -> {
+              found.file.ahead = new ChunksAhead(found.handles);
+              return new Contents(
+                  List.copyOf(found.stores.values()), found.handles.size() + found.commands);
+            });
+  }
+
+  private static Optional<RrdFile> indexed(ByteSource bytes, DamagePolicy onDamage)
+      throws IOException {
+    RrdFile file = new RrdFile(bytes, onDamage);
+    try {
+      return file.index() ? Optional.of(file) : Optional.empty();
+    } catch (MalformedDataException | LimitExceededException | EOFException unusable) {
+      return Optional.empty();
+    }
+  }
 
   /** A file's stores: by its footer if it has a usable one, and otherwise by a {@link #scan}. */
   public static List<ChunkSource> list(
@@ -159,7 +168,9 @@ private static Optional<RrdFile> indexed(ByteSource bytes, DamagePolicy onDamage
                   shared(chunk.schema()),
                   chunk.rowCount(),
                   timeline -> requireNonNull(chunk.times(timeline)).range(),
-                  at, length, chunk.heapBytes())));
+                  at,
+                  length,
+                  chunk.heapBytes())));
     }
   }
 
@@ -184,7 +195,7 @@ private static Optional<RrdFile> indexed(ByteSource bytes, DamagePolicy onDamage
     if (!trailer.equals(Framing.Trailer.of(trailer.offset(), footer, 0, footer.length))) {
       return false;
     }
-    
+
     Map<ListedChunk, StoreId> owners = new HashMap<>();
     for (FooterChunkList manifest :
         FooterChunkList.readAll(new ProtoReader(footer, 0, footer.length))) {
@@ -204,7 +215,8 @@ private static Optional<RrdFile> indexed(ByteSource bytes, DamagePolicy onDamage
                 (int) manifest.rowCount(row),
                 timeline -> requireNonNull(manifest.range(listed, timeline)),
                 manifest.offset(row),
-                manifest.size(row), manifest.unpackedSize(row));
+                manifest.size(row),
+                manifest.unpackedSize(row));
         store.add(handle.entity, List.of(handle));
         owners.put(handle, store.id());
 
@@ -253,7 +265,7 @@ private static Optional<RrdFile> indexed(ByteSource bytes, DamagePolicy onDamage
       take(own ? command : header.stamp(command), at, length);
 
       position += Framing.PREFIX_BYTES + length;
-commands++;
+      commands++;
     }
     return position == to;
   }

@@ -1,7 +1,5 @@
 package dev.millrace.rrd;
 
-import dev.millrace.rrd.wire.Survey;
-
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.ingest.MessageSource;
@@ -14,6 +12,7 @@ import dev.millrace.rrd.wire.FrameScanner;
 import dev.millrace.rrd.wire.Framing;
 import dev.millrace.rrd.wire.MessageDecoder;
 import dev.millrace.rrd.wire.StreamHeader;
+import dev.millrace.rrd.wire.Survey;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Consumer;
@@ -60,9 +59,10 @@ public final class RrdReader implements MessageSource {
         applications.declare(scanner);
       }
       batch.add(scanner);
-Survey.Stretch checked = scanner.skipSurveyed(maxMessages - batch.count, MAX_BATCH_BYTES - batch.bytes);
-batch.count += checked.messages();
-batch.bytes += checked.weight();
+      Survey.Stretch checked =
+          scanner.skipSurveyed(maxMessages - batch.count, MAX_BATCH_BYTES - batch.bytes);
+      batch.count += checked.messages();
+      batch.bytes += checked.weight();
       if (batch.count >= maxMessages
           || batch.bytes >= MAX_BATCH_BYTES
           || !scanner.hasMessageAtHand()) {
@@ -124,7 +124,7 @@ batch.bytes += checked.weight();
         at = decodeOne(decoder, at, sink) + Framing.PREFIX_BYTES;
       }
       decoder.flush(sink);
-idleDecoders.addFirst(decoder);
+      idleDecoders.addFirst(decoder);
       block.release();
       if (damage != null) {
         sink.refuse(damage);
@@ -137,9 +137,9 @@ idleDecoders.addFirst(decoder);
       int length = Bytes.getInt(block.bytes, at - 8);
       long offset = firstOffset + at - firstAt;
       String fault = decoder.decodeInto(sink, version, kind, block.bytes, at, length, offset);
-if (fault != null) {
-  sink.refuse(Framing.damaged(name, offset, length, version.explain(fault)));
-}
+      if (fault != null) {
+        sink.refuse(Framing.damaged(name, offset, length, version.explain(fault)));
+      }
       return at + length;
     }
   }

@@ -300,18 +300,23 @@ final class EntityWriter {
     for (Track track : tracks.values()) {
       List<StoredChunk> chunks = new ArrayList<>();
       track.addChunks(chunks, 0, tally.commit);
-      chunks.forEach(chunk -> tally.deleted(chunk.load())); schemas.release(track.schema()); } statics.discard(tally); }
+      chunks.forEach(chunk -> tally.deleted(chunk.load()));
+      schemas.release(track.schema());
+    }
+    statics.discard(tally);
+  }
 
-/** Tells its shard which times it lacks once this is {@linkplain #discard discarded}. */
-void raiseHorizon() {
-  for (Track track : tracks.values()) {
-    List<StoredChunk> chunks = new ArrayList<>();
-    track.addChunks(chunks, 0, Long.MAX_VALUE);
-    for (StoredChunk chunk : chunks) {
-      for (int i = 0; i < track.schema().timelineCount(); i++) {
-        shard.raiseHorizon(track.schema().timelines().get(i).name(), chunk.chunk().times(i).max());
+  /** Tells its shard which times it lacks once this is {@linkplain #discard discarded}. */
+  void raiseHorizon() {
+    for (Track track : tracks.values()) {
+      List<StoredChunk> chunks = new ArrayList<>();
+      track.addChunks(chunks, 0, Long.MAX_VALUE);
+      for (StoredChunk chunk : chunks) {
+        for (int i = 0; i < track.schema().timelineCount(); i++) {
+          shard.raiseHorizon(
+              track.schema().timelines().get(i).name(), chunk.chunk().times(i).max());
+        }
       }
     }
   }
-}
 }

@@ -31,7 +31,8 @@ final class Partition {
 
   /** The commits of the drops that the {@link Past} may not know of yet. */
   private final Map<StoreId, Long> dropped = new HashMap<>();
-private final Map<Message.DropEntities, Long> droppedEntities = new HashMap<>();
+
+  private final Map<Message.DropEntities, Long> droppedEntities = new HashMap<>();
 
   private RowId highestEvicted = new RowId(0, 0);
   private long lastEviction;
@@ -48,13 +49,15 @@ private final Map<Message.DropEntities, Long> droppedEntities = new HashMap<>();
     if (past != null && !(dropped.isEmpty() && droppedEntities.isEmpty())) {
       long known = past.commit();
       dropped.values().removeIf(commit -> commit <= known);
-droppedEntities.values().removeIf(commit -> commit <= known);
+      droppedEntities.values().removeIf(commit -> commit <= known);
     }
     for (Message message : messages) {
       tally.turnTo(message.store());
       if (message instanceof Message.AddChunk add) {
         add(add, tally);
-      } else if (message instanceof Message.DropEntities some) { drop(some, tally); } else {
+      } else if (message instanceof Message.DropEntities some) {
+        drop(some, tally);
+      } else {
         drop(message.store(), tally);
       }
     }
@@ -93,7 +96,13 @@ droppedEntities.values().removeIf(commit -> commit <= known);
     Root root = owner.root();
     StoreState state = root.states().get(store);
     boolean whole = state != null && state.horizon().isNone() && lastEviction <= root.commit();
-    return owner.past() == null || whole || dropped.containsKey(store) || (!droppedEntities.isEmpty() && droppedEntities.keySet().stream().anyMatch(drop -> drop.store().equals(store) && drop.entities().contains(entity)))
+    return owner.past() == null
+            || whole
+            || dropped.containsKey(store)
+            || (!droppedEntities.isEmpty()
+                && droppedEntities.keySet().stream()
+                    .anyMatch(
+                        drop -> drop.store().equals(store) && drop.entities().contains(entity)))
         ? null
         : new GoneRows().withEarlierLife(highestEvicted, Math.max(lastEviction, lastDrop));
   }
@@ -117,21 +126,23 @@ droppedEntities.values().removeIf(commit -> commit <= known);
   }
 
   /** Unlike an eviction, it leaves the store whole. */
-private void drop(Message.DropEntities some, PartitionCommit tally) {
-  if (owner.past() != null) { droppedEntities.put(some, tally.commit); }
-  lastDrop = tally.commit;
-  ShardWriter shard = shards.get(some.store());
-  for (EntityPath path : some.entities()) {
-    EntityWriter entity = shard == null ? null : shard.entities.get(path);
-    if (entity != null) {
-      touch(entity.shard);
-      discard(entity, tally);
-      entity.shard.remove(entity);
+  private void drop(Message.DropEntities some, PartitionCommit tally) {
+    if (owner.past() != null) {
+      droppedEntities.put(some, tally.commit);
+    }
+    lastDrop = tally.commit;
+    ShardWriter shard = shards.get(some.store());
+    for (EntityPath path : some.entities()) {
+      EntityWriter entity = shard == null ? null : shard.entities.get(path);
+      if (entity != null) {
+        touch(entity.shard);
+        discard(entity, tally);
+        entity.shard.remove(entity);
+      }
     }
   }
-}
 
-private void discard(EntityWriter entity, PartitionCommit tally) {
+  private void discard(EntityWriter entity, PartitionCommit tally) {
     needsSweep |= entity.hasHistory();
     ages.unlink(entity);
     entity.discard(tally);
@@ -203,9 +214,13 @@ private void discard(EntityWriter entity, PartitionCommit tally) {
     highestEvicted = RowId.max(entity.highestEver(), highestEvicted);
     lastEviction = tally.commit;
     tally.turnTo(entity.shard.store);
-    discard(entity, tally); entity.raiseHorizon(); entity.shard.lostEntities++; entity.shard.remove(entity); }
+    discard(entity, tally);
+    entity.raiseHorizon();
+    entity.shard.lostEntities++;
+    entity.shard.remove(entity);
+  }
 
-private List<ShardWriter.Result> publish() {
+  private List<ShardWriter.Result> publish() {
     List<ShardWriter.Result> results = new ArrayList<>(touched.size());
     for (ShardWriter shard : touched) {
       results.add(shard.publish());

@@ -142,7 +142,8 @@ final class StaticCells {
 
   /** Copies some cells of a row, so that nothing else of its chunk is kept alive. */
   private StoredChunk copy(Chunk source, int row, BitSet columns, long commit) {
-    Chunk selected = columns.cardinality() == source.schema().componentCount() ? source : source.select(columns);
+    Chunk selected =
+        columns.cardinality() == source.schema().componentCount() ? source : source.select(columns);
     ChunkAppender copy = new ChunkAppender(path, schemas.acquire(selected.schema()));
     copy.append(selected, row, row + 1);
     StoredChunk stored = StoredChunk.of(copy.build(), commit);

@@ -43,7 +43,8 @@ final class StoreTransaction implements Transaction {
       }
       if (message instanceof Message.AddChunk add) {
         route(add);
-      } else if (message instanceof Message.DropStore || message instanceof Message.DropEntities) { seen.remove(message.store());
+      } else if (message instanceof Message.DropStore || message instanceof Message.DropEntities) {
+        seen.remove(message.store());
         for (int partition = 0; partition < shares.length; partition++) {
           share(partition).messages.add(message);
         }

@@ -26,11 +26,11 @@ import org.osgi.resource.Resource;
  */
 public final class ResolveSets {
   private static final String ALWAYS = "always";
-  
-/** The set that is not started, but lies on the class path of a file command. */
-private static final String CONNECTED = "connected";
 
-private static final String SUFFIX = ".bndrun";
+  /** The set that is not started, but lies on the class path of a file command. */
+  private static final String CONNECTED = "connected";
+
+  private static final String SUFFIX = ".bndrun";
 
   private final FileSetRepository jars;
   private final Map<File, List<String>> resolved = new HashMap<>();
@@ -39,7 +39,10 @@ private static final String SUFFIX = ".bndrun";
     this.jars = jars;
   }
 
-  /** The arguments are the folder of .bndrun files, the folder of jars, the folder for the lists, and the launcher's jar. */
+  /**
+   * The arguments are the folder of .bndrun files, the folder of jars, the folder for the lists,
+   * and the launcher's jar.
+   */
   public static void main(String[] arguments) throws Exception {
     Path folder = Path.of(arguments[0]);
     ResolveSets sets =
@@ -61,11 +64,16 @@ private static final String SUFFIX = ".bndrun";
       if (name.equals(ALWAYS)) {
         always.addAll(sets.added(file));
       } else if (name.equals(CONNECTED)) {
-  Path launcher = Path.of(arguments[3]);
-  ConnectedJar.write(launcher, Path.of(arguments[1]),
-    Stream.concat(sets.added(folder.resolve(ALWAYS + SUFFIX).toFile()).stream(), sets.added(file).stream()).toList(),
-    launcher.resolveSibling("millrace-connected.jar"));
-} else {
+        Path launcher = Path.of(arguments[3]);
+        ConnectedJar.write(
+            launcher,
+            Path.of(arguments[1]),
+            Stream.concat(
+                    sets.added(folder.resolve(ALWAYS + SUFFIX).toFile()).stream(),
+                    sets.added(file).stream())
+                .toList(),
+            launcher.resolveSibling("millrace-connected.jar"));
+      } else {
         onDemand.add(name + " " + String.join(" ", sets.added(file)));
       }
     }

@@ -1,8 +1,5 @@
 package dev.millrace.itests.commands;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.api.store.Message;
@@ -20,9 +17,11 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeAll;
@@ -144,26 +143,35 @@ class LargeInputIT {
         .contains("\"recordings\":2500,");
   }
 
-
   private static String withoutTimeAndHeap(Object... command) {
     return Run.millrace(command).ok().replaceAll("\"(seconds|store_bytes)\":[-.0-9E]+", "");
   }
 
   /** Naming a strategy makes the command load the file. */
   @Test
-  void imagesThatAreReadThroughTheFooterCountAsIfTheyWereLoaded(@TempDir Path own) throws IOException {
-    List<Message> frames = IntStream.range(0, 70).<Message>mapToObj(frame -> Recordings.image(frame, 500_000)).collect(Collectors.toList());
+  void imagesThatAreReadThroughTheFooterCountAsIfTheyWereLoaded(@TempDir Path own)
+      throws IOException {
+    List<Message> frames =
+        IntStream.range(0, 70)
+            .<Message>mapToObj(frame -> Recordings.image(frame, 500_000))
+            .collect(Collectors.toList());
     Path images = Files.write(own.resolve("images.rrd"), Rrds.write(frames));
     assertThat(withoutTimeAndHeap("stats", images, "--json"))
         .contains("\"messages\":71,")
         .isEqualTo(withoutTimeAndHeap("stats", images, "--json", "--strategy", "partitioned"));
-    assertThat(Run.shell("MILLRACE_JAVA_OPTS='-Xmx32m -Xmn16m' \"$0\" optimize \"$1\" -o \"$1\"", images).ok()).contains("Wrote 70 chunks");
-    assertThat(Run.millrace("stats", images, images, "--json").ok()).contains("\"rows\":70,", "\"dropped_cells\":70,");
+    assertThat(
+            Run.shell(
+                    "MILLRACE_JAVA_OPTS='-Xmx32m -Xmn16m' \"$0\" optimize \"$1\" -o \"$1\"", images)
+                .ok())
+        .contains("Wrote 70 chunks");
+    assertThat(Run.millrace("stats", images, images, "--json").ok())
+        .contains("\"rows\":70,", "\"dropped_cells\":70,");
 
     byte[] damaged = Files.readAllBytes(images);
     Arrays.fill(damaged, 20_000_000, 20_600_000, (byte) 0xFF);
     Files.write(images, damaged);
     assertThat(Run.millrace("stats", images).failure(1)).contains("images.rrd", "damaged message");
-    assertThat(Run.millrace("stats", images, "--json", "--continue-on-error").ok()).contains("\"refused_messages\":1,");
+    assertThat(Run.millrace("stats", images, "--json", "--continue-on-error").ok())
+        .contains("\"refused_messages\":1,");
   }
 }

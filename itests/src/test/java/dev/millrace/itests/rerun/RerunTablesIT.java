@@ -35,7 +35,7 @@ class RerunTablesIT {
                         Stream.of(folder.toFile().listFiles()))
                     .toArray())
             .ok();
-    assertThat(report.lines()).hasSize(7).allMatch(line -> line.matches(".*: same: 3\\d cells"));
+    assertThat(report.lines()).hasSize(8).allMatch(line -> line.matches(".*: same: 3\\d cells"));
   }
 
   @Test

@@ -1,8 +1,7 @@
 package dev.millrace.api.ingest;
 
-import dev.millrace.api.store.Message;
-
 import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.Message;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -38,10 +37,14 @@ public final class DamagePolicy {
   public MessageBatch.Sink sink(Consumer<Message> action) {
     return new MessageBatch.Sink() {
       @Override
-      public void accept(Message message) { action.accept(message); }
+      public void accept(Message message) {
+        action.accept(message);
+      }
 
       @Override
-      public void refuse(InputException problem) { handle(problem); }
+      public void refuse(InputException problem) {
+        handle(problem);
+      }
     };
   }
 }

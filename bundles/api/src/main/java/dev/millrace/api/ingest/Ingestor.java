@@ -1,13 +1,12 @@
 package dev.millrace.api.ingest;
 
-import dev.millrace.chunk.EntityPath;
-import java.util.Set;
-
 import dev.millrace.api.store.ChunkStore;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreFullException;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.chunk.EntityPath;
 import java.util.List;
+import java.util.Set;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -37,9 +36,9 @@ public interface Ingestor {
   void drop(StoreId store) throws InterruptedException;
 
   /** Likewise, for some entities of a store. */
-void drop(StoreId store, Set<EntityPath> entities) throws InterruptedException;
+  void drop(StoreId store, Set<EntityPath> entities) throws InterruptedException;
 
-/** The hook gets every commit from now on. */
+  /** The hook gets every commit from now on. */
   CommitHook.Attachment attach(CommitHook hook);
 
   /** The strategies that are installed, by name. */

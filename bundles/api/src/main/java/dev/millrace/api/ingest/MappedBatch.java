@@ -45,14 +45,18 @@ record MappedBatch(
             }
           }
 
-@Override
-public boolean takesJoined() { return sink.takesJoined(); }
+          @Override
+          public boolean takesJoined() {
+            return sink.takesJoined();
+          }
 
-@Override
-public void acceptJoined(Message rows, int messages) {
-  Message changed = change.apply(rows);
-  if (changed != null) { sink.acceptJoined(changed, messages); }
-}
+          @Override
+          public void acceptJoined(Message rows, int messages) {
+            Message changed = change.apply(rows);
+            if (changed != null) {
+              sink.acceptJoined(changed, messages);
+            }
+          }
 
           @Override
           public void refuse(InputException problem) {

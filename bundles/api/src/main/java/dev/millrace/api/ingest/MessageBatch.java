@@ -19,15 +19,20 @@ public interface MessageBatch {
     void accept(Message message);
 
     /**
- * Whether it wants only the rows, and not the messages as they were sent. A batch may then join an entity's small chunks, and
- * let the chunks of different entities overtake each other. Nothing overtakes a command or a damaged message.
- */
-default boolean takesJoined() { return false; }
+     * Whether it wants only the rows, and not the messages as they were sent. A batch may then join
+     * an entity's small chunks, and let the chunks of different entities overtake each other.
+     * Nothing overtakes a command or a damaged message.
+     */
+    default boolean takesJoined() {
+      return false;
+    }
 
-/** Takes the rows of so many messages. Only a sink that {@link #takesJoined} gets these. */
-default void acceptJoined(Message rows, int messages) { accept(rows); }
+    /** Takes the rows of so many messages. Only a sink that {@link #takesJoined} gets these. */
+    default void acceptJoined(Message rows, int messages) {
+      accept(rows);
+    }
 
-/** Stands in the place of a message that is damaged. */
+    /** Stands in the place of a message that is damaged. */
     void refuse(InputException problem);
 
     /** Passes messages on, and throws at a damaged one. */

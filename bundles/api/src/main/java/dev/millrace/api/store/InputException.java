@@ -10,7 +10,7 @@ import java.nio.file.NoSuchFileException;
 public final class InputException extends MillraceException {
   private final long offset;
   private final long lostBytes;
-private boolean inRow;
+  private boolean inRow;
 
   /** About the input as a whole. */
   public InputException(String input, String cause) {
@@ -37,16 +37,21 @@ private boolean inRow;
     return new InputException(sender + ": message " + number + ": " + cause, bytes);
   }
 
-  /** About one row of a table, whose other rows can be used without it. The place is its line or its number. */
-public static InputException inRow(String table, String place, String cause) {
-  InputException problem = new InputException(table, place + ": " + cause);
-  problem.inRow = true;
-  return problem;
-}
+  /**
+   * About one row of a table, whose other rows can be used without it. The place is its line or its
+   * number.
+   */
+  public static InputException inRow(String table, String place, String cause) {
+    InputException problem = new InputException(table, place + ": " + cause);
+    problem.inRow = true;
+    return problem;
+  }
 
-public boolean isInRow() { return inRow; }
+  public boolean isInRow() {
+    return inRow;
+  }
 
-/** Says in plain words why a file could not be read or written. */
+  /** Says in plain words why a file could not be read or written. */
   public static String describe(IOException failure) {
     if (failure instanceof NoSuchFileException) {
       return "no such file or directory";

@@ -1,10 +1,9 @@
 package dev.millrace.api.store;
 
-import dev.millrace.chunk.EntityPath;
-import java.util.Set;
-
 import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.RowId;
+import java.util.Set;
 
 /** One thing that a source tells the store. All are immutable. */
 public sealed interface Message {
@@ -28,11 +27,16 @@ public sealed interface Message {
   /** Removes a store with all its data. It has no form in a file. */
   record DropStore(StoreId store) implements Message {}
 
-  /** Removes some entities of a store with all their data. It is alone in its commit, and has no form in a file. */
-record DropEntities(StoreId store, Set<EntityPath> entities) implements Message {
-  public DropEntities { entities = Set.copyOf(entities); }
-}
+  /**
+   * Removes some entities of a store with all their data. It is alone in its commit, and has no
+   * form in a file.
+   */
+  record DropEntities(StoreId store, Set<EntityPath> entities) implements Message {
+    public DropEntities {
+      entities = Set.copyOf(entities);
+    }
+  }
 
-/** Says that some of a store's past is missing. It has no form in a file. */
+  /** Says that some of a store's past is missing. It has no form in a file. */
   record RaiseHorizon(StoreId store, Horizon horizon) implements Message {}
 }

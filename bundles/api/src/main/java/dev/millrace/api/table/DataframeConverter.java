@@ -36,10 +36,13 @@ public interface DataframeConverter {
    */
   TableReader open(ByteSource bytes, TextHints hints, Consumer<String> notes);
 
-/** Likewise, and this is what Millrace calls. A converter that can skip a bad row, or notice a cut-off end, overrides it. */
-default TableReader open(ByteSource bytes, TextHints hints, TableListener listener) {
-  return open(bytes, hints, listener.notes());
-}
+  /**
+   * Likewise, and this is what Millrace calls. A converter that can skip a bad row, or notice a
+   * cut-off end, overrides it.
+   */
+  default TableReader open(ByteSource bytes, TextHints hints, TableListener listener) {
+    return open(bytes, hints, listener.notes());
+  }
 
   /**
    * Writes a table of {@link dev.millrace.chunk.arrow.PlainTypes plain types}, and leaves the

@@ -25,15 +25,18 @@ public record TableSchema(List<Field> fields, Map<String, String> metadata) {
   public static final String FLAT = "millrace:flat";
 
   /** The key of a column's unit, as a row of units in its file gives it. */
-public static final String UNIT = "millrace:unit";
+  public static final String UNIT = "millrace:unit";
 
-/** The key that says that "all" or "some" of a column's timestamps were written with a zone, and are in UTC by now. */
-public static final String ZONES = "millrace:zones";
+  /**
+   * The key that says that "all" or "some" of a column's timestamps were written with a zone, and
+   * are in UTC by now.
+   */
+  public static final String ZONES = "millrace:zones";
 
-/** The key that marks a column of text in which numbers have a decimal comma. */
-public static final String DECIMAL_COMMA = "millrace:decimal_comma";
+  /** The key that marks a column of text in which numbers have a decimal comma. */
+  public static final String DECIMAL_COMMA = "millrace:decimal_comma";
 
-/** The key of the notes that are known when a query's result begins, one to a line. */
+  /** The key of the notes that are known when a query's result begins, one to a line. */
   public static final String NOTES = "millrace:notes";
 
   public TableSchema {

@@ -17,7 +17,8 @@ public record TextHints(
     @Nullable DateOrder dates,
     @Nullable Boolean decimalComma,
     @Nullable Integer headerLine,
-    Set<String> timeColumns, @Nullable Character delimiter) {
+    Set<String> timeColumns,
+    @Nullable Character delimiter) {
   /** What comes first in a date. */
   public enum DateOrder {
     DAY_FIRST,
@@ -32,11 +33,15 @@ public record TextHints(
   }
 
   /** With the delimiter left to the file. */
-public TextHints(@Nullable DateOrder dates, @Nullable Boolean decimalComma, @Nullable Integer headerLine, Set<String> timeColumns) {
-  this(dates, decimalComma, headerLine, timeColumns, null);
-}
+  public TextHints(
+      @Nullable DateOrder dates,
+      @Nullable Boolean decimalComma,
+      @Nullable Integer headerLine,
+      Set<String> timeColumns) {
+    this(dates, decimalComma, headerLine, timeColumns, null);
+  }
 
-/** Whatever its case and padding. */
+  /** Whatever its case and padding. */
   public boolean isTime(String column) {
     return timeColumns.stream().anyMatch(name -> name.strip().equalsIgnoreCase(column.strip()));
   }

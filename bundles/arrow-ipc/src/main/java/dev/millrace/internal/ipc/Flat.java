@@ -101,10 +101,12 @@ public final class Flat {
   /** Empty if it is absent. */
   public String string(int string) {
     int length = length(string, 1);
-    return length == 0 ? "" : text(bytes, string + 4, length); }
+    return length == 0 ? "" : text(bytes, string + 4, length);
+  }
 
-/** Decodes the bytes of a string. */
-public static String text(byte[] bytes, int at, int length) { if (!Utf8.isValid(bytes, at, at + length)) {
+  /** Decodes the bytes of a string. */
+  public static String text(byte[] bytes, int at, int length) {
+    if (!Utf8.isValid(bytes, at, at + length)) {
       throw new MalformedDataException("the Arrow metadata has invalid UTF-8");
     }
     return new String(bytes, at, length, UTF_8);

@@ -132,9 +132,11 @@ public final class IpcReader {
   }
 
   /** Where the body of the message that was read last begins in the array. */
-public int bodyAt() { return bodyAt; }
+  public int bodyAt() {
+    return bodyAt;
+  }
 
-/** In {@link #schemaFlat}, the vector of fields. */
+  /** In {@link #schemaFlat}, the vector of fields. */
   public int fieldsVector() {
     return schemaFlat.reference(schemaTable, 1);
   }

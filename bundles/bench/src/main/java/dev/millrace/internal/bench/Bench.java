@@ -38,11 +38,14 @@ import org.jspecify.annotations.Nullable;
  * turns, so that a machine that speeds up or slows down does so for all of them.
  */
 public final class Bench {
-  /** A compiler that is busy takes a core from the workers, and none from a strategy that uses only one. */
-private static final double QUIET_COMPILER_SHARE = 0.05;
+  /**
+   * A compiler that is busy takes a core from the workers, and none from a strategy that uses only
+   * one.
+   */
+  private static final double QUIET_COMPILER_SHARE = 0.05;
 
-private static final int MAX_WARM_UP_ROUNDS = 8;
-private static final double MAX_WARM_UP_SECONDS = 20;
+  private static final int MAX_WARM_UP_ROUNDS = 8;
+  private static final double MAX_WARM_UP_SECONDS = 20;
 
   private static final int MAX_READER_RUNS = 50;
 
@@ -102,12 +105,12 @@ private static final double MAX_WARM_UP_SECONDS = 20;
   private List<Result> run(Workload workload, List<Setup> setups) throws InterruptedException {
     reference = null;
     warmUp(workload, setups);
-Map<Setup, Result> results = new LinkedHashMap<>();
+    Map<Setup, Result> results = new LinkedHashMap<>();
     for (Setup setup : setups) {
       Result result = new Result(workload, setup);
       result.bare = results.get(setup.with(List.of()));
       result.yardstick = result.bare == null ? results.get(setups.get(0)) : null;
-results.put(setup, result);
+      results.put(setup, result);
     }
     List<Result> turns = new ArrayList<>(results.values());
     for (int round = 1; round <= runs; round++) {
@@ -127,27 +130,29 @@ results.put(setup, result);
   }
 
   /** Runs rounds until one has left the compiler nearly idle. */
-private void warmUp(Workload workload, List<Setup> setups) throws InterruptedException {
-  double total = 0;
-  for (int round = 0; round < MAX_WARM_UP_ROUNDS && total < MAX_WARM_UP_SECONDS; round++) {
-    double compiled = compilerSeconds();
-    double seconds = 0;
-    for (Setup setup : setups) {
-      Result discarded = new Result(workload, setup);
-      measure(discarded, "warming up");
-      seconds += discarded.seconds();
+  private void warmUp(Workload workload, List<Setup> setups) throws InterruptedException {
+    double total = 0;
+    for (int round = 0; round < MAX_WARM_UP_ROUNDS && total < MAX_WARM_UP_SECONDS; round++) {
+      double compiled = compilerSeconds();
+      double seconds = 0;
+      for (Setup setup : setups) {
+        Result discarded = new Result(workload, setup);
+        measure(discarded, "warming up");
+        seconds += discarded.seconds();
+      }
+      total += seconds;
+      if (compilerSeconds() - compiled < QUIET_COMPILER_SHARE * seconds) {
+        return;
+      }
     }
-    total += seconds;
-    if (compilerSeconds() - compiled < QUIET_COMPILER_SHARE * seconds) { return; }
   }
-}
 
-private static double compilerSeconds() {
-  CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
-  return compiler == null ? 0 : (double) compiler.getTotalCompilationTime() / 1000;
-}
+  private static double compilerSeconds() {
+    CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+    return compiler == null ? 0 : (double) compiler.getTotalCompilationTime() / 1000;
+  }
 
-private void measure(Result result, String phase) throws InterruptedException {
+  private void measure(Result result, String phase) throws InterruptedException {
     prepare(result, phase);
     Latencies latencies = metrics.latencies();
     long busy = ofSubscribers(SubscriberStatus::busyNanos);

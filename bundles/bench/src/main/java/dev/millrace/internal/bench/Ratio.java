@@ -3,16 +3,19 @@ package dev.millrace.internal.bench;
 import java.util.stream.IntStream;
 
 /**
- * How two setups compare, from the ratios of their times within each round, which the machine's drift does not touch.
+ * How two setups compare, from the ratios of their times within each round, which the machine's
+ * drift does not touch.
  *
- * @param low with {@code high}, a range that holds the true median with a confidence of 95% or more. It assumes nothing of
- *     the distribution, and so needs six rounds. With fewer, both are NaN.
+ * @param low with {@code high}, a range that holds the true median with a confidence of 95% or
+ *     more. It assumes nothing of the distribution, and so needs six rounds. With fewer, both are
+ *     NaN.
  */
 public record Ratio(double median, double low, double high) {
   /** Of the first times over the second. */
   public static Ratio of(double[] first, double[] second) {
     int rounds = first.length;
-    double[] ratios = IntStream.range(0, rounds).mapToDouble(i -> first[i] / second[i]).sorted().toArray();
+    double[] ratios =
+        IntStream.range(0, rounds).mapToDouble(i -> first[i] / second[i]).sorted().toArray();
     double median = (ratios[rounds / 2] + ratios[(rounds - 1) / 2]) / 2;
     // The number of rounds below the true median is binomial. Each tail may have 2.5%.
     int outside = -1;
@@ -21,7 +24,9 @@ public record Ratio(double median, double low, double high) {
       outside++;
       logChance += Math.log((double) (rounds - outside) / (outside + 1));
     }
-    return outside < 0 ? new Ratio(median, Double.NaN, Double.NaN) : new Ratio(median, ratios[outside], ratios[rounds - 1 - outside]);
+    return outside < 0
+        ? new Ratio(median, Double.NaN, Double.NaN)
+        : new Ratio(median, ratios[outside], ratios[rounds - 1 - outside]);
   }
 
   public boolean hasRange() {

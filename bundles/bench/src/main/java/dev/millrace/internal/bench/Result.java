@@ -27,9 +27,9 @@ public final class Result {
   public @Nullable Result bare;
 
   /** For a setup without subscribers, the first such of its workload. That one has none. */
-public @Nullable Result yardstick;
+  public @Nullable Result yardstick;
 
-public Result(Workload workload, Setup setup) {
+  public Result(Workload workload, Setup setup) {
     this.workload = workload;
     this.setup = setup;
   }
@@ -57,12 +57,18 @@ public Result(Workload workload, Setup setup) {
   }
 
   /** How much longer it took with the subscribers; null if it has none. */
-public @Nullable Ratio cost() { return bare == null ? null : Ratio.of(times(), bare.times()); }
+  public @Nullable Ratio cost() {
+    return bare == null ? null : Ratio.of(times(), bare.times());
+  }
 
-/** How much faster it is than its {@link #yardstick}; null if it has none. */
-public @Nullable Ratio speed() { return yardstick == null ? null : Ratio.of(yardstick.times(), times()); }
+  /** How much faster it is than its {@link #yardstick}; null if it has none. */
+  public @Nullable Ratio speed() {
+    return yardstick == null ? null : Ratio.of(yardstick.times(), times());
+  }
 
-private double[] times() { return runs.stream().mapToDouble(Run::seconds).toArray(); }
+  private double[] times() {
+    return runs.stream().mapToDouble(Run::seconds).toArray();
+  }
 
   public double latencyMillis(double percentile) {
     return (double) latencies.percentileNanos(percentile) / 1e6;

@@ -1,14 +1,16 @@
 package dev.millrace.internal.bench;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class RatioTest {
   private static final double[] DRIFT = {1, 8, 2, 16, 1, 4, 32, 2, 1};
 
   private static Ratio of(double... ratios) {
-    return Ratio.of(IntStream.range(0, ratios.length).mapToDouble(i -> ratios[i] * DRIFT[i]).toArray(), DRIFT);
+    return Ratio.of(
+        IntStream.range(0, ratios.length).mapToDouble(i -> ratios[i] * DRIFT[i]).toArray(), DRIFT);
   }
 
   @Test

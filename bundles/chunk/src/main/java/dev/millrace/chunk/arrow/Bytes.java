@@ -1,10 +1,9 @@
 package dev.millrace.chunk.arrow;
 
-import java.util.Arrays;
-
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /** Little-endian numbers and bits in byte arrays. */
 public final class Bytes {
@@ -67,14 +66,16 @@ public final class Bytes {
   }
 
   /** The position of the first byte in a range that is not zero; its end if there is none. */
-static int nextNonZero(byte[] bytes, int from, int to) {
-  if (from == to || bytes[from] != 0) { return from; }
-  // Zeros are equal to themselves moved by one, and the JVM compares arrays many bytes at a time.
-  int zeros = Arrays.mismatch(bytes, from, to - 1, bytes, from + 1, to);
-  return zeros < 0 ? to : from + zeros + 1;
-}
+  static int nextNonZero(byte[] bytes, int from, int to) {
+    if (from == to || bytes[from] != 0) {
+      return from;
+    }
+    // Zeros are equal to themselves moved by one, and the JVM compares arrays many bytes at a time.
+    int zeros = Arrays.mismatch(bytes, from, to - 1, bytes, from + 1, to);
+    return zeros < 0 ? to : from + zeros + 1;
+  }
 
-static int bytesForBits(int bits) {
+  static int bytesForBits(int bits) {
     return (int) ((bits + 7L) >>> 3);
   }
 

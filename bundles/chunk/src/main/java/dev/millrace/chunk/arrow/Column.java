@@ -16,9 +16,11 @@ import org.jspecify.annotations.Nullable;
  * type as Java objects.
  */
 public final class Column {
-  /** How many values to copy into an array at a time. Code that is not yet optimised reads an array much faster than it reads bytes. */
+  /**
+   * How many values to copy into an array at a time. Code that is not yet optimised reads an array
+   * much faster than it reads bytes.
+   */
   public static final int BULK = 256;
-
 
   /*
    * Each buffer is a window on an array that may hold more: the rest of a message, or the rows that
@@ -147,19 +149,26 @@ public final class Column {
     return (bits & 0x8000) == 0 ? magnitude : -magnitude;
   }
 
-  /** The first flag or fixed-width value from an index on that has a bit set; the length if none has. */
-public int nextNonZero(int from) {
-  if (type.layout != Layout.BITS) {
-    return (Bytes.nextNonZero(data, dataAt + from * type.width, dataAt + dataBytes) - dataAt) / type.width;
+  /**
+   * The first flag or fixed-width value from an index on that has a bit set; the length if none
+   * has.
+   */
+  public int nextNonZero(int from) {
+    if (type.layout != Layout.BITS) {
+      return (Bytes.nextNonZero(data, dataAt + from * type.width, dataAt + dataBytes) - dataAt)
+          / type.width;
+    }
+    int index = from;
+    while (index < length && !getBoolean(index)) {
+      index =
+          Math.max(
+              index + 1,
+              8 * (Bytes.nextNonZero(data, dataAt + (index >>> 3), dataAt + dataBytes) - dataAt));
+    }
+    return Math.min(index, length);
   }
-  int index = from;
-  while (index < length && !getBoolean(index)) {
-    index = Math.max(index + 1, 8 * (Bytes.nextNonZero(data, dataAt + (index >>> 3), dataAt + dataBytes) - dataAt));
-  }
-  return Math.min(index, length);
-}
 
-/** Half of a 16-byte value, read big-endian: {@code half} is 0 or 1. */
+  /** Half of a 16-byte value, read big-endian: {@code half} is 0 or 1. */
   public long getHalf(int index, int half) {
     return Bytes.getBigEndianLong(data, at(index, 16) + half * 8);
   }

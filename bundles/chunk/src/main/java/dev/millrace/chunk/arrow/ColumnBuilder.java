@@ -1,11 +1,9 @@
 package dev.millrace.chunk.arrow;
 
-import java.nio.LongBuffer;
-
-import java.nio.ByteOrder;
-
 import dev.millrace.chunk.error.Limits;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -176,11 +174,16 @@ public final class ColumnBuilder {
   /** Adds some integers or times, or the bits of some floats. */
   public void addLongs(long[] values, int from, int to) {
     if (nullCount != 0 || type.width != 8) {
-      for (int i = from; i < to; i++) { addLong(values[i]); }
+      for (int i = from; i < to; i++) {
+        addLong(values[i]);
+      }
       return;
     }
     reserveDense(to - from, 8);
-    ByteBuffer.wrap(data, dataBytes, 8 * (to - from)).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().put(values, from, to - from);
+    ByteBuffer.wrap(data, dataBytes, 8 * (to - from))
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .asLongBuffer()
+        .put(values, from, to - from);
     dataBytes += 8 * (to - from);
   }
 
@@ -192,7 +195,9 @@ public final class ColumnBuilder {
     Arrays.fill(halves, first);
     for (int start = 0; start < count; start += Column.BULK) {
       int size = Math.min(Column.BULK, count - start);
-      for (int i = 0; i < size; i++) { halves[2 * i + 1] = second + start + i; }
+      for (int i = 0; i < size; i++) {
+        halves[2 * i + 1] = second + start + i;
+      }
       target.put(halves, 0, 2 * size);
     }
     dataBytes += 16 * count;

@@ -15,8 +15,11 @@ public final class ContentHash {
   /** The lengths of lists that have one item each, as most cells do. */
   private static final byte[] ONES = new byte[8192];
 
-  static { for (int last = Long.BYTES - 1; last < ONES.length; last += Long.BYTES) { ONES[last] = 1; } }
-
+  static {
+    for (int last = Long.BYTES - 1; last < ONES.length; last += Long.BYTES) {
+      ONES[last] = 1;
+    }
+  }
 
   // Two checksums with different polynomials, both of which processors compute themselves.
   private final CRC32 first = new CRC32();
@@ -59,7 +62,11 @@ public final class ContentHash {
   private void addLengths(Column lists, int from, int to) {
     boolean single = lists.type().layout == Layout.LIST && lists.hasSharedSteps();
     for (int row = from; row < to; row += single ? ONES.length / Long.BYTES : 1) {
-      if (single) { add(ByteBuffer.wrap(ONES, 0, (int) Math.min(ONES.length, (long) Long.BYTES * (to - row)))); } else { add(lists.end(row) - lists.start(row)); }
+      if (single) {
+        add(ByteBuffer.wrap(ONES, 0, (int) Math.min(ONES.length, (long) Long.BYTES * (to - row))));
+      } else {
+        add(lists.end(row) - lists.start(row));
+      }
     }
   }
 
@@ -94,7 +101,13 @@ public final class ContentHash {
 
   /** Adds the bytes that remain, and uses them up. */
   public void add(ByteBuffer bytes) {
-    if (bytes.remaining() <= pending.remaining()) { pending.put(bytes); } else { flush(); first.update(bytes.duplicate()); second.update(bytes); }
+    if (bytes.remaining() <= pending.remaining()) {
+      pending.put(bytes);
+    } else {
+      flush();
+      first.update(bytes.duplicate());
+      second.update(bytes);
+    }
   }
 
   private void flush() {

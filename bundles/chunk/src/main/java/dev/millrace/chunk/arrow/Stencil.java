@@ -3,12 +3,13 @@ package dev.millrace.chunk.arrow;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The shape of some checked columns, from which others are made that differ from them only in their fixed-width values.
- * Any bytes are valid as such values, and all else is taken from the model, so the new columns need no checks.
+ * The shape of some checked columns, from which others are made that differ from them only in their
+ * fixed-width values. Any bytes are valid as such values, and all else is taken from the model, so
+ * the new columns need no checks.
  */
 public final class Stencil {
   private final Column[] model;
@@ -18,12 +19,12 @@ public final class Stencil {
   private final int[] bounds;
 
   /** The same numbers in rising order. */
-private final int[] edges;
+  private final int[] edges;
 
-private final int valueBytes;
+  private final int valueBytes;
 
   private Stencil(Column[] model, byte[] body, int[] bounds, int[] edges, int valueBytes) {
-this.edges = edges;
+    this.edges = edges;
     this.model = model;
     this.body = body;
     this.bounds = bounds;
@@ -55,27 +56,37 @@ this.edges = edges;
       bytes += leaf.dataBytes;
     }
     int[] edges = bounds.clone();
-Arrays.sort(edges);
-int covered = 0;
-for (int i = 0; i < edges.length; i += 2) {
-  covered += edges[i + 1] - edges[i];
-}
-// It is less if buffers overlap, and copying them could then take far more memory than the body does.
-return covered < bytes ? null : new Stencil(columns.clone(), body, bounds, edges, bytes);
+    Arrays.sort(edges);
+    int covered = 0;
+    for (int i = 0; i < edges.length; i += 2) {
+      covered += edges[i + 1] - edges[i];
+    }
+    // It is less if buffers overlap, and copying them could then take far more memory than the body
+    // does.
+    return covered < bytes ? null : new Stencil(columns.clone(), body, bounds, edges, bytes);
   }
 
   private static boolean isPlain(Column column, List<Column> leaves) {
     int width = column.type.width;
-    boolean plain = column.nullCount == 0 && column.length > 0 && switch (column.type.layout) {
-      case FIXED -> leaves.add(column);
-      case BINARY -> width == 4 && column.offset(0) == 0;
-      case LIST -> width == 4 && column.offset(0) == 0 && column.offset(column.length) == column.children[0].length;
-      case FIXED_LIST -> width > 0 && column.children[0].length == column.length * width;
-      case STRUCT -> column.children.length > 0;
-      default -> false;
-    };
+    boolean plain =
+        column.nullCount == 0
+            && column.length > 0
+            && switch (column.type.layout) {
+              case FIXED -> leaves.add(column);
+              case BINARY -> width == 4 && column.offset(0) == 0;
+              case LIST ->
+                  width == 4
+                      && column.offset(0) == 0
+                      && column.offset(column.length) == column.children[0].length;
+              case FIXED_LIST -> width > 0 && column.children[0].length == column.length * width;
+              case STRUCT -> column.children.length > 0;
+              default -> false;
+            };
     for (Column child : column.children) {
-      plain = plain && (column.type.layout != Layout.STRUCT || child.length == column.length) && isPlain(child, leaves);
+      plain =
+          plain
+              && (column.type.layout != Layout.STRUCT || child.length == column.length)
+              && isPlain(child, leaves);
     }
     return plain;
   }
@@ -94,8 +105,10 @@ return covered < bytes ? null : new Stencil(columns.clone(), body, bounds, edges
   public boolean fits(byte[] bytes, int at) {
     int from = 0;
     for (int i = 0; i < edges.length; i += 2) {
-if (!Arrays.equals(body, from, edges[i], bytes, at + from, at + edges[i])) { return false; }
-from = edges[i + 1];
+      if (!Arrays.equals(body, from, edges[i], bytes, at + from, at + edges[i])) {
+        return false;
+      }
+      from = edges[i + 1];
     }
     return Arrays.equals(body, from, body.length, bytes, at + from, at + body.length);
   }
@@ -109,7 +122,10 @@ from = edges[i + 1];
     }
   }
 
-  /** The rows of so many bodies, whose values were copied one after the other. Nothing may write to them afterwards. */
+  /**
+   * The rows of so many bodies, whose values were copied one after the other. Nothing may write to
+   * them afterwards.
+   */
   public Column[] cast(byte[] values, int count) {
     Objects.checkFromIndexSize(0, Math.multiplyExact(count, valueBytes), values.length);
     return new Casting(values, count).cast(model);
@@ -145,8 +161,18 @@ from = edges[i + 1];
         bytes = one.offset(one.length);
         data = gather(data, at, bytes, 0);
       }
-      return new Column(one.type, one.length * count, 0, Bytes.EMPTY, 0, count == 1 ? one.offsets : offsets(one),
-          count == 1 ? one.offsetsAt : 0, data, count == 1 ? at : 0, bytes * count, cast(one.children));
+      return new Column(
+          one.type,
+          one.length * count,
+          0,
+          Bytes.EMPTY,
+          0,
+          count == 1 ? one.offsets : offsets(one),
+          count == 1 ? one.offsetsAt : 0,
+          data,
+          count == 1 ? at : 0,
+          bytes * count,
+          cast(one.children));
     }
 
     private byte[] gather(byte[] source, int at, int bytes, int stride) {
@@ -164,7 +190,10 @@ from = edges[i + 1];
       }
       byte[] offsets = new byte[4 * length + 4];
       for (int i = 0; i < length; i++) {
-        Bytes.putInt(offsets, 4 * i + 4, i / one.length * one.offset(one.length) + one.offset(i % one.length + 1));
+        Bytes.putInt(
+            offsets,
+            4 * i + 4,
+            i / one.length * one.offset(one.length) + one.offset(i % one.length + 1));
       }
       return offsets;
     }

@@ -1,9 +1,8 @@
 package dev.millrace.cli.bench;
 
-import dev.millrace.internal.bench.Ratio;
-
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.TextTable;
+import dev.millrace.internal.bench.Ratio;
 import dev.millrace.internal.bench.Result;
 import dev.millrace.internal.bench.Workload;
 import dev.millrace.internal.text.Units;
@@ -58,7 +57,9 @@ public final class BenchReport {
           own.stream().filter(result -> result.bare == null).toList(),
           new Heading("strategy", result -> result.setup.label()),
           seconds,
-          spread, new Heading("speed", result -> verdict(result.speed(), ratio -> Units.decimal(ratio, 2) + "x")),
+          spread,
+          new Heading(
+              "speed", result -> verdict(result.speed(), ratio -> Units.decimal(ratio, 2) + "x")),
           new Heading("messages/s", result -> rate(result, result.stats.messages())),
           new Heading("rows/s", result -> rate(result, result.stats.rows())),
           new Heading(
@@ -83,7 +84,8 @@ public final class BenchReport {
                 result -> result.setup.subscribersLabel()),
             seconds,
             spread,
-            new Heading("cost", result -> verdict(result.cost(), ratio -> percent(100 * (ratio - 1)))),
+            new Heading(
+                "cost", result -> verdict(result.cost(), ratio -> percent(100 * (ratio - 1)))),
             new Heading(
                 "busy s", result -> Units.decimal(result.median(Result.Run::subscriberSeconds), 3)),
             new Heading("resyncs", result -> Units.count(result.resyncs)),
@@ -95,8 +97,11 @@ public final class BenchReport {
         "Medians of "
             + Units.count(results.get(0).runs.size(), "run")
             + ". The spread, from the fastest to the slowest, holds for the rates too.");
-terminal.println("Speed is against the first strategy, and cost against no subscribers. Both compare runs of the same round, and "
-  + (results.get(0).runs.size() < 6 ? "need 6 rounds for a verdict." : "give the range that holds the true figure with 95% confidence."));
+    terminal.println(
+        "Speed is against the first strategy, and cost against no subscribers. Both compare runs of the same round, and "
+            + (results.get(0).runs.size() < 6
+                ? "need 6 rounds for a verdict."
+                : "give the range that holds the true figure with 95% confidence."));
   }
 
   private void print(Terminal terminal, List<Result> rows, Heading... given) throws IOException {
@@ -115,19 +120,33 @@ terminal.println("Speed is against the first strategy, and cost against no subsc
   }
 
   private static String verdict(@Nullable Ratio ratio, DoubleFunction<String> show) {
-  if (ratio == null) { return ""; }
-  String range = ratio.hasRange() ? " (" + show.apply(ratio.low()) + " to " + show.apply(ratio.high()) + ")" : "";
-  return (ratio.isNoise() ? "noise" : show.apply(ratio.median())) + range;
-}
+    if (ratio == null) {
+      return "";
+    }
+    String range =
+        ratio.hasRange()
+            ? " (" + show.apply(ratio.low()) + " to " + show.apply(ratio.high()) + ")"
+            : "";
+    return (ratio.isNoise() ? "noise" : show.apply(ratio.median())) + range;
+  }
 
-/** Adds a ratio with its range and its verdict, each null where there is none. */
-private static void put(Map<String, @Nullable Object> figures, String name, String unit, @Nullable Ratio ratio, DoubleUnaryOperator scale) {
-  figures.put(name + unit, ratio == null ? null : scale.applyAsDouble(ratio.median()));
-  figures.put(name + "_range" + unit, ratio == null || !ratio.hasRange() ? null : List.of(scale.applyAsDouble(ratio.low()), scale.applyAsDouble(ratio.high())));
-  figures.put(name + "_is_noise", ratio == null ? null : ratio.isNoise());
-}
+  /** Adds a ratio with its range and its verdict, each null where there is none. */
+  private static void put(
+      Map<String, @Nullable Object> figures,
+      String name,
+      String unit,
+      @Nullable Ratio ratio,
+      DoubleUnaryOperator scale) {
+    figures.put(name + unit, ratio == null ? null : scale.applyAsDouble(ratio.median()));
+    figures.put(
+        name + "_range" + unit,
+        ratio == null || !ratio.hasRange()
+            ? null
+            : List.of(scale.applyAsDouble(ratio.low()), scale.applyAsDouble(ratio.high())));
+    figures.put(name + "_is_noise", ratio == null ? null : ratio.isNoise());
+  }
 
-private static String rate(Result result, long count) {
+  private static String rate(Result result, long count) {
     return Units.count(Math.round((double) count / result.seconds()));
   }
 
@@ -181,7 +200,7 @@ private static String rate(Result result, long count) {
     figures.put("frame_p99_seconds", seconds(result.frameMillis(99)));
     figures.put("frame_max_seconds", seconds(result.frameMillis(100)));
     put(figures, "speed", "", result.speed(), ratio -> ratio);
-put(figures, "subscriber_cost", "_percent", result.cost(), ratio -> 100 * (ratio - 1));
+    put(figures, "subscriber_cost", "_percent", result.cost(), ratio -> 100 * (ratio - 1));
     figures.put("subscriber_busy_seconds", result.median(Result.Run::subscriberSeconds));
     figures.put("resyncs", result.resyncs);
     figures.put("baseline_seconds", baseline.seconds(result));

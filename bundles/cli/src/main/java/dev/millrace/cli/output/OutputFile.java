@@ -50,7 +50,10 @@ public final class OutputFile implements AutoCloseable {
     } catch (IOException e) {
       throw failure(e);
     }
-    stream = new BufferedOutputStream(temporary == null ? Channels.newOutputStream(channel) : new WriteBehind(channel), 1 << 18);
+    stream =
+        new BufferedOutputStream(
+            temporary == null ? Channels.newOutputStream(channel) : new WriteBehind(channel),
+            1 << 18);
   }
 
   private static FileChannel create(Path temporary, Path target) throws IOException {

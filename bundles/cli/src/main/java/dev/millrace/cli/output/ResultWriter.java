@@ -1,13 +1,12 @@
 package dev.millrace.cli.output;
 
-import dev.millrace.chunk.EntityPath;
-
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.api.table.TableSchema;
 import dev.millrace.cells.CellJson;
 import dev.millrace.cells.CellText;
 import dev.millrace.cells.Json;
+import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.MetadataKeys;
 import dev.millrace.chunk.TimeType;
 import dev.millrace.chunk.arrow.Column;
@@ -84,12 +83,18 @@ public final class ResultWriter {
   }
 
   private static String readable(Field column) {
-  String entity = column.metadata().get(MetadataKeys.ENTITY_PATH);
-  return entity == null ? column.name() : column.name().replace(entity, EntityPath.parse(entity).readable());
-}
+    String entity = column.metadata().get(MetadataKeys.ENTITY_PATH);
+    return entity == null
+        ? column.name()
+        : column.name().replace(entity, EntityPath.parse(entity).readable());
+  }
 
-public long table() throws IOException {
-    TextTable table = new TextTable(out, rows.schema().fields().stream().map(ResultWriter::readable).toList(), TextTable.MAX_WIDTH);
+  public long table() throws IOException {
+    TextTable table =
+        new TextTable(
+            out,
+            rows.schema().fields().stream().map(ResultWriter::readable).toList(),
+            TextTable.MAX_WIDTH);
     CellText text = new CellText(TextTable.MAX_WIDTH);
     long count =
         forEachRow(

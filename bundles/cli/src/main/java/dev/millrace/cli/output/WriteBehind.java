@@ -1,15 +1,18 @@
 package dev.millrace.cli.output;
 
-import java.nio.channels.Channels;
-import java.util.concurrent.ExecutionException;
-import java.nio.channels.FileChannel;
-import java.util.concurrent.FutureTask;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import org.jspecify.annotations.Nullable;
 import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import org.jspecify.annotations.Nullable;
 
-/** Writes to a file, and has another thread sync what was written, so that the last sync finds little left to do. */
+/**
+ * Writes to a file, and has another thread sync what was written, so that the last sync finds
+ * little left to do.
+ */
 final class WriteBehind extends OutputStream {
   private static final int SYNC_BYTES = 8 << 20;
 
@@ -35,7 +38,12 @@ final class WriteBehind extends OutputStream {
     if (unsynced >= SYNC_BYTES && (sync == null || sync.isDone())) {
       awaitSync();
       unsynced = 0;
-      sync = new FutureTask<>(() -> { channel.force(false); return true; });
+      sync =
+          new FutureTask<>(
+              () -> {
+                channel.force(false);
+                return true;
+              });
       Thread thread = new Thread(sync, "millrace-sync");
       thread.setDaemon(true);
       thread.start();
@@ -50,7 +58,9 @@ final class WriteBehind extends OutputStream {
   /** The system reports a failed write to one sync only, so none may go unheard. */
   private void awaitSync() throws IOException {
     try {
-      if (sync != null) { sync.get(); }
+      if (sync != null) {
+        sync.get();
+      }
     } catch (ExecutionException e) {
       throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
     } catch (InterruptedException e) {

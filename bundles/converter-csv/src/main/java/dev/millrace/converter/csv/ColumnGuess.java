@@ -1,12 +1,7 @@
 package dev.millrace.converter.csv;
 
-import dev.millrace.api.table.TextHints;
-
-import dev.millrace.dataframe.text.Dates;
-import java.util.HashMap;
-import java.util.Map;
 import dev.millrace.api.table.TableSchema;
-
+import dev.millrace.api.table.TextHints;
 import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.Field;
@@ -14,8 +9,11 @@ import dev.millrace.chunk.arrow.TimeResolution;
 import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.chunk.arrow.Values;
 import dev.millrace.chunk.error.MalformedDataException;
+import dev.millrace.dataframe.text.Dates;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.Iterator;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -24,23 +22,25 @@ import org.jspecify.annotations.Nullable;
 final class ColumnGuess {
   /** These stand for a missing value, except in a column of text. */
   private static final Set<String> MISSING =
-      Set.of("NA", "N/A", "n/a", "#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "null", "NULL", "None", "NaT", "-", "\\N");
+      Set.of(
+          "NA", "N/A", "n/a", "#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "null", "NULL", "None", "NaT",
+          "-", "\\N");
 
   private static final int SAMPLE = 100;
 
   final String name;
-private final int field;
-private final boolean named;
-private final String unit;
-private final PlainNumber plain = new PlainNumber();
+  private final int field;
+  private final boolean named;
+  private final String unit;
+  private final PlainNumber plain = new PlainNumber();
 
-/** Whether only readings as a number are left, so that a plain one can change little. */
-private boolean isNumber;
+  /** Whether only readings as a number are left, so that a plain one can change little. */
+  private boolean isNumber;
 
-private boolean hasLongFraction;
-private boolean hasZone;
-private boolean lacksZone;
-private boolean textHasDecimalComma;
+  private boolean hasLongFraction;
+  private boolean hasZone;
+  private boolean lacksZone;
+  private boolean textHasDecimalComma;
 
   private final EnumSet<TextInterpretation> possible = EnumSet.allOf(TextInterpretation.class);
   private final EnumSet<TextInterpretation> fractional = EnumSet.noneOf(TextInterpretation.class);
@@ -64,44 +64,56 @@ private boolean textHasDecimalComma;
   private DataType type = DataType.of(TypeKind.UTF8);
 
   /** The name is null if the table has no header. */
-ColumnGuess(int field, @Nullable String name, String unit) {
-  this.field = field;
-  this.name = name == null ? "column_" + (field + 1) : name;
-  this.named = name != null && !name.isEmpty();
-  this.unit = unit;
-}
-
-static boolean isMissing(String text) { return text.isEmpty() || MISSING.contains(text); }
-
-/** Whether it has had only values of some type, or none, and a row has something else. */
-boolean wouldBecomeText(Row row) {
-  if (possible.isEmpty() || (isNumber && plain.read(row, field))) { return false; }
-  String text = row.get(field);
-  return !isMissing(text) && possible.stream().allMatch(reading -> reading.read(text) == null);
-}
-
-void see(Row row) {
-  if (!(isNumber && values > SAMPLE && plain.read(row, field) && isNothingNew()) && !row.isEmpty(field) && (values <= SAMPLE || !possible.isEmpty())) {
-    see(row.get(field), row.line);
+  ColumnGuess(int field, @Nullable String name, String unit) {
+    this.field = field;
+    this.name = name == null ? "column_" + (field + 1) : name;
+    this.named = name != null && !name.isEmpty();
+    this.unit = unit;
   }
-}
 
-/** Whether the plain number that was just read leaves all as it is. */
-private boolean isNothingNew() {
-  if (plain.isWhole()) { return plain.digits <= PlainNumber.EXACT_DIGITS || inexact != null; }
-  hasLongFraction |= plain.digits > PlainNumber.EXACT_DIGITS;
-  return fractional.contains(TextInterpretation.DECIMAL_POINT)
-      && (!possible.contains(TextInterpretation.DECIMAL_COMMA) || (ambiguous != null && plain.mayBeGrouped() && !plain.hasExponent));
-}
+  static boolean isMissing(String text) {
+    return text.isEmpty() || MISSING.contains(text);
+  }
 
-  private void see(String text, long line) { hasText = true; if (isMissing(text)) {
+  /** Whether it has had only values of some type, or none, and a row has something else. */
+  boolean wouldBecomeText(Row row) {
+    if (possible.isEmpty() || (isNumber && plain.read(row, field))) {
+      return false;
+    }
+    String text = row.get(field);
+    return !isMissing(text) && possible.stream().allMatch(reading -> reading.read(text) == null);
+  }
+
+  void see(Row row) {
+    if (!(isNumber && values > SAMPLE && plain.read(row, field) && isNothingNew())
+        && !row.isEmpty(field)
+        && (values <= SAMPLE || !possible.isEmpty())) {
+      see(row.get(field), row.line);
+    }
+  }
+
+  /** Whether the plain number that was just read leaves all as it is. */
+  private boolean isNothingNew() {
+    if (plain.isWhole()) {
+      return plain.digits <= PlainNumber.EXACT_DIGITS || inexact != null;
+    }
+    hasLongFraction |= plain.digits > PlainNumber.EXACT_DIGITS;
+    return fractional.contains(TextInterpretation.DECIMAL_POINT)
+        && (!possible.contains(TextInterpretation.DECIMAL_COMMA)
+            || (ambiguous != null && plain.mayBeGrouped() && !plain.hasExponent));
+  }
+
+  private void see(String text, long line) {
+    hasText = true;
+    if (isMissing(text)) {
       return;
     }
     if (values++ < SAMPLE
         && (TextInterpretation.DECIMAL_POINT.read(text) != null
             || TextInterpretation.DECIMAL_COMMA.read(text) != null)) {
       numbers++;
-textHasDecimalComma |= text.indexOf(',') >= 0; }
+      textHasDecimalComma |= text.indexOf(',') >= 0;
+    }
     if (possible.isEmpty()) {
       return;
     }
@@ -110,8 +122,23 @@ textHasDecimalComma |= text.indexOf(',') >= 0; }
     for (Iterator<TextInterpretation> readings = possible.iterator(); readings.hasNext(); ) {
       TextInterpretation reading = readings.next();
       // Every order reads a date alike that begins with its year.
-Object value = earlier instanceof Long && reading.isDate() && text.length() > 4 && Numbers.isWhole(text.substring(0, 4)) && text.charAt(2) != '-' && text.charAt(1) != '-' ? earlier : reading.read(text);
-if (value == null) { readings.remove(); } else if (value instanceof Long && reading.isDate()) { hasZone |= Dates.hasZone(text); lacksZone |= !Dates.hasZone(text); } else if (value instanceof String number && !Numbers.isWhole(number)) { fractional.add(reading); hasLongFraction |= number.length() > PlainNumber.EXACT_DIGITS + 1;
+      Object value =
+          earlier instanceof Long
+                  && reading.isDate()
+                  && text.length() > 4
+                  && Numbers.isWhole(text.substring(0, 4))
+                  && text.charAt(2) != '-'
+                  && text.charAt(1) != '-'
+              ? earlier
+              : reading.read(text);
+      if (value == null) {
+        readings.remove();
+      } else if (value instanceof Long && reading.isDate()) {
+        hasZone |= Dates.hasZone(text);
+        lacksZone |= !Dates.hasZone(text);
+      } else if (value instanceof String number && !Numbers.isWhole(number)) {
+        fractional.add(reading);
+        hasLongFraction |= number.length() > PlainNumber.EXACT_DIGITS + 1;
       } else if (value instanceof String number) {
         hugeWhole |= !Numbers.fitsLong(number);
         if (inexact == null
@@ -128,7 +155,7 @@ if (value == null) { readings.remove(); } else if (value instanceof Long && read
     }
     spoiler = possible.isEmpty() ? "'" + text + "' on line " + line : null;
     goodStart = values > 1;
-isNumber = possible.contains(TextInterpretation.DECIMAL_POINT);
+    isNumber = possible.contains(TextInterpretation.DECIMAL_POINT);
   }
 
   boolean isUnused() {
@@ -185,7 +212,9 @@ isNumber = possible.contains(TextInterpretation.DECIMAL_POINT);
         dates,
         "may be read in more than one order; say which with ‹dates› day-first, ‹dates› month-first or ‹dates› year-first");
     chosen = values == 0 ? null : possible.stream().findFirst().orElse(null);
-    if (chosen == null) { textHasDecimalComma &= !Boolean.FALSE.equals(decimalComma); if (spoiler != null && (goodStart || 2L * numbers >= Math.min(values, SAMPLE))) {
+    if (chosen == null) {
+      textHasDecimalComma &= !Boolean.FALSE.equals(decimalComma);
+      if (spoiler != null && (goodStart || 2L * numbers >= Math.min(values, SAMPLE))) {
         notes.accept("column '" + name + "' is text, because of " + spoiler);
       }
       return;
@@ -204,7 +233,9 @@ isNumber = possible.contains(TextInterpretation.DECIMAL_POINT);
           case DECIMAL_POINT, DECIMAL_COMMA ->
               DataType.of(
                   fractional.contains(chosen)
-                      ? (exact && hasLongFraction) || inexact != null ? TypeKind.UTF8 : TypeKind.FLOAT64
+                      ? (exact && hasLongFraction) || inexact != null
+                          ? TypeKind.UTF8
+                          : TypeKind.FLOAT64
                       : hugeWhole ? TypeKind.UTF8 : TypeKind.INT64);
         };
   }
@@ -219,30 +250,42 @@ isNumber = possible.contains(TextInterpretation.DECIMAL_POINT);
     }
   }
 
-  boolean isTime(TextHints hints) { return hints.isTime(name) || hints.isTime(name.replaceFirst("^[#%]", "")); }
+  boolean isTime(TextHints hints) {
+    return hints.isTime(name) || hints.isTime(name.replaceFirst("^[#%]", ""));
+  }
 
-Field field() { return field(type); }
+  Field field() {
+    return field(type);
+  }
 
-Field field(DataType type) {
+  Field field(DataType type) {
     Map<String, String> metadata = new HashMap<>();
-if (!unit.isEmpty()) { metadata.put(TableSchema.UNIT, unit); }
-if (hasZone && type.kind() == TypeKind.TIMESTAMP) { metadata.put(TableSchema.ZONES, lacksZone ? "some" : "all"); }
-if (textHasDecimalComma && chosen == null) { metadata.put(TableSchema.DECIMAL_COMMA, "true"); }
-return new Field(name, type, true, metadata);
+    if (!unit.isEmpty()) {
+      metadata.put(TableSchema.UNIT, unit);
+    }
+    if (hasZone && type.kind() == TypeKind.TIMESTAMP) {
+      metadata.put(TableSchema.ZONES, lacksZone ? "some" : "all");
+    }
+    if (textHasDecimalComma && chosen == null) {
+      metadata.put(TableSchema.DECIMAL_COMMA, "true");
+    }
+    return new Field(name, type, true, metadata);
   }
 
   void add(ColumnBuilder column, Row row) {
-  TypeKind kind = type.kind();
-  if (chosen != TextInterpretation.DECIMAL_POINT || kind == TypeKind.UTF8 || !plain.read(row, field)) {
-    add(column, row.get(field));
-  } else if (kind == TypeKind.INT64) {
-    column.addLong(plain.toLong());
-  } else {
-    column.addDouble(plain.toDouble(row.text, row.start(field), row.end(field)));
+    TypeKind kind = type.kind();
+    if (chosen != TextInterpretation.DECIMAL_POINT
+        || kind == TypeKind.UTF8
+        || !plain.read(row, field)) {
+      add(column, row.get(field));
+    } else if (kind == TypeKind.INT64) {
+      column.addLong(plain.toLong());
+    } else {
+      column.addDouble(plain.toDouble(row.text, row.start(field), row.end(field)));
+    }
   }
-}
 
-private void add(ColumnBuilder column, String text) {
+  private void add(ColumnBuilder column, String text) {
     Object value = text.isEmpty() ? null : chosen == null ? text : chosen.read(text);
     if (value == null) {
       column.addNull();

@@ -1,9 +1,8 @@
 package dev.millrace.converter.csv;
 
-import dev.millrace.api.table.TableListener;
-
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.table.DataframeConverter;
+import dev.millrace.api.table.TableListener;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.api.table.TextHints;
 import dev.millrace.dataframe.text.Texts;
@@ -30,16 +29,22 @@ public final class CsvConverter implements DataframeConverter {
     String text = Texts.preview(head);
     return text != null
         && !text.stripLeading().matches("(?s)[{<].*|\\[\\s*[\\[{\"\\d].*")
-&& (isTable(text, 4 << 10) || isTable(text, HEAD_BYTES)); }
+        && (isTable(text, 4 << 10) || isTable(text, HEAD_BYTES));
+  }
 
-private static boolean isTable(String text, int chars) {
-  return Dialect.of(text.substring(0, Math.min(chars, text.length())), text.length() < chars, 0, null).isConvincing();
+  private static boolean isTable(String text, int chars) {
+    return Dialect.of(
+            text.substring(0, Math.min(chars, text.length())), text.length() < chars, 0, null)
+        .isConvincing();
   }
 
   @Override
   public TableReader open(ByteSource bytes, TextHints hints, Consumer<String> notes) {
-    return open(bytes, hints, TableListener.of(notes)); }
+    return open(bytes, hints, TableListener.of(notes));
+  }
 
-@Override
-public TableReader open(ByteSource bytes, TextHints hints, TableListener listener) { return CsvTable.open(bytes, hints, listener); }
+  @Override
+  public TableReader open(ByteSource bytes, TextHints hints, TableListener listener) {
+    return CsvTable.open(bytes, hints, listener);
+  }
 }

@@ -1,30 +1,32 @@
 package dev.millrace.converter.csv;
 
-import java.util.Arrays;
-import java.io.BufferedInputStream;
-import java.io.InputStream;
-import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
-import java.io.BufferedReader;
-import java.nio.ByteBuffer;
 import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.table.DataframeConverter;
+import dev.millrace.api.table.TextHints;
+import dev.millrace.chunk.error.MalformedDataException;
+import dev.millrace.dataframe.text.Texts;
+import java.io.BufferedInputStream;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
-import java.util.function.Consumer;
-import dev.millrace.api.table.DataframeConverter;
-import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
-import dev.millrace.chunk.error.MalformedDataException;
 import java.util.Objects;
-import java.io.Reader;
-import dev.millrace.api.table.TextHints;
-import dev.millrace.dataframe.text.Texts;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** A file whose encoding and layout are known, and whose rows can be read any number of times. */
 final class CsvFile {
-  /** The start that is looked at first, and the most that is, for a long preamble or very wide rows. */
+  /**
+   * The start that is looked at first, and the most that is, for a long preamble or very wide rows.
+   */
   private static final List<Integer> SAMPLE_CHARS = List.of(8 << 10, 128 << 10, 2 << 20);
 
   final Dialect dialect;
@@ -35,8 +37,10 @@ final class CsvFile {
   private final boolean plain;
 
   CsvFile(ByteSource bytes, TextHints hints, Consumer<String> notes) throws IOException {
-    if (Texts.preview(ByteBuffer.wrap(bytes.stream(0).readNBytes(DataframeConverter.HEAD_BYTES))) == null) {
-      throw new MalformedDataException("this is not text; a spreadsheet must be saved as CSV first");
+    if (Texts.preview(ByteBuffer.wrap(bytes.stream(0).readNBytes(DataframeConverter.HEAD_BYTES)))
+        == null) {
+      throw new MalformedDataException(
+          "this is not text; a spreadsheet must be saved as CSV first");
     }
     this.bytes = bytes;
     this.encoding = Texts.encoding(bytes, notes);
@@ -52,12 +56,16 @@ final class CsvFile {
     dialect = requireNonNull(found);
     if (dialect.lines().isEmpty()) {
       new Rows(after(skipped), dialect.delimiter(), skipped, false, true).next();
-      throw new MalformedDataException(skipped > 0 ? "there is nothing from line " + (skipped + 1) + " on" : "the file is empty");
+      throw new MalformedDataException(
+          skipped > 0
+              ? "there is nothing from line " + (skipped + 1) + " on"
+              : "the file is empty");
     }
     heading = Heading.of(dialect, hints.headerLine());
     heading.explain(dialect, hints.headerLine() != null, notes);
     int[] typed = Line.typed(dialect.lastLines(), heading.width());
-    beginsWithValues = 2 * sampleRows().stream().filter(Line::beginsWithValue).count() > sampleRows().size();
+    beginsWithValues =
+        2 * sampleRows().stream().filter(Line::beginsWithValue).count() > sampleRows().size();
     plain = typed.length == heading.width() && start.indexOf('"') < 0;
   }
 
@@ -80,37 +88,61 @@ final class CsvFile {
   }
 
   /** Nothing is known of their types yet. */
-ColumnGuess[] columns() { List<Line> labels = heading.labels();
-return IntStream.range(0, labels.isEmpty() ? heading.width() : labels.get(0).size()).mapToObj(i -> new ColumnGuess(i, labels.isEmpty() ? null : labels.get(0).get(i), labels.size() > 1 ? labels.get(1).get(i) : "")).toArray(ColumnGuess[]::new); }
+  ColumnGuess[] columns() {
+    List<Line> labels = heading.labels();
+    return IntStream.range(0, labels.isEmpty() ? heading.width() : labels.get(0).size())
+        .mapToObj(
+            i ->
+                new ColumnGuess(
+                    i,
+                    labels.isEmpty() ? null : labels.get(0).get(i),
+                    labels.size() > 1 ? labels.get(1).get(i) : ""))
+        .toArray(ColumnGuess[]::new);
+  }
 
-/** Whether digits and ends of lines are the bytes that they are in ASCII. */
-boolean extendsAscii() { return Arrays.equals("0\n".getBytes(encoding), "0\n".getBytes(UTF_8)); }
+  /** Whether digits and ends of lines are the bytes that they are in ASCII. */
+  boolean extendsAscii() {
+    return Arrays.equals("0\n".getBytes(encoding), "0\n".getBytes(UTF_8));
+  }
 
-/** For a file that {@link #extendsAscii}. */
-long firstRowPosition() throws IOException {
-InputStream in = new BufferedInputStream(bytes.stream(0));
-long position = 0;
-int last = 0;
-for (long line = 1; line < heading.firstLine(); position++) {
-  int next = in.read();
-  if (next < 0) { break; }
-  line += next == '\r' || (next == '\n' && last != '\r') ? 1 : 0;
-  last = next;
-}
-return position; }
+  /** For a file that {@link #extendsAscii}. */
+  long firstRowPosition() throws IOException {
+    InputStream in = new BufferedInputStream(bytes.stream(0));
+    long position = 0;
+    int last = 0;
+    for (long line = 1; line < heading.firstLine(); position++) {
+      int next = in.read();
+      if (next < 0) {
+        break;
+      }
+      line += next == '\r' || (next == '\n' && last != '\r') ? 1 : 0;
+      last = next;
+    }
+    return position;
+  }
 
-/** The first few rows. */
+  /** The first few rows. */
   List<Line> sampleRows() {
-    return dialect.lines().stream().filter(line -> line.number() >= heading.firstLine() && !line.isComment()).limit(100).toList();
+    return dialect.lines().stream()
+        .filter(line -> line.number() >= heading.firstLine() && !line.isComment())
+        .limit(100)
+        .toList();
   }
 
   Rows rows() throws IOException {
-    return new Rows(after(heading.firstLine() - 1), dialect.delimiter(), heading.firstLine() - 1, beginsWithValues, !plain);
+    return new Rows(
+        after(heading.firstLine() - 1),
+        dialect.delimiter(),
+        heading.firstLine() - 1,
+        beginsWithValues,
+        !plain);
   }
 
   /** False for a comment, and for the header, which files that were joined have more than once. */
   boolean isData(Row row) {
-    if (row.beginsWith('#') && !ColumnGuess.isMissing(row.get(0)) && (beginsWithValues || row.size() != heading.width())) {
+    if (row.beginsWith('#')
+        && !ColumnGuess.isMissing(row.get(0))
+        && (beginsWithValues || row.size() != heading.width())) {
       return false;
     }
     for (int i = 0; i < heading.labels().size(); i++) {

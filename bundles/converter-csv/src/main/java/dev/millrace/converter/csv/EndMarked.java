@@ -27,7 +27,8 @@ final class EndMarked extends Reader {
     }
     int filled = at + count;
     // A power cut may leave zeros behind the text, and DOS ends a file with a mark of its own.
-    while (filled > at && (target[filled - 1] == 0 || target[filled - 1] == 0x1A || target[filled - 1] == ' ')) {
+    while (filled > at
+        && (target[filled - 1] == 0 || target[filled - 1] == 0x1A || target[filled - 1] == ' ')) {
       filled--;
     }
     last = filled > at ? target[filled - 1] : last;

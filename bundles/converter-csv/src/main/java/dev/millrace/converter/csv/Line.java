@@ -3,15 +3,19 @@ package dev.millrace.converter.csv;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** A row from the start of a file, where its layout is worked out. Its fields have no padding. */
 record Line(List<String> fields, long number, boolean afterBlank, boolean beginsWithValue) {
   Line(List<String> fields, long number, boolean afterBlank) {
-    this(fields, number, afterBlank, isValue(fields.get(0)) && TextInterpretation.BOOLEAN.read(fields.get(0)) == null);
+    this(
+        fields,
+        number,
+        afterBlank,
+        isValue(fields.get(0)) && TextInterpretation.BOOLEAN.read(fields.get(0)) == null);
   }
 
   static boolean isValue(String text) {
@@ -63,13 +67,21 @@ record Line(List<String> fields, long number, boolean afterBlank, boolean begins
 
   /** The columns in which most of some rows have a number, a time or a flag. */
   static int[] typed(List<Line> rows, int width) {
-    return IntStream.range(0, width).filter(column -> 2 * rows.stream().filter(row -> row.hasValue(column)).count() > rows.size()).toArray();
+    return IntStream.range(0, width)
+        .filter(
+            column -> 2 * rows.stream().filter(row -> row.hasValue(column)).count() > rows.size())
+        .toArray();
   }
 
-  /** The commonest number of fields, and of equally common ones the greatest; 1 if there are no rows. */
+  /**
+   * The commonest number of fields, and of equally common ones the greatest; 1 if there are no
+   * rows.
+   */
   static int usualWidth(List<Line> rows) {
     Map<Integer, Integer> counts = new TreeMap<>(Comparator.reverseOrder());
     rows.forEach(row -> counts.merge(row.size(), 1, Integer::sum));
-    return counts.isEmpty() ? 1 : Collections.max(counts.entrySet(), Map.Entry.comparingByValue()).getKey();
+    return counts.isEmpty()
+        ? 1
+        : Collections.max(counts.entrySet(), Map.Entry.comparingByValue()).getKey();
   }
 }

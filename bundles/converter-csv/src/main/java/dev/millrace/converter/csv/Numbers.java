@@ -27,8 +27,10 @@ final class Numbers {
             + "\\d+)(?:[eE][-+]?\\d{1,3})?");
   }
 
-  /** White space, which may be of the kind that does not break, or the mark that ends a DOS file. */
-static boolean isPadding(char c) {
+  /**
+   * White space, which may be of the kind that does not break, or the mark that ends a DOS file.
+   */
+  static boolean isPadding(char c) {
     return c <= ' ' || c == '\u00A0' || c == '\uFEFF' || c == '\u200B';
   }
 

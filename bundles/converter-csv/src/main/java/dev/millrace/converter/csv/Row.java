@@ -1,10 +1,13 @@
 package dev.millrace.converter.csv;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 
-/** The fields of one row, without their padding. They lie in one array that is used again, since most are never strings. */
+/**
+ * The fields of one row, without their padding. They lie in one array that is used again, since
+ * most are never strings.
+ */
 final class Row {
   char[] text = new char[256];
   long line;
@@ -73,6 +76,9 @@ final class Row {
   }
 
   boolean hasFields(List<String> fields) {
-    return size == fields.size() && end(0) == fields.get(0).length() && (isEmpty(0) || text[0] == fields.get(0).charAt(0)) && fields().equals(fields);
+    return size == fields.size()
+        && end(0) == fields.get(0).length()
+        && (isEmpty(0) || text[0] == fields.get(0).charAt(0))
+        && fields().equals(fields);
   }
 }

@@ -1,18 +1,17 @@
 package dev.millrace.converter.csv;
 
-import java.io.IOException;
-import dev.millrace.api.store.InputException;
-import java.util.Iterator;
-import dev.millrace.chunk.error.Limits;
-import dev.millrace.chunk.error.MalformedDataException;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.io.Reader;
-
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CommentStrategy;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
+import dev.millrace.api.store.InputException;
+import dev.millrace.chunk.error.Limits;
+import dev.millrace.chunk.error.MalformedDataException;
+import java.io.IOException;
+import java.io.Reader;
+import java.util.Iterator;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of a text that are not blank. It reads one ahead, and so knows which is the last. */
 final class Rows extends AbstractBaseCsvCallbackHandler<Row> {
@@ -42,9 +41,16 @@ final class Rows extends AbstractBaseCsvCallbackHandler<Row> {
     this.text = new EndMarked(source, delimiter == SPACES);
     this.delimiter = delimiter;
     this.linesBefore = linesBefore;
-    this.parser = CsvReader.builder().fieldSeparator(delimiter).allowExtraFields(true).allowMissingFields(true).maxBufferSize(MAX_FIELD_CHARS)
-        .commentStrategy(comments ? CommentStrategy.READ : CommentStrategy.NONE)
-        .trimWhitespacesAroundQuotes(padded && delimiter > SPACES).build(this, text).iterator();
+    this.parser =
+        CsvReader.builder()
+            .fieldSeparator(delimiter)
+            .allowExtraFields(true)
+            .allowMissingFields(true)
+            .maxBufferSize(MAX_FIELD_CHARS)
+            .commentStrategy(comments ? CommentStrategy.READ : CommentStrategy.NONE)
+            .trimWhitespacesAroundQuotes(padded && delimiter > SPACES)
+            .build(this, text)
+            .iterator();
   }
 
   @Override
@@ -55,7 +61,8 @@ final class Rows extends AbstractBaseCsvCallbackHandler<Row> {
   @Override
   protected void handleField(int field, char[] source, int offset, int length, boolean quoted) {
     if (filling.size() == Limits.COLUMNS) {
-      throw new MalformedDataException("it has more than " + Limits.COLUMNS + " fields, which is the limit");
+      throw new MalformedDataException(
+          "it has more than " + Limits.COLUMNS + " fields, which is the limit");
     } else if (length > 0 || quoted || delimiter != SPACES) {
       filling.add(source, offset, length);
     }
@@ -65,7 +72,10 @@ final class Rows extends AbstractBaseCsvCallbackHandler<Row> {
   @Override
   protected void handleComment(char[] source, int offset, int length) {
     String comment = "#" + new String(source, offset, length);
-    for (String field : comment.split(delimiter == SPACES ? " +" : Pattern.quote(String.valueOf(delimiter)), Limits.COLUMNS)) {
+    for (String field :
+        comment.split(
+            delimiter == SPACES ? " +" : Pattern.quote(String.valueOf(delimiter)),
+            Limits.COLUMNS)) {
       String bare = field.strip().replaceFirst("^\"(.*)\"$", "$1");
       filling.add(bare.toCharArray(), 0, bare.length());
     }
@@ -121,9 +131,12 @@ final class Rows extends AbstractBaseCsvCallbackHandler<Row> {
     } else if (cause instanceof IOException failure) {
       return InputException.describe(failure);
     }
-    return String.valueOf(cause.getMessage()).contains("quote") && !String.valueOf(cause.getMessage()).contains("size")
+    return String.valueOf(cause.getMessage()).contains("quote")
+            && !String.valueOf(cause.getMessage()).contains("size")
         ? "text follows a closing quote; a quote within quotes must be doubled"
-        : "a field has more than " + (MAX_FIELD_CHARS >> 20) + " million characters, which is the limit, or a quote is never closed";
+        : "a field has more than "
+            + (MAX_FIELD_CHARS >> 20)
+            + " million characters, which is the limit, or a quote is never closed";
   }
 
   /** A quote that is open only on a last line without an end was cut off with that line. */

@@ -34,9 +34,11 @@ enum TextInterpretation {
     };
   }
 
-  boolean isDate() { return this == DAY_FIRST || this == MONTH_FIRST || this == YEAR_FIRST; }
+  boolean isDate() {
+    return this == DAY_FIRST || this == MONTH_FIRST || this == YEAR_FIRST;
+  }
 
-private static @Nullable Long unlessNone(long time) {
+  private static @Nullable Long unlessNone(long time) {
     return time == Dates.NONE ? null : time;
   }
 }

@@ -54,7 +54,7 @@ class CsvTableTest {
 
   private static List<Object> values(Table table) {
     List<Object> values = new ArrayList<>();
-table.schema().fields().forEach(field -> values.add(field.name() + field.type()));
+    table.schema().fields().forEach(field -> values.add(field.name() + field.type()));
     table
         .batches()
         .forEach(
@@ -89,7 +89,8 @@ table.schema().fields().forEach(field -> values.add(field.name() + field.type())
   void savedFilesReadLikeCleanOnes(String text) throws IOException {
     List<Object> clean = values(csv(CLEAN));
     assertThat(clean).contains(List.of("007", "012"), List.of(1234.5, -2.0));
-    for (String encoding : List.of("UTF-8", "UTF-16", "x-UTF-16LE-BOM", "UTF-16LE", "UTF-16BE", "windows-1252")) {
+    for (String encoding :
+        List.of("UTF-8", "UTF-16", "x-UTF-16LE-BOM", "UTF-16LE", "UTF-16BE", "windows-1252")) {
       assertThat(values(csv(text.getBytes(Charset.forName(encoding)), TextHints.NONE)))
           .as(encoding)
           .isEqualTo(clean);
@@ -98,13 +99,17 @@ table.schema().fields().forEach(field -> values.add(field.name() + field.type())
   }
 
   @ParameterizedTest
-@ValueSource(strings = {"UTF-8", "windows-1252"})
-void oneLateCharacterTellsTheEncoding(String encoding) throws IOException {
-  Table table = csv(("t,note\n" + "1,the state that the user has set\n".repeat(9000) + "2,at 20 °C\n").getBytes(Charset.forName(encoding)), TextHints.NONE);
-  assertThat(values(table).toString()).contains("at 20 °C");
-}
+  @ValueSource(strings = {"UTF-8", "windows-1252"})
+  void oneLateCharacterTellsTheEncoding(String encoding) throws IOException {
+    Table table =
+        csv(
+            ("t,note\n" + "1,the state that the user has set\n".repeat(9000) + "2,at 20 °C\n")
+                .getBytes(Charset.forName(encoding)),
+            TextHints.NONE);
+    assertThat(values(table).toString()).contains("at 20 °C");
+  }
 
-@Test
+  @Test
   void aTypeMayChangeInTheLastRow() throws IOException {
     Table table = csv("a,b\n" + "1,1\n".repeat(50_000) + "1.5,broken\n");
     assertThat(table.schema().fields())
@@ -209,7 +214,9 @@ void oneLateCharacterTellsTheEncoding(String encoding) throws IOException {
     assertThat(
             values(
                 csv(
-                    Recordings.concat(("a,b\n" + "ü".repeat(20) + ",").getBytes(UTF_8), new byte[] {-4, 'x', '\n', 'a', ',', 'b', 'c'}),
+                    Recordings.concat(
+                        ("a,b\n" + "ü".repeat(20) + ",").getBytes(UTF_8),
+                        new byte[] {-4, 'x', '\n', 'a', ',', 'b', 'c'}),
                     TextHints.NONE)))
         .contains(List.of("ü".repeat(20), "a"));
     csv("t,v\n1,ERR\n2,1.5\n3,2.5\n");

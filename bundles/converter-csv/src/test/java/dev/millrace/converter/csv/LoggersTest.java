@@ -1,42 +1,45 @@
 package dev.millrace.converter.csv;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import dev.millrace.api.ingest.ByteSource;
-import dev.millrace.chunk.Chunk;
-import java.util.stream.Collectors;
-import dev.millrace.internal.dataframe.Conversion;
-import dev.millrace.dataframe.ConversionOptions;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.millrace.api.ingest.DamagePolicy;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import dev.millrace.api.store.InputException;
-import java.util.stream.IntStream;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import dev.millrace.api.store.Message;
-import dev.millrace.chunk.error.MillraceException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Set;
-import java.util.stream.Stream;
-import dev.millrace.api.table.TableListener;
-import dev.millrace.api.table.TableReader;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.millrace.api.table.TextHints;
-import dev.millrace.chunk.text.TimeText;
-import java.util.TreeMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.Message;
+import dev.millrace.api.table.TableListener;
+import dev.millrace.api.table.TableReader;
+import dev.millrace.api.table.TextHints;
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.chunk.text.TimeText;
+import dev.millrace.dataframe.ConversionOptions;
 import dev.millrace.fixtures.Recordings;
+import dev.millrace.internal.dataframe.Conversion;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
-/** Tables as instruments and loggers write them, from the file to the series that a viewer would plot. */
+/**
+ * Tables as instruments and loggers write them, from the file to the series that a viewer would
+ * plot.
+ */
 class LoggersTest {
   private static final Path SAMPLES = Path.of("../../itests/fixtures/awkward");
 
@@ -45,36 +48,85 @@ class LoggersTest {
 
   /** A file of the samples, or else lines with a bar between them. */
   private Path file(String source) throws IOException {
-    return source.contains("|") ? Files.writeString(folder.resolve("t.csv"), source.replace('|', '\n').replace("\\t", "\t")) : SAMPLES.resolve(source);
+    return source.contains("|")
+        ? Files.writeString(folder.resolve("t.csv"), source.replace('|', '\n').replace("\\t", "\t"))
+        : SAMPLES.resolve(source);
   }
 
-  /** The timeline's times, and then each series' values. The options are those of the metadata, with commas between them. */
+  /**
+   * The timeline's times, and then each series' values. The options are those of the metadata, with
+   * commas between them.
+   */
   private String read(String source, String options, DamagePolicy badRows) throws IOException {
     Map<String, String> metadata = new HashMap<>(Map.of("millrace:scalars", "true"));
-    Stream.of(options.split(", ", -1)).filter(option -> !option.isEmpty()).map(option -> option.split(" ", 2)).forEach(pair -> metadata.put("millrace:" + pair[0], pair[1]));
+    Stream.of(options.split(", ", -1))
+        .filter(option -> !option.isEmpty())
+        .map(option -> option.split(" ", 2))
+        .forEach(pair -> metadata.put("millrace:" + pair[0], pair[1]));
     String headerLine = metadata.remove("millrace:header_line");
     ConversionOptions conversion = ConversionOptions.of(metadata);
-    TextHints hints = new TextHints(null, null, headerLine == null ? null : Integer.valueOf(headerLine),
-        conversion.indexes().stream().flatMap(index -> ConversionOptions.columnsOf(index).stream()).collect(Collectors.toSet()));
+    TextHints hints =
+        new TextHints(
+            null,
+            null,
+            headerLine == null ? null : Integer.valueOf(headerLine),
+            conversion.indexes().stream()
+                .flatMap(index -> ConversionOptions.columnsOf(index).stream())
+                .collect(Collectors.toSet()));
     Set<String> times = new LinkedHashSet<>();
     Map<String, List<String>> series = new TreeMap<>();
     try (ByteSource bytes = ByteSource.of(file(source))) {
-      TableReader table = new CsvConverter().open(bytes, hints, new TableListener(heard::add, warning -> heard.add("warning: " + warning.getMessage()), badRows));
-      new Conversion(table, "t", "", Recordings.STORE, conversion, heard::add).withoutStoreInfo().drainTo(badRows.sink(message -> {
-        Chunk chunk = ((Message.AddChunk) message).chunk();
-        for (int row = 0; row < chunk.rowCount(); row++) {
-          times.add(TimeText.format(chunk.schema().timelines().get(0).type(), chunk.times(0).at(row)));
-          chunk.row(row).cells().forEach((component, cell) -> series
-              .computeIfAbsent(chunk.entity().readable() + (component.archetype() == null ? ":" + component.component() : ""), unused -> new ArrayList<>())
-              .add(cell.toList().stream().map(String::valueOf).collect(Collectors.joining("&"))));
-        }
-      }));
+      TableReader table =
+          new CsvConverter()
+              .open(
+                  bytes,
+                  hints,
+                  new TableListener(
+                      heard::add,
+                      warning -> heard.add("warning: " + warning.getMessage()),
+                      badRows));
+      new Conversion(table, "t", "", Recordings.STORE, conversion, heard::add)
+          .withoutStoreInfo()
+          .drainTo(
+              badRows.sink(
+                  message -> {
+                    Chunk chunk = ((Message.AddChunk) message).chunk();
+                    for (int row = 0; row < chunk.rowCount(); row++) {
+                      times.add(
+                          TimeText.format(
+                              chunk.schema().timelines().get(0).type(), chunk.times(0).at(row)));
+                      chunk
+                          .row(row)
+                          .cells()
+                          .forEach(
+                              (component, cell) ->
+                                  series
+                                      .computeIfAbsent(
+                                          chunk.entity().readable()
+                                              + (component.archetype() == null
+                                                  ? ":" + component.component()
+                                                  : ""),
+                                          unused -> new ArrayList<>())
+                                      .add(
+                                          cell.toList().stream()
+                                              .map(String::valueOf)
+                                              .collect(Collectors.joining("&"))));
+                    }
+                  }));
     }
-    return String.join(" ", times) + series.entrySet().stream().map(one -> "; " + one.getKey() + " " + String.join(" ", one.getValue())).collect(Collectors.joining());
+    return String.join(" ", times)
+        + series.entrySet().stream()
+            .map(one -> "; " + one.getKey() + " " + String.join(" ", one.getValue()))
+            .collect(Collectors.joining());
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '>', quoteCharacter = '`', emptyValue = "", textBlock = """
+  @CsvSource(
+      delimiter = '>',
+      quoteCharacter = '`',
+      emptyValue = "",
+      textBlock =
+          """
       unit-in-name.csv > index Time (ms) > 0s 0.0125s 0.025s; /x 1.5 2.5 3.5
       unit-in-name.csv > index Time (ms):s > 0s 12.5s 25s; /x 1.5 2.5 3.5
       euroc.csv > index #timestamp [ns] > 2023-11-14T22:13:20.123456789Z 2023-11-14T22:13:20.223456789Z; /w [rad s^-1] 1.5 2.5
@@ -120,7 +172,12 @@ class LoggersTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '>', quoteCharacter = '`', emptyValue = "", textBlock = """
+  @CsvSource(
+      delimiter = '>',
+      quoteCharacter = '`',
+      emptyValue = "",
+      textBlock =
+          """
       date-and-time.csv > index Time > row 2: the time of day jumps back, as it does at midnight; say ‹index› Date+Time
       date-and-time.csv > index Date > say ‹index› Date+Time
       total-row.csv > index t > line 4: 'Total' in column 't' is no time
@@ -134,40 +191,67 @@ class LoggersTest {
       t,v|1,2| > index t, timezone Mars/Olympus > is no zone
       """)
   void whatIsAmbiguousNamesTheWayOut(String source, String options, String message) {
-    assertThatThrownBy(() -> read(source, options, DamagePolicy.STOP)).isInstanceOf(MillraceException.class).hasMessageContaining(message);
+    assertThatThrownBy(() -> read(source, options, DamagePolicy.STOP))
+        .isInstanceOf(MillraceException.class)
+        .hasMessageContaining(message);
   }
 
   @Test
   void aCutOffLineIsAWarning() throws IOException {
     read("cut-last-line.csv", "index t", DamagePolicy.STOP);
-    assertThat(heard).singleElement().asString().startsWith("warning: ").contains("line 5: truncated");
+    assertThat(heard)
+        .singleElement()
+        .asString()
+        .startsWith("warning: ")
+        .contains("line 5: truncated");
   }
 
   @Test
   void onlyTheBadRowsAreSkippedAndTheySpoilNoType() throws IOException {
     List<InputException> bad = new ArrayList<>();
-    assertThat(read("t,v|1,1.5|2,2,2|3,2.5|,9|4,3.5|Total,lots|", "index t", DamagePolicy.skip(bad::add))).isEqualTo("1 3 4; /v 1.5 2.5 3.5");
+    assertThat(
+            read(
+                "t,v|1,1.5|2,2,2|3,2.5|,9|4,3.5|Total,lots|",
+                "index t",
+                DamagePolicy.skip(bad::add)))
+        .isEqualTo("1 3 4; /v 1.5 2.5 3.5");
     assertThat(bad).hasSize(3).allMatch(InputException::isInRow);
   }
 
   @Test
   void aPreambleMayBeLongerThanTheTable() throws IOException {
-    String preamble = IntStream.range(0, 20_000).mapToObj(i -> "setting " + i + "\t" + i + "|").collect(Collectors.joining());
-    assertThat(read(preamble + "t,a,b|1,2,3|4,5,6|7,8,9|", "index t", DamagePolicy.STOP)).isEqualTo("1 4 7; /a 2.0 5.0 8.0; /b 3.0 6.0 9.0");
+    String preamble =
+        IntStream.range(0, 20_000)
+            .mapToObj(i -> "setting " + i + "\t" + i + "|")
+            .collect(Collectors.joining());
+    assertThat(read(preamble + "t,a,b|1,2,3|4,5,6|7,8,9|", "index t", DamagePolicy.STOP))
+        .isEqualTo("1 4 7; /a 2.0 5.0 8.0; /b 3.0 6.0 9.0");
   }
 
   @Test
   void scalarsNameTheColumnsThatTheyLeaveOut() throws IOException {
     read("t,on,id,v|1,true,007,2|", "index t", DamagePolicy.STOP);
-    assertThat(heard).containsExactly("‹scalars› leaves out these columns, which hold no numbers: on, id");
+    assertThat(heard)
+        .containsExactly("‹scalars› leaves out these columns, which hold no numbers: on, id");
   }
 
   /** The first rows go the slow way, and the others are read straight from their characters. */
   @Test
   void everyNumberIsTheDoubleThatJavaReads() throws IOException {
     Random random = new Random(1);
-    List<String> numbers = Stream.generate(() -> BigDecimal.valueOf(random.nextLong() >> random.nextInt(14, 63), random.nextInt(1, 20)).toString()).limit(3000).toList();
+    List<String> numbers =
+        Stream.generate(
+                () ->
+                    BigDecimal.valueOf(
+                            random.nextLong() >> random.nextInt(14, 63), random.nextInt(1, 20))
+                        .toString())
+            .limit(3000)
+            .toList();
     assertThat(read("v|" + String.join("|", numbers) + "|", "", DamagePolicy.STOP))
-        .endsWith("; /v " + numbers.stream().map(number -> Double.valueOf(number).toString()).collect(Collectors.joining(" ")));
+        .endsWith(
+            "; /v "
+                + numbers.stream()
+                    .map(number -> Double.valueOf(number).toString())
+                    .collect(Collectors.joining(" ")));
   }
 }

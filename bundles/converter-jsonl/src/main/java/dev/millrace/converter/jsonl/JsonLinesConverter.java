@@ -1,9 +1,8 @@
 package dev.millrace.converter.jsonl;
 
-import dev.millrace.api.table.TableListener;
-
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.table.DataframeConverter;
+import dev.millrace.api.table.TableListener;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.api.table.TextHints;
 import dev.millrace.dataframe.text.Texts;
@@ -33,8 +32,11 @@ public final class JsonLinesConverter implements DataframeConverter {
 
   @Override
   public TableReader open(ByteSource bytes, TextHints hints, Consumer<String> notes) {
-    return open(bytes, hints, TableListener.of(notes)); }
+    return open(bytes, hints, TableListener.of(notes));
+  }
 
-@Override
-public TableReader open(ByteSource bytes, TextHints hints, TableListener listener) { return new JsonTable(bytes, hints, listener); }
+  @Override
+  public TableReader open(ByteSource bytes, TextHints hints, TableListener listener) {
+    return new JsonTable(bytes, hints, listener);
+  }
 }

@@ -1,11 +1,5 @@
 package dev.millrace.converter.jsonl;
 
-import java.io.BufferedReader;
-import java.io.IOException;
-import dev.millrace.api.store.InputException;
-import dev.millrace.chunk.error.Limits;
-import org.jspecify.annotations.Nullable;
-import dev.millrace.api.table.TableListener;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JacksonException;
@@ -13,10 +7,16 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectReader;
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.table.TableListener;
+import dev.millrace.chunk.error.Limits;
+import java.io.BufferedReader;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The objects of a text. If it has one to a line, each line is parsed by itself, so that a bad one can be skipped. Otherwise
- * nothing tells where the next object begins after a fault.
+ * The objects of a text. If it has one to a line, each line is parsed by itself, so that a bad one
+ * can be skipped. Otherwise nothing tells where the next object begins after a fault.
  */
 final class JsonRows {
   static final int MAX_DEPTH = Limits.NESTING / 2;
@@ -35,7 +35,13 @@ final class JsonRows {
   private long charsBefore;
   private int lastLineChars;
 
-  JsonRows(String name, ObjectReader reader, BufferedReader text, boolean inLines, TableListener listener) throws IOException {
+  JsonRows(
+      String name,
+      ObjectReader reader,
+      BufferedReader text,
+      boolean inLines,
+      TableListener listener)
+      throws IOException {
     this.name = name;
     this.reader = reader;
     this.text = text;
@@ -68,7 +74,9 @@ final class JsonRows {
         if (row.isObject()) {
           return row;
         }
-        listener.badRows().handle(InputException.inRow(name, "line " + line, "a row must be a JSON object"));
+        listener
+            .badRows()
+            .handle(InputException.inRow(name, "line " + line, "a row must be a JSON object"));
       } catch (JacksonException e) {
         objects = null;
         report(e, current);
@@ -94,12 +102,21 @@ final class JsonRows {
     String message = String.valueOf(fault.getOriginalMessage());
     if (fault instanceof StreamConstraintsException) {
       throw new InputException(name, place + ": " + limitIn(message));
-    } else if (nextLine == null && (message.contains("end-of-input") || (inLines && source.getCurrentLocation().getCharOffset() >= lastLineChars))) {
-      listener.warnings().accept(new InputException(name, place + ": truncated: the file ends inside a row, which is left out"));
+    } else if (nextLine == null
+        && (message.contains("end-of-input")
+            || (inLines && source.getCurrentLocation().getCharOffset() >= lastLineChars))) {
+      listener
+          .warnings()
+          .accept(
+              new InputException(
+                  name, place + ": truncated: the file ends inside a row, which is left out"));
       return;
     }
     place += ", column " + source.getCurrentLocation().getColumnNr();
-    String cause = "this is not JSON: " + message.replaceFirst("(?s)(: expected|: was expecting| \\(start marker| \\(for root).*", "");
+    String cause =
+        "this is not JSON: "
+            + message.replaceFirst(
+                "(?s)(: expected|: was expecting| \\(start marker| \\(for root).*", "");
     if (!inLines) {
       throw new InputException(name, place + ": " + cause);
     }
@@ -107,9 +124,15 @@ final class JsonRows {
   }
 
   private static String limitIn(String message) {
-    return (message.contains("nesting") ? "its values are nested more than " + MAX_DEPTH + " deep"
-        : message.startsWith("Number") ? "a number has more than " + MAX_NUMBER_CHARS + " digits"
-        : message.startsWith("Name") ? "a key has more than " + MAX_NAME_CHARS + " characters"
-        : "a text has more than " + MAX_STRING_CHARS / 1_000_000 + " million characters") + ", which is the limit";
+    return (message.contains("nesting")
+            ? "its values are nested more than " + MAX_DEPTH + " deep"
+            : message.startsWith("Number")
+                ? "a number has more than " + MAX_NUMBER_CHARS + " digits"
+                : message.startsWith("Name")
+                    ? "a key has more than " + MAX_NAME_CHARS + " characters"
+                    : "a text has more than "
+                        + MAX_STRING_CHARS / 1_000_000
+                        + " million characters")
+        + ", which is the limit";
   }
 }

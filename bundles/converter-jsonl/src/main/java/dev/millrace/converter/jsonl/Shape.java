@@ -1,8 +1,7 @@
 package dev.millrace.converter.jsonl;
 
-import dev.millrace.api.table.TableSchema;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.api.table.TableSchema;
 import dev.millrace.api.table.TextHints;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.Field;
@@ -46,9 +45,9 @@ final class Shape {
   private boolean large;
 
   private boolean hasZone;
-private boolean lacksZone;
+  private boolean lacksZone;
 
-/** Whether fractions are kept as text, so that they stay exact. */
+  /** Whether fractions are kept as text, so that they stay exact. */
   boolean exact;
 
   private final TextHints.@Nullable DateOrder order;
@@ -82,8 +81,11 @@ private boolean lacksZone;
             : both.equals(EnumSet.of(Kind.WHOLE, Kind.FRACTION))
                 ? Kind.FRACTION
                 : both.equals(EnumSet.of(Kind.DATE, Kind.TEXT)) ? Kind.TEXT : Kind.MIXED;
-    if (found == Kind.DATE) { hasZone |= Dates.hasZone(value.asText()); lacksZone |= !Dates.hasZone(value.asText()); }
-large |= found == Kind.WHOLE && Math.abs(value.asLong()) > 1L << 53;
+    if (found == Kind.DATE) {
+      hasZone |= Dates.hasZone(value.asText());
+      lacksZone |= !Dates.hasZone(value.asText());
+    }
+    large |= found == Kind.WHOLE && Math.abs(value.asLong()) > 1L << 53;
     kind = large && kind == Kind.FRACTION ? Kind.MIXED : kind;
     if (kind == Kind.LIST) {
       value.forEach(item -> child("").see(item));
@@ -129,17 +131,28 @@ large |= found == Kind.WHOLE && Math.abs(value.asLong()) > 1L << 53;
       case DATE -> DataType.timestamp(TimeResolution.NANOSECOND, "");
       case NULL, TEXT, MIXED -> DataType.of(TypeKind.UTF8);
       case LIST -> DataType.listOf(child("").type());
-      case OBJECT -> children.isEmpty() ? DataType.of(TypeKind.UTF8) : DataType.struct(fields().stream().map(field -> new Field(field.name(), field.type(), true)).toList());
+      case OBJECT ->
+          children.isEmpty()
+              ? DataType.of(TypeKind.UTF8)
+              : DataType.struct(
+                  fields().stream()
+                      .map(field -> new Field(field.name(), field.type(), true))
+                      .toList());
     };
   }
 
   private Map<String, String> metadata() {
-  return kind == Kind.DATE && hasZone ? Map.of(TableSchema.ZONES, lacksZone ? "some" : "all") : Map.of();
-}
+    return kind == Kind.DATE && hasZone
+        ? Map.of(TableSchema.ZONES, lacksZone ? "some" : "all")
+        : Map.of();
+  }
 
-List<Field> fields() {
+  List<Field> fields() {
     return children.entrySet().stream()
-        .map(field -> new Field(field.getKey(), field.getValue().type(), true, field.getValue().metadata()))
+        .map(
+            field ->
+                new Field(
+                    field.getKey(), field.getValue().type(), true, field.getValue().metadata()))
         .toList();
   }
 

@@ -1,27 +1,26 @@
 package dev.millrace.converter.jsonl;
 
-import java.util.ArrayList;
-import dev.millrace.api.ingest.ByteSource;
-import dev.millrace.api.ingest.DamagePolicy;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import dev.millrace.api.table.TableListener;
-import org.junit.jupiter.api.io.TempDir;
-import dev.millrace.api.table.TextHints;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.api.table.DataframeConverter;
 import dev.millrace.api.table.Table;
+import dev.millrace.api.table.TableListener;
+import dev.millrace.api.table.TextHints;
 import dev.millrace.testkit.ConverterContract;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class JsonLinesConverterTest extends ConverterContract {
   @Override
@@ -83,8 +82,20 @@ class JsonLinesConverterTest extends ConverterContract {
   void aBadLineCanBeSkippedAndACutOffOneIsAWarning(@TempDir Path folder) throws IOException {
     List<InputException> warnings = new ArrayList<>();
     List<InputException> bad = new ArrayList<>();
-    try (ByteSource bytes = ByteSource.of(Files.writeString(folder.resolve("t.jsonl"), "{'a': 1}\n{'a': 'x', oops}\n{'a': 2\n{'a': 3}\n{'a': tr".replace('\'', '"')))) {
-      assertThat(rows(Table.of(newConverter().open(bytes, TextHints.NONE, new TableListener(note -> {}, warnings::add, DamagePolicy.skip(bad::add))))))
+    try (ByteSource bytes =
+        ByteSource.of(
+            Files.writeString(
+                folder.resolve("t.jsonl"),
+                "{'a': 1}\n{'a': 'x', oops}\n{'a': 2\n{'a': 3}\n{'a': tr".replace('\'', '"')))) {
+      assertThat(
+              rows(
+                  Table.of(
+                      newConverter()
+                          .open(
+                              bytes,
+                              TextHints.NONE,
+                              new TableListener(
+                                  note -> {}, warnings::add, DamagePolicy.skip(bad::add))))))
           .containsExactly(List.of(1L), List.of(3L));
     }
     assertThat(bad).hasSize(2);
@@ -94,6 +105,9 @@ class JsonLinesConverterTest extends ConverterContract {
   @Test
   void aLimitIsNamedInOurOwnWords() {
     assertThatThrownBy(() -> json("{'a': " + "[".repeat(100) + "]".repeat(100) + "}"))
-        .hasMessageEndingWith("line 1: its values are nested more than " + JsonRows.MAX_DEPTH + " deep, which is the limit");
+        .hasMessageEndingWith(
+            "line 1: its values are nested more than "
+                + JsonRows.MAX_DEPTH
+                + " deep, which is the limit");
   }
 }

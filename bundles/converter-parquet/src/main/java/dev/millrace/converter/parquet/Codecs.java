@@ -4,12 +4,12 @@ import dev.millrace.chunk.error.Limits;
 import dev.millrace.chunk.error.MalformedDataException;
 import io.airlift.compress.Decompressor;
 import io.airlift.compress.MalformedInputException;
-import java.nio.BufferUnderflowException;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.snappy.SnappyCompressor;
 import io.airlift.compress.snappy.SnappyDecompressor;
 import io.airlift.compress.zstd.ZstdDecompressor;
 import java.io.IOException;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.zip.GZIPInputStream;
 import org.apache.parquet.bytes.BytesInput;
@@ -65,7 +65,9 @@ final class Codecs implements CompressionCodecFactory {
         }
         byte[] packed = input.toInputStream().readAllBytes();
         byte[] plain = new byte[size];
-if (name == CompressionCodecName.LZ4 && unpackFrames(block, packed, plain)) { return BytesInput.from(plain); }
+        if (name == CompressionCodecName.LZ4 && unpackFrames(block, packed, plain)) {
+          return BytesInput.from(plain);
+        }
         return BytesInput.from(
             plain, 0, size == 0 ? 0 : block.decompress(packed, 0, packed.length, plain, 0, size));
       }
@@ -93,8 +95,9 @@ if (name == CompressionCodecName.LZ4 && unpackFrames(block, packed, plain)) { re
     return all;
   }
 
-  /** Hadoop puts the sizes of each LZ4 block before it, unpacked and then packed. False if a page is not of that form, since
-   * early versions of Arrow wrote bare blocks under the same name.
+  /**
+   * Hadoop puts the sizes of each LZ4 block before it, unpacked and then packed. False if a page is
+   * not of that form, since early versions of Arrow wrote bare blocks under the same name.
    */
   private static boolean unpackFrames(Decompressor block, byte[] packed, byte[] plain) {
     ByteBuffer frames = ByteBuffer.wrap(packed);
@@ -103,8 +106,11 @@ if (name == CompressionCodecName.LZ4 && unpackFrames(block, packed, plain)) { re
       while (frames.hasRemaining()) {
         for (long end = filled + Integer.toUnsignedLong(frames.getInt()); filled < end; ) {
           int size = frames.getInt();
-          if (end > plain.length || size <= 0 || size > frames.remaining()) { return false; }
-          filled += block.decompress(packed, frames.position(), size, plain, filled, (int) end - filled);
+          if (end > plain.length || size <= 0 || size > frames.remaining()) {
+            return false;
+          }
+          filled +=
+              block.decompress(packed, frames.position(), size, plain, filled, (int) end - filled);
           frames.position(frames.position() + size);
         }
       }

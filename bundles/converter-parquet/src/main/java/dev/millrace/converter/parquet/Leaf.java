@@ -23,11 +23,11 @@ final class Leaf extends PrimitiveConverter {
   private static final int JULIAN_DAY_OF_1970 = 2_440_588;
 
   final DataType type;
-  
-/** The size of a value, if it is a number that is stored just as its type has it. Otherwise 0. */
-final int plainBytes;
 
-private final String name;
+  /** The size of a value, if it is a number that is stored just as its type has it. Otherwise 0. */
+  final int plainBytes;
+
+  private final String name;
   private final Consumer<Object> output;
 
   /** What a stored count is multiplied and divided by, to be in the unit of the type. */
@@ -46,8 +46,20 @@ private final String name;
             ? ParquetTypes.DAY_MILLIS
             : 1;
     this.divisor = isSecondsAsMillis(own, type) ? 1000 : 1;
-int stored = switch (column.getPrimitiveTypeName()) { case INT32, FLOAT -> 4; case INT64, DOUBLE -> 8; default -> 0; };
-this.plainBytes = multiplier == 1 && divisor == 1 && type.kind() != TypeKind.DECIMAL && type.kind() != TypeKind.NULL && type.size() == stored ? stored : 0;
+    int stored =
+        switch (column.getPrimitiveTypeName()) {
+          case INT32, FLOAT -> 4;
+          case INT64, DOUBLE -> 8;
+          default -> 0;
+        };
+    this.plainBytes =
+        multiplier == 1
+                && divisor == 1
+                && type.kind() != TypeKind.DECIMAL
+                && type.kind() != TypeKind.NULL
+                && type.size() == stored
+            ? stored
+            : 0;
   }
 
   /** The type that the writer had, where Parquet has only a near one. */

@@ -1,11 +1,5 @@
 package dev.millrace.converter.parquet;
 
-import dev.millrace.chunk.arrow.Field;
-import java.util.stream.IntStream;
-import org.apache.parquet.schema.MessageType;
-import java.util.TreeMap;
-
-
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.table.TableReader;
@@ -13,6 +7,7 @@ import dev.millrace.api.table.TableSchema;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.arrow.DataType;
+import dev.millrace.chunk.arrow.Field;
 import dev.millrace.chunk.arrow.Values;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.ipc.ArrowIpcReader;
@@ -20,6 +15,8 @@ import java.io.IOException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.conf.PlainParquetConfiguration;
@@ -30,6 +27,7 @@ import org.apache.parquet.io.MessageColumnIO;
 import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.io.api.GroupConverter;
 import org.apache.parquet.io.api.RecordMaterializer;
+import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a file one row group at a time, which it holds as it is in the file. */
@@ -42,11 +40,11 @@ final class ParquetTable extends RecordMaterializer<Boolean> implements TableRea
   private final MessageColumnIO columns;
   private final Node.Group root;
 
-/** By the place of their fields. */
-private final Map<Integer, NumberColumn> numbers = new TreeMap<>();
+  /** By the place of their fields. */
+  private final Map<Integer, NumberColumn> numbers = new TreeMap<>();
 
-/** The places of the other fields, which are read as records. */
-private final int[] others;
+  /** The places of the other fields, which are read as records. */
+  private final int[] others;
 
   private final TableSchema schema;
   private List<ColumnBuilder> builders = List.of();
@@ -72,17 +70,28 @@ private final int[] others;
     FileMetaData about = file.getFooter().getFileMetaData();
     TableSchema arrow = arrowSchema(about.getKeyValueMetaData().get(ParquetConverter.ARROW_SCHEMA));
     MessageType stored = about.getSchema();
-Node.Group all = new Node.Group(stored, DataType.struct(arrow.fields()), row -> {});
-schema = new TableSchema(all.fields, arrow.metadata());
-boolean distinct = all.fields.stream().map(Field::name).distinct().count() == all.fields.size();
-for (int i = 0; distinct && i < stored.getFieldCount(); i++) {
-  NumberColumn column = NumberColumn.of(file.getFooter(), stored.getType(i), all.getConverter(i));
-  if (column != null) { numbers.put(i, column); }
-}
-others = IntStream.range(0, stored.getFieldCount()).filter(i -> !numbers.containsKey(i)).toArray();
-MessageType rest = new MessageType(stored.getName(), IntStream.of(others).mapToObj(stored::getType).toList());
-root = new Node.Group(rest, arrow.fields().size() != all.fields.size() ? null : DataType.struct(IntStream.of(others).mapToObj(arrow.fields()::get).toList()), this::addRow);
-columns = new ColumnIOFactory(about.getCreatedBy()).getColumnIO(rest, stored);
+    Node.Group all = new Node.Group(stored, DataType.struct(arrow.fields()), row -> {});
+    schema = new TableSchema(all.fields, arrow.metadata());
+    boolean distinct = all.fields.stream().map(Field::name).distinct().count() == all.fields.size();
+    for (int i = 0; distinct && i < stored.getFieldCount(); i++) {
+      NumberColumn column =
+          NumberColumn.of(file.getFooter(), stored.getType(i), all.getConverter(i));
+      if (column != null) {
+        numbers.put(i, column);
+      }
+    }
+    others =
+        IntStream.range(0, stored.getFieldCount()).filter(i -> !numbers.containsKey(i)).toArray();
+    MessageType rest =
+        new MessageType(stored.getName(), IntStream.of(others).mapToObj(stored::getType).toList());
+    root =
+        new Node.Group(
+            rest,
+            arrow.fields().size() != all.fields.size()
+                ? null
+                : DataType.struct(IntStream.of(others).mapToObj(arrow.fields()::get).toList()),
+            this::addRow);
+    columns = new ColumnIOFactory(about.getCreatedBy()).getColumnIO(rest, stored);
   }
 
   private TableSchema arrowSchema(@Nullable String encoded) {
@@ -114,14 +123,32 @@ columns = new ColumnIOFactory(about.getCreatedBy()).getColumnIO(rest, stored);
     int rows = 0;
     try {
       // The size is checked at each power of two, since a row may be of any size.
-for (int goal = others.length == 0 ? Math.max(1, Integer.highestOneBit((int) (BATCH_BYTES / 8 / Math.max(1, numbers.size())))) : 1; rows < BATCH_ROWS && hasRow(); ) {
-  int count = (int) Math.min(rowsLeft, Math.min(goal, BATCH_ROWS) - rows);
-  for (Map.Entry<Integer, NumberColumn> column : numbers.entrySet()) { column.getValue().read(count, builders.get(column.getKey())); }
-  for (int end = rows + count; records != null && rows < end; rows++, rowsLeft--, rowsRead++) { records.read(); }
-  if (records == null) { rows += count; rowsLeft -= count; rowsRead += count; }
-  if (rows == goal && bytes(rows) >= BATCH_BYTES) { break; }
-  goal *= rows == goal ? 2 : 1;
-}
+      for (int goal =
+              others.length == 0
+                  ? Math.max(
+                      1,
+                      Integer.highestOneBit((int) (BATCH_BYTES / 8 / Math.max(1, numbers.size()))))
+                  : 1;
+          rows < BATCH_ROWS && hasRow(); ) {
+        int count = (int) Math.min(rowsLeft, Math.min(goal, BATCH_ROWS) - rows);
+        for (Map.Entry<Integer, NumberColumn> column : numbers.entrySet()) {
+          column.getValue().read(count, builders.get(column.getKey()));
+        }
+        for (int end = rows + count;
+            records != null && rows < end;
+            rows++, rowsLeft--, rowsRead++) {
+          records.read();
+        }
+        if (records == null) {
+          rows += count;
+          rowsLeft -= count;
+          rowsRead += count;
+        }
+        if (rows == goal && bytes(rows) >= BATCH_BYTES) {
+          break;
+        }
+        goal *= rows == goal ? 2 : 1;
+      }
     } catch (IOException | RuntimeException e) {
       Throwable cause = e.getCause() instanceof MillraceException ? e.getCause() : e;
 
@@ -144,7 +171,9 @@ for (int goal = others.length == 0 ? Math.max(1, Integer.highestOneBit((int) (BA
       }
       rowsLeft = pages.getRowCount();
       records = others.length == 0 ? null : columns.getRecordReader(pages, this);
-for (NumberColumn column : numbers.values()) { column.begin(pages); }
+      for (NumberColumn column : numbers.values()) {
+        column.begin(pages);
+      }
     }
     return true;
   }

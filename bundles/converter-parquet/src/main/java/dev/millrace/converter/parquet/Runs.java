@@ -1,10 +1,13 @@
 package dev.millrace.converter.parquet;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
 import dev.millrace.chunk.error.MalformedDataException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 
-/** Decodes Parquet's mix of repeated and bit-packed numbers, in which levels and dictionary keys are stored. */
+/**
+ * Decodes Parquet's mix of repeated and bit-packed numbers, in which levels and dictionary keys are
+ * stored.
+ */
 final class Runs {
   private final byte[] bytes;
   private final int end;
@@ -15,10 +18,13 @@ final class Runs {
 
   /** The number that is repeated, or the bits that were read and not yet used. */
   private long held;
+
   private int heldBits;
 
   Runs(ByteBuffer source, int bits) {
-    if (bits < 0 || bits > 32) { throw new MalformedDataException("a dictionary's keys have " + bits + " bits"); }
+    if (bits < 0 || bits > 32) {
+      throw new MalformedDataException("a dictionary's keys have " + bits + " bits");
+    }
     this.bytes = source.array();
     this.at = source.arrayOffset() + source.position();
     this.end = at + source.remaining();
@@ -26,7 +32,9 @@ final class Runs {
   }
 
   private int nextByte() {
-    if (at >= end) { throw new MalformedDataException("a page ends before its last value"); }
+    if (at >= end) {
+      throw new MalformedDataException("a page ends before its last value");
+    }
     return bytes[at++] & 0xFF;
   }
 
@@ -41,7 +49,9 @@ final class Runs {
       left = (header >> 1) * (packed ? 8 : 1);
       held = 0;
       heldBits = 0;
-      for (int shift = 0; !packed && shift < bits; shift += 8) { held |= (long) nextByte() << shift; }
+      for (int shift = 0; !packed && shift < bits; shift += 8) {
+        held |= (long) nextByte() << shift;
+      }
     }
   }
 
@@ -57,14 +67,20 @@ final class Runs {
     for (int filled = 0; filled < count; ) {
       beginRun();
       int upTo = filled + (int) Math.min(left, count - filled);
-      if (packed) { unpack(target, filled, upTo); } else { Arrays.fill(target, filled, upTo, held); }
+      if (packed) {
+        unpack(target, filled, upTo);
+      } else {
+        Arrays.fill(target, filled, upTo, held);
+      }
       left -= upTo - filled;
       filled = upTo;
     }
   }
 
   private void unpack(long[] target, int from, int to) {
-    if ((long) (to - from) * bits - heldBits > 8L * (end - at)) { throw new MalformedDataException("a page ends before its last value"); }
+    if ((long) (to - from) * bits - heldBits > 8L * (end - at)) {
+      throw new MalformedDataException("a page ends before its last value");
+    }
     byte[] source = bytes;
     int width = bits;
     long mask = (1L << width) - 1;
@@ -72,7 +88,9 @@ final class Runs {
     int have = heldBits;
     int position = at;
     for (int i = from; i < to; i++) {
-      for (; have < width; have += 8) { window |= (source[position++] & 0xFFL) << have; }
+      for (; have < width; have += 8) {
+        window |= (source[position++] & 0xFFL) << have;
+      }
       target[i] = window & mask;
       window >>>= width;
       have -= width;

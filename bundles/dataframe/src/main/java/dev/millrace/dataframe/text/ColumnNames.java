@@ -7,15 +7,37 @@ import java.util.stream.Stream;
 
 /** What the name of a column says of it. */
 public final class ColumnNames {
-  private static final Set<String> TIMES = Set.of("t", "ts", "time", "times", "timestamp", "timestamps", "stamp", "date", "datetime", "epoch",
-      "unix", "unixtime", "utc", "sec", "secs", "seconds", "zeit");
+  private static final Set<String> TIMES =
+      Set.of(
+          "t",
+          "ts",
+          "time",
+          "times",
+          "timestamp",
+          "timestamps",
+          "stamp",
+          "date",
+          "datetime",
+          "epoch",
+          "unix",
+          "unixtime",
+          "utc",
+          "sec",
+          "secs",
+          "seconds",
+          "zeit");
 
   private ColumnNames() {}
 
-  /** The words of a name such as {@code header.stamp}, {@code TimeUS} or {@code Time (ms)}, in lower case. */
+  /**
+   * The words of a name such as {@code header.stamp}, {@code TimeUS} or {@code Time (ms)}, in lower
+   * case.
+   */
   public static List<String> words(String name) {
-    return Stream.of(name.split("[^\\p{L}]+|(?<=\\p{Ll})(?=\\p{Lu}.)", -1)).filter(word -> !word.isEmpty())
-        .map(word -> word.toLowerCase(Locale.ROOT)).toList();
+    return Stream.of(name.split("[^\\p{L}]+|(?<=\\p{Ll})(?=\\p{Lu}.)", -1))
+        .filter(word -> !word.isEmpty())
+        .map(word -> word.toLowerCase(Locale.ROOT))
+        .toList();
   }
 
   /** Whether it is named like a time. A count such as {@code frame} is not. */

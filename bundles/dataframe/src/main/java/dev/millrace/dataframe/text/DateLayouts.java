@@ -1,22 +1,24 @@
 package dev.millrace.dataframe.text;
 
-import java.util.ArrayList;
+import dev.millrace.api.table.TextHints;
 import java.time.DayOfWeek;
+import java.time.Month;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.SignStyle;
+import java.time.temporal.ChronoField;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.time.Month;
 import java.util.Set;
-import dev.millrace.api.table.TextHints;
 
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.SignStyle;
-import java.time.temporal.ChronoField;
-
-/** The formatters that {@link Dates} tries. They are kept apart and plain, since optional parts make a formatter slow. */
+/**
+ * The formatters that {@link Dates} tries. They are kept apart and plain, since optional parts make
+ * a formatter slow.
+ */
 final class DateLayouts {
   /** A way to write a date, and the orders under which it is read. */
   record Layout(DateTimeFormatter date, Set<TextHints.DateOrder> orders) {}
@@ -25,16 +27,25 @@ final class DateLayouts {
   static final char NAMED = 'N';
 
   /** Hours, minutes, and perhaps seconds. The hours may be above 23. */
-  static final DateTimeFormatter CLOCK = builder("H:i").optionalStart().append(formatter(":s")).toFormatter(Locale.ROOT);
+  static final DateTimeFormatter CLOCK =
+      builder("H:i").optionalStart().append(formatter(":s")).toFormatter(Locale.ROOT);
 
   static final DateTimeFormatter DASHED_CLOCK = formatter("H-i-s");
   static final DateTimeFormatter COMPACT_CLOCK = formatter("his");
-  static final DateTimeFormatter FRACTION = new DateTimeFormatterBuilder().appendFraction(ChronoField.NANO_OF_SECOND, 1, 9, false).toFormatter(Locale.ROOT);
-  static final DateTimeFormatter HALF = builder("").appendText(ChronoField.AMPM_OF_DAY, Map.of(0L, "AM", 1L, "PM")).toFormatter(Locale.ROOT);
+  static final DateTimeFormatter FRACTION =
+      new DateTimeFormatterBuilder()
+          .appendFraction(ChronoField.NANO_OF_SECOND, 1, 9, false)
+          .toFormatter(Locale.ROOT);
+  static final DateTimeFormatter HALF =
+      builder("")
+          .appendText(ChronoField.AMPM_OF_DAY, Map.of(0L, "AM", 1L, "PM"))
+          .toFormatter(Locale.ROOT);
   static final DateTimeFormatter YEAR = formatter("Y");
   static final DateTimeFormatter MONTH_AND_DAY = formatter("N_D");
-  static final DateTimeFormatter WEEKDAY = names(builder(""), ChronoField.DAY_OF_WEEK, DayOfWeek.values()).toFormatter(Locale.ROOT);
-  static final List<DateTimeFormatter> ZONES = List.of(zone("+HH:MM", "Z"), zone("+HHMM", "UTC"), zone("+HH", "GMT"));
+  static final DateTimeFormatter WEEKDAY =
+      names(builder(""), ChronoField.DAY_OF_WEEK, DayOfWeek.values()).toFormatter(Locale.ROOT);
+  static final List<DateTimeFormatter> ZONES =
+      List.of(zone("+HH:MM", "Z"), zone("+HHMM", "UTC"), zone("+HH", "GMT"));
 
   /** By the first character that is no digit. */
   private static final Map<Character, List<Layout>> BY_SEPARATOR = new HashMap<>();
@@ -70,7 +81,9 @@ final class DateLayouts {
   }
 
   private static void add(char separator, String parts, Set<TextHints.DateOrder> orders) {
-    BY_SEPARATOR.computeIfAbsent(separator, unused -> new ArrayList<>()).add(new Layout(formatter(parts), orders));
+    BY_SEPARATOR
+        .computeIfAbsent(separator, unused -> new ArrayList<>())
+        .add(new Layout(formatter(parts), orders));
   }
 
   private static DateTimeFormatter zone(String pattern, String zero) {
@@ -81,7 +94,10 @@ final class DateLayouts {
     return builder(parts).toFormatter(Locale.ROOT);
   }
 
-  /** A small letter is a number of exactly two digits. Two digits of a year mean 1969 to 2068, as in POSIX. */
+  /**
+   * A small letter is a number of exactly two digits. Two digits of a year mean 1969 to 2068, as in
+   * POSIX.
+   */
   private static DateTimeFormatterBuilder builder(String parts) {
     DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
     for (int i = 0; i < parts.length(); i++) {
@@ -105,12 +121,17 @@ final class DateLayouts {
     return builder;
   }
 
-  /** The English names, whole or cut short. Giving them here spares the loading of the JDK's locales. */
-  private static DateTimeFormatterBuilder names(DateTimeFormatterBuilder builder, ChronoField field, Enum<?>[] values) {
+  /**
+   * The English names, whole or cut short. Giving them here spares the loading of the JDK's
+   * locales.
+   */
+  private static DateTimeFormatterBuilder names(
+      DateTimeFormatterBuilder builder, ChronoField field, Enum<?>[] values) {
     for (int length : List.of(Integer.MAX_VALUE, 4, 3)) {
       Map<Long, String> names = new HashMap<>();
       for (int i = 0; i < values.length; i++) {
-        names.put(i + 1L, values[i].name().substring(0, Math.min(length, values[i].name().length())));
+        names.put(
+            i + 1L, values[i].name().substring(0, Math.min(length, values[i].name().length())));
       }
       builder.optionalStart().appendText(field, names).optionalEnd();
     }

@@ -1,16 +1,18 @@
 package dev.millrace.dataframe.text;
 
+import dev.millrace.api.table.TextHints;
+import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.LocalDate;
-import org.jspecify.annotations.Nullable;
-import dev.millrace.api.table.TextHints;
-
-import java.text.ParsePosition;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
+import org.jspecify.annotations.Nullable;
 
-/** Reads dates and times as people, loggers and spreadsheets spell them. One without a zone is taken for UTC. */
+/**
+ * Reads dates and times as people, loggers and spreadsheets spell them. One without a zone is taken
+ * for UTC.
+ */
 public final class Dates {
   /** The result for text that is not a date, time or duration. */
   public static final long NONE = Long.MIN_VALUE;
@@ -26,8 +28,8 @@ public final class Dates {
   }
 
   /**
-   * Reads a date, with or without a time of day, as nanoseconds since 1970, or gives {@link #NONE}. The order matters only
-   * where the day and the month are both numbers and come before the year.
+   * Reads a date, with or without a time of day, as nanoseconds since 1970, or gives {@link #NONE}.
+   * The order matters only where the day and the month are both numbers and come before the year.
    */
   public static long parse(String text, TextHints.DateOrder order) {
     try {
@@ -40,7 +42,11 @@ public final class Dates {
   /** Whether a date that {@link #parse} reads ends in a zone or an offset. */
   public static boolean hasZone(String date) {
     int clock = date.lastIndexOf(':', Math.max(date.lastIndexOf('+'), date.lastIndexOf('-')));
-    return clock >= 0 || date.indexOf('+') > 0 || date.endsWith("Z") || date.endsWith("UTC") || date.endsWith("GMT");
+    return clock >= 0
+        || date.indexOf('+') > 0
+        || date.endsWith("Z")
+        || date.endsWith("UTC")
+        || date.endsWith("GMT");
   }
 
   /** Nanoseconds since midnight, or {@link #NONE}. */
@@ -50,7 +56,10 @@ public final class Dates {
     return reader.isAtEnd() ? time : NONE;
   }
 
-  /** The nanoseconds in 25:00:00, 01:30.5 (minutes) or, as pandas has it, -1 days +23:59:58.5; or {@link #NONE}. */
+  /**
+   * The nanoseconds in 25:00:00, 01:30.5 (minutes) or, as pandas has it, -1 days +23:59:58.5; or
+   * {@link #NONE}.
+   */
   public static long parseDuration(String text) {
     try {
       return text.indexOf(':') < 0 ? NONE : new Dates(text).duration();
@@ -89,7 +98,10 @@ public final class Dates {
     for (DateLayouts.Layout layout : DateLayouts.withSeparator(separator())) {
       position.setIndex(start);
       TemporalAccessor date = layout.orders().contains(order) ? take(layout.date()) : null;
-      long time = date == null || !date.isSupported(ChronoField.MONTH_OF_YEAR) ? NONE : isAtEnd() ? 0 : timeAfterDate();
+      long time =
+          date == null || !date.isSupported(ChronoField.MONTH_OF_YEAR)
+              ? NONE
+              : isAtEnd() ? 0 : timeAfterDate();
       if (date != null && time != NONE) {
         return at(date, date, time);
       }
@@ -116,7 +128,10 @@ public final class Dates {
 
   /** As C's ctime has it: Mar 1 10:00:00 2024. */
   private long yearLast() {
-    TemporalAccessor day = text.indexOf(':') > 0 && !isAtEnd() && Character.isLetter(text.charAt(position.getIndex())) ? take(DateLayouts.MONTH_AND_DAY) : null;
+    TemporalAccessor day =
+        text.indexOf(':') > 0 && !isAtEnd() && Character.isLetter(text.charAt(position.getIndex()))
+            ? take(DateLayouts.MONTH_AND_DAY)
+            : null;
     skip(" ");
     long time = day == null ? NONE : timeOfDay(DateLayouts.CLOCK);
     skip(" ");
@@ -125,7 +140,11 @@ public final class Dates {
   }
 
   private static long at(TemporalAccessor year, TemporalAccessor day, long time) {
-    LocalDate date = LocalDate.of((int) year.getLong(ChronoField.YEAR), (int) day.getLong(ChronoField.MONTH_OF_YEAR), (int) day.getLong(ChronoField.DAY_OF_MONTH));
+    LocalDate date =
+        LocalDate.of(
+            (int) year.getLong(ChronoField.YEAR),
+            (int) day.getLong(ChronoField.MONTH_OF_YEAR),
+            (int) day.getLong(ChronoField.DAY_OF_MONTH));
     return Math.addExact(Math.multiplyExact(date.toEpochDay(), DAY), time);
   }
 
@@ -135,9 +154,17 @@ public final class Dates {
     if (!skipOne("T/_-")) {
       skip(", ");
     }
-    boolean compact = start == 8 && Character.isDigit(text.charAt(4)) && Character.isDigit(text.charAt(2));
-    long time = position.getIndex() == start ? NONE : timeOfDay(compact ? DateLayouts.COMPACT_CLOCK
-        : text.startsWith("-", position.getIndex() + 2) ? DateLayouts.DASHED_CLOCK : DateLayouts.CLOCK);
+    boolean compact =
+        start == 8 && Character.isDigit(text.charAt(4)) && Character.isDigit(text.charAt(2));
+    long time =
+        position.getIndex() == start
+            ? NONE
+            : timeOfDay(
+                compact
+                    ? DateLayouts.COMPACT_CLOCK
+                    : text.startsWith("-", position.getIndex() + 2)
+                        ? DateLayouts.DASHED_CLOCK
+                        : DateLayouts.CLOCK);
     if (time == NONE || isAtEnd()) {
       return time;
     }
@@ -159,7 +186,8 @@ public final class Dates {
     if (clock == null || seconds < 0 || seconds >= 86_400) {
       return NONE;
     }
-    long fraction = clock.isSupported(ChronoField.SECOND_OF_MINUTE) ? Math.max(0, fraction(".,:")) : 0;
+    long fraction =
+        clock.isSupported(ChronoField.SECOND_OF_MINUTE) ? Math.max(0, fraction(".,:")) : 0;
     int end = position.getIndex();
     skipOne(" \u00A0\u202F");
     TemporalAccessor half = isAtEnd() ? null : take(DateLayouts.HALF);
@@ -174,8 +202,13 @@ public final class Dates {
   /** Negative if the minutes or seconds are above 59. */
   private static long seconds(TemporalAccessor clock) {
     long minutes = clock.getLong(ChronoField.MINUTE_OF_HOUR);
-    long seconds = clock.isSupported(ChronoField.SECOND_OF_MINUTE) ? clock.getLong(ChronoField.SECOND_OF_MINUTE) : 0;
-    return minutes > 59 || seconds > 59 ? -1 : (clock.getLong(ChronoField.HOUR_OF_DAY) * 60 + minutes) * 60 + seconds;
+    long seconds =
+        clock.isSupported(ChronoField.SECOND_OF_MINUTE)
+            ? clock.getLong(ChronoField.SECOND_OF_MINUTE)
+            : 0;
+    return minutes > 59 || seconds > 59
+        ? -1
+        : (clock.getLong(ChronoField.HOUR_OF_DAY) * 60 + minutes) * 60 + seconds;
   }
 
   /** Negative if none follows. After a colon, loggers write exactly three digits. */
@@ -189,7 +222,10 @@ public final class Dates {
     return fraction.getLong(ChronoField.NANO_OF_SECOND);
   }
 
-  /** Reads on from the position, which stays if the text does not fit. Unlike {@code parse}, that throws nothing. */
+  /**
+   * Reads on from the position, which stays if the text does not fit. Unlike {@code parse}, that
+   * throws nothing.
+   */
   private @Nullable TemporalAccessor take(DateTimeFormatter layout) {
     position.setErrorIndex(-1);
     return layout.parseUnresolved(text, position);

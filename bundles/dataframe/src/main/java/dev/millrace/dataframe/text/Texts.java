@@ -1,24 +1,27 @@
 package dev.millrace.dataframe.text;
 
-import java.util.Arrays;
-import java.io.BufferedReader;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import dev.millrace.api.ingest.ByteSource;
-import java.nio.charset.Charset;
-import java.util.function.Consumer;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import dev.millrace.chunk.arrow.Utf8;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.ibm.icu.text.CharsetDetector;
 import com.ibm.icu.text.CharsetMatch;
+import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.chunk.arrow.Utf8;
+import java.io.BufferedReader;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.ByteBuffer;
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Turns a file's bytes into text. ICU tells the encodings of Unicode apart, and what is in none of them is Windows-1252. */
+/**
+ * Turns a file's bytes into text. ICU tells the encodings of Unicode apart, and what is in none of
+ * them is Windows-1252.
+ */
 public final class Texts {
   /** ICU gives an encoding this confidence, out of 100, if nothing speaks for it or against it. */
   private static final int NO_EVIDENCE = 10;
@@ -26,9 +29,13 @@ public final class Texts {
   private Texts() {}
 
   private static Charset encoding(byte[] sample) {
-    return Charset.forName(Stream.of(new CharsetDetector().setText(sample).detectAll())
-        .filter(match -> match.getName().startsWith("UTF") && match.getConfidence() > NO_EVIDENCE)
-        .map(CharsetMatch::getName).findFirst().orElse("windows-1252"));
+    return Charset.forName(
+        Stream.of(new CharsetDetector().setText(sample).detectAll())
+            .filter(
+                match -> match.getName().startsWith("UTF") && match.getConfidence() > NO_EVIDENCE)
+            .map(CharsetMatch::getName)
+            .findFirst()
+            .orElse("windows-1252"));
   }
 
   /** The start of a file, decoded well enough to tell its format; null if it is not text. */
@@ -50,7 +57,8 @@ public final class Texts {
   }
 
   /**
-   * Finds the encoding. ICU is shown the first stretch that is not plain ASCII, so this may read all of the file.
+   * Finds the encoding. ICU is shown the first stretch that is not plain ASCII, so this may read
+   * all of the file.
    *
    * @param notes told if that stretch has damaged characters
    */
@@ -72,7 +80,8 @@ public final class Texts {
     sample.writeBytes(start);
     sample.writeBytes(bytes.stream(Math.max(start.length, position)).readNBytes(8000));
     Charset encoding = encoding(sample.toByteArray());
-    if (encoding.equals(UTF_8) && sample.toString(UTF_8).replaceFirst("\uFFFD$", "").contains("\uFFFD")) {
+    if (encoding.equals(UTF_8)
+        && sample.toString(UTF_8).replaceFirst("\uFFFD$", "").contains("\uFFFD")) {
       notes.accept("it is UTF-8 with damaged characters, which are read as U+FFFD");
     }
     return encoding;
@@ -81,7 +90,8 @@ public final class Texts {
   /** Reads the text from its start, without any byte order mark. */
   public static BufferedReader open(ByteSource bytes, Charset encoding) throws IOException {
     boolean bom = Arrays.equals(bytes.stream(0).readNBytes(3), "\uFEFF".getBytes(UTF_8));
-BufferedReader text = new BufferedReader(new InputStreamReader(bytes.stream(bom ? 3 : 0), encoding), 1 << 16);
+    BufferedReader text =
+        new BufferedReader(new InputStreamReader(bytes.stream(bom ? 3 : 0), encoding), 1 << 16);
     text.mark(1);
     if (text.read() != '\uFEFF') {
       text.reset();

@@ -39,10 +39,13 @@ final class Cells {
     SINGLE,
     /** A number, to be cast and perhaps joined with others into its one instance. */
     NUMBERS,
-/** A list of numbers, or a number in each of several columns, to be cast into an instance each. */
-SERIES,
-/** The bytes of its one instance. */
-BYTES }
+    /**
+     * A list of numbers, or a number in each of several columns, to be cast into an instance each.
+     */
+    SERIES,
+    /** The bytes of its one instance. */
+    BYTES
+  }
 
   Cells(
       ComponentSpec spec,
@@ -66,12 +69,15 @@ BYTES }
   }
 
   static boolean isListOfNumbers(DataType type) {
-  return (type.kind() == TypeKind.LIST || type.kind() == TypeKind.FIXED_LIST) && isNumeric(type.element().kind());
-}
+    return (type.kind() == TypeKind.LIST || type.kind() == TypeKind.FIXED_LIST)
+        && isNumeric(type.element().kind());
+  }
 
-int firstSource() { return sources[0]; }
+  int firstSource() {
+    return sources[0];
+  }
 
-/** A null value gives a null cell. */
+  /** A null value gives a null cell. */
   Column of(List<Column> batch, Rows rows) {
     Column source = batch.get(sources[0]);
     boolean dense =
@@ -116,23 +122,34 @@ int firstSource() { return sources[0]; }
       return;
     }
     Column source = batch.get(sources[0]);
-if (type.kind() == TypeKind.FLOAT64 && sources.length == 1 && (source.type().kind().isInteger() || source.type().kind().isFloat())) {
-  for (int row = from; row < to; row++) { instances.addDouble(source.getDouble(row)); }
-  return;
-}
-boolean vector = type.kind() == TypeKind.FIXED_LIST; for (int row = from; row < to; row++) { Column.Slot first = requireNonNull(source.resolve(row));
-if (shape == Shape.BYTES) {
-  instances.items().addPacked(first.column().getBytes(first.index()));
-  instances.endList();
-  continue;
-} else if (shape == Shape.SERIES && !first.column().type().children().isEmpty()) {
-  addSeries(instances, first, row);
-  continue;
-} else if (!first.column().type().children().isEmpty()) {
+    if (type.kind() == TypeKind.FLOAT64
+        && sources.length == 1
+        && (source.type().kind().isInteger() || source.type().kind().isFloat())) {
+      for (int row = from; row < to; row++) {
+        instances.addDouble(source.getDouble(row));
+      }
+      return;
+    }
+    boolean vector = type.kind() == TypeKind.FIXED_LIST;
+    for (int row = from; row < to; row++) {
+      Column.Slot first = requireNonNull(source.resolve(row));
+      if (shape == Shape.BYTES) {
+        instances.items().addPacked(first.column().getBytes(first.index()));
+        instances.endList();
+        continue;
+      } else if (shape == Shape.SERIES && !first.column().type().children().isEmpty()) {
+        addSeries(instances, first, row);
+        continue;
+      } else if (!first.column().type().children().isEmpty()) {
         addVector(instances, first, row);
         continue;
       }
-      for (int column : sources) { addNumber(vector ? instances.items() : instances, (vector ? type.element() : type).kind(), requireNonNull(batch.get(column).resolve(row)), row);
+      for (int column : sources) {
+        addNumber(
+            vector ? instances.items() : instances,
+            (vector ? type.element() : type).kind(),
+            requireNonNull(batch.get(column).resolve(row)),
+            row);
       }
       if (vector) {
         instances.endList();
@@ -141,21 +158,21 @@ if (shape == Shape.BYTES) {
   }
 
   /** A null in a list of floats becomes NaN, which keeps the others in their places. */
-private void addSeries(ColumnBuilder instances, Column.Slot list, int row) {
-  TypeKind kind = spec.type().element().kind();
-  for (int i = list.column().start(list.index()); i < list.column().end(list.index()); i++) {
-    Column.Slot item = list.column().child(0).resolve(i);
-    if (item != null) {
-      addNumber(instances, kind, item, row);
-    } else if (kind.isFloat()) {
-      instances.addDouble(Double.NaN);
-    } else {
-      throw new RowException(row, spec.name() + " takes no null in a list");
+  private void addSeries(ColumnBuilder instances, Column.Slot list, int row) {
+    TypeKind kind = spec.type().element().kind();
+    for (int i = list.column().start(list.index()); i < list.column().end(list.index()); i++) {
+      Column.Slot item = list.column().child(0).resolve(i);
+      if (item != null) {
+        addNumber(instances, kind, item, row);
+      } else if (kind.isFloat()) {
+        instances.addDouble(Double.NaN);
+      } else {
+        throw new RowException(row, spec.name() + " takes no null in a list");
+      }
     }
   }
-}
 
-private void addVector(ColumnBuilder instances, Column.Slot list, int row) {
+  private void addVector(ColumnBuilder instances, Column.Slot list, int row) {
     DataType type = spec.type().element();
     int start = list.column().start(list.index());
     for (int i = 0; i < type.size(); i++) {

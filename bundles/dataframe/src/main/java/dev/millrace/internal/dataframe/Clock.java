@@ -1,6 +1,9 @@
 package dev.millrace.internal.dataframe;
 
-/** Changes an index's times in a way that depends on the rows before them. For one thread, which gives it every row in order. */
+/**
+ * Changes an index's times in a way that depends on the rows before them. For one thread, which
+ * gives it every row in order.
+ */
 interface Clock {
   /**
    * Takes a time that is not null.

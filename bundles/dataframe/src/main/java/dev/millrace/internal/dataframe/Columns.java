@@ -1,7 +1,5 @@
 package dev.millrace.internal.dataframe;
 
-import java.util.stream.Stream;
-
 import dev.millrace.api.store.InputException;
 import dev.millrace.chunk.MetadataKeys;
 import dev.millrace.chunk.arrow.DataType;
@@ -17,6 +15,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A table's columns under distinct names, and which of them have been given a purpose. */
 final class Columns {
@@ -58,13 +57,18 @@ final class Columns {
     }
   }
 
-  /** By its name, or else the only one that differs in case or in the mark of a comment alone; negative if there is none. */
-int find(String name) {
-  int plain = findAlike(name);
-  return plain >= 0 ? plain : Stream.of("#", "%").mapToInt(mark -> findAlike(mark + name)).max().orElseThrow();
-}
+  /**
+   * By its name, or else the only one that differs in case or in the mark of a comment alone;
+   * negative if there is none.
+   */
+  int find(String name) {
+    int plain = findAlike(name);
+    return plain >= 0
+        ? plain
+        : Stream.of("#", "%").mapToInt(mark -> findAlike(mark + name)).max().orElseThrow();
+  }
 
-private int findAlike(String name) {
+  private int findAlike(String name) {
     int[] alike =
         IntStream.range(0, fields.size())
             .filter(i -> fields.get(i).name().equalsIgnoreCase(name.strip()))

@@ -1,13 +1,5 @@
 package dev.millrace.internal.dataframe;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.concurrent.ForkJoinTask;
-
-import dev.millrace.chunk.error.MalformedDataException;
-import java.util.Optional;
-import dev.millrace.chunk.TimeType;
-
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.ingest.MessageSource;
@@ -21,18 +13,24 @@ import dev.millrace.chunk.ChunkId;
 import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.RowId;
 import dev.millrace.chunk.TableRowIds;
+import dev.millrace.chunk.TimeType;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.ContentHash;
+import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.dataframe.ConversionException;
 import dev.millrace.dataframe.ConversionOptions;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +42,8 @@ import org.jspecify.annotations.Nullable;
 public final class Conversion implements MessageSource {
 
   private static final long SLICE_BYTES = 2 << 20;
-private static final int SLICES_AHEAD = 2 * Math.min(8, Runtime.getRuntime().availableProcessors());
+  private static final int SLICES_AHEAD =
+      2 * Math.min(8, Runtime.getRuntime().availableProcessors());
 
   final Plan plan;
   final StoreId store;
@@ -88,8 +87,8 @@ private static final int SLICES_AHEAD = 2 * Math.min(8, Runtime.getRuntime().ava
     this.reader = reader;
     this.store = store;
     List<Column> first = nextBatch();
-this.plan = new Plan(table, stem, reader.schema(), first, options, notes);
-this.batch = first == null ? null : plan.widened(first);
+    this.plan = new Plan(table, stem, reader.schema(), first, options, notes);
+    this.batch = first == null ? null : plan.widened(first);
     String id =
         reader.schema().metadata().getOrDefault(Plan.CHUNK_ID, "").replaceFirst("^chunk_", "");
     if (plan.rowIds >= 0 && id.matches("\\p{XDigit}{32}")) {
@@ -112,12 +111,13 @@ this.batch = first == null ? null : plan.widened(first);
   }
 
   /**
-   * Says which file the table is, or one after the other which files, before the first batch is asked for. A row then repeats only a
-   * row of the very same file, so that a corrected file wins whole, even where it agrees with a
-   * still older one.
+   * Says which file the table is, or one after the other which files, before the first batch is
+   * asked for. A row then repeats only a row of the very same file, so that a corrected file wins
+   * whole, even where it agrees with a still older one.
    */
   public Conversion identifiedBy(ByteSource file) {
-    ContentHash hash = knowsWhole ? new ContentHash().add(salt) : new ContentHash(); byte[] buffer = new byte[1 << 18];
+    ContentHash hash = knowsWhole ? new ContentHash().add(salt) : new ContentHash();
+    byte[] buffer = new byte[1 << 18];
     try {
       long position = 0;
       for (int count;
@@ -153,7 +153,11 @@ this.batch = first == null ? null : plan.widened(first);
                   + own.type()
                   + ", and the recording's is a "
                   + other.type()
-                  + (own.type() == TimeType.SEQUENCE || other.type() == TimeType.SEQUENCE ? "; give plain numbers their unit everywhere, as in ‹index› " + own.name() + ":s" : "; name another timeline, as in ‹index› TIMELINE=COLUMN"));
+                  + (own.type() == TimeType.SEQUENCE || other.type() == TimeType.SEQUENCE
+                      ? "; give plain numbers their unit everywhere, as in ‹index› "
+                          + own.name()
+                          + ":s"
+                      : "; name another timeline, as in ‹index› TIMELINE=COLUMN"));
         }
       }
     }
@@ -201,8 +205,11 @@ this.batch = first == null ? null : plan.widened(first);
       position = 0;
       chunkId = null;
       List<Column> following = nextBatch();
-batch = following == null ? null : plan.widened(following);
-if (following == null) { finishClocks(); } }
+      batch = following == null ? null : plan.widened(following);
+      if (following == null) {
+        finishClocks();
+      }
+    }
     List<Column> columns = batch;
     if (columns == null) {
       return null;
@@ -221,11 +228,24 @@ if (following == null) { finishClocks(); } }
       rows /= 2;
     }
     position += rows;
-    Slice slice = new Slice(this, slices++, salt, columns, batchStart, from, position, 2 * bytes(columns, from, position), chunkId);
-if (plan.indexes.stream().anyMatch(index -> index.clock != null)) { slice.times(); }
-return slice; }
+    Slice slice =
+        new Slice(
+            this,
+            slices++,
+            salt,
+            columns,
+            batchStart,
+            from,
+            position,
+            2 * bytes(columns, from, position),
+            chunkId);
+    if (plan.indexes.stream().anyMatch(index -> index.clock != null)) {
+      slice.times();
+    }
+    return slice;
+  }
 
-/** The messages arrive on this thread, but others convert the next few slices meanwhile. */
+  /** The messages arrive on this thread, but others convert the next few slices meanwhile. */
   @Override
   public void drainTo(MessageBatch.Sink sink) {
     Deque<ForkJoinTask<MessageBatch>> ahead = new ArrayDeque<>();
@@ -236,10 +256,14 @@ return slice; }
         } else {
           batch.decode(sink);
         }
-        if (ahead.size() > SLICES_AHEAD) { decodeFirst(ahead, sink); }
+        if (ahead.size() > SLICES_AHEAD) {
+          decodeFirst(ahead, sink);
+        }
       }
     } finally {
-      while (!ahead.isEmpty()) { decodeFirst(ahead, sink); }
+      while (!ahead.isEmpty()) {
+        decodeFirst(ahead, sink);
+      }
     }
   }
 
@@ -248,23 +272,25 @@ return slice; }
     List<ForkJoinTask<MessageBatch>> all = List.copyOf(ahead);
     ahead.clear();
     ForkJoinTask<MessageBatch> newest = all.get(all.size() - 1);
-    if (!all.get(0).isDone() && newest.tryUnfork()) { newest.quietlyInvoke(); }
+    if (!all.get(0).isDone() && newest.tryUnfork()) {
+      newest.quietlyInvoke();
+    }
     all.get(0).join().decode(sink);
     ahead.addAll(all.subList(1, all.size()));
   }
 
   private void finishClocks() {
-  try {
-    plan.indexes.forEach(index -> Optional.ofNullable(index.clock).ifPresent(Clock::finish));
-  } catch (MalformedDataException ambiguous) {
-    throw new InputException(plan.table, String.valueOf(ambiguous.getMessage()));
+    try {
+      plan.indexes.forEach(index -> Optional.ofNullable(index.clock).ifPresent(Clock::finish));
+    } catch (MalformedDataException ambiguous) {
+      throw new InputException(plan.table, String.valueOf(ambiguous.getMessage()));
+    }
   }
-}
 
-/** Whether the options' zone bears on any of its timelines. */
-public boolean usesZone() {
-  return plan.indexes.stream().anyMatch(index -> index.clock instanceof LocalClock);
-}
+  /** Whether the options' zone bears on any of its timelines. */
+  public boolean usesZone() {
+    return plan.indexes.stream().anyMatch(index -> index.clock instanceof LocalClock);
+  }
 
   private static long bytes(List<Column> columns, int from, int to) {
     return columns.stream().mapToLong(column -> column.bytes(from, to)).sum();

@@ -1,18 +1,18 @@
 package dev.millrace.internal.dataframe;
 
+import dev.millrace.chunk.error.MalformedDataException;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
-import dev.millrace.chunk.error.MalformedDataException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-
 import java.time.zone.ZoneOffsetTransition;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the times of a zone's clocks into UTC. When summer time ends those show an hour twice. Its rows belong to the first
- * pass until the times jump back, and a table that does not show which pass it is in is refused.
+ * Turns the times of a zone's clocks into UTC. When summer time ends those show an hour twice. Its
+ * rows belong to the first pass until the times jump back, and a table that does not show which
+ * pass it is in is refused.
  */
 final class LocalClock implements Clock {
   private static final long SECOND = 1_000_000_000;
@@ -42,19 +42,26 @@ final class LocalClock implements Clock {
       offset = zone.getRules().getOffset(local).getTotalSeconds() * SECOND;
     }
     if (change != null && change.isGap()) {
-      throw new DateTimeException("the clocks of " + zone + " skip this time, as summer time begins; if the logger's did not, give ‹timezone› " + change.getOffsetBefore());
+      throw new DateTimeException(
+          "the clocks of "
+              + zone
+              + " skip this time, as summer time begins; if the logger's did not, give ‹timezone› "
+              + change.getOffsetBefore());
     }
     if (!Objects.equals(change, repeated)) {
       requireClear(false);
       repeated = change;
       firstRow = row;
-      cameFromBefore = previous != Long.MIN_VALUE && previous < time && time - previous < 3600 * SECOND;
+      cameFromBefore =
+          previous != Long.MIN_VALUE && previous < time && time - previous < 3600 * SECOND;
       secondPass = false;
     } else if (change != null) {
       secondPass |= previous - time >= change.getDuration().abs().toNanos() / 2;
     }
     previous = time;
-    return Math.subtractExact(time, change != null && secondPass ? change.getOffsetAfter().getTotalSeconds() * SECOND : offset);
+    return Math.subtractExact(
+        time,
+        change != null && secondPass ? change.getOffsetAfter().getTotalSeconds() * SECOND : offset);
   }
 
   @Override
@@ -64,8 +71,15 @@ final class LocalClock implements Clock {
 
   private void requireClear(boolean endsInFirstPass) {
     if (repeated != null && !secondPass && !endsInFirstPass) {
-      throw new MalformedDataException("row " + firstRow + ": the clocks of " + zone + " show this time twice, as summer time ends, and the rows do not show which is meant; give ‹timezone› "
-          + repeated.getOffsetBefore() + " or ‹timezone› " + repeated.getOffsetAfter());
+      throw new MalformedDataException(
+          "row "
+              + firstRow
+              + ": the clocks of "
+              + zone
+              + " show this time twice, as summer time ends, and the rows do not show which is meant; give ‹timezone› "
+              + repeated.getOffsetBefore()
+              + " or ‹timezone› "
+              + repeated.getOffsetAfter());
     }
   }
 }

@@ -3,7 +3,10 @@ package dev.millrace.internal.dataframe;
 import dev.millrace.chunk.error.MalformedDataException;
 import org.jspecify.annotations.Nullable;
 
-/** Notices that a time of day has passed midnight, after which its rows would sort before the earlier ones. */
+/**
+ * Notices that a time of day has passed midnight, after which its rows would sort before the
+ * earlier ones.
+ */
 final class Midnights implements Clock {
   private final @Nullable String advice;
   private long previous;
@@ -18,7 +21,8 @@ final class Midnights implements Clock {
   public long adjust(long time, long row) {
     if (previous - time > TimeValues.DAY / 2) {
       if (advice != null) {
-        throw new MalformedDataException("row " + row + ": the time of day jumps back, as it does at midnight; " + advice);
+        throw new MalformedDataException(
+            "row " + row + ": the time of day jumps back, as it does at midnight; " + advice);
       }
       passed += TimeValues.DAY;
     }

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What each column of a table becomes. It is worked out once, and never changes. */
 final class Plan {
-  
+
   private static final Pattern ENTITY_AND_COMPONENT =
       Pattern.compile("(/(?:[^:\\\\]|\\\\.)*+):(.+)", Pattern.DOTALL);
   static final String CHUNK_ID = "rerun:id";
@@ -47,8 +47,8 @@ final class Plan {
   final boolean sparseTimes;
 
   private final List<TextValues> texts = new ArrayList<>();
-private final List<String> unplotted = new ArrayList<>();
-private final Columns columns;
+  private final List<String> unplotted = new ArrayList<>();
+  private final Columns columns;
   private final Map<List<Object>, Integer> slots = new HashMap<>();
 
   /** The first batch, if there is one, tells what plain numbers on a timeline mean. */
@@ -83,12 +83,17 @@ private final Columns columns;
     findIndexes(first, staticChunk, notes);
     options.maps().forEach(this::addMap);
     List<Integer> left = columns.left();
-// In a table of keys and values, the key names the series.
-boolean keyed = entityColumn >= 0 && left.size() == 1 && columns.fields.get(left.get(0)).name().equalsIgnoreCase("value");
-left.forEach(column -> addColumn(column, keyed, first));
-if (!unplotted.isEmpty()) {
-  notes.accept("‹scalars› leaves out these columns, which hold no numbers: " + String.join(", ", unplotted));
-}
+    // In a table of keys and values, the key names the series.
+    boolean keyed =
+        entityColumn >= 0
+            && left.size() == 1
+            && columns.fields.get(left.get(0)).name().equalsIgnoreCase("value");
+    left.forEach(column -> addColumn(column, keyed, first));
+    if (!unplotted.isEmpty()) {
+      notes.accept(
+          "‹scalars› leaves out these columns, which hold no numbers: "
+              + String.join(", ", unplotted));
+    }
     if (components.isEmpty()) {
       throw new InputException(table, "the table has no column of values");
     }
@@ -119,19 +124,26 @@ if (!unplotted.isEmpty()) {
       if (Set.of("index", "time").contains(kind(field))
           || field.metadata().containsKey(MetadataKeys.INDEX_NAME)) {
         columns.take(column);
-        addIndex(Index.declared(field.metadata().getOrDefault(MetadataKeys.INDEX_NAME, field.name()), columns, new TimeGuess(columns, column, first), options));
+        addIndex(
+            Index.declared(
+                field.metadata().getOrDefault(MetadataKeys.INDEX_NAME, field.name()),
+                columns,
+                new TimeGuess(columns, column, first),
+                options));
       }
     }
     if (options.isStatic() || staticChunk || !indexes.isEmpty()) {
       return;
     }
     for (String index : options.indexes()) {
-  IndexText text = IndexText.parse(index, name -> columns.find(name) >= 0);
-  if (!options.indexesOptional() || text.columns().stream().allMatch(name -> columns.find(name) >= 0)) {
-    addIndex(Index.chosen(text, columns, first, options));
-  }
-}
-if (indexes.isEmpty()) { indexes.add(Index.ofRows("row_index", columns));
+      IndexText text = IndexText.parse(index, name -> columns.find(name) >= 0);
+      if (!options.indexesOptional()
+          || text.columns().stream().allMatch(name -> columns.find(name) >= 0)) {
+        addIndex(Index.chosen(text, columns, first, options));
+      }
+    }
+    if (indexes.isEmpty()) {
+      indexes.add(Index.ofRows("row_index", columns));
       String likely =
           columns.fields.stream()
               .filter(Index::looksLikeTime)
@@ -143,8 +155,6 @@ if (indexes.isEmpty()) { indexes.add(Index.ofRows("row_index", columns));
               + (likely.isEmpty() ? "" : ", and these look like times: " + likely));
     }
   }
-
-  
 
   private void addIndex(Index index) {
     if (indexes.stream().anyMatch(other -> other.timeline.name().equals(index.timeline.name()))) {
@@ -159,11 +169,17 @@ if (indexes.isEmpty()) { indexes.add(Index.ofRows("row_index", columns));
   }
 
   private void addMap(String text) {
-  MapRule rule = MapRule.of(text, columns);
-  add(rule.spec(), rule.entity() == null ? rowsEntity() : rule.entity(), null, false, rule.shape(), rule.sources());
-}
+    MapRule rule = MapRule.of(text, columns);
+    add(
+        rule.spec(),
+        rule.entity() == null ? rowsEntity() : rule.entity(),
+        null,
+        false,
+        rule.shape(),
+        rule.sources());
+  }
 
-private void addColumn(int column, boolean keyed, @Nullable List<Column> first) {
+  private void addColumn(int column, boolean keyed, @Nullable List<Column> first) {
     Field field = columns.fields.get(column);
     DataType type = columns.plainType(column);
     Matcher parts = ENTITY_AND_COMPONENT.matcher(field.name());
@@ -183,23 +199,28 @@ private void addColumn(int column, boolean keyed, @Nullable List<Column> first) 
             field.metadata().get(MetadataKeys.COMPONENT_TYPE));
     boolean isStatic = "true".equals(field.metadata().get(MetadataKeys.IS_STATIC));
     ComponentSpec scalars = Archetypes.SCALARS.field("scalars");
-    boolean plain = descriptor.archetype() == null && !field.metadata().containsKey(MetadataKeys.COMPONENT);
-boolean plotted = name.equals(scalars.name()) || (options.scalars() && descriptor.archetype() == null);
-String child = keyed || name.equals(scalars.name()) ? null : name;
-TextValues text = type.kind() == TypeKind.UTF8 && plain && (plotted || entityColumn >= 0) ? new TextValues(column, field, entityColumn) : null;
-if (text != null && (first == null || !text.isText(first))) {
-  addTyped(text, descriptor, entity, child, plotted, isStatic);
-  return;
-} else if (plotted && Cells.isNumeric(type.kind())) {
-  add(scalars, entity, child, isStatic, Cells.Shape.NUMBERS, column);
-  return;
-} else if (plotted && descriptor.archetype() == null && Cells.isListOfNumbers(type)) {
-  add(scalars, entity, child, isStatic, Cells.Shape.SERIES, column);
-  return;
-} else if (plotted && descriptor.archetype() == null && options.scalars()) {
-  unplotted.add(field.name());
-}
-if (type.kind() == TypeKind.LIST && !field.metadata().containsKey(TableSchema.FLAT)) {
+    boolean plain =
+        descriptor.archetype() == null && !field.metadata().containsKey(MetadataKeys.COMPONENT);
+    boolean plotted =
+        name.equals(scalars.name()) || (options.scalars() && descriptor.archetype() == null);
+    String child = keyed || name.equals(scalars.name()) ? null : name;
+    TextValues text =
+        type.kind() == TypeKind.UTF8 && plain && (plotted || entityColumn >= 0)
+            ? new TextValues(column, field, entityColumn)
+            : null;
+    if (text != null && (first == null || !text.isText(first))) {
+      addTyped(text, descriptor, entity, child, plotted, isStatic);
+      return;
+    } else if (plotted && Cells.isNumeric(type.kind())) {
+      add(scalars, entity, child, isStatic, Cells.Shape.NUMBERS, column);
+      return;
+    } else if (plotted && descriptor.archetype() == null && Cells.isListOfNumbers(type)) {
+      add(scalars, entity, child, isStatic, Cells.Shape.SERIES, column);
+      return;
+    } else if (plotted && descriptor.archetype() == null && options.scalars()) {
+      unplotted.add(field.name());
+    }
+    if (type.kind() == TypeKind.LIST && !field.metadata().containsKey(TableSchema.FLAT)) {
       add(
           ComponentSpec.of(descriptor, type.element()),
           entity,
@@ -213,30 +234,70 @@ if (type.kind() == TypeKind.LIST && !field.metadata().containsKey(TableSchema.FL
   }
 
   /** A column of text becomes three, which {@link #widened} adds to each batch. */
-private void addTyped(TextValues text, ComponentDescriptor descriptor, @Nullable EntityPath entity, @Nullable String child, boolean plotted, boolean isStatic) {
-  int numbers = columns.fields.size() + 3 * texts.size();
-  texts.add(text);
-  boolean fixed = isStatic || indexes.isEmpty();
-  if (plotted) {
-    add(Archetypes.SCALARS.field("scalars"), entity, child, isStatic, Cells.Shape.SERIES, numbers);
-  } else {
-    components.add(new Cells(ComponentSpec.of(descriptor, TextValues.NUMBERS.element()), -1, entity, null, fixed, Cells.Shape.LIST, numbers));
+  private void addTyped(
+      TextValues text,
+      ComponentDescriptor descriptor,
+      @Nullable EntityPath entity,
+      @Nullable String child,
+      boolean plotted,
+      boolean isStatic) {
+    int numbers = columns.fields.size() + 3 * texts.size();
+    texts.add(text);
+    boolean fixed = isStatic || indexes.isEmpty();
+    if (plotted) {
+      add(
+          Archetypes.SCALARS.field("scalars"),
+          entity,
+          child,
+          isStatic,
+          Cells.Shape.SERIES,
+          numbers);
+    } else {
+      components.add(
+          new Cells(
+              ComponentSpec.of(descriptor, TextValues.NUMBERS.element()),
+              -1,
+              entity,
+              null,
+              fixed,
+              Cells.Shape.LIST,
+              numbers));
+    }
+    components.add(
+        new Cells(
+            ComponentSpec.of(descriptor, TextValues.FLAGS),
+            -2,
+            entity,
+            null,
+            fixed,
+            Cells.Shape.SINGLE,
+            numbers + 1));
+    components.add(
+        new Cells(
+            ComponentSpec.of(descriptor, TextValues.TEXTS),
+            descriptor.component().equals("Scalars:scalars") ? -3 : 0,
+            entity,
+            null,
+            fixed,
+            Cells.Shape.SINGLE,
+            numbers + 2));
   }
-  components.add(new Cells(ComponentSpec.of(descriptor, TextValues.FLAGS), -2, entity, null, fixed, Cells.Shape.SINGLE, numbers + 1));
-  components.add(new Cells(ComponentSpec.of(descriptor, TextValues.TEXTS), descriptor.component().equals("Scalars:scalars") ? -3 : 0, entity, null, fixed, Cells.Shape.SINGLE, numbers + 2));
-}
 
-/** A batch with the typed columns that its text makes. For the thread that reads the table. */
-List<Column> widened(List<Column> batch) {
-  List<Column> all = new ArrayList<>(batch);
-  texts.forEach(text -> all.addAll(text.split(batch)));
-  return all;
-}
+  /** A batch with the typed columns that its text makes. For the thread that reads the table. */
+  List<Column> widened(List<Column> batch) {
+    List<Column> all = new ArrayList<>(batch);
+    texts.forEach(text -> all.addAll(text.split(batch)));
+    return all;
+  }
 
-/** Whether a component comes from one of those columns, and so is left out where it has no value. */
-boolean isTyped(Cells cells) { return cells.firstSource() >= columns.fields.size(); }
+  /**
+   * Whether a component comes from one of those columns, and so is left out where it has no value.
+   */
+  boolean isTyped(Cells cells) {
+    return cells.firstSource() >= columns.fields.size();
+  }
 
-private void add(
+  private void add(
       ComponentSpec spec,
       @Nullable EntityPath entity,
       @Nullable String child,

@@ -1,9 +1,8 @@
 package dev.millrace.internal.dataframe;
 
 import dev.millrace.chunk.arrow.Column;
-import java.util.stream.IntStream;
-
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** Some rows of a batch, in order, as runs of neighbours. */
 final class Rows {
@@ -33,7 +32,9 @@ final class Rows {
 
   boolean hasValueIn(Column column) {
     for (int i = 0; i < size; i += 2) {
-      if (IntStream.range(bounds[i], bounds[i + 1]).anyMatch(row -> !column.isNull(row))) { return true; }
+      if (IntStream.range(bounds[i], bounds[i + 1]).anyMatch(row -> !column.isNull(row))) {
+        return true;
+      }
     }
     return false;
   }

@@ -1,7 +1,5 @@
 package dev.millrace.internal.dataframe;
 
-import java.util.stream.LongStream;
-
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
@@ -27,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,12 +52,12 @@ final class Slice implements MessageBatch {
   private final long bytes;
   private final @Nullable ChunkId id;
 
-/** The rows that cannot be converted, and why. */
-private final SortedMap<Integer, String> bad = new TreeMap<>();
+  /** The rows that cannot be converted, and why. */
+  private final SortedMap<Integer, String> bad = new TreeMap<>();
 
-private long @Nullable [][] times;
-private @Nullable List<Message> converted;
-private @Nullable MillraceException failure;
+  private long @Nullable [][] times;
+  private @Nullable List<Message> converted;
+  private @Nullable MillraceException failure;
 
   /** The batch begins at that row of the table. The id is for a batch that is a chunk already. */
   Slice(
@@ -100,73 +99,100 @@ private @Nullable MillraceException failure;
 
   @Override
   public void decode(Sink sink) {
-  List<Message> messages;
-  try {
-    if (failure != null) { throw failure; }
-messages = converted != null ? converted : convertSoundRows();
-  } catch (InputException e) {
-    throw e;
-  } catch (MillraceException e) {
-    sink.refuse(new InputException(plan.table, "rows " + (batchStart + from + 1) + " to " + (batchStart + to) + ": " + e.getMessage()));
-    return;
-  }
-  bad.forEach((row, cause) -> sink.refuse(InputException.inRow(plan.table, "row " + (batchStart + row + 1), cause)));
-  messages.forEach(sink::accept);
-}
-
-/** Does the work of {@link #decode}, which reports the outcome. */
-void convertAhead() { try { converted = convertSoundRows(); } catch (MillraceException e) { failure = e; } }
-
-private List<Message> convertSoundRows() {
-  long[][] all = times();
-  while (true) {
-    BitSet skipped = new BitSet();
-    List<Draft> drafts = new ArrayList<>();
+    List<Message> messages;
     try {
-      groups(all, skipped).forEach((group, rows) -> convert(group, rows, all, drafts));
-    } catch (RowException e) {
-      refuse(e);
-      continue;
+      if (failure != null) {
+        throw failure;
+      }
+      messages = converted != null ? converted : convertSoundRows();
+    } catch (InputException e) {
+      throw e;
+    } catch (MillraceException e) {
+      sink.refuse(
+          new InputException(
+              plan.table,
+              "rows "
+                  + (batchStart + from + 1)
+                  + " to "
+                  + (batchStart + to)
+                  + ": "
+                  + e.getMessage()));
+      return;
     }
-    conversion.skippedRows.addAndGet(skipped.cardinality());
-    return finish(drafts);
+    bad.forEach(
+        (row, cause) ->
+            sink.refuse(InputException.inRow(plan.table, "row " + (batchStart + row + 1), cause)));
+    messages.forEach(sink::accept);
   }
-}
 
-private void refuse(RowException row) {
-  bad.putIfAbsent(row.row, String.valueOf(row.getMessage()));
-}
-
-private List<Message> finish(List<Draft> drafts) {
-  RowId firstId = firstId(drafts);
-  Map<Rows, Column> ids = new HashMap<>();
-  List<Message> messages = new ArrayList<>();
-  for (Draft draft : drafts) {
-    List<Column> columns = new ArrayList<>(List.of(ids.computeIfAbsent(draft.rows, rows -> rowIds(rows, firstId))));
-    columns.addAll(draft.columns);
-    ChunkId chunk = id != null && draft.isWhole ? id : ChunkId.next();
-    messages.add(new Message.AddChunk(conversion.store, Chunk.of(chunk, draft.entity, draft.schema, columns.toArray(new Column[0]))));
+  /** Does the work of {@link #decode}, which reports the outcome. */
+  void convertAhead() {
+    try {
+      converted = convertSoundRows();
+    } catch (MillraceException e) {
+      failure = e;
+    }
   }
-  return messages;
-}
 
-/** Reads the times once. If an index has a clock, the slices must be asked in order, by one thread. */
-long[][] times() {
-  try {
-    times = times != null ? times : plan.indexes.stream().map(this::times).toArray(long[][]::new);
-    return times;
-  } catch (MalformedDataException ambiguous) {
-    throw new InputException(plan.table, String.valueOf(ambiguous.getMessage()));
+  private List<Message> convertSoundRows() {
+    long[][] all = times();
+    while (true) {
+      BitSet skipped = new BitSet();
+      List<Draft> drafts = new ArrayList<>();
+      try {
+        groups(all, skipped).forEach((group, rows) -> convert(group, rows, all, drafts));
+      } catch (RowException e) {
+        refuse(e);
+        continue;
+      }
+      conversion.skippedRows.addAndGet(skipped.cardinality());
+      return finish(drafts);
+    }
   }
-}
 
-private long[] times(Index index) {
-  return index.parts.isEmpty()
-      ? LongStream.range(from, to).map(row -> conversion.firstRowIndex + batchStart + row).toArray()
-      : index.read(batch, batchStart, from, to, this::refuse);
-}
+  private void refuse(RowException row) {
+    bad.putIfAbsent(row.row, String.valueOf(row.getMessage()));
+  }
 
-private static boolean isComplete(long[] times) {
+  private List<Message> finish(List<Draft> drafts) {
+    RowId firstId = firstId(drafts);
+    Map<Rows, Column> ids = new HashMap<>();
+    List<Message> messages = new ArrayList<>();
+    for (Draft draft : drafts) {
+      List<Column> columns =
+          new ArrayList<>(List.of(ids.computeIfAbsent(draft.rows, rows -> rowIds(rows, firstId))));
+      columns.addAll(draft.columns);
+      ChunkId chunk = id != null && draft.isWhole ? id : ChunkId.next();
+      messages.add(
+          new Message.AddChunk(
+              conversion.store,
+              Chunk.of(chunk, draft.entity, draft.schema, columns.toArray(new Column[0]))));
+    }
+    return messages;
+  }
+
+  /**
+   * Reads the times once. If an index has a clock, the slices must be asked in order, by one
+   * thread.
+   */
+  long[][] times() {
+    try {
+      times = times != null ? times : plan.indexes.stream().map(this::times).toArray(long[][]::new);
+      return times;
+    } catch (MalformedDataException ambiguous) {
+      throw new InputException(plan.table, String.valueOf(ambiguous.getMessage()));
+    }
+  }
+
+  private long[] times(Index index) {
+    return index.parts.isEmpty()
+        ? LongStream.range(from, to)
+            .map(row -> conversion.firstRowIndex + batchStart + row)
+            .toArray()
+        : index.read(batch, batchStart, from, to, this::refuse);
+  }
+
+  private static boolean isComplete(long[] times) {
     for (long time : times) {
       if (time == Index.NONE) {
         return false;
@@ -190,19 +216,30 @@ private static boolean isComplete(long[] times) {
         missing.set(i, times[i][row - from] == Index.NONE);
       }
       if (bad.containsKey(row)) {
-  continue;
-} else if (missing.isEmpty() || (plan.sparseTimes && missing.cardinality() < times.length)) {
-  EntityPath entity = entityOf(row, paths);
-  if (entity != null) {
-    groups.computeIfAbsent(new Group(entity, missing), unused -> new Rows()).add(row, row + 1);
-  } else {
-    bad.put(row, "column '" + plan.nameOf(plan.entityColumn) + "' has no entity path, as text or a whole number");
-  }
-} else if (plan.options.skipNullTimes()) {
-  skipped.set(row);
-} else {
-  bad.put(row, "column '" + plan.indexes.get(missing.nextSetBit(0)).name() + "' has no time; ‹skip-null-times› leaves such rows out");
-}
+        continue;
+      }
+      if (missing.isEmpty() || (plan.sparseTimes && missing.cardinality() < times.length)) {
+        EntityPath entity = entityOf(row, paths);
+        if (entity != null) {
+          groups
+              .computeIfAbsent(new Group(entity, missing), unused -> new Rows())
+              .add(row, row + 1);
+        } else {
+          bad.put(
+              row,
+              "column '"
+                  + plan.nameOf(plan.entityColumn)
+                  + "' has no entity path, as text or a whole number");
+        }
+      } else if (plan.options.skipNullTimes()) {
+        skipped.set(row);
+      } else {
+        bad.put(
+            row,
+            "column '"
+                + plan.indexes.get(missing.nextSetBit(0)).name()
+                + "' has no time; ‹skip-null-times› leaves such rows out");
+      }
     }
     return groups;
   }
@@ -233,7 +270,9 @@ private static boolean isComplete(long[] times) {
     }
     Map<Target, SortedMap<String, Cells>> targets = new LinkedHashMap<>();
     for (Cells cells : plan.components) {
-if (plan.isTyped(cells) && !rows.hasValueIn(batch.get(cells.firstSource()))) { continue; }
+      if (plan.isTyped(cells) && !rows.hasValueIn(batch.get(cells.firstSource()))) {
+        continue;
+      }
       EntityPath entity =
           cells.entity != null
               ? cells.entity

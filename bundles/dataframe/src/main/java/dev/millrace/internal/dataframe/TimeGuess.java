@@ -1,36 +1,42 @@
 package dev.millrace.internal.dataframe;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.table.TableSchema;
+import dev.millrace.api.table.TextHints;
+import dev.millrace.chunk.TimeType;
 import dev.millrace.chunk.arrow.Column;
-import dev.millrace.dataframe.text.ColumnNames;
 import dev.millrace.chunk.arrow.DataType;
-import dev.millrace.dataframe.text.Dates;
 import dev.millrace.chunk.arrow.Field;
+import dev.millrace.chunk.arrow.TypeKind;
+import dev.millrace.chunk.arrow.Values;
+import dev.millrace.dataframe.text.ColumnNames;
+import dev.millrace.dataframe.text.Dates;
+import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.millrace.api.table.TableSchema;
-import dev.millrace.api.table.TextHints;
-import dev.millrace.chunk.TimeType;
-import dev.millrace.chunk.arrow.TypeKind;
-import dev.millrace.chunk.arrow.Values;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
-/** Works out what an index column's values mean, from its type, its name and the table's first batch. */
+/**
+ * Works out what an index column's values mean, from its type, its name and the table's first
+ * batch.
+ */
 final class TimeGuess {
   /** A time from here on is a date after 2001, and no time since some start. */
   private static final double FIRST_TIMESTAMP_PICOS = 1e21;
 
   /** The numbers that a spreadsheet gives to the days from 2000 to 2039. */
   private static final double FIRST_SERIAL = 36_526;
+
   private static final double LAST_SERIAL = 51_136;
 
-  private static final Set<String> NO_UNITS = Set.of("utc", "gmt", "local", "unix", "epoch", "posix", "raw");
+  private static final Set<String> NO_UNITS =
+      Set.of("utc", "gmt", "local", "unix", "epoch", "posix", "raw");
 
   final Field field;
   private final Columns columns;
@@ -45,14 +51,19 @@ final class TimeGuess {
     this.column = column;
     this.field = columns.fields.get(column);
     this.type = columns.plainType(column);
-    for (int row = 0; first != null && row < first.get(column).length() && sample.size() < 1000; row++) {
+    for (int row = 0;
+        first != null && row < first.get(column).length() && sample.size() < 1000;
+        row++) {
       Optional.ofNullable(first.get(column).resolve(row)).ifPresent(sample::add);
     }
   }
 
   /** For a column that Rerun's metadata makes a timeline. Its name says nothing. */
   TimeValues declared() {
-    return read(type.kind().isInteger() || type.kind() == TypeKind.NULL ? IndexUnit.SEQUENCE : IndexUnit.SECONDS);
+    return read(
+        type.kind().isInteger() || type.kind() == TypeKind.NULL
+            ? IndexUnit.SEQUENCE
+            : IndexUnit.SECONDS);
   }
 
   /** For a column that a user has named, perhaps with a unit. */
@@ -61,27 +72,39 @@ final class TimeGuess {
   }
 
   private boolean holdsNumbers() {
-    return Cells.isNumeric(type.kind()) || type.kind() == TypeKind.NULL || (type.kind().isText() && (sample.isEmpty() || !Double.isNaN(firstNumber())));
+    return Cells.isNumeric(type.kind())
+        || type.kind() == TypeKind.NULL
+        || (type.kind().isText() && (sample.isEmpty() || !Double.isNaN(firstNumber())));
   }
 
   private TimeValues read(IndexUnit unit) {
     TypeKind kind = type.kind();
     if (kind == TypeKind.TIMESTAMP || kind == TypeKind.DURATION || kind == TypeKind.TIME) {
-      return of(kind == TypeKind.TIMESTAMP ? TimeType.TIMESTAMP : TimeType.DURATION, BigDecimal.ONE.movePointRight(12 - type.unit().decimals()).longValue());
+      return of(
+          kind == TypeKind.TIMESTAMP ? TimeType.TIMESTAMP : TimeType.DURATION,
+          BigDecimal.ONE.movePointRight(12 - type.unit().decimals()).longValue());
     } else if (kind == TypeKind.DATE32 || kind == TypeKind.DATE64) {
-      return of(TimeType.TIMESTAMP, (kind == TypeKind.DATE32 ? IndexUnit.DAYS : IndexUnit.MILLISECONDS).picos);
+      return of(
+          TimeType.TIMESTAMP,
+          (kind == TypeKind.DATE32 ? IndexUnit.DAYS : IndexUnit.MILLISECONDS).picos);
     } else if (!Cells.isNumeric(kind) && !kind.isText() && kind != TypeKind.NULL) {
-      throw columns.misuse("column '" + field.name() + "' has type " + type + ", and so cannot be an index");
+      throw columns.misuse(
+          "column '" + field.name() + "' has type " + type + ", and so cannot be an index");
     } else if (unit == IndexUnit.SEQUENCE) {
       return of(TimeType.SEQUENCE, TimeValues.WHOLE);
     } else if (!holdsNumbers()) {
       return of(isDate() ? TimeType.TIMESTAMP : TimeType.DURATION, unit.picos);
     } else if (unit == IndexUnit.ROLLOVER) {
-      throw columns.misuse("':rollover' is for a time of day, and column '" + field.name() + "' holds numbers");
+      throw columns.misuse(
+          "':rollover' is for a time of day, and column '" + field.name() + "' holds numbers");
     } else if (unit == IndexUnit.DAYS && firstNumber() >= 20_000) {
       return new TimeValues(column, TimeType.TIMESTAMP, unit.picos, true);
     }
-    return of(firstNumber() * (double) unit.picos >= FIRST_TIMESTAMP_PICOS ? TimeType.TIMESTAMP : TimeType.DURATION, unit.picos);
+    return of(
+        firstNumber() * (double) unit.picos >= FIRST_TIMESTAMP_PICOS
+            ? TimeType.TIMESTAMP
+            : TimeType.DURATION,
+        unit.picos);
   }
 
   private TimeValues of(TimeType timeType, long picos) {
@@ -100,23 +123,52 @@ final class TimeGuess {
     } else if (whole && (name.equals("%time") || name.endsWith("header.stamp"))) {
       // So rostopic names its columns of nanoseconds, which in a simulation begin at zero.
       return IndexUnit.NANOSECONDS;
-    } else if ((!whole || (isTime && name.length() > 2)) && !sample.isEmpty()
-        && sample.stream().mapToDouble(TimeGuess::number).allMatch(number -> number >= FIRST_SERIAL && number < LAST_SERIAL)) {
-      throw columns.misuse("column '" + name + "' begins with " + firstText() + ", which may be a spreadsheet's number for a day; say ‹index› "
-          + name + ":days if it is, and otherwise give its unit, as in ‹index› " + name + (whole ? ":sequence" : ":s"));
-    } else if (!whole && isTime && bracketed != null && bracketed.matches("\\p{L}{1,8}") && !NO_UNITS.contains(bracketed.toLowerCase(Locale.ROOT))) {
-      throw columns.misuse("column '" + name + "' has the unit '" + bracketed + "', which is none of time; give one after its name, as in ‹index› '" + name + ":s'");
+    } else if ((!whole || (isTime && name.length() > 2))
+        && !sample.isEmpty()
+        && sample.stream()
+            .mapToDouble(TimeGuess::number)
+            .allMatch(number -> number >= FIRST_SERIAL && number < LAST_SERIAL)) {
+      throw columns.misuse(
+          "column '"
+              + name
+              + "' begins with "
+              + firstText()
+              + ", which may be a spreadsheet's number for a day; say ‹index› "
+              + name
+              + ":days if it is, and otherwise give its unit, as in ‹index› "
+              + name
+              + (whole ? ":sequence" : ":s"));
+    } else if (!whole
+        && isTime
+        && bracketed != null
+        && bracketed.matches("\\p{L}{1,8}")
+        && !NO_UNITS.contains(bracketed.toLowerCase(Locale.ROOT))) {
+      throw columns.misuse(
+          "column '"
+              + name
+              + "' has the unit '"
+              + bracketed
+              + "', which is none of time; give one after its name, as in ‹index› '"
+              + name
+              + ":s'");
     }
     return whole ? IndexUnit.SEQUENCE : IndexUnit.SECONDS;
   }
 
   private String firstText() {
-    return sample.isEmpty() ? "" : String.valueOf(Values.get(sample.get(0).column(), sample.get(0).index())).strip();
+    return sample.isEmpty()
+        ? ""
+        : String.valueOf(Values.get(sample.get(0).column(), sample.get(0).index())).strip();
   }
 
   /** NaN if it has none. */
   private double firstNumber() {
-    return sample.stream().limit(type.kind().isText() ? 1 : sample.size()).mapToDouble(TimeGuess::number).filter(number -> !Double.isNaN(number)).findFirst().orElse(Double.NaN);
+    return sample.stream()
+        .limit(type.kind().isText() ? 1 : sample.size())
+        .mapToDouble(TimeGuess::number)
+        .filter(number -> !Double.isNaN(number))
+        .findFirst()
+        .orElse(Double.NaN);
   }
 
   private static double number(Column.Slot slot) {
@@ -128,18 +180,28 @@ final class TimeGuess {
   }
 
   private boolean isDate() {
-    return type.kind().isText() && Stream.of(TextHints.DateOrder.values()).anyMatch(order -> Dates.parse(firstText(), order) != Dates.NONE);
+    return type.kind().isText()
+        && Stream.of(TextHints.DateOrder.values())
+            .anyMatch(order -> Dates.parse(firstText(), order) != Dates.NONE);
   }
 
   boolean isTimeOfDay() {
-    return type.kind() == TypeKind.TIME || (type.kind().isText() && Dates.parseTime(firstText()) != Dates.NONE);
+    return type.kind() == TypeKind.TIME
+        || (type.kind().isText() && Dates.parseTime(firstText()) != Dates.NONE);
   }
 
   /** Whether it has days without a time of day. */
   boolean isDay() {
     return switch (type.kind()) {
       case DATE32, DATE64 -> true;
-      case TIMESTAMP -> !sample.isEmpty() && sample.stream().allMatch(slot -> slot.column().getLong(slot.index()) % (TimeValues.DAY / (declared().picos() / TimeValues.WHOLE)) == 0);
+      case TIMESTAMP ->
+          !sample.isEmpty()
+              && sample.stream()
+                  .allMatch(
+                      slot ->
+                          slot.column().getLong(slot.index())
+                                  % (TimeValues.DAY / (declared().picos() / TimeValues.WHOLE))
+                              == 0);
       default -> isDate() && firstText().indexOf(':') < 0;
     };
   }
@@ -148,7 +210,10 @@ final class TimeGuess {
   boolean isLocal(TimeValues values) {
     String zones = field.metadata().get(TableSchema.ZONES);
     if ("some".equals(zones)) {
-      throw columns.misuse("some times in column '" + field.name() + "' have a zone and some have none, so ‹timezone› cannot tell which it is for");
+      throw columns.misuse(
+          "some times in column '"
+              + field.name()
+              + "' have a zone and some have none, so ‹timezone› cannot tell which it is for");
     }
     return switch (type.kind()) {
       case DATE32, DATE64 -> true;

@@ -18,14 +18,14 @@ class DatesTest {
     "13 Feb 2024 11:30 +01:00, MONTH_FIRST, 2024-02-13T10:30:00Z",
     "3/1/2024 12:00 AM, MONTH_FIRST, 2024-03-01T00:00:00Z",
     "2024/03/01/10:00:00.25, DAY_FIRST, 2024-03-01T10:00:00.250Z",
-"2024-03-01_10-00-05, DAY_FIRST, 2024-03-01T10:00:05Z",
-"20240301T100005Z, DAY_FIRST, 2024-03-01T10:00:05Z",
-"2024-03-01 10:00:05:250, DAY_FIRST, 2024-03-01T10:00:05.250Z",
-"2024-03-01T10:00-0530, DAY_FIRST, 2024-03-01T15:30:00Z",
-"Fri Mar  1 10:00:05 2024, DAY_FIRST, 2024-03-01T10:00:05Z",
-"'Monday, Sept 2nd, 2024 1:05 pm UTC', DAY_FIRST, 2024-09-02T13:05:00Z",
-"01-May-24, MONTH_FIRST, 2024-05-01T00:00:00Z",
-"31.12.69, DAY_FIRST, 1969-12-31T00:00:00Z",
+    "2024-03-01_10-00-05, DAY_FIRST, 2024-03-01T10:00:05Z",
+    "20240301T100005Z, DAY_FIRST, 2024-03-01T10:00:05Z",
+    "2024-03-01 10:00:05:250, DAY_FIRST, 2024-03-01T10:00:05.250Z",
+    "2024-03-01T10:00-0530, DAY_FIRST, 2024-03-01T15:30:00Z",
+    "Fri Mar  1 10:00:05 2024, DAY_FIRST, 2024-03-01T10:00:05Z",
+    "'Monday, Sept 2nd, 2024 1:05 pm UTC', DAY_FIRST, 2024-09-02T13:05:00Z",
+    "01-May-24, MONTH_FIRST, 2024-05-01T00:00:00Z",
+    "31.12.69, DAY_FIRST, 1969-12-31T00:00:00Z",
     "31.12.68, DAY_FIRST, 2068-12-31T00:00:00Z"
   })
   void readsADateInTheGivenOrder(String text, TextHints.DateOrder order, Instant expected) {
@@ -33,7 +33,19 @@ class DatesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"30/02/2024", "01/13/2024", "192.168.1.1", "yesterday", "1.2.10", "20240301", "2024-03-01 25:00", "Monday", "May 12345", ""})
+  @ValueSource(
+      strings = {
+        "30/02/2024",
+        "01/13/2024",
+        "192.168.1.1",
+        "yesterday",
+        "1.2.10",
+        "20240301",
+        "2024-03-01 25:00",
+        "Monday",
+        "May 12345",
+        ""
+      })
   void refusesTextThatIsNoDate(String text) {
     assertThat(Dates.parse(text, TextHints.DateOrder.DAY_FIRST)).isEqualTo(Dates.NONE);
   }

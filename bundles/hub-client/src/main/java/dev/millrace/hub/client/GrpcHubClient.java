@@ -84,7 +84,12 @@ public final class GrpcHubClient implements HubClient {
     return upload(
         output ->
             source.drainTo(
-                onDamage.sink(message -> { if (!(message instanceof Message.RaiseHorizon)) { output.accept(encoder.encode(message)); } })));
+                onDamage.sink(
+                    message -> {
+                      if (!(message instanceof Message.RaiseHorizon)) {
+                        output.accept(encoder.encode(message));
+                      }
+                    })));
   }
 
   private Receipt upload(Consumer<Consumer<Envelope>> content) throws InterruptedException {
@@ -199,10 +204,16 @@ public final class GrpcHubClient implements HubClient {
     return change(Methods.DROP, recording, token);
   }
 
-@Override
-public List<String> drop(String recording, List<String> contents, String token) throws InterruptedException {
-  return List.of(ask(Methods.DROP_ENTITIES, new Methods.Contents(recording, contents), token, String[].class));
-}
+  @Override
+  public List<String> drop(String recording, List<String> contents, String token)
+      throws InterruptedException {
+    return List.of(
+        ask(
+            Methods.DROP_ENTITIES,
+            new Methods.Contents(recording, contents),
+            token,
+            String[].class));
+  }
 
   @Override
   public String toJson(HubStatus status) {

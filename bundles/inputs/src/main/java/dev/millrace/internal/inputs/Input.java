@@ -1,10 +1,5 @@
 package dev.millrace.internal.inputs;
 
-import java.util.function.Function;
-import java.util.List;
-import dev.millrace.api.table.TableListener;
-import dev.millrace.dataframe.text.Texts;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
@@ -14,7 +9,9 @@ import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.table.DataframeConverter;
+import dev.millrace.api.table.TableListener;
 import dev.millrace.api.table.TableReader;
+import dev.millrace.dataframe.text.Texts;
 import dev.millrace.internal.dataframe.Conversion;
 import dev.millrace.internal.hub.Plugins;
 import dev.millrace.internal.ingest.RecordingFormat;
@@ -31,7 +28,9 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,25 +47,37 @@ public final class Input implements AutoCloseable {
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
   private ByteSource bytes;
   private @Nullable DataframeConverter converter;
-private @Nullable PartFolder parts;
+  private @Nullable PartFolder parts;
 
   /** Opens a file, a pipe, standard input or a folder of Parquet files. */
-public static Input of(Path file, TableSettings options, Plugins plugins, Consumer<String> warnings) {
-  PartFolder parts = PartFolder.of(file);
-  Input input = new Input(InputPaths.isStandardInput(file) ? Path.of("table") : parts == null ? file : file.toAbsolutePath().normalize(),
-      InputPaths.open(parts == null ? file : parts.parts.get(0)), true, options, plugins, warnings);
-  input.parts = parts;
-  return input;
-}
+  public static Input of(
+      Path file, TableSettings options, Plugins plugins, Consumer<String> warnings) {
+    PartFolder parts = PartFolder.of(file);
+    Input input =
+        new Input(
+            InputPaths.isStandardInput(file)
+                ? Path.of("table")
+                : parts == null ? file : file.toAbsolutePath().normalize(),
+            InputPaths.open(parts == null ? file : parts.parts.get(0)),
+            true,
+            options,
+            plugins,
+            warnings);
+    input.parts = parts;
+    return input;
+  }
 
-/** What messages call it. */
-public String name() { return parts == null ? bytes.name() : parts.folder.toString(); }
+  /** What messages call it. */
+  public String name() {
+    return parts == null ? bytes.name() : parts.folder.toString();
+  }
 
-/** In bytes; -1 for a recording that is piped. */
-public long size() throws IOException {
-  return parts == null ? bytes.size() : parts.parts.stream().mapToLong(part -> part.toFile().length()).sum();
-}
-
+  /** In bytes; -1 for a recording that is piped. */
+  public long size() throws IOException {
+    return parts == null
+        ? bytes.size()
+        : parts.parts.stream().mapToLong(part -> part.toFile().length()).sum();
+  }
 
   /** Reads bytes that are named like a file, and leaves them open. */
   public Input(
@@ -142,14 +153,28 @@ public long size() throws IOException {
       opened.push(bytes);
     }
     ByteBuffer head = ByteBuffer.wrap(bytes.stream(0).readNBytes(DataframeConverter.HEAD_BYTES));
-if (ISO_8859_1.decode(head.slice(0, Math.min(64, head.remaining()))).toString().contains("version https://git-lfs")) {
-  throw new InputException(bytes.name(), "this is a Git LFS pointer, not the file itself; `git lfs pull` fetches that");
-}
-String format = options.format();
-converter = format != null ? plugins.converter(format) : plugins.converterFor(head, fileName, problem -> warnings.accept(bytes.name() + ": " + problem));
-if (converter == null && head.hasRemaining() && !fileName.matches("(?i).*\\.(rrd|rbl)") && Texts.preview(head) != null) {
-  throw new InputException(bytes.name(), "this is not a Rerun recording, and its text does not look like a table; ‹read-as› csv reads it as one");
-}
+    if (ISO_8859_1
+        .decode(head.slice(0, Math.min(64, head.remaining())))
+        .toString()
+        .contains("version https://git-lfs")) {
+      throw new InputException(
+          bytes.name(),
+          "this is a Git LFS pointer, not the file itself; `git lfs pull` fetches that");
+    }
+    String format = options.format();
+    converter =
+        format != null
+            ? plugins.converter(format)
+            : plugins.converterFor(
+                head, fileName, problem -> warnings.accept(bytes.name() + ": " + problem));
+    if (converter == null
+        && head.hasRemaining()
+        && !fileName.matches("(?i).*\\.(rrd|rbl)")
+        && Texts.preview(head) != null) {
+      throw new InputException(
+          bytes.name(),
+          "this is not a Rerun recording, and its text does not look like a table; ‹read-as› csv reads it as one");
+    }
   }
 
   /** A failure to read is the input's, and only a failure to write is the temporary folder's. */
@@ -191,17 +216,34 @@ if (converter == null && head.hasRemaining() && !fileName.matches("(?i).*\\.(rrd
 
   /** A table is the recording with its file's stem for an id, unless another is given. */
   public Conversion table(@Nullable StoreId store, TableListener listener) {
-Consumer<String> notes = note -> listener.notes().accept(name() + ": " + note);
-String stem = fileName.replaceFirst("(?<=.)\\.[^.]*$", "");
-DataframeConverter format = requireNonNull(converter);
-Function<ByteSource, TableReader> opener = file -> format.open(file, options.hints(), new TableListener(notes, listener.warnings(), listener.badRows()));
-TableReader reader = parts == null ? opener.apply(bytes) : new PartsTable(parts, opener);
-opened.push(reader);
-Conversion started = new Conversion(reader, name(), stem, store != null ? store : StoreId.recording(stem, stem), options.conversion(), notes).identifiedBy(bytes);
-for (Path part : parts == null ? List.<Path>of() : parts.parts.subList(1, parts.parts.size())) {
-  try (ByteSource file = ByteSource.of(part)) { started.identifiedBy(file); } catch (IOException e) { throw unreadable(e); }
-}
-options.sawTable(name(), format.name(), reader.schema(), started);
+    Consumer<String> notes = note -> listener.notes().accept(name() + ": " + note);
+    String stem = fileName.replaceFirst("(?<=.)\\.[^.]*$", "");
+    DataframeConverter format = requireNonNull(converter);
+    Function<ByteSource, TableReader> opener =
+        file ->
+            format.open(
+                file,
+                options.hints(),
+                new TableListener(notes, listener.warnings(), listener.badRows()));
+    TableReader reader = parts == null ? opener.apply(bytes) : new PartsTable(parts, opener);
+    opened.push(reader);
+    Conversion started =
+        new Conversion(
+                reader,
+                name(),
+                stem,
+                store != null ? store : StoreId.recording(stem, stem),
+                options.conversion(),
+                notes)
+            .identifiedBy(bytes);
+    for (Path part : parts == null ? List.<Path>of() : parts.parts.subList(1, parts.parts.size())) {
+      try (ByteSource file = ByteSource.of(part)) {
+        started.identifiedBy(file);
+      } catch (IOException e) {
+        throw unreadable(e);
+      }
+    }
+    options.sawTable(name(), format.name(), reader.schema(), started);
     opened.push(
         () -> {
           if (started.skippedRows() > 0) {
@@ -213,7 +255,8 @@ options.sawTable(name(), format.name(), reader.schema(), started);
   }
 
   public MessageSource messages(RecordingFormat format, TableListener listener) {
-  return isTable() ? table(null, listener) : format.open(bytes, listener.warnings()); }
+    return isTable() ? table(null, listener) : format.open(bytes, listener.warnings());
+  }
 
   @Override
   public void close() {

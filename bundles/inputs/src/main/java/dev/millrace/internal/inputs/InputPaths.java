@@ -1,10 +1,9 @@
 package dev.millrace.internal.inputs;
 
-import java.nio.file.Files;
-
 import dev.millrace.api.ingest.ByteSource;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** What a path that a user gives as an input stands for. "-" is standard input. */
@@ -26,6 +25,11 @@ public final class InputPaths {
     return file.toString().equals("-");
   }
 
-  /** Whether it is a directory, and not one of Parquet files. Opening it tells whether a hub has really written it. */
-  public static boolean isDataDirectory(Path path) { return Files.isDirectory(path) && PartFolder.of(path) == null; }
+  /**
+   * Whether it is a directory, and not one of Parquet files. Opening it tells whether a hub has
+   * really written it.
+   */
+  public static boolean isDataDirectory(Path path) {
+    return Files.isDirectory(path) && PartFolder.of(path) == null;
+  }
 }

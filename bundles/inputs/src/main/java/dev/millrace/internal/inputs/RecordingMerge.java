@@ -20,8 +20,10 @@ public final class RecordingMerge {
   private final Map<String, Origin> timelines = new HashMap<>();
 
   /** The target may have some timelines already. */
-public RecordingMerge(StoreId target, List<Timeline> known) { this.target = target;
-known.forEach(timeline -> timelines.put(timeline.name(), new Origin(timeline, target))); }
+  public RecordingMerge(StoreId target, List<Timeline> known) {
+    this.target = target;
+    known.forEach(timeline -> timelines.put(timeline.name(), new Origin(timeline, target)));
+  }
 
   /** The timelines that the merged recording has so far. */
   public List<Timeline> timelines() {

@@ -1,11 +1,10 @@
 package dev.millrace.internal.inputs;
 
-import dev.millrace.internal.dataframe.Conversion;
-import org.jspecify.annotations.Nullable;
-
 import dev.millrace.api.table.TableSchema;
 import dev.millrace.api.table.TextHints;
 import dev.millrace.dataframe.ConversionOptions;
+import dev.millrace.internal.dataframe.Conversion;
+import org.jspecify.annotations.Nullable;
 
 /** How tables are to be read. It is told what each input turns out to be, and may refuse it. */
 public interface TableSettings {
@@ -14,9 +13,9 @@ public interface TableSettings {
   ConversionOptions conversion();
 
   /** The converter that the user has named; null to choose one for each file. */
-@Nullable String format();
+  @Nullable String format();
 
-void sawRecording(String input);
+  void sawRecording(String input);
 
   void sawTable(String input, String format, TableSchema schema, Conversion conversion);
 }

@@ -4,9 +4,10 @@ import dev.millrace.api.ingest.ByteSource;
 import java.io.IOException;
 
 /**
- * A file whose reader keeps nothing for long, and asks for a full collection when garbage has piled up. Java's parallel
- * collector puts new arrays among the old objects while another thread is inside the native LZ4, and would leave them there
- * until the heap is full. With so little alive, a collection takes a few milliseconds.
+ * A file whose reader keeps nothing for long, and asks for a full collection when garbage has piled
+ * up. Java's parallel collector puts new arrays among the old objects while another thread is
+ * inside the native LZ4, and would leave them there until the heap is full. With so little alive, a
+ * collection takes a few milliseconds.
  */
 final class TidyBytes implements ByteSource {
   private static final long SLACK_BYTES = 56 << 20;
@@ -14,13 +15,19 @@ final class TidyBytes implements ByteSource {
   private final ByteSource file;
   private long limit = SLACK_BYTES;
 
-  TidyBytes(ByteSource file) { this.file = file; }
+  TidyBytes(ByteSource file) {
+    this.file = file;
+  }
 
   @Override
-  public String name() { return file.name(); }
+  public String name() {
+    return file.name();
+  }
 
   @Override
-  public long size() throws IOException { return file.size(); }
+  public long size() throws IOException {
+    return file.size();
+  }
 
   @Override
   public int read(long position, byte[] target, int at, int length) throws IOException {
@@ -40,5 +47,7 @@ final class TidyBytes implements ByteSource {
   }
 
   @Override
-  public void close() throws IOException { file.close(); }
+  public void close() throws IOException {
+    file.close();
+  }
 }

@@ -1,32 +1,30 @@
 package dev.millrace.internal.inputs;
 
-import java.util.ArrayList;
 import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
-import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.EntityPath;
-import java.nio.file.Files;
 import dev.millrace.internal.read.Holding;
-import java.io.IOException;
-import java.util.List;
+import dev.millrace.internal.read.Shelf;
 import dev.millrace.internal.recordings.MergedRecordings;
-import java.nio.file.Path;
 import dev.millrace.internal.recordings.ReadingMemory;
 import dev.millrace.rrd.RrdFile;
-import dev.millrace.internal.read.Shelf;
-import dev.millrace.api.store.StoreId;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.ToLongFunction;
 
 /**
- * Files of large chunks, such as images, for a command that reads all of them once. Loading them would only fill the memory,
- * so they are read through their footers, a few chunks at a time.
+ * Files of large chunks, such as images, for a command that reads all of them once. Loading them
+ * would only fill the memory, so they are read through their footers, a few chunks at a time.
  */
 public final class WholeFiles implements AutoCloseable {
   /** The least that a file's chunks must average. The pipeline takes smaller ones faster. */
   private static final long CHUNK_BYTES = 256 << 10;
-
-  
 
   private final List<ByteSource> opened = new ArrayList<>();
   private final List<ChunkSource> stores = new ArrayList<>();
@@ -34,8 +32,8 @@ public final class WholeFiles implements AutoCloseable {
   private long bytes;
 
   /**
-   * Opens all the files, or none. It takes none if their cells repeat or replace each other, since only the store counts
-   * those.
+   * Opens all the files, or none. It takes none if their cells repeat or replace each other, since
+   * only the store counts those.
    */
   public boolean open(List<Path> files, DamagePolicy onDamage) throws IOException {
     for (Path file : files) {
@@ -45,7 +43,8 @@ public final class WholeFiles implements AutoCloseable {
     }
     for (StoreId id : stores.stream().map(ChunkSource::id).distinct().toList()) {
       List<ChunkSource> parts = partsOf(id);
-      ChunkSource merged = MergedRecordings.merge(parts, Holding.Repeats.POSSIBLE, ReadingMemory.forOnePass());
+      ChunkSource merged =
+          MergedRecordings.merge(parts, Holding.Repeats.POSSIBLE, ReadingMemory.forOnePass());
       if (sum(parts, WholeFiles::places) != sum(List.of(merged), WholeFiles::places)) {
         return false;
       }
@@ -60,7 +59,10 @@ public final class WholeFiles implements AutoCloseable {
     }
     ByteSource source = new TidyBytes(ByteSource.of(file));
     opened.add(source);
-    RrdFile.Contents contents = RrdFile.footerBytes(source) > size / FooterFiles.FOOTER_SHARE ? null : RrdFile.contents(source, onDamage).orElse(null);
+    RrdFile.Contents contents =
+        RrdFile.footerBytes(source) > size / FooterFiles.FOOTER_SHARE
+            ? null
+            : RrdFile.contents(source, onDamage).orElse(null);
     if (contents == null || size / CHUNK_BYTES < contents.messages()) {
       return false;
     }

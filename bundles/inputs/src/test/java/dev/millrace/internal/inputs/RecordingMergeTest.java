@@ -1,7 +1,5 @@
 package dev.millrace.internal.inputs;
 
-import java.util.List;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,6 +8,7 @@ import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.Row;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.fixtures.Recordings;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class RecordingMergeTest {

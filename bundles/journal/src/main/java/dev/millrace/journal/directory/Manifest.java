@@ -1,15 +1,14 @@
 package dev.millrace.journal.directory;
 
-import dev.millrace.chunk.EntityPath;
-import java.util.HashMap;
-
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.chunk.EntityPath;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -99,18 +98,21 @@ public record Manifest(long nextNumber, List<Segment> segments, List<String> gar
   }
 
   /** With some entities of a store dropped from every segment. None may be open. */
-public Manifest hiding(StoreId store, Set<EntityPath> entities) {
-  return new Manifest(nextNumber, segments.stream().map(segment -> segment.hiding(Map.of(store, entities))).toList(), garbage);
-}
+  public Manifest hiding(StoreId store, Set<EntityPath> entities) {
+    return new Manifest(
+        nextNumber,
+        segments.stream().map(segment -> segment.hiding(Map.of(store, entities))).toList(),
+        garbage);
+  }
 
-/** Without some segments, which become garbage. */
+  /** Without some segments, which become garbage. */
   public Manifest without(List<Segment> removed) {
     return replacing(removed, Map.of());
   }
 
   /**
-   * With other segments in the place of some. A store or entity that was dropped from those meanwhile is
-   * dropped from the others too.
+   * With other segments in the place of some. A store or entity that was dropped from those
+   * meanwhile is dropped from the others too.
    *
    * @param outputs by the name of the input whose place they take. One of them may be that input
    *     itself.
@@ -119,18 +121,22 @@ public Manifest hiding(StoreId store, Set<EntityPath> entities) {
     Map<String, Segment> before =
         inputs.stream().collect(Collectors.toMap(Segment::name, input -> input));
     Set<StoreId> dropped = new HashSet<>();
-Map<StoreId, Set<EntityPath>> hidden = new HashMap<>();
+    Map<StoreId, Set<EntityPath>> hidden = new HashMap<>();
     for (Segment now : segments) {
       Segment planned = before.get(now.name());
       if (planned != null) {
         Set<StoreId> since = new HashSet<>(now.droppedStores());
         since.removeAll(planned.droppedStores());
         dropped.addAll(since);
-for (int i = 0; i < now.parts().size(); i++) {
-  Set<EntityPath> more = new HashSet<>(now.parts().get(i).hidden());
-  more.removeAll(planned.parts().get(i).hidden());
-  if (!more.isEmpty()) { hidden.computeIfAbsent(now.parts().get(i).store(), unused -> new HashSet<>()).addAll(more); }
-}
+        for (int i = 0; i < now.parts().size(); i++) {
+          Set<EntityPath> more = new HashSet<>(now.parts().get(i).hidden());
+          more.removeAll(planned.parts().get(i).hidden());
+          if (!more.isEmpty()) {
+            hidden
+                .computeIfAbsent(now.parts().get(i).store(), unused -> new HashSet<>())
+                .addAll(more);
+          }
+        }
       }
     }
     List<Segment> changed = new ArrayList<>();

@@ -1,9 +1,5 @@
 package dev.millrace.journal.directory;
 
-import java.util.stream.Collectors;
-import dev.millrace.chunk.EntityPath;
-import java.util.Set;
-
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
@@ -17,12 +13,15 @@ import com.fasterxml.jackson.databind.type.TypeFactory;
 import dev.millrace.api.store.Horizon;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.chunk.EntityPath;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The manifest as a file. Format 2 names each store once, and gives a segment's parts as rows of
@@ -56,7 +55,7 @@ final class ManifestJson {
    * @param parts each is the store's position in the list of stores, its rank, rows, chunks, bytes
    *     in memory, and flags
    * @param lost by the position of the part
- * @param hidden the paths of the dropped entities, likewise
+   * @param hidden the paths of the dropped entities, likewise
    */
   private record SecondFile(
       String name,
@@ -66,7 +65,8 @@ final class ManifestJson {
       long highestNanos,
       boolean mayRepeat,
       List<long[]> parts,
-      Map<Integer, Horizon> lost, Map<Integer, List<String>> hidden) {}
+      Map<Integer, Horizon> lost,
+      Map<Integer, List<String>> hidden) {}
 
   private record First(
       int format, long nextNumber, List<FirstFile> segments, List<String> garbage) {}
@@ -95,10 +95,13 @@ final class ManifestJson {
     for (Segment segment : manifest.segments()) {
       List<long[]> parts = new ArrayList<>();
       Map<Integer, Horizon> lost = new HashMap<>();
-Map<Integer, List<String>> hidden = new HashMap<>();
+      Map<Integer, List<String>> hidden = new HashMap<>();
       for (Segment.Part part : segment.parts()) {
-        if (!part.hidden().isEmpty()) { hidden.put(parts.size(), part.hidden().stream().map(EntityPath::toString).sorted().toList()); }
-if (!part.lost().isNone()) {
+        if (!part.hidden().isEmpty()) {
+          hidden.put(
+              parts.size(), part.hidden().stream().map(EntityPath::toString).sorted().toList());
+        }
+        if (!part.lost().isNone()) {
           lost.put(parts.size(), part.lost());
         }
         parts.add(
@@ -119,7 +122,9 @@ if (!part.lost().isNone()) {
               segment.indexBytes(),
               segment.highestNanos(),
               segment.mayRepeat(),
-              parts, lost, hidden));
+              parts,
+              lost,
+              hidden));
     }
     return JSON.writeValueAsBytes(
         new Second(
@@ -195,7 +200,10 @@ if (!part.lost().isNone()) {
                 part[4],
                 (part[5] & HAS_STATIC) != 0,
                 file.lost.getOrDefault(parts.size(), Horizon.NONE),
-                (part[5] & DROPPED) != 0, file.hidden.getOrDefault(parts.size(), List.of()).stream().map(EntityPath::parse).collect(Collectors.toUnmodifiableSet())));
+                (part[5] & DROPPED) != 0,
+                file.hidden.getOrDefault(parts.size(), List.of()).stream()
+                    .map(EntityPath::parse)
+                    .collect(Collectors.toUnmodifiableSet())));
       }
       segments.add(
           new Segment(
@@ -233,7 +241,8 @@ if (!part.lost().isNone()) {
                 (long) (bytesPerRow * (double) part.rows),
                 true,
                 lacks ? new Horizon(part.latest, part.lostEntities) : Horizon.NONE,
-                part.dropped, Set.of()));
+                part.dropped,
+                Set.of()));
       }
       segments.add(new Segment(file.name, file.state, file.bytes, 0, -1, true, parts));
     }

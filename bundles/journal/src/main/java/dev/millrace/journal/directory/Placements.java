@@ -81,6 +81,10 @@ public final class Placements {
         places.stream().map(place -> place.part.lost()).reduce(Horizon.NONE, Horizon::plus),
         sources.size() > places.size()
             ? null
-            : places.stream().map(place -> place.segment.name() + place.segment.state() + place.part.hidden().size()).toList());
+            : places.stream()
+                .map(
+                    place ->
+                        place.segment.name() + place.segment.state() + place.part.hidden().size())
+                .toList());
   }
 }

@@ -1,23 +1,22 @@
 package dev.millrace.journal.directory;
 
-import dev.millrace.chunk.EntityPath;
-import java.util.Map;
-import java.util.stream.Stream;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.Horizon;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.text.Sizes;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One .rrd file of a data directory, as the manifest lists it.
@@ -65,7 +64,7 @@ public record Segment(
    * @param hasStatic false if it surely has no static data
    * @param lost in a checkpoint, what the deleted segments had
    * @param dropped whether the store was dropped since, so that readers pass over it
- * @param hidden the entities that were dropped since, likewise
+   * @param hidden the entities that were dropped since, likewise
    */
   public record Part(
       StoreId store,
@@ -74,10 +73,21 @@ public record Segment(
       long chunks,
       long memoryBytes,
       boolean hasStatic,
-      Horizon lost, boolean dropped, Set<EntityPath> hidden) {
+      Horizon lost,
+      boolean dropped,
+      Set<EntityPath> hidden) {
 
-/** One of which nothing was dropped. */
-public Part(StoreId store, long rank, long rows, long chunks, long memoryBytes, boolean hasStatic, Horizon lost) { this(store, rank, rows, chunks, memoryBytes, hasStatic, lost, false, Set.of()); }
+    /** One of which nothing was dropped. */
+    public Part(
+        StoreId store,
+        long rank,
+        long rows,
+        long chunks,
+        long memoryBytes,
+        boolean hasStatic,
+        Horizon lost) {
+      this(store, rank, rows, chunks, memoryBytes, hasStatic, lost, false, Set.of());
+    }
 
     /** A part that has nothing. */
     public static Part empty(StoreId store) {
@@ -85,11 +95,22 @@ public Part(StoreId store, long rank, long rows, long chunks, long memoryBytes, 
     }
 
     Part drop() {
-      return new Part(store, rank, rows, chunks, memoryBytes, hasStatic, lost, true, Set.of()); }
+      return new Part(store, rank, rows, chunks, memoryBytes, hasStatic, lost, true, Set.of());
+    }
 
-Part hiding(Set<EntityPath> entities) {
-  return new Part(store, rank, rows, chunks, memoryBytes, hasStatic, lost, dropped, Stream.concat(hidden.stream(), entities.stream()).collect(Collectors.toUnmodifiableSet()));
-}
+    Part hiding(Set<EntityPath> entities) {
+      return new Part(
+          store,
+          rank,
+          rows,
+          chunks,
+          memoryBytes,
+          hasStatic,
+          lost,
+          dropped,
+          Stream.concat(hidden.stream(), entities.stream())
+              .collect(Collectors.toUnmodifiableSet()));
+    }
   }
 
   public Segment {
@@ -192,14 +213,23 @@ Part hiding(Set<EntityPath> entities) {
   }
 
   /** With some entities dropped from some of its stores. */
-Segment hiding(Map<StoreId, Set<EntityPath>> entities) {
-  return with(parts.stream().map(part -> part.dropped || !entities.containsKey(part.store) ? part : part.hiding(entities.get(part.store))).toList());
-}
+  Segment hiding(Map<StoreId, Set<EntityPath>> entities) {
+    return with(
+        parts.stream()
+            .map(
+                part ->
+                    part.dropped || !entities.containsKey(part.store)
+                        ? part
+                        : part.hiding(entities.get(part.store)))
+            .toList());
+  }
 
-/** Whether it has rows of stores or entities that were dropped. */
-public boolean hasDropped() { return parts.stream().anyMatch(part -> part.dropped || !part.hidden.isEmpty()); }
+  /** Whether it has rows of stores or entities that were dropped. */
+  public boolean hasDropped() {
+    return parts.stream().anyMatch(part -> part.dropped || !part.hidden.isEmpty());
+  }
 
-private Segment with(List<Part> changed) {
+  private Segment with(List<Part> changed) {
     return new Segment(name, state, bytes, indexBytes, highestNanos, mayRepeat, changed);
   }
 

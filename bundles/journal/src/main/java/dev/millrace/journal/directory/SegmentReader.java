@@ -1,10 +1,5 @@
 package dev.millrace.journal.directory;
 
-import java.util.stream.Collectors;
-import dev.millrace.chunk.EntityPath;
-import java.util.Map;
-import dev.millrace.api.store.Message;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.ByteSource;
@@ -13,7 +8,9 @@ import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.chunk.EntityPath;
 import dev.millrace.internal.read.ListedStore;
 import dev.millrace.internal.rrd.Frames;
 import dev.millrace.journal.index.Contents;
@@ -22,11 +19,13 @@ import dev.millrace.rrd.RrdReader;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,14 +108,25 @@ public final class SegmentReader implements ByteSource {
   public MessageSource messages(DamagePolicy onDamage) {
     MessageSource reader = new Messages(onDamage);
     Set<StoreId> dropped = segment.droppedStores();
-    Map<StoreId, Set<EntityPath>> hidden = segment.parts().stream().collect(Collectors.toMap(Segment.Part::store, Segment.Part::hidden));
-return !segment.hasDropped() ? reader
+    Map<StoreId, Set<EntityPath>> hidden =
+        segment.parts().stream()
+            .collect(Collectors.toMap(Segment.Part::store, Segment.Part::hidden));
+    return !segment.hasDropped()
+        ? reader
         : maxMessages -> {
           MessageBatch batch = reader.next(maxMessages);
           return batch == null
               ? null
               : batch.map(
-                  message -> dropped.contains(message.store()) || (message instanceof Message.AddChunk add && hidden.getOrDefault(add.store(), Set.of()).contains(add.chunk().entity())) ? null : message, problem -> {});
+                  message ->
+                      dropped.contains(message.store())
+                              || (message instanceof Message.AddChunk add
+                                  && hidden
+                                      .getOrDefault(add.store(), Set.of())
+                                      .contains(add.chunk().entity()))
+                          ? null
+                          : message,
+                  problem -> {});
         };
   }
 

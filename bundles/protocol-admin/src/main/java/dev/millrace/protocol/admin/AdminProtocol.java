@@ -55,7 +55,13 @@ public final class AdminProtocol implements Protocol {
         change(Methods.SET_STRATEGY, admin::setStrategy),
         change(Methods.START_SUBSCRIBER, name -> admin.setSubscriber(name, true)),
         change(Methods.STOP_SUBSCRIBER, name -> admin.setSubscriber(name, false)),
-        change(Methods.DROP_TABLE, tables::drop), guarded(Methods.DROP_ENTITIES, request -> { Methods.Contents some = JsonCodec.read(request, Methods.Contents.class); return admin.drop(some.recording(), some.contents()); }),
+        change(Methods.DROP_TABLE, tables::drop),
+        guarded(
+            Methods.DROP_ENTITIES,
+            request -> {
+              Methods.Contents some = JsonCodec.read(request, Methods.Contents.class);
+              return admin.drop(some.recording(), some.contents());
+            }),
         guarded(Methods.DROP, request -> new Methods.Named(admin.drop(nameIn(request)))));
   }
 

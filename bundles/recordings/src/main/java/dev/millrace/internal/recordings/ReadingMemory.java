@@ -39,7 +39,7 @@ public final class ReadingMemory {
 
   private final long maxReadingBytes;
   private final long maxChunkBytes;
-private final long maxCacheBytes;
+  private final long maxCacheBytes;
 
   /** Null if nobody waits and nothing is refused. */
   private final @Nullable Patience patience;
@@ -53,8 +53,12 @@ private final long maxCacheBytes;
   private long lastCloseNanos;
 
   private ReadingMemory(
-      long sharedBytes, long maxReadingBytes, long maxChunkBytes, long maxCacheBytes, @Nullable Patience patience) {
-this.maxCacheBytes = maxCacheBytes;
+      long sharedBytes,
+      long maxReadingBytes,
+      long maxChunkBytes,
+      long maxCacheBytes,
+      @Nullable Patience patience) {
+    this.maxCacheBytes = maxCacheBytes;
     this.sharedBytes = sharedBytes;
     this.maxReadingBytes = maxReadingBytes;
     this.maxChunkBytes = maxChunkBytes;
@@ -71,10 +75,13 @@ this.maxCacheBytes = maxCacheBytes;
    * For a reader that works alone. It aims to stay within so many bytes, and is refused nothing.
    */
   public static ReadingMemory about(long bytes) {
-    return new ReadingMemory(bytes, Long.MAX_VALUE, Long.MAX_VALUE, MAX_CACHE_BYTES, null); }
+    return new ReadingMemory(bytes, Long.MAX_VALUE, Long.MAX_VALUE, MAX_CACHE_BYTES, null);
+  }
 
-/** For such a reader that loads each chunk once, and so has no use for a cache. */
-public static ReadingMemory forOnePass() { return new ReadingMemory(MAX_CACHE_BYTES, Long.MAX_VALUE, Long.MAX_VALUE, 0, null); }
+  /** For such a reader that loads each chunk once, and so has no use for a cache. */
+  public static ReadingMemory forOnePass() {
+    return new ReadingMemory(MAX_CACHE_BYTES, Long.MAX_VALUE, Long.MAX_VALUE, 0, null);
+  }
 
   /** A brief reading never waits and is never refused, so that a list always gets through. */
   synchronized Account open(DamagePolicy onDamage, boolean brief) {

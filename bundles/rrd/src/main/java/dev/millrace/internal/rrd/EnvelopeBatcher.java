@@ -1,7 +1,5 @@
 package dev.millrace.internal.rrd;
 
-import dev.millrace.rrd.wire.StreamHeader;
-
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
@@ -12,6 +10,7 @@ import dev.millrace.rrd.wire.ApplicationIds;
 import dev.millrace.rrd.wire.Framing;
 import dev.millrace.rrd.wire.MessageDecoder;
 import dev.millrace.rrd.wire.ProtoReader;
+import dev.millrace.rrd.wire.StreamHeader;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
@@ -206,16 +205,25 @@ public final class EnvelopeBatcher {
       MessageDecoder decoder =
           idle != null ? idle.reading(applications) : new MessageDecoder(applications);
       for (Arrival arrival : messages) {
-        String fault = arrival.fault != null ? arrival.fault
-    : decoder.decodeInto(sink, StreamHeader.UNKNOWN, arrival.kind, arrival.envelope, arrival.at, arrival.length, arrival.number);
-arrival.envelope = NOTHING;
-if (fault != null) {
-  decoder.flush(sink);
-  sink.refuse(InputException.inMessage(sender, arrival.number, arrival.size, fault));
-}
-}
-decoder.flush(sink);
-decoders.idle.addFirst(decoder);
+        String fault =
+            arrival.fault != null
+                ? arrival.fault
+                : decoder.decodeInto(
+                    sink,
+                    StreamHeader.UNKNOWN,
+                    arrival.kind,
+                    arrival.envelope,
+                    arrival.at,
+                    arrival.length,
+                    arrival.number);
+        arrival.envelope = NOTHING;
+        if (fault != null) {
+          decoder.flush(sink);
+          sink.refuse(InputException.inMessage(sender, arrival.number, arrival.size, fault));
+        }
+      }
+      decoder.flush(sink);
+      decoders.idle.addFirst(decoder);
     }
   }
 }

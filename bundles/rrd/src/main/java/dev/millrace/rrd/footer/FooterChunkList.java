@@ -1,7 +1,5 @@
 package dev.millrace.rrd.footer;
 
-import dev.millrace.chunk.error.Limits;
-
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.ChunkId;
@@ -17,6 +15,7 @@ import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.Field;
 import dev.millrace.chunk.arrow.TypeKind;
+import dev.millrace.chunk.error.Limits;
 import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.internal.ipc.IpcReader;
@@ -42,24 +41,25 @@ public final class FooterChunkList {
   /** A column that is true, or above zero, for the chunks that have a component. */
   private record Presence(String component, Column values) {
     /** The first chunk from one on that has the component; the number of chunks if none has. */
-int next(int from) {
-  int chunk = values.nextNonZero(from);
-  while (chunk < values.length() && values.isNull(chunk)) {
-    chunk = values.nextNonZero(chunk + 1);
+    int next(int from) {
+      int chunk = values.nextNonZero(from);
+      while (chunk < values.length() && values.isNull(chunk)) {
+        chunk = values.nextNonZero(chunk + 1);
+      }
+      return chunk;
+    }
   }
-  return chunk;
-} }
 
   private final StoreId store;
   private final List<Field> fields;
   private final Column[] columns;
   private final Map<String, List<Integer>> byName = new HashMap<>();
-private final Column entities;
+  private final Column entities;
   private final Column ids;
   private final Column rowCounts;
   private final Column offsets;
   private final Column sizes;
-private final Column unpackedSizes;
+  private final Column unpackedSizes;
   private final List<Bounds> timelines = new ArrayList<>();
   private final List<Presence> presences = new ArrayList<>();
   private final Map<List<Object>, @Nullable ChunkSchema> schemas = new HashMap<>();
@@ -67,9 +67,9 @@ private final Column unpackedSizes;
   private final Map<EntityPath, Map<String, ComponentSpec>> components = new HashMap<>();
 
   /** The components of each chunk, once they have been asked for. */
-private final List<List<String>> chunkComponents = new ArrayList<>();
+  private final List<List<String>> chunkComponents = new ArrayList<>();
 
-/** If a column has several types, nothing says which chunk has which. */
+  /** If a column has several types, nothing says which chunk has which. */
   private boolean severalTypes;
 
   /**
@@ -119,16 +119,19 @@ private final List<List<String>> chunkComponents = new ArrayList<>();
     IpcSchema layout = data.readSchema();
     fields = layout.fields();
     columns = data.readBatch(layout);
-for (int i = 0; i < columns.length; i++) {
-  byName.computeIfAbsent(fields.get(i).name(), unused -> new ArrayList<>(1)).add(i);
-}
+    for (int i = 0; i < columns.length; i++) {
+      byName.computeIfAbsent(fields.get(i).name(), unused -> new ArrayList<>(1)).add(i);
+    }
     entities = column(ManifestNames.ENTITY, null, DataType.of(TypeKind.UTF8));
     ids = column(ManifestNames.ID, null, RowId.ARROW_TYPE);
     rowCounts = column(ManifestNames.ROWS, null, DataType.of(TypeKind.UINT64));
     offsets = column(ManifestNames.OFFSET, null, DataType.of(TypeKind.UINT64));
     sizes = column(ManifestNames.SIZE, null, DataType.of(TypeKind.UINT64));
-    unpackedSizes = byName.containsKey(ManifestNames.UNCOMPRESSED_SIZE) ? column(ManifestNames.UNCOMPRESSED_SIZE, null, DataType.of(TypeKind.UINT64)) : sizes;
-for (int i = 0; i < columns.length; i++) {
+    unpackedSizes =
+        byName.containsKey(ManifestNames.UNCOMPRESSED_SIZE)
+            ? column(ManifestNames.UNCOMPRESSED_SIZE, null, DataType.of(TypeKind.UINT64))
+            : sizes;
+    for (int i = 0; i < columns.length; i++) {
       classify(fields.get(i), columns[i]);
     }
     for (Field field : storeSchema.fields()) {
@@ -146,7 +149,9 @@ for (int i = 0; i < columns.length; i++) {
   }
 
   private Column column(String name, @Nullable String index, DataType type) {
-    for (int i : byName.getOrDefault(name, List.of())) { Field field = fields.get(i); if (field.type().equals(type)
+    for (int i : byName.getOrDefault(name, List.of())) {
+      Field field = fields.get(i);
+      if (field.type().equals(type)
           && (index == null || index.equals(field.metadata().get(ManifestNames.INDEX_KEY)))) {
         return columns[i];
       }
@@ -204,9 +209,11 @@ for (int i = 0; i < columns.length; i++) {
   }
 
   /** The size of its Arrow stream, as far as that can be true. */
-public long unpackedSize(int chunk) { return Math.max(size(chunk), Math.min(unpackedSizes.getLong(chunk), Limits.MESSAGE_BYTES)); }
+  public long unpackedSize(int chunk) {
+    return Math.max(size(chunk), Math.min(unpackedSizes.getLong(chunk), Limits.MESSAGE_BYTES));
+  }
 
-/** Null if the chunk is not on that timeline. */
+  /** Null if the chunk is not on that timeline. */
   public @Nullable TimeRange range(int chunk, String timeline) {
     for (Bounds bounds : timelines) {
       if (bounds.timeline.name().equals(timeline) && !bounds.starts.isNull(chunk)) {
@@ -218,35 +225,43 @@ public long unpackedSize(int chunk) { return Math.max(size(chunk), Math.min(unpa
 
   /** As {@link ChunkHandle#schema} describes it; null if the manifest does not tell. */
   public @Nullable ChunkSchema schema(int chunk) {
-  List<Timeline> on = new ArrayList<>();
-  for (Bounds bounds : timelines) {
-    if (!bounds.starts.isNull(chunk)) { on.add(bounds.timeline); }
-  }
-  List<String> names = componentsOf(chunk);
-  return schemas.computeIfAbsent(List.of(entity(chunk), on, names), unused -> buildSchema(entity(chunk), on, names));
-}
-
-/** Goes column by column, since nearly all cells are zeros, which can be skipped in bulk. */
-private List<String> componentsOf(int wanted) {
-  if (chunkComponents.isEmpty()) {
-    for (int chunk = 0; chunk < chunkCount(); chunk++) { chunkComponents.add(new ArrayList<>(2)); }
-    for (Presence presence : presences) {
-      for (int chunk = presence.next(0); chunk < chunkCount(); chunk = presence.next(chunk + 1)) {
-        chunkComponents.get(chunk).add(presence.component);
+    List<Timeline> on = new ArrayList<>();
+    for (Bounds bounds : timelines) {
+      if (!bounds.starts.isNull(chunk)) {
+        on.add(bounds.timeline);
       }
     }
+    List<String> names = componentsOf(chunk);
+    return schemas.computeIfAbsent(
+        List.of(entity(chunk), on, names), unused -> buildSchema(entity(chunk), on, names));
   }
-  return chunkComponents.get(wanted);
-}
 
-private @Nullable ChunkSchema buildSchema(EntityPath entity, List<Timeline> on, List<String> names) {
-  Map<String, ComponentSpec> known = components.getOrDefault(entity, Map.of());
-  Set<ComponentSpec> present = new HashSet<>();
-  for (String name : names) {
-    ComponentSpec spec = known.get(name);
-    if (spec == null) { return null; }
-    present.add(spec);
+  /** Goes column by column, since nearly all cells are zeros, which can be skipped in bulk. */
+  private List<String> componentsOf(int wanted) {
+    if (chunkComponents.isEmpty()) {
+      for (int chunk = 0; chunk < chunkCount(); chunk++) {
+        chunkComponents.add(new ArrayList<>(2));
+      }
+      for (Presence presence : presences) {
+        for (int chunk = presence.next(0); chunk < chunkCount(); chunk = presence.next(chunk + 1)) {
+          chunkComponents.get(chunk).add(presence.component);
+        }
+      }
+    }
+    return chunkComponents.get(wanted);
   }
-  return presences.isEmpty() || severalTypes ? null : new ChunkSchema(on, present);
-}
+
+  private @Nullable ChunkSchema buildSchema(
+      EntityPath entity, List<Timeline> on, List<String> names) {
+    Map<String, ComponentSpec> known = components.getOrDefault(entity, Map.of());
+    Set<ComponentSpec> present = new HashSet<>();
+    for (String name : names) {
+      ComponentSpec spec = known.get(name);
+      if (spec == null) {
+        return null;
+      }
+      present.add(spec);
+    }
+    return presences.isEmpty() || severalTypes ? null : new ChunkSchema(on, present);
+  }
 }

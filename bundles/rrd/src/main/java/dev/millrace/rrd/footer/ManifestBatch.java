@@ -100,19 +100,19 @@ final class ManifestBatch {
         (rows + 7L) / 8,
         out -> {
           int at = 0;
-int bits = 0;
-for (PackedColumn.Cursor cell = set.cursor(); cell.next(); bits |= 1 << (cell.row & 7)) {
-  if (cell.row >> 3 > at) {
-    out.writeNumber(bits, 1);
-    out.writeZeros((cell.row >> 3) - at - 1L);
-    at = cell.row >> 3;
-    bits = 0;
-  }
-}
-if (rows > 0) {
-  out.writeNumber(bits, 1);
-  out.writeZeros((rows + 7L) / 8 - at - 1);
-}
+          int bits = 0;
+          for (PackedColumn.Cursor cell = set.cursor(); cell.next(); bits |= 1 << (cell.row & 7)) {
+            if (cell.row >> 3 > at) {
+              out.writeNumber(bits, 1);
+              out.writeZeros((cell.row >> 3) - at - 1L);
+              at = cell.row >> 3;
+              bits = 0;
+            }
+          }
+          if (rows > 0) {
+            out.writeNumber(bits, 1);
+            out.writeZeros((rows + 7L) / 8 - at - 1);
+          }
         });
   }
 

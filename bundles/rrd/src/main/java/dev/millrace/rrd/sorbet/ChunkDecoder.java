@@ -20,11 +20,11 @@ public final class ChunkDecoder {
   private static final byte[] VERSION = ChunkEncoder.VERSION.getBytes(UTF_8);
   private static final byte[] OLD_ID = "rerun.id".getBytes(UTF_8);
   private static final byte[] OLD_ENTITY = "rerun.entity_path".getBytes(UTF_8);
-  
-/** Of the stream that was decoded last; null if its twins must be decoded in full too. */
-Twin.@Nullable Places lastPlaces;
 
-private final LayoutCache layouts = new LayoutCache();
+  /** Of the stream that was decoded last; null if its twins must be decoded in full too. */
+  Twin.@Nullable Places lastPlaces;
+
+  private final LayoutCache layouts = new LayoutCache();
   private final PathCache paths = new PathCache();
 
   /**
@@ -81,19 +81,28 @@ private final LayoutCache layouts = new LayoutCache();
         throw new MalformedDataException("a " + layout.unnamed + " has an empty name");
       }
       ChunkId chunkId = ChunkIdText.parse(bytes, id + 4, flat.length(id, 1));
-if (chunkId == null) {
-  throw new MalformedDataException("the chunk's id is not 32 hexadecimal digits");
-}
-Chunk chunk = layout.chunk(chunkId, entity, stream.readBatch(layout.wire));
-lastPlaces = layout.unnamed != null || mayKeep ? null
-    : new Twin.Places(version, id + 4, flat.length(id, 1), path + 4, flat.length(path, 1), flat.end(), stream.bodyAt());
-return chunk;
+      if (chunkId == null) {
+        throw new MalformedDataException("the chunk's id is not 32 hexadecimal digits");
+      }
+      Chunk chunk = layout.chunk(chunkId, entity, stream.readBatch(layout.wire));
+      lastPlaces =
+          layout.unnamed != null || mayKeep
+              ? null
+              : new Twin.Places(
+                  version,
+                  id + 4,
+                  flat.length(id, 1),
+                  path + 4,
+                  flat.length(path, 1),
+                  flat.end(),
+                  stream.bodyAt());
+      return chunk;
     } catch (MalformedDataException e) {
       throw new MalformedDataException("entity " + entity + ": " + e.getMessage());
     }
   }
 
   EntityPath entity(byte[] bytes, int at, int length, int version) {
-  return Migrations.migrate(paths.path(bytes, at, length), version);
-}
+    return Migrations.migrate(paths.path(bytes, at, length), version);
+  }
 }

@@ -1,12 +1,16 @@
 package dev.millrace.rrd.sorbet;
 
-import java.util.Arrays;
-import dev.millrace.chunk.arrow.Bytes;
-import dev.millrace.chunk.ChunkId;
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** Reads a chunk's id, which every message has as text. It takes eight digits at a time, as the bytes of a long. */
+import dev.millrace.chunk.ChunkId;
+import dev.millrace.chunk.arrow.Bytes;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a chunk's id, which every message has as text. It takes eight digits at a time, as the
+ * bytes of a long.
+ */
 final class ChunkIdText {
   private static final byte[] PREFIX = "chunk_".getBytes(UTF_8);
   private static final int DIGITS = 32;
@@ -16,7 +20,11 @@ final class ChunkIdText {
 
   /** Null unless it is 1 to 32 hexadecimal digits, perhaps after the prefix. */
   static @Nullable ChunkId parse(byte[] bytes, int at, int length) {
-    int skipped = length > PREFIX.length && Arrays.equals(bytes, at, at + PREFIX.length, PREFIX, 0, PREFIX.length) ? PREFIX.length : 0;
+    int skipped =
+        length > PREFIX.length
+                && Arrays.equals(bytes, at, at + PREFIX.length, PREFIX, 0, PREFIX.length)
+            ? PREFIX.length
+            : 0;
     int digits = length - skipped;
     if (digits == DIGITS) {
       return parse(bytes, at + skipped);
@@ -40,7 +48,7 @@ final class ChunkIdText {
   private static long eight(byte[] digits, int at) {
     long text = Long.reverseBytes(Bytes.getLong(digits, at));
     long valid = within(text, '0', '9') | within(text | (0x20 * ONES), 'a', 'f');
-    if ((valid & ~text & (0x80 * ONES)) != 0x80 * ONES) {
+    if ((valid & ~text & (ONES << 7)) != ONES << 7) {
       return -1;
     }
     // A letter has bit 6 set, and is worth nine more than its low four bits.

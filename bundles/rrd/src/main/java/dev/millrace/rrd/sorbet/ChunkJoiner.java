@@ -1,35 +1,41 @@
 package dev.millrace.rrd.sorbet;
 
-import java.util.ArrayList;
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.ingest.MessageBatch;
+import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkId;
 import dev.millrace.chunk.EntityPath;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.millrace.api.store.Message;
-import dev.millrace.api.ingest.MessageBatch;
 import org.jspecify.annotations.Nullable;
-import dev.millrace.api.store.StoreId;
-import static java.util.Objects.requireNonNull;
 
 /**
- * Joins the small messages of a batch before they become chunks. Of a {@link Twin} it copies only the values, and the twins
- * that follow each other within an entity make one chunk. Each entity's rows keep their order. For one thread at a time.
+ * Joins the small messages of a batch before they become chunks. Of a {@link Twin} it copies only
+ * the values, and the twins that follow each other within an entity make one chunk. Each entity's
+ * rows keep their order. For one thread at a time.
  */
 public final class ChunkJoiner {
   /** In a larger message the values outweigh all that joining would save. */
   private static final int MAX_STREAM_BYTES = 16 << 10;
 
   /** Bounds the messages that make one chunk, whatever their batch has. */
-private static final int MAX_JOINED_BYTES = 1 << 20;
+  private static final int MAX_JOINED_BYTES = 1 << 20;
 
   private static final int MAX_TWINS_IN_SLOT = 32;
   private static final int MAX_KEPT_BYTES = 1 << 20;
 
-  /** Learning a message costs about as much as decoding it, so it is paid for by the twins that are found. */
+  /**
+   * Learning a message costs about as much as decoding it, so it is paid for by the twins that are
+   * found.
+   */
   private static final int PRICE = 16;
+
   private static final int MAX_CREDIT = 512 * PRICE;
 
   private record Joined(Message.AddChunk chunk, int messages) {}
@@ -66,7 +72,10 @@ private static final int MAX_JOINED_BYTES = 1 << 20;
     this.decoder = decoder;
   }
 
-  /** Takes the Arrow stream at the start of an array if it is a twin, and otherwise leaves it to the decoder. */
+  /**
+   * Takes the Arrow stream at the start of an array if it is a twin, and otherwise leaves it to the
+   * decoder.
+   */
   public boolean offer(StoreId target, byte[] stream, int length) {
     if (!target.equals(store)) {
       closeAll();
@@ -76,14 +85,19 @@ private static final int MAX_JOINED_BYTES = 1 << 20;
     while (twin != null && !(twin.length == length && twin.matches(stream))) {
       twin = twin.next;
     }
-    ChunkId id = twin == null ? null : ChunkIdText.parse(stream, twin.places.idAt(), twin.places.idBytes());
+    ChunkId id =
+        twin == null ? null : ChunkIdText.parse(stream, twin.places.idAt(), twin.places.idBytes());
     credit = Math.min(MAX_CREDIT, credit + (id == null ? 1 : 4));
     if (twin == null || id == null) {
       return false;
     }
-    EntityPath entity = decoder.entity(stream, twin.places.entityAt(), twin.places.entityBytes(), twin.places.version());
+    EntityPath entity =
+        decoder.entity(
+            stream, twin.places.entityAt(), twin.places.entityBytes(), twin.places.version());
     Group group = open.get(entity);
-    if (group == null || !group.twin.equals(twin) || group.count * twin.length >= MAX_JOINED_BYTES) {
+    if (group == null
+        || !group.twin.equals(twin)
+        || group.count * twin.length >= MAX_JOINED_BYTES) {
       close(entity, group);
       group = new Group(twin, id);
       open.put(entity, group);
@@ -119,7 +133,12 @@ private static final int MAX_JOINED_BYTES = 1 << 20;
 
   private void close(EntityPath entity, @Nullable Group group) {
     if (group != null) {
-      Chunk chunk = Chunk.of(group.count == 1 ? group.id : ChunkId.next(), entity, group.twin.schema, group.twin.stencil.cast(group.values, group.count));
+      Chunk chunk =
+          Chunk.of(
+              group.count == 1 ? group.id : ChunkId.next(),
+              entity,
+              group.twin.schema,
+              group.twin.stencil.cast(group.values, group.count));
       closed.add(new Joined(new Message.AddChunk(requireNonNull(store), chunk), group.count));
     }
   }

@@ -23,7 +23,8 @@ final class PathCache {
     }
     int slot = (hash * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(SLOTS - 1);
     EntityPath path = paths[slot];
-    if (path == null || !Arrays.equals(bytes, at, at + length, texts[slot], 0, texts[slot].length)) {
+    if (path == null
+        || !Arrays.equals(bytes, at, at + length, texts[slot], 0, texts[slot].length)) {
       path = EntityPath.parse(Flat.text(bytes, at, length));
       if (length <= MAX_BYTES) {
         texts[slot] = Arrays.copyOfRange(bytes, at, at + length);

@@ -1,19 +1,27 @@
 package dev.millrace.rrd.sorbet;
 
-import java.util.Arrays;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.arrow.Column;
-import org.jspecify.annotations.Nullable;
 import dev.millrace.chunk.arrow.Stencil;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A message that was decoded and checked in full, by which its twins are recognised. A twin is the same in every byte but
- * those of its chunk id, its entity and its fixed-width values, as nearly all messages of a logging loop are.
+ * A message that was decoded and checked in full, by which its twins are recognised. A twin is the
+ * same in every byte but those of its chunk id, its entity and its fixed-width values, as nearly
+ * all messages of a logging loop are.
  */
 final class Twin {
   /** Where the parts of an Arrow stream lie. The id and the entity are text within the schema. */
-  record Places(int version, int idAt, int idBytes, int entityAt, int entityBytes, int schemaEnd, int bodyAt) {}
+  record Places(
+      int version,
+      int idAt,
+      int idBytes,
+      int entityAt,
+      int entityBytes,
+      int schemaEnd,
+      int bodyAt) {}
 
   final int length;
   final Places places;
@@ -40,14 +48,22 @@ final class Twin {
     int timelines = chunk.schema().timelineCount();
     Column[] columns = new Column[1 + timelines + chunk.schema().componentCount()];
     for (int i = 0; i < columns.length; i++) {
-      columns[i] = i == 0 ? chunk.rowIds() : i <= timelines ? chunk.times(i - 1).values() : chunk.cells(i - 1 - timelines);
+      columns[i] =
+          i == 0
+              ? chunk.rowIds()
+              : i <= timelines ? chunk.times(i - 1).values() : chunk.cells(i - 1 - timelines);
     }
-    boolean apart = places.idAt + places.idBytes <= places.entityAt || places.entityAt + places.entityBytes <= places.idAt;
+    boolean apart =
+        places.idAt + places.idBytes <= places.entityAt
+            || places.entityAt + places.entityBytes <= places.idAt;
     Stencil stencil = apart ? Stencil.of(columns) : null;
     return stencil == null ? null : new Twin(stream, length, places, stencil, chunk);
   }
 
-  /** Takes a stream of the same length. The batch's header comes first, since it is the likeliest to differ. */
+  /**
+   * Takes a stream of the same length. The batch's header comes first, since it is the likeliest to
+   * differ.
+   */
   boolean matches(byte[] stream) {
     boolean idFirst = places.idAt < places.entityAt;
     int idEnd = places.idAt + places.idBytes;
@@ -65,8 +81,8 @@ final class Twin {
   }
 
   /**
-   * The reserved time has to be refused in its own message. The ids of a table's rows have the top bit of their second half
-   * set, and the store finds their repeats chunk by chunk.
+   * The reserved time has to be refused in its own message. The ids of a table's rows have the top
+   * bit of their second half set, and the store finds their repeats chunk by chunk.
    */
   private boolean hasOrdinaryValues(byte[] stream) {
     int ids = places.bodyAt + stencil.placeOf(0);

@@ -114,14 +114,17 @@ public final class FrameScanner {
     return streamEnded ? Found.FOOTER : Found.MESSAGE;
   }
 
-  /** After a message, moves past those that follow it in its block and were checked as the block was read. */
-public Survey.Stretch skipSurveyed(int maxMessages, long maxWeight) {
-  Survey.Stretch stretch = input.survey.from(input.position, maxMessages, maxWeight);
-  input.position = Math.max(input.position, stretch.end());
-  return stretch;
-}
+  /**
+   * After a message, moves past those that follow it in its block and were checked as the block was
+   * read.
+   */
+  public Survey.Stretch skipSurveyed(int maxMessages, long maxWeight) {
+    Survey.Stretch stretch = input.survey.from(input.position, maxMessages, maxWeight);
+    input.position = Math.max(input.position, stretch.end());
+    return stretch;
+  }
 
-/** Moves past any stream headers; false if one was damaged. */
+  /** Moves past any stream headers; false if one was damaged. */
   private boolean readHeaders() {
     for (StreamHeader next = peekHeader(); next != null; next = peekHeader()) {
       if (!next.isTooOld()) {
@@ -283,22 +286,26 @@ public Survey.Stretch skipSurveyed(int maxMessages, long maxWeight) {
     // A field's tag and length take at most 20 bytes.
     long safeEnd = present >= length ? Long.MAX_VALUE : start + present - 20L;
     weight = weigh(kind, new ProtoReader(input.block.bytes, start, length), length, safeEnd);
-return weight >= 0; }
-
-/** About the memory that a message takes, at its largest; -1 if its fields do not add up to its length. */
-static long weigh(int kind, ProtoReader fields, long length, long safeEnd) {
-  long unpacked = 0;
-  try {
-    while (fields.position() <= safeEnd && fields.next()) {
-      if (kind == Framing.CHUNK && fields.field() == 3) {
-        unpacked = fields.number();
-      }
-    }
-    return Math.max(length, Math.min(unpacked, Limits.MESSAGE_BYTES));
-  } catch (MalformedDataException e) {
-    return -1;
+    return weight >= 0;
   }
-}
+
+  /**
+   * About the memory that a message takes, at its largest; -1 if its fields do not add up to its
+   * length.
+   */
+  static long weigh(int kind, ProtoReader fields, long length, long safeEnd) {
+    long unpacked = 0;
+    try {
+      while (fields.position() <= safeEnd && fields.next()) {
+        if (kind == Framing.CHUNK && fields.field() == 3) {
+          unpacked = fields.number();
+        }
+      }
+      return Math.max(length, Math.min(unpacked, Limits.MESSAGE_BYTES));
+    } catch (MalformedDataException e) {
+      return -1;
+    }
+  }
 
   /** Skips to the next thing that can be read. If there is none, a lost end is only a warning. */
   private Found recover(String fault) {

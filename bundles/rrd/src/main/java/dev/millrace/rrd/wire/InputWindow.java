@@ -21,8 +21,8 @@ final class InputWindow {
   Block block = Block.take(0, pool);
   int position;
 
-/** What is known of the block's messages. */
-Survey survey = Survey.NONE;
+  /** What is known of the block's messages. */
+  Survey survey = Survey.NONE;
 
   InputWindow(ByteSource source) {
     this.source = source;
@@ -68,8 +68,8 @@ Survey survey = Survey.NONE;
     ReadAhead.Piece piece = ahead.take(next, size);
     int start = ReadAhead.HEAD_BYTES - available();
     ReadAhead.Filled filled = piece.filled().join();
-limit = filled.end();
-survey = filled.survey();
+    limit = filled.end();
+    survey = filled.survey();
     System.arraycopy(
         block.bytes, position, piece.block().bytes, start, ReadAhead.HEAD_BYTES - start);
     block.release();
@@ -92,7 +92,7 @@ survey = filled.survey();
     System.arraycopy(block.bytes, position, next.bytes, 0, available());
     block.release();
     block = next;
-survey = Survey.NONE;
+    survey = Survey.NONE;
     blockOffset += position;
     limit -= position;
     position = 0;

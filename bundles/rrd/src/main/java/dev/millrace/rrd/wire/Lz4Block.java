@@ -22,13 +22,12 @@ import java.util.List;
 public final class Lz4Block {
   private static final int PIECE_BYTES = 64 << 10;
   private static final int MORE = 15;
-private static final int MIN_MATCH_BYTES = 4;
+  private static final int MIN_MATCH_BYTES = 4;
 
-/** A block's last match must keep this far from its end. */
-private static final int TAIL_BYTES = 12;
+  /** A block's last match must keep this far from its end. */
+  private static final int TAIL_BYTES = 12;
 
-private static final int LONG_RUN_BYTES = 2048;
-
+  private static final int LONG_RUN_BYTES = 2048;
 
   private final byte[] plain;
   private final byte[] packed;
@@ -63,22 +62,24 @@ private static final int LONG_RUN_BYTES = 2048;
   }
 
   /** A long run is written as one match, and costs only the few bytes that it compresses to. */
-public void writeZeros(long count) {
-  long left = count;
-  if (count >= LONG_RUN_BYTES) {
-    if (filled > 0) { compressPiece(); }
-    // One zero, and then copies of the byte before.
-    long matched = count - 1 - TAIL_BYTES;
-    literals.write(0);
-    giveLiterals(MORE);
-    byte[] match = withCount(2, Math.toIntExact(matched - MIN_MATCH_BYTES));
-    match[0] = 1;
-    match[1] = 0;
-    output.add(match);
-    plainBytes += 1 + matched;
-    left = TAIL_BYTES;
-  }
-  while (left > 0) {
+  public void writeZeros(long count) {
+    long left = count;
+    if (count >= LONG_RUN_BYTES) {
+      if (filled > 0) {
+        compressPiece();
+      }
+      // One zero, and then copies of the byte before.
+      long matched = count - 1 - TAIL_BYTES;
+      literals.write(0);
+      giveLiterals(MORE);
+      byte[] match = withCount(2, Math.toIntExact(matched - MIN_MATCH_BYTES));
+      match[0] = 1;
+      match[1] = 0;
+      output.add(match);
+      plainBytes += 1 + matched;
+      left = TAIL_BYTES;
+    }
+    while (left > 0) {
       int step = (int) Math.min(left, room(1));
       Arrays.fill(plain, filled, filled + step, (byte) 0);
       filled += step;
@@ -151,14 +152,14 @@ public void writeZeros(long count) {
   }
 
   /** So many bytes for the caller to fill, and then what a token has no room for of a count. */
-private static byte[] withCount(int before, int count) {
-  byte[] bytes = new byte[count < MORE ? before : before + 1 + (count - MORE) / 255];
-  Arrays.fill(bytes, (byte) 255);
-  bytes[bytes.length - 1] = (byte) ((count - MORE) % 255);
-  return bytes;
-}
+  private static byte[] withCount(int before, int count) {
+    byte[] bytes = new byte[count < MORE ? before : before + 1 + (count - MORE) / 255];
+    Arrays.fill(bytes, (byte) 255);
+    bytes[bytes.length - 1] = (byte) ((count - MORE) % 255);
+    return bytes;
+  }
 
-/** The block, as arrays that follow each other. Nothing may be written afterwards. */
+  /** The block, as arrays that follow each other. Nothing may be written afterwards. */
   public List<byte[]> finish() {
     if (filled > 0) {
       compressPiece();

@@ -1,8 +1,6 @@
 package dev.millrace.rrd.wire;
 
-import dev.millrace.rrd.sorbet.ChunkJoiner;
 import dev.millrace.api.ingest.MessageBatch;
-
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreSource;
@@ -11,6 +9,7 @@ import dev.millrace.chunk.RowId;
 import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.rrd.sorbet.ChunkDecoder;
+import dev.millrace.rrd.sorbet.ChunkJoiner;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +26,7 @@ public final class MessageDecoder {
   private ApplicationIds applications;
   private final ChunkDecoder chunks = new ChunkDecoder();
   private final ChunkJoiner joiner = new ChunkJoiner(chunks);
-private final byte[] scratch = new byte[SCRATCH_BYTES];
+  private final byte[] scratch = new byte[SCRATCH_BYTES];
   private byte[] lastStoreBytes = {};
   private @Nullable StoreId lastStore;
 
@@ -57,38 +56,49 @@ private final byte[] scratch = new byte[SCRATCH_BYTES];
 
   /** Likewise, where a batch that declares itself a dataframe may give any number of chunks. */
   public List<Message> decodeAll(int kind, byte[] bytes, int at, int length, long offset) {
-return decodeAll(kind, bytes, at, length, offset, false); }
-
-/**
- * Decodes a batch's next message into its sink. Rows may be held back until {@link #flush}.
- *
- * @return what is wrong with the message; null if nothing is
- */
-public @Nullable String decodeInto(MessageBatch.Sink sink, StreamHeader version, int kind, byte[] bytes, int at, int length, long offset) {
-  List<Message> messages;
-  try {
-    messages = decodeAll(kind, bytes, at, length, offset, sink.takesJoined());
-  } catch (MillraceException e) {
-    flush(sink);
-    return String.valueOf(e.getMessage());
+    return decodeAll(kind, bytes, at, length, offset, false);
   }
-  if (kind != Framing.CHUNK) {
+
+  /**
+   * Decodes a batch's next message into its sink. Rows may be held back until {@link #flush}.
+   *
+   * @return what is wrong with the message; null if nothing is
+   */
+  public @Nullable String decodeInto(
+      MessageBatch.Sink sink,
+      StreamHeader version,
+      int kind,
+      byte[] bytes,
+      int at,
+      int length,
+      long offset) {
+    List<Message> messages;
+    try {
+      messages = decodeAll(kind, bytes, at, length, offset, sink.takesJoined());
+    } catch (MillraceException e) {
+      flush(sink);
+      return String.valueOf(e.getMessage());
+    }
+    if (kind != Framing.CHUNK) {
+      joiner.closeAll();
+    }
+    joiner.drainTo(sink);
+    for (int i = 0; i < messages.size(); i++) {
+      sink.accept(version.stamp(messages.get(i)));
+    }
+    return null;
+  }
+
+  /**
+   * Call it at the end of a batch, and before telling its sink of damage that was found elsewhere.
+   */
+  public void flush(MessageBatch.Sink sink) {
     joiner.closeAll();
+    joiner.drainTo(sink);
   }
-  joiner.drainTo(sink);
-  for (int i = 0; i < messages.size(); i++) {
-    sink.accept(version.stamp(messages.get(i)));
-  }
-  return null;
-}
 
-/** Call it at the end of a batch, and before telling its sink of damage that was found elsewhere. */
-public void flush(MessageBatch.Sink sink) {
-  joiner.closeAll();
-  joiner.drainTo(sink);
-}
-
-private List<Message> decodeAll(int kind, byte[] bytes, int at, int length, long offset, boolean join) {
+  private List<Message> decodeAll(
+      int kind, byte[] bytes, int at, int length, long offset, boolean join) {
     ProtoReader fields = new ProtoReader(bytes, at, length);
     return switch (kind) {
       case Framing.CHUNK -> chunks(fields, offset, join);
@@ -129,18 +139,19 @@ private List<Message> decodeAll(int kind, byte[] bytes, int at, int length, long
     int bytes = payload.streamBytes();
     boolean large = bytes > SCRATCH_BYTES;
     byte[] stream = payload.unpack(large ? new byte[bytes] : scratch);
-StoreId target = ProtoReader.required(store, "store id");
-if (join && joiner.offer(target, stream, bytes)) {
-  return List.of();
-}
-Chunk chunk = chunks.decodeUnlessDataframe(stream, 0, bytes, large, journaled);
-if (chunk == null) {
-  joiner.closeAll();
-  return DeclaredDataframe.convert(target, payload.unpack(new byte[bytes]), applications.rowIdAt(offset));
-} else if (join) {
-  joiner.passed(chunk, stream, bytes);
-}
-return List.of(new Message.AddChunk(target, chunk));
+    StoreId target = ProtoReader.required(store, "store id");
+    if (join && joiner.offer(target, stream, bytes)) {
+      return List.of();
+    }
+    Chunk chunk = chunks.decodeUnlessDataframe(stream, 0, bytes, large, journaled);
+    if (chunk == null) {
+      joiner.closeAll();
+      return DeclaredDataframe.convert(
+          target, payload.unpack(new byte[bytes]), applications.rowIdAt(offset));
+    } else if (join) {
+      joiner.passed(chunk, stream, bytes);
+    }
+    return List.of(new Message.AddChunk(target, chunk));
   }
 
   /** Nearly every message names the same store as the one before. */

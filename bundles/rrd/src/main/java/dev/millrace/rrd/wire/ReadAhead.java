@@ -8,7 +8,8 @@ import java.util.concurrent.ForkJoinTask;
 import java.util.function.Supplier;
 
 /**
- * Reads a file's next blocks on other threads, and checks the framing of their messages there. That is nearly all the work of finding them, and only the rest has to be done in order.
+ * Reads a file's next blocks on other threads, and checks the framing of their messages there. That
+ * is nearly all the work of finding them, and only the rest has to be done in order.
  */
 final class ReadAhead {
   /**
@@ -21,8 +22,8 @@ final class ReadAhead {
 
   record Piece(long offset, Block block, ForkJoinTask<Filled> filled) {}
 
-/** How far a block is filled, and the messages in it. */
-record Filled(int end, Survey survey) {}
+  /** How far a block is filled, and the messages in it. */
+  record Filled(int end, Survey survey) {}
 
   private final ByteSource source;
   private final Supplier<Block> blocks;
@@ -56,6 +57,9 @@ record Filled(int end, Survey survey) {}
       for (int count = 0; count >= 0 && end < bytes.length; end += Math.max(count, 0)) {
         count = source.read(offset + end - HEAD_BYTES, bytes, end, bytes.length - end);
       }
-      return new Filled(end, Survey.of(bytes, HEAD_BYTES, end)); } catch (IOException e) { return new Filled(end, Survey.NONE); }
+      return new Filled(end, Survey.of(bytes, HEAD_BYTES, end));
+    } catch (IOException e) {
+      return new Filled(end, Survey.NONE);
+    }
   }
 }

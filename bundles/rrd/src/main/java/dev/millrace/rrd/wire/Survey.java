@@ -1,12 +1,12 @@
 package dev.millrace.rrd.wire;
 
-import java.util.Arrays;
 import dev.millrace.chunk.arrow.Bytes;
+import java.util.Arrays;
 
 /**
- * A row of sound chunk messages in a block, which the thread that read the block has found. That thread cannot know where a
- * message begins, so it starts at the first place that looks like one. The scanner uses the row only once its own position is
- * in it, and would then have found the same.
+ * A row of sound chunk messages in a block, which the thread that read the block has found. That
+ * thread cannot know where a message begins, so it starts at the first place that looks like one.
+ * The scanner uses the row only once its own position is in it, and would then have found the same.
  */
 public final class Survey {
   /** Messages that follow each other, and about the memory that they take. */
@@ -40,8 +40,15 @@ public final class Survey {
 
   private boolean extend(byte[] bytes, int end) {
     int at = starts[count] + Framing.PREFIX_BYTES;
-    long length = at > end || Bytes.getLong(bytes, starts[count]) != Framing.CHUNK ? 0 : Bytes.getLong(bytes, at - 8);
-    long weight = length <= 0 || length > end - at ? -1 : FrameScanner.weigh(Framing.CHUNK, new ProtoReader(bytes, at, (int) length), length, Long.MAX_VALUE);
+    long length =
+        at > end || Bytes.getLong(bytes, starts[count]) != Framing.CHUNK
+            ? 0
+            : Bytes.getLong(bytes, at - 8);
+    long weight =
+        length <= 0 || length > end - at
+            ? -1
+            : FrameScanner.weigh(
+                Framing.CHUNK, new ProtoReader(bytes, at, (int) length), length, Long.MAX_VALUE);
     if (weight < 0) {
       return false;
     } else if (++count == starts.length) {
@@ -59,7 +66,12 @@ public final class Survey {
     if (first < 0 || maxMessages <= 0 || maxWeight <= 0) {
       return Stretch.NONE;
     }
-    int found = Arrays.binarySearch(weights, first, first + Math.min(count - first, maxMessages), weights[first] + maxWeight);
+    int found =
+        Arrays.binarySearch(
+            weights,
+            first,
+            first + Math.min(count - first, maxMessages),
+            weights[first] + maxWeight);
     int end = found < 0 ? -found - 1 : found;
     return new Stretch(end - first, weights[end] - weights[first], starts[end]);
   }

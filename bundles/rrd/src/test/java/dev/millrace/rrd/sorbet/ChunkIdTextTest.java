@@ -1,11 +1,11 @@
 package dev.millrace.rrd.sorbet;
 
-import java.util.HexFormat;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.chunk.ChunkId;
+import java.util.HexFormat;
+import org.junit.jupiter.api.Test;
 
 class ChunkIdTextTest {
   @Test
@@ -15,8 +15,13 @@ class ChunkIdTextTest {
         byte[] text = "0123456789abcdefFEDCBA9876543210".getBytes(UTF_8);
         text[place] = (byte) value;
         String digits = new String(text, UTF_8);
-        assertThat(ChunkIdText.parse(text, 0, 32)).isEqualTo(HexFormat.isHexDigit(value)
-            ? new ChunkId(HexFormat.fromHexDigitsToLong(digits, 0, 16), HexFormat.fromHexDigitsToLong(digits, 16, 32)) : null);
+        assertThat(ChunkIdText.parse(text, 0, 32))
+            .isEqualTo(
+                HexFormat.isHexDigit(value)
+                    ? new ChunkId(
+                        HexFormat.fromHexDigitsToLong(digits, 0, 16),
+                        HexFormat.fromHexDigitsToLong(digits, 16, 32))
+                    : null);
       }
     }
   }

@@ -1,11 +1,11 @@
 package dev.millrace.rrd.wire;
 
-import java.io.ByteArrayOutputStream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.Random;
 import dev.millrace.fixtures.Recordings;
+import java.io.ByteArrayOutputStream;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
 
 class Lz4BlockTest {
   @Test
@@ -25,7 +25,10 @@ class Lz4BlockTest {
         expected.writeBytes(bytes);
       }
       byte[] packed = Recordings.concat(block.finish().toArray(new byte[0][]));
-      assertThat(new Payload(Payload.LZ4, block.plainBytes(), packed, 0, packed.length).unpack(new byte[expected.size()])).isEqualTo(expected.toByteArray());
+      assertThat(
+              new Payload(Payload.LZ4, block.plainBytes(), packed, 0, packed.length)
+                  .unpack(new byte[expected.size()]))
+          .isEqualTo(expected.toByteArray());
     }
   }
 }

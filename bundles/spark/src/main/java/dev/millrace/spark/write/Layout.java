@@ -37,7 +37,16 @@ import org.slf4j.LoggerFactory;
  */
 final class Layout {
   private static final List<String> CONVERSION =
-      List.of("index", "static", "skip-null-times", "entity", "entity-column", "scalars", "map", "timezone", "time-offset");
+      List.of(
+          "index",
+          "static",
+          "skip-null-times",
+          "entity",
+          "entity-column",
+          "scalars",
+          "map",
+          "timezone",
+          "time-offset");
 
   /** The column that keeps the order of the rows through the shuffle. */
   static final String ORDINAL = "millrace_ordinal";
@@ -80,7 +89,11 @@ final class Layout {
     ConversionOptions given = ConversionOptions.of(flags);
     List<Field> fields =
         IntStream.of(places).mapToObj(i -> ArrowTypes.field(schema.fields()[i])).toList();
-    List<String> named = given.indexes().stream().flatMap(index -> ConversionOptions.columnsOf(index).stream()).distinct().toList();
+    List<String> named =
+        given.indexes().stream()
+            .flatMap(index -> ConversionOptions.columnsOf(index).stream())
+            .distinct()
+            .toList();
     List<String> inherited = fields.stream().filter(Layout::isTimeline).map(Field::name).toList();
     boolean allStatic =
         fields.stream()
@@ -116,7 +129,12 @@ final class Layout {
                 ? List.of()
                 : Stream.concat(
                         given.indexes().stream(),
-                        fields.stream().filter(field -> isTimeline(field) && !named.contains(field.name())).map(field -> field.name() + (field.type().kind().isInteger() ? ":sequence" : ":s")))
+                        fields.stream()
+                            .filter(field -> isTimeline(field) && !named.contains(field.name()))
+                            .map(
+                                field ->
+                                    field.name()
+                                        + (field.type().kind().isInteger() ? ":sequence" : ":s")))
                     .toList(),
             false,
             given.isStatic(),
@@ -124,7 +142,9 @@ final class Layout {
             given.entity(),
             given.entityColumn(),
             given.scalars(),
-            given.maps(), given.zone(), given.timeOffset());
+            given.maps(),
+            given.zone(),
+            given.timeOffset());
   }
 
   private int place(String column) {

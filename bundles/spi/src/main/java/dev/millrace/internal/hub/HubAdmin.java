@@ -37,6 +37,9 @@ public interface HubAdmin {
    */
   String drop(String recording) throws InterruptedException;
 
-/** Likewise, for the entities of a recording that some rules match. It returns their paths, and fails if there are none. */
-List<String> drop(String recording, List<String> contents) throws InterruptedException;
+  /**
+   * Likewise, for the entities of a recording that some rules match. It returns their paths, and
+   * fails if there are none.
+   */
+  List<String> drop(String recording, List<String> contents) throws InterruptedException;
 }

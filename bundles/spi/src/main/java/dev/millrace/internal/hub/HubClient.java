@@ -73,8 +73,9 @@ public interface HubClient extends AutoCloseable {
   /** Deletes a recording, from the disk too, and returns its full name. */
   String drop(String recording, String token) throws InterruptedException;
 
-/** Deletes the entities of a recording that some rules match, and returns their paths. */
-List<String> drop(String recording, List<String> contents, String token) throws InterruptedException;
+  /** Deletes the entities of a recording that some rules match, and returns their paths. */
+  List<String> drop(String recording, List<String> contents, String token)
+      throws InterruptedException;
 
   /** A status as the JSON that the commands print. */
   String toJson(HubStatus status);

@@ -13,9 +13,9 @@ final class RunCursor {
   private @Nullable Chunk only;
 
   /** All keys of the slice, once they have been asked for. */
-private long @Nullable [] keys;
+  private long @Nullable [] keys;
 
-/** These three are meaningless once {@link #isDone}. */
+  /** These three are meaningless once {@link #isDone}. */
   RunSlice slice;
 
   int position;
@@ -44,10 +44,11 @@ private long @Nullable [] keys;
   }
 
   long[] keys() {
-keys = keys != null ? keys : slice.keys(only);
-return keys; }
+    keys = keys != null ? keys : slice.keys(only);
+    return keys;
+  }
 
-/** Moves on by at most the rest of the slice. */
+  /** Moves on by at most the rest of the slice. */
   void skip(int rows) {
     position += rows;
     if (position == slice.size) {
@@ -57,7 +58,7 @@ return keys; }
       slice = slices.get(index);
       only = slice.onlyChunk(chunks);
       position = 0;
-keys = null;
+      keys = null;
     }
     key = slice.keyAt(only, position);
   }

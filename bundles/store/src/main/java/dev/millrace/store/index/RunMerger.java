@@ -49,35 +49,43 @@ final class RunMerger {
       return;
     }
     keys[count] = next.key;
-ordinals[count] = next.slice.ordinal(next.position);
-rows[count++] = (char) next.row();
-next.skip(1);
-if (a.position > 0 && b.position > 0 && !a.isDone() && !b.isDone()) {
-  interleave(a, b);
-}
-if (count == keys.length) { flush(); } }
-
-/** Takes rows from the middle of two slices, until either ends or two keys are equal. Shuffled data spends its time here. */
-private void interleave(RunCursor a, RunCursor b) {
-  long[] left = a.keys();
-  long[] right = b.keys();
-  int i = a.position;
-  int j = b.position;
-  int filled = count;
-  for (; filled < keys.length && i < left.length && j < right.length && left[i] != right[j]; filled++) {
-    boolean fromLeft = left[i] < right[j];
-    RunSlice slice = fromLeft ? a.slice : b.slice;
-    int position = fromLeft ? i : j;
-    keys[filled] = fromLeft ? left[i] : right[j];
-    ordinals[filled] = slice.ordinal(position);
-    rows[filled] = (char) slice.row(position);
-    i += fromLeft ? 1 : 0;
-    j += fromLeft ? 0 : 1;
+    ordinals[count] = next.slice.ordinal(next.position);
+    rows[count++] = (char) next.row();
+    next.skip(1);
+    if (a.position > 0 && b.position > 0 && !a.isDone() && !b.isDone()) {
+      interleave(a, b);
+    }
+    if (count == keys.length) {
+      flush();
+    }
   }
-  count = filled;
-  a.skip(i - a.position);
-  b.skip(j - b.position);
-}
+
+  /**
+   * Takes rows from the middle of two slices, until either ends or two keys are equal. Shuffled
+   * data spends its time here.
+   */
+  private void interleave(RunCursor a, RunCursor b) {
+    long[] left = a.keys();
+    long[] right = b.keys();
+    int i = a.position;
+    int j = b.position;
+    int filled = count;
+    for (;
+        filled < keys.length && i < left.length && j < right.length && left[i] != right[j];
+        filled++) {
+      boolean fromLeft = left[i] < right[j];
+      RunSlice slice = fromLeft ? a.slice : b.slice;
+      int position = fromLeft ? i : j;
+      keys[filled] = fromLeft ? left[i] : right[j];
+      ordinals[filled] = slice.ordinal(position);
+      rows[filled] = (char) slice.row(position);
+      i += fromLeft ? 1 : 0;
+      j += fromLeft ? 0 : 1;
+    }
+    count = filled;
+    a.skip(i - a.position);
+    b.skip(j - b.position);
+  }
 
   private void flush() {
     if (count > 0) {

@@ -169,14 +169,18 @@ final class RunSlice {
   }
 
   /** Takes what {@link #onlyChunk} gives. The array must not be changed. */
-long[] keys(@Nullable Chunk only) {
-  if (keys != null) { return keys; }
-  long[] listed = new long[size];
-  for (int position = 0; position < size; position++) { listed[position] = keyAt(only, position); }
-  return listed;
-}
+  long[] keys(@Nullable Chunk only) {
+    if (keys != null) {
+      return keys;
+    }
+    long[] listed = new long[size];
+    for (int position = 0; position < size; position++) {
+      listed[position] = keyAt(only, position);
+    }
+    return listed;
+  }
 
-long heapBytes() {
+  long heapBytes() {
     return Footprint.object(3, 28)
         + (rows == null ? 0 : Footprint.array(2L * size))
         + (keys == null ? 0 : Footprint.array(8L * size) + Footprint.array(4L * size));

@@ -64,8 +64,9 @@ public final class Methods {
       method(HUB, "StopSubscriber", MethodType.UNARY);
   public static final MethodDescriptor<InputStream, InputStream> DROP =
       method(HUB, "Drop", MethodType.UNARY);
-  public static final MethodDescriptor<InputStream, InputStream> DROP_ENTITIES = method(HUB, "DropEntities", MethodType.UNARY);
-public static final MethodDescriptor<InputStream, InputStream> DROP_TABLE =
+  public static final MethodDescriptor<InputStream, InputStream> DROP_ENTITIES =
+      method(HUB, "DropEntities", MethodType.UNARY);
+  public static final MethodDescriptor<InputStream, InputStream> DROP_TABLE =
       method(HUB, "DropTable", MethodType.UNARY);
 
   /** The request of each method that changes the hub, and the answer to {@link #DROP}. */
@@ -76,11 +77,14 @@ public static final MethodDescriptor<InputStream, InputStream> DROP_TABLE =
   }
 
   /** The request of {@link #DROP_ENTITIES}. */
-public record Contents(String recording, List<String> contents) {
-  public Contents { requireNonNull(recording, "recording"); contents = List.copyOf(contents); }
-}
+  public record Contents(String recording, List<String> contents) {
+    public Contents {
+      requireNonNull(recording, "recording");
+      contents = List.copyOf(contents);
+    }
+  }
 
-public static final String BEARER = "Bearer ";
+  public static final String BEARER = "Bearer ";
   public static final Metadata.Key<String> AUTHORIZATION = key("authorization");
   public static final Metadata.Key<String> ACCEPTED = key("millrace-accepted");
   public static final Metadata.Key<String> REFUSED = key("millrace-refused");
