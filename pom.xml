@@ -37,6 +37,7 @@
     <module>bundles/converter-jsonl</module>
     <module>bundles/converter-parquet</module>
     <module>bundles/arrow</module>
+    <module>bundles/sql</module>
     <module>bundles/tables</module>
     <module>bundles/journal</module>
     <module>bundles/transport</module>
@@ -75,6 +76,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <duckdb.version>2.0.0.1</duckdb.version>
     <arrow.version>19.0.0</arrow.version>
     <bnd.version>7.2.1</bnd.version>
     <formatter.version>1.28.0</formatter.version>

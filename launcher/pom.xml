@@ -195,6 +195,18 @@
     </dependency>
     <dependency>
       <groupId>dev.millrace</groupId>
+      <artifactId>millrace-sql</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>${duckdb.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
       <artifactId>millrace-console</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>
@@ -294,7 +306,7 @@
               <stripVersion>true</stripVersion>
               <overWriteReleases>true</overWriteReleases>
               <!-- These are no bundles, or are wrapped in one. -->
-              <excludeGroupIds>org.apache.arrow,org.slf4j,com.fasterxml.jackson.datatype,org.codehaus.mojo</excludeGroupIds>
+              <excludeGroupIds>org.apache.arrow,org.duckdb,org.slf4j,com.fasterxml.jackson.datatype,org.codehaus.mojo</excludeGroupIds>
               <excludeArtifactIds>osgi.annotation,org.osgi.namespace.extender</excludeArtifactIds>
               <silent>true</silent>
             </configuration>

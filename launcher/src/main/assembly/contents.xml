@@ -83,6 +83,7 @@
       <includes>
         <include>dev.millrace:millrace-launcher</include>
         <include>org.apache.felix:org.apache.felix.framework</include>
+        <include>org.duckdb:duckdb_jdbc</include>
       </includes>
     </dependencySet>
     <dependencySet>

@@ -1,5 +1,8 @@
 package dev.millrace.itests;
 
+import dev.millrace.internal.hub.RecordingChoice;
+import dev.millrace.internal.hub.Span;
+
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.table.QueryResult;
@@ -206,20 +209,7 @@ public final class ArchiveBench {
     try (QueryResult result =
         hub.client()
             .query(
-                new QueryRequest(
-                    recording,
-                    "frame",
-                    false,
-                    List.of(entity),
-                    from,
-                    to,
-                    List.of(),
-                    false,
-                    null,
-                    List.of(),
-                    false,
-                    true,
-                    false))) {
+                QueryRequest.of(RecordingChoice.named(recording), "frame", List.of(entity), Span.between(from, to), QueryRequest.Flag.FLAT))) {
       for (List<Column> batch = result.next(); batch != null; batch = result.next()) {
         rows += batch.get(0).length();
       }

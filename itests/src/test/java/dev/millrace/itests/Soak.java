@@ -1,5 +1,8 @@
 package dev.millrace.itests;
 
+import dev.millrace.internal.hub.RecordingChoice;
+import dev.millrace.internal.hub.Span;
+
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.table.QueryResult;
@@ -165,20 +168,7 @@ public final class Soak {
       try (QueryResult rows =
           hub.client()
               .query(
-                  new QueryRequest(
-                      "w" + writer,
-                      "frame",
-                      false,
-                      List.of("/sensor/**"),
-                      "" + (end - ROWS_PER_FLUSH),
-                      "" + (end - 1),
-                      List.of(),
-                      true,
-                      null,
-                      List.of(),
-                      false,
-                      true,
-                      false))) {
+                  QueryRequest.of(RecordingChoice.named("w" + writer), "frame", List.of("/sensor/**"), Span.between("" + (end - ROWS_PER_FLUSH), "" + (end - 1)), QueryRequest.Flag.FILL_LATEST_AT, QueryRequest.Flag.FLAT))) {
         HubBench.require(Table.of(rows).rowCount() == ROWS_PER_FLUSH, "a query lacks rows");
       }
     }

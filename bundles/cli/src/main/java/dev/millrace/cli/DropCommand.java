@@ -1,5 +1,11 @@
 package dev.millrace.cli;
 
+import java.util.HashSet;
+import dev.millrace.internal.hub.RecordingChoice;
+import java.util.Set;
+import dev.millrace.internal.hub.StoreStatus;
+import java.util.stream.Stream;
+
 import dev.millrace.api.store.StoreId;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.hub.HubClient;
@@ -17,23 +23,22 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "drop",
     description =
-        "Delete recordings, some of their entities, or tables, from a hub's memory and from its journal.",
+        "Delete recordings, some of their entities, or tables. They leave memory and disk.",
     sortOptions = false,
     footer = {
       "%nExamples:",
       "  millrace drop " + HubClients.DEFAULT_URL + " my_robot/run-17 my_robot/run-18",
-      "  millrace drop fleet/run-17 --contents '/rig/**'"
+      "  millrace drop --until 90d --property keep=false --yes",
+"  millrace drop fleet/run-17 --contents '/rig/**'"
     })
 final class DropCommand implements Subcommand {
-  @Parameters(
-      arity = "1..*",
-      paramLabel = "[URL] RECORDING...",
-      hideParamSyntax = true,
-      description =
-          "The hub's URL, by default "
-              + HubClients.DEFAULT_URL
-              + ", and each recording's id or APPLICATION/ID.")
-  List<String> words = List.of();
+  @Parameters(paramLabel = "[SOURCE] [RECORDING...]", hideParamSyntax = true, description = StoredRuns.DESCRIPTION + " Then each recording's id or APPLICATION/ID.")
+List<String> words = List.of();
+
+@Mixin ChoiceOptions recordings = new ChoiceOptions();
+
+@Option(names = "--yes", description = "Really delete what a pattern or a filter chooses. Without it, that is only listed.")
+boolean yes;
 
   @Option(names = "--table", description = "Delete the tables of those names instead.")
   boolean table;
@@ -52,48 +57,48 @@ final class DropCommand implements Subcommand {
     if (!contents.isEmpty() && (table || String.join("", contents).isBlank())) {
       throw new QueryException(table ? "--contents goes with no --table" : "--contents is empty");
     }
-    List<String> names = HubAccess.names(words, "RECORDING").stream().distinct().toList();
-    try (HubClient hub = access.connect(HubAccess.url(words), services)) {
-      String secret = token.read(hub);
-      for (String name : table || names.size() == 1 ? names : fullNames(names, hub)) {
-        if (table) {
-          hub.dropTable(name, secret);
-        }
-        String what =
-            table
-                ? "table " + name
-                : contents.isEmpty()
-                    ? hub.drop(name, secret)
-                    : Units.count(hub.drop(name, contents, secret).size(), "entity")
-                        + " of "
-                        + name;
-        terminal.println("Dropped " + what + ".");
-        terminal.text().flush();
+
+    if (table) { dropTables(services, terminal); return 0; }
+    int sources = RunEditor.countSources(words, recordings.choice().equals(RecordingChoice.ALL));
+    RecordingChoice choice = recordings.choice(words.subList(sources, words.size()));
+    if (choice.equals(RecordingChoice.ALL)) { throw new QueryException("give RECORDING, or options that choose recordings"); }
+    try (RunEditor editor = RunEditor.open(words.subList(0, sources), access, token::read, services, terminal)) {
+      List<StoreStatus> chosen = editor.choose(choice);
+      if (chosen.isEmpty()) {
+        terminal.println("No recording is among those chosen.");
+      } else if (!yes && !choice.isExact(chosen.stream().map(StoreStatus::id).toList())) {
+        ListCommand.print(chosen, terminal);
+        throw new QueryException("nothing was dropped; --yes drops " + (contents.isEmpty() ? "" : "the entities of ") + (chosen.size() == 1 ? "this recording" : "these " + Units.count(chosen.size(), "recording")));
+      }
+      Set<String> done = new HashSet<>();
+      for (StoreId id : inOrderOf(choice, chosen)) {
+        if (done.add(id.toString())) { drop(id, editor, terminal); }
       }
     }
     return 0;
   }
 
-  /** Looks all the names up first, so that a mistake in one of them deletes nothing. */
-  private static List<String> fullNames(List<String> names, HubClient hub)
-      throws InterruptedException {
-    List<StoreId> known =
-        hub.stores().stream()
-            .map(store -> StoreId.recording(store.applicationId(), store.recordingId()))
-            .distinct()
-            .toList();
-    return names.stream().map(name -> fullName(name, known)).distinct().toList();
+  /** Those that are named outright come as they were named. */
+  private static List<StoreId> inOrderOf(RecordingChoice choice, List<StoreStatus> chosen) {
+    List<StoreId> ids = chosen.stream().map(StoreStatus::id).toList();
+    return Stream.concat(choice.names().stream().flatMap(name -> ids.stream().filter(id -> id.isNamed(name))), ids.stream()).toList();
   }
 
-  private static String fullName(String name, List<StoreId> known) {
-    List<String> found =
-        known.stream().filter(store -> store.isNamed(name)).map(StoreId::toString).toList();
-    if (found.isEmpty()) {
-      throw new QueryException("recording", name, known.stream().map(StoreId::toString).toList());
-    } else if (found.size() > 1) {
-      throw new QueryException(
-          "'" + name + "' could be " + String.join(" or ", found) + "; give APPLICATION/ID");
+  private void drop(StoreId id, RunEditor editor, Terminal terminal) throws IOException, InterruptedException {
+    if (contents.isEmpty()) { editor.drop(id); }
+    terminal.println("Dropped " + (contents.isEmpty() ? "" : Units.count(editor.drop(id, contents), "entity") + " of ") + id + ".");
+    terminal.text().flush();
+  }
+
+  private void dropTables(Services services, Terminal terminal) throws IOException, InterruptedException {
+    if (words.isEmpty() || !recordings.choice().equals(RecordingChoice.ALL)) { throw new QueryException("--table takes the names of tables, and no options that choose recordings"); }
+    try (HubClient hub = access.connect(HubAccess.url(words), services)) {
+      String secret = token.read(hub);
+      for (String name : HubAccess.names(words, "TABLE").stream().distinct().toList()) {
+        hub.dropTable(name, secret);
+        terminal.println("Dropped table " + name + ".");
+        terminal.text().flush();
+      }
     }
-    return found.get(0);
   }
 }

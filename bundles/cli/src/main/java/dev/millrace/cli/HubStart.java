@@ -35,48 +35,8 @@ record HubStart(
   /** Returns when the ports are open. The hub may still be loading its journal. */
   Hub run(Services services) throws InterruptedException {
     Plugins bundles = services.plugins();
-    long memory = storage.memory().limit();
-    String directory = storage.directory().toString();
     try {
-      if (journaled) {
-        start(
-            services,
-            "journal",
-            Journal.CONFIGURATION,
-            Map.of(
-                "directory",
-                directory,
-                "memory.limit",
-                memory,
-                "disk.limit",
-                storage.diskLimit(),
-                "when.full",
-                storage.whenFull().name(),
-                "segment.size",
-                storage.segmentBytes()));
-      }
-      start(
-          services,
-          "tables",
-          TableStore.CONFIGURATION,
-          Map.of(
-              "directory",
-              journaled ? storage.directory().resolve("tables").toString() : "",
-              "memory.limit",
-              memory));
-      start(
-          services,
-          "hub",
-          Hub.CONFIGURATION,
-          Map.of(
-              "directory",
-              directory,
-              "memory.limit",
-              memory,
-              "ingest.time",
-              ingestTime,
-              "journal.cardinality.minimum",
-              journaled ? 1 : 0));
+startStorage(storage, journaled, ingestTime, services);
       // The port opens when the server starts, and a client must find the protocols there.
 
       bundles.named(Plugins.PROTOCOL).forEach(name -> bundles.start(Plugins.PROTOCOL + name));
@@ -92,7 +52,15 @@ record HubStart(
     }
   }
 
-  private Map<String, Object> withNetwork(Map<String, Object> own) {
+  /** Starts all of a hub but its ports. */
+static void startStorage(JournalSettings storage, boolean journaled, boolean ingestTime, Services services) {
+long memory = storage.memory().limit();
+String directory = storage.directory().toString();
+if (journaled) { start(services, "journal", Journal.CONFIGURATION, Map.of("directory", directory, "memory.limit", memory, "disk.limit", storage.diskLimit(), "when.full", storage.whenFull().name(), "segment.size", storage.segmentBytes())); }
+start(services, "tables", TableStore.CONFIGURATION, Map.of("directory", journaled ? storage.directory().resolve(TableStore.FOLDER).toString() : "", "memory.limit", memory));
+start(services, "hub", Hub.CONFIGURATION, Map.of("directory", directory, "memory.limit", memory, "ingest.time", ingestTime, "journal.cardinality.minimum", journaled ? 1 : 0)); }
+
+private Map<String, Object> withNetwork(Map<String, Object> own) {
     Map<String, Object> all = new HashMap<>(network);
     all.putAll(own);
     return all;

@@ -1,5 +1,7 @@
 package dev.millrace.cli;
 
+import dev.millrace.internal.inputs.InputPaths;
+
 import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.cells.Json;
 import dev.millrace.cli.output.JsonReport;
@@ -55,7 +57,8 @@ final class IngestCommand implements Subcommand {
     if (files.isEmpty() && !loader.shell) {
       throw loader.misuse("give a FILE to ingest");
     }
-    loader.expect(files);
+    files = InputPaths.withFoldersOpened(files);
+loader.expect(files);
     Map<String, String> options = ShellCommands.tableOptions(with);
     if (show != null) {
       // --subscribers names those that run besides this one.

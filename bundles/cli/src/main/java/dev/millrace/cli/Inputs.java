@@ -20,19 +20,16 @@ import picocli.CommandLine.Parameters;
 /** The files that a command reads. */
 final class Inputs {
   static final String DESCRIPTION =
-      "An .rrd or .rbl file, a table, a hub's data directory, a pipe, or - for standard input.";
+      "An .rrd or .rbl file, a folder of .rrd files, a table, a hub's data directory, a pipe, or - for standard input.";
 
   @Parameters(arity = "1..*", paramLabel = "FILE", description = DESCRIPTION)
   List<Path> files = List.of();
 
   /** The hub that is named instead of files, if one is. */
-  @Nullable String url() {
-    return files.size() == 1
-            && HubAccess.isUrl(files.get(0).toString())
-            && !Files.exists(files.get(0))
-        ? files.get(0).toString().replaceFirst(":/", "://")
-        : null;
-  }
+  @Nullable String url() { return url(files); }
+
+static @Nullable String url(List<Path> files) {
+return files.size() == 1 && HubAccess.isUrl(files.get(0).toString()) && !Files.exists(files.get(0)) ? files.get(0).toString().replaceFirst(":/", "://") : null; }
 
   /**
    * Zero if any is a stream or a directory. A file that cannot be opened fails here, before any is

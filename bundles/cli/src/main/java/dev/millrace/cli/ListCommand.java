@@ -1,19 +1,18 @@
 package dev.millrace.cli;
 
+import java.time.Duration;
+import dev.millrace.internal.inputs.LocalRuns;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.cli.output.JsonReport;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.TextTable;
 import dev.millrace.internal.hub.HubClient;
-import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.hub.StoreStatus;
-import dev.millrace.internal.read.Shelf;
-import dev.millrace.internal.recordings.MergedRecordings;
-import dev.millrace.internal.recordings.ReadingMemory;
 import dev.millrace.internal.text.Units;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -25,17 +24,20 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "list",
-    description = "List the recordings of a hub, or of its data directory.",
+    description = "List recordings, newest first, with their names, times and sizes.",
     sortOptions = false,
     footer = {
       "%nExamples:",
       "  millrace list",
-      "  millrace list millrace-data",
+      "  millrace list --property robot.name=r2 --since 7d",
+"  millrace list runs/",
       "  millrace list rerun+http://lab:9876/proxy --json"
     })
 final class ListCommand implements Subcommand {
-  @Parameters(arity = "0..1", paramLabel = "URL|DIR", description = "Default: ${DEFAULT-VALUE}.")
-  String source = HubClients.DEFAULT_URL;
+  @Parameters(paramLabel = "SOURCE", description = StoredRuns.DESCRIPTION)
+List<String> sources = List.of();
+
+@Mixin ChoiceOptions recordings = new ChoiceOptions();
 
   @Mixin HubAccess access = new HubAccess();
 
@@ -45,9 +47,7 @@ final class ListCommand implements Subcommand {
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     List<StoreStatus> stores =
-        !HubAccess.isUrl(source) && Files.isDirectory(Path.of(source))
-            ? inDirectory(services, terminal)
-            : inHub(services);
+        list(services, terminal);
     if (asJson) {
       terminal.println(
           JsonReport.of(Map.of("stores", stores.stream().map(ListCommand::figures).toList())));
@@ -57,47 +57,27 @@ final class ListCommand implements Subcommand {
     return 0;
   }
 
-  private List<StoreStatus> inHub(Services services) throws InterruptedException {
-    try (HubClient hub = access.connect(source, services)) {
-      return hub.stores();
-    }
-  }
+  private List<StoreStatus> list(Services services, Terminal terminal) throws IOException, InterruptedException {
+String url = StoredRuns.url(sources);
+if (url != null) { try (HubClient hub = access.connect(url, services)) { return hub.stores(recordings.choice()); } }
+access.refuseWithoutHub();
+DamagePolicy warn = DamagePolicy.skip(problem -> terminal.warn(String.valueOf(problem.getMessage())));
+try (StoredRuns stored = new StoredRuns(StoredRuns.paths(sources), warn, services, terminal)) { return LocalRuns.describe(recordings.choice(), stored.recordings); } }
 
-  private List<StoreStatus> inDirectory(Services services, Terminal terminal) {
-    access.refuseWithoutHub();
-    DamagePolicy warn =
-        DamagePolicy.skip(problem -> terminal.warn(String.valueOf(problem.getMessage())));
-    try (Shelf directory = services.journals().shelf(Path.of(source), warn)) {
-      return new MergedRecordings(
-              List.of(directory), ReadingMemory.about(Runtime.getRuntime().maxMemory() / 4))
-          .list().stream().map(whole -> StoreStatus.of(whole, null, whole.rows())).toList();
-    }
-  }
+static void print(List<StoreStatus> stores, Terminal terminal) throws IOException {
+int columns = stores.stream().anyMatch(store -> !store.deleted().isEmpty()) ? 9 : 8;
+TextTable table = new TextTable(terminal.text(), Arrays.copyOf(new String[] {"kind", "id", "name", "start", "duration", "rows", "size", "live", "deleted up to"}, columns));
+for (StoreStatus store : stores) {
+StringJoiner deleted = new StringJoiner(", ");
+store.deleted().forEach((timeline, time) -> deleted.add(timeline + " " + time));
+String[] cells = {store.kind(), store.id().toString(), Objects.requireNonNullElse(store.name(), ""), Objects.requireNonNullElse(store.startTime(), "").replaceFirst("\\.\\d+", ""),
+  length(store.duration()), Units.count(store.rows()), Units.bytes(store.sizeBytes()), store.live() ? "live" : "", deleted.toString()};
+table.row(Arrays.copyOf(cells, columns)); }
+table.finish(); }
 
-  private static void print(List<StoreStatus> stores, Terminal terminal) throws IOException {
-    boolean anyDeleted = stores.stream().anyMatch(store -> !store.deleted().isEmpty());
-    int columns = anyDeleted ? 6 : 5;
-    TextTable table =
-        new TextTable(
-            terminal.text(),
-            Arrays.copyOf(
-                new String[] {"kind", "name", "entities", "rows", "in memory", "deleted up to"},
-                columns));
-    for (StoreStatus store : stores) {
-      StringJoiner deleted = new StringJoiner(", ");
-      store.deleted().forEach((timeline, time) -> deleted.add(timeline + " " + time));
-      String[] cells = {
-        store.kind(),
-        store.applicationId() + "/" + store.recordingId(),
-        Units.count(store.entities()),
-        Units.count(store.rows()),
-        Units.bytes(store.memoryBytes()),
-        deleted.toString()
-      };
-      table.row(Arrays.copyOf(cells, columns));
-    }
-    table.finish();
-  }
+private static String length(@Nullable Duration time) {
+return time == null ? "" : time.toMinutes() == 0 ? Units.decimal((double) time.toMillis() / 1000, 1) + "s"
+  : (time.toHours() == 0 ? "" : time.toHours() + "h") + time.toMinutesPart() + "m" + time.toSecondsPart() + "s"; }
 
   /** What --json reports of each store. */
   record Store(
@@ -112,7 +92,7 @@ final class ListCommand implements Subcommand {
       List<OfTimeline> timelines,
       Map<String, String> horizon,
       long lostEntities,
-      Map<String, String> deleted) {}
+      Map<String, String> deleted, long sizeBytes, @Nullable String name, @Nullable String startTime, @Nullable String endTime, boolean live, Map<String, Object> properties) {}
 
   record OfTimeline(String name, String type) {}
 
@@ -128,7 +108,6 @@ final class ListCommand implements Subcommand {
         store.diskRows(),
         JsonReport.each(store.timelines(), OfTimeline::new),
         store.horizon(),
-        store.lostEntities(),
-        store.deleted());
+        store.lostEntities(), store.deleted(), store.sizeBytes(), store.name(), store.startTime(), store.endTime(), store.live(), store.properties());
   }
 }

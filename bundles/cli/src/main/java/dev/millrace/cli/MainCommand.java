@@ -60,7 +60,8 @@ final class MainCommand {
     commands.put("demo", new DemoCommand());
     commands.put("ingest", new IngestCommand());
     commands.put("query", new QueryCommand());
-    commands.put("optimize", new OptimizeCommand());
+    commands.put("sql", new SqlCommand());
+commands.put("optimize", new OptimizeCommand());
     commands.put("convert", new ConvertCommand());
     commands.put("print", new PrintCommand());
     commands.put("stats", new StatsCommand());
@@ -68,7 +69,8 @@ final class MainCommand {
     commands.put("serve", new ServeCommand());
     commands.put("send", new SendCommand());
     commands.put("list", new ListCommand());
-    commands.put("export", new ExportCommand());
+    commands.put("tag", new TagCommand());
+commands.put("export", new ExportCommand());
     commands.put("drop", new DropCommand());
     commands.put("strategy", new StrategyCommand());
     commands.put("plugins", new PluginsCommand());

@@ -94,7 +94,7 @@ final class OptimizeCommand implements Subcommand {
                 new FooterFiles.Bounded(memory.bytes(loader), null, entity -> true),
                 services,
                 terminal)) {
-      List<StoreId> chosen = excerpt.choose(sources.ids());
+      List<StoreId> chosen = excerpt.choose(sources.recordings());
       IngestSummary summary =
           new IngestSummary(() -> sources.report(loader.damage), sources.storeBytes());
       if (file == null) {

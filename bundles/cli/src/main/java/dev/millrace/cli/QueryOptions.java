@@ -1,4 +1,11 @@
 package dev.millrace.cli;
+import picocli.CommandLine.Mixin;
+
+import java.util.stream.Collectors;
+import java.util.Map;
+import dev.millrace.internal.hub.RecordingChoice;
+
+import dev.millrace.internal.hub.QueryRequest.Flag;
 
 import dev.millrace.internal.hub.QueryRequest;
 import java.util.ArrayList;
@@ -23,11 +30,7 @@ final class QueryOptions {
       description = "The entities, such as '/world/** - /world/car'. Default: /**.")
   List<String> contents = new ArrayList<>();
 
-  @Option(names = "--from", paramLabel = "T", description = "The first time to keep.")
-  @Nullable String from;
-
-  @Option(names = "--to", paramLabel = "T", description = "The last time to keep.")
-  @Nullable String to;
+  @Mixin SpanOptions span = new SpanOptions();
 
   @Option(
       names = "--at",
@@ -39,10 +42,16 @@ final class QueryOptions {
   @Option(names = "--fill-latest-at", description = "Fill null cells with the value in force.")
   boolean fill;
 
+@Option(names = "--max-age", paramLabel = "LENGTH", description = "Fill with no value that is older than this, such as 100ms.")
+@Nullable String maxAge;
+
+@Option(names = "--logged-at", description = "After each filled column, add the time at which its value was logged.")
+boolean loggedAt;
+
   @Option(
       names = "--not-null",
       paramLabel = "COLUMN",
-      description = "Keep the rows in which this column was logged.")
+      description = "Keep the rows in which this column, field or entity was logged.")
   @Nullable String notNull;
 
   @Option(
@@ -50,7 +59,7 @@ final class QueryOptions {
       paramLabel = "COLUMN",
       split = "(?<!\\\\),",
       splitSynopsisLabel = ",",
-      description = "The columns to show, such as frame,/arm:Scalars:scalars.")
+      description = "The columns, fields, entities and properties to show, such as frame,/arm,robot.name.")
   List<String> select = new ArrayList<>();
 
   @Option(names = "--all-rows", description = "Keep every logged row, instead of one per time.")
@@ -61,25 +70,16 @@ final class QueryOptions {
       description = "Give plain columns, not lists, where every cell has one instance.")
   boolean flat;
 
+@Option(names = "--explode", description = "Give Scalars with several series a column for each, named by SeriesLines:names.")
+boolean explode;
+
   @Option(
       names = "--long",
       description = "Give each entity rows of its own, with its path in a column.")
   boolean isLong;
 
-  QueryRequest request(@Nullable String recording) {
-    return new QueryRequest(
-        recording,
-        index,
-        onlyStatic,
-        contents,
-        from,
-        to,
-        at,
-        fill,
-        notNull,
-        select.stream().map(name -> name.replace("\\,", ",")).toList(),
-        allRows,
-        flat,
-        isLong);
-  }
+  QueryRequest request(RecordingChoice choice) {
+Map<Flag, Boolean> given = Map.of(Flag.STATIC, onlyStatic, Flag.FILL_LATEST_AT, fill, Flag.LOGGED_AT, loggedAt, Flag.ALL_ROWS, allRows, Flag.FLAT, flat, Flag.EXPLODE, explode, Flag.LONG, isLong);
+return new QueryRequest(choice, null, index, contents, span.span(), at, maxAge, notNull, select.stream().map(name -> name.replace("\\,", ",")).toList(),
+given.keySet().stream().filter(flag -> given.getOrDefault(flag, false)).collect(Collectors.toSet())); }
 }

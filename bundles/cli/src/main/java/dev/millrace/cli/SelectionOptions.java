@@ -1,4 +1,5 @@
 package dev.millrace.cli;
+import picocli.CommandLine.Mixin;
 
 import dev.millrace.internal.hub.Selection;
 import java.util.ArrayList;
@@ -8,12 +9,7 @@ import picocli.CommandLine.Option;
 
 /** The options that cut a part out of recordings. */
 final class SelectionOptions {
-  @Option(
-      names = "--recording",
-      paramLabel = "ID",
-      description =
-          "Only this recording, by its id or APPLICATION/ID, with its application's blueprints.")
-  @Nullable String recording;
+  @Mixin ChoiceOptions recordings = new ChoiceOptions();
 
   @Option(
       names = "--contents",
@@ -27,16 +23,9 @@ final class SelectionOptions {
       description = "Only static data and the rows on this timeline.")
   @Nullable String index;
 
-  @Option(
-      names = "--from",
-      paramLabel = "T",
-      description = "The first time to keep. The values in force then are kept too.")
-  @Nullable String from;
-
-  @Option(names = "--to", paramLabel = "T", description = "The last time to keep.")
-  @Nullable String to;
+  @Mixin SpanOptions span = new SpanOptions();
 
   Selection selection() {
-    return new Selection(recording, contents, index, from, to);
+    return new Selection(recordings.choice(), contents, index, span.span());
   }
 }

@@ -50,7 +50,8 @@ final class SendCommand implements Subcommand {
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
-    tables.time(timing);
+    inputs.files = InputPaths.withFoldersOpened(inputs.files);
+tables.time(timing);
     tables.expect(inputs.files);
     plugins.startIfGiven(services);
     if (inputs.files.stream()

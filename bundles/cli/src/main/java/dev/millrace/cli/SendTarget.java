@@ -32,14 +32,14 @@ final class SendTarget {
             .filter(
                 known ->
                     known.kind().equals(StoreId.Kind.RECORDING.toString())
-                        && idOf(known).isNamed(name))
+                        && known.id().isNamed(name))
             .toList();
     if (found.size() > 1) {
       throw new QueryException(
           "several recordings have the id '" + name + "', so give APPLICATION/ID");
     }
     exists = !found.isEmpty();
-    store = exists ? idOf(found.get(0)) : StoreId.named(name);
+    store = exists ? found.get(0).id() : StoreId.named(name);
     if (store.applicationId().isEmpty() || store.recordingId().isEmpty()) {
       throw new QueryException("--recording is ID or APPLICATION/ID, and neither may be empty");
     }
@@ -54,9 +54,7 @@ final class SendTarget {
                                 timeline, TimeType.valueOf(type.toUpperCase(Locale.ROOT))))));
   }
 
-  private static StoreId idOf(StoreStatus status) {
-    return StoreId.recording(status.applicationId(), status.recordingId());
-  }
+  
 
   MessageSource table(Input input, TableListener listener) {
     Conversion table = input.table(store, listener);

@@ -1,5 +1,7 @@
 package dev.millrace.cli;
 
+import dev.millrace.internal.hub.Sql;
+
 import static org.osgi.service.component.annotations.ReferenceCardinality.OPTIONAL;
 import static org.osgi.service.component.annotations.ReferencePolicy.DYNAMIC;
 
@@ -61,6 +63,9 @@ public final class Services {
 
   @Reference(cardinality = OPTIONAL, policy = DYNAMIC)
   volatile @Nullable HubAdmin admin;
+
+@Reference(cardinality = OPTIONAL, policy = DYNAMIC)
+volatile @Nullable Sql sql;
 
   @Reference(cardinality = OPTIONAL, policy = DYNAMIC)
   volatile @Nullable HubServer server;
@@ -143,7 +148,9 @@ public final class Services {
     return require(journals, Journals.class);
   }
 
-  HubClients clients() {
+  Sql sql() { plugins().start(Sql.SET); return require(sql, Sql.class); }
+
+HubClients clients() {
     plugins().start("client");
     return require(clients, HubClients.class);
   }

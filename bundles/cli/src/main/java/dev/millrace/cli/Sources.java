@@ -1,5 +1,13 @@
 package dev.millrace.cli;
 
+import java.util.stream.Collectors;
+import dev.millrace.internal.inputs.IndexedFiles;
+import java.util.LinkedHashSet;
+import dev.millrace.internal.inputs.LocalRuns;
+import dev.millrace.internal.hub.Runs;
+import java.util.Set;
+import java.io.UncheckedIOException;
+
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.read.Reading;
@@ -35,6 +43,7 @@ final class Sources implements AutoCloseable {
   private final FooterFiles large = new FooterFiles();
   private final WholeFiles whole = new WholeFiles();
   private final boolean readsWhole;
+private final List<Path> directories;
   private final long startNanos = System.nanoTime();
   private final @Nullable Spill spill;
 
@@ -49,14 +58,20 @@ final class Sources implements AutoCloseable {
       Services services,
       Terminal terminal)
       throws IOException, InterruptedException {
+this(inputs, loader, bounds, false, services, terminal); }
+
+/** With {@code byIndexes}, every recording is read through its footer, for a command that needs little of each. */
+Sources(List<Path> given, Loader loader, FooterFiles.@Nullable Bounded bounds, boolean byIndexes, Services services, Terminal terminal) throws IOException, InterruptedException {
+List<Path> inputs = InputPaths.withFoldersOpened(given);
 
     loader.prepare(services);
     boolean watched = loader.shell || !services.subscriptions().subscribers().isEmpty();
     FooterFiles.Bounded bounded = loader.shell ? null : bounds;
     onDamage = loader.damage.policy(terminal);
-    readsWhole =
-        !watched
-            && !loader.tunesPipeline()
+    Set<Path> indexed = byIndexes && !watched && !loader.tunesPipeline() ? inputs.stream().filter(IndexedFiles::takes).collect(Collectors.toCollection(LinkedHashSet::new)) : Set.of();
+if (!indexed.isEmpty()) { shelves.add(new IndexedFiles(List.copyOf(indexed), onDamage, problem -> terminal.warn(String.valueOf(problem.getMessage())))); }
+directories = inputs.stream().filter(InputPaths::isDataDirectory).toList();
+readsWhole = indexed.isEmpty() && !watched && !loader.tunesPipeline()
             && (bounded == null || bounded.timeline() == null)
             && whole.open(inputs, onDamage);
     if (readsWhole) {
@@ -64,7 +79,8 @@ final class Sources implements AutoCloseable {
     }
     List<Path> files = new ArrayList<>();
     for (Path input : readsWhole ? List.<Path>of() : inputs) {
-      if (InputPaths.isDataDirectory(input) && !watched) {
+      if (indexed.contains(input)) { continue; }
+if (directories.contains(input) && !watched) {
         shelves.add(services.journals().shelf(input, onDamage));
       } else if (watched
           || bounded == null
@@ -72,7 +88,7 @@ final class Sources implements AutoCloseable {
         files.add(input);
       }
     }
-    if (!watched && inputs.stream().allMatch(InputPaths::isDataDirectory)) {
+    if (!watched && directories.size() == inputs.size()) {
       loader
           .given()
           .refuse(
@@ -129,7 +145,13 @@ final class Sources implements AutoCloseable {
     return readsWhole ? whole.storeBytes(id) : loaded == null ? 0 : loaded.bytes();
   }
 
-  List<StoreId> ids() {
+  Recordings recordings() { return recordings; }
+
+/** Closing the result closes this. */
+Runs asRuns(Services services) {
+return new LocalRuns(recordings, onDamage, services.subscriptions(), directories, () -> { try { close(); } catch (IOException e) { throw new UncheckedIOException(e); } }); }
+
+List<StoreId> ids() {
     return recordings.ids();
   }
 

@@ -1,5 +1,8 @@
 package dev.millrace.console;
 
+import dev.millrace.internal.hub.RecordingChoice;
+import dev.millrace.internal.hub.Span;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.ingest.DamagePolicy;
@@ -40,11 +43,11 @@ final class Download {
         "Content-Disposition", "attachment; filename*=UTF-8''" + URLEncoder.encode(file, UTF_8));
     RrdWriter writer = new RrdWriter(response.getOutputStream());
     Excerpt all =
-        new Excerpt(new Selection(recording, List.of(), null, null, null), ChunkLimits.DEFAULT);
+        new Excerpt(new Selection(RecordingChoice.named(recording), List.of(), null, Span.ALL), ChunkLimits.DEFAULT);
     try (Clients.Client client =
         hub.hub().clients().admit(ClientLimits.Kind.READER, peer.address())) {
       client.showAs("export");
-      for (StoreId id : all.choose(hub.recordings().ids())) {
+      for (StoreId id : all.choose(hub.recordings())) {
         try (Reading reading = hub.recordings().open(id, DamagePolicy.skip(Download::fail))) {
           if (reading != null) {
             all.copy(

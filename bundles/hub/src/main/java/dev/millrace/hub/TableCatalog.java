@@ -1,25 +1,22 @@
 package dev.millrace.hub;
 
+import dev.millrace.internal.query.CatalogTable;
+import dev.millrace.internal.hub.RecordingChoice;
+
 import dev.millrace.api.read.Recordings;
-import dev.millrace.api.store.StoreId;
-import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.api.subscribe.SubscriberStatus;
 import dev.millrace.api.table.Table;
 import dev.millrace.api.table.TableReader;
-import dev.millrace.chunk.arrow.DataType;
-import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.chunk.error.LimitExceededException;
 import dev.millrace.internal.hub.HubAdmin;
 import dev.millrace.internal.hub.HubException;
 import dev.millrace.internal.hub.HubFullException;
 import dev.millrace.internal.hub.HubTables;
-import dev.millrace.internal.hub.StoreStatus;
 import dev.millrace.internal.hub.TableStore;
 import dev.millrace.query.QueryException;
 import java.lang.ref.WeakReference;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -36,7 +33,7 @@ import org.osgi.service.component.annotations.ReferencePolicy;
  */
 @Component
 public final class TableCatalog implements HubTables {
-  private static final String NAME = "catalog";
+  private static final String NAME = CatalogTable.NAME;
   private static final long POLL_MILLIS = 100;
 
   private final RunningHub hub;
@@ -112,44 +109,10 @@ public final class TableCatalog implements HubTables {
 
   private Table describe() throws InterruptedException {
 
-    StateTable.Builder rows =
-        StateTable.builder()
-            .text("kind", "name", "application_id", "recording_id")
-            .integers("entities", "rows", "store_bytes", "disk_rows")
-            .columns(DataType.listOf(DataType.of(TypeKind.UTF8)), "timelines");
-    for (StoreStatus store : admin.stores()) {
-      StoreId id =
-          new StoreId(
-              StoreId.Kind.valueOf(store.kind().toUpperCase(Locale.ROOT)),
-              store.applicationId(),
-              store.recordingId());
-
-      rows.row(
-          store.kind(),
-          id.toString(),
-          id.applicationId(),
-          id.recordingId(),
-          store.entities(),
-          store.rows(),
-          store.memoryBytes(),
-          store.diskRows(),
-          List.copyOf(store.timelines().keySet()));
-    }
-    for (TableStore.Entry entry : store().tables()) {
-      rows.row(
-          "table",
-          entry.name(),
-          null,
-          null,
-          null,
-          entry.table().rowCount(),
-          entry.bytes(),
-          hub.journal == null ? 0 : entry.table().rowCount(),
-          null);
-    }
-    subscribers()
-        .forEach(name -> rows.row("subscriber", name, null, null, null, null, null, null, null));
-    return rows.build().toTable();
+    CatalogTable rows = new CatalogTable(admin.stores(RecordingChoice.ALL));
+for (TableStore.Entry entry : store().tables()) { rows.add("table", entry.name(), entry.table().rowCount(), entry.bytes(), hub.journal == null ? 0 : entry.table().rowCount()); }
+subscribers().forEach(name -> rows.add("subscriber", name, null, null, null));
+return rows.build();
   }
 
   @Override

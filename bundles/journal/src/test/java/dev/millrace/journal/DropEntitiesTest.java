@@ -11,8 +11,6 @@ import dev.millrace.fixtures.Recordings;
 import dev.millrace.internal.ingest.MemoryBudget;
 import dev.millrace.internal.journal.JournalSettings;
 import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -47,11 +45,7 @@ class DropEntitiesTest {
     }
   }
 
-  private long bytesOnDisk() throws IOException {
-    try (Stream<Path> files = Files.walk(folder)) {
-      return files.map(Path::toFile).filter(File::isFile).mapToLong(File::length).sum();
-    }
-  }
+  private long bytesOnDisk() { return Stream.of(folder.toFile().listFiles()).mapToLong(File::length).sum(); }
 
   @ParameterizedTest
   @ValueSource(longs = {1_000_000, 1_000_000_000})

@@ -1,5 +1,8 @@
 package dev.millrace.journal;
 
+import dev.millrace.internal.hub.RecordingChoice;
+import dev.millrace.internal.hub.Span;
+
 import static dev.millrace.fixtures.Recordings.FRAME;
 import static dev.millrace.fixtures.Recordings.STORE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -123,7 +126,7 @@ class VideoTest {
     Path file = Files.write(folder.resolve("video.rrd"), Rrds.write(messages));
     List<Message> cut = new ArrayList<>();
     try (ByteSource bytes = ByteSource.of(file)) {
-      new Excerpt(new Selection(null, List.of(), timeline, from, null), ChunkLimits.DEFAULT)
+      new Excerpt(new Selection(RecordingChoice.ALL, List.of(), timeline, Span.between(from, null)), ChunkLimits.DEFAULT)
           .copy(RrdFile.stores(bytes).orElseThrow(), cut::add);
     }
     return cut;

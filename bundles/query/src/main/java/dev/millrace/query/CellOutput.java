@@ -101,7 +101,13 @@ final class CellOutput {
     return lastBytes;
   }
 
-  /** What a Clear leaves. */
+  /** Repeats the cell that was put last, in the rows before this one. */
+void repeatUpTo(int row) {
+if (row > rows && to - from > 1) { Column cells = waiting; padTo(rows); waiting = cells; from = to - 1; repeats = 0; }
+repeats += row - rows;
+rows = row; }
+
+/** What a Clear leaves. */
   void putEmpty(int row) {
     padTo(row);
     if (!flat) {

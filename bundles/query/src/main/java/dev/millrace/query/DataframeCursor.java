@@ -31,7 +31,7 @@ public final class DataframeCursor {
   /** By result column; null for a timeline. */
   private final @Nullable Series[] outputs;
 
-  private final @Nullable Series required;
+  private final List<Series> required;
   private final Iterator<TimeRange> ranges;
 
   private Latest.Window window = new Latest.Window("", TimeRange.ALL);
@@ -71,8 +71,8 @@ public final class DataframeCursor {
           (query.times == null ? Stream.of(query.range) : query.times.stream().map(TimeRange::at))
               .iterator();
     }
-    Series notNull = query.notNull == null ? null : plan.series(query.notNull, List.of());
-    required = query.times == null && query.index != null ? notNull : null;
+    List<Series> notNull = query.notNull.stream().map(name -> plan.series(name, List.of())).toList();
+    required = query.times == null && query.index != null ? notNull : List.of();
     columns =
         List.copyOf(
             query.selection == null
@@ -147,7 +147,7 @@ public final class DataframeCursor {
    * stops at the row after them.
    */
   void takeStretches(Stretches taker, int maxRows) {
-    stretches = required == null ? taker : null;
+    stretches = required.isEmpty() ? taker : null;
     maxStretch = maxRows;
   }
 
@@ -192,8 +192,12 @@ public final class DataframeCursor {
       takeIn(current.owner, current.run.chunk(), current.run.row());
     }
     cursor = current;
-    return anyShown && (required == null || (!required.isStatic && required.touchedRow == row));
-  }
+    boolean kept = required.isEmpty();
+for (int i = 0; !kept && i < required.size(); i++) { kept = isTouched(required.get(i)); }
+return anyShown && kept; }
+
+/** Whether a filled value stays until its series is logged again. */
+boolean fillsForGood() { return query.fill && query.maxAge < 0 && plan.paths.values().stream().noneMatch(path -> path.hasClears); }
 
   private void takeIn(PathState path, Chunk chunk, int at) {
     @Nullable Series[] targets = path.targets(chunk.schema());
@@ -251,9 +255,9 @@ public final class DataframeCursor {
       return series.clearedBy != null ? series.clearedBy : series.latest.get(window);
     }
     CellRef earlier = query.fill ? series.latest.get(window) : null;
-    return earlier == null || (!series.isClear && series.path.hides(earlier, window))
-        ? null
-        : earlier;
+    boolean gone = earlier == null || (!series.isClear && series.path.hides(earlier, window))
+|| (query.maxAge >= 0 && Long.compareUnsigned(time - earlier.time(window.timeline), query.maxAge) > 0);
+return gone ? null : earlier;
   }
 
   /** The current row's cell in a {@link DataframeColumn.Cells} column. A Clear shows as empty. */

@@ -1,5 +1,8 @@
 package dev.millrace.query;
 
+import dev.millrace.chunk.EntityPath;
+import java.util.Set;
+
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.table.QueryResult;
 import dev.millrace.chunk.EntityFilter;
@@ -27,7 +30,13 @@ public final class DataframeQuery {
   boolean emptyColumns;
   boolean continuing;
   long batchBytes = 2 << 20;
-  @Nullable String notNull;
+  List<String> notNull = List.of();
+Set<EntityPath> included = Set.of();
+boolean loggedAt;
+
+/** Negative if any age will do. */
+long maxAge = -1;
+
   @Nullable List<String> selection;
 
   private DataframeQuery(@Nullable String index) {
@@ -56,7 +65,7 @@ public final class DataframeQuery {
     copy.emptyColumns = emptyColumns;
     copy.continuing = continuing;
     copy.batchBytes = batchBytes;
-    copy.notNull = notNull;
+    copy.notNull = notNull; copy.included = included; copy.loggedAt = loggedAt; copy.maxAge = maxAge;
     copy.selection = selection;
     change.accept(copy);
     return copy;
@@ -89,9 +98,21 @@ public final class DataframeQuery {
   }
 
   /** Keeps the rows in which this component column has a cell before any filling. */
-  public DataframeQuery notNull(String column) {
-    return with(copy -> copy.notNull = column);
-  }
+  public DataframeQuery notNull(String column) { return anyNotNull(List.of(column)); }
+
+/** Likewise, if any of these columns has one. */
+public DataframeQuery anyNotNull(List<String> columns) { return with(copy -> copy.notNull = List.copyOf(columns)); }
+
+/** Adds these entities to the contents. */
+public DataframeQuery including(Set<EntityPath> entities) { return with(copy -> copy.included = Set.copyOf(entities)); }
+
+/** Fills no cell with a value that was logged more than so many of the index's steps, or nanoseconds, earlier. */
+public DataframeQuery maxAge(long age) {
+if (age < 0) { throw new IllegalArgumentException("an age cannot be " + age); }
+return with(copy -> copy.maxAge = age); }
+
+/** In a {@link #table} of the wide form, each temporal column is followed by the times on the index at which its cells were logged. */
+public DataframeQuery withLoggedAt() { return with(copy -> copy.loggedAt = true); }
 
   /**
    * Picks and orders the columns, without changing the rows. It can also name those left out by

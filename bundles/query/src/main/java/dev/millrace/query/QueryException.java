@@ -4,7 +4,7 @@ import dev.millrace.chunk.error.MillraceException;
 import java.util.List;
 
 /** A query is wrong. Where it names something that is not there, the message lists what is. */
-public final class QueryException extends MillraceException {
+public class QueryException extends MillraceException {
   private static final int MAX_LISTED = 40;
 
   /**

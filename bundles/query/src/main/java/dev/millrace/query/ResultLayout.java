@@ -1,5 +1,7 @@
 package dev.millrace.query;
 
+import dev.millrace.internal.query.ColumnKey;
+
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.table.TableSchema;
@@ -44,7 +46,10 @@ final class ResultLayout {
   /** The series that are shown. Each has a column for every type that it was logged with. */
   final List<Series> series = new ArrayList<>();
 
-  /** Negative, but for the long form. */
+  /** The series whose times of logging a field has, by field. */
+final Map<Integer, Series> loggedAt = new LinkedHashMap<>();
+
+/** Negative, but for the long form. */
   final int entityField;
 
   private final Set<String> names = new HashSet<>();
@@ -76,6 +81,7 @@ final class ResultLayout {
             addCells(one.column.name(), List.of(new Form(one, type)));
           }
         }
+if (query.loggedAt && query.index != null && !query.isLong && !one.isStatic) { addLoggedAt(one, DataframeQuery.timeline(source.timelines(), query.index)); }
       }
     }
     entityField = query.isLong ? fields.size() : -1;
@@ -91,7 +97,13 @@ final class ResultLayout {
     }
   }
 
-  private Set<DataType> typesOf(Series one) {
+  private void addLoggedAt(Series one, Timeline index) {
+loggedAt.put(fields.size(), one);
+timelines.put(fields.size(), index);
+add(new Field(distinct(one.column.name() + ColumnKey.LOGGED_AT), index.type().arrowType(), true, Map.of(MetadataKeys.ENTITY_PATH, one.path.entity.toString(),
+MetadataKeys.COMPONENT, one.column.component().name() + ColumnKey.LOGGED_AT, TableSchema.FLAT, "true", TableSchema.TIMES, "true")), null); }
+
+private Set<DataType> typesOf(Series one) {
     ComponentSpec component = one.column.component();
     Set<DataType> logged = new HashSet<>();
     for (ChunkHandle chunk :

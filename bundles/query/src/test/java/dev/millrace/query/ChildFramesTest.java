@@ -1,5 +1,8 @@
 package dev.millrace.query;
 
+import dev.millrace.internal.hub.RecordingChoice;
+import dev.millrace.internal.hub.Span;
+
 import static dev.millrace.fixtures.Recordings.FRAME;
 import static dev.millrace.fixtures.Recordings.STORE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -100,7 +103,7 @@ class ChildFramesTest {
             .toArray(Row[]::new);
     writer.write(List.of(Recordings.add("/cam", rows)));
     List<Message> cut = new ArrayList<>();
-    new Excerpt(new Selection(null, List.of(), "frame", "8", null), ChunkLimits.DEFAULT)
+    new Excerpt(new Selection(RecordingChoice.ALL, List.of(), "frame", Span.between("8", null)), ChunkLimits.DEFAULT)
         .copy(memory.snapshot().stores(), cut::add);
     assertThat(Recordings.frames(Recordings.additions(cut).stream().map(Message.AddChunk::chunk)))
         .containsExactly(3L, 7L, 8L, 9L);

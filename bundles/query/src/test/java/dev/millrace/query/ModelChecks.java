@@ -1,5 +1,8 @@
 package dev.millrace.query;
 
+import dev.millrace.internal.hub.RecordingChoice;
+import dev.millrace.internal.hub.Span;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.api.store.CellRef;
@@ -43,7 +46,7 @@ public final class ModelChecks {
     TimeRange range = new TimeRange(from, from + random.nextInt(30));
     List<Message> messages = new ArrayList<>();
     new Excerpt(
-            new Selection(null, List.of(), "frame", "" + range.min(), "" + range.max()),
+            new Selection(RecordingChoice.ALL, List.of(), "frame", Span.between("" + range.min(), "" + range.max())),
             ChunkLimits.DEFAULT)
         .copy(source, messages::add);
     assertThat(Recordings.cells(messages)).doesNotHaveDuplicates();

@@ -1,5 +1,8 @@
 package dev.millrace.rrd;
 
+import dev.millrace.internal.hub.RecordingChoice;
+import dev.millrace.internal.hub.Span;
+
 import static dev.millrace.fixtures.Recordings.STORE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -57,7 +60,7 @@ class ExcerptTest {
       int to = from + log.span / 4;
       List<Message> cut = new ArrayList<>();
       new Excerpt(
-              new Selection(null, List.of("/a/b/**"), "frame", "" + from, "" + to),
+              new Selection(RecordingChoice.ALL, List.of("/a/b/**"), "frame", Span.between("" + from, "" + to)),
               ChunkLimits.DEFAULT)
           .copy(listed, cut::add);
       assertThat(Recordings.cells(cut)).doesNotHaveDuplicates();

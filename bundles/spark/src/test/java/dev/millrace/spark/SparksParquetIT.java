@@ -32,7 +32,7 @@ class SparksParquetIT extends WithSpark {
     Path recording = folder.resolve("log.rrd");
     run(MILLRACE, "convert", parts, "--index", "step", "-o", recording);
     Dataset<Row> read =
-        load(recording, "index=step")
+        load(recording, "index=step", "flat")
             .selectExpr(
                 "step",
                 "`/log:level`",

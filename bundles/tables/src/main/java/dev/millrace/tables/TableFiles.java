@@ -1,5 +1,7 @@
 package dev.millrace.tables;
 
+import dev.millrace.internal.hub.TableStore;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.ingest.ByteSource;
@@ -32,7 +34,7 @@ import java.util.function.BiConsumer;
  * its metadata.
  */
 final class TableFiles {
-  private static final String NAME = "millrace:table_name";
+  private static final String NAME = TableStore.NAME_KEY;
   private static final String SUFFIX = ".arrows";
   private static final String UNFINISHED = "unfinished.tmp";
 

@@ -1,5 +1,8 @@
 package dev.millrace.itests.hub;
 
+import dev.millrace.internal.hub.RecordingChoice;
+import dev.millrace.internal.hub.Span;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.OperatingSystemMXBean;
@@ -271,9 +274,7 @@ class HubLimitsIT {
       hub.send(
           IntStream.range(0, 200).mapToObj(frame -> Recordings.image(frame, 100_000)).toList());
       QueryRequest all =
-          new QueryRequest(
-              null, "frame", false, List.of(), null, null, List.of(), false, null, List.of(), false,
-              false, false);
+          QueryRequest.of(RecordingChoice.ALL, "frame", List.of(), Span.ALL);
       List<QueryResult> readers = new ArrayList<>();
       // Viewers never end, so no reader can take the place of one.
       ManagedChannel channel = Connections.to(HubUrl.parse(hub.url), null).build();

@@ -1,5 +1,8 @@
 package dev.millrace.itests.hub;
 
+import dev.millrace.internal.hub.RecordingChoice;
+import dev.millrace.internal.hub.Span;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.api.store.Message;
@@ -321,7 +324,7 @@ class WholeAnswersIT {
     AtomicLong rows = new AtomicLong();
     hub.client()
         .export(
-            new Selection(null, whole ? List.of() : List.of("/camera"), null, null, null),
+            new Selection(RecordingChoice.ALL, whole ? List.of() : List.of("/camera"), null, Span.ALL),
             message ->
                 rows.addAndGet(
                     message instanceof Message.AddChunk add ? add.chunk().rowCount() : 0));

@@ -1,5 +1,8 @@
 package dev.millrace.api.table;
 
+import dev.millrace.chunk.arrow.Column;
+import org.jspecify.annotations.Nullable;
+
 import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -10,4 +13,11 @@ public interface QueryResult extends TableReader {
    * What its reader should know, a sentence each. The list may grow until the last batch is read.
    */
   List<String> notes();
+
+/** A table without notes. Closing the result closes the table. */
+static QueryResult of(TableReader table) { return new QueryResult() {
+@Override public TableSchema schema() { return table.schema(); }
+@Override public @Nullable List<Column> next() { return table.next(); }
+@Override public List<String> notes() { return List.of(); }
+@Override public void close() { table.close(); } }; }
 }

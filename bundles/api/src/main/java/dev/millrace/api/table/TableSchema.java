@@ -24,7 +24,13 @@ public record TableSchema(List<Field> fields, Map<String, String> metadata) {
   /** The key that marks a column whose values are single instances, though they may be lists. */
   public static final String FLAT = "millrace:flat";
 
-  /** The key of a column's unit, as a row of units in its file gives it. */
+  /** The key that marks a column of times that is no timeline. */
+public static final String TIMES = "millrace:times";
+
+/** The key that marks a column of binary values that were logged as lists of bytes. */
+public static final String BLOB = "millrace:blob";
+
+/** The key of a column's unit, as a row of units in its file gives it. */
   public static final String UNIT = "millrace:unit";
 
   /**

@@ -296,7 +296,12 @@ public final class Column {
     return true;
   }
 
-  /** Wraps each value in a list of one, without copying. */
+  /** A dictionary column that has this column's first value in each of so many rows. */
+public Column repeatedByKey(int rows) {
+Objects.checkIndex(0, length);
+return new Column(DataType.dictionary(TypeKind.INT8, type, false), rows, 0, Bytes.EMPTY, 0, Bytes.EMPTY, 0, new byte[rows], 0, rows, new Column[] {this}); }
+
+/** Wraps each value in a list of one, without copying. */
   public Column wrappedInLists(DataType listType) {
     if (listType.kind() != TypeKind.LIST || !listType.element().equals(type)) {
       throw new IllegalArgumentException(listType + " is no list of " + type);

@@ -222,7 +222,7 @@ class LoggersTest {
   void aPreambleMayBeLongerThanTheTable() throws IOException {
     String preamble =
         IntStream.range(0, 20_000)
-            .mapToObj(i -> "setting " + i + "\t" + i + "|")
+            .mapToObj(i -> "setting_" + i + "\t" + i + "|")
             .collect(Collectors.joining());
     assertThat(read(preamble + "t,a,b|1,2,3|4,5,6|7,8,9|", "index t", DamagePolicy.STOP))
         .isEqualTo("1 4 7; /a 2.0 5.0 8.0; /b 3.0 6.0 9.0");

@@ -155,7 +155,7 @@ public final class Dates {
       skip(", ");
     }
     boolean compact =
-        start == 8 && Character.isDigit(text.charAt(4)) && Character.isDigit(text.charAt(2));
+        start == 8 && text.chars().limit(8).allMatch(Character::isDigit);
     long time =
         position.getIndex() == start
             ? NONE

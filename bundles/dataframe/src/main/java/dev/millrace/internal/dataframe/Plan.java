@@ -220,7 +220,9 @@ final class Plan {
     } else if (plotted && descriptor.archetype() == null && options.scalars()) {
       unplotted.add(field.name());
     }
-    if (type.kind() == TypeKind.LIST && !field.metadata().containsKey(TableSchema.FLAT)) {
+    if (type.kind() == TypeKind.BINARY && field.metadata().containsKey(TableSchema.BLOB)) {
+add(ComponentSpec.of(descriptor, Archetypes.ENCODED_IMAGE.field("blob").type().element()), entity, null, isStatic, Cells.Shape.BYTES, column);
+} else if (type.kind() == TypeKind.LIST && !field.metadata().containsKey(TableSchema.FLAT)) {
       add(
           ComponentSpec.of(descriptor, type.element()),
           entity,

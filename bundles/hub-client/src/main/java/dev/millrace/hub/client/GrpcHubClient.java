@@ -1,5 +1,7 @@
 package dev.millrace.hub.client;
 
+import dev.millrace.internal.hub.RecordingChoice;
+
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.MessageBatch;
@@ -146,8 +148,8 @@ public final class GrpcHubClient implements HubClient {
   }
 
   @Override
-  public QueryResult table(String name) {
-    return new RemoteResult(start(Methods.GET, null), Ticket.ofTable(name));
+  public QueryResult table(String name, Map<String, String> options) {
+    return new RemoteResult(start(Methods.GET, null), Ticket.ofTable(name, options));
   }
 
   @Override
@@ -173,9 +175,13 @@ public final class GrpcHubClient implements HubClient {
   }
 
   @Override
-  public List<StoreStatus> stores() throws InterruptedException {
-    return List.of(ask(Methods.STORES, Map.of(), null, StoreStatus[].class));
-  }
+  public List<StoreStatus> stores(RecordingChoice choice) throws InterruptedException { return List.of(ask(Methods.STORES, choice, null, StoreStatus[].class)); }
+
+@Override public List<String> entities(RecordingChoice choice) throws InterruptedException { return List.of(ask(Methods.ENTITIES, choice, null, String[].class)); }
+
+@Override public List<String> tableNames() throws InterruptedException { return List.of(ask(Methods.TABLES, Map.of(), null, String[].class)); }
+
+@Override public void tag(List<String> recordings, List<String> properties) throws InterruptedException { ask(Methods.TAG, new Methods.Tagging(recordings, properties), null, Object.class); }
 
   @Override
   public PluginStatus plugins() throws InterruptedException {

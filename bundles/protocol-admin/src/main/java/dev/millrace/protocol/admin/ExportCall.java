@@ -23,7 +23,7 @@ final class ExportCall extends ReadingCall {
   @Override
   protected void serve() throws InterruptedException {
     Excerpt excerpt = new Excerpt(JsonCodec.read(request(), Selection.class), ChunkLimits.DEFAULT);
-    for (StoreId id : excerpt.choose(recordings.ids())) {
+    for (StoreId id : excerpt.choose(recordings)) {
       try (Reading recording = open(id)) {
         if (recording != null) {
           excerpt.copy(recording, this::sendUnchecked);

@@ -74,7 +74,7 @@ final class ActionCall extends ThreadedCall {
     try {
       return admin.drop(name);
     } catch (QueryException e) {
-      throw NotFound.unlessAnyIsNamed(recordings.ids(), name, e);
+      throw recordings.ids().stream().anyMatch(store -> store.isNamed(name)) ? e : NotFound.because(e);
     }
   }
 

@@ -1,5 +1,8 @@
 package dev.millrace.protocol.flight;
 
+import dev.millrace.api.table.QueryResult;
+import java.util.function.UnaryOperator;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.read.Reading;
@@ -79,7 +82,7 @@ final class DescribeCall extends QueryCall {
       try {
         Table table = tables.table(name, Map.of());
         reply(
-            new Flight(table.schema(), Ticket.ofTable(name), table.rowCount())
+            new Flight(table.schema(), Ticket.ofTable(name, Map.of()), table.rowCount())
                 .toInfo(path(PutCall.TABLE, name)));
       } catch (QueryException | SubscriberException goneOrWithoutTable) {
         requireOpen();
@@ -106,11 +109,10 @@ final class DescribeCall extends QueryCall {
       }
     }
     byte[] json =
-        name.path().isEmpty() ? name.command().getBytes(UTF_8) : Ticket.ofTable(name.path().get(1));
+        name.path().isEmpty() ? name.command().getBytes(UTF_8) : Ticket.ofTable(name.path().get(1), Map.of());
     Ticket ticket = TicketParser.read(json);
     if (ticket.table() == null) {
-      try (Reading recording = openNamed(ticket.query().recording())) {
-        return new Flight(Requests.run(ticket.query(), recording).schema(), json, -1);
+      try (QueryResult result = start(ticket.query(), UnaryOperator.identity())) { return new Flight(result.schema(), json, -1);
       }
     }
     Table table = tableNamed(ticket.table(), ticket.options());

@@ -1,6 +1,5 @@
 package dev.millrace.protocol.flight;
 
-import dev.millrace.api.read.Reading;
 import dev.millrace.api.read.Recordings;
 import dev.millrace.api.table.QueryResult;
 import dev.millrace.api.table.TableReader;
@@ -10,7 +9,6 @@ import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.text.Printable;
 import dev.millrace.internal.grpc.CallStart;
 import dev.millrace.internal.hub.HubTables;
-import dev.millrace.internal.query.Requests;
 import dev.millrace.internal.rrd.Envelope;
 import dev.millrace.internal.rrd.FlightMessages;
 import dev.millrace.internal.rrd.FlightWriter;
@@ -44,9 +42,7 @@ final class GetCall extends QueryCall {
       return;
     }
     long batchBytes = clients.limits().answerBatchBytes(openQueries.incrementAndGet());
-    try (Reading recording = openNamed(ticket.query().recording())) {
-      QueryResult result =
-          Requests.run(ticket.query(), recording, query -> query.inBatchesOf(batchBytes));
+    try (QueryResult result = start(ticket.query(), query -> query.inBatchesOf(batchBytes))) {
       Map<String, String> metadata = new HashMap<>(result.schema().metadata());
       List<String> early = result.notes();
       if (!early.isEmpty()) {

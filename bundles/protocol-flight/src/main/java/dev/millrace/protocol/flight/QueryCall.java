@@ -1,5 +1,11 @@
 package dev.millrace.protocol.flight;
 
+import dev.millrace.query.DataframeQuery;
+import dev.millrace.internal.hub.QueryRequest;
+import dev.millrace.api.table.QueryResult;
+import java.util.function.UnaryOperator;
+import dev.millrace.internal.query.UnknownNameException;
+
 import dev.millrace.api.read.Reading;
 import dev.millrace.api.read.Recordings;
 import dev.millrace.api.store.StoreId;
@@ -9,7 +15,6 @@ import dev.millrace.internal.grpc.ReadingCall;
 import dev.millrace.internal.hub.HubTables;
 import dev.millrace.internal.query.Requests;
 import dev.millrace.query.QueryException;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +27,11 @@ abstract class QueryCall extends ReadingCall {
     this.tables = tables;
   }
 
-  /** Opens the recording that a user means, or with null the only one. */
+  /** The caller closes the result. */
+final QueryResult start(QueryRequest request, UnaryOperator<DataframeQuery> tuning) {
+try { return Requests.run(request, recordings, id -> { requireOpen(); return open(id); }, tuning); } catch (UnknownNameException e) { throw NotFound.because(e); } }
+
+/** Opens the recording that a user means, or with null the only one. */
   final Reading openNamed(@Nullable String name) {
     while (true) {
       Reading opened = open(pick(name));
@@ -33,14 +42,7 @@ abstract class QueryCall extends ReadingCall {
     }
   }
 
-  private StoreId pick(@Nullable String name) {
-    List<StoreId> stores = recordings.ids();
-    try {
-      return Requests.pick(stores, name);
-    } catch (QueryException e) {
-      throw NotFound.unlessAnyIsNamed(stores, name, e);
-    }
-  }
+  private StoreId pick(@Nullable String name) { try { return Requests.pick(recordings.ids(), name); } catch (UnknownNameException e) { throw NotFound.because(e); } }
 
   final Table tableNamed(String name, Map<String, String> options) throws InterruptedException {
     try {

@@ -19,7 +19,7 @@ class TicketParserTest {
         read("{'recording': 'r', 'index': 'frame', 'contents': '/a/**', 'at': [1, 2], 'fill-latest-at': true}")
             .query();
     assertThat(query.at()).containsExactly("1", "2");
-    assertThat(query.fillLatestAt()).isTrue();
+    assertThat(query.has(QueryRequest.Flag.FILL_LATEST_AT)).isTrue();
     assertThat(TicketParser.read(Ticket.of(query)).query()).isEqualTo(query);
   }
 

@@ -1,5 +1,9 @@
 package dev.millrace.internal.query;
 
+import dev.millrace.internal.hub.RecordingChoice;
+import dev.millrace.api.read.Recordings;
+import dev.millrace.internal.hub.Span;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.ChunkHandle;
@@ -16,8 +20,6 @@ import dev.millrace.chunk.Rebatcher;
 import dev.millrace.chunk.TimeColumn;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.Timeline;
-import dev.millrace.chunk.error.MalformedDataException;
-import dev.millrace.chunk.text.TimeText;
 import dev.millrace.internal.hub.Selection;
 import dev.millrace.query.QueryException;
 import java.util.ArrayList;
@@ -61,7 +63,7 @@ public final class Excerpt {
 
   /** Fails with a {@link QueryException} if the selection has times and no index. */
   public Excerpt(Selection selection, ChunkLimits limits) {
-    if (selection.index() == null && (selection.from() != null || selection.to() != null)) {
+    if (selection.index() == null && !selection.span().equals(Span.ALL)) {
       throw new QueryException("‹from› and ‹to› need ‹index›, the timeline that they are on");
     }
     this.selection = selection;
@@ -82,17 +84,10 @@ public final class Excerpt {
    *
    * @throws QueryException if the recording is not among them
    */
-  public List<StoreId> choose(List<StoreId> stores) {
-    String name = selection.recording();
-    List<StoreId> named =
-        stores.stream().filter(store -> name == null || store.isNamed(name)).toList();
-    if (name != null && named.isEmpty()) {
-      throw new QueryException(
-          "recording",
-          name,
-          stores.stream().filter(store -> !store.isBlueprint()).map(StoreId::toString).toList());
-    }
-    Set<String> applications =
+  public List<StoreId> choose(Recordings recordings) {
+List<StoreId> stores = recordings.ids();
+List<StoreId> named = selection.choice().equals(RecordingChoice.ALL) ? stores : Chooser.atLeastOne(selection.choice(), recordings);
+Set<String> applications =
         named.stream().map(StoreId::applicationId).collect(Collectors.toSet());
     return Stream.concat(
             stores.stream()
@@ -137,7 +132,7 @@ public final class Excerpt {
     if (index == null || timeline.isPresent()) {
       TimeRange range =
           timeline
-              .map(found -> range(found, selection.from(), selection.to()))
+              .map(found -> new TimeReader(found, store).range(selection.span()))
               .orElse(TimeRange.ALL);
       Horizons.describe(store, index, range.min()).ifPresent(notes::add);
       copy(store, index, range, output);
@@ -149,26 +144,7 @@ public final class Excerpt {
     }
   }
 
-  /**
-   * Reads a range as users write it. A missing end is open.
-   *
-   * @throws QueryException if a time does not suit the timeline, or the range is backwards
-   */
-  public static TimeRange range(Timeline timeline, @Nullable String from, @Nullable String to) {
-    TimeRange range;
-    try {
-      range =
-          new TimeRange(
-              from == null ? Long.MIN_VALUE : TimeText.parse(timeline.type(), from),
-              to == null ? Long.MAX_VALUE : TimeText.parse(timeline.type(), to));
-    } catch (MalformedDataException e) {
-      throw new QueryException("timeline '" + timeline.name() + "': " + e.getMessage());
-    }
-    if (range.min() > range.max()) {
-      throw new QueryException("‹from› " + from + " is after ‹to› " + to);
-    }
-    return range;
-  }
+  
 
   private void copy(
       ChunkSource store, @Nullable String index, TimeRange range, Consumer<Message> output) {

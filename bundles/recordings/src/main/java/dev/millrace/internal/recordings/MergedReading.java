@@ -1,5 +1,7 @@
 package dev.millrace.internal.recordings;
 
+import dev.millrace.internal.read.RecordingProperties;
+
 import dev.millrace.api.read.ChunkKey;
 import dev.millrace.api.read.Reading;
 import dev.millrace.api.read.RecordingSummary;
@@ -215,7 +217,7 @@ final class MergedReading implements Reading {
         rows += addsUp && !chunk.schema().isStatic() ? 0 : chunk.rowCount();
       }
     }
-    return new RecordingSummary(id, entities().size(), rows, bytes, ranges(), horizon());
+    return RecordingProperties.summary(this, rows, bytes);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.millrace.spark.read;
 
+import dev.millrace.internal.query.ColumnKey;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.Field;

@@ -1,5 +1,6 @@
 package dev.millrace.spark.read;
 
+import dev.millrace.internal.query.ColumnKey;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.table.TableSchema;
@@ -20,7 +21,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.apache.spark.sql.types.DataType;
@@ -129,12 +129,7 @@ final class Columns implements Serializable {
             ? List.of(ColumnKey.APPLICATION, ColumnKey.RECORDING, ColumnKey.ENTITY)
             : List.of(ColumnKey.APPLICATION, ColumnKey.RECORDING)) {
       names.add(key.name());
-      Field field =
-          new Field(
-              key.name(),
-              dev.millrace.chunk.arrow.DataType.of(TypeKind.UTF8),
-              false,
-              key.equals(ColumnKey.ENTITY) ? Map.of(TableSchema.KIND, "entity") : Map.of());
+      Field field = key.idField();
       outputs.add(
           new Output(
               key,
@@ -154,18 +149,12 @@ final class Columns implements Serializable {
         .forEach(
             column ->
                 outputs.add(
-                    output(column.key, column.field, distinct(column.key.columnName(), names))));
+                    output(column.key, column.field, ColumnKey.distinct(column.key.columnName(), names))));
     outputs.sort(Comparator.comparing(output -> output.key.kind()));
     return outputs;
   }
 
-  private static String distinct(String wanted, Set<String> taken) {
-    String name = wanted;
-    for (int number = 2; !taken.add(name.toLowerCase(Locale.ROOT)); number++) {
-      name = wanted + "_" + number;
-    }
-    return name;
-  }
+  
 
   private Output output(ColumnKey key, Field field, String name) {
     Seen column = requireNonNull(seen.get(key));

@@ -1,5 +1,6 @@
 package dev.millrace.spark.read;
 
+import dev.millrace.internal.query.ColumnKey;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.chunk.EntityPath;

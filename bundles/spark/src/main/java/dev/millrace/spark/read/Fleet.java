@@ -1,10 +1,12 @@
 package dev.millrace.spark.read;
 
+import dev.millrace.internal.hub.Span;
+import dev.millrace.internal.query.TimeReader;
+
+import dev.millrace.internal.query.ColumnKey;
 import dev.millrace.api.store.InputException;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.Timeline;
-import dev.millrace.chunk.text.TimeText;
-import dev.millrace.internal.query.Excerpt;
 import dev.millrace.query.DataframeQuery;
 import dev.millrace.query.QueryException;
 import dev.millrace.spark.Options;
@@ -55,11 +57,11 @@ final class Fleet {
     range =
         timeline == null || !options.at().isEmpty()
             ? TimeRange.ALL
-            : Excerpt.range(timeline, options.from(), options.to());
+            : new TimeReader(timeline, null).range(Span.between(options.from(), options.to()));
     at =
         timeline == null
             ? List.of()
-            : options.at().stream().map(time -> TimeText.parse(timeline.type(), time)).toList();
+            : options.at().stream().map(time -> new TimeReader(timeline, null).time(time)).toList();
     List<Columns.Output> all =
         survey.columns.outputs().stream()
             .filter(column -> index != null || column.key().kind() != ColumnKey.Kind.TIME)

@@ -1,5 +1,6 @@
 package dev.millrace.spark.read;
 
+import dev.millrace.internal.query.ColumnKey;
 import java.util.List;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;

@@ -1,5 +1,6 @@
 package dev.millrace.spark.read;
 
+import dev.millrace.internal.query.ColumnKey;
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.table.TableReader;

@@ -1,5 +1,6 @@
 package dev.millrace.spark.read;
 
+import dev.millrace.internal.query.ColumnKey;
 import dev.millrace.chunk.TimeRange;
 import java.util.ArrayList;
 import java.util.Comparator;

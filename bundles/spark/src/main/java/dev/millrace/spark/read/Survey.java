@@ -1,5 +1,8 @@
 package dev.millrace.spark.read;
 
+import dev.millrace.internal.query.Chooser;
+
+import dev.millrace.internal.query.ColumnKey;
 import dev.millrace.api.read.Reading;
 import dev.millrace.api.read.Recordings;
 import dev.millrace.api.store.ChunkHandle;
@@ -97,7 +100,7 @@ final class Survey implements Serializable {
         Recordings recordings = new MergedRecordings(List.of(opened.shelf()), TaskReader.memory());
         for (StoreId id : recordings.ids()) {
           boolean wanted =
-              !id.isBlueprint() && (options.recording() == null || id.isNamed(options.recording()));
+              !id.isBlueprint() && (options.recording() == null || Chooser.fits(options.recording(), id));
           try (Reading recording = wanted ? recordings.open(id, opened.onDamage()) : null) {
             if (recording != null) {
               add(file, opened.scanned(), recording, forms, shared);

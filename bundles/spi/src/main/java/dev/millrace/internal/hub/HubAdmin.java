@@ -19,7 +19,14 @@ public interface HubAdmin {
   /** Whether the value of an Authorization header has the token. */
   boolean accepts(@Nullable String authorization);
 
-  List<StoreStatus> stores() throws InterruptedException;
+  /** All stores, in the order in which they first appeared. */
+List<StoreStatus> stores() throws InterruptedException;
+
+/** As {@link Runs#stores}. */
+List<StoreStatus> stores(RecordingChoice choice) throws InterruptedException;
+
+/** Sets properties, each given as {@code KEY=VALUE}, and returns when they are on disk. */
+void tag(List<String> recordings, List<String> properties) throws InterruptedException;
 
   /** Describes a recording that is open. */
   StoreStatus status(Reading recording) throws InterruptedException;

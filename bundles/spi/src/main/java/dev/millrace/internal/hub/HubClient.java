@@ -5,7 +5,6 @@ import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
-import dev.millrace.api.table.QueryResult;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +12,7 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /** Calls to a hub, which any thread may make. Each throws a {@link HubException} if it fails. */
 @ProviderType
-public interface HubClient extends AutoCloseable {
+public interface HubClient extends Runs {
   /**
    * The reply to an upload.
    *
@@ -51,17 +50,14 @@ public interface HubClient extends AutoCloseable {
   /** Downloads what the hub has, on disk too, with each cell once. */
   Export export(Selection selection, Consumer<Message> output) throws InterruptedException;
 
-  /** Starts a query. The caller closes the result. */
-  QueryResult query(QueryRequest request);
-
-  /** Starts reading a kept table, a subscriber's, or "catalog". The caller closes the result. */
-  QueryResult table(String name);
+  /** Sets properties, each given as {@code KEY=VALUE}, on the recordings of these full names. */
+void tag(List<String> recordings, List<String> properties) throws InterruptedException;
 
   void dropTable(String name, String token) throws InterruptedException;
 
   HubStatus status() throws InterruptedException;
 
-  List<StoreStatus> stores() throws InterruptedException;
+  default List<StoreStatus> stores() throws InterruptedException { return stores(RecordingChoice.ALL); }
 
   PluginStatus plugins() throws InterruptedException;
 

@@ -6,19 +6,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A part of some recordings, as a user names it. Whatever is null or empty leaves nothing out.
  *
- * @param recording its id, or {@code APPLICATION/ID}
  * @param contents the rules of an {@link dev.millrace.chunk.EntityFilter}
- * @param index the timeline that the two times are on
+ * @param index the timeline that the span is on
  */
-public record Selection(
-    @Nullable String recording,
-    List<String> contents,
-    @Nullable String index,
-    @Nullable String from,
-    @Nullable String to) {
-  public static final Selection ALL = new Selection(null, List.of(), null, null, null);
+public record Selection(RecordingChoice choice, List<String> contents, @Nullable String index, Span span) {
+  public static final Selection ALL = new Selection(RecordingChoice.ALL, List.of(), null, Span.ALL);
 
-  public Selection {
-    contents = List.copyOf(contents);
-  }
+  public Selection { contents = List.copyOf(contents); }
 }

@@ -1,5 +1,10 @@
 package dev.millrace.internal.hub;
 
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Objects;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.read.RecordingSummary;
@@ -22,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param rows all that it has, each once
  * @param timelines the type of each, by name
  * @param horizon per timeline, the greatest time that has left memory, as text
+ * @param live whether a writer is connected to it
  * @param lostEntities how many entities left memory whole
  * @param deleted per timeline, the greatest time that was deleted for good, as text
  */
@@ -37,7 +43,13 @@ public record StoreStatus(
     Map<String, String> timelines,
     Map<String, String> horizon,
     long lostEntities,
-    Map<String, String> deleted) {
+    Map<String, String> deleted, long sizeBytes, @Nullable String name, @Nullable String startTime, @Nullable String endTime, boolean live, Map<String, Object> properties) {
+
+public StoreId id() { return new StoreId(StoreId.Kind.valueOf(kind.toUpperCase(Locale.ROOT)), applicationId, recordingId); }
+
+/** Null unless both its start and its end are known. */
+public @Nullable Duration duration() { return startTime == null || endTime == null ? null : Duration.between(Instant.parse(startTime), Instant.parse(endTime)); }
+
 
   /**
    * Describes a recording.
@@ -46,7 +58,7 @@ public record StoreStatus(
    * @param writtenRows the rows that were written to disk, static ones that have lost included
    */
   public static StoreStatus of(
-      RecordingSummary whole, @Nullable StoreView memory, long writtenRows) {
+      RecordingSummary whole, @Nullable StoreView memory, long writtenRows, boolean live) {
     long memoryRows = 0;
     for (EntityPath entity : memory == null ? List.<EntityPath>of() : memory.entities()) {
       memoryRows +=
@@ -71,7 +83,7 @@ public record StoreStatus(
         timelines,
         times(whole, left),
         left.lostEntities(),
-        times(whole, whole.lost()));
+        times(whole, whole.lost()), whole.bytes(), whole.name(), Objects.toString(whole.startTime(), null), Objects.toString(whole.endTime(), null), live, whole.properties());
   }
 
   private static Map<String, String> times(RecordingSummary whole, Horizon horizon) {

@@ -11,7 +11,7 @@ public final class SettingNames {
   /** Only these are respelled, so that quotes in a user's own text stay as they are. */
   public static final Set<String> ALL =
       Set.of(
-          "all-rows",
+          "all-rows", "around", "window", "since", "until", "entity", "explode", "logged-at", "long", "max-age",
           "at",
           "console-host",
           "console-port",

@@ -1,0 +1,28 @@
+package dev.millrace.internal.hub;
+
+import java.util.List;
+import java.util.Map;
+import org.osgi.annotation.versioning.ProviderType;
+import dev.millrace.api.table.QueryResult;
+
+/** Recordings and tables that can be listed and questioned, whether a hub has them or they lie in files. */
+@ProviderType
+public interface Runs extends AutoCloseable {
+  /** Describes the chosen recordings, newest first. With no choice made, the blueprints follow. */
+  List<StoreStatus> stores(RecordingChoice choice) throws InterruptedException;
+
+  /** The paths of the entities that any of the chosen recordings has, in order. */
+  List<String> entities(RecordingChoice choice) throws InterruptedException;
+
+  /** Starts a query. The caller closes the result. */
+  QueryResult query(QueryRequest request);
+
+  /** The names of the kept tables, those of subscribers, and "catalog". */
+  List<String> tableNames() throws InterruptedException;
+
+  /** Starts reading a table. The options are for a subscriber's. The caller closes the result. */
+  QueryResult table(String name, Map<String, String> options) throws InterruptedException;
+
+  @Override
+  void close();
+}

@@ -1,0 +1,46 @@
+package dev.millrace.sql;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.osgi.service.component.annotations.Component;
+import java.util.List;
+import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.query.QueryException;
+import dev.millrace.internal.hub.QueryRequest;
+import dev.millrace.api.table.QueryResult;
+import dev.millrace.internal.hub.Runs;
+import java.sql.SQLException;
+import dev.millrace.internal.hub.Sql;
+import dev.millrace.api.subscribe.StateTable;
+
+/** Offers SQL as a service. */
+@Component
+public final class DuckSql implements Sql {
+  /** Loading the native libraries takes a while, and the caller has a connection to make or files to index meanwhile. */
+  private final CompletableFuture<Void> loaded = CompletableFuture.runAsync(NativeLibrary::load);
+
+  @Override
+  public QueryResult run(String statement, Runs runs, QueryRequest scope, long memoryBytes) throws InterruptedException {
+    Words words = new Words(statement);
+    if (words.installs()) { throw new QueryException("Millrace downloads no extensions of DuckDB; those for JSON, Parquet and time zones are built in"); }
+    Tables tables = new Tables(runs, scope);
+    if (words.showsTables()) {
+      StateTable.Builder names = StateTable.builder().text("name");
+      tables.names().forEach(names::row);
+      return QueryResult.of(names.build().toTable().reader());
+    }
+    List<SqlTable> named = tables.namedBy(words);
+    try { loaded.join(); } catch (CompletionException e) { throw e.getCause() instanceof MillraceException cause ? cause : e; }
+    Session session = new Session(memoryBytes, named);
+    boolean started = false;
+    try {
+      session.start(statement, words);
+      started = true;
+      return session;
+    } catch (SQLException e) {
+      throw session.explain(e, tables.suggestion(String.valueOf(e.getMessage())));
+    } finally {
+      if (!started) { session.close(); }
+    }
+  }
+}

@@ -1,0 +1,143 @@
+package dev.millrace.sql;
+
+import java.util.ArrayList;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import dev.millrace.arrow.Arrows;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.arrow.memory.BufferAllocator;
+import dev.millrace.chunk.arrow.Column;
+import java.sql.Connection;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.duckdb.DuckDBDriver;
+import org.duckdb.DuckDBResultSet;
+import java.io.File;
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.millrace.api.store.InputException;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import dev.millrace.chunk.error.MillraceException;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.Properties;
+import dev.millrace.query.QueryException;
+import dev.millrace.api.table.QueryResult;
+import org.apache.arrow.memory.RootAllocator;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.stream.Stream;
+import dev.millrace.api.table.Table;
+import dev.millrace.api.table.TableReader;
+import dev.millrace.api.table.TableSchema;
+import java.io.UncheckedIOException;
+import static java.util.Objects.requireNonNull;
+
+/** One statement's database, from its start until its result is closed. */
+final class Session implements QueryResult {
+  private static final int BATCH_ROWS = 8192;
+
+  private final BufferAllocator allocator = new RootAllocator();
+  private final List<String> notes = new CopyOnWriteArrayList<>();
+  private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+  private final List<Feed> feeds = new ArrayList<>();
+  private final Path spill;
+  private final Connection database;
+  private final Statement running;
+  private final Views views;
+
+  /** Ctrl-C ends the process, and must leave no spilled files. */
+  private final Thread onExit = new Thread(this::abandon, "millrace-sql-exit");
+
+  private @Nullable ArrowReader reader;
+  private TableReader rows = new Table(new TableSchema(List.of(), Map.of()), List.of()).reader();
+
+  Session(long memoryBytes, List<SqlTable> tables) {
+    try {
+      spill = Files.createTempDirectory("millrace-sql");
+      Properties settings = new Properties();
+      settings.putAll(Map.of("memory_limit", memoryBytes + "B", "temp_directory", spill.toString(), "autoinstall_known_extensions", "false", "autoload_known_extensions", "false",
+          DuckDBDriver.JDBC_STREAM_RESULTS, "true"));
+      database = new DuckDBDriver().connect("jdbc:duckdb:", settings);
+      running = database.createStatement();
+    } catch (IOException e) {
+      throw new InputException(System.getProperty("java.io.tmpdir", "TMPDIR"), InputException.describe(e));
+    } catch (SQLException e) {
+      throw new InputException("DuckDB", String.valueOf(e.getMessage()));
+    }
+    Runtime.getRuntime().addShutdownHook(onExit);
+    views = new Views(database, allocator, tables, (table, columns) -> {
+      Feed feed = new Feed(table, columns, notes, failure);
+      feeds.add(feed);
+      return feed;
+    });
+    tables.forEach(table -> table.columns().stream().filter(column -> !SqlTable.canHold(column.type()))
+        .forEach(column -> notes.add(table.name() + ": column '" + column.name() + "' is left out, since DuckDB cannot hold its type")));
+  }
+
+  void start(String statement, Words words) throws SQLException {
+    running.execute("SET TimeZone = 'UTC'");
+    views.prepare(statement, words.canBePlanned(), running::execute);
+    if (running.execute(statement)) {
+      reader = (ArrowReader) running.getResultSet().unwrap(DuckDBResultSet.class).arrowExportStream(allocator, BATCH_ROWS);
+      try { rows = Arrows.table(reader); } catch (IOException e) { throw new SQLException(e.getMessage(), e); }
+    }
+  }
+
+  /** The cause of a failure, which may lie in the rows that DuckDB was given. */
+  RuntimeException explain(Exception problem, @Nullable String instead) {
+    Throwable own = failure.get();
+    if (own instanceof OutOfMemoryError error) { throw error; }
+    String text = String.valueOf(problem.getMessage());
+    Matcher start = Pattern.compile("(?s).*?((?:[A-Z]\\w+ |of )+Error: (?!Attempting to execute).*)").matcher(text);
+    String message = (start.matches() ? start.group(1) : text).replaceFirst("\\}$", "").strip();
+    return own instanceof MillraceException cause ? cause : message.startsWith("Out of Memory")
+        ? new InputException("the statement", "it needs more memory than it may take, even with temporary files; raise ‹memory-limit›") : new QueryException(instead != null ? instead : message);
+  }
+
+  @Override public TableSchema schema() { return rows.schema(); }
+
+  @Override
+  public @Nullable List<Column> next() {
+    try {
+      List<Column> batch = rows.next();
+      if (failure.get() != null) { throw explain(new IOException(), null); }
+      return batch;
+    } catch (UncheckedIOException e) {
+      throw explain(requireNonNull(e.getCause()), null);
+    }
+  }
+
+  @Override public List<String> notes() { return List.copyOf(notes); }
+
+  private void abandon() {
+    try { running.cancel(); } catch (SQLException hasEnded) {
+      // Its files are all that is left to see to.
+    }
+    deleteSpill();
+  }
+
+  private void deleteSpill() {
+    Stream.of(Objects.requireNonNullElse(spill.toFile().listFiles(), new File[0])).forEach(File::delete);
+    spill.toFile().delete();
+  }
+
+  @Override
+  public void close() {
+    try {
+      if (reader != null) { reader.close(); }
+      database.close();
+      views.close();
+      feeds.forEach(Feed::close);
+      Runtime.getRuntime().removeShutdownHook(onExit);
+    } catch (IOException | SQLException e) {
+      throw explain(e, null);
+    } catch (IllegalStateException exiting) {
+      // The hook is running already.
+    } finally {
+      deleteSpill();
+    }
+  }
+}

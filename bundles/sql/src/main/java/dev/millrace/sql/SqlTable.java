@@ -1,0 +1,35 @@
+package dev.millrace.sql;
+
+import dev.millrace.internal.query.ColumnKey;
+import dev.millrace.chunk.arrow.DataType;
+import dev.millrace.chunk.arrow.Field;
+import java.util.function.Function;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import dev.millrace.api.table.QueryResult;
+import java.util.Set;
+import dev.millrace.api.table.Table;
+import dev.millrace.api.table.TableSchema;
+import dev.millrace.chunk.arrow.TypeKind;
+
+/**
+ * A table that a statement names.
+ *
+ * @param columns all that it has
+ * @param source starts reading some of the columns, and may give more
+ */
+record SqlTable(String name, List<Field> columns, Function<List<String>, QueryResult> source) {
+  /** For one that is in memory. */
+  static SqlTable of(String name, Table table) {
+    Set<String> taken = new HashSet<>();
+    List<Field> fields = table.schema().fields().stream().map(field -> new Field(ColumnKey.distinct(field.name().isEmpty() ? "column" : field.name(), taken), field.type(), true)).toList();
+    Table named = new Table(new TableSchema(fields, Map.of()), table.batches());
+    return new SqlTable(name, fields, columns -> QueryResult.of(named.reader()));
+  }
+
+  /** DuckDB knows no dense unions, and no half floats. */
+  static boolean canHold(DataType type) {
+    return type.kind() != TypeKind.DENSE_UNION && type.kind() != TypeKind.FLOAT16 && !(type.kind() == TypeKind.STRUCT && type.children().isEmpty()) && type.children().stream().allMatch(child -> canHold(child.type()));
+  }
+}
