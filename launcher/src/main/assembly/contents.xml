@@ -42,7 +42,7 @@
     <fileSet>
       <directory>target</directory>
       <outputDirectory>lib</outputDirectory>
-      <includes><include>millrace-connected.jar</include></includes>
+      <includes><include>millrace-connected*.jar</include></includes>
       <fileMode>0644</fileMode>
     </fileSet>
     <!-- plugin-kit holds all that `millrace plugins new` puts in a project. -->

@@ -92,21 +92,11 @@ public final class Launcher {
           "no bundle of the set offers the commands, or one that they need is missing");
     }
     return Boolean.getBoolean("millrace.rehearsal")
-        ? rehearse(main, arguments)
+        ? Rehearsal.run(main, arguments, context)
         : main.applyAsInt(arguments);
   }
 
-  /**
-   * Runs several commands, with a semicolon between them, so that the JVM can archive all their
-   * classes.
-   */
-  private static int rehearse(ToIntFunction<String[]> main, String[] commands) {
-    int worst = 0;
-    for (String command : String.join(" ", commands).split(" ; ", 0)) {
-      worst = Math.max(worst, main.applyAsInt(command.split(" ", 0)));
-    }
-    return worst;
-  }
+  
 
   private static Map<String, Object> settings(Path storage, ClassPathBundles connector) {
     Map<String, Object> settings = new HashMap<>();

@@ -1,5 +1,8 @@
 package dev.millrace.cli;
 
+import java.util.HashSet;
+import java.util.Set;
+
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.store.InputException;
@@ -23,6 +26,9 @@ final class DamageOption {
   private long rows;
   private long reported;
 
+/** A chunk that is read through a footer may be loaded more than once. */
+private final Set<String> seen = new HashSet<>();
+
   DamagePolicy policy(Terminal terminal) {
     return continueOnError
         ? DamagePolicy.skip(problem -> count(problem, terminal))
@@ -30,7 +36,8 @@ final class DamageOption {
   }
 
   private synchronized void count(InputException problem, Terminal terminal) {
-    bytes += problem.lostBytes();
+    if (!problem.isInRow() && !seen.add(String.valueOf(problem.getMessage()))) { return; }
+bytes += problem.lostBytes();
     rows += problem.isInRow() ? 1 : 0;
     if (++messages <= MAX_REPORTED) {
       terminal.warn(

@@ -1,5 +1,9 @@
 package dev.millrace.cli;
 
+import java.time.Instant;
+import dev.millrace.chunk.text.TimeText;
+import dev.millrace.chunk.TimeType;
+
 import java.time.Duration;
 import dev.millrace.internal.inputs.LocalRuns;
 import org.jspecify.annotations.Nullable;
@@ -70,10 +74,12 @@ TextTable table = new TextTable(terminal.text(), Arrays.copyOf(new String[] {"ki
 for (StoreStatus store : stores) {
 StringJoiner deleted = new StringJoiner(", ");
 store.deleted().forEach((timeline, time) -> deleted.add(timeline + " " + time));
-String[] cells = {store.kind(), store.id().toString(), Objects.requireNonNullElse(store.name(), ""), Objects.requireNonNullElse(store.startTime(), "").replaceFirst("\\.\\d+", ""),
+String[] cells = {store.kind(), store.id().toString(), Objects.requireNonNullElse(store.name(), ""), store.startTime() == null ? "" : Instant.ofEpochSecond(Math.floorDiv(store.startTime(), 1_000_000_000)).toString(),
   length(store.duration()), Units.count(store.rows()), Units.bytes(store.sizeBytes()), store.live() ? "live" : "", deleted.toString()};
 table.row(Arrays.copyOf(cells, columns)); }
 table.finish(); }
+
+private static @Nullable String text(@Nullable Long time) { return time == null ? null : TimeText.format(TimeType.TIMESTAMP, time); }
 
 private static String length(@Nullable Duration time) {
 return time == null ? "" : time.toMinutes() == 0 ? Units.decimal((double) time.toMillis() / 1000, 1) + "s"
@@ -108,6 +114,6 @@ return time == null ? "" : time.toMinutes() == 0 ? Units.decimal((double) time.t
         store.diskRows(),
         JsonReport.each(store.timelines(), OfTimeline::new),
         store.horizon(),
-        store.lostEntities(), store.deleted(), store.sizeBytes(), store.name(), store.startTime(), store.endTime(), store.live(), store.properties());
+        store.lostEntities(), store.deleted(), store.sizeBytes(), store.name(), text(store.startTime()), text(store.endTime()), store.live(), store.properties());
   }
 }

@@ -114,7 +114,7 @@ if (directories.contains(input) && !watched) {
     recordings =
         new MergedRecordings(
             shelves,
-            readsWhole ? ReadingMemory.forOnePass() : ReadingMemory.about(memoryBytes / 2));
+            readsWhole ? ReadingMemory.forOnePass() : !indexed.isEmpty() ? ReadingMemory.withoutCache(memoryBytes / 2) : ReadingMemory.about(memoryBytes / 2));
   }
 
   /** What was loaded, with the damage that reading by footers has met since. */

@@ -1,6 +1,6 @@
 /** Turning a table into a recording. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.millrace.dataframe;
 

@@ -22,8 +22,7 @@ final class BundleSets {
   private final Path home;
 
   /**
-   * The bundles on the JVM's class path. They are installed only once another has to be wired to
-   * them.
+   * The bundles on the JVM's class path. They are installed only once they are to start, or another has to be wired to them.
    */
   private final List<String> connected;
 
@@ -126,7 +125,7 @@ final class BundleSets {
             context.installBundle(library);
           }
           bundles.add(context.installBundle("reference:" + uri));
-        }
+        } else { bundles.add(context.installBundle(uri)); }
       }
       return bundles;
     } catch (BundleException e) {

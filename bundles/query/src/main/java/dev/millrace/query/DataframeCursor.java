@@ -173,7 +173,8 @@ public final class DataframeCursor {
               && current.run.chunk() == chunk;
           current = rows.next()) {
         last++;
-        lastTime = current.time;
+last += rows.skip(end - last - 1);
+lastTime = current.time;
       }
       if (last > from) {
         startRow(firstTime);

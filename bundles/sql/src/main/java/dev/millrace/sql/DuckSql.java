@@ -29,12 +29,14 @@ public final class DuckSql implements Sql {
       tables.names().forEach(names::row);
       return QueryResult.of(names.build().toTable().reader());
     }
-    List<SqlTable> named = tables.namedBy(words);
-    try { loaded.join(); } catch (CompletionException e) { throw e.getCause() instanceof MillraceException cause ? cause : e; }
-    Session session = new Session(memoryBytes, named);
+    CompletableFuture<Session> opening = loaded.thenApplyAsync(unused -> new Session(memoryBytes));
+List<SqlTable> named = null;
+try { named = tables.namedBy(words); } finally { if (named == null) { opening.thenAccept(Session::close).exceptionally(unused -> null).join(); } }
+Session session;
+try { session = opening.join(); } catch (CompletionException e) { throw e.getCause() instanceof MillraceException cause ? cause : e; }
     boolean started = false;
     try {
-      session.start(statement, words);
+      session.start(statement, words, named);
       started = true;
       return session;
     } catch (SQLException e) {

@@ -2,7 +2,6 @@ package dev.millrace.sql;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.millrace.internal.query.CatalogTable;
 import dev.millrace.chunk.arrow.DataType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +27,7 @@ final class RecordingsTable {
         .columns(DataType.of(TypeKind.BOOL), "live").integers("rows", "size_bytes");
     properties.forEach((key, kind) -> rows.columns(DataType.of(kind), key));
     for (StoreStatus store : recordings) {
-      List<@Nullable Object> row = new ArrayList<>(Arrays.asList(store.applicationId(), store.recordingId(), store.name(), CatalogTable.nanos(store.startTime()), CatalogTable.nanos(store.endTime()), store.live(), store.rows(), store.sizeBytes()));
+      List<@Nullable Object> row = new ArrayList<>(Arrays.asList(store.applicationId(), store.recordingId(), store.name(), store.startTime(), store.endTime(), store.live(), store.rows(), store.sizeBytes()));
       properties.forEach((key, kind) -> row.add(kind == TypeKind.UTF8 ? Objects.toString(store.properties().get(key), null) : store.properties().get(key)));
       rows.row(row.toArray());
     }

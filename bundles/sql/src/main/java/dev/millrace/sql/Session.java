@@ -1,5 +1,7 @@
 package dev.millrace.sql;
 
+import java.util.Optional;
+
 import java.util.ArrayList;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import dev.millrace.arrow.Arrows;
@@ -46,7 +48,7 @@ final class Session implements QueryResult {
   private final Path spill;
   private final Connection database;
   private final Statement running;
-  private final Views views;
+  private @Nullable Views views;
 
   /** Ctrl-C ends the process, and must leave no spilled files. */
   private final Thread onExit = new Thread(this::abandon, "millrace-sql-exit");
@@ -54,7 +56,7 @@ final class Session implements QueryResult {
   private @Nullable ArrowReader reader;
   private TableReader rows = new Table(new TableSchema(List.of(), Map.of()), List.of()).reader();
 
-  Session(long memoryBytes, List<SqlTable> tables) {
+  Session(long memoryBytes) {
     try {
       spill = Files.createTempDirectory("millrace-sql");
       Properties settings = new Properties();
@@ -62,26 +64,31 @@ final class Session implements QueryResult {
           DuckDBDriver.JDBC_STREAM_RESULTS, "true"));
       database = new DuckDBDriver().connect("jdbc:duckdb:", settings);
       running = database.createStatement();
+running.execute("SET TimeZone = 'UTC'");
     } catch (IOException e) {
       throw new InputException(System.getProperty("java.io.tmpdir", "TMPDIR"), InputException.describe(e));
     } catch (SQLException e) {
       throw new InputException("DuckDB", String.valueOf(e.getMessage()));
     }
     Runtime.getRuntime().addShutdownHook(onExit);
-    views = new Views(database, allocator, tables, (table, columns) -> {
+    }
+
+void start(String statement, Words words, List<SqlTable> tables) throws SQLException {
+views = new Views(database, allocator, tables, (table, columns) -> {
       Feed feed = new Feed(table, columns, notes, failure);
       feeds.add(feed);
       return feed;
     });
     tables.forEach(table -> table.columns().stream().filter(column -> !SqlTable.canHold(column.type()))
         .forEach(column -> notes.add(table.name() + ": column '" + column.name() + "' is left out, since DuckDB cannot hold its type")));
-  }
-
-  void start(String statement, Words words) throws SQLException {
-    running.execute("SET TimeZone = 'UTC'");
+  
     views.prepare(statement, words.canBePlanned(), running::execute);
     if (running.execute(statement)) {
-      reader = (ArrowReader) running.getResultSet().unwrap(DuckDBResultSet.class).arrowExportStream(allocator, BATCH_ROWS);
+      DuckDBResultSet result = running.getResultSet().unwrap(DuckDBResultSet.class);
+try { reader = (ArrowReader) result.arrowExportStream(allocator, BATCH_ROWS); } catch (SQLException invalid) {
+// Only asking for a row tells why the statement has failed.
+result.next();
+throw invalid; }
       try { rows = Arrows.table(reader); } catch (IOException e) { throw new SQLException(e.getMessage(), e); }
     }
   }
@@ -129,7 +136,7 @@ final class Session implements QueryResult {
     try {
       if (reader != null) { reader.close(); }
       database.close();
-      views.close();
+      Optional.ofNullable(views).ifPresent(Views::close);
       feeds.forEach(Feed::close);
       Runtime.getRuntime().removeShutdownHook(onExit);
     } catch (IOException | SQLException e) {

@@ -125,6 +125,7 @@ class DuckSqlTest {
     assertThatThrownBy(() -> sql("FROM \"/motor/tmp\"")).hasMessageContaining("the nearest are \"/motor/temp\"");
     assertThatThrownBy(() -> sql("SELECT scalar FROM \"/motor/temp\"")).isInstanceOf(QueryException.class).hasMessageStartingWith("Binder Error").hasMessageContaining("scalars");
     assertThatThrownBy(() -> sql("SELECT text::INT FROM \"/log\"")).isInstanceOf(QueryException.class).hasMessageStartingWith("Conversion Error");
+assertThatThrownBy(() -> sql("SELECT if(range < 900000, '1', 'x')::INT FROM range(1000000)")).isInstanceOf(QueryException.class).hasMessageStartingWith("Conversion Error");
   }
 
   @Test

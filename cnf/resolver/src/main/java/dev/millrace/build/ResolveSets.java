@@ -27,7 +27,7 @@ import org.osgi.resource.Resource;
 public final class ResolveSets {
   private static final String ALWAYS = "always";
 
-  /** The set that is not started, but lies on the class path of a file command. */
+  /** How the sets begin that are not started, but lie on the class path of a command. */
   private static final String CONNECTED = "connected";
 
   private static final String SUFFIX = ".bndrun";
@@ -63,7 +63,7 @@ public final class ResolveSets {
               .replace(File.separatorChar, ':');
       if (name.equals(ALWAYS)) {
         always.addAll(sets.added(file));
-      } else if (name.equals(CONNECTED)) {
+      } else if (name.startsWith(CONNECTED)) {
         Path launcher = Path.of(arguments[3]);
         ConnectedJar.write(
             launcher,
@@ -72,7 +72,7 @@ public final class ResolveSets {
                     sets.added(folder.resolve(ALWAYS + SUFFIX).toFile()).stream(),
                     sets.added(file).stream())
                 .toList(),
-            launcher.resolveSibling("millrace-connected.jar"));
+            launcher.resolveSibling("millrace-" + name + ".jar"));
       } else {
         onDemand.add(name + " " + String.join(" ", sets.added(file)));
       }

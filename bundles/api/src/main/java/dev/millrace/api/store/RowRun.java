@@ -16,7 +16,14 @@ public interface RowRun {
   /** Moves to the next row, or the first; false if there is none. */
   boolean next();
 
-  Chunk chunk();
+  /**
+ * Moves on over the next rows of the same chunk, for as long as their times rise and stay before a limit. It may stop sooner.
+ *
+ * @return how many rows it has moved, at most {@code most}
+ */
+default int skipRising(int most, long before) { return 0; }
+
+Chunk chunk();
 
   int row();
 

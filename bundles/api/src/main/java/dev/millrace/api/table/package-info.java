@@ -1,6 +1,6 @@
 /** Tables, and the converters that read them from files. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.millrace.api.table;
 

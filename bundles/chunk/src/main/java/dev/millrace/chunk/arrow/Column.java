@@ -296,10 +296,10 @@ public final class Column {
     return true;
   }
 
-  /** A dictionary column that has this column's first value in each of so many rows. */
-public Column repeatedByKey(int rows) {
-Objects.checkIndex(0, length);
-return new Column(DataType.dictionary(TypeKind.INT8, type, false), rows, 0, Bytes.EMPTY, 0, Bytes.EMPTY, 0, new byte[rows], 0, rows, new Column[] {this}); }
+  /** A run-end encoded column, in which each of this column's values lasts until the row that a column of int32 gives. */
+public Column inRuns(DataType runs, Column ends) {
+if (runs.layout != Layout.RUN_ENDS || !runs.childTypes[0].equals(ends.type) || !runs.childTypes[1].equals(type) || ends.length != length) { throw new IllegalArgumentException("these are no runs of " + runs); }
+return new Column(runs, length == 0 ? 0 : (int) ends.getLong(length - 1), 0, Bytes.EMPTY, 0, Bytes.EMPTY, 0, Bytes.EMPTY, 0, 0, new Column[] {ends, this}); }
 
 /** Wraps each value in a list of one, without copying. */
   public Column wrappedInLists(DataType listType) {

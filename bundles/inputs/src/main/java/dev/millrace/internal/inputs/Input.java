@@ -1,5 +1,7 @@
 package dev.millrace.internal.inputs;
 
+import java.util.Objects;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
@@ -170,7 +172,7 @@ public final class Input implements AutoCloseable {
     if (converter == null
         && head.hasRemaining()
         && !fileName.matches("(?i).*\\.(rrd|rbl)")
-        && Texts.preview(head) != null) {
+        && !Objects.requireNonNullElse(Texts.preview(head), "#ROSBAG").startsWith("#ROSBAG")) {
       throw new InputException(
           bytes.name(),
           "this is not a Rerun recording, and its text does not look like a table; ‹read-as› csv reads it as one");

@@ -1,9 +1,7 @@
 package dev.millrace.internal.query;
 
 import dev.millrace.chunk.arrow.DataType;
-import java.time.Duration;
 import dev.millrace.chunk.arrow.Field;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -28,15 +26,12 @@ public final class CatalogTable {
   public CatalogTable(List<StoreStatus> stores) {
     for (StoreStatus store : stores) {
       rows.row(store.kind(), Objects.requireNonNullElse(store.name(), store.id().toString()), store.applicationId(), store.recordingId(), store.entities(), store.rows(), store.memoryBytes(), store.diskRows(),
-          List.copyOf(store.timelines().keySet()), store.sizeBytes(), nanos(store.startTime()), nanos(store.endTime()), store.live(),
+          List.copyOf(store.timelines().keySet()), store.sizeBytes(), store.startTime(), store.endTime(), store.live(),
           store.properties().entrySet().stream().map(property -> Map.of("key", property.getKey(), "value", property.getValue().toString())).toList());
     }
   }
 
-  /** Of an instant as text. One past the year 2262 has none. */
-  public static @Nullable Long nanos(@Nullable String time) {
-    return time == null || Instant.parse(time).isAfter(Instant.EPOCH.plusNanos(Long.MAX_VALUE)) ? null : Duration.between(Instant.EPOCH, Instant.parse(time)).toNanos();
-  }
+  
 
   public void add(String kind, String name, @Nullable Long rowCount, @Nullable Long bytes, @Nullable Long diskRows) {
     rows.row(kind, name, null, null, null, rowCount, bytes, diskRows, null, bytes, null, null, null, null);

@@ -1,5 +1,7 @@
 package dev.millrace.internal.query;
 
+import java.util.stream.IntStream;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import dev.millrace.chunk.arrow.Column;
@@ -29,6 +31,8 @@ import static java.util.Objects.requireNonNull;
  */
 final class Stacked implements QueryResult {
   private static final int MAX_NOTES = 5;
+private static final long BATCH_BYTES = 1 << 20;
+private static final DataType RUNS = DataType.runEndEncoded(new Field("run_ends", DataType.of(TypeKind.INT32), false), new Field("values", DataType.of(TypeKind.UTF8), true));
 
   /** Starts the queries of one recording. Those for the rows need not find out which columns are flat. */
   @FunctionalInterface
@@ -47,18 +51,18 @@ final class Stacked implements QueryResult {
   private final Function<StoreId, @Nullable Reading> opener;
   private final Parts parts;
   private final String index;
-  private final boolean idsByKey;
+  private final boolean idsInRuns;
   private final Deque<QueryResult> waiting = new ArrayDeque<>();
   private int opened;
   private @Nullable Reading reading;
   private int @Nullable [][] sources;
 
-  /** With {@code idsByKey}, the ids are dictionaries, which take a byte a row. */
-  Stacked(List<StoreId> chosen, Function<StoreId, @Nullable Reading> opener, Parts parts, String index, boolean idsByKey) {
+  /** With {@code idsInRuns}, the ids are run-end encoded, and so take no room. */
+  Stacked(List<StoreId> chosen, Function<StoreId, @Nullable Reading> opener, Parts parts, String index, boolean idsInRuns) {
     this.opener = opener;
     this.parts = parts;
     this.index = index;
-    this.idsByKey = idsByKey;
+    this.idsInRuns = idsInRuns;
     Set<TableSchema> seen = new HashSet<>();
     for (StoreId id : chosen) {
       try (Reading recording = opener.apply(id)) {
@@ -103,14 +107,30 @@ final class Stacked implements QueryResult {
 
   @Override
   public TableSchema schema() {
-    return new TableSchema(Stream.concat(idColumns.stream().map(ColumnKey::idField).map(id -> idsByKey ? new Field(id.name(), DataType.dictionary(TypeKind.INT8, id.type(), false), false) : id),
+    return new TableSchema(Stream.concat(idColumns.stream().map(ColumnKey::idField).map(id -> idsInRuns ? new Field(id.name(), RUNS, false) : id),
         columns.stream().map(StackedColumn::field)).toList(), Map.of(TableSchema.QUERY_INDEX, index));
   }
 
   @Override public List<String> notes() { return List.copyOf(notes); }
 
-  @Override
-  public @Nullable List<Column> next() {
+  /** Small batches are joined, since each one costs its readers about as much as thousands of rows do. */
+@Override public @Nullable List<Column> next() {
+List<List<Column>> batches = new ArrayList<>();
+List<Column> batch;
+for (long bytes = 0; bytes < BATCH_BYTES && (batch = nextOfOne()) != null; ) {
+  batches.add(batch);
+  bytes += batch.stream().mapToLong(column -> 256 + column.bytes(0, column.length())).sum();
+}
+if (batches.size() < 2) { return batches.isEmpty() ? null : batches.get(0); }
+int rows = batches.stream().mapToInt(some -> some.get(0).length()).sum();
+return IntStream.range(0, batches.get(0).size()).mapToObj(i -> {
+  ColumnBuilder joined = new ColumnBuilder(batches.get(0).get(i).type());
+  joined.reserve(rows);
+  batches.forEach(some -> joined.append(some.get(i), 0, some.get(i).length()));
+  return joined.view();
+}).toList(); }
+
+private @Nullable List<Column> nextOfOne() {
     while (!waiting.isEmpty() || openNext()) {
       QueryResult part = waiting.element();
       StoreId store = requireNonNull(reading).id();
@@ -143,8 +163,11 @@ final class Stacked implements QueryResult {
     for (ColumnKey id : idColumns) {
       ColumnBuilder text = new ColumnBuilder(id.idField().type());
       Values.add(text, id.equals(ColumnKey.APPLICATION) ? store.applicationId() : store.recordingId());
-      if (!idsByKey) { text.repeat(text.build(), 0, rows - 1); }
-      fitted.add(idsByKey ? text.build().repeatedByKey(rows) : text.view());
+      if (idsInRuns) {
+ColumnBuilder end = new ColumnBuilder(DataType.of(TypeKind.INT32));
+end.addLong(rows);
+fitted.add(text.build().inRuns(RUNS, end.build()));
+} else { text.repeat(text.build(), 0, rows - 1); fitted.add(text.view()); }
     }
     for (int i = 0; i < from.length; i++) { fitted.add(columns.get(i).gather(fields, batch, from[i], rows, store)); }
     return fitted;

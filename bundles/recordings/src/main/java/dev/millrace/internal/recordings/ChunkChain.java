@@ -128,7 +128,12 @@ final class ChunkChain implements RowRun {
     return ++position < end || nextWindow();
   }
 
-  private boolean nextWindow() {
+  @Override public int skipRising(int most, long before) {
+int count = order != null ? 0 : requireNonNull(times).risingAfter(position, Math.min(most, end - position - 1), before);
+position += count;
+return count; }
+
+private boolean nextWindow() {
     position = 0;
     end = 0;
     window = null;

@@ -52,19 +52,15 @@ record CountedChunk(EntityPath entity, ChunkHandle stored, Account account) impl
     return stored.range(timeline);
   }
 
-  /** A handle that knows its row ids knows this as well, or has its chunk in memory. */
+  /** A handle knows this, or remembers it once it has looked, so its chunk need not stay in the cache. */
   @Override
   public boolean hasValues(String component) {
-    return stored.rowIds() != null
-        ? stored.hasValues(component)
-        : ChunkHandle.super.hasValues(component);
+    return stored.hasValues(component);
   }
 
   @Override
   public boolean hasSingleInstances(String component) {
-    return stored.rowIds() != null
-        ? stored.hasSingleInstances(component)
-        : ChunkHandle.super.hasSingleInstances(component);
+    return stored.hasSingleInstances(component);
   }
 
   @Override

@@ -78,7 +78,10 @@ public final class ReadingMemory {
     return new ReadingMemory(bytes, Long.MAX_VALUE, Long.MAX_VALUE, MAX_CACHE_BYTES, null);
   }
 
-  /** For such a reader that loads each chunk once, and so has no use for a cache. */
+  /** Likewise, for one that goes through many recordings, and seldom comes back to a chunk. */
+public static ReadingMemory withoutCache(long bytes) { return new ReadingMemory(bytes, Long.MAX_VALUE, Long.MAX_VALUE, 0, null); }
+
+/** For such a reader that loads each chunk once, and so has no use for a cache. */
   public static ReadingMemory forOnePass() {
     return new ReadingMemory(MAX_CACHE_BYTES, Long.MAX_VALUE, Long.MAX_VALUE, 0, null);
   }

@@ -3,7 +3,6 @@ package dev.millrace.internal.hub;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
-import java.util.Objects;
 
 import static java.util.Objects.requireNonNull;
 
@@ -27,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param rows all that it has, each once
  * @param timelines the type of each, by name
  * @param horizon per timeline, the greatest time that has left memory, as text
+ * @param startTime in nanoseconds since 1970, as is the end
  * @param live whether a writer is connected to it
  * @param lostEntities how many entities left memory whole
  * @param deleted per timeline, the greatest time that was deleted for good, as text
@@ -43,12 +43,15 @@ public record StoreStatus(
     Map<String, String> timelines,
     Map<String, String> horizon,
     long lostEntities,
-    Map<String, String> deleted, long sizeBytes, @Nullable String name, @Nullable String startTime, @Nullable String endTime, boolean live, Map<String, Object> properties) {
+    Map<String, String> deleted, long sizeBytes, @Nullable String name, @Nullable Long startTime, @Nullable Long endTime, boolean live, Map<String, Object> properties) {
 
 public StoreId id() { return new StoreId(StoreId.Kind.valueOf(kind.toUpperCase(Locale.ROOT)), applicationId, recordingId); }
 
 /** Null unless both its start and its end are known. */
-public @Nullable Duration duration() { return startTime == null || endTime == null ? null : Duration.between(Instant.parse(startTime), Instant.parse(endTime)); }
+public @Nullable Duration duration() { return startTime == null || endTime == null ? null : Duration.ofNanos(endTime).minusNanos(startTime); }
+
+/** A time past the year 2262 has none. */
+private static @Nullable Long nanos(@Nullable Instant time) { return time == null || time.getEpochSecond() >= Long.MAX_VALUE / 1_000_000_000 ? null : time.getEpochSecond() * 1_000_000_000 + time.getNano(); }
 
 
   /**
@@ -83,7 +86,7 @@ public @Nullable Duration duration() { return startTime == null || endTime == nu
         timelines,
         times(whole, left),
         left.lostEntities(),
-        times(whole, whole.lost()), whole.bytes(), whole.name(), Objects.toString(whole.startTime(), null), Objects.toString(whole.endTime(), null), live, whole.properties());
+        times(whole, whole.lost()), whole.bytes(), whole.name(), nanos(whole.startTime()), nanos(whole.endTime()), live, whole.properties());
   }
 
   private static Map<String, String> times(RecordingSummary whole, Horizon horizon) {

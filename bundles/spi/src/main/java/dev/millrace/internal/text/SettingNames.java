@@ -20,7 +20,7 @@ public final class SettingNames {
           "data-dir",
           "dates",
           "decimal",
-          "delimiter",
+          
           "read-as",
           "scalars",
           "time-offset",
