@@ -1,8 +1,5 @@
 package dev.millrace.itests;
 
-import dev.millrace.internal.hub.RecordingChoice;
-import dev.millrace.internal.hub.Span;
-
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.table.QueryResult;
@@ -10,6 +7,8 @@ import dev.millrace.chunk.arrow.Column;
 import dev.millrace.fixtures.Await;
 import dev.millrace.fixtures.Recordings;
 import dev.millrace.internal.hub.QueryRequest;
+import dev.millrace.internal.hub.RecordingChoice;
+import dev.millrace.internal.hub.Span;
 import dev.millrace.internal.ingest.MemoryBudget;
 import dev.millrace.journal.directory.Folder;
 import dev.millrace.journal.directory.Manifest;
@@ -209,7 +208,12 @@ public final class ArchiveBench {
     try (QueryResult result =
         hub.client()
             .query(
-                QueryRequest.of(RecordingChoice.named(recording), "frame", List.of(entity), Span.between(from, to), QueryRequest.Flag.FLAT))) {
+                QueryRequest.of(
+                    RecordingChoice.named(recording),
+                    "frame",
+                    List.of(entity),
+                    Span.between(from, to),
+                    QueryRequest.Flag.FLAT))) {
       for (List<Column> batch = result.next(); batch != null; batch = result.next()) {
         rows += batch.get(0).length();
       }

@@ -1,8 +1,5 @@
 package dev.millrace.itests;
 
-import dev.millrace.internal.hub.RecordingChoice;
-import dev.millrace.internal.hub.Span;
-
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.table.QueryResult;
@@ -12,6 +9,8 @@ import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.text.Sizes;
 import dev.millrace.fixtures.Await;
 import dev.millrace.internal.hub.QueryRequest;
+import dev.millrace.internal.hub.RecordingChoice;
+import dev.millrace.internal.hub.Span;
 import dev.millrace.internal.read.Shelf;
 import dev.millrace.journal.Journaled;
 import dev.millrace.query.DataframeCursor;
@@ -168,7 +167,13 @@ public final class Soak {
       try (QueryResult rows =
           hub.client()
               .query(
-                  QueryRequest.of(RecordingChoice.named("w" + writer), "frame", List.of("/sensor/**"), Span.between("" + (end - ROWS_PER_FLUSH), "" + (end - 1)), QueryRequest.Flag.FILL_LATEST_AT, QueryRequest.Flag.FLAT))) {
+                  QueryRequest.of(
+                      RecordingChoice.named("w" + writer),
+                      "frame",
+                      List.of("/sensor/**"),
+                      Span.between("" + (end - ROWS_PER_FLUSH), "" + (end - 1)),
+                      QueryRequest.Flag.FILL_LATEST_AT,
+                      QueryRequest.Flag.FLAT))) {
         HubBench.require(Table.of(rows).rowCount() == ROWS_PER_FLUSH, "a query lacks rows");
       }
     }

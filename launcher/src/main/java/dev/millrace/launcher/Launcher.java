@@ -96,8 +96,6 @@ public final class Launcher {
         : main.applyAsInt(arguments);
   }
 
-  
-
   private static Map<String, Object> settings(Path storage, ClassPathBundles connector) {
     Map<String, Object> settings = new HashMap<>();
     settings.put(Constants.FRAMEWORK_STORAGE, storage.toString());

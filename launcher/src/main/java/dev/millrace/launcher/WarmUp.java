@@ -40,7 +40,10 @@ final class WarmUp {
           for (Map<String, String> headers : lastFirst) {
             if (headers.containsKey(HEADER)) {
               ((Consumer<String[]>)
-                      Class.forName(headers.get(HEADER)).asSubclass(Consumer.class).getConstructor().newInstance())
+                      Class.forName(headers.get(HEADER))
+                          .asSubclass(Consumer.class)
+                          .getConstructor()
+                          .newInstance())
                   .accept(arguments);
             }
           }

@@ -59,10 +59,19 @@ public final class TimeColumn {
     return values;
   }
 
-
-/** How many of the rows after one, up to {@code most}, each have a greater time than the row before them and a smaller one than a limit. */
-public int risingAfter(int row, int most, long before) {
-int count = 0;
-for (long last = at(row); count < most; count++) { long next = at(row + count + 1); if (next <= last || next >= before) { break; } last = next; }
-return count; }
+  /**
+   * How many of the rows after one, up to {@code most}, each have a greater time than the row
+   * before them and a smaller one than a limit.
+   */
+  public int risingAfter(int row, int most, long before) {
+    int count = 0;
+    for (long last = at(row); count < most; count++) {
+      long next = at(row + count + 1);
+      if (next <= last || next >= before) {
+        break;
+      }
+      last = next;
+    }
+    return count;
+  }
 }

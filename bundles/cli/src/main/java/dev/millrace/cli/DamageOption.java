@@ -1,13 +1,12 @@
 package dev.millrace.cli;
 
-import java.util.HashSet;
-import java.util.Set;
-
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.store.InputException;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.text.Units;
+import java.util.HashSet;
+import java.util.Set;
 import picocli.CommandLine.Option;
 
 /** Whether a command goes on past damaged messages. */
@@ -26,8 +25,8 @@ final class DamageOption {
   private long rows;
   private long reported;
 
-/** A chunk that is read through a footer may be loaded more than once. */
-private final Set<String> seen = new HashSet<>();
+  /** A chunk that is read through a footer may be loaded more than once. */
+  private final Set<String> seen = new HashSet<>();
 
   DamagePolicy policy(Terminal terminal) {
     return continueOnError
@@ -36,8 +35,10 @@ private final Set<String> seen = new HashSet<>();
   }
 
   private synchronized void count(InputException problem, Terminal terminal) {
-    if (!problem.isInRow() && !seen.add(String.valueOf(problem.getMessage()))) { return; }
-bytes += problem.lostBytes();
+    if (!problem.isInRow() && !seen.add(String.valueOf(problem.getMessage()))) {
+      return;
+    }
+    bytes += problem.lostBytes();
     rows += problem.isInRow() ? 1 : 0;
     if (++messages <= MAX_REPORTED) {
       terminal.warn(

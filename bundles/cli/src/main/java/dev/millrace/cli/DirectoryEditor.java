@@ -1,46 +1,79 @@
 package dev.millrace.cli;
 
 import dev.millrace.api.ingest.DamagePolicy;
-import dev.millrace.internal.hub.HubAdmin;
-import java.io.IOException;
-import dev.millrace.internal.journal.JournalSettings;
-import java.util.List;
-import dev.millrace.internal.ingest.MemoryBudget;
-import java.nio.file.Path;
-import dev.millrace.internal.hub.RecordingChoice;
 import dev.millrace.api.store.StoreId;
-import dev.millrace.internal.hub.StoreStatus;
 import dev.millrace.cli.output.Terminal;
+import dev.millrace.internal.hub.HubAdmin;
+import dev.millrace.internal.hub.RecordingChoice;
+import dev.millrace.internal.hub.StoreStatus;
+import dev.millrace.internal.ingest.MemoryBudget;
+import dev.millrace.internal.journal.JournalSettings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 
-/** Changes a data directory by running a hub on it, without a port. That fails if another hub has the directory. */
+/**
+ * Changes a data directory by running a hub on it, without a port. That fails if another hub has
+ * the directory.
+ */
 final class DirectoryEditor implements RunEditor {
   private static final long MEMORY_BYTES = 256_000_000;
 
-  /** Its own hub's limit is not known here, and no write may wait for room or delete anything to make it. */
+  /**
+   * Its own hub's limit is not known here, and no write may wait for room or delete anything to
+   * make it.
+   */
   private static final long NO_DISK_LIMIT = 1L << 55;
 
   private final Services services;
   private final HubAdmin admin;
 
-  DirectoryEditor(Path directory, Services services, Terminal terminal) throws IOException, InterruptedException {
+  DirectoryEditor(Path directory, Services services, Terminal terminal)
+      throws IOException, InterruptedException {
     this.services = services;
     // Reading it first keeps a hub from being founded in a directory that is none.
-    new StoredRuns(List.of(directory), DamagePolicy.skip(problem -> {}), services, terminal).close();
-    HubStart.startStorage(new JournalSettings(directory, NO_DISK_LIMIT, JournalSettings.WhenFull.WAIT, 0, new MemoryBudget(Math.min(MEMORY_BYTES, Runtime.getRuntime().maxMemory() / 2))), true, false, services);
+    new StoredRuns(List.of(directory), DamagePolicy.skip(problem -> {}), services, terminal)
+        .close();
+    HubStart.startStorage(
+        new JournalSettings(
+            directory,
+            NO_DISK_LIMIT,
+            JournalSettings.WhenFull.WAIT,
+            0,
+            new MemoryBudget(Math.min(MEMORY_BYTES, Runtime.getRuntime().maxMemory() / 2))),
+        true,
+        false,
+        services);
     admin = Services.require(services.admin, HubAdmin.class);
   }
 
-  @Override public List<StoreStatus> stores(RecordingChoice choice) throws InterruptedException { return admin.stores(choice); }
+  @Override
+  public List<StoreStatus> stores(RecordingChoice choice) throws InterruptedException {
+    return admin.stores(choice);
+  }
 
-  @Override public void tag(List<StoreId> recordings, List<String> properties) throws InterruptedException { admin.tag(recordings.stream().map(StoreId::toString).toList(), properties); }
+  @Override
+  public void tag(List<StoreId> recordings, List<String> properties) throws InterruptedException {
+    admin.tag(recordings.stream().map(StoreId::toString).toList(), properties);
+  }
 
-  @Override public void drop(StoreId recording) throws InterruptedException { admin.drop(recording.toString()); }
+  @Override
+  public void drop(StoreId recording) throws InterruptedException {
+    admin.drop(recording.toString());
+  }
 
-  @Override public int drop(StoreId recording, List<String> contents) throws InterruptedException { return admin.drop(recording.toString(), contents).size(); }
+  @Override
+  public int drop(StoreId recording, List<String> contents) throws InterruptedException {
+    return admin.drop(recording.toString(), contents).size();
+  }
 
   /** Each change was synced before it returned. */
   @Override
   public void close() {
-    try { HubStart.stop(services); } catch (InterruptedException e) { Thread.currentThread().interrupt(); }
+    try {
+      HubStart.stop(services);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 }

@@ -1,20 +1,19 @@
 package dev.millrace.cli;
 
-import java.util.HashSet;
-import dev.millrace.internal.hub.RecordingChoice;
-import java.util.Set;
-import dev.millrace.internal.hub.StoreStatus;
-import java.util.stream.Stream;
-
 import dev.millrace.api.store.StoreId;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubClients;
+import dev.millrace.internal.hub.RecordingChoice;
+import dev.millrace.internal.hub.StoreStatus;
 import dev.millrace.internal.text.Units;
 import dev.millrace.query.QueryException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -29,16 +28,22 @@ import picocli.CommandLine.Parameters;
       "%nExamples:",
       "  millrace drop " + HubClients.DEFAULT_URL + " my_robot/run-17 my_robot/run-18",
       "  millrace drop --until 90d --property keep=false --yes",
-"  millrace drop fleet/run-17 --contents '/rig/**'"
+      "  millrace drop fleet/run-17 --contents '/rig/**'"
     })
 final class DropCommand implements Subcommand {
-  @Parameters(paramLabel = "[SOURCE] [RECORDING...]", hideParamSyntax = true, description = StoredRuns.DESCRIPTION + " Then each recording's id or APPLICATION/ID.")
-List<String> words = List.of();
+  @Parameters(
+      paramLabel = "[SOURCE] [RECORDING...]",
+      hideParamSyntax = true,
+      description = StoredRuns.DESCRIPTION + " Then each recording's id or APPLICATION/ID.")
+  List<String> words = List.of();
 
-@Mixin ChoiceOptions recordings = new ChoiceOptions();
+  @Mixin ChoiceOptions recordings = new ChoiceOptions();
 
-@Option(names = "--yes", description = "Really delete what a pattern or a filter chooses. Without it, that is only listed.")
-boolean yes;
+  @Option(
+      names = "--yes",
+      description =
+          "Really delete what a pattern or a filter chooses. Without it, that is only listed.")
+  boolean yes;
 
   @Option(names = "--table", description = "Delete the tables of those names instead.")
   boolean table;
@@ -58,21 +63,34 @@ boolean yes;
       throw new QueryException(table ? "--contents goes with no --table" : "--contents is empty");
     }
 
-    if (table) { dropTables(services, terminal); return 0; }
+    if (table) {
+      dropTables(services, terminal);
+      return 0;
+    }
     int sources = RunEditor.countSources(words, recordings.choice().equals(RecordingChoice.ALL));
     RecordingChoice choice = recordings.choice(words.subList(sources, words.size()));
-    if (choice.equals(RecordingChoice.ALL)) { throw new QueryException("give RECORDING, or options that choose recordings"); }
-    try (RunEditor editor = RunEditor.open(words.subList(0, sources), access, token::read, services, terminal)) {
+    if (choice.equals(RecordingChoice.ALL)) {
+      throw new QueryException("give RECORDING, or options that choose recordings");
+    }
+    try (RunEditor editor =
+        RunEditor.open(words.subList(0, sources), access, token::read, services, terminal)) {
       List<StoreStatus> chosen = editor.choose(choice);
       if (chosen.isEmpty()) {
         terminal.println("No recording is among those chosen.");
       } else if (!yes && !choice.isExact(chosen.stream().map(StoreStatus::id).toList())) {
         ListCommand.print(chosen, terminal);
-        throw new QueryException("nothing was dropped; --yes drops " + (contents.isEmpty() ? "" : "the entities of ") + (chosen.size() == 1 ? "this recording" : "these " + Units.count(chosen.size(), "recording")));
+        throw new QueryException(
+            "nothing was dropped; --yes drops "
+                + (contents.isEmpty() ? "" : "the entities of ")
+                + (chosen.size() == 1
+                    ? "this recording"
+                    : "these " + Units.count(chosen.size(), "recording")));
       }
       Set<String> done = new HashSet<>();
       for (StoreId id : inOrderOf(choice, chosen)) {
-        if (done.add(id.toString())) { drop(id, editor, terminal); }
+        if (done.add(id.toString())) {
+          drop(id, editor, terminal);
+        }
       }
     }
     return 0;
@@ -81,17 +99,31 @@ boolean yes;
   /** Those that are named outright come as they were named. */
   private static List<StoreId> inOrderOf(RecordingChoice choice, List<StoreStatus> chosen) {
     List<StoreId> ids = chosen.stream().map(StoreStatus::id).toList();
-    return Stream.concat(choice.names().stream().flatMap(name -> ids.stream().filter(id -> id.isNamed(name))), ids.stream()).toList();
+    return Stream.concat(
+            choice.names().stream().flatMap(name -> ids.stream().filter(id -> id.isNamed(name))),
+            ids.stream())
+        .toList();
   }
 
-  private void drop(StoreId id, RunEditor editor, Terminal terminal) throws IOException, InterruptedException {
-    if (contents.isEmpty()) { editor.drop(id); }
-    terminal.println("Dropped " + (contents.isEmpty() ? "" : Units.count(editor.drop(id, contents), "entity") + " of ") + id + ".");
+  private void drop(StoreId id, RunEditor editor, Terminal terminal)
+      throws IOException, InterruptedException {
+    if (contents.isEmpty()) {
+      editor.drop(id);
+    }
+    terminal.println(
+        "Dropped "
+            + (contents.isEmpty() ? "" : Units.count(editor.drop(id, contents), "entity") + " of ")
+            + id
+            + ".");
     terminal.text().flush();
   }
 
-  private void dropTables(Services services, Terminal terminal) throws IOException, InterruptedException {
-    if (words.isEmpty() || !recordings.choice().equals(RecordingChoice.ALL)) { throw new QueryException("--table takes the names of tables, and no options that choose recordings"); }
+  private void dropTables(Services services, Terminal terminal)
+      throws IOException, InterruptedException {
+    if (words.isEmpty() || !recordings.choice().equals(RecordingChoice.ALL)) {
+      throw new QueryException(
+          "--table takes the names of tables, and no options that choose recordings");
+    }
     try (HubClient hub = access.connect(HubAccess.url(words), services)) {
       String secret = token.read(hub);
       for (String name : HubAccess.names(words, "TABLE").stream().distinct().toList()) {

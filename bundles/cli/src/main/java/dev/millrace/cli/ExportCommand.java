@@ -1,26 +1,25 @@
 package dev.millrace.cli;
 
-import dev.millrace.chunk.ChunkLimits;
-import java.util.function.Consumer;
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.api.ingest.DamagePolicy;
-import dev.millrace.internal.query.Excerpt;
-import java.util.function.Function;
-import dev.millrace.internal.inputs.InputPaths;
-import java.util.List;
 import dev.millrace.api.read.Reading;
 import dev.millrace.api.read.Recordings;
 import dev.millrace.api.store.StoreId;
-
-import static java.util.Objects.requireNonNull;
-
+import dev.millrace.chunk.ChunkLimits;
 import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.hub.HubException;
+import dev.millrace.internal.inputs.InputPaths;
+import dev.millrace.internal.query.Excerpt;
 import dev.millrace.rrd.RrdWriter;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -32,7 +31,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "export",
-    description = "Save the recordings of a hub, a data directory or a folder as one file, with each row once.",
+    description =
+        "Save the recordings of a hub, a data directory or a folder as one file, with each row once.",
     sortOptions = false,
     footer = {
       "%nExamples:",
@@ -42,7 +42,7 @@ import picocli.CommandLine.Spec;
     })
 final class ExportCommand implements Subcommand {
   @Parameters(paramLabel = "SOURCE", description = StoredRuns.DESCRIPTION)
-List<String> sources = List.of();
+  List<String> sources = List.of();
 
   @Option(
       names = {"-o", "--output"},
@@ -60,43 +60,68 @@ List<String> sources = List.of();
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException {
-    Function<String, ParameterException> misuse = message -> new ParameterException(requireNonNull(spec).commandLine(), message);
-OutputNames.requireRecording(output, misuse);
-String url = StoredRuns.url(sources);
-if (url != null) {
-  try (HubClient hub = access.connect(url, services)) { save(writer -> download(hub, writer, terminal), terminal); }
-  return exitCode;
-}
-access.refuseWithoutHub();
-Inputs.requireApart(InputPaths.withFoldersOpened(StoredRuns.paths(sources)), output, misuse);
-try (StoredRuns stored = new StoredRuns(StoredRuns.paths(sources), DamagePolicy.STOP, services, terminal)) { save(writer -> copy(stored.recordings, writer, terminal), terminal); }
-return 0; }
+    Function<String, ParameterException> misuse =
+        message -> new ParameterException(requireNonNull(spec).commandLine(), message);
+    OutputNames.requireRecording(output, misuse);
+    String url = StoredRuns.url(sources);
+    if (url != null) {
+      try (HubClient hub = access.connect(url, services)) {
+        save(writer -> download(hub, writer, terminal), terminal);
+      }
+      return exitCode;
+    }
+    access.refuseWithoutHub();
+    Inputs.requireApart(InputPaths.withFoldersOpened(StoredRuns.paths(sources)), output, misuse);
+    try (StoredRuns stored =
+        new StoredRuns(StoredRuns.paths(sources), DamagePolicy.STOP, services, terminal)) {
+      save(writer -> copy(stored.recordings, writer, terminal), terminal);
+    }
+    return 0;
+  }
 
-private void save(Consumer<RrdWriter> content, Terminal terminal) throws IOException {
-OutputFile.Content<RrdWriter> whole = out -> { RrdWriter writer = new RrdWriter(out); content.accept(writer); writer.finish(); return writer; };
-if (Inputs.isStandardOutput(output)) {
-  if (terminal.outIsScreen()) { throw new HubException("-o - needs standard output redirected", true); }
-  whole.writeTo(terminal.bytes());
-  return;
-}
-try (OutputFile file = new OutputFile(output)) {
-  terminal.status("Writing " + output);
-  RrdWriter writer = file.write(whole);
-  terminal.status("");
-  terminal.println(OptimizeCommand.wrote(writer, output));
-} }
+  private void save(Consumer<RrdWriter> content, Terminal terminal) throws IOException {
+    OutputFile.Content<RrdWriter> whole =
+        out -> {
+          RrdWriter writer = new RrdWriter(out);
+          content.accept(writer);
+          writer.finish();
+          return writer;
+        };
+    if (Inputs.isStandardOutput(output)) {
+      if (terminal.outIsScreen()) {
+        throw new HubException("-o - needs standard output redirected", true);
+      }
+      whole.writeTo(terminal.bytes());
+      return;
+    }
+    try (OutputFile file = new OutputFile(output)) {
+      terminal.status("Writing " + output);
+      RrdWriter writer = file.write(whole);
+      terminal.status("");
+      terminal.println(OptimizeCommand.wrote(writer, output));
+    }
+  }
 
-private void copy(Recordings recordings, RrdWriter writer, Terminal terminal) {
-Excerpt excerpt = new Excerpt(cut.selection(), ChunkLimits.DEFAULT);
-for (StoreId id : excerpt.choose(recordings)) {
-  try (Reading recording = recordings.open(id)) { if (recording != null) { excerpt.copy(recording, writer::writeUnchecked); } }
-}
-excerpt.finish().forEach(terminal::warn); }
+  private void copy(Recordings recordings, RrdWriter writer, Terminal terminal) {
+    Excerpt excerpt = new Excerpt(cut.selection(), ChunkLimits.DEFAULT);
+    for (StoreId id : excerpt.choose(recordings)) {
+      try (Reading recording = recordings.open(id)) {
+        if (recording != null) {
+          excerpt.copy(recording, writer::writeUnchecked);
+        }
+      }
+    }
+    excerpt.finish().forEach(terminal::warn);
+  }
 
-private void download(HubClient hub, RrdWriter writer, Terminal terminal) {
-try {
-  HubClient.Export export = hub.export(cut.selection(), writer::writeUnchecked);
-  export.notes().forEach(terminal::warn);
-  exitCode = export.damagedMessages() > 0 ? MainCommand.BAD_DATA : 0;
-} catch (InterruptedException e) { Thread.currentThread().interrupt(); throw new HubException("interrupted", false); } }
+  private void download(HubClient hub, RrdWriter writer, Terminal terminal) {
+    try {
+      HubClient.Export export = hub.export(cut.selection(), writer::writeUnchecked);
+      export.notes().forEach(terminal::warn);
+      exitCode = export.damagedMessages() > 0 ? MainCommand.BAD_DATA : 0;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new HubException("interrupted", false);
+    }
+  }
 }

@@ -1,43 +1,53 @@
 package dev.millrace.cli;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.api.ingest.ByteSource;
-import dev.millrace.internal.query.Chooser;
 import dev.millrace.api.ingest.DamagePolicy;
-import java.time.Duration;
+import dev.millrace.api.read.Reading;
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.EntityFilter;
 import dev.millrace.chunk.EntityPath;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.millrace.internal.inputs.IndexedFiles;
-import dev.millrace.api.store.InputException;
-import java.time.Instant;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.millrace.internal.inputs.LocalRuns;
-import java.util.Map;
-import dev.millrace.api.store.Message;
 import dev.millrace.cli.output.OutputFile;
-import dev.millrace.rrd.ParallelWriter;
-import java.nio.file.Path;
-import java.util.function.Predicate;
-import dev.millrace.query.QueryException;
-import dev.millrace.api.read.Reading;
 import dev.millrace.internal.hub.RecordingChoice;
+import dev.millrace.internal.hub.StoreStatus;
+import dev.millrace.internal.inputs.IndexedFiles;
+import dev.millrace.internal.inputs.LocalRuns;
+import dev.millrace.internal.query.Chooser;
+import dev.millrace.internal.query.Tags;
+import dev.millrace.query.QueryException;
+import dev.millrace.rrd.ParallelWriter;
 import dev.millrace.rrd.RrdFile;
 import dev.millrace.rrd.RrdReader;
 import dev.millrace.rrd.RrdWriter;
-import dev.millrace.api.store.StoreId;
-import dev.millrace.internal.hub.StoreStatus;
-import dev.millrace.internal.query.Tags;
-import static java.util.Objects.requireNonNull;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 
-/** Changes recordings in .rrd files. A file is copied message by message and replaced in one step, or deleted once it has no recording. */
+/**
+ * Changes recordings in .rrd files. A file is copied message by message and replaced in one step,
+ * or deleted once it has no recording.
+ */
 record FileEditor(StoredRuns stored) implements RunEditor {
-  /** A file without a footer may still have a writer, whose later rows would go to the file that was replaced. */
+  /**
+   * A file without a footer may still have a writer, whose later rows would go to the file that was
+   * replaced.
+   */
   private static final Duration QUIET = Duration.ofMinutes(1);
 
-  @Override public List<StoreStatus> stores(RecordingChoice choice) { return LocalRuns.describe(choice, stored.recordings); }
+  @Override
+  public List<StoreStatus> stores(RecordingChoice choice) {
+    return LocalRuns.describe(choice, stored.recordings);
+  }
 
   /** A recording that lies in several files gets the properties in each. */
   @Override
@@ -46,16 +56,22 @@ record FileEditor(StoredRuns stored) implements RunEditor {
     for (StoreId id : recordings) {
       try (Reading recording = requireNonNull(stored.recordings.open(id))) {
         List<Message> tags = Tags.messages(recording, properties);
-        filesOf(id).forEach(file -> added.computeIfAbsent(file, unused -> new ArrayList<>()).addAll(tags));
+        filesOf(id)
+            .forEach(file -> added.computeIfAbsent(file, unused -> new ArrayList<>()).addAll(tags));
       }
     }
-    for (Map.Entry<Path, List<Message>> file : added.entrySet()) { rewrite(file.getKey(), message -> true, file.getValue()); }
+    for (Map.Entry<Path, List<Message>> file : added.entrySet()) {
+      rewrite(file.getKey(), message -> true, file.getValue());
+    }
   }
 
   @Override
   public void drop(StoreId recording) throws IOException {
     for (Path file : filesOf(recording)) {
-      if (new IndexedFiles(List.of(file), DamagePolicy.STOP, cutOff -> {}).ids().stream().allMatch(id -> id.equals(recording) || (id.isBlueprint() && !recording.isBlueprint()))) {
+      if (new IndexedFiles(List.of(file), DamagePolicy.STOP, cutOff -> {})
+          .ids().stream()
+              .allMatch(
+                  id -> id.equals(recording) || (id.isBlueprint() && !recording.isBlueprint()))) {
         Files.delete(file);
       } else {
         rewrite(file, message -> !message.store().equals(recording), List.of());
@@ -66,10 +82,23 @@ record FileEditor(StoredRuns stored) implements RunEditor {
   @Override
   public int drop(StoreId recording, List<String> contents) throws IOException {
     EntityFilter filter = EntityFilter.parse(contents);
-    long count = Chooser.entities(RecordingChoice.named(recording.toString()), stored.recordings).stream().map(EntityPath::parse).filter(filter::matches).count();
-    if (count == 0) { throw new QueryException("‹contents› matches no entity of " + recording + "; PATH/** takes in all beneath PATH"); }
+    long count =
+        Chooser.entities(RecordingChoice.named(recording.toString()), stored.recordings).stream()
+            .map(EntityPath::parse)
+            .filter(filter::matches)
+            .count();
+    if (count == 0) {
+      throw new QueryException(
+          "‹contents› matches no entity of " + recording + "; PATH/** takes in all beneath PATH");
+    }
     for (Path file : filesOf(recording)) {
-      rewrite(file, message -> !(message instanceof Message.AddChunk add && add.store().equals(recording) && filter.matches(add.chunk().entity())), List.of());
+      rewrite(
+          file,
+          message ->
+              !(message instanceof Message.AddChunk add
+                  && add.store().equals(recording)
+                  && filter.matches(add.chunk().entity())),
+          List.of());
     }
     return (int) count;
   }
@@ -77,26 +106,46 @@ record FileEditor(StoredRuns stored) implements RunEditor {
   private List<Path> filesOf(StoreId recording) throws IOException {
     for (Path file : stored.files.filesOf(recording)) {
       try (ByteSource bytes = ByteSource.of(file)) {
-        if (RrdFile.footerBytes(bytes) == Long.MAX_VALUE && Files.getLastModifiedTime(file).toInstant().plus(QUIET).isAfter(Instant.now())) {
-          throw new InputException(file.toString(), "it may still be being written, since it has no footer and changed within the last minute; try again later");
+        if (RrdFile.footerBytes(bytes) == Long.MAX_VALUE
+            && Files.getLastModifiedTime(file).toInstant().plus(QUIET).isAfter(Instant.now())) {
+          throw new InputException(
+              file.toString(),
+              "it may still be being written, since it has no footer and changed within the last minute; try again later");
         }
       }
     }
     return stored.files.filesOf(recording);
   }
 
-  private static void rewrite(Path file, Predicate<Message> kept, List<Message> added) throws IOException {
-    try (OutputFile replacement = new OutputFile(file); ByteSource bytes = ByteSource.of(file)) {
-      replacement.write(out -> {
-        ParallelWriter writer = new ParallelWriter(new RrdWriter(out));
-        new RrdReader(bytes, unread -> { throw new InputException(file.toString(), "it is left as it is, since part of it cannot be read; `millrace optimize` saves the rest"); })
-            .forEach(message -> { if (kept.test(message)) { writer.accept(message); } });
-        added.forEach(writer);
-        writer.finish();
-        return writer;
-      });
+  private static void rewrite(Path file, Predicate<Message> kept, List<Message> added)
+      throws IOException {
+    try (OutputFile replacement = new OutputFile(file);
+        ByteSource bytes = ByteSource.of(file)) {
+      replacement.write(
+          out -> {
+            ParallelWriter writer = new ParallelWriter(new RrdWriter(out));
+            new RrdReader(
+                    bytes,
+                    unread -> {
+                      throw new InputException(
+                          file.toString(),
+                          "it is left as it is, since part of it cannot be read; `millrace optimize` saves the rest");
+                    })
+                .forEach(
+                    message -> {
+                      if (kept.test(message)) {
+                        writer.accept(message);
+                      }
+                    });
+            added.forEach(writer);
+            writer.finish();
+            return writer;
+          });
     }
   }
 
-  @Override public void close() { stored.close(); }
+  @Override
+  public void close() {
+    stored.close();
+  }
 }

@@ -36,7 +36,7 @@ record HubStart(
   Hub run(Services services) throws InterruptedException {
     Plugins bundles = services.plugins();
     try {
-startStorage(storage, journaled, ingestTime, services);
+      startStorage(storage, journaled, ingestTime, services);
       // The port opens when the server starts, and a client must find the protocols there.
 
       bundles.named(Plugins.PROTOCOL).forEach(name -> bundles.start(Plugins.PROTOCOL + name));
@@ -53,14 +53,53 @@ startStorage(storage, journaled, ingestTime, services);
   }
 
   /** Starts all of a hub but its ports. */
-static void startStorage(JournalSettings storage, boolean journaled, boolean ingestTime, Services services) {
-long memory = storage.memory().limit();
-String directory = storage.directory().toString();
-if (journaled) { start(services, "journal", Journal.CONFIGURATION, Map.of("directory", directory, "memory.limit", memory, "disk.limit", storage.diskLimit(), "when.full", storage.whenFull().name(), "segment.size", storage.segmentBytes())); }
-start(services, "tables", TableStore.CONFIGURATION, Map.of("directory", journaled ? storage.directory().resolve(TableStore.FOLDER).toString() : "", "memory.limit", memory));
-start(services, "hub", Hub.CONFIGURATION, Map.of("directory", directory, "memory.limit", memory, "ingest.time", ingestTime, "journal.cardinality.minimum", journaled ? 1 : 0)); }
+  static void startStorage(
+      JournalSettings storage, boolean journaled, boolean ingestTime, Services services) {
+    services.plugins().start(LogRelay.SET);
+    long memory = storage.memory().limit();
+    String directory = storage.directory().toString();
+    if (journaled) {
+      start(
+          services,
+          "journal",
+          Journal.CONFIGURATION,
+          Map.of(
+              "directory",
+              directory,
+              "memory.limit",
+              memory,
+              "disk.limit",
+              storage.diskLimit(),
+              "when.full",
+              storage.whenFull().name(),
+              "segment.size",
+              storage.segmentBytes()));
+    }
+    start(
+        services,
+        "tables",
+        TableStore.CONFIGURATION,
+        Map.of(
+            "directory",
+            journaled ? storage.directory().resolve(TableStore.FOLDER).toString() : "",
+            "memory.limit",
+            memory));
+    start(
+        services,
+        "hub",
+        Hub.CONFIGURATION,
+        Map.of(
+            "directory",
+            directory,
+            "memory.limit",
+            memory,
+            "ingest.time",
+            ingestTime,
+            "journal.cardinality.minimum",
+            journaled ? 1 : 0));
+  }
 
-private Map<String, Object> withNetwork(Map<String, Object> own) {
+  private Map<String, Object> withNetwork(Map<String, Object> own) {
     Map<String, Object> all = new HashMap<>(network);
     all.putAll(own);
     return all;

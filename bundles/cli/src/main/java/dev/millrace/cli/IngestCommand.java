@@ -1,12 +1,11 @@
 package dev.millrace.cli;
 
-import dev.millrace.internal.inputs.InputPaths;
-
 import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.cells.Json;
 import dev.millrace.cli.output.JsonReport;
 import dev.millrace.cli.output.StateTables;
 import dev.millrace.cli.output.Terminal;
+import dev.millrace.internal.inputs.InputPaths;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -58,7 +57,7 @@ final class IngestCommand implements Subcommand {
       throw loader.misuse("give a FILE to ingest");
     }
     files = InputPaths.withFoldersOpened(files);
-loader.expect(files);
+    loader.expect(files);
     Map<String, String> options = ShellCommands.tableOptions(with);
     if (show != null) {
       // --subscribers names those that run besides this one.

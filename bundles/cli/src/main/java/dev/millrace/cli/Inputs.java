@@ -26,10 +26,17 @@ final class Inputs {
   List<Path> files = List.of();
 
   /** The hub that is named instead of files, if one is. */
-  @Nullable String url() { return url(files); }
+  @Nullable String url() {
+    return url(files);
+  }
 
-static @Nullable String url(List<Path> files) {
-return files.size() == 1 && HubAccess.isUrl(files.get(0).toString()) && !Files.exists(files.get(0)) ? files.get(0).toString().replaceFirst(":/", "://") : null; }
+  static @Nullable String url(List<Path> files) {
+    return files.size() == 1
+            && HubAccess.isUrl(files.get(0).toString())
+            && !Files.exists(files.get(0))
+        ? files.get(0).toString().replaceFirst(":/", "://")
+        : null;
+  }
 
   /**
    * Zero if any is a stream or a directory. A file that cannot be opened fails here, before any is

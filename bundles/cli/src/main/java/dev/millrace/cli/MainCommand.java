@@ -61,7 +61,7 @@ final class MainCommand {
     commands.put("ingest", new IngestCommand());
     commands.put("query", new QueryCommand());
     commands.put("sql", new SqlCommand());
-commands.put("optimize", new OptimizeCommand());
+    commands.put("optimize", new OptimizeCommand());
     commands.put("convert", new ConvertCommand());
     commands.put("print", new PrintCommand());
     commands.put("stats", new StatsCommand());
@@ -70,7 +70,7 @@ commands.put("optimize", new OptimizeCommand());
     commands.put("send", new SendCommand());
     commands.put("list", new ListCommand());
     commands.put("tag", new TagCommand());
-commands.put("export", new ExportCommand());
+    commands.put("export", new ExportCommand());
     commands.put("drop", new DropCommand());
     commands.put("strategy", new StrategyCommand());
     commands.put("plugins", new PluginsCommand());

@@ -1,16 +1,14 @@
 package dev.millrace.cli;
-import picocli.CommandLine.Mixin;
-
-import java.util.stream.Collectors;
-import java.util.Map;
-import dev.millrace.internal.hub.RecordingChoice;
-
-import dev.millrace.internal.hub.QueryRequest.Flag;
 
 import dev.millrace.internal.hub.QueryRequest;
+import dev.millrace.internal.hub.QueryRequest.Flag;
+import dev.millrace.internal.hub.RecordingChoice;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that describe a dataframe query. */
@@ -42,11 +40,16 @@ final class QueryOptions {
   @Option(names = "--fill-latest-at", description = "Fill null cells with the value in force.")
   boolean fill;
 
-@Option(names = "--max-age", paramLabel = "LENGTH", description = "Fill with no value that is older than this, such as 100ms.")
-@Nullable String maxAge;
+  @Option(
+      names = "--max-age",
+      paramLabel = "LENGTH",
+      description = "Fill with no value that is older than this, such as 100ms.")
+  @Nullable String maxAge;
 
-@Option(names = "--logged-at", description = "After each filled column, add the time at which its value was logged.")
-boolean loggedAt;
+  @Option(
+      names = "--logged-at",
+      description = "After each filled column, add the time at which its value was logged.")
+  boolean loggedAt;
 
   @Option(
       names = "--not-null",
@@ -59,7 +62,8 @@ boolean loggedAt;
       paramLabel = "COLUMN",
       split = "(?<!\\\\),",
       splitSynopsisLabel = ",",
-      description = "The columns, fields, entities and properties to show, such as frame,/arm,robot.name.")
+      description =
+          "The columns, fields, entities and properties to show, such as frame,/arm,robot.name.")
   List<String> select = new ArrayList<>();
 
   @Option(names = "--all-rows", description = "Keep every logged row, instead of one per time.")
@@ -70,8 +74,11 @@ boolean loggedAt;
       description = "Give plain columns, not lists, where every cell has one instance.")
   boolean flat;
 
-@Option(names = "--explode", description = "Give Scalars with several series a column for each, named by SeriesLines:names.")
-boolean explode;
+  @Option(
+      names = "--explode",
+      description =
+          "Give Scalars with several series a column for each, named by SeriesLines:names.")
+  boolean explode;
 
   @Option(
       names = "--long",
@@ -79,7 +86,34 @@ boolean explode;
   boolean isLong;
 
   QueryRequest request(RecordingChoice choice) {
-Map<Flag, Boolean> given = Map.of(Flag.STATIC, onlyStatic, Flag.FILL_LATEST_AT, fill, Flag.LOGGED_AT, loggedAt, Flag.ALL_ROWS, allRows, Flag.FLAT, flat, Flag.EXPLODE, explode, Flag.LONG, isLong);
-return new QueryRequest(choice, null, index, contents, span.span(), at, maxAge, notNull, select.stream().map(name -> name.replace("\\,", ",")).toList(),
-given.keySet().stream().filter(flag -> given.getOrDefault(flag, false)).collect(Collectors.toSet())); }
+    Map<Flag, Boolean> given =
+        Map.of(
+            Flag.STATIC,
+            onlyStatic,
+            Flag.FILL_LATEST_AT,
+            fill,
+            Flag.LOGGED_AT,
+            loggedAt,
+            Flag.ALL_ROWS,
+            allRows,
+            Flag.FLAT,
+            flat,
+            Flag.EXPLODE,
+            explode,
+            Flag.LONG,
+            isLong);
+    return new QueryRequest(
+        choice,
+        null,
+        index,
+        contents,
+        span.span(),
+        at,
+        maxAge,
+        notNull,
+        select.stream().map(name -> name.replace("\\,", ",")).toList(),
+        given.keySet().stream()
+            .filter(flag -> given.getOrDefault(flag, false))
+            .collect(Collectors.toSet()));
+  }
 }

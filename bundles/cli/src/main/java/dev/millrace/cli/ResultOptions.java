@@ -1,49 +1,80 @@
 package dev.millrace.cli;
-import picocli.CommandLine.Option;
 
-import dev.millrace.cli.output.Csv;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.millrace.cli.output.OutputFile;
-import java.nio.file.Path;
 import dev.millrace.api.table.QueryResult;
-import java.util.Set;
+import dev.millrace.cli.output.Csv;
+import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.text.Units;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /** Where a table of results goes, and in which format. */
 final class ResultOptions {
-  @Option(names = "--format", paramLabel = "table|csv|jsonl|arrow|parquet", description = "Default: by the extension of -o, or else table, which cuts long values short.")
+  @Option(
+      names = "--format",
+      paramLabel = "table|csv|jsonl|arrow|parquet",
+      description = "Default: by the extension of -o, or else table, which cuts long values short.")
   @Nullable ResultFormat format;
 
-  @Option(names = {"-o", "--output"}, paramLabel = "FILE", description = "Write here instead of to standard output.")
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      description = "Write here instead of to standard output.")
   @Nullable Path output;
 
-  @Option(names = "--no-formula-guard", description = "In CSV, put no apostrophe before text that a spreadsheet would take for a formula.")
+  @Option(
+      names = "--no-formula-guard",
+      description =
+          "In CSV, put no apostrophe before text that a spreadsheet would take for a formula.")
   boolean noFormulaGuard;
 
-  private ResultFormat format() { return format != null ? format : ResultFormat.ofFile(String.valueOf(output)); }
+  private ResultFormat format() {
+    return format != null ? format : ResultFormat.ofFile(String.valueOf(output));
+  }
 
-  /** Checks the options, and opens the file before any work is done. Null stands for standard output. */
-  @Nullable OutputFile open(List<Path> inputs, Loader loader, Terminal terminal) throws IOException {
+  /**
+   * Checks the options, and opens the file before any work is done. Null stands for standard
+   * output.
+   */
+  @Nullable OutputFile open(List<Path> inputs, Loader loader, Terminal terminal)
+      throws IOException {
     Path target = output == null || Inputs.isStandardOutput(output) ? null : output;
-    if (target == null && format().isBinary() && terminal.outIsScreen()) { throw loader.misuse("this format needs -o FILE, or standard output redirected"); }
-    if (target != null) { Inputs.requireApart(inputs, target, loader::misuse); }
-    if (target != null && format == null && format() == ResultFormat.TABLE) {
-      OutputNames.require(target, Set.of(), "query does not write that format; name it .csv, .jsonl, .arrow or .parquet, or give --format. `millrace optimize` and `millrace export` write recordings", loader::misuse);
+    if (target == null && format().isBinary() && terminal.outIsScreen()) {
+      throw loader.misuse("this format needs -o FILE, or standard output redirected");
     }
-    if (format() != ResultFormat.CSV) { loader.given().refuse(List.of("--no-formula-guard"), "unless the format is csv"); }
+    if (target != null) {
+      Inputs.requireApart(inputs, target, loader::misuse);
+    }
+    if (target != null && format == null && format() == ResultFormat.TABLE) {
+      OutputNames.require(
+          target,
+          Set.of(),
+          "query does not write that format; name it .csv, .jsonl, .arrow or .parquet, or give --format. `millrace optimize` and `millrace export` write recordings",
+          loader::misuse);
+    }
+    if (format() != ResultFormat.CSV) {
+      loader.given().refuse(List.of("--no-formula-guard"), "unless the format is csv");
+    }
     return target == null ? null : new OutputFile(target);
   }
 
-  void write(QueryResult rows, @Nullable OutputFile file, Services services, Terminal terminal) throws IOException {
+  void write(QueryResult rows, @Nullable OutputFile file, Services services, Terminal terminal)
+      throws IOException {
     List<String> early = rows.notes();
     early.forEach(terminal::warn);
     Csv csv = new Csv(!noFormulaGuard, file == null && terminal.outIsScreen());
     terminal.text().flush();
-    long count = file == null ? format().write(rows, terminal.bytes(), csv, services) : file.write(out -> format().write(rows, out, csv, services));
+    long count =
+        file == null
+            ? format().write(rows, terminal.bytes(), csv, services)
+            : file.write(out -> format().write(rows, out, csv, services));
     rows.notes().stream().skip(early.size()).forEach(note -> terminal.tell("note: " + note));
-    if (file != null) { terminal.tell("Wrote " + Units.count(count, "row") + " to " + output + "."); }
+    if (file != null) {
+      terminal.tell("Wrote " + Units.count(count, "row") + " to " + output + ".");
+    }
   }
 }

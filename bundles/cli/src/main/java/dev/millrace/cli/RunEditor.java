@@ -1,37 +1,43 @@
 package dev.millrace.cli;
 
 import dev.millrace.api.ingest.DamagePolicy;
-import java.nio.file.Files;
-import java.util.function.Function;
-import dev.millrace.internal.hub.HubClient;
-import java.io.IOException;
-import dev.millrace.internal.inputs.InputPaths;
-import java.util.List;
-import java.nio.file.Path;
-import dev.millrace.query.QueryException;
-import dev.millrace.internal.hub.RecordingChoice;
 import dev.millrace.api.store.StoreId;
-import dev.millrace.internal.hub.StoreStatus;
 import dev.millrace.cli.output.Terminal;
+import dev.millrace.internal.hub.HubClient;
+import dev.millrace.internal.hub.RecordingChoice;
+import dev.millrace.internal.hub.StoreStatus;
+import dev.millrace.internal.inputs.InputPaths;
+import dev.millrace.query.QueryException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
 
 /** Changes stored recordings, wherever they are. */
 interface RunEditor extends AutoCloseable {
   List<StoreStatus> stores(RecordingChoice choice) throws InterruptedException;
 
-  void tag(List<StoreId> recordings, List<String> properties) throws IOException, InterruptedException;
+  void tag(List<StoreId> recordings, List<String> properties)
+      throws IOException, InterruptedException;
 
   void drop(StoreId recording) throws IOException, InterruptedException;
 
   /** Drops the entities that some rules match, and says how many they were. */
   int drop(StoreId recording, List<String> contents) throws IOException, InterruptedException;
 
-  @Override void close();
+  @Override
+  void close();
 
   /** How many of a command's first words are its sources, and not the names of recordings. */
   static int countSources(List<String> words, boolean leaveOne) {
-    if (!words.isEmpty() && HubAccess.isUrl(words.get(0))) { return 1; }
+    if (!words.isEmpty() && HubAccess.isUrl(words.get(0))) {
+      return 1;
+    }
     int count = 0;
-    while (count < words.size() - (leaveOne ? 1 : 0) && isSource(Path.of(words.get(count)))) { count++; }
+    while (count < words.size() - (leaveOne ? 1 : 0) && isSource(Path.of(words.get(count)))) {
+      count++;
+    }
     return count;
   }
 
@@ -40,13 +46,26 @@ interface RunEditor extends AutoCloseable {
   }
 
   /** The token is for a hub's drops. */
-  static RunEditor open(List<String> sources, HubAccess access, Function<HubClient, String> token, Services services, Terminal terminal) throws IOException, InterruptedException {
+  static RunEditor open(
+      List<String> sources,
+      HubAccess access,
+      Function<HubClient, String> token,
+      Services services,
+      Terminal terminal)
+      throws IOException, InterruptedException {
     String url = StoredRuns.url(sources);
-    if (url != null) { return new HubEditor(access.connect(url, services), token); }
+    if (url != null) {
+      return new HubEditor(access.connect(url, services), token);
+    }
     access.refuseWithoutHub();
     List<Path> paths = InputPaths.withFoldersOpened(StoredRuns.paths(sources));
-    if (paths.stream().noneMatch(Files::isDirectory)) { return new FileEditor(new StoredRuns(paths, DamagePolicy.STOP, services, terminal)); }
-    if (paths.size() > 1) { throw new QueryException("a hub's data directory is changed by itself, and not together with other files"); }
+    if (paths.stream().noneMatch(Files::isDirectory)) {
+      return new FileEditor(new StoredRuns(paths, DamagePolicy.STOP, services, terminal));
+    }
+    if (paths.size() > 1) {
+      throw new QueryException(
+          "a hub's data directory is changed by itself, and not together with other files");
+    }
     return new DirectoryEditor(paths.get(0), services, terminal);
   }
 
@@ -54,8 +73,18 @@ interface RunEditor extends AutoCloseable {
   default List<StoreStatus> choose(RecordingChoice choice) throws InterruptedException {
     List<StoreStatus> chosen = stores(choice);
     for (String name : choice.names()) {
-      List<String> named = chosen.stream().map(StoreStatus::id).filter(id -> id.isNamed(name)).map(StoreId::toString).distinct().sorted().toList();
-      if (named.size() > 1) { throw new QueryException("'" + name + "' could be " + String.join(" or ", named) + "; give APPLICATION/ID"); }
+      List<String> named =
+          chosen.stream()
+              .map(StoreStatus::id)
+              .filter(id -> id.isNamed(name))
+              .map(StoreId::toString)
+              .distinct()
+              .sorted()
+              .toList();
+      if (named.size() > 1) {
+        throw new QueryException(
+            "'" + name + "' could be " + String.join(" or ", named) + "; give APPLICATION/ID");
+      }
     }
     return chosen;
   }

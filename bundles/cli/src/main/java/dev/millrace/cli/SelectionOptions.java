@@ -1,10 +1,10 @@
 package dev.millrace.cli;
-import picocli.CommandLine.Mixin;
 
 import dev.millrace.internal.hub.Selection;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that cut a part out of recordings. */

@@ -51,7 +51,7 @@ final class SendCommand implements Subcommand {
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     inputs.files = InputPaths.withFoldersOpened(inputs.files);
-tables.time(timing);
+    tables.time(timing);
     tables.expect(inputs.files);
     plugins.startIfGiven(services);
     if (inputs.files.stream()

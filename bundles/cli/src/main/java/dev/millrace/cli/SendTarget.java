@@ -54,8 +54,6 @@ final class SendTarget {
                                 timeline, TimeType.valueOf(type.toUpperCase(Locale.ROOT))))));
   }
 
-  
-
   MessageSource table(Input input, TableListener listener) {
     Conversion table = input.table(store, listener);
     table.requireFitting(timelines);

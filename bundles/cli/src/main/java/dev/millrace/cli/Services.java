@@ -1,7 +1,5 @@
 package dev.millrace.cli;
 
-import dev.millrace.internal.hub.Sql;
-
 import static org.osgi.service.component.annotations.ReferenceCardinality.OPTIONAL;
 import static org.osgi.service.component.annotations.ReferencePolicy.DYNAMIC;
 
@@ -16,6 +14,7 @@ import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.hub.HubConsole;
 import dev.millrace.internal.hub.HubServer;
 import dev.millrace.internal.hub.Plugins;
+import dev.millrace.internal.hub.Sql;
 import dev.millrace.internal.ingest.RecordingFormat;
 import dev.millrace.internal.journal.Journals;
 import java.util.Optional;
@@ -64,8 +63,8 @@ public final class Services {
   @Reference(cardinality = OPTIONAL, policy = DYNAMIC)
   volatile @Nullable HubAdmin admin;
 
-@Reference(cardinality = OPTIONAL, policy = DYNAMIC)
-volatile @Nullable Sql sql;
+  @Reference(cardinality = OPTIONAL, policy = DYNAMIC)
+  volatile @Nullable Sql sql;
 
   @Reference(cardinality = OPTIONAL, policy = DYNAMIC)
   volatile @Nullable HubServer server;
@@ -148,9 +147,12 @@ volatile @Nullable Sql sql;
     return require(journals, Journals.class);
   }
 
-  Sql sql() { plugins().start(Sql.SET); return require(sql, Sql.class); }
+  Sql sql() {
+    plugins().start(Sql.SET);
+    return require(sql, Sql.class);
+  }
 
-HubClients clients() {
+  HubClients clients() {
     plugins().start("client");
     return require(clients, HubClients.class);
   }

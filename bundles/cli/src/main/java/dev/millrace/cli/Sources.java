@@ -1,13 +1,5 @@
 package dev.millrace.cli;
 
-import java.util.stream.Collectors;
-import dev.millrace.internal.inputs.IndexedFiles;
-import java.util.LinkedHashSet;
-import dev.millrace.internal.inputs.LocalRuns;
-import dev.millrace.internal.hub.Runs;
-import java.util.Set;
-import java.io.UncheckedIOException;
-
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.read.Reading;
@@ -16,8 +8,11 @@ import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.store.StoreView;
 import dev.millrace.cli.output.Terminal;
+import dev.millrace.internal.hub.Runs;
 import dev.millrace.internal.inputs.FooterFiles;
+import dev.millrace.internal.inputs.IndexedFiles;
 import dev.millrace.internal.inputs.InputPaths;
+import dev.millrace.internal.inputs.LocalRuns;
 import dev.millrace.internal.inputs.Spill;
 import dev.millrace.internal.inputs.WholeFiles;
 import dev.millrace.internal.read.Holding;
@@ -25,9 +20,13 @@ import dev.millrace.internal.read.Shelf;
 import dev.millrace.internal.recordings.MergedRecordings;
 import dev.millrace.internal.recordings.ReadingMemory;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +42,7 @@ final class Sources implements AutoCloseable {
   private final FooterFiles large = new FooterFiles();
   private final WholeFiles whole = new WholeFiles();
   private final boolean readsWhole;
-private final List<Path> directories;
+  private final List<Path> directories;
   private final long startNanos = System.nanoTime();
   private final @Nullable Spill spill;
 
@@ -58,20 +57,45 @@ private final List<Path> directories;
       Services services,
       Terminal terminal)
       throws IOException, InterruptedException {
-this(inputs, loader, bounds, false, services, terminal); }
+    this(inputs, loader, bounds, false, services, terminal);
+  }
 
-/** With {@code byIndexes}, every recording is read through its footer, for a command that needs little of each. */
-Sources(List<Path> given, Loader loader, FooterFiles.@Nullable Bounded bounds, boolean byIndexes, Services services, Terminal terminal) throws IOException, InterruptedException {
-List<Path> inputs = InputPaths.withFoldersOpened(given);
+  /**
+   * With {@code byIndexes}, every recording is read through its footer, for a command that needs
+   * little of each.
+   */
+  Sources(
+      List<Path> given,
+      Loader loader,
+      FooterFiles.@Nullable Bounded bounds,
+      boolean byIndexes,
+      Services services,
+      Terminal terminal)
+      throws IOException, InterruptedException {
+    List<Path> inputs = InputPaths.withFoldersOpened(given);
 
     loader.prepare(services);
     boolean watched = loader.shell || !services.subscriptions().subscribers().isEmpty();
     FooterFiles.Bounded bounded = loader.shell ? null : bounds;
     onDamage = loader.damage.policy(terminal);
-    Set<Path> indexed = byIndexes && !watched && !loader.tunesPipeline() ? inputs.stream().filter(IndexedFiles::takes).collect(Collectors.toCollection(LinkedHashSet::new)) : Set.of();
-if (!indexed.isEmpty()) { shelves.add(new IndexedFiles(List.copyOf(indexed), onDamage, problem -> terminal.warn(String.valueOf(problem.getMessage())))); }
-directories = inputs.stream().filter(InputPaths::isDataDirectory).toList();
-readsWhole = indexed.isEmpty() && !watched && !loader.tunesPipeline()
+    Set<Path> indexed =
+        byIndexes && !watched && !loader.tunesPipeline()
+            ? inputs.stream()
+                .filter(IndexedFiles::takes)
+                .collect(Collectors.toCollection(LinkedHashSet::new))
+            : Set.of();
+    if (!indexed.isEmpty()) {
+      shelves.add(
+          new IndexedFiles(
+              List.copyOf(indexed),
+              onDamage,
+              problem -> terminal.warn(String.valueOf(problem.getMessage()))));
+    }
+    directories = inputs.stream().filter(InputPaths::isDataDirectory).toList();
+    readsWhole =
+        indexed.isEmpty()
+            && !watched
+            && !loader.tunesPipeline()
             && (bounded == null || bounded.timeline() == null)
             && whole.open(inputs, onDamage);
     if (readsWhole) {
@@ -79,8 +103,10 @@ readsWhole = indexed.isEmpty() && !watched && !loader.tunesPipeline()
     }
     List<Path> files = new ArrayList<>();
     for (Path input : readsWhole ? List.<Path>of() : inputs) {
-      if (indexed.contains(input)) { continue; }
-if (directories.contains(input) && !watched) {
+      if (indexed.contains(input)) {
+        continue;
+      }
+      if (directories.contains(input) && !watched) {
         shelves.add(services.journals().shelf(input, onDamage));
       } else if (watched
           || bounded == null
@@ -114,7 +140,11 @@ if (directories.contains(input) && !watched) {
     recordings =
         new MergedRecordings(
             shelves,
-            readsWhole ? ReadingMemory.forOnePass() : !indexed.isEmpty() ? ReadingMemory.withoutCache(memoryBytes / 2) : ReadingMemory.about(memoryBytes / 2));
+            readsWhole
+                ? ReadingMemory.forOnePass()
+                : !indexed.isEmpty()
+                    ? ReadingMemory.withoutCache(memoryBytes / 2)
+                    : ReadingMemory.about(memoryBytes / 2));
   }
 
   /** What was loaded, with the damage that reading by footers has met since. */
@@ -145,13 +175,27 @@ if (directories.contains(input) && !watched) {
     return readsWhole ? whole.storeBytes(id) : loaded == null ? 0 : loaded.bytes();
   }
 
-  Recordings recordings() { return recordings; }
+  Recordings recordings() {
+    return recordings;
+  }
 
-/** Closing the result closes this. */
-Runs asRuns(Services services) {
-return new LocalRuns(recordings, onDamage, services.subscriptions(), directories, () -> { try { close(); } catch (IOException e) { throw new UncheckedIOException(e); } }); }
+  /** Closing the result closes this. */
+  Runs asRuns(Services services) {
+    return new LocalRuns(
+        recordings,
+        onDamage,
+        services.subscriptions(),
+        directories,
+        () -> {
+          try {
+            close();
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        });
+  }
 
-List<StoreId> ids() {
+  List<StoreId> ids() {
     return recordings.ids();
   }
 

@@ -1,34 +1,50 @@
 package dev.millrace.cli;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Option;
 
-import java.io.File;
-import dev.millrace.internal.inputs.FooterFiles;
-import dev.millrace.internal.hub.HubClients;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.millrace.cli.output.OutputFile;
-import java.nio.file.Path;
-import dev.millrace.internal.hub.QueryRequest;
 import dev.millrace.api.table.QueryResult;
+import dev.millrace.cli.output.OutputFile;
+import dev.millrace.cli.output.Terminal;
+import dev.millrace.internal.hub.HubClients;
+import dev.millrace.internal.hub.QueryRequest;
 import dev.millrace.internal.hub.Runs;
 import dev.millrace.internal.hub.Span;
 import dev.millrace.internal.hub.Sql;
-import dev.millrace.cli.output.Terminal;
+import dev.millrace.internal.inputs.FooterFiles;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
-@Command(name = "sql", description = "Ask one question of many recordings, in DuckDB's SQL. Each entity is a table, and so is recordings.", sortOptions = false,
-    footer = {"%nExamples:", "  millrace sql runs/ 'SHOW TABLES'", "  millrace sql runs/ 'DESCRIBE \"/motor/temp\"'",
-      "  millrace sql " + HubClients.DEFAULT_URL + " --since 7d \\", "      'SELECT recording_id, max(scalars) FROM \"/motor/temp\" GROUP BY ALL'"})
+@Command(
+    name = "sql",
+    description =
+        "Ask one question of many recordings, in DuckDB's SQL. Each entity is a table, and so is recordings.",
+    sortOptions = false,
+    footer = {
+      "%nExamples:",
+      "  millrace sql runs/ 'SHOW TABLES'",
+      "  millrace sql runs/ 'DESCRIBE \"/motor/temp\"'",
+      "  millrace sql " + HubClients.DEFAULT_URL + " --since 7d \\",
+      "      'SELECT recording_id, max(scalars) FROM \"/motor/temp\" GROUP BY ALL'"
+    })
 final class SqlCommand implements Subcommand {
-  @Parameters(arity = "1..*", paramLabel = "[SOURCE...] STATEMENT", hideParamSyntax = true, description = StoredRuns.DESCRIPTION + " Then the statement.")
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "[SOURCE...] STATEMENT",
+      hideParamSyntax = true,
+      description = StoredRuns.DESCRIPTION + " Then the statement.")
   List<String> words = List.of();
 
   @Mixin ChoiceOptions recordings = new ChoiceOptions();
 
-  @Option(names = "--index", paramLabel = "TIMELINE", description = "Only the rows on this timeline, which the range is on.")
+  @Option(
+      names = "--index",
+      paramLabel = "TIMELINE",
+      description = "Only the rows on this timeline, which the range is on.")
   @Nullable String index;
 
   @Mixin SpanOptions span = new SpanOptions();
@@ -41,7 +57,9 @@ final class SqlCommand implements Subcommand {
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     String statement = words.get(words.size() - 1);
     List<String> sources = words.subList(0, words.size() - 1);
-    if (statement.isBlank() || HubAccess.isUrl(statement) || (statement.length() < 200 && new File(statement).exists())) {
+    if (statement.isBlank()
+        || HubAccess.isUrl(statement)
+        || (statement.length() < 200 && new File(statement).exists())) {
       throw loader.misuse("the last argument is the statement, such as 'SHOW TABLES'");
     } else if (index == null && !span.span().equals(Span.ALL)) {
       throw loader.misuse("a range needs --index, the timeline that it is on");
@@ -49,12 +67,32 @@ final class SqlCommand implements Subcommand {
     String url = StoredRuns.url(sources);
     List<Path> files = url == null ? StoredRuns.paths(sources) : List.of();
     index = loader.tables.timeLike(index, false, files);
-    if (url == null) { access.refuseWithoutHub(); loader.expect(files); } else { loader.refuseForHub(); }
+    if (url == null) {
+      access.refuseWithoutHub();
+      loader.expect(files);
+    } else {
+      loader.refuseForHub();
+    }
     long bytes = memory.bytes(loader) / (url == null ? 2 : 1);
     try (OutputFile file = result.open(files, loader, terminal)) {
       Sql sql = services.sql();
-      try (Runs runs = url != null ? access.connect(url, services) : new Sources(files, loader, new FooterFiles.Bounded(bytes, "", entity -> true), true, services, terminal).asRuns(services);
-          QueryResult rows = sql.run(statement, runs, QueryRequest.of(recordings.choice(), index, List.of(), span.span()), bytes)) {
+      try (Runs runs =
+              url != null
+                  ? access.connect(url, services)
+                  : new Sources(
+                          files,
+                          loader,
+                          new FooterFiles.Bounded(bytes, "", entity -> true),
+                          true,
+                          services,
+                          terminal)
+                      .asRuns(services);
+          QueryResult rows =
+              sql.run(
+                  statement,
+                  runs,
+                  QueryRequest.of(recordings.choice(), index, List.of(), span.span()),
+                  bytes)) {
         result.write(rows, file, services, terminal);
       }
     }

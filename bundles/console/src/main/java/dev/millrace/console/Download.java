@@ -1,8 +1,5 @@
 package dev.millrace.console;
 
-import dev.millrace.internal.hub.RecordingChoice;
-import dev.millrace.internal.hub.Span;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.ingest.DamagePolicy;
@@ -15,7 +12,9 @@ import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.internal.hub.ClientLimits;
 import dev.millrace.internal.hub.Clients;
 import dev.millrace.internal.hub.HubException;
+import dev.millrace.internal.hub.RecordingChoice;
 import dev.millrace.internal.hub.Selection;
+import dev.millrace.internal.hub.Span;
 import dev.millrace.internal.query.Excerpt;
 import dev.millrace.rrd.RrdWriter;
 import jakarta.servlet.http.HttpServletResponse;
@@ -43,7 +42,9 @@ final class Download {
         "Content-Disposition", "attachment; filename*=UTF-8''" + URLEncoder.encode(file, UTF_8));
     RrdWriter writer = new RrdWriter(response.getOutputStream());
     Excerpt all =
-        new Excerpt(new Selection(RecordingChoice.named(recording), List.of(), null, Span.ALL), ChunkLimits.DEFAULT);
+        new Excerpt(
+            new Selection(RecordingChoice.named(recording), List.of(), null, Span.ALL),
+            ChunkLimits.DEFAULT);
     try (Clients.Client client =
         hub.hub().clients().admit(ClientLimits.Kind.READER, peer.address())) {
       client.showAs("export");

@@ -1,19 +1,13 @@
 package dev.millrace.hub;
 
-import java.util.ArrayList;
-import dev.millrace.internal.query.Chooser;
-import java.util.Iterator;
-import dev.millrace.api.store.Message;
-import dev.millrace.api.ingest.MessageBatch;
-import dev.millrace.internal.hub.RecordingChoice;
-import dev.millrace.internal.query.Tags;
-
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.Ingestor;
+import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.ingest.StrategyStatus;
 import dev.millrace.api.read.Reading;
 import dev.millrace.api.read.RecordingSummary;
 import dev.millrace.api.read.Recordings;
+import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.subscribe.SubscriberStatus;
@@ -23,13 +17,18 @@ import dev.millrace.internal.hub.HubAdmin;
 import dev.millrace.internal.hub.HubException;
 import dev.millrace.internal.hub.PluginStatus;
 import dev.millrace.internal.hub.Plugins;
+import dev.millrace.internal.hub.RecordingChoice;
 import dev.millrace.internal.hub.StoreStatus;
 import dev.millrace.internal.journal.Journal;
 import dev.millrace.internal.journal.StoreSummary;
+import dev.millrace.internal.query.Chooser;
+import dev.millrace.internal.query.Tags;
 import dev.millrace.internal.text.Units;
 import dev.millrace.query.QueryException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -92,27 +91,43 @@ public final class Administration implements HubAdmin {
     return describe(List.of(recording.summary())).get(0);
   }
 
-  @Override public List<StoreStatus> stores(RecordingChoice choice) throws InterruptedException { return describe(Chooser.list(choice, recordings)); }
+  @Override
+  public List<StoreStatus> stores(RecordingChoice choice) throws InterruptedException {
+    return describe(Chooser.list(choice, recordings));
+  }
 
-@Override public void tag(List<String> names, List<String> properties) throws InterruptedException {
-List<Message> messages = new ArrayList<>();
-Set<String> wanted = Set.copyOf(names);
-List<StoreId> stores = recordings.ids().stream().filter(id -> !id.isBlueprint() && wanted.contains(id.toString())).toList();
-if (stores.size() < wanted.size()) { throw new QueryException("not all of these recordings are there any more, so none is tagged"); }
-for (StoreId store : stores) {
-  try (Reading recording = recordings.open(store, DamagePolicy.skip(problem -> {}))) { messages.addAll(recording == null ? List.of() : Tags.messages(recording, properties)); }
-}
-Iterator<Message> rest = messages.iterator();
-hub.ingest(most -> rest.hasNext() ? MessageBatch.of(List.of(rest.next())) : null, DamagePolicy.STOP); }
+  @Override
+  public void tag(List<String> names, List<String> properties) throws InterruptedException {
+    List<Message> messages = new ArrayList<>();
+    Set<String> wanted = Set.copyOf(names);
+    List<StoreId> stores =
+        recordings.ids().stream()
+            .filter(id -> !id.isBlueprint() && wanted.contains(id.toString()))
+            .toList();
+    if (stores.size() < wanted.size()) {
+      throw new QueryException("not all of these recordings are there any more, so none is tagged");
+    }
+    for (StoreId store : stores) {
+      try (Reading recording = recordings.open(store, DamagePolicy.skip(problem -> {}))) {
+        messages.addAll(recording == null ? List.of() : Tags.messages(recording, properties));
+      }
+    }
+    Iterator<Message> rest = messages.iterator();
+    hub.ingest(
+        most -> rest.hasNext() ? MessageBatch.of(List.of(rest.next())) : null, DamagePolicy.STOP);
+  }
 
-private List<StoreStatus> describe(List<RecordingSummary> summaries) throws InterruptedException {
+  private List<StoreStatus> describe(List<RecordingSummary> summaries) throws InterruptedException {
     Snapshot snapshot = hub.engine.await().store().snapshot();
     Map<StoreId, Long> onDisk = diskRows();
     return summaries.stream()
         .map(
             whole ->
                 StoreStatus.of(
-                    whole, snapshot.store(whole.id()), onDisk.getOrDefault(whole.id(), 0L), hub.openStores.isLive(whole.id())))
+                    whole,
+                    snapshot.store(whole.id()),
+                    onDisk.getOrDefault(whole.id(), 0L),
+                    hub.openStores.isLive(whole.id())))
         .toList();
   }
 

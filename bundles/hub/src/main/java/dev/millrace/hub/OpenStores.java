@@ -16,9 +16,11 @@ final class OpenStores {
     writers.merge(store, 1, Integer::sum);
   }
 
-  boolean isLive(StoreId store) { return writers.containsKey(store); }
+  boolean isLive(StoreId store) {
+    return writers.containsKey(store);
+  }
 
-/** Notes that a source has ended, and says whether it was the store's last. */
+  /** Notes that a source has ended, and says whether it was the store's last. */
   boolean closed(StoreId store) {
     return writers.computeIfPresent(store, (unused, count) -> count == 1 ? null : count - 1)
         == null;

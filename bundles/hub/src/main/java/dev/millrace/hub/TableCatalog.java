@@ -1,8 +1,5 @@
 package dev.millrace.hub;
 
-import dev.millrace.internal.query.CatalogTable;
-import dev.millrace.internal.hub.RecordingChoice;
-
 import dev.millrace.api.read.Recordings;
 import dev.millrace.api.subscribe.SubscriberStatus;
 import dev.millrace.api.table.Table;
@@ -12,7 +9,9 @@ import dev.millrace.internal.hub.HubAdmin;
 import dev.millrace.internal.hub.HubException;
 import dev.millrace.internal.hub.HubFullException;
 import dev.millrace.internal.hub.HubTables;
+import dev.millrace.internal.hub.RecordingChoice;
 import dev.millrace.internal.hub.TableStore;
+import dev.millrace.internal.query.CatalogTable;
 import dev.millrace.query.QueryException;
 import java.lang.ref.WeakReference;
 import java.util.HashMap;
@@ -110,9 +109,16 @@ public final class TableCatalog implements HubTables {
   private Table describe() throws InterruptedException {
 
     CatalogTable rows = new CatalogTable(admin.stores(RecordingChoice.ALL));
-for (TableStore.Entry entry : store().tables()) { rows.add("table", entry.name(), entry.table().rowCount(), entry.bytes(), hub.journal == null ? 0 : entry.table().rowCount()); }
-subscribers().forEach(name -> rows.add("subscriber", name, null, null, null));
-return rows.build();
+    for (TableStore.Entry entry : store().tables()) {
+      rows.add(
+          "table",
+          entry.name(),
+          entry.table().rowCount(),
+          entry.bytes(),
+          hub.journal == null ? 0 : entry.table().rowCount());
+    }
+    subscribers().forEach(name -> rows.add("subscriber", name, null, null, null));
+    return rows.build();
   }
 
   @Override

@@ -45,7 +45,9 @@ class DropEntitiesTest {
     }
   }
 
-  private long bytesOnDisk() { return Stream.of(folder.toFile().listFiles()).mapToLong(File::length).sum(); }
+  private long bytesOnDisk() {
+    return Stream.of(folder.toFile().listFiles()).mapToLong(File::length).sum();
+  }
 
   @ParameterizedTest
   @ValueSource(longs = {1_000_000, 1_000_000_000})

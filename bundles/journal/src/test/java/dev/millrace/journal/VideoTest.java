@@ -1,8 +1,5 @@
 package dev.millrace.journal;
 
-import dev.millrace.internal.hub.RecordingChoice;
-import dev.millrace.internal.hub.Span;
-
 import static dev.millrace.fixtures.Recordings.FRAME;
 import static dev.millrace.fixtures.Recordings.STORE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -29,7 +26,9 @@ import dev.millrace.fixtures.Await;
 import dev.millrace.fixtures.Recordings;
 import dev.millrace.ingest.Pipeline;
 import dev.millrace.ingest.Pipelines;
+import dev.millrace.internal.hub.RecordingChoice;
 import dev.millrace.internal.hub.Selection;
+import dev.millrace.internal.hub.Span;
 import dev.millrace.internal.ingest.MemoryBudget;
 import dev.millrace.internal.journal.JournalSettings;
 import dev.millrace.internal.query.Excerpt;
@@ -126,7 +125,9 @@ class VideoTest {
     Path file = Files.write(folder.resolve("video.rrd"), Rrds.write(messages));
     List<Message> cut = new ArrayList<>();
     try (ByteSource bytes = ByteSource.of(file)) {
-      new Excerpt(new Selection(RecordingChoice.ALL, List.of(), timeline, Span.between(from, null)), ChunkLimits.DEFAULT)
+      new Excerpt(
+              new Selection(RecordingChoice.ALL, List.of(), timeline, Span.between(from, null)),
+              ChunkLimits.DEFAULT)
           .copy(RrdFile.stores(bytes).orElseThrow(), cut::add);
     }
     return cut;

@@ -22,7 +22,8 @@ final class BundleSets {
   private final Path home;
 
   /**
-   * The bundles on the JVM's class path. They are installed only once they are to start, or another has to be wired to them.
+   * The bundles on the JVM's class path. They are installed only once they are to start, or another
+   * has to be wired to them.
    */
   private final List<String> connected;
 
@@ -125,7 +126,9 @@ final class BundleSets {
             context.installBundle(library);
           }
           bundles.add(context.installBundle("reference:" + uri));
-        } else { bundles.add(context.installBundle(uri)); }
+        } else {
+          bundles.add(context.installBundle(uri));
+        }
       }
       return bundles;
     } catch (BundleException e) {

@@ -102,12 +102,19 @@ final class CellOutput {
   }
 
   /** Repeats the cell that was put last, in the rows before this one. */
-void repeatUpTo(int row) {
-if (row > rows && to - from > 1) { Column cells = waiting; padTo(rows); waiting = cells; from = to - 1; repeats = 0; }
-repeats += row - rows;
-rows = row; }
+  void repeatUpTo(int row) {
+    if (row > rows && to - from > 1) {
+      Column cells = waiting;
+      padTo(rows);
+      waiting = cells;
+      from = to - 1;
+      repeats = 0;
+    }
+    repeats += row - rows;
+    rows = row;
+  }
 
-/** What a Clear leaves. */
+  /** What a Clear leaves. */
   void putEmpty(int row) {
     padTo(row);
     if (!flat) {

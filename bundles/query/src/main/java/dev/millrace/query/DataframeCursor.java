@@ -71,7 +71,8 @@ public final class DataframeCursor {
           (query.times == null ? Stream.of(query.range) : query.times.stream().map(TimeRange::at))
               .iterator();
     }
-    List<Series> notNull = query.notNull.stream().map(name -> plan.series(name, List.of())).toList();
+    List<Series> notNull =
+        query.notNull.stream().map(name -> plan.series(name, List.of())).toList();
     required = query.times == null && query.index != null ? notNull : List.of();
     columns =
         List.copyOf(
@@ -173,8 +174,8 @@ public final class DataframeCursor {
               && current.run.chunk() == chunk;
           current = rows.next()) {
         last++;
-last += rows.skip(end - last - 1);
-lastTime = current.time;
+        last += rows.skip(end - last - 1);
+        lastTime = current.time;
       }
       if (last > from) {
         startRow(firstTime);
@@ -194,11 +195,18 @@ lastTime = current.time;
     }
     cursor = current;
     boolean kept = required.isEmpty();
-for (int i = 0; !kept && i < required.size(); i++) { kept = isTouched(required.get(i)); }
-return anyShown && kept; }
+    for (int i = 0; !kept && i < required.size(); i++) {
+      kept = isTouched(required.get(i));
+    }
+    return anyShown && kept;
+  }
 
-/** Whether a filled value stays until its series is logged again. */
-boolean fillsForGood() { return query.fill && query.maxAge < 0 && plan.paths.values().stream().noneMatch(path -> path.hasClears); }
+  /** Whether a filled value stays until its series is logged again. */
+  boolean fillsForGood() {
+    return query.fill
+        && query.maxAge < 0
+        && plan.paths.values().stream().noneMatch(path -> path.hasClears);
+  }
 
   private void takeIn(PathState path, Chunk chunk, int at) {
     @Nullable Series[] targets = path.targets(chunk.schema());
@@ -256,9 +264,12 @@ boolean fillsForGood() { return query.fill && query.maxAge < 0 && plan.paths.val
       return series.clearedBy != null ? series.clearedBy : series.latest.get(window);
     }
     CellRef earlier = query.fill ? series.latest.get(window) : null;
-    boolean gone = earlier == null || (!series.isClear && series.path.hides(earlier, window))
-|| (query.maxAge >= 0 && Long.compareUnsigned(time - earlier.time(window.timeline), query.maxAge) > 0);
-return gone ? null : earlier;
+    boolean gone =
+        earlier == null
+            || (!series.isClear && series.path.hides(earlier, window))
+            || (query.maxAge >= 0
+                && Long.compareUnsigned(time - earlier.time(window.timeline), query.maxAge) > 0);
+    return gone ? null : earlier;
   }
 
   /** The current row's cell in a {@link DataframeColumn.Cells} column. A Clear shows as empty. */

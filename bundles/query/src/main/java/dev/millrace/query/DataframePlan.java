@@ -35,7 +35,10 @@ final class DataframePlan {
     this.source = source;
     this.timelines = onlyStatic ? List.of() : source.timelines();
     for (EntityPath entity :
-        source.entities().stream().filter(one -> query.contents.matches(one) || query.included.contains(one)).sorted().toList()) {
+        source.entities().stream()
+            .filter(one -> query.contents.matches(one) || query.included.contains(one))
+            .sorted()
+            .toList()) {
       PathState path = path(entity);
       addSeries(path, onlyStatic, query.emptyColumns);
       for (EntityPath above = entity; above != null; above = above.parent()) {

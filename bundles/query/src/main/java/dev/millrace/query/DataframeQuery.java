@@ -1,15 +1,14 @@
 package dev.millrace.query;
 
-import dev.millrace.chunk.EntityPath;
-import java.util.Set;
-
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.table.QueryResult;
 import dev.millrace.chunk.EntityFilter;
+import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.Timeline;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -31,11 +30,11 @@ public final class DataframeQuery {
   boolean continuing;
   long batchBytes = 2 << 20;
   List<String> notNull = List.of();
-Set<EntityPath> included = Set.of();
-boolean loggedAt;
+  Set<EntityPath> included = Set.of();
+  boolean loggedAt;
 
-/** Negative if any age will do. */
-long maxAge = -1;
+  /** Negative if any age will do. */
+  long maxAge = -1;
 
   @Nullable List<String> selection;
 
@@ -65,7 +64,10 @@ long maxAge = -1;
     copy.emptyColumns = emptyColumns;
     copy.continuing = continuing;
     copy.batchBytes = batchBytes;
-    copy.notNull = notNull; copy.included = included; copy.loggedAt = loggedAt; copy.maxAge = maxAge;
+    copy.notNull = notNull;
+    copy.included = included;
+    copy.loggedAt = loggedAt;
+    copy.maxAge = maxAge;
     copy.selection = selection;
     change.accept(copy);
     return copy;
@@ -98,21 +100,38 @@ long maxAge = -1;
   }
 
   /** Keeps the rows in which this component column has a cell before any filling. */
-  public DataframeQuery notNull(String column) { return anyNotNull(List.of(column)); }
+  public DataframeQuery notNull(String column) {
+    return anyNotNull(List.of(column));
+  }
 
-/** Likewise, if any of these columns has one. */
-public DataframeQuery anyNotNull(List<String> columns) { return with(copy -> copy.notNull = List.copyOf(columns)); }
+  /** Likewise, if any of these columns has one. */
+  public DataframeQuery anyNotNull(List<String> columns) {
+    return with(copy -> copy.notNull = List.copyOf(columns));
+  }
 
-/** Adds these entities to the contents. */
-public DataframeQuery including(Set<EntityPath> entities) { return with(copy -> copy.included = Set.copyOf(entities)); }
+  /** Adds these entities to the contents. */
+  public DataframeQuery including(Set<EntityPath> entities) {
+    return with(copy -> copy.included = Set.copyOf(entities));
+  }
 
-/** Fills no cell with a value that was logged more than so many of the index's steps, or nanoseconds, earlier. */
-public DataframeQuery maxAge(long age) {
-if (age < 0) { throw new IllegalArgumentException("an age cannot be " + age); }
-return with(copy -> copy.maxAge = age); }
+  /**
+   * Fills no cell with a value that was logged more than so many of the index's steps, or
+   * nanoseconds, earlier.
+   */
+  public DataframeQuery maxAge(long age) {
+    if (age < 0) {
+      throw new IllegalArgumentException("an age cannot be " + age);
+    }
+    return with(copy -> copy.maxAge = age);
+  }
 
-/** In a {@link #table} of the wide form, each temporal column is followed by the times on the index at which its cells were logged. */
-public DataframeQuery withLoggedAt() { return with(copy -> copy.loggedAt = true); }
+  /**
+   * In a {@link #table} of the wide form, each temporal column is followed by the times on the
+   * index at which its cells were logged.
+   */
+  public DataframeQuery withLoggedAt() {
+    return with(copy -> copy.loggedAt = true);
+  }
 
   /**
    * Picks and orders the columns, without changing the rows. It can also name those left out by

@@ -40,11 +40,14 @@ final class DataframeTable implements QueryResult {
   private boolean begun;
   private boolean ended;
 
-/** Whether a row need only look at the series that were logged in it, while the others' columns repeat their cells. */
-private final boolean holds;
+  /**
+   * Whether a row need only look at the series that were logged in it, while the others' columns
+   * repeat their cells.
+   */
+  private final boolean holds;
 
-private boolean holding;
-private long heldBytes;
+  private boolean holding;
+  private long heldBytes;
 
   // The batch so far.
   private int rows;
@@ -55,12 +58,13 @@ private long heldBytes;
     final int field;
     final Timeline timeline;
 
-/** If not null, these are the times at which its cells were logged. */
-final @Nullable Series logged;
+    /** If not null, these are the times at which its cells were logged. */
+    final @Nullable Series logged;
 
-ColumnBuilder values;
+    ColumnBuilder values;
 
-Times(int field, Timeline timeline, @Nullable Series logged) { this.logged = logged;
+    Times(int field, Timeline timeline, @Nullable Series logged) {
+      this.logged = logged;
       this.field = field;
       this.timeline = timeline;
       this.values = new ColumnBuilder(timeline.type().arrowType());
@@ -94,12 +98,19 @@ Times(int field, Timeline timeline, @Nullable Series logged) { this.logged = log
             Map.of(TableSchema.QUERY_INDEX, Objects.requireNonNullElse(query.index, "")));
     this.times =
         layout.timelines.entrySet().stream()
-            .map(entry -> new Times(entry.getKey(), entry.getValue(), layout.loggedAt.get(entry.getKey())))
+            .map(
+                entry ->
+                    new Times(
+                        entry.getKey(), entry.getValue(), layout.loggedAt.get(entry.getKey())))
             .toArray(Times[]::new);
     this.statics = layout.series.stream().filter(series -> series.fixed != null).toList();
     HiddenRows.describe(query, source, cursor.allSeries()).ifPresent(notes::add);
-    this.holds = cursor.fillsForGood() && !query.isLong && layout.series.stream().allMatch(series -> series.outputs.size() == 1);
-if (!query.isLong && !query.loggedAt && query.maxAge < 0) { cursor.takeStretches(
+    this.holds =
+        cursor.fillsForGood()
+            && !query.isLong
+            && layout.series.stream().allMatch(series -> series.outputs.size() == 1);
+    if (!query.isLong && !query.loggedAt && query.maxAge < 0) {
+      cursor.takeStretches(
           this::addStretch, Math.max(1, (int) Math.min(4096, query.batchBytes / rowBytes())));
     }
   }
@@ -134,13 +145,16 @@ if (!query.isLong && !query.loggedAt && query.maxAge < 0) { cursor.takeStretches
       if (!cursor.next()) {
         end();
       } else if (query.isLong) {
-        addRowPerEntity(); } else if (holds) { addHeldRow(); } else {
+        addRowPerEntity();
+      } else if (holds) {
+        addHeldRow();
+      } else {
         addRow(
             query.fill ? layout.series : cursor.touched(), query.fill ? List.of() : statics, null);
       }
     }
     release();
-if (rows == 0) {
+    if (rows == 0) {
       return null;
     }
     Column[] columns = new Column[layout.fields.size()];
@@ -181,39 +195,55 @@ if (rows == 0) {
     for (int i = 0; i < fixed.size(); i++) {
       addCell(fixed.get(i), rows);
     }
-    endRow(timed); }
-
-private void endRow(@Nullable List<Series> timed) {
-for (Times column : times) {
-  String name = column.timeline.name();
-  CellRef cell = column.logged == null ? null : cursor.feeder(column.logged);
-  column.add(column.logged == null ? cursor.time(name, timed) : cell == null ? Long.MIN_VALUE : cell.time(name));
-}
-rows++; }
-
-private void addHeldRow() {
-List<Series> changed = holding ? cursor.touched() : layout.series;
-for (int i = 0; i < changed.size(); i++) {
-  Series series = changed.get(i);
-  release(series);
-  long before = bytes;
-  CellRef cell = series.outputs.isEmpty() ? null : cursor.feeder(series);
-  if (cell != null) {
-    put(series, rows, cell.chunk().cells(cell.component()), cell.row(), cell.row() + 1);
-    series.heldBytes = bytes - before;
-    heldBytes += series.heldBytes;
-    bytes = before;
+    endRow(timed);
   }
-}
-holding = true;
-bytes += heldBytes;
-endRow(null); }
 
-private void release(Series series) {
-if (series.heldBytes >= 0) { series.outputs.get(0).repeatUpTo(rows); heldBytes -= series.heldBytes; series.heldBytes = -1; } }
+  private void endRow(@Nullable List<Series> timed) {
+    for (Times column : times) {
+      String name = column.timeline.name();
+      CellRef cell = column.logged == null ? null : cursor.feeder(column.logged);
+      column.add(
+          column.logged == null
+              ? cursor.time(name, timed)
+              : cell == null ? Long.MIN_VALUE : cell.time(name));
+    }
+    rows++;
+  }
 
-/** Brings all columns up to the current row. */
-private void release() { if (holding) { layout.series.forEach(this::release); holding = false; } }
+  private void addHeldRow() {
+    List<Series> changed = holding ? cursor.touched() : layout.series;
+    for (int i = 0; i < changed.size(); i++) {
+      Series series = changed.get(i);
+      release(series);
+      long before = bytes;
+      CellRef cell = series.outputs.isEmpty() ? null : cursor.feeder(series);
+      if (cell != null) {
+        put(series, rows, cell.chunk().cells(cell.component()), cell.row(), cell.row() + 1);
+        series.heldBytes = bytes - before;
+        heldBytes += series.heldBytes;
+        bytes = before;
+      }
+    }
+    holding = true;
+    bytes += heldBytes;
+    endRow(null);
+  }
+
+  private void release(Series series) {
+    if (series.heldBytes >= 0) {
+      series.outputs.get(0).repeatUpTo(rows);
+      heldBytes -= series.heldBytes;
+      series.heldBytes = -1;
+    }
+  }
+
+  /** Brings all columns up to the current row. */
+  private void release() {
+    if (holding) {
+      layout.series.forEach(this::release);
+      holding = false;
+    }
+  }
 
   private void addCell(Series series, int row) {
     if (series.outputs.isEmpty()) {
@@ -245,7 +275,7 @@ private void release() { if (holding) { layout.series.forEach(this::release); ho
    * differ.
    */
   private void addStretch(Chunk chunk, int from, int to) {
-release();
+    release();
     for (Series series : layout.series) {
       CellRef cell = cursor.feeder(series);
       if (cursor.isTouched(series)) {

@@ -1,7 +1,5 @@
 package dev.millrace.query;
 
-import dev.millrace.internal.query.ColumnKey;
-
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.table.TableSchema;
@@ -15,6 +13,7 @@ import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.Field;
 import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.chunk.error.MalformedDataException;
+import dev.millrace.internal.query.ColumnKey;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -47,9 +46,9 @@ final class ResultLayout {
   final List<Series> series = new ArrayList<>();
 
   /** The series whose times of logging a field has, by field. */
-final Map<Integer, Series> loggedAt = new LinkedHashMap<>();
+  final Map<Integer, Series> loggedAt = new LinkedHashMap<>();
 
-/** Negative, but for the long form. */
+  /** Negative, but for the long form. */
   final int entityField;
 
   private final Set<String> names = new HashSet<>();
@@ -81,7 +80,9 @@ final Map<Integer, Series> loggedAt = new LinkedHashMap<>();
             addCells(one.column.name(), List.of(new Form(one, type)));
           }
         }
-if (query.loggedAt && query.index != null && !query.isLong && !one.isStatic) { addLoggedAt(one, DataframeQuery.timeline(source.timelines(), query.index)); }
+        if (query.loggedAt && query.index != null && !query.isLong && !one.isStatic) {
+          addLoggedAt(one, DataframeQuery.timeline(source.timelines(), query.index));
+        }
       }
     }
     entityField = query.isLong ? fields.size() : -1;
@@ -98,12 +99,26 @@ if (query.loggedAt && query.index != null && !query.isLong && !one.isStatic) { a
   }
 
   private void addLoggedAt(Series one, Timeline index) {
-loggedAt.put(fields.size(), one);
-timelines.put(fields.size(), index);
-add(new Field(distinct(one.column.name() + ColumnKey.LOGGED_AT), index.type().arrowType(), true, Map.of(MetadataKeys.ENTITY_PATH, one.path.entity.toString(),
-MetadataKeys.COMPONENT, one.column.component().name() + ColumnKey.LOGGED_AT, TableSchema.FLAT, "true", TableSchema.TIMES, "true")), null); }
+    loggedAt.put(fields.size(), one);
+    timelines.put(fields.size(), index);
+    add(
+        new Field(
+            distinct(one.column.name() + ColumnKey.LOGGED_AT),
+            index.type().arrowType(),
+            true,
+            Map.of(
+                MetadataKeys.ENTITY_PATH,
+                one.path.entity.toString(),
+                MetadataKeys.COMPONENT,
+                one.column.component().name() + ColumnKey.LOGGED_AT,
+                TableSchema.FLAT,
+                "true",
+                TableSchema.TIMES,
+                "true")),
+        null);
+  }
 
-private Set<DataType> typesOf(Series one) {
+  private Set<DataType> typesOf(Series one) {
     ComponentSpec component = one.column.component();
     Set<DataType> logged = new HashSet<>();
     for (ChunkHandle chunk :

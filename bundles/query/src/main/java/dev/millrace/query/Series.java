@@ -34,10 +34,13 @@ final class Series {
   /** The columns that take its cells, if the result is wanted as a table. */
   final List<CellOutput> outputs = new ArrayList<>(1);
 
-  /** The bytes of the cell that its column repeats until it is logged again; negative if there is none. */
-long heldBytes = -1;
+  /**
+   * The bytes of the cell that its column repeats until it is logged again; negative if there is
+   * none.
+   */
+  long heldBytes = -1;
 
-private @Nullable Cell empty;
+  private @Nullable Cell empty;
 
   Series(ChunkSource source, PathState path, ComponentSpec component, boolean hasValues) {
     this.path = path;

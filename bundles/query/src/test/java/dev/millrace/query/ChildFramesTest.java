@@ -1,8 +1,5 @@
 package dev.millrace.query;
 
-import dev.millrace.internal.hub.RecordingChoice;
-import dev.millrace.internal.hub.Span;
-
 import static dev.millrace.fixtures.Recordings.FRAME;
 import static dev.millrace.fixtures.Recordings.STORE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -21,7 +18,9 @@ import dev.millrace.chunk.archetype.Archetypes;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.fixtures.Recordings;
+import dev.millrace.internal.hub.RecordingChoice;
 import dev.millrace.internal.hub.Selection;
+import dev.millrace.internal.hub.Span;
 import dev.millrace.internal.query.Excerpt;
 import dev.millrace.store.MemoryStore;
 import java.util.ArrayList;
@@ -103,7 +102,9 @@ class ChildFramesTest {
             .toArray(Row[]::new);
     writer.write(List.of(Recordings.add("/cam", rows)));
     List<Message> cut = new ArrayList<>();
-    new Excerpt(new Selection(RecordingChoice.ALL, List.of(), "frame", Span.between("8", null)), ChunkLimits.DEFAULT)
+    new Excerpt(
+            new Selection(RecordingChoice.ALL, List.of(), "frame", Span.between("8", null)),
+            ChunkLimits.DEFAULT)
         .copy(memory.snapshot().stores(), cut::add);
     assertThat(Recordings.frames(Recordings.additions(cut).stream().map(Message.AddChunk::chunk)))
         .containsExactly(3L, 7L, 8L, 9L);

@@ -1,8 +1,5 @@
 package dev.millrace.query;
 
-import dev.millrace.internal.hub.RecordingChoice;
-import dev.millrace.internal.hub.Span;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.api.store.CellRef;
@@ -17,7 +14,9 @@ import dev.millrace.chunk.Timeline;
 import dev.millrace.fixtures.Model;
 import dev.millrace.fixtures.RandomLog;
 import dev.millrace.fixtures.Recordings;
+import dev.millrace.internal.hub.RecordingChoice;
 import dev.millrace.internal.hub.Selection;
+import dev.millrace.internal.hub.Span;
 import dev.millrace.internal.query.Excerpt;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -46,7 +45,11 @@ public final class ModelChecks {
     TimeRange range = new TimeRange(from, from + random.nextInt(30));
     List<Message> messages = new ArrayList<>();
     new Excerpt(
-            new Selection(RecordingChoice.ALL, List.of(), "frame", Span.between("" + range.min(), "" + range.max())),
+            new Selection(
+                RecordingChoice.ALL,
+                List.of(),
+                "frame",
+                Span.between("" + range.min(), "" + range.max())),
             ChunkLimits.DEFAULT)
         .copy(source, messages::add);
     assertThat(Recordings.cells(messages)).doesNotHaveDuplicates();

@@ -1,10 +1,5 @@
 package dev.millrace.rrd;
 
-import java.util.stream.Collectors;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
-import java.util.Set;
-
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
@@ -19,7 +14,11 @@ import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.rrd.wire.Framing;
 import java.io.IOException;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A chunk at a known place in a file. */
@@ -40,10 +39,13 @@ final class ListedChunk implements ChunkHandle {
   /** The least and greatest time on each of the schema's timelines. */
   private final long[] bounds;
 
-/** What loading has shown: the components that have values, and those that have a cell without exactly one instance. */
-private record Shown(Set<String> withValues, Set<String> notSingle) {}
+  /**
+   * What loading has shown: the components that have values, and those that have a cell without
+   * exactly one instance.
+   */
+  private record Shown(Set<String> withValues, Set<String> notSingle) {}
 
-private volatile @Nullable Shown shown;
+  private volatile @Nullable Shown shown;
 
   ListedChunk(
       ChunkLoader file,
@@ -116,21 +118,36 @@ private volatile @Nullable Shown shown;
     }
   }
 
-  @Override public boolean hasValues(String component) { return shown().withValues.contains(component); }
+  @Override
+  public boolean hasValues(String component) {
+    return shown().withValues.contains(component);
+  }
 
-@Override public boolean hasSingleInstances(String component) { return !shown().notSingle.contains(component); }
+  @Override
+  public boolean hasSingleInstances(String component) {
+    return !shown().notSingle.contains(component);
+  }
 
-private Shown shown() {
-Shown known = shown;
-if (known == null) {
-  Chunk chunk = load();
-  Function<IntPredicate, Set<String>> names = test -> IntStream.range(0, chunk.schema().componentCount()).filter(test).mapToObj(i -> chunk.schema().components().get(i).name()).collect(Collectors.toUnmodifiableSet());
-  known = new Shown(names.apply(chunk::hasValues), names.apply(i -> !chunk.cells(i).hasListsOfOne(0, chunk.rowCount())));
-  shown = known;
-}
-return known; }
+  private Shown shown() {
+    Shown known = shown;
+    if (known == null) {
+      Chunk chunk = load();
+      Function<IntPredicate, Set<String>> names =
+          test ->
+              IntStream.range(0, chunk.schema().componentCount())
+                  .filter(test)
+                  .mapToObj(i -> chunk.schema().components().get(i).name())
+                  .collect(Collectors.toUnmodifiableSet());
+      known =
+          new Shown(
+              names.apply(chunk::hasValues),
+              names.apply(i -> !chunk.cells(i).hasListsOfOne(0, chunk.rowCount())));
+      shown = known;
+    }
+    return known;
+  }
 
-Chunk read() throws IOException {
+  Chunk read() throws IOException {
     Chunk chunk = ((Message.AddChunk) file.load(offset, size)).chunk();
     if (!chunk.id().equals(id)
         || !schema.timelines().stream()

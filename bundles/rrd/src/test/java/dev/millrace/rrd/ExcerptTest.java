@@ -1,8 +1,5 @@
 package dev.millrace.rrd;
 
-import dev.millrace.internal.hub.RecordingChoice;
-import dev.millrace.internal.hub.Span;
-
 import static dev.millrace.fixtures.Recordings.STORE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,7 +18,9 @@ import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.fixtures.RandomLog;
 import dev.millrace.fixtures.Recordings;
+import dev.millrace.internal.hub.RecordingChoice;
 import dev.millrace.internal.hub.Selection;
+import dev.millrace.internal.hub.Span;
 import dev.millrace.internal.query.Excerpt;
 import dev.millrace.query.Queries;
 import java.io.IOException;
@@ -60,7 +59,11 @@ class ExcerptTest {
       int to = from + log.span / 4;
       List<Message> cut = new ArrayList<>();
       new Excerpt(
-              new Selection(RecordingChoice.ALL, List.of("/a/b/**"), "frame", Span.between("" + from, "" + to)),
+              new Selection(
+                  RecordingChoice.ALL,
+                  List.of("/a/b/**"),
+                  "frame",
+                  Span.between("" + from, "" + to)),
               ChunkLimits.DEFAULT)
           .copy(listed, cut::add);
       assertThat(Recordings.cells(cut)).doesNotHaveDuplicates();

@@ -1,23 +1,26 @@
 package dev.millrace.sql;
 
-import java.util.concurrent.atomic.AtomicReference;
-import dev.millrace.chunk.arrow.Column;
-import dev.millrace.chunk.arrow.DataType;
-import dev.millrace.chunk.arrow.Field;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import dev.millrace.chunk.error.MillraceException;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.millrace.query.QueryException;
 import dev.millrace.api.table.QueryResult;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.api.table.TableSchema;
 import dev.millrace.chunk.TimeType;
+import dev.millrace.chunk.arrow.Column;
+import dev.millrace.chunk.arrow.DataType;
+import dev.millrace.chunk.arrow.Field;
 import dev.millrace.chunk.arrow.TypeKind;
+import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.query.QueryException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Some columns of a table, as DuckDB reads them. It starts reading when it is first asked for rows, and is used by one thread at a time. */
+/**
+ * Some columns of a table, as DuckDB reads them. It starts reading when it is first asked for rows,
+ * and is used by one thread at a time.
+ */
 final class Feed implements TableReader {
   private final SqlTable table;
   private final List<Field> wanted;
@@ -29,27 +32,45 @@ final class Feed implements TableReader {
   private boolean ended;
 
   /** A failure reaches DuckDB only as text, so it is also kept as it is. */
-  Feed(SqlTable table, Map<String, Field> columns, List<String> notes, AtomicReference<@Nullable Throwable> failure) {
+  Feed(
+      SqlTable table,
+      Map<String, Field> columns,
+      List<String> notes,
+      AtomicReference<@Nullable Throwable> failure) {
     this.table = table;
     this.wanted = List.copyOf(columns.values());
-    this.schema = new TableSchema(columns.entrySet().stream().map(column -> new Field(column.getKey(), typeOf(column.getValue()), true)).toList(), Map.of());
+    this.schema =
+        new TableSchema(
+            columns.entrySet().stream()
+                .map(column -> new Field(column.getKey(), typeOf(column.getValue()), true))
+                .toList(),
+            Map.of());
     this.notes = notes;
     this.failure = failure;
   }
 
-  /** DuckDB's intervals have only microseconds, so durations are counts of nanoseconds, as they are in a Parquet file. */
+  /**
+   * DuckDB's intervals have only microseconds, so durations are counts of nanoseconds, as they are
+   * in a Parquet file.
+   */
   private static DataType typeOf(Field column) {
-    return column.type().equals(TimeType.DURATION.arrowType()) ? DataType.of(TypeKind.INT64) : column.type();
+    return column.type().equals(TimeType.DURATION.arrowType())
+        ? DataType.of(TypeKind.INT64)
+        : column.type();
   }
 
-  @Override public TableSchema schema() { return schema; }
+  @Override
+  public TableSchema schema() {
+    return schema;
+  }
 
   @Override
   public synchronized @Nullable List<Column> next() {
     try {
       List<Column> batch = ended ? null : (rows != null ? rows : start()).next();
       if (batch == null) {
-        Optional.ofNullable(rows).ifPresent(read -> read.notes().forEach(note -> notes.add(table.name() + ": " + note)));
+        Optional.ofNullable(rows)
+            .ifPresent(read -> read.notes().forEach(note -> notes.add(table.name() + ": " + note)));
         close();
       }
       // Vectors take the buffers as they are, under the type that the schema gives.
@@ -68,7 +89,12 @@ final class Feed implements TableReader {
     places = wanted.stream().mapToInt(column -> names.indexOf(column.name())).toArray();
     for (int i = 0; i < places.length; i++) {
       if (places[i] < 0 || !given.get(places[i]).type().equals(wanted.get(i).type())) {
-        throw new QueryException("column '" + wanted.get(i).name() + "' of \"" + table.name() + "\" has changed its type while it was read; ask again");
+        throw new QueryException(
+            "column '"
+                + wanted.get(i).name()
+                + "' of \""
+                + table.name()
+                + "\" has changed its type while it was read; ask again");
       }
     }
     return started;

@@ -1,44 +1,77 @@
 package dev.millrace.sql;
 
+import dev.millrace.api.subscribe.StateTable;
+import dev.millrace.api.table.Table;
+import dev.millrace.chunk.TimeType;
+import dev.millrace.chunk.arrow.DataType;
+import dev.millrace.chunk.arrow.TypeKind;
+import dev.millrace.internal.hub.StoreStatus;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.millrace.chunk.arrow.DataType;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
-import dev.millrace.api.subscribe.StateTable;
-import dev.millrace.internal.hub.StoreStatus;
-import dev.millrace.api.table.Table;
-import dev.millrace.chunk.TimeType;
 import java.util.TreeMap;
-import dev.millrace.chunk.arrow.TypeKind;
+import org.jspecify.annotations.Nullable;
 
 /** The table "recordings": a row for each recording, and a column for each property. */
 final class RecordingsTable {
   private RecordingsTable() {}
 
   static Table of(List<StoreStatus> stores) {
-    List<StoreStatus> recordings = stores.stream().filter(store -> !store.id().isBlueprint()).toList();
+    List<StoreStatus> recordings =
+        stores.stream().filter(store -> !store.id().isBlueprint()).toList();
     SortedMap<String, TypeKind> properties = new TreeMap<>();
-    recordings.forEach(store -> store.properties().forEach((key, value) -> properties.merge(key, kindOf(value), RecordingsTable::common)));
-    StateTable.Builder rows = StateTable.builder().text("application_id", "recording_id", "name").columns(TimeType.TIMESTAMP.arrowType(), "start_time", "end_time")
-        .columns(DataType.of(TypeKind.BOOL), "live").integers("rows", "size_bytes");
+    recordings.forEach(
+        store ->
+            store
+                .properties()
+                .forEach(
+                    (key, value) -> properties.merge(key, kindOf(value), RecordingsTable::common)));
+    StateTable.Builder rows =
+        StateTable.builder()
+            .text("application_id", "recording_id", "name")
+            .columns(TimeType.TIMESTAMP.arrowType(), "start_time", "end_time")
+            .columns(DataType.of(TypeKind.BOOL), "live")
+            .integers("rows", "size_bytes");
     properties.forEach((key, kind) -> rows.columns(DataType.of(kind), key));
     for (StoreStatus store : recordings) {
-      List<@Nullable Object> row = new ArrayList<>(Arrays.asList(store.applicationId(), store.recordingId(), store.name(), store.startTime(), store.endTime(), store.live(), store.rows(), store.sizeBytes()));
-      properties.forEach((key, kind) -> row.add(kind == TypeKind.UTF8 ? Objects.toString(store.properties().get(key), null) : store.properties().get(key)));
+      List<@Nullable Object> row =
+          new ArrayList<>(
+              Arrays.asList(
+                  store.applicationId(),
+                  store.recordingId(),
+                  store.name(),
+                  store.startTime(),
+                  store.endTime(),
+                  store.live(),
+                  store.rows(),
+                  store.sizeBytes()));
+      properties.forEach(
+          (key, kind) ->
+              row.add(
+                  kind == TypeKind.UTF8
+                      ? Objects.toString(store.properties().get(key), null)
+                      : store.properties().get(key)));
       rows.row(row.toArray());
     }
     return rows.build().toTable();
   }
 
   private static TypeKind kindOf(Object value) {
-    return value instanceof Boolean ? TypeKind.BOOL : value instanceof Double ? TypeKind.FLOAT64 : value instanceof Number ? TypeKind.INT64 : TypeKind.UTF8;
+    return value instanceof Boolean
+        ? TypeKind.BOOL
+        : value instanceof Double
+            ? TypeKind.FLOAT64
+            : value instanceof Number ? TypeKind.INT64 : TypeKind.UTF8;
   }
 
   private static TypeKind common(TypeKind a, TypeKind b) {
-    return a == b ? a : Set.of(TypeKind.INT64, TypeKind.FLOAT64).containsAll(List.of(a, b)) ? TypeKind.FLOAT64 : TypeKind.UTF8;
+    return a == b
+        ? a
+        : Set.of(TypeKind.INT64, TypeKind.FLOAT64).containsAll(List.of(a, b))
+            ? TypeKind.FLOAT64
+            : TypeKind.UTF8;
   }
 }

@@ -1,41 +1,41 @@
 package dev.millrace.sql;
 
-import java.util.Optional;
+import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
-import org.apache.arrow.vector.ipc.ArrowReader;
-import dev.millrace.arrow.Arrows;
-import java.util.concurrent.atomic.AtomicReference;
-import org.apache.arrow.memory.BufferAllocator;
-import dev.millrace.chunk.arrow.Column;
-import java.sql.Connection;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.duckdb.DuckDBDriver;
-import org.duckdb.DuckDBResultSet;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.millrace.api.store.InputException;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import dev.millrace.chunk.error.MillraceException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.Properties;
-import dev.millrace.query.QueryException;
 import dev.millrace.api.table.QueryResult;
-import org.apache.arrow.memory.RootAllocator;
-import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.stream.Stream;
 import dev.millrace.api.table.Table;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.api.table.TableSchema;
+import dev.millrace.arrow.Arrows;
+import dev.millrace.chunk.arrow.Column;
+import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.query.QueryException;
+import java.io.File;
+import java.io.IOException;
 import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.duckdb.DuckDBDriver;
+import org.duckdb.DuckDBResultSet;
+import org.jspecify.annotations.Nullable;
 
 /** One statement's database, from its start until its result is closed. */
 final class Session implements QueryResult {
@@ -56,85 +56,146 @@ final class Session implements QueryResult {
   private @Nullable ArrowReader reader;
   private TableReader rows = new Table(new TableSchema(List.of(), Map.of()), List.of()).reader();
 
-  Session(long memoryBytes) {
+  /** A result that does not stream is held in memory whole. */
+  Session(long memoryBytes, boolean streams) {
     try {
       spill = Files.createTempDirectory("millrace-sql");
       Properties settings = new Properties();
-      settings.putAll(Map.of("memory_limit", memoryBytes + "B", "temp_directory", spill.toString(), "autoinstall_known_extensions", "false", "autoload_known_extensions", "false",
-          DuckDBDriver.JDBC_STREAM_RESULTS, "true"));
+      settings.putAll(
+          Map.of(
+              "memory_limit",
+              memoryBytes + "B",
+              "temp_directory",
+              spill.toString(),
+              "autoinstall_known_extensions",
+              "false",
+              "autoload_known_extensions",
+              "false",
+              DuckDBDriver.JDBC_STREAM_RESULTS,
+              String.valueOf(streams)));
       database = new DuckDBDriver().connect("jdbc:duckdb:", settings);
       running = database.createStatement();
-running.execute("SET TimeZone = 'UTC'");
+      running.execute("SET TimeZone = 'UTC'");
     } catch (IOException e) {
-      throw new InputException(System.getProperty("java.io.tmpdir", "TMPDIR"), InputException.describe(e));
+      throw new InputException(
+          System.getProperty("java.io.tmpdir", "TMPDIR"), InputException.describe(e));
     } catch (SQLException e) {
       throw new InputException("DuckDB", String.valueOf(e.getMessage()));
     }
     Runtime.getRuntime().addShutdownHook(onExit);
-    }
+  }
 
-void start(String statement, Words words, List<SqlTable> tables) throws SQLException {
-views = new Views(database, allocator, tables, (table, columns) -> {
-      Feed feed = new Feed(table, columns, notes, failure);
-      feeds.add(feed);
-      return feed;
-    });
-    tables.forEach(table -> table.columns().stream().filter(column -> !SqlTable.canHold(column.type()))
-        .forEach(column -> notes.add(table.name() + ": column '" + column.name() + "' is left out, since DuckDB cannot hold its type")));
-  
+  void start(String statement, Words words, List<SqlTable> tables) throws SQLException {
+    views =
+        new Views(
+            database,
+            allocator,
+            tables,
+            (table, columns) -> {
+              Feed feed = new Feed(table, columns, notes, failure);
+              feeds.add(feed);
+              return feed;
+            });
+    tables.forEach(
+        table ->
+            table.columns().stream()
+                .filter(column -> !SqlTable.canHold(column.type()))
+                .forEach(
+                    column ->
+                        notes.add(
+                            table.name()
+                                + ": column '"
+                                + column.name()
+                                + "' is left out, since DuckDB cannot hold its type")));
+
     views.prepare(statement, words.canBePlanned(), running::execute);
     if (running.execute(statement)) {
-      DuckDBResultSet result = running.getResultSet().unwrap(DuckDBResultSet.class);
-try { reader = (ArrowReader) result.arrowExportStream(allocator, BATCH_ROWS); } catch (SQLException invalid) {
-// Only asking for a row tells why the statement has failed.
-result.next();
-throw invalid; }
-      try { rows = Arrows.table(reader); } catch (IOException e) { throw new SQLException(e.getMessage(), e); }
+      reader =
+          (ArrowReader)
+              running
+                  .getResultSet()
+                  .unwrap(DuckDBResultSet.class)
+                  .arrowExportStream(allocator, BATCH_ROWS);
+      try {
+        rows = Arrows.table(reader);
+      } catch (IOException e) {
+        throw new SQLException(e.getMessage(), e);
+      }
     }
+  }
+
+  /**
+   * When results stream, the driver loses the cause of a failure that comes before the first rows.
+   */
+  boolean hasLostCause(SQLException problem) {
+    return failure.get() == null
+        && String.valueOf(problem.getMessage()).endsWith("Invalid result set");
   }
 
   /** The cause of a failure, which may lie in the rows that DuckDB was given. */
   RuntimeException explain(Exception problem, @Nullable String instead) {
     Throwable own = failure.get();
-    if (own instanceof OutOfMemoryError error) { throw error; }
+    if (own instanceof OutOfMemoryError error) {
+      throw error;
+    }
     String text = String.valueOf(problem.getMessage());
-    Matcher start = Pattern.compile("(?s).*?((?:[A-Z]\\w+ |of )+Error: (?!Attempting to execute).*)").matcher(text);
+    Matcher start =
+        Pattern.compile("(?s).*?((?:[A-Z]\\w+ |of )+Error: (?!Attempting to execute).*)")
+            .matcher(text);
     String message = (start.matches() ? start.group(1) : text).replaceFirst("\\}$", "").strip();
-    return own instanceof MillraceException cause ? cause : message.startsWith("Out of Memory")
-        ? new InputException("the statement", "it needs more memory than it may take, even with temporary files; raise ‹memory-limit›") : new QueryException(instead != null ? instead : message);
+    return own instanceof MillraceException cause
+        ? cause
+        : message.startsWith("Out of Memory")
+            ? new InputException(
+                "the statement",
+                "it needs more memory than it may take, even with temporary files; raise ‹memory-limit›")
+            : new QueryException(instead != null ? instead : message);
   }
 
-  @Override public TableSchema schema() { return rows.schema(); }
+  @Override
+  public TableSchema schema() {
+    return rows.schema();
+  }
 
   @Override
   public @Nullable List<Column> next() {
     try {
       List<Column> batch = rows.next();
-      if (failure.get() != null) { throw explain(new IOException(), null); }
+      if (failure.get() != null) {
+        throw explain(new IOException(), null);
+      }
       return batch;
     } catch (UncheckedIOException e) {
       throw explain(requireNonNull(e.getCause()), null);
     }
   }
 
-  @Override public List<String> notes() { return List.copyOf(notes); }
+  @Override
+  public List<String> notes() {
+    return List.copyOf(notes);
+  }
 
   private void abandon() {
-    try { running.cancel(); } catch (SQLException hasEnded) {
+    try {
+      running.cancel();
+    } catch (SQLException hasEnded) {
       // Its files are all that is left to see to.
     }
     deleteSpill();
   }
 
   private void deleteSpill() {
-    Stream.of(Objects.requireNonNullElse(spill.toFile().listFiles(), new File[0])).forEach(File::delete);
+    Stream.of(Objects.requireNonNullElse(spill.toFile().listFiles(), new File[0]))
+        .forEach(File::delete);
     spill.toFile().delete();
   }
 
   @Override
   public void close() {
     try {
-      if (reader != null) { reader.close(); }
+      if (reader != null) {
+        reader.close();
+      }
       database.close();
       Optional.ofNullable(views).ifPresent(Views::close);
       feeds.forEach(Feed::close);

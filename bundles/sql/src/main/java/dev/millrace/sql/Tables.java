@@ -1,66 +1,101 @@
 package dev.millrace.sql;
 
-import dev.millrace.internal.query.CatalogTable;
+import dev.millrace.api.table.QueryResult;
+import dev.millrace.api.table.Table;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.internal.hub.HubException;
-import java.util.stream.IntStream;
+import dev.millrace.internal.hub.QueryRequest;
+import dev.millrace.internal.hub.Runs;
+import dev.millrace.internal.query.CatalogTable;
+import dev.millrace.internal.query.UnknownNameException;
+import dev.millrace.query.QueryException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
-import dev.millrace.query.QueryException;
-import dev.millrace.internal.hub.QueryRequest;
-import dev.millrace.api.table.QueryResult;
-import dev.millrace.internal.hub.Runs;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.millrace.api.table.Table;
-import dev.millrace.internal.query.UnknownNameException;
+import org.jspecify.annotations.Nullable;
 
 /** The tables that SQL can name: each entity, "recordings", and the tables of the hub. */
 final class Tables {
   private static final String RECORDINGS = "recordings";
-  private static final Pattern MISSING = Pattern.compile("Table with name \"?(.*?)\"? does not exist");
+  private static final Pattern MISSING =
+      Pattern.compile("Table with name \"?(.*?)\"? does not exist");
 
   private final Runs runs;
   private final QueryRequest scope;
 
-  Tables(Runs runs, QueryRequest scope) { this.runs = runs; this.scope = scope; }
-
-  List<String> names() throws InterruptedException {
-    return Stream.of(runs.entities(scope.choice()).stream().map(EntityPath::parse).filter(entity -> !entity.isWithin(EntityPath.PROPERTIES)).map(EntityPath::readable).toList(), List.of(RECORDINGS), others())
-        .flatMap(List::stream).distinct().toList();
+  Tables(Runs runs, QueryRequest scope) {
+    this.runs = runs;
+    this.scope = scope;
   }
 
-  private List<String> others() throws InterruptedException { return runs.tableNames().stream().filter(name -> !name.equals(CatalogTable.NAME)).toList(); }
+  List<String> names() throws InterruptedException {
+    return Stream.of(
+            runs.entities(scope.choice()).stream()
+                .map(EntityPath::parse)
+                .filter(entity -> !entity.isWithin(EntityPath.PROPERTIES))
+                .map(EntityPath::readable)
+                .toList(),
+            List.of(RECORDINGS),
+            others())
+        .flatMap(List::stream)
+        .distinct()
+        .toList();
+  }
+
+  private List<String> others() throws InterruptedException {
+    return runs.tableNames().stream().filter(name -> !name.equals(CatalogTable.NAME)).toList();
+  }
 
   /** Finds the columns of each table whose name is among the words. */
   List<SqlTable> namedBy(Words words) throws InterruptedException {
     List<String> others = others();
     Map<String, SqlTable> tables = new LinkedHashMap<>();
     for (String name : words.readsCatalog() ? names() : words.names) {
-      String other = others.contains(name) ? name : others.stream().filter(name::equalsIgnoreCase).findAny().orElse(null);
-      SqlTable table = name.equalsIgnoreCase(RECORDINGS) ? SqlTable.of(RECORDINGS, RecordingsTable.of(runs.stores(scope.choice()))) : other != null ? read(other) : name.startsWith("/") ? entity(name) : null;
-      SqlTable rival = table == null ? null : tables.putIfAbsent(name.toLowerCase(Locale.ROOT), table);
-      if (rival != null && table != null && !rival.name().equals(table.name()) && !words.readsCatalog()) {
-        throw new QueryException("SQL cannot tell '" + rival.name() + "' from '" + table.name() + "', which differ only in case; name one of them at a time");
+      String other =
+          others.contains(name)
+              ? name
+              : others.stream().filter(name::equalsIgnoreCase).findAny().orElse(null);
+      SqlTable table =
+          name.equalsIgnoreCase(RECORDINGS)
+              ? SqlTable.of(RECORDINGS, RecordingsTable.of(runs.stores(scope.choice())))
+              : other != null ? read(other) : name.startsWith("/") ? entity(name) : null;
+      SqlTable rival =
+          table == null ? null : tables.putIfAbsent(name.toLowerCase(Locale.ROOT), table);
+      if (rival != null
+          && table != null
+          && !rival.name().equals(table.name())
+          && !words.readsCatalog()) {
+        throw new QueryException(
+            "SQL cannot tell '"
+                + rival.name()
+                + "' from '"
+                + table.name()
+                + "', which differ only in case; name one of them at a time");
       }
     }
     return List.copyOf(tables.values());
   }
 
   private SqlTable read(String name) throws InterruptedException {
-    try (QueryResult rows = runs.table(name, Map.of())) { return SqlTable.of(name, Table.of(rows)); }
+    try (QueryResult rows = runs.table(name, Map.of())) {
+      return SqlTable.of(name, Table.of(rows));
+    }
   }
 
   /** Null if there is none, since the word may be any text that begins with a slash. */
   private @Nullable SqlTable entity(String path) {
     try (QueryResult rows = runs.query(scope.forEntity(path, List.of()))) {
-      return new SqlTable(path, rows.schema().fields(), columns -> runs.query(scope.forEntity(path, columns)));
+      return new SqlTable(
+          path, rows.schema().fields(), columns -> runs.query(scope.forEntity(path, columns)));
     } catch (QueryException | HubException e) {
-      if (String.valueOf(e.getMessage()).contains(UnknownNameException.ENTITY)) { return null; }
+      if (String.valueOf(e.getMessage()).contains(UnknownNameException.ENTITY)) {
+        return null;
+      }
       throw e;
     }
   }
@@ -68,11 +103,26 @@ final class Tables {
   /** What to say instead of DuckDB's error, if that is about a table that is not there. */
   @Nullable String suggestion(String error) throws InterruptedException {
     Matcher missing = MISSING.matcher(error);
-    if (!missing.find()) { return null; }
+    if (!missing.find()) {
+      return null;
+    }
     String name = missing.group(1);
-    List<String> near = names().stream().map(known -> Map.entry(known, distance(name.toLowerCase(Locale.ROOT), known.toLowerCase(Locale.ROOT))))
-        .sorted(Map.Entry.comparingByValue()).limit(5).map(known -> '"' + known.getKey() + '"').toList();
-    return "unknown table \"" + name + "\" in the chosen recordings; the nearest are " + String.join(", ", near) + ", and SHOW TABLES lists them all";
+    List<String> near =
+        names().stream()
+            .map(
+                known ->
+                    Map.entry(
+                        known,
+                        distance(name.toLowerCase(Locale.ROOT), known.toLowerCase(Locale.ROOT))))
+            .sorted(Map.Entry.comparingByValue())
+            .limit(5)
+            .map(known -> '"' + known.getKey() + '"')
+            .toList();
+    return "unknown table \""
+        + name
+        + "\" in the chosen recordings; the nearest are "
+        + String.join(", ", near)
+        + ", and SHOW TABLES lists them all";
   }
 
   /** The number of edits, except that a name is near to all that contain it. */

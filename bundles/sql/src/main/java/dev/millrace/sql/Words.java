@@ -2,18 +2,23 @@ package dev.millrace.sql;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.stream.IntStream;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.Set;
+import java.util.stream.IntStream;
 
-/** The words of a statement, as far as is needed to tell which tables it could name. DuckDB does the parsing. */
+/**
+ * The words of a statement, as far as is needed to tell which tables it could name. DuckDB does the
+ * parsing.
+ */
 final class Words {
-  private static final Pattern TOKEN = Pattern.compile(
-      "--[^\\n]*+|/\\*.*?\\*/|\\$(\\w*+)\\$(?<dollars>.*?)\\$\\1\\$|(?<quoted>(?:\"[^\"]*+\")++|(?:'[^']*+')++)|(?<word>[\\p{L}_][\\p{L}\\p{N}_$]*+|;)", Pattern.DOTALL);
+  private static final Pattern TOKEN =
+      Pattern.compile(
+          "--[^\\n]*+|/\\*.*?\\*/|\\$(\\w*+)\\$(?<dollars>.*?)\\$\\1\\$|(?<quoted>(?:\"[^\"]*+\")++|(?:'[^']*+')++)|(?<word>[\\p{L}_][\\p{L}\\p{N}_$]*+|;)",
+          Pattern.DOTALL);
 
   /** All names and texts, without their quotes. */
   final Set<String> names = new LinkedHashSet<>();
@@ -35,21 +40,38 @@ final class Words {
         names.add(token.group("dollars"));
       }
     }
-    while (!bare.isEmpty() && bare.get(bare.size() - 1).equals(";")) { bare.remove(bare.size() - 1); }
+    while (!bare.isEmpty() && bare.get(bare.size() - 1).equals(";")) {
+      bare.remove(bare.size() - 1);
+    }
   }
 
-  boolean showsTables() { return bare.equals(List.of("show", "tables")); }
+  boolean showsTables() {
+    return bare.equals(List.of("show", "tables"));
+  }
 
   /** Whether it asks about tables that it does not name. */
   boolean readsCatalog() {
-    return bare.equals(List.of("describe")) || Collections.indexOfSubList(bare, List.of("show", "tables")) >= 0 || Collections.indexOfSubList(bare, List.of("all", "tables")) >= 0
-        || !Collections.disjoint(bare, Set.of("information_schema", "duckdb_views", "duckdb_columns", "show_tables"));
+    return bare.equals(List.of("describe"))
+        || Collections.indexOfSubList(bare, List.of("show", "tables")) >= 0
+        || Collections.indexOfSubList(bare, List.of("all", "tables")) >= 0
+        || !Collections.disjoint(
+            bare, Set.of("information_schema", "duckdb_views", "duckdb_columns", "show_tables"));
   }
 
   boolean installs() {
-    return IntStream.range(0, bare.size()).anyMatch(i -> bare.get(i).equals("install") && (i == 0 || Set.of(";", "force", "analyze").contains(bare.get(i - 1)))) || Collections.indexOfSubList(bare, List.of("update", "extensions")) >= 0;
+    return IntStream.range(0, bare.size())
+            .anyMatch(
+                i ->
+                    bare.get(i).equals("install")
+                        && (i == 0 || Set.of(";", "force", "analyze").contains(bare.get(i - 1))))
+        || Collections.indexOfSubList(bare, List.of("update", "extensions")) >= 0;
   }
 
-  /** Whether it is one statement that can be planned without being run. A pivot reads its table to find its columns. */
-  boolean canBePlanned() { return Collections.disjoint(bare, Set.of(";", "pivot", "pivot_wider", "explain")); }
+  /**
+   * Whether it is one statement that can be planned without being run. A pivot reads its table to
+   * find its columns.
+   */
+  boolean canBePlanned() {
+    return Collections.disjoint(bare, Set.of(";", "pivot", "pivot_wider", "explain"));
+  }
 }

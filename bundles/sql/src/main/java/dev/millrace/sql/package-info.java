@@ -1,4 +1,7 @@
-/** SQL over recordings. DuckDB runs it in this process, and gets its rows through the Arrow C Data Interface. */
+/**
+ * SQL over recordings. DuckDB runs it in this process, and gets its rows through the Arrow C Data
+ * Interface.
+ */
 @NullMarked
 package dev.millrace.sql;
 

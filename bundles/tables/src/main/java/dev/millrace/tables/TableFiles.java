@@ -1,7 +1,5 @@
 package dev.millrace.tables;
 
-import dev.millrace.internal.hub.TableStore;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.ingest.ByteSource;
@@ -9,6 +7,7 @@ import dev.millrace.api.store.InputException;
 import dev.millrace.api.table.Table;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.internal.hub.TableStore;
 import dev.millrace.internal.log.Log;
 import dev.millrace.ipc.ArrowIpcReader;
 import dev.millrace.ipc.ArrowIpcWriter;

@@ -1,8 +1,5 @@
 package dev.millrace.itests.hub;
 
-import dev.millrace.internal.hub.RecordingChoice;
-import dev.millrace.internal.hub.Span;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.OperatingSystemMXBean;
@@ -14,6 +11,8 @@ import dev.millrace.chunk.arrow.Column;
 import dev.millrace.fixtures.Await;
 import dev.millrace.fixtures.Recordings;
 import dev.millrace.internal.hub.QueryRequest;
+import dev.millrace.internal.hub.RecordingChoice;
+import dev.millrace.internal.hub.Span;
 import dev.millrace.internal.hub.StoreStatus;
 import dev.millrace.internal.ingest.MemoryBudget;
 import dev.millrace.internal.transport.Connections;
@@ -273,8 +272,7 @@ class HubLimitsIT {
     try (HubProcess hub = smallHub()) {
       hub.send(
           IntStream.range(0, 200).mapToObj(frame -> Recordings.image(frame, 100_000)).toList());
-      QueryRequest all =
-          QueryRequest.of(RecordingChoice.ALL, "frame", List.of(), Span.ALL);
+      QueryRequest all = QueryRequest.of(RecordingChoice.ALL, "frame", List.of(), Span.ALL);
       List<QueryResult> readers = new ArrayList<>();
       // Viewers never end, so no reader can take the place of one.
       ManagedChannel channel = Connections.to(HubUrl.parse(hub.url), null).build();

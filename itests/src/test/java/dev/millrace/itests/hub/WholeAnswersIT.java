@@ -1,8 +1,5 @@
 package dev.millrace.itests.hub;
 
-import dev.millrace.internal.hub.RecordingChoice;
-import dev.millrace.internal.hub.Span;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.api.store.Message;
@@ -13,7 +10,9 @@ import dev.millrace.chunk.Row;
 import dev.millrace.chunk.archetype.Archetypes;
 import dev.millrace.fixtures.Await;
 import dev.millrace.fixtures.Recordings;
+import dev.millrace.internal.hub.RecordingChoice;
 import dev.millrace.internal.hub.Selection;
+import dev.millrace.internal.hub.Span;
 import dev.millrace.internal.hub.StoreStatus;
 import dev.millrace.internal.ingest.MemoryBudget;
 import dev.millrace.itests.HubProcess;
@@ -324,7 +323,8 @@ class WholeAnswersIT {
     AtomicLong rows = new AtomicLong();
     hub.client()
         .export(
-            new Selection(RecordingChoice.ALL, whole ? List.of() : List.of("/camera"), null, Span.ALL),
+            new Selection(
+                RecordingChoice.ALL, whole ? List.of() : List.of("/camera"), null, Span.ALL),
             message ->
                 rows.addAndGet(
                     message instanceof Message.AddChunk add ? add.chunk().rowCount() : 0));

@@ -17,13 +17,16 @@ public interface RowRun {
   boolean next();
 
   /**
- * Moves on over the next rows of the same chunk, for as long as their times rise and stay before a limit. It may stop sooner.
- *
- * @return how many rows it has moved, at most {@code most}
- */
-default int skipRising(int most, long before) { return 0; }
+   * Moves on over the next rows of the same chunk, for as long as their times rise and stay before
+   * a limit. It may stop sooner.
+   *
+   * @return how many rows it has moved, at most {@code most}
+   */
+  default int skipRising(int most, long before) {
+    return 0;
+  }
 
-Chunk chunk();
+  Chunk chunk();
 
   int row();
 

@@ -1,9 +1,8 @@
 package dev.millrace.api.table;
 
 import dev.millrace.chunk.arrow.Column;
-import org.jspecify.annotations.Nullable;
-
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** The rows that answer a query. For one thread. */
@@ -14,10 +13,28 @@ public interface QueryResult extends TableReader {
    */
   List<String> notes();
 
-/** A table without notes. Closing the result closes the table. */
-static QueryResult of(TableReader table) { return new QueryResult() {
-@Override public TableSchema schema() { return table.schema(); }
-@Override public @Nullable List<Column> next() { return table.next(); }
-@Override public List<String> notes() { return List.of(); }
-@Override public void close() { table.close(); } }; }
+  /** A table without notes. Closing the result closes the table. */
+  static QueryResult of(TableReader table) {
+    return new QueryResult() {
+      @Override
+      public TableSchema schema() {
+        return table.schema();
+      }
+
+      @Override
+      public @Nullable List<Column> next() {
+        return table.next();
+      }
+
+      @Override
+      public List<String> notes() {
+        return List.of();
+      }
+
+      @Override
+      public void close() {
+        table.close();
+      }
+    };
+  }
 }

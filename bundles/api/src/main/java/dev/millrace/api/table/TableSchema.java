@@ -25,12 +25,12 @@ public record TableSchema(List<Field> fields, Map<String, String> metadata) {
   public static final String FLAT = "millrace:flat";
 
   /** The key that marks a column of times that is no timeline. */
-public static final String TIMES = "millrace:times";
+  public static final String TIMES = "millrace:times";
 
-/** The key that marks a column of binary values that were logged as lists of bytes. */
-public static final String BLOB = "millrace:blob";
+  /** The key that marks a column of binary values that were logged as lists of bytes. */
+  public static final String BLOB = "millrace:blob";
 
-/** The key of a column's unit, as a row of units in its file gives it. */
+  /** The key of a column's unit, as a row of units in its file gives it. */
   public static final String UNIT = "millrace:unit";
 
   /**

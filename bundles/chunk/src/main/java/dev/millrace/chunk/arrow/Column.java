@@ -296,12 +296,32 @@ public final class Column {
     return true;
   }
 
-  /** A run-end encoded column, in which each of this column's values lasts until the row that a column of int32 gives. */
-public Column inRuns(DataType runs, Column ends) {
-if (runs.layout != Layout.RUN_ENDS || !runs.childTypes[0].equals(ends.type) || !runs.childTypes[1].equals(type) || ends.length != length) { throw new IllegalArgumentException("these are no runs of " + runs); }
-return new Column(runs, length == 0 ? 0 : (int) ends.getLong(length - 1), 0, Bytes.EMPTY, 0, Bytes.EMPTY, 0, Bytes.EMPTY, 0, 0, new Column[] {ends, this}); }
+  /**
+   * A run-end encoded column, in which each of this column's values lasts until the row that a
+   * column of int32 gives.
+   */
+  public Column inRuns(DataType runs, Column ends) {
+    if (runs.layout != Layout.RUN_ENDS
+        || !runs.childTypes[0].equals(ends.type)
+        || !runs.childTypes[1].equals(type)
+        || ends.length != length) {
+      throw new IllegalArgumentException("these are no runs of " + runs);
+    }
+    return new Column(
+        runs,
+        length == 0 ? 0 : (int) ends.getLong(length - 1),
+        0,
+        Bytes.EMPTY,
+        0,
+        Bytes.EMPTY,
+        0,
+        Bytes.EMPTY,
+        0,
+        0,
+        new Column[] {ends, this});
+  }
 
-/** Wraps each value in a list of one, without copying. */
+  /** Wraps each value in a list of one, without copying. */
   public Column wrappedInLists(DataType listType) {
     if (listType.kind() != TypeKind.LIST || !listType.element().equals(type)) {
       throw new IllegalArgumentException(listType + " is no list of " + type);

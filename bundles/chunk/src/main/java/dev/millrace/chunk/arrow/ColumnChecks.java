@@ -135,7 +135,8 @@ final class ColumnChecks {
 
   private static void checkKeys(Column column) {
 
-    for (int i = 0;  i < column.length; i++) { long key = column.getLong(i);
+    for (int i = 0; i < column.length; i++) {
+      long key = column.getLong(i);
       boolean known = key >= 0 && key < column.children[0].length;
       require(known || column.isNull(i), column.type, "a key beyond its dictionary");
     }

@@ -54,7 +54,9 @@ public final class ResultWriter {
         i++) {
       Map<String, String> metadata = fields.get(i).metadata();
       times[i] =
-          ("index".equals(metadata.get(MetadataKeys.KIND)) || metadata.containsKey(TableSchema.TIMES)) ? TimeType.of(fields.get(i).type())
+          ("index".equals(metadata.get(MetadataKeys.KIND))
+                  || metadata.containsKey(TableSchema.TIMES))
+              ? TimeType.of(fields.get(i).type())
               : null;
       cells[i] =
           fields.get(i).type().kind() == TypeKind.LIST && !metadata.containsKey(TableSchema.FLAT);

@@ -40,7 +40,9 @@ record Dialect(char delimiter, List<Line> lines, List<Line> numbered) {
       Dialect tried =
           start.indexOf(DELIMITERS.charAt(i)) < 0 ? null : split.apply(DELIMITERS.charAt(i));
       best =
-          tried != null && (tried.agreeing() > 0 || agreeing(tried.numbered) > 1) && (best == null || tried.fitsBetterThan(best))
+          tried != null
+                  && (tried.agreeing() > 0 || agreeing(tried.numbered) > 1)
+                  && (best == null || tried.fitsBetterThan(best))
               ? tried
               : best;
     }

@@ -154,8 +154,7 @@ public final class Dates {
     if (!skipOne("T/_-")) {
       skip(", ");
     }
-    boolean compact =
-        start == 8 && text.chars().limit(8).allMatch(Character::isDigit);
+    boolean compact = start == 8 && text.chars().limit(8).allMatch(Character::isDigit);
     long time =
         position.getIndex() == start
             ? NONE

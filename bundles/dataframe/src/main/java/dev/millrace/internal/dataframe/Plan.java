@@ -221,8 +221,14 @@ final class Plan {
       unplotted.add(field.name());
     }
     if (type.kind() == TypeKind.BINARY && field.metadata().containsKey(TableSchema.BLOB)) {
-add(ComponentSpec.of(descriptor, Archetypes.ENCODED_IMAGE.field("blob").type().element()), entity, null, isStatic, Cells.Shape.BYTES, column);
-} else if (type.kind() == TypeKind.LIST && !field.metadata().containsKey(TableSchema.FLAT)) {
+      add(
+          ComponentSpec.of(descriptor, Archetypes.ENCODED_IMAGE.field("blob").type().element()),
+          entity,
+          null,
+          isStatic,
+          Cells.Shape.BYTES,
+          column);
+    } else if (type.kind() == TypeKind.LIST && !field.metadata().containsKey(TableSchema.FLAT)) {
       add(
           ComponentSpec.of(descriptor, type.element()),
           entity,

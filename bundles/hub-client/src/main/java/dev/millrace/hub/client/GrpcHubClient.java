@@ -1,7 +1,5 @@
 package dev.millrace.hub.client;
 
-import dev.millrace.internal.hub.RecordingChoice;
-
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.MessageBatch;
@@ -14,6 +12,7 @@ import dev.millrace.internal.hub.HubException;
 import dev.millrace.internal.hub.HubStatus;
 import dev.millrace.internal.hub.PluginStatus;
 import dev.millrace.internal.hub.QueryRequest;
+import dev.millrace.internal.hub.RecordingChoice;
 import dev.millrace.internal.hub.Selection;
 import dev.millrace.internal.hub.StoreStatus;
 import dev.millrace.internal.rrd.Envelope;
@@ -30,6 +29,12 @@ import io.grpc.CallOptions;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
+import io.grpc.netty.NettyChannelBuilder;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
@@ -50,10 +55,20 @@ public final class GrpcHubClient implements HubClient {
   private final HubUrl place;
   private final ManagedChannel channel;
 
+  /**
+   * Its own, so that closing ends the thread. Java delays its exit by 0.3 s for a thread that waits
+   * on a socket.
+   */
+  private final EventLoopGroup loop;
+
   public GrpcHubClient(String url, @Nullable Path trusted) {
     this.url = url;
     this.place = HubUrl.parse(url);
-    channel = Connections.to(place, trusted).build();
+    NettyChannelBuilder builder = Connections.to(place, trusted);
+    loop =
+        new MultiThreadIoEventLoopGroup(
+            1, new DefaultThreadFactory("millrace-client", true), NioIoHandler.newFactory());
+    channel = builder.eventLoopGroup(loop).channelType(NioSocketChannel.class).build();
   }
 
   @Override
@@ -175,13 +190,24 @@ public final class GrpcHubClient implements HubClient {
   }
 
   @Override
-  public List<StoreStatus> stores(RecordingChoice choice) throws InterruptedException { return List.of(ask(Methods.STORES, choice, null, StoreStatus[].class)); }
+  public List<StoreStatus> stores(RecordingChoice choice) throws InterruptedException {
+    return List.of(ask(Methods.STORES, choice, null, StoreStatus[].class));
+  }
 
-@Override public List<String> entities(RecordingChoice choice) throws InterruptedException { return List.of(ask(Methods.ENTITIES, choice, null, String[].class)); }
+  @Override
+  public List<String> entities(RecordingChoice choice) throws InterruptedException {
+    return List.of(ask(Methods.ENTITIES, choice, null, String[].class));
+  }
 
-@Override public List<String> tableNames() throws InterruptedException { return List.of(ask(Methods.TABLES, Map.of(), null, String[].class)); }
+  @Override
+  public List<String> tableNames() throws InterruptedException {
+    return List.of(ask(Methods.TABLES, Map.of(), null, String[].class));
+  }
 
-@Override public void tag(List<String> recordings, List<String> properties) throws InterruptedException { ask(Methods.TAG, new Methods.Tagging(recordings, properties), null, Object.class); }
+  @Override
+  public void tag(List<String> recordings, List<String> properties) throws InterruptedException {
+    ask(Methods.TAG, new Methods.Tagging(recordings, properties), null, Object.class);
+  }
 
   @Override
   public PluginStatus plugins() throws InterruptedException {
@@ -228,6 +254,12 @@ public final class GrpcHubClient implements HubClient {
 
   @Override
   public void close() {
-    channel.shutdownNow();
+    try {
+      channel.shutdownNow().awaitTermination(1, TimeUnit.SECONDS);
+      loop.shutdownGracefully(0, 1, TimeUnit.SECONDS).await(1, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      loop.shutdownGracefully(0, 1, TimeUnit.SECONDS).addListener(ended -> {});
+    }
   }
 }

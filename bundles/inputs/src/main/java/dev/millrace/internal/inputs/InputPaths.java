@@ -1,23 +1,22 @@
 package dev.millrace.internal.inputs;
 
-import java.util.ArrayList;
-import dev.millrace.internal.hub.HubAdmin;
-import java.io.IOException;
-import dev.millrace.api.store.InputException;
-import java.util.List;
-import java.util.stream.Stream;
-
 import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.store.InputException;
+import dev.millrace.internal.hub.HubAdmin;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** What a path that a user gives as an input stands for. "-" is standard input. */
 public final class InputPaths {
   private static final int MAX_DEPTH = 16;
 
-private InputPaths() {}
+  private InputPaths() {}
 
   public static ByteSource open(Path file) {
     return isStandardInput(file)
@@ -34,28 +33,53 @@ private InputPaths() {}
     return file.toString().equals("-");
   }
 
-  /** Puts the .rrd files and the data directories that lie in a folder, at any depth, in the place of the folder. */
-public static List<Path> withFoldersOpened(List<Path> inputs) {
-List<Path> all = new ArrayList<>();
-for (Path input : inputs) {
-  List<Path> within = Files.isDirectory(input) && !isHubs(input) ? within(input, MAX_DEPTH) : List.of();
-  all.addAll(within.isEmpty() ? List.of(input) : within);
-}
-return all; }
+  /**
+   * Puts the .rrd files and the data directories that lie in a folder, at any depth, in the place
+   * of the folder.
+   */
+  public static List<Path> withFoldersOpened(List<Path> inputs) {
+    List<Path> all = new ArrayList<>();
+    for (Path input : inputs) {
+      List<Path> within =
+          Files.isDirectory(input) && !isHubs(input) ? within(input, MAX_DEPTH) : List.of();
+      all.addAll(within.isEmpty() ? List.of(input) : within);
+    }
+    return all;
+  }
 
-/** A hub's directory that has lost its manifest still has segments, some of which may have been dropped. */
-private static boolean isHubs(Path folder) { return Stream.of("manifest.json", HubAdmin.TOKEN_FILE).anyMatch(name -> Files.exists(folder.resolve(name))); }
+  /**
+   * A hub's directory that has lost its manifest still has segments, some of which may have been
+   * dropped.
+   */
+  private static boolean isHubs(Path folder) {
+    return Stream.of("manifest.json", HubAdmin.TOKEN_FILE)
+        .anyMatch(name -> Files.exists(folder.resolve(name)));
+  }
 
-/** An empty file is one that its writer has only just made. */
-private static List<Path> within(Path folder, int depth) {
-try (Stream<Path> entries = Files.list(folder)) {
-return entries.filter(entry -> !entry.getFileName().toString().startsWith(".")).sorted().flatMap(entry -> isNamedLikeRecording(entry) && Files.isRegularFile(entry) ? Stream.of(entry).filter(file -> file.toFile().length() > 0)
-  : depth == 0 || !Files.isDirectory(entry) ? Stream.empty() : isHubs(entry) ? Stream.of(entry) : within(entry, depth - 1).stream()).toList();
-} catch (IOException e) { throw new InputException(folder.toString(), InputException.describe(e)); } }
+  /** An empty file is one that its writer has only just made. */
+  private static List<Path> within(Path folder, int depth) {
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries
+          .filter(entry -> !entry.getFileName().toString().startsWith("."))
+          .sorted()
+          .flatMap(
+              entry ->
+                  isNamedLikeRecording(entry) && Files.isRegularFile(entry)
+                      ? Stream.of(entry).filter(file -> file.toFile().length() > 0)
+                      : depth == 0 || !Files.isDirectory(entry)
+                          ? Stream.empty()
+                          : isHubs(entry) ? Stream.of(entry) : within(entry, depth - 1).stream())
+          .toList();
+    } catch (IOException e) {
+      throw new InputException(folder.toString(), InputException.describe(e));
+    }
+  }
 
-public static boolean isNamedLikeRecording(Path file) { return file.toString().regionMatches(true, file.toString().length() - 4, ".rrd", 0, 4); }
+  public static boolean isNamedLikeRecording(Path file) {
+    return file.toString().regionMatches(true, file.toString().length() - 4, ".rrd", 0, 4);
+  }
 
-/**
+  /**
    * Whether it is a directory, and not one of Parquet files. Opening it tells whether a hub has
    * really written it.
    */

@@ -1,21 +1,20 @@
 package dev.millrace.protocol.admin;
 
-import dev.millrace.internal.query.Chooser;
-import java.util.Map;
-import dev.millrace.internal.hub.RecordingChoice;
-
 import dev.millrace.api.read.Recordings;
 import dev.millrace.internal.grpc.Protocol;
 import dev.millrace.internal.hub.ClientLimits;
 import dev.millrace.internal.hub.Hub;
 import dev.millrace.internal.hub.HubAdmin;
 import dev.millrace.internal.hub.HubTables;
+import dev.millrace.internal.hub.RecordingChoice;
+import dev.millrace.internal.query.Chooser;
 import dev.millrace.internal.transport.JsonCodec;
 import dev.millrace.internal.transport.Methods;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Map;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -54,11 +53,22 @@ public final class AdminProtocol implements Protocol {
         new Route(
             Methods.EXPORT, ClientLimits.Kind.READER, start -> new ExportCall(start, recordings)),
         open(Methods.STATUS, request -> hub.status()),
-        open(Methods.STORES, request -> admin.stores(JsonCodec.read(request, RecordingChoice.class))),
-open(Methods.ENTITIES, request -> Chooser.entities(JsonCodec.read(request, RecordingChoice.class), recordings)),
-open(Methods.TABLES, request -> tables.names()),
-// Whoever can log to a recording can set its properties too, so this needs no token.
-open(Methods.TAG, request -> { Methods.Tagging tags = JsonCodec.read(request, Methods.Tagging.class); admin.tag(tags.recordings(), tags.properties()); return Map.of(); }),
+        open(
+            Methods.STORES,
+            request -> admin.stores(JsonCodec.read(request, RecordingChoice.class))),
+        open(
+            Methods.ENTITIES,
+            request ->
+                Chooser.entities(JsonCodec.read(request, RecordingChoice.class), recordings)),
+        open(Methods.TABLES, request -> tables.names()),
+        // Whoever can log to a recording can set its properties too, so this needs no token.
+        open(
+            Methods.TAG,
+            request -> {
+              Methods.Tagging tags = JsonCodec.read(request, Methods.Tagging.class);
+              admin.tag(tags.recordings(), tags.properties());
+              return Map.of();
+            }),
         open(Methods.PLUGINS, request -> admin.plugins()),
         change(Methods.SET_STRATEGY, admin::setStrategy),
         change(Methods.START_SUBSCRIBER, name -> admin.setSubscriber(name, true)),

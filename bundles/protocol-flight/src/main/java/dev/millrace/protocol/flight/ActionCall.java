@@ -74,7 +74,9 @@ final class ActionCall extends ThreadedCall {
     try {
       return admin.drop(name);
     } catch (QueryException e) {
-      throw recordings.ids().stream().anyMatch(store -> store.isNamed(name)) ? e : NotFound.because(e);
+      throw recordings.ids().stream().anyMatch(store -> store.isNamed(name))
+          ? e
+          : NotFound.because(e);
     }
   }
 

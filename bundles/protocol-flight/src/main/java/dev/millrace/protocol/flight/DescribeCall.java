@@ -1,8 +1,5 @@
 package dev.millrace.protocol.flight;
 
-import dev.millrace.api.table.QueryResult;
-import java.util.function.UnaryOperator;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.read.Reading;
@@ -10,6 +7,7 @@ import dev.millrace.api.read.ReadingException;
 import dev.millrace.api.read.Recordings;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.subscribe.SubscriberException;
+import dev.millrace.api.table.QueryResult;
 import dev.millrace.api.table.Table;
 import dev.millrace.api.table.TableSchema;
 import dev.millrace.internal.grpc.CallStart;
@@ -22,6 +20,7 @@ import dev.millrace.ipc.ArrowIpcWriter;
 import dev.millrace.query.QueryException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /**
  * Flight's calls that describe flights. {@code GetFlightInfo} and {@code GetSchema} take a path
@@ -109,10 +108,13 @@ final class DescribeCall extends QueryCall {
       }
     }
     byte[] json =
-        name.path().isEmpty() ? name.command().getBytes(UTF_8) : Ticket.ofTable(name.path().get(1), Map.of());
+        name.path().isEmpty()
+            ? name.command().getBytes(UTF_8)
+            : Ticket.ofTable(name.path().get(1), Map.of());
     Ticket ticket = TicketParser.read(json);
     if (ticket.table() == null) {
-      try (QueryResult result = start(ticket.query(), UnaryOperator.identity())) { return new Flight(result.schema(), json, -1);
+      try (QueryResult result = start(ticket.query(), UnaryOperator.identity())) {
+        return new Flight(result.schema(), json, -1);
       }
     }
     Table table = tableNamed(ticket.table(), ticket.options());

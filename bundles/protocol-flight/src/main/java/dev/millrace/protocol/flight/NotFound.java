@@ -13,6 +13,4 @@ final class NotFound {
         .withDescription(Methods.brief(String.valueOf(unknown.getMessage())))
         .asRuntimeException();
   }
-
-  
 }

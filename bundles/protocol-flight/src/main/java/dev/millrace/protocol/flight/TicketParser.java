@@ -1,12 +1,11 @@
 package dev.millrace.protocol.flight;
 
-import dev.millrace.internal.hub.RecordingChoice;
-import dev.millrace.internal.hub.Span;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.internal.hub.QueryRequest;
+import dev.millrace.internal.hub.RecordingChoice;
+import dev.millrace.internal.hub.Span;
 import dev.millrace.internal.transport.JsonCodec;
 import dev.millrace.internal.transport.Ticket;
 import dev.millrace.query.QueryException;
@@ -51,9 +50,26 @@ final class TicketParser {
     }
     return new Ticket(
         new QueryRequest(
-            new RecordingChoice(fields.texts("recording"), fields.pairs("property"), fields.text("since"), fields.text("until")), fields.text("entity"), fields.text("index"), fields.texts("contents"),
-new Span(fields.text("from"), fields.text("to"), fields.text("around"), fields.text("window")), fields.texts("at"), fields.text("max_age"), fields.text("not_null"), fields.texts("select"),
-Stream.of(QueryRequest.Flag.values()).filter(flag -> fields.flag(flag.key())).collect(Collectors.toSet())),
+            new RecordingChoice(
+                fields.texts("recording"),
+                fields.pairs("property"),
+                fields.text("since"),
+                fields.text("until")),
+            fields.text("entity"),
+            fields.text("index"),
+            fields.texts("contents"),
+            new Span(
+                fields.text("from"),
+                fields.text("to"),
+                fields.text("around"),
+                fields.text("window")),
+            fields.texts("at"),
+            fields.text("max_age"),
+            fields.text("not_null"),
+            fields.texts("select"),
+            Stream.of(QueryRequest.Flag.values())
+                .filter(flag -> fields.flag(flag.key()))
+                .collect(Collectors.toSet())),
         fields.text("table"),
         fields.object("options"));
   }
@@ -86,10 +102,16 @@ Stream.of(QueryRequest.Flag.values()).filter(flag -> fields.flag(flag.key())).co
     }
 
     /** Takes an object too. */
-List<String> pairs(String key) { JsonNode value = values.get(key);
-return value == null || !value.isObject() ? texts(key) : object(key).entrySet().stream().map(pair -> pair.getKey() + "=" + pair.getValue()).toList(); }
+    List<String> pairs(String key) {
+      JsonNode value = values.get(key);
+      return value == null || !value.isObject()
+          ? texts(key)
+          : object(key).entrySet().stream()
+              .map(pair -> pair.getKey() + "=" + pair.getValue())
+              .toList();
+    }
 
-boolean flag(String key) {
+    boolean flag(String key) {
       JsonNode value = values.get(key);
       if (value != null && !value.isBoolean()) {
         throw new QueryException("the ticket's \"" + key + "\" must be true or false");

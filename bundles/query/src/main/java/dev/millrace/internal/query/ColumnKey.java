@@ -1,17 +1,16 @@
 package dev.millrace.internal.query;
 
-import dev.millrace.chunk.arrow.DataType;
-import java.util.Locale;
-import java.util.Set;
 import dev.millrace.api.table.TableSchema;
-import dev.millrace.chunk.arrow.TypeKind;
-
 import dev.millrace.chunk.ComponentDescriptor;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.MetadataKeys;
+import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.Field;
+import dev.millrace.chunk.arrow.TypeKind;
 import java.io.Serializable;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * What a column holds, whatever it is called.
@@ -58,16 +57,30 @@ public record ColumnKey(Kind kind, String entity, String name) implements Serial
         : ComponentDescriptor.of(name).columnName(EntityPath.parse(entity));
   }
 
+  /** What the name of a column ends in that has the times at which another's cells were logged. */
+  public static final String LOGGED_AT = ":logged_at";
 
-/** What the name of a column ends in that has the times at which another's cells were logged. */
-public static final String LOGGED_AT = ":logged_at";
+  /**
+   * The name itself if it is not taken, whatever the case, and otherwise one with a number. The set
+   * has names in lower case.
+   */
+  public static String distinct(String wanted, Set<String> taken) {
+    String name = wanted;
+    for (int number = 2; !taken.add(name.toLowerCase(Locale.ROOT)); number++) {
+      name = wanted + "_" + number;
+    }
+    return name;
+  }
 
-/** The name itself if it is not taken, whatever the case, and otherwise one with a number. The set has names in lower case. */
-public static String distinct(String wanted, Set<String> taken) {
-String name = wanted;
-for (int number = 2; !taken.add(name.toLowerCase(Locale.ROOT)); number++) { name = wanted + "_" + number; }
-return name; }
-
-/** The field of one of the two ids, which come first in a table of several recordings, or of the long form's entity. */
-public Field idField() { return new Field(name, DataType.of(TypeKind.UTF8), false, equals(ENTITY) ? Map.of(TableSchema.KIND, "entity") : Map.of()); }
+  /**
+   * The field of one of the two ids, which come first in a table of several recordings, or of the
+   * long form's entity.
+   */
+  public Field idField() {
+    return new Field(
+        name,
+        DataType.of(TypeKind.UTF8),
+        false,
+        equals(ENTITY) ? Map.of(TableSchema.KIND, "entity") : Map.of());
+  }
 }

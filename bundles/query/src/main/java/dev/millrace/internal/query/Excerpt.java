@@ -1,11 +1,8 @@
 package dev.millrace.internal.query;
 
-import dev.millrace.internal.hub.RecordingChoice;
-import dev.millrace.api.read.Recordings;
-import dev.millrace.internal.hub.Span;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.api.read.Recordings;
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.Message;
@@ -20,7 +17,9 @@ import dev.millrace.chunk.Rebatcher;
 import dev.millrace.chunk.TimeColumn;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.Timeline;
+import dev.millrace.internal.hub.RecordingChoice;
 import dev.millrace.internal.hub.Selection;
+import dev.millrace.internal.hub.Span;
 import dev.millrace.query.QueryException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -85,9 +84,12 @@ public final class Excerpt {
    * @throws QueryException if the recording is not among them
    */
   public List<StoreId> choose(Recordings recordings) {
-List<StoreId> stores = recordings.ids();
-List<StoreId> named = selection.choice().equals(RecordingChoice.ALL) ? stores : Chooser.atLeastOne(selection.choice(), recordings);
-Set<String> applications =
+    List<StoreId> stores = recordings.ids();
+    List<StoreId> named =
+        selection.choice().equals(RecordingChoice.ALL)
+            ? stores
+            : Chooser.atLeastOne(selection.choice(), recordings);
+    Set<String> applications =
         named.stream().map(StoreId::applicationId).collect(Collectors.toSet());
     return Stream.concat(
             stores.stream()
@@ -143,8 +145,6 @@ Set<String> applications =
       notes.add("recording " + store.id() + " has no timeline '" + index + "', and is left out");
     }
   }
-
-  
 
   private void copy(
       ChunkSource store, @Nullable String index, TimeRange range, Consumer<Message> output) {

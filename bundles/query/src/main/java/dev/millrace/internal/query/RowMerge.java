@@ -68,15 +68,22 @@ public final class RowMerge<T> {
     return first();
   }
 
-  /** Moves the front cursor on within its chunk, by up to so many rows that come before those of all other runs, and says by how many. */
-public int skip(int most) {
-Cursor<T> cursor = requireNonNull(front);
-long before = Math.min(started.isEmpty() ? Long.MAX_VALUE : started.element().time, unstarted.isEmpty() ? Long.MAX_VALUE : unstarted.element().time);
-int count = cursor.run.skipRising(most, before);
-cursor.time = count == 0 ? cursor.time : cursor.run.time();
-return count; }
+  /**
+   * Moves the front cursor on within its chunk, by up to so many rows that come before those of all
+   * other runs, and says by how many.
+   */
+  public int skip(int most) {
+    Cursor<T> cursor = requireNonNull(front);
+    long before =
+        Math.min(
+            started.isEmpty() ? Long.MAX_VALUE : started.element().time,
+            unstarted.isEmpty() ? Long.MAX_VALUE : unstarted.element().time);
+    int count = cursor.run.skipRising(most, before);
+    cursor.time = count == 0 ? cursor.time : cursor.run.time();
+    return count;
+  }
 
-private void settle() {
+  private void settle() {
     if (front == null) {
       front = started.poll();
     } else if (!started.isEmpty() && started.element().compareTo(front) < 0) {

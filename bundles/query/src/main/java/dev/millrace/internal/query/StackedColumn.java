@@ -1,22 +1,25 @@
 package dev.millrace.internal.query;
 
+import dev.millrace.api.store.StoreId;
+import dev.millrace.api.table.TableSchema;
+import dev.millrace.chunk.MetadataKeys;
+import dev.millrace.chunk.TimeType;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.Field;
+import dev.millrace.chunk.arrow.TypeKind;
+import dev.millrace.query.QueryException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.millrace.chunk.MetadataKeys;
-import org.jspecify.annotations.Nullable;
-import dev.millrace.query.QueryException;
-import dev.millrace.api.store.StoreId;
 import java.util.stream.Stream;
-import dev.millrace.api.table.TableSchema;
-import dev.millrace.chunk.TimeType;
-import dev.millrace.chunk.arrow.TypeKind;
+import org.jspecify.annotations.Nullable;
 
-/** One column of a table of several recordings. It takes the columns of theirs that hold the same thing, and widens their types as it must. */
+/**
+ * One column of a table of several recordings. It takes the columns of theirs that hold the same
+ * thing, and widens their types as it must.
+ */
 final class StackedColumn {
   private static final DataType FLOAT64 = DataType.of(TypeKind.FLOAT64);
 
@@ -27,6 +30,7 @@ final class StackedColumn {
 
   /** Of a time, or of a cell's instances. */
   private DataType type;
+
   private boolean flat;
 
   StackedColumn(Field field, StoreId store) {
@@ -38,15 +42,23 @@ final class StackedColumn {
     this.flat = true;
   }
 
-  private static boolean isList(Field field) { return field.metadata().containsKey(MetadataKeys.COMPONENT) && !field.metadata().containsKey(TableSchema.FLAT); }
+  private static boolean isList(Field field) {
+    return field.metadata().containsKey(MetadataKeys.COMPONENT)
+        && !field.metadata().containsKey(TableSchema.FLAT);
+  }
 
-  private static DataType instanceType(Field field) { return isList(field) ? field.type().element() : field.type(); }
+  private static DataType instanceType(Field field) {
+    return isList(field) ? field.type().element() : field.type();
+  }
 
   /** Makes room for a column of this key; false if no type holds the values of both. */
   boolean admit(Field field, StoreId store) {
     DataType common = common(type, instanceType(field));
     if (key.kind() == ColumnKey.Kind.TIME && !type.equals(field.type())) {
-      throw new QueryException("timeline '%s' is a %s in %s, and a %s in %s; choose recordings that agree".formatted(key.name(), TimeType.of(type), firstSeenIn, TimeType.of(field.type()), store));
+      throw new QueryException(
+          "timeline '%s' is a %s in %s, and a %s in %s; choose recordings that agree"
+              .formatted(
+                  key.name(), TimeType.of(type), firstSeenIn, TimeType.of(field.type()), store));
     } else if (common == null) {
       return false;
     }
@@ -56,23 +68,36 @@ final class StackedColumn {
     return true;
   }
 
-  boolean holds(Field field) { return type.equals(common(type, instanceType(field))); }
+  boolean holds(Field field) {
+    return type.equals(common(type, instanceType(field)));
+  }
 
   private static @Nullable DataType common(DataType a, DataType b) {
     if (a.equals(b) || a.kind() == TypeKind.NULL || b.kind() == TypeKind.NULL) {
       return a.kind() == TypeKind.NULL ? b : a;
     } else if (a.kind().isInteger() && b.kind().isInteger()) {
-      return a.kind() == TypeKind.UINT64 || b.kind() == TypeKind.UINT64 ? null : DataType.of(TypeKind.INT64);
+      return a.kind() == TypeKind.UINT64 || b.kind() == TypeKind.UINT64
+          ? null
+          : DataType.of(TypeKind.INT64);
     }
-    return Stream.of(a.kind(), b.kind()).allMatch(kind -> kind.isFloat() || kind.isInteger()) ? FLOAT64 : null;
+    return Stream.of(a.kind(), b.kind()).allMatch(kind -> kind.isFloat() || kind.isInteger())
+        ? FLOAT64
+        : null;
   }
 
   /** For readers that know no float16. */
-  void widenHalfFloats() { type = type.kind() == TypeKind.FLOAT16 ? DataType.of(TypeKind.FLOAT32) : type; }
+  void widenHalfFloats() {
+    type = type.kind() == TypeKind.FLOAT16 ? DataType.of(TypeKind.FLOAT32) : type;
+  }
 
-  boolean takes(Field field) { return holds(field) || (type.kind() == TypeKind.FLOAT32 && instanceType(field).kind() == TypeKind.FLOAT16); }
+  boolean takes(Field field) {
+    return holds(field)
+        || (type.kind() == TypeKind.FLOAT32 && instanceType(field).kind() == TypeKind.FLOAT16);
+  }
 
-  Field field() { return new Field(name, flat ? type : DataType.listOf(type), true, metadata); }
+  Field field() {
+    return new Field(name, flat ? type : DataType.listOf(type), true, metadata);
+  }
 
   /** Its values for one batch. Of several sources, each row takes the first that is not null. */
   Column gather(List<Field> fields, List<Column> batch, int[] sources, int rows, StoreId store) {
@@ -83,14 +108,24 @@ final class StackedColumn {
       boolean unwraps = flat && isList(fields.get(sources[0]));
       if (!unwraps && only.type().equals(result) && flat != isList(fields.get(sources[0]))) {
         return only;
-      } else if (unwraps && only.nullCount() == 0 && only.hasListsOfOne(0, rows) && only.child(0).length() == rows && only.child(0).type().equals(type)) {
+      } else if (unwraps
+          && only.nullCount() == 0
+          && only.hasListsOfOne(0, rows)
+          && only.child(0).length() == rows
+          && only.child(0).type().equals(type)) {
         return only.child(0);
       }
     }
     for (int row = 0; row < rows; row++) {
       int found = 0;
-      while (found < sources.length && batch.get(sources[found]).isNull(row)) { found++; }
-      if (found == sources.length) { target.addNull(); } else { add(target, batch.get(sources[found]), isList(fields.get(sources[found])), row, store); }
+      while (found < sources.length && batch.get(sources[found]).isNull(row)) {
+        found++;
+      }
+      if (found == sources.length) {
+        target.addNull();
+      } else {
+        add(target, batch.get(sources[found]), isList(fields.get(sources[found])), row, store);
+      }
     }
     return target.view();
   }
@@ -100,7 +135,12 @@ final class StackedColumn {
     int from = isList ? source.start(row) : row;
     int to = isList ? source.end(row) : row + 1;
     if (flat && to - from > 1) {
-      throw new QueryException("column '" + name + "' of " + store + " got a cell with several instances while it was read; ask again");
+      throw new QueryException(
+          "column '"
+              + name
+              + "' of "
+              + store
+              + " got a cell with several instances while it was read; ask again");
     } else if (flat && to == from) {
       target.addNull();
     }
@@ -116,6 +156,8 @@ final class StackedColumn {
         instances.addLong(values.getLong(at));
       }
     }
-    if (!flat) { target.endList(); }
+    if (!flat) {
+      target.endList();
+    }
   }
 }

@@ -128,12 +128,18 @@ final class ChunkChain implements RowRun {
     return ++position < end || nextWindow();
   }
 
-  @Override public int skipRising(int most, long before) {
-int count = order != null ? 0 : requireNonNull(times).risingAfter(position, Math.min(most, end - position - 1), before);
-position += count;
-return count; }
+  @Override
+  public int skipRising(int most, long before) {
+    int count =
+        order != null
+            ? 0
+            : requireNonNull(times)
+                .risingAfter(position, Math.min(most, end - position - 1), before);
+    position += count;
+    return count;
+  }
 
-private boolean nextWindow() {
+  private boolean nextWindow() {
     position = 0;
     end = 0;
     window = null;

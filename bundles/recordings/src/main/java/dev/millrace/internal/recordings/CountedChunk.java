@@ -52,7 +52,10 @@ record CountedChunk(EntityPath entity, ChunkHandle stored, Account account) impl
     return stored.range(timeline);
   }
 
-  /** A handle knows this, or remembers it once it has looked, so its chunk need not stay in the cache. */
+  /**
+   * A handle knows this, or remembers it once it has looked, so its chunk need not stay in the
+   * cache.
+   */
   @Override
   public boolean hasValues(String component) {
     return stored.hasValues(component);

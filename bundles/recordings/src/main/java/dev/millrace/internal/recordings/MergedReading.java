@@ -1,7 +1,5 @@
 package dev.millrace.internal.recordings;
 
-import dev.millrace.internal.read.RecordingProperties;
-
 import dev.millrace.api.read.ChunkKey;
 import dev.millrace.api.read.Reading;
 import dev.millrace.api.read.RecordingSummary;
@@ -19,6 +17,7 @@ import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.internal.read.Holding;
+import dev.millrace.internal.read.RecordingProperties;
 import dev.millrace.internal.read.Totals;
 import java.util.Collections;
 import java.util.HashSet;

@@ -79,9 +79,11 @@ public final class ReadingMemory {
   }
 
   /** Likewise, for one that goes through many recordings, and seldom comes back to a chunk. */
-public static ReadingMemory withoutCache(long bytes) { return new ReadingMemory(bytes, Long.MAX_VALUE, Long.MAX_VALUE, 0, null); }
+  public static ReadingMemory withoutCache(long bytes) {
+    return new ReadingMemory(bytes, Long.MAX_VALUE, Long.MAX_VALUE, 0, null);
+  }
 
-/** For such a reader that loads each chunk once, and so has no use for a cache. */
+  /** For such a reader that loads each chunk once, and so has no use for a cache. */
   public static ReadingMemory forOnePass() {
     return new ReadingMemory(MAX_CACHE_BYTES, Long.MAX_VALUE, Long.MAX_VALUE, 0, null);
   }

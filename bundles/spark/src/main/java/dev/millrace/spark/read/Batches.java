@@ -1,9 +1,9 @@
 package dev.millrace.spark.read;
 
-import dev.millrace.internal.query.ColumnKey;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.Field;
+import dev.millrace.internal.query.ColumnKey;
 import dev.millrace.query.QueryException;
 import java.util.ArrayList;
 import java.util.List;

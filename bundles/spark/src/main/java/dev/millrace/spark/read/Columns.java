@@ -1,6 +1,5 @@
 package dev.millrace.spark.read;
 
-import dev.millrace.internal.query.ColumnKey;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.table.TableSchema;
@@ -11,6 +10,7 @@ import dev.millrace.chunk.TimeType;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.arrow.Field;
 import dev.millrace.chunk.arrow.TypeKind;
+import dev.millrace.internal.query.ColumnKey;
 import dev.millrace.query.QueryException;
 import dev.millrace.spark.Origin;
 import dev.millrace.spark.SparkTypes;
@@ -149,12 +149,13 @@ final class Columns implements Serializable {
         .forEach(
             column ->
                 outputs.add(
-                    output(column.key, column.field, ColumnKey.distinct(column.key.columnName(), names))));
+                    output(
+                        column.key,
+                        column.field,
+                        ColumnKey.distinct(column.key.columnName(), names))));
     outputs.sort(Comparator.comparing(output -> output.key.kind()));
     return outputs;
   }
-
-  
 
   private Output output(ColumnKey key, Field field, String name) {
     Seen column = requireNonNull(seen.get(key));

@@ -1,10 +1,10 @@
 package dev.millrace.spark.read;
 
-import dev.millrace.internal.query.ColumnKey;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeRange;
+import dev.millrace.internal.query.ColumnKey;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -1,12 +1,11 @@
 package dev.millrace.spark.read;
 
-import dev.millrace.internal.hub.Span;
-import dev.millrace.internal.query.TimeReader;
-
-import dev.millrace.internal.query.ColumnKey;
 import dev.millrace.api.store.InputException;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.Timeline;
+import dev.millrace.internal.hub.Span;
+import dev.millrace.internal.query.ColumnKey;
+import dev.millrace.internal.query.TimeReader;
 import dev.millrace.query.DataframeQuery;
 import dev.millrace.query.QueryException;
 import dev.millrace.spark.Options;

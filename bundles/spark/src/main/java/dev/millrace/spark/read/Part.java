@@ -1,7 +1,7 @@
 package dev.millrace.spark.read;
 
-import dev.millrace.internal.query.ColumnKey;
 import dev.millrace.chunk.TimeRange;
+import dev.millrace.internal.query.ColumnKey;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;

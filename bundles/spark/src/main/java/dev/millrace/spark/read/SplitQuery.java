@@ -1,6 +1,5 @@
 package dev.millrace.spark.read;
 
-import dev.millrace.internal.query.ColumnKey;
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.table.TableReader;
@@ -9,6 +8,7 @@ import dev.millrace.chunk.EntityFilter;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.Timeline;
+import dev.millrace.internal.query.ColumnKey;
 import dev.millrace.query.DataframeQuery;
 import java.util.Collections;
 import java.util.HashMap;

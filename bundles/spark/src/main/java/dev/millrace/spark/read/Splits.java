@@ -1,7 +1,7 @@
 package dev.millrace.spark.read;
 
-import dev.millrace.internal.query.ColumnKey;
 import dev.millrace.chunk.TimeRange;
+import dev.millrace.internal.query.ColumnKey;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

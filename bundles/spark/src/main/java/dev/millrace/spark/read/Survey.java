@@ -1,8 +1,5 @@
 package dev.millrace.spark.read;
 
-import dev.millrace.internal.query.Chooser;
-
-import dev.millrace.internal.query.ColumnKey;
 import dev.millrace.api.read.Reading;
 import dev.millrace.api.read.Recordings;
 import dev.millrace.api.store.ChunkHandle;
@@ -19,6 +16,8 @@ import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.arrow.Field;
 import dev.millrace.chunk.arrow.PlainTypes;
 import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.internal.query.Chooser;
+import dev.millrace.internal.query.ColumnKey;
 import dev.millrace.internal.recordings.MergedRecordings;
 import dev.millrace.query.QueryException;
 import dev.millrace.spark.Options;
@@ -100,7 +99,8 @@ final class Survey implements Serializable {
         Recordings recordings = new MergedRecordings(List.of(opened.shelf()), TaskReader.memory());
         for (StoreId id : recordings.ids()) {
           boolean wanted =
-              !id.isBlueprint() && (options.recording() == null || Chooser.fits(options.recording(), id));
+              !id.isBlueprint()
+                  && (options.recording() == null || Chooser.fits(options.recording(), id));
           try (Reading recording = wanted ? recordings.open(id, opened.onDamage()) : null) {
             if (recording != null) {
               add(file, opened.scanned(), recording, forms, shared);

@@ -20,13 +20,13 @@ public interface HubAdmin {
   boolean accepts(@Nullable String authorization);
 
   /** All stores, in the order in which they first appeared. */
-List<StoreStatus> stores() throws InterruptedException;
+  List<StoreStatus> stores() throws InterruptedException;
 
-/** As {@link Runs#stores}. */
-List<StoreStatus> stores(RecordingChoice choice) throws InterruptedException;
+  /** As {@link Runs#stores}. */
+  List<StoreStatus> stores(RecordingChoice choice) throws InterruptedException;
 
-/** Sets properties, each given as {@code KEY=VALUE}, and returns when they are on disk. */
-void tag(List<String> recordings, List<String> properties) throws InterruptedException;
+  /** Sets properties, each given as {@code KEY=VALUE}, and returns when they are on disk. */
+  void tag(List<String> recordings, List<String> properties) throws InterruptedException;
 
   /** Describes a recording that is open. */
   StoreStatus status(Reading recording) throws InterruptedException;

@@ -51,13 +51,15 @@ public interface HubClient extends Runs {
   Export export(Selection selection, Consumer<Message> output) throws InterruptedException;
 
   /** Sets properties, each given as {@code KEY=VALUE}, on the recordings of these full names. */
-void tag(List<String> recordings, List<String> properties) throws InterruptedException;
+  void tag(List<String> recordings, List<String> properties) throws InterruptedException;
 
   void dropTable(String name, String token) throws InterruptedException;
 
   HubStatus status() throws InterruptedException;
 
-  default List<StoreStatus> stores() throws InterruptedException { return stores(RecordingChoice.ALL); }
+  default List<StoreStatus> stores() throws InterruptedException {
+    return stores(RecordingChoice.ALL);
+  }
 
   PluginStatus plugins() throws InterruptedException;
 

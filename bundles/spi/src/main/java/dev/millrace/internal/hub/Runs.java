@@ -1,11 +1,14 @@
 package dev.millrace.internal.hub;
 
+import dev.millrace.api.table.QueryResult;
 import java.util.List;
 import java.util.Map;
 import org.osgi.annotation.versioning.ProviderType;
-import dev.millrace.api.table.QueryResult;
 
-/** Recordings and tables that can be listed and questioned, whether a hub has them or they lie in files. */
+/**
+ * Recordings and tables that can be listed and questioned, whether a hub has them or they lie in
+ * files.
+ */
 @ProviderType
 public interface Runs extends AutoCloseable {
   /** Describes the chosen recordings, newest first. With no choice made, the blueprints follow. */

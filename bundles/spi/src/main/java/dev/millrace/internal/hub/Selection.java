@@ -9,8 +9,11 @@ import org.jspecify.annotations.Nullable;
  * @param contents the rules of an {@link dev.millrace.chunk.EntityFilter}
  * @param index the timeline that the span is on
  */
-public record Selection(RecordingChoice choice, List<String> contents, @Nullable String index, Span span) {
+public record Selection(
+    RecordingChoice choice, List<String> contents, @Nullable String index, Span span) {
   public static final Selection ALL = new Selection(RecordingChoice.ALL, List.of(), null, Span.ALL);
 
-  public Selection { contents = List.copyOf(contents); }
+  public Selection {
+    contents = List.copyOf(contents);
+  }
 }

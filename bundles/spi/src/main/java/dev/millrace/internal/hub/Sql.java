@@ -1,7 +1,7 @@
 package dev.millrace.internal.hub;
 
-import org.osgi.annotation.versioning.ProviderType;
 import dev.millrace.api.table.QueryResult;
+import org.osgi.annotation.versioning.ProviderType;
 
 /** The service that runs SQL in this process, on rows that it fetches as it needs them. */
 @ProviderType
@@ -15,5 +15,6 @@ public interface Sql {
    * @param scope gives the recordings, and the range on an index, that the tables are limited to
    * @param memoryBytes beyond this, work spills to temporary files
    */
-  QueryResult run(String statement, Runs runs, QueryRequest scope, long memoryBytes) throws InterruptedException;
+  QueryResult run(String statement, Runs runs, QueryRequest scope, long memoryBytes)
+      throws InterruptedException;
 }

@@ -1,9 +1,5 @@
 package dev.millrace.internal.hub;
 
-import java.time.Duration;
-import java.time.Instant;
-import java.util.Locale;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.read.RecordingSummary;
@@ -14,8 +10,11 @@ import dev.millrace.api.store.StoreView;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.text.TimeText;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -43,16 +42,32 @@ public record StoreStatus(
     Map<String, String> timelines,
     Map<String, String> horizon,
     long lostEntities,
-    Map<String, String> deleted, long sizeBytes, @Nullable String name, @Nullable Long startTime, @Nullable Long endTime, boolean live, Map<String, Object> properties) {
+    Map<String, String> deleted,
+    long sizeBytes,
+    @Nullable String name,
+    @Nullable Long startTime,
+    @Nullable Long endTime,
+    boolean live,
+    Map<String, Object> properties) {
 
-public StoreId id() { return new StoreId(StoreId.Kind.valueOf(kind.toUpperCase(Locale.ROOT)), applicationId, recordingId); }
+  public StoreId id() {
+    return new StoreId(
+        StoreId.Kind.valueOf(kind.toUpperCase(Locale.ROOT)), applicationId, recordingId);
+  }
 
-/** Null unless both its start and its end are known. */
-public @Nullable Duration duration() { return startTime == null || endTime == null ? null : Duration.ofNanos(endTime).minusNanos(startTime); }
+  /** Null unless both its start and its end are known. */
+  public @Nullable Duration duration() {
+    return startTime == null || endTime == null
+        ? null
+        : Duration.ofNanos(endTime).minusNanos(startTime);
+  }
 
-/** A time past the year 2262 has none. */
-private static @Nullable Long nanos(@Nullable Instant time) { return time == null || time.getEpochSecond() >= Long.MAX_VALUE / 1_000_000_000 ? null : time.getEpochSecond() * 1_000_000_000 + time.getNano(); }
-
+  /** A time past the year 2262 has none. */
+  private static @Nullable Long nanos(@Nullable Instant time) {
+    return time == null || time.getEpochSecond() >= Long.MAX_VALUE / 1_000_000_000
+        ? null
+        : time.getEpochSecond() * 1_000_000_000 + time.getNano();
+  }
 
   /**
    * Describes a recording.
@@ -86,7 +101,13 @@ private static @Nullable Long nanos(@Nullable Instant time) { return time == nul
         timelines,
         times(whole, left),
         left.lostEntities(),
-        times(whole, whole.lost()), whole.bytes(), whole.name(), nanos(whole.startTime()), nanos(whole.endTime()), live, whole.properties());
+        times(whole, whole.lost()),
+        whole.bytes(),
+        whole.name(),
+        nanos(whole.startTime()),
+        nanos(whole.endTime()),
+        live,
+        whole.properties());
   }
 
   private static Map<String, String> times(RecordingSummary whole, Horizon horizon) {

@@ -11,11 +11,11 @@ public interface TableStore {
   /** The id of its configuration. */
   String CONFIGURATION = "millrace.tables";
 
-/** The folder in a data directory that has an Arrow stream for each table. */
-String FOLDER = "tables";
+  /** The folder in a data directory that has an Arrow stream for each table. */
+  String FOLDER = "tables";
 
-/** The key of a table's name in the metadata of its stream. */
-String NAME_KEY = "millrace:table_name";
+  /** The key of a table's name in the metadata of its stream. */
+  String NAME_KEY = "millrace:table_name";
 
   /** A table that is kept. */
   record Entry(String name, Table table, long bytes) {}

@@ -1,36 +1,39 @@
 package dev.millrace.internal.read;
 
-import java.util.Base64;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.nio.ByteBuffer;
-import dev.millrace.chunk.Cell;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.read.RecordingSummary;
 import dev.millrace.api.store.CellRef;
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
-import java.util.Comparator;
+import dev.millrace.chunk.Cell;
 import dev.millrace.chunk.ComponentSpec;
 import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.TimeRange;
+import dev.millrace.chunk.TimeType;
+import dev.millrace.chunk.arrow.Values;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.util.Base64;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import dev.millrace.api.read.RecordingSummary;
 import java.util.Set;
 import java.util.SortedMap;
-import dev.millrace.chunk.TimeRange;
-import dev.millrace.chunk.TimeType;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import dev.millrace.chunk.arrow.Values;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-/** A recording's properties, which are its static data at and beneath {@code /__properties}, by the keys that users give them. */
+/**
+ * A recording's properties, which are its static data at and beneath {@code /__properties}, by the
+ * keys that users give them.
+ */
 public final class RecordingProperties {
   public static final String NAME = "name";
   public static final String START_TIME = "start_time";
@@ -44,18 +47,30 @@ public final class RecordingProperties {
 
   private RecordingProperties() {}
 
-  /** A key is the property's name and its field, as in {@code robot.name}. If two have the same, the later one gets it. */
+  /**
+   * A key is the property's name and its field, as in {@code robot.name}. If two have the same, the
+   * later one gets it.
+   */
   public static SortedMap<String, Property> of(ChunkSource recording) {
     SortedMap<String, Property> properties = new TreeMap<>();
     for (EntityPath entity : recording.entities()) {
       if (entity.isWithin(EntityPath.PROPERTIES)) {
-        String prefix = entity.equals(EntityPath.PROPERTIES) ? "" : String.join("/", entity.parts().subList(1, entity.parts().size())) + ".";
+        String prefix =
+            entity.equals(EntityPath.PROPERTIES)
+                ? ""
+                : String.join("/", entity.parts().subList(1, entity.parts().size())) + ".";
         for (String component : staticComponents(recording, entity)) {
           CellRef cell = recording.staticCell(entity, component);
           if (cell != null) {
-            Property property = new Property(entity, cell.chunk().schema().components().get(cell.component()), cell);
-            Property rival = properties.put(prefix + component.substring(component.lastIndexOf(':') + 1), property);
-            if (rival != null) { settle(properties, prefix, property, rival); }
+            Property property =
+                new Property(
+                    entity, cell.chunk().schema().components().get(cell.component()), cell);
+            Property rival =
+                properties.put(
+                    prefix + component.substring(component.lastIndexOf(':') + 1), property);
+            if (rival != null) {
+              settle(properties, prefix, property, rival);
+            }
           }
         }
       }
@@ -63,17 +78,22 @@ public final class RecordingProperties {
     return properties;
   }
 
-  private static void settle(Map<String, Property> properties, String prefix, Property one, Property other) {
+  private static void settle(
+      Map<String, Property> properties, String prefix, Property one, Property other) {
     Property later = one.cell.isAfter(other.cell, "") ? one : other;
     Property earlier = later.equals(one) ? other : one;
     properties.put(prefix + earlier.component.name(), earlier);
-    properties.put(prefix + later.component.name().substring(later.component.name().lastIndexOf(':') + 1), later);
+    properties.put(
+        prefix + later.component.name().substring(later.component.name().lastIndexOf(':') + 1),
+        later);
   }
 
   private static Set<String> staticComponents(ChunkSource recording, EntityPath entity) {
     Set<String> names = new TreeSet<>();
     for (ChunkHandle chunk : recording.chunks(entity)) {
-      if (chunk.schema().isStatic()) { chunk.schema().components().forEach(component -> names.add(component.name())); }
+      if (chunk.schema().isStatic()) {
+        chunk.schema().components().forEach(component -> names.add(component.name()));
+      }
     }
     return names;
   }
@@ -82,27 +102,63 @@ public final class RecordingProperties {
   public static RecordingSummary summary(ChunkSource recording, long rows, long bytes) {
     SortedMap<String, Object> values = new TreeMap<>();
     SortedMap<String, Property> properties = of(recording);
-    properties.forEach((key, property) -> {
-      Cell cell = property.cell.cell();
-      if (cell.size() > 0 && cell.values().bytes(cell.start(), cell.start() + cell.size()) <= MAX_VALUE_BYTES) {
-        Optional.ofNullable(plain(cell.size() == 1 ? cell.get(0) : cell.toList())).ifPresent(value -> values.put(key, value));
-      }
-    });
+    properties.forEach(
+        (key, property) -> {
+          Cell cell = property.cell.cell();
+          if (cell.size() > 0
+              && cell.values().bytes(cell.start(), cell.start() + cell.size()) <= MAX_VALUE_BYTES) {
+            Optional.ofNullable(plain(cell.size() == 1 ? cell.get(0) : cell.toList()))
+                .ifPresent(value -> values.put(key, value));
+          }
+        });
     Object name = values.remove(NAME);
-    Long logged = values.get(START_TIME) instanceof Long nanos && requireNonNull(properties.get(START_TIME)).component.name().startsWith(INFO) ? nanos : null;
+    Long logged =
+        values.get(START_TIME) instanceof Long nanos
+                && requireNonNull(properties.get(START_TIME)).component.name().startsWith(INFO)
+            ? nanos
+            : null;
     values.remove(START_TIME, logged);
     TimeRange clock = range(recording, TimeType.TIMESTAMP);
     TimeRange span = clock != null ? clock : range(recording, TimeType.DURATION);
-    Instant start = logged != null ? Instant.EPOCH.plusNanos(logged) : clock == null ? null : Instant.EPOCH.plusNanos(clock.min());
+    Instant start =
+        logged != null
+            ? Instant.EPOCH.plusNanos(logged)
+            : clock == null ? null : Instant.EPOCH.plusNanos(clock.min());
     Instant last = clock == null ? null : Instant.EPOCH.plusNanos(clock.max());
-    Instant end = start == null || span == null ? null : last != null && !last.isBefore(start) ? last : start.plusNanos(span.max()).minusNanos(span.min());
-    return new RecordingSummary(recording.id(), recording.entities().size(), rows, bytes, recording.ranges(), recording.horizon(), Objects.toString(name, null), start, end, values);
+    Instant end =
+        start == null || span == null
+            ? null
+            : last != null && !last.isBefore(start)
+                ? last
+                : start.plusNanos(span.max()).minusNanos(span.min());
+    return new RecordingSummary(
+        recording.id(),
+        recording.entities().size(),
+        rows,
+        bytes,
+        recording.ranges(),
+        recording.horizon(),
+        Objects.toString(name, null),
+        start,
+        end,
+        values);
   }
 
-  /** Of the first timeline of a type. The SDK's clock comes before any other, and the hub's own comes last. */
+  /**
+   * Of the first timeline of a type. The SDK's clock comes before any other, and the hub's own
+   * comes last.
+   */
   private static @Nullable TimeRange range(ChunkSource recording, TimeType type) {
-    return recording.ranges().entrySet().stream().filter(range -> range.getKey().type() == type)
-        .min(Comparator.comparing(range -> range.getKey().name().equals("log_time") ? 0 : range.getKey().isIngestTime() ? 2 : 1)).map(Map.Entry::getValue).orElse(null);
+    return recording.ranges().entrySet().stream()
+        .filter(range -> range.getKey().type() == type)
+        .min(
+            Comparator.comparing(
+                range ->
+                    range.getKey().name().equals("log_time")
+                        ? 0
+                        : range.getKey().isIngestTime() ? 2 : 1))
+        .map(Map.Entry::getValue)
+        .orElse(null);
   }
 
   private static @Nullable Object plain(@Nullable Object value) {

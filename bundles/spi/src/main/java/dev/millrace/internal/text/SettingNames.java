@@ -11,7 +11,16 @@ public final class SettingNames {
   /** Only these are respelled, so that quotes in a user's own text stay as they are. */
   public static final Set<String> ALL =
       Set.of(
-          "all-rows", "around", "window", "since", "until", "entity", "explode", "logged-at", "long", "max-age",
+          "all-rows",
+          "around",
+          "window",
+          "since",
+          "until",
+          "entity",
+          "explode",
+          "logged-at",
+          "long",
+          "max-age",
           "at",
           "console-host",
           "console-port",
@@ -20,7 +29,6 @@ public final class SettingNames {
           "data-dir",
           "dates",
           "decimal",
-          
           "read-as",
           "scalars",
           "time-offset",

@@ -76,14 +76,22 @@ public final class Methods {
     }
   }
 
-  public static final MethodDescriptor<InputStream, InputStream> ENTITIES = method(HUB, "ListEntities", MethodType.UNARY);
-public static final MethodDescriptor<InputStream, InputStream> TABLES = method(HUB, "ListTables", MethodType.UNARY);
-public static final MethodDescriptor<InputStream, InputStream> TAG = method(HUB, "Tag", MethodType.UNARY);
+  public static final MethodDescriptor<InputStream, InputStream> ENTITIES =
+      method(HUB, "ListEntities", MethodType.UNARY);
+  public static final MethodDescriptor<InputStream, InputStream> TABLES =
+      method(HUB, "ListTables", MethodType.UNARY);
+  public static final MethodDescriptor<InputStream, InputStream> TAG =
+      method(HUB, "Tag", MethodType.UNARY);
 
-/** The request of {@link #TAG}. */
-public record Tagging(List<String> recordings, List<String> properties) { public Tagging { recordings = List.copyOf(recordings); properties = List.copyOf(properties); } }
+  /** The request of {@link #TAG}. */
+  public record Tagging(List<String> recordings, List<String> properties) {
+    public Tagging {
+      recordings = List.copyOf(recordings);
+      properties = List.copyOf(properties);
+    }
+  }
 
-/** The request of {@link #DROP_ENTITIES}. */
+  /** The request of {@link #DROP_ENTITIES}. */
   public record Contents(String recording, List<String> contents) {
     public Contents {
       requireNonNull(recording, "recording");
