@@ -215,14 +215,11 @@ final class DataframeTable implements QueryResult {
     for (int i = 0; i < changed.size(); i++) {
       Series series = changed.get(i);
       release(series);
-      long before = bytes;
       CellRef cell = series.outputs.isEmpty() ? null : cursor.feeder(series);
-      if (cell != null) {
-        put(series, rows, cell.chunk().cells(cell.component()), cell.row(), cell.row() + 1);
-        series.heldBytes = bytes - before;
-        heldBytes += series.heldBytes;
-        bytes = before;
-      }
+if (cell != null) {
+Column cells = cell.chunk().cells(cell.component());
+series.heldBytes = outputFor(series, cells).hold(rows, cells, cell.row());
+heldBytes += series.heldBytes; }
     }
     holding = true;
     bytes += heldBytes;
@@ -258,11 +255,12 @@ final class DataframeTable implements QueryResult {
     }
   }
 
-  private void put(Series series, int row, Column cells, int from, int to) {
+  private void put(Series series, int row, Column cells, int from, int to) { bytes += outputFor(series, cells).put(row, cells, from, to); }
+
+private CellOutput outputFor(Series series, Column cells) {
     for (int i = 0; i < series.outputs.size(); i++) {
       if (series.outputs.get(i).takes(cells.type())) {
-        bytes += series.outputs.get(i).put(row, cells, from, to);
-        return;
+        return series.outputs.get(i);
       }
     }
     throw new QueryException(

@@ -33,6 +33,8 @@ final class PathState {
 
   private final Map<ChunkSchema, @Nullable Series[]> seriesByColumn = new HashMap<>();
   private final Map<ChunkSchema, Boolean> plain = new HashMap<>(2);
+private @Nullable ChunkSchema lastSchema;
+private @Nullable Series[] lastTargets = {};
 
   PathState(ChunkSource source, EntityPath entity) {
     this.entity = entity;
@@ -44,7 +46,9 @@ final class PathState {
   }
 
   /** For each component of a schema, the series that its temporal cells feed, if any. */
-  @Nullable Series[] targets(ChunkSchema schema) {
+  @SuppressWarnings("ReferenceEquality") // a shortcut
+@Nullable Series[] targets(ChunkSchema schema) {
+if (schema == lastSchema) { return lastTargets; }
     @Nullable Series[] targets = seriesByColumn.get(schema);
     if (targets == null) {
       targets = new Series[schema.componentCount()];
@@ -54,6 +58,8 @@ final class PathState {
       }
       seriesByColumn.put(schema, targets);
     }
+lastSchema = schema;
+lastTargets = targets;
     return targets;
   }
 

@@ -1,5 +1,9 @@
 package dev.millrace.internal.query;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.RowRun;
@@ -40,7 +44,9 @@ public final class RowMerge<T> {
 
   private final Queue<Cursor<T>> unstarted =
       new PriorityQueue<>((a, b) -> Long.compare(a.time, b.time));
-  private final Queue<Cursor<T>> started = new PriorityQueue<>();
+  
+/** A binary heap. Unlike a PriorityQueue, it can replace its least cursor in one step, which is what runs that take turns need. */
+private final List<Cursor<T>> started = new ArrayList<>();
 
   /** Kept out of the heap, so that a run that stays in front costs no heap operations. */
   private @Nullable Cursor<T> front;
@@ -54,8 +60,7 @@ public final class RowMerge<T> {
     while (!unstarted.isEmpty() && (front == null || unstarted.element().time <= front.time)) {
       Cursor<T> cursor = unstarted.remove();
       if (cursor.advance()) {
-        started.add(cursor);
-        settle();
+        push(cursor); settle();
       }
     }
     return front;
@@ -76,20 +81,32 @@ public final class RowMerge<T> {
     Cursor<T> cursor = requireNonNull(front);
     long before =
         Math.min(
-            started.isEmpty() ? Long.MAX_VALUE : started.element().time,
-            unstarted.isEmpty() ? Long.MAX_VALUE : unstarted.element().time);
+            started.isEmpty() ? Long.MAX_VALUE : started.get(0).time, unstarted.isEmpty() ? Long.MAX_VALUE : unstarted.element().time);
     int count = cursor.run.skipRising(most, before);
     cursor.time = count == 0 ? cursor.time : cursor.run.time();
     return count;
   }
 
   private void settle() {
-    if (front == null) {
-      front = started.poll();
-    } else if (!started.isEmpty() && started.element().compareTo(front) < 0) {
-      Cursor<T> behind = front;
-      front = started.remove();
-      started.add(behind);
-    }
-  }
+    if (front == null && !started.isEmpty()) {
+Cursor<T> last = started.remove(started.size() - 1);
+front = started.isEmpty() ? last : replaceLeast(last);
+} else if (front != null && !started.isEmpty() && started.get(0).compareTo(front) < 0) { front = replaceLeast(front); } }
+
+private void push(Cursor<T> cursor) {
+int at = started.size();
+started.add(cursor);
+for (; at > 0 && cursor.compareTo(started.get((at - 1) / 2)) < 0; at = (at - 1) / 2) { Collections.swap(started, at, (at - 1) / 2); } }
+
+private Cursor<T> replaceLeast(Cursor<T> cursor) {
+Cursor<T> least = started.get(0);
+int at = 0;
+for (int child = 1; child < started.size(); child = 2 * at + 1) {
+  if (child + 1 < started.size() && started.get(child + 1).compareTo(started.get(child)) < 0) { child++; }
+  if (cursor.compareTo(started.get(child)) <= 0) { break; }
+  started.set(at, started.get(child));
+  at = child;
+}
+started.set(at, cursor);
+return least; }
 }

@@ -95,7 +95,9 @@ final class RunSlice {
         : chunk.times(axis).at(row);
   }
 
-  int row(int position) {
+  boolean isInOrder() { return rows == null; }
+
+int row(int position) {
     return rows == null ? position : rows[position];
   }
 
