@@ -1,7 +1,6 @@
 package dev.millrace.launcher;
 
 import java.util.concurrent.FutureTask;
-
 import java.util.function.ToIntFunction;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.InvalidSyntaxException;
@@ -24,7 +23,8 @@ final class Rehearsal {
     for (String command : String.join("\n", words).split("\n;\n", 0)) {
       String[] arguments = command.replace("HUB", url).split("\n", 0);
       if (arguments[0].equals("serve")) {
-        Thread hub = new Thread(new FutureTask<>(() -> main.applyAsInt(arguments)),  "millrace-rehearsal");
+        Thread hub =
+            new Thread(new FutureTask<>(() -> main.applyAsInt(arguments)), "millrace-rehearsal");
         hub.setDaemon(true);
         hub.start();
         url = awaitUrl(hub, context);

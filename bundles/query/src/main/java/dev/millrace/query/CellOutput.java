@@ -1,12 +1,11 @@
 package dev.millrace.query;
 
-import dev.millrace.chunk.arrow.TypeKind;
-
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.Field;
 import dev.millrace.chunk.arrow.PlainTypes;
+import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.chunk.text.Sizes;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -44,16 +43,18 @@ final class CellOutput {
 
   private boolean fittingIsPlain;
 
-/** Whether its instances are numbers of 64 bits. */
-private final boolean wide;
+  /** Whether its instances are numbers of 64 bits. */
+  private final boolean wide;
 
-private boolean holdsNumber;
-private long number;
+  private boolean holdsNumber;
+  private long number;
 
   CellOutput(String name, DataType cellType, boolean flat, Map<String, String> metadata) {
     this.cellType = cellType;
     this.flat = flat;
-this.wide = cellType.element().kind() == TypeKind.FLOAT64 || cellType.element().kind() == TypeKind.INT64;
+    this.wide =
+        cellType.element().kind() == TypeKind.FLOAT64
+            || cellType.element().kind() == TypeKind.INT64;
     this.field = new Field(name, flat ? cellType.element() : cellType, true, metadata);
     this.instances = new ColumnBuilder(cellType.element());
   }
@@ -111,22 +112,35 @@ this.wide = cellType.element().kind() == TypeKind.FLOAT64 || cellType.element().
   }
 
   /**
- * Puts one cell at a row, to be repeated by {@link #repeatUpTo}. A plain number needs none of the bookkeeping of {@link #put}.
- *
- * @return the bytes of its instances
- */
-long hold(int row, Column cells, int at) {
-int first = cells.start(at);
-if (wide && lists == null && fittingIsPlain && cells.end(at) - first == 1 && !cells.child(0).isNull(first)) {
-  if (waiting != null || rows < row) { padTo(row); }
-  holdsNumber = lists == null;
-  number = cells.child(0).getLong(first);
-}
-return holdsNumber ? Long.BYTES : put(row, cells, at, at + 1); }
+   * Puts one cell at a row, to be repeated by {@link #repeatUpTo}. A plain number needs none of the
+   * bookkeeping of {@link #put}.
+   *
+   * @return the bytes of its instances
+   */
+  long hold(int row, Column cells, int at) {
+    int first = cells.start(at);
+    if (wide
+        && lists == null
+        && fittingIsPlain
+        && cells.end(at) - first == 1
+        && !cells.child(0).isNull(first)) {
+      if (waiting != null || rows < row) {
+        padTo(row);
+      }
+      holdsNumber = lists == null;
+      number = cells.child(0).getLong(first);
+    }
+    return holdsNumber ? Long.BYTES : put(row, cells, at, at + 1);
+  }
 
-/** Repeats the cell that is held, in the rows before this one. */
+  /** Repeats the cell that is held, in the rows before this one. */
   void repeatUpTo(int row) {
-if (holdsNumber) { holdsNumber = false; instances.addRepeated(number, row - rows); rows = row; return; }
+    if (holdsNumber) {
+      holdsNumber = false;
+      instances.addRepeated(number, row - rows);
+      rows = row;
+      return;
+    }
     if (row > rows && to - from > 1) {
       Column cells = waiting;
       padTo(rows);

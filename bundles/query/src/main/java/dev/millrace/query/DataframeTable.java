@@ -216,10 +216,11 @@ final class DataframeTable implements QueryResult {
       Series series = changed.get(i);
       release(series);
       CellRef cell = series.outputs.isEmpty() ? null : cursor.feeder(series);
-if (cell != null) {
-Column cells = cell.chunk().cells(cell.component());
-series.heldBytes = outputFor(series, cells).hold(rows, cells, cell.row());
-heldBytes += series.heldBytes; }
+      if (cell != null) {
+        Column cells = cell.chunk().cells(cell.component());
+        series.heldBytes = outputFor(series, cells).hold(rows, cells, cell.row());
+        heldBytes += series.heldBytes;
+      }
     }
     holding = true;
     bytes += heldBytes;
@@ -255,9 +256,11 @@ heldBytes += series.heldBytes; }
     }
   }
 
-  private void put(Series series, int row, Column cells, int from, int to) { bytes += outputFor(series, cells).put(row, cells, from, to); }
+  private void put(Series series, int row, Column cells, int from, int to) {
+    bytes += outputFor(series, cells).put(row, cells, from, to);
+  }
 
-private CellOutput outputFor(Series series, Column cells) {
+  private CellOutput outputFor(Series series, Column cells) {
     for (int i = 0; i < series.outputs.size(); i++) {
       if (series.outputs.get(i).takes(cells.type())) {
         return series.outputs.get(i);

@@ -33,8 +33,8 @@ final class PathState {
 
   private final Map<ChunkSchema, @Nullable Series[]> seriesByColumn = new HashMap<>();
   private final Map<ChunkSchema, Boolean> plain = new HashMap<>(2);
-private @Nullable ChunkSchema lastSchema;
-private @Nullable Series[] lastTargets = {};
+  private @Nullable ChunkSchema lastSchema;
+  private @Nullable Series[] lastTargets = {};
 
   PathState(ChunkSource source, EntityPath entity) {
     this.entity = entity;
@@ -47,8 +47,10 @@ private @Nullable Series[] lastTargets = {};
 
   /** For each component of a schema, the series that its temporal cells feed, if any. */
   @SuppressWarnings("ReferenceEquality") // a shortcut
-@Nullable Series[] targets(ChunkSchema schema) {
-if (schema == lastSchema) { return lastTargets; }
+  @Nullable Series[] targets(ChunkSchema schema) {
+    if (schema == lastSchema) {
+      return lastTargets;
+    }
     @Nullable Series[] targets = seriesByColumn.get(schema);
     if (targets == null) {
       targets = new Series[schema.componentCount()];
@@ -58,8 +60,8 @@ if (schema == lastSchema) { return lastTargets; }
       }
       seriesByColumn.put(schema, targets);
     }
-lastSchema = schema;
-lastTargets = targets;
+    lastSchema = schema;
+    lastTargets = targets;
     return targets;
   }
 

@@ -75,16 +75,25 @@ public final class ColumnBuilder {
       }
       return;
     }
-    addRepeated(source.getLong(index), times); }
+    addRepeated(source.getLong(index), times);
+  }
 
-/** Adds an integer or a time, or the bits of a float, several times. */
-public void addRepeated(long bits, int times) {
-if (nullCount != 0 || type.width != 8) { for (int i = 0; i < times; i++) { addLong(bits); } return; }
-reserveDense(times, 8);
-byte[] target = data;
-int end = dataBytes + 8 * times;
-for (int at = dataBytes; at < end; at += 8) { Bytes.putLong(target, at, bits); }
-dataBytes = end; }
+  /** Adds an integer or a time, or the bits of a float, several times. */
+  public void addRepeated(long bits, int times) {
+    if (nullCount != 0 || type.width != 8) {
+      for (int i = 0; i < times; i++) {
+        addLong(bits);
+      }
+      return;
+    }
+    reserveDense(times, 8);
+    byte[] target = data;
+    int end = dataBytes + 8 * times;
+    for (int at = dataBytes; at < end; at += 8) {
+      Bytes.putLong(target, at, bits);
+    }
+    dataBytes = end;
+  }
 
   /**
    * Makes room for about as much as another column of this type holds, which saves growing step by

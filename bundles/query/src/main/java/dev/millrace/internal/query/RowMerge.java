@@ -1,12 +1,11 @@
 package dev.millrace.internal.query;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.RowRun;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
@@ -44,9 +43,12 @@ public final class RowMerge<T> {
 
   private final Queue<Cursor<T>> unstarted =
       new PriorityQueue<>((a, b) -> Long.compare(a.time, b.time));
-  
-/** A binary heap. Unlike a PriorityQueue, it can replace its least cursor in one step, which is what runs that take turns need. */
-private final List<Cursor<T>> started = new ArrayList<>();
+
+  /**
+   * A binary heap. Unlike a PriorityQueue, it can replace its least cursor in one step, which is
+   * what runs that take turns need.
+   */
+  private final List<Cursor<T>> started = new ArrayList<>();
 
   /** Kept out of the heap, so that a run that stays in front costs no heap operations. */
   private @Nullable Cursor<T> front;
@@ -60,7 +62,8 @@ private final List<Cursor<T>> started = new ArrayList<>();
     while (!unstarted.isEmpty() && (front == null || unstarted.element().time <= front.time)) {
       Cursor<T> cursor = unstarted.remove();
       if (cursor.advance()) {
-        push(cursor); settle();
+        push(cursor);
+        settle();
       }
     }
     return front;
@@ -81,7 +84,8 @@ private final List<Cursor<T>> started = new ArrayList<>();
     Cursor<T> cursor = requireNonNull(front);
     long before =
         Math.min(
-            started.isEmpty() ? Long.MAX_VALUE : started.get(0).time, unstarted.isEmpty() ? Long.MAX_VALUE : unstarted.element().time);
+            started.isEmpty() ? Long.MAX_VALUE : started.get(0).time,
+            unstarted.isEmpty() ? Long.MAX_VALUE : unstarted.element().time);
     int count = cursor.run.skipRising(most, before);
     cursor.time = count == 0 ? cursor.time : cursor.run.time();
     return count;
@@ -89,24 +93,35 @@ private final List<Cursor<T>> started = new ArrayList<>();
 
   private void settle() {
     if (front == null && !started.isEmpty()) {
-Cursor<T> last = started.remove(started.size() - 1);
-front = started.isEmpty() ? last : replaceLeast(last);
-} else if (front != null && !started.isEmpty() && started.get(0).compareTo(front) < 0) { front = replaceLeast(front); } }
+      Cursor<T> last = started.remove(started.size() - 1);
+      front = started.isEmpty() ? last : replaceLeast(last);
+    } else if (front != null && !started.isEmpty() && started.get(0).compareTo(front) < 0) {
+      front = replaceLeast(front);
+    }
+  }
 
-private void push(Cursor<T> cursor) {
-int at = started.size();
-started.add(cursor);
-for (; at > 0 && cursor.compareTo(started.get((at - 1) / 2)) < 0; at = (at - 1) / 2) { Collections.swap(started, at, (at - 1) / 2); } }
+  private void push(Cursor<T> cursor) {
+    int at = started.size();
+    started.add(cursor);
+    for (; at > 0 && cursor.compareTo(started.get((at - 1) / 2)) < 0; at = (at - 1) / 2) {
+      Collections.swap(started, at, (at - 1) / 2);
+    }
+  }
 
-private Cursor<T> replaceLeast(Cursor<T> cursor) {
-Cursor<T> least = started.get(0);
-int at = 0;
-for (int child = 1; child < started.size(); child = 2 * at + 1) {
-  if (child + 1 < started.size() && started.get(child + 1).compareTo(started.get(child)) < 0) { child++; }
-  if (cursor.compareTo(started.get(child)) <= 0) { break; }
-  started.set(at, started.get(child));
-  at = child;
-}
-started.set(at, cursor);
-return least; }
+  private Cursor<T> replaceLeast(Cursor<T> cursor) {
+    Cursor<T> least = started.get(0);
+    int at = 0;
+    for (int child = 1; child < started.size(); child = 2 * at + 1) {
+      if (child + 1 < started.size() && started.get(child + 1).compareTo(started.get(child)) < 0) {
+        child++;
+      }
+      if (cursor.compareTo(started.get(child)) <= 0) {
+        break;
+      }
+      started.set(at, started.get(child));
+      at = child;
+    }
+    started.set(at, cursor);
+    return least;
+  }
 }

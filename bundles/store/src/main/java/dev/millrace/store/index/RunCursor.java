@@ -60,14 +60,23 @@ final class RunCursor {
       position = 0;
       keys = null;
     }
-    key = keys != null ? keys[position] : slice.keyAt(only, position); }
+    key = keys != null ? keys[position] : slice.keyAt(only, position);
+  }
 
-/** How many of the next rows, up to {@code most}, follow this one in its chunk with keys that rise and stay below a limit. */
-int rising(int most, long limit) {
-int count = 0;
-if (only != null && slice.isInOrder()) {
-  long[] all = keys();
-  for (int at = position + 1; count < most && at < all.length && all[at] > all[at - 1] && all[at] < limit; at++) { count++; }
-}
-return count; }
+  /**
+   * How many of the next rows, up to {@code most}, follow this one in its chunk with keys that rise
+   * and stay below a limit.
+   */
+  int rising(int most, long limit) {
+    int count = 0;
+    if (only != null && slice.isInOrder()) {
+      long[] all = keys();
+      for (int at = position + 1;
+          count < most && at < all.length && all[at] > all[at - 1] && all[at] < limit;
+          at++) {
+        count++;
+      }
+    }
+    return count;
+  }
 }

@@ -95,9 +95,11 @@ final class RunSlice {
         : chunk.times(axis).at(row);
   }
 
-  boolean isInOrder() { return rows == null; }
+  boolean isInOrder() {
+    return rows == null;
+  }
 
-int row(int position) {
+  int row(int position) {
     return rows == null ? position : rows[position];
   }
 
