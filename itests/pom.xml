@@ -142,6 +142,8 @@
           <!-- These tests often wait for a process, so two classes run at once. -->
           <forkCount>2</forkCount>
           <reuseForks>false</reuseForks>
+          <!-- No hub of a test lives long enough for the optimising compiler to pay. -->
+          <environmentVariables><MILLRACE_JAVA_OPTS>-XX:TieredStopAtLevel=1</MILLRACE_JAVA_OPTS></environmentVariables>
           <systemPropertyVariables>
             <org.ops4j.pax.logging.DefaultServiceLog.level>WARN</org.ops4j.pax.logging.DefaultServiceLog.level>
           </systemPropertyVariables>

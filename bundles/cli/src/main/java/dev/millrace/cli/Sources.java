@@ -96,6 +96,7 @@ final class Sources implements AutoCloseable {
         indexed.isEmpty()
             && !watched
             && !loader.tunesPipeline()
+            && !loader.damage.continueOnError
             && (bounded == null || bounded.timeline() == null)
             && whole.open(inputs, onDamage);
     if (readsWhole) {

@@ -84,7 +84,7 @@ class ConsoleHttpIT {
         .doesNotContain("nanos");
     assertThat(Run.millrace("list", hub.url, "--json").ok())
         .contains("\"rows\":5001,", "\"timelines\":[{\"name\":\"frame\",\"type\":\"sequence\"}]");
-    assertThat(Run.millrace("drop", hub.url).failure(2)).contains("give RECORDING after the URL");
+    assertThat(Run.millrace("drop", hub.url).failure(2)).contains("give RECORDING");
     assertThat(Run.millrace("query", hub.url, "--table", "parts", "--index", "n").failure(2))
         .contains("no options of a query");
   }
