@@ -46,6 +46,7 @@
     <module>bundles/grpc-server</module>
     <module>bundles/protocol-proxy</module>
     <module>bundles/protocol-flight</module>
+    <module>bundles/protocol-catalog</module>
     <module>bundles/protocol-admin</module>
     <module>bundles/hub-client</module>
     <module>bundles/plugins</module>
@@ -77,6 +78,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <duckdb.version>2.0.0.1</duckdb.version>
+    <protobuf.version>4.36.2</protobuf.version>
     <arrow.version>19.0.0</arrow.version>
     <bnd.version>7.2.1</bnd.version>
     <formatter.version>1.28.0</formatter.version>

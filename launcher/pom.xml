@@ -244,6 +244,12 @@
     </dependency>
     <dependency>
       <groupId>dev.millrace</groupId>
+      <artifactId>millrace-protocol-catalog</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
       <artifactId>millrace-protocol-flight</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>

@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.millrace</groupId>
-      <artifactId>millrace-recordings</artifactId>
+      <artifactId>millrace-inputs</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

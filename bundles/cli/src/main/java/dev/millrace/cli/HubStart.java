@@ -1,5 +1,7 @@
 package dev.millrace.cli;
 
+import java.nio.file.Path;
+
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.internal.hub.Hub;
 import dev.millrace.internal.hub.HubConsole;
@@ -26,8 +28,7 @@ import org.jspecify.annotations.Nullable;
 record HubStart(
     JournalSettings storage,
     boolean journaled,
-    boolean ingestTime,
-    Map<String, Object> network,
+    boolean ingestTime, List<Path> catalog, Map<String, Object> network,
     int port,
     @Nullable Map<String, Object> console) {
   private static final Duration DRAIN_DEADLINE = Duration.ofSeconds(8);
@@ -36,7 +37,7 @@ record HubStart(
   Hub run(Services services) throws InterruptedException {
     Plugins bundles = services.plugins();
     try {
-      startStorage(storage, journaled, ingestTime, services);
+      startStorage(storage, journaled, ingestTime, catalog, services);
       // The port opens when the server starts, and a client must find the protocols there.
 
       bundles.named(Plugins.PROTOCOL).forEach(name -> bundles.start(Plugins.PROTOCOL + name));
@@ -54,7 +55,7 @@ record HubStart(
 
   /** Starts all of a hub but its ports. */
   static void startStorage(
-      JournalSettings storage, boolean journaled, boolean ingestTime, Services services) {
+      JournalSettings storage, boolean journaled, boolean ingestTime, List<Path> catalog, Services services) {
     services.plugins().start(LogRelay.SET);
     long memory = storage.memory().limit();
     String directory = storage.directory().toString();
@@ -94,7 +95,7 @@ record HubStart(
             "memory.limit",
             memory,
             "ingest.time",
-            ingestTime,
+            ingestTime, "catalog", catalog.stream().map(Path::toString).toArray(String[]::new),
             "journal.cardinality.minimum",
             journaled ? 1 : 0));
   }

@@ -69,7 +69,8 @@ final class MainCommand {
     commands.put("serve", new ServeCommand());
     commands.put("send", new SendCommand());
     commands.put("list", new ListCommand());
-    commands.put("tag", new TagCommand());
+    commands.put("open", new OpenCommand());
+commands.put("tag", new TagCommand());
     commands.put("export", new ExportCommand());
     commands.put("drop", new DropCommand());
     commands.put("strategy", new StrategyCommand());

@@ -1,5 +1,8 @@
 package dev.millrace.cli;
 
+import java.util.ArrayList;
+import dev.millrace.internal.hub.HubAdmin;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.ingest.DamagePolicy;
@@ -76,6 +79,9 @@ final class ServeCommand implements Subcommand {
       description = "Add the timeline ingest_time, of the hub's own clock, to temporal data.")
   boolean ingestTime;
 
+@Option(names = "--catalog", paramLabel = "DIR", description = "Also offer the .rrd files in this folder, where they lie. It may be repeated.")
+List<Path> catalog = new ArrayList<>();
+
   @Option(
       names = "--tls-cert",
       paramLabel = "FILE",
@@ -151,7 +157,9 @@ final class ServeCommand implements Subcommand {
         throw loader.misuse(file + " is the hub's own data directory, which it loads anyway");
       }
     }
-    Map<String, Object> network =
+    for (Path folder : catalog) {
+if (!Files.isDirectory(folder) || Files.exists(folder.resolve(HubAdmin.TOKEN_FILE))) { throw loader.misuse("--catalog takes a folder of .rrd files, and " + folder + " is " + (Files.isDirectory(folder) ? "a hub's data directory" : "no folder")); } }
+Map<String, Object> network =
         Map.of(
             "bind",
             bind,
@@ -162,8 +170,7 @@ final class ServeCommand implements Subcommand {
     return new HubStart(
         journal,
         !storage.noJournal,
-        ingestTime,
-        network,
+        ingestTime, catalog, network,
         port,
         console.settings(hasConsole, loader::misuse));
   }
@@ -209,6 +216,7 @@ final class ServeCommand implements Subcommand {
     terminal.println(
         "To log:  rr.connect_grpc(" + (standard ? "" : "\"" + server.url() + "\"") + ")");
     terminal.println("To view: rerun --connect " + server.url());
+terminal.println("To browse all runs: rerun --new " + server.url().replaceFirst("/proxy$", ""));
     terminal.text().flush();
   }
 

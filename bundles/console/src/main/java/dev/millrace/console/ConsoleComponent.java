@@ -1,5 +1,7 @@
 package dev.millrace.console;
 
+import dev.millrace.internal.hub.Catalog;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.read.Recordings;
@@ -79,6 +81,9 @@ public final class ConsoleComponent implements HubConsole {
   @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
   volatile @Nullable HubServer server;
 
+@Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+volatile @Nullable Catalog catalog;
+
   private final List<ServiceRegistration<?>> whiteboard = new ArrayList<>();
   private final History history;
   private final String link;
@@ -117,8 +122,7 @@ public final class ConsoleComponent implements HubConsole {
             new MetricsServlet(hub, admin),
             "/healthz",
             new HealthServlet(hub),
-            ViewerServlet.SERVICE + "/*",
-            new ViewerServlet(services, List.of(settings.origins())))
+            String.join(" ", ViewerServlet.SERVICE + "/*", ViewerServlet.CATALOG + "/*", ViewerServlet.VERSION), new ViewerServlet(services, () -> catalog, List.of(settings.origins())))
         .forEach(
             (pattern, servlet) ->
                 whiteboard.add(
@@ -127,8 +131,7 @@ public final class ConsoleComponent implements HubConsole {
                         servlet,
                         FrameworkUtil.asDictionary(
                             Map.of(
-                                HttpWhiteboardConstants.HTTP_WHITEBOARD_SERVLET_PATTERN,
-                                pattern)))));
+                                HttpWhiteboardConstants.HTTP_WHITEBOARD_SERVLET_PATTERN, pattern.split(" ", -1))))));
     link = Activation.logged(log, web::start) + "#token=" + URLEncoder.encode(admin.token(), UTF_8);
     history.start();
   }

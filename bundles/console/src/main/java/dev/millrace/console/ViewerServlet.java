@@ -1,5 +1,12 @@
 package dev.millrace.console;
 
+import java.util.Arrays;
+import dev.millrace.internal.hub.Catalog;
+import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
+import java.io.UncheckedIOException;
+import static java.util.Objects.requireNonNull;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.ingest.IngestClosedException;
@@ -28,11 +35,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Rerun's {@code ReadMessages} and {@code ReadTables} as gRPC-Web, for its web viewer. */
+/** Rerun's {@code ReadMessages}, {@code ReadTables} and catalog as gRPC-Web, for its web viewer. */
 final class ViewerServlet extends HttpServlet {
   static final String SERVICE = "/rerun.sdk_comms.v1alpha1.MessageProxyService";
 
-  private static final String RERUN_ORIGINS =
+  static final String CATALOG = "/" + Catalog.SERVICE;
+
+/** The viewer asks for this before it calls the catalog. */
+static final String VERSION = "/version";
+
+private static final String RERUN_ORIGINS =
       "https?://(localhost|127\\.0\\.0\\.1|([a-z0-9-]+\\.)*rerun\\.io)(:\\d+)?";
   private static final int MESSAGE = 0;
   private static final int TRAILERS = 0x80;
@@ -52,12 +64,16 @@ final class ViewerServlet extends HttpServlet {
   /** Each holds one of Jetty's 200 threads, and a viewer makes two. */
   private static final int MAX_CALLS = 128;
 
+private static final int MAX_REQUEST_BYTES = 4 << 20;
+
   private final HubServices hub;
   private final Pattern origins;
+private final Supplier<@Nullable Catalog> catalog;
   private final Semaphore calls = new Semaphore(MAX_CALLS);
   private volatile boolean destroyed;
 
-  ViewerServlet(HubServices hub, List<String> patterns) {
+  ViewerServlet(HubServices hub, Supplier<@Nullable Catalog> catalog, List<String> patterns) {
+this.catalog = catalog;
     this.hub = hub;
     this.origins =
         Pattern.compile(
@@ -92,9 +108,13 @@ final class ViewerServlet extends HttpServlet {
     super.service(request, response);
   }
 
-  @Override
+  @Override protected void doGet(HttpServletRequest request, HttpServletResponse response) throws IOException {
+boolean known = request.getServletPath().equals(VERSION);
+Replies.text(response, known ? 200 : 405, known ? "Millrace" : "This takes POST."); }
+
+@Override
   protected void doOptions(HttpServletRequest request, HttpServletResponse response) {
-    response.setHeader("Access-Control-Allow-Methods", "POST");
+    response.setHeader("Access-Control-Allow-Methods", "GET, POST");
     response.setHeader(
         "Access-Control-Allow-Headers", request.getHeader("Access-Control-Request-Headers"));
     response.setHeader("Access-Control-Allow-Private-Network", "true");
@@ -108,14 +128,13 @@ final class ViewerServlet extends HttpServlet {
       Replies.text(response, 415, "This takes application/grpc-web+proto.");
       return;
     }
-    // Neither request has any field.
-    request.getInputStream().readNBytes(1024);
+    byte[] framed = request.getInputStream().readNBytes(MAX_REQUEST_BYTES);
     Peer peer = new Peer(request, response);
     peer.waitForever();
     response.setContentType("application/grpc-web+proto");
     response.flushBuffer();
     OutputStream out = response.getOutputStream();
-    Ending ending = serve(String.valueOf(request.getPathInfo()), peer, out);
+    Ending ending = serve(request, framed, peer, out);
     byte[] trailers =
         ("grpc-status:"
                 + ending.code()
@@ -126,20 +145,29 @@ final class ViewerServlet extends HttpServlet {
     frame(out, TRAILERS, trailers);
   }
 
-  private Ending serve(String method, Peer peer, OutputStream out) throws IOException {
-    if (!method.equals("/ReadMessages") && !method.equals("/ReadTables")) {
-      return new Ending(UNIMPLEMENTED, "this port serves only ReadMessages and ReadTables");
+  private Ending serve(HttpServletRequest request, byte[] framed, Peer peer, OutputStream out) throws IOException {
+String method = String.valueOf(request.getPathInfo());
+Catalog browsed = request.getServletPath().equals(CATALOG) ? catalog.get() : null;
+if (browsed != null && (framed.length < 5 || framed[0] != MESSAGE || ByteBuffer.wrap(framed).getInt(1) != framed.length - 5)) {
+return new Ending(Catalog.Refusal.INVALID_ARGUMENT, "the request is not one uncompressed message of up to 4 MiB");
+} else if (browsed == null && !method.equals("/ReadMessages") && !method.equals("/ReadTables")) {
+      return new Ending(UNIMPLEMENTED, "this port serves only ReadMessages, ReadTables and the catalog, if that is running");
     } else if (!calls.tryAcquire()) {
       return new Ending(RESOURCE_EXHAUSTED, MAX_CALLS / 2 + " web viewers are connected already");
     }
     try (Clients.Client viewer =
         hub.hub().clients().admit(ClientLimits.Kind.READER, peer.address())) {
-      if (method.equals("/ReadTables")) {
+      if (browsed != null) {
+browsed.answer(method.substring(1), Arrays.copyOfRange(framed, 5, framed.length), new WebCall(request, peer, out));
+return new Ending(0, "");
+} else if (method.equals("/ReadTables")) {
         sendTables(peer, out);
       } else {
         sendMessages(viewer, peer, out);
       }
-    } catch (HubFullException e) {
+    } catch (Catalog.Refusal e) { return new Ending(e.code, String.valueOf(e.getMessage()));
+} catch (UncheckedIOException e) { throw requireNonNull(e.getCause());
+} catch (HubFullException e) {
       return new Ending(RESOURCE_EXHAUSTED, String.valueOf(e.getMessage()));
     } catch (InterruptedException | IngestClosedException stopping) {
       // That is what the ending says.
@@ -185,7 +213,30 @@ final class ViewerServlet extends HttpServlet {
         });
   }
 
-  /** Goes on until the viewer is gone or the console stops. */
+  /** A call of the catalog. */
+private final class WebCall implements Catalog.Call {
+private static final long PAUSE_MILLIS = 500;
+
+private final HttpServletRequest request;
+private final Peer peer;
+private final OutputStream out;
+
+WebCall(HttpServletRequest request, Peer peer, OutputStream out) { this.request = request; this.peer = peer; this.out = out; }
+
+@Override public @Nullable String header(String name) { return name.endsWith("-bin") ? null : request.getHeader(name); }
+
+@Override public boolean isLocal() { return peer.address().getAddress().isLoopbackAddress(); }
+
+@Override public void send(int field, byte[] bytes, int at, int length) {
+Envelope message = Envelope.ofField(field, bytes, at, length);
+try { out.write(prefix(MESSAGE, message.size())); message.writeTo(out); out.flush(); } catch (IOException e) { throw new UncheckedIOException(e); } }
+
+@Override public void pause() throws InterruptedException {
+Thread.sleep(PAUSE_MILLIS);
+if (destroyed || !peer.isConnected()) { throw new InterruptedException(); } }
+}
+
+/** Goes on until the viewer is gone or the console stops. */
   private void repeat(Peer peer, Step step) throws IOException, InterruptedException {
     while (!destroyed) {
       if (!step.run() && !peer.isConnected()) {

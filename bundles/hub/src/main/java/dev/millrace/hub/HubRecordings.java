@@ -27,7 +27,7 @@ public final class HubRecordings implements Recordings {
 
   @Activate
   public HubRecordings(@Reference RunningHub hub) {
-    merged = new MergedRecordings(List.of(new CurrentShelf(hub)), hub.readingMemory);
+    merged = new MergedRecordings(List.of(new CurrentShelf(hub), hub.folders), hub.readingMemory);
   }
 
   private record CurrentShelf(RunningHub hub) implements Shelf {
@@ -58,9 +58,7 @@ public final class HubRecordings implements Recordings {
   }
 
   @Override
-  public List<RecordingSummary> list() {
-    return merged.list();
-  }
+  public List<RecordingSummary> list(List<StoreId> some) { return merged.list(some); }
 
   @Override
   public @Nullable Reading open(StoreId id, DamagePolicy onDamage) {

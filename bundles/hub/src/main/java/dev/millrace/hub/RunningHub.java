@@ -1,5 +1,8 @@
 package dev.millrace.hub;
 
+import java.util.stream.Stream;
+import dev.millrace.internal.inputs.WatchedFolders;
+
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestClosedException;
 import dev.millrace.api.ingest.IngestSettings;
@@ -83,6 +86,9 @@ public final class RunningHub implements Hub {
             "Whether temporal data gets the timeline ingest_time, of the hub's own clock.")
     boolean ingest_time() default false;
 
+@AttributeDefinition(description = "Folders of .rrd files to offer where they lie.")
+String[] catalog() default {};
+
     @AttributeDefinition(
         description = "1 if the hub must wait for a journal, and 0 if it may run without one.",
         min = "0",
@@ -97,6 +103,7 @@ public final class RunningHub implements Hub {
   final HubLog log;
   final AdminToken token;
   final ReadingMemory readingMemory;
+final WatchedFolders folders;
 
   @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
   volatile List<Health> parts = List.of();
@@ -140,6 +147,7 @@ public final class RunningHub implements Hub {
     this.stampsIngestTime = settings.ingest_time();
     this.token = Activation.logged(logger, () -> AdminToken.in(Path.of(settings.directory())));
     this.log = new HubLog(logger::warn);
+this.folders = new WatchedFolders(Stream.of(settings.catalog()).map(Path::of).toList(), log::warn);
     this.memory = new MemoryBudget(settings.memory_limit());
     this.clients = new ClientRegistry(ClientLimits.of(memory), log);
     this.viewers = new ViewerFeeds(memory);

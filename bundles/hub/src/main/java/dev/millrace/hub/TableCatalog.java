@@ -1,5 +1,8 @@
 package dev.millrace.hub;
 
+import java.util.stream.Collectors;
+import java.util.TreeMap;
+
 import dev.millrace.api.read.Recordings;
 import dev.millrace.api.subscribe.SubscriberStatus;
 import dev.millrace.api.table.Table;
@@ -56,7 +59,10 @@ public final class TableCatalog implements HubTables {
         .orElseThrow(() -> new HubException("the bundle dev.millrace.tables is stopped", false));
   }
 
-  private List<String> subscribers() throws InterruptedException {
+  @Override public Map<String, Table> kept() {
+return Optional.ofNullable(store).map(TableStore::tables).orElse(List.of()).stream().collect(Collectors.toMap(TableStore.Entry::name, TableStore.Entry::table, (first, second) -> second, TreeMap::new)); }
+
+private List<String> subscribers() throws InterruptedException {
     return hub.engine.await().subscriptions.subscribers().stream()
         .map(SubscriberStatus::name)
         .toList();

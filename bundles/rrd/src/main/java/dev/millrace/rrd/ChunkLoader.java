@@ -23,6 +23,9 @@ final class ChunkLoader {
   /** False if the chunks are listed from a footer of Rerun's. It is set before they are used. */
   boolean listsExactTypes = true;
 
+/** Whether the chunks are listed from a footer. It is set before they are used. */
+boolean hasFooter;
+
   /** Null unless all chunks are going to be read. It is set before they are used. */
   @Nullable ChunksAhead ahead;
 
@@ -67,7 +70,7 @@ final class ChunkLoader {
   }
 
   /** Reads into the start of the given array, or of a new one if that is too short. */
-  private byte[] read(long offset, long length, byte[] spare) throws IOException {
+  byte[] read(long offset, long length, byte[] spare) throws IOException {
     int size = Limits.check("the size of a message", length, Limits.MESSAGE_BYTES);
     if (offset < 0 || offset > bytes.size() - size) {
       throw new EOFException("the file is shorter than its footer says");

@@ -1,6 +1,7 @@
 package dev.millrace.rrd;
 
-import dev.millrace.api.store.ChunkHandle;
+import dev.millrace.internal.read.FileChunk;
+
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.chunk.Chunk;
@@ -22,7 +23,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A chunk at a known place in a file. */
-final class ListedChunk implements ChunkHandle {
+final class ListedChunk implements FileChunk {
   final EntityPath entity;
 
   /** Of its protobuf. */
@@ -147,7 +148,14 @@ final class ListedChunk implements ChunkHandle {
     return known;
   }
 
-  Chunk read() throws IOException {
+  @Override public ChunkId id() { return id; }
+
+@Override public boolean isCurrent() { return file.hasFooter; }
+
+@Override public void readMessage(byte[] target) {
+try { file.read(offset, size, target); } catch (IOException e) { throw new InputException(file.bytes.name(), InputException.describe(e)); } }
+
+Chunk read() throws IOException {
     Chunk chunk = ((Message.AddChunk) file.load(offset, size)).chunk();
     if (!chunk.id().equals(id)
         || !schema.timelines().stream()

@@ -38,8 +38,8 @@ public final class OpenFile implements Recordings, AutoCloseable {
   }
 
   @Override
-  public List<RecordingSummary> list() {
-    return recordings.list();
+  public List<RecordingSummary> list(List<StoreId> some) {
+    return recordings.list(some);
   }
 
   /** A damaged chunk always fails the reading, whatever the policy. */

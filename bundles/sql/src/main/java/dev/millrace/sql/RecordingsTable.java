@@ -1,5 +1,9 @@
 package dev.millrace.sql;
 
+import java.util.stream.Collectors;
+import java.util.Map;
+import dev.millrace.internal.read.RecordingProperties;
+
 import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.api.table.Table;
 import dev.millrace.chunk.TimeType;
@@ -10,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -23,12 +26,8 @@ final class RecordingsTable {
     List<StoreStatus> recordings =
         stores.stream().filter(store -> !store.id().isBlueprint()).toList();
     SortedMap<String, TypeKind> properties = new TreeMap<>();
-    recordings.forEach(
-        store ->
-            store
-                .properties()
-                .forEach(
-                    (key, value) -> properties.merge(key, kindOf(value), RecordingsTable::common)));
+    recordings.stream().flatMap(store -> store.properties().entrySet().stream()).collect(Collectors.groupingBy(Map.Entry::getKey))
+.forEach((key, values) -> properties.put(key, RecordingProperties.commonKind(values.stream().map(Map.Entry::getValue))));
     StateTable.Builder rows =
         StateTable.builder()
             .text("application_id", "recording_id", "name")
@@ -59,19 +58,5 @@ final class RecordingsTable {
     return rows.build().toTable();
   }
 
-  private static TypeKind kindOf(Object value) {
-    return value instanceof Boolean
-        ? TypeKind.BOOL
-        : value instanceof Double
-            ? TypeKind.FLOAT64
-            : value instanceof Number ? TypeKind.INT64 : TypeKind.UTF8;
-  }
-
-  private static TypeKind common(TypeKind a, TypeKind b) {
-    return a == b
-        ? a
-        : Set.of(TypeKind.INT64, TypeKind.FLOAT64).containsAll(List.of(a, b))
-            ? TypeKind.FLOAT64
-            : TypeKind.UTF8;
-  }
+  
 }

@@ -1,5 +1,8 @@
 package dev.millrace.itests.console;
 
+import dev.millrace.internal.hub.EntryIds;
+import dev.millrace.api.store.StoreId;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -243,6 +246,12 @@ class ConsoleIT {
       Await.until(() -> ((Number) browser.run(last)).longValue() == 299);
       logWave(recording, "arm/angle", 300, 500);
       Await.until(() -> ((Number) browser.run(last)).longValue() == 499);
+// A viewer that has left the live stream can get this run only from the catalog.
+browser.run("viewer.close(args[0])", "rerun+" + hub.console() + "proxy");
+Await.until(() -> hub.client().status().clients().stream().noneMatch(client -> client.role().equals("viewer")));
+try (Recording later = Recording.builder("archive").recordingId("three").connect(hub.url).open()) { logWave(later, "arm/angle", 0, 900); }
+browser.run("viewer.open(args[0])", EntryIds.link(hub.console(), StoreId.named("archive/three")));
+Await.until(() -> ((Number) browser.run(last.replace("one", "three"))).longValue() == 899);
       browser.open("about:blank");
       Await.until(
           () ->

@@ -151,7 +151,7 @@ public class RestartIT {
             "hub",
             "server",
             "protocol:proxy",
-            "protocol:flight",
+            "protocol:flight", "protocol:catalog",
             "protocol:admin",
             "console",
             "client",

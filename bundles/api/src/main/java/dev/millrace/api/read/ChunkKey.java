@@ -1,5 +1,7 @@
 package dev.millrace.api.read;
 
+import dev.millrace.chunk.RowId;
+
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.ChunkId;
 import dev.millrace.chunk.ChunkSchema;
@@ -18,7 +20,14 @@ import java.util.stream.Stream;
  * @param columns the {@link #columnsOf fingerprint} of the rows' schema
  */
 public record ChunkKey(StoreId store, EntityPath entity, UUID columns, RowIdRange rows) {
-  /** A fingerprint of a schema that is the same in every process. */
+  private static final UUID OF_FILE = new UUID(0, 0);
+
+/** For a chunk of a file that is read where it lies. Such a file is never compacted, so the chunk's own id serves. */
+public static ChunkKey ofFileChunk(StoreId store, EntityPath entity, ChunkId id) {
+RowId same = new RowId(id.nanos(), id.counter());
+return new ChunkKey(store, entity, OF_FILE, new RowIdRange(same, same)); }
+
+/** A fingerprint of a schema that is the same in every process. */
   public static UUID columnsOf(ChunkSchema schema) {
     return digest(
         Stream.concat(
@@ -36,6 +45,7 @@ public record ChunkKey(StoreId store, EntityPath entity, UUID columns, RowIdRang
 
   /** The id that the chunk has whenever it is loaded by this key. */
   public ChunkId id() {
+if (columns.equals(OF_FILE)) { return new ChunkId(rows.first().nanos(), rows.first().counter()); }
     UUID hash =
         digest(
             Stream.of(

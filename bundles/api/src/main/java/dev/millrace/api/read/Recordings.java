@@ -19,7 +19,10 @@ public interface Recordings {
    * Describes each of {@link #ids}. This reads indexes, and rows only to tell which copy of a cell
    * counts.
    */
-  List<RecordingSummary> list();
+  default List<RecordingSummary> list() { return list(ids()); }
+
+/** Likewise, for those of these that are there. */
+List<RecordingSummary> list(List<StoreId> some);
 
   /**
    * Opens a recording as it is now, with every row that has been acknowledged.

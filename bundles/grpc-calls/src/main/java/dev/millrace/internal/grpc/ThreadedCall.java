@@ -13,7 +13,7 @@ import java.util.concurrent.Executor;
 
 /** A call that is served by a thread of its own, which may wait. */
 public abstract class ThreadedCall extends Call {
-  private final boolean compress;
+  protected final boolean compress;
 
   private final Executor thread;
   private final Encoders encoders;

@@ -55,7 +55,7 @@ public final class IndexedFiles implements Shelf {
     }
   }
 
-  private static List<ChunkSource> index(
+  static List<ChunkSource> index(
       Path path, DamagePolicy onDamage, Consumer<InputException> warnings) {
     try (ByteSource open = ByteSource.of(path)) {
       Reopened bytes = new Reopened(path, open);

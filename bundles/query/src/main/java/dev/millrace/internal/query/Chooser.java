@@ -128,9 +128,7 @@ public final class Chooser {
     if (since.isAfter(until)) {
       throw new QueryException("‹since› " + choice.since() + " is after ‹until› " + choice.until());
     }
-    Set<StoreId> among = Set.copyOf(named);
-    return recordings.list().stream()
-        .filter(one -> among.contains(one.id()))
+    return recordings.list(named).stream()
         .filter(
             one ->
                 one.startTime() == null

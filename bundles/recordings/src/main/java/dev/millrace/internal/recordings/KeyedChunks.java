@@ -1,10 +1,11 @@
 package dev.millrace.internal.recordings;
 
+import dev.millrace.api.store.StoreId;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.read.ChunkKey;
 import dev.millrace.api.store.ChunkHandle;
-import dev.millrace.api.store.ChunkSource;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkAppender;
 import dev.millrace.chunk.ChunkSchema;
@@ -36,9 +37,9 @@ final class KeyedChunks {
   /**
    * The bounds and size of a chunk that has to be gathered are those of all its sources together.
    */
-  static Map<ChunkKey, ChunkHandle> list(ChunkSource source, EntityPath entity) {
+  static Map<ChunkKey, ChunkHandle> list(StoreId store, EntityPath entity, List<ChunkHandle> all) {
     Map<ChunkKey, ChunkHandle> keyed = new LinkedHashMap<>();
-    bySchema(source, entity)
+    bySchema(all)
         .forEach(
             (schema, chunks) -> {
               UUID columns = ChunkKey.columnsOf(schema);
@@ -53,7 +54,7 @@ final class KeyedChunks {
                   RowIdRange rows =
                       new RowIdRange(
                           first, next != null && next.compareTo(last) <= 0 ? before(next) : last);
-                  ChunkKey key = new ChunkKey(source.id(), entity, columns, rows);
+                  ChunkKey key = new ChunkKey(store, entity, columns, rows);
                   keyed.put(key, describe(key, schema, List.copyOf(open)));
                 }
               }
@@ -61,8 +62,8 @@ final class KeyedChunks {
     return keyed;
   }
 
-  static @Nullable Chunk load(ChunkSource source, ChunkKey key) {
-    for (Map.Entry<ChunkSchema, List<Stored>> alike : bySchema(source, key.entity()).entrySet()) {
+  static @Nullable Chunk load(ChunkKey key, List<ChunkHandle> all) {
+    for (Map.Entry<ChunkSchema, List<Stored>> alike : bySchema(all).entrySet()) {
       if (ChunkKey.columnsOf(alike.getKey()).equals(key.columns())) {
         Chunk chunk = gather(key, alike.getKey(), alike.getValue());
         return chunk.rowCount() == 0 ? null : chunk;
@@ -75,9 +76,9 @@ final class KeyedChunks {
    * Each list is in order of first row id. A chunk from one of Rerun's footers is loaded to learn
    * that.
    */
-  private static Map<ChunkSchema, List<Stored>> bySchema(ChunkSource source, EntityPath entity) {
+  private static Map<ChunkSchema, List<Stored>> bySchema(List<ChunkHandle> all) {
     Map<ChunkSchema, List<Stored>> bySchema = new LinkedHashMap<>();
-    for (ChunkHandle listed : source.chunks(entity)) {
+    for (ChunkHandle listed : all) {
       Chunk loaded = listed.rowIds() == null ? listed.load() : null;
       if (loaded == null || loaded.rowCount() > 0) {
         ChunkHandle chunk = loaded == null ? listed : DerivedChunk.like(loaded, listed::load);
@@ -116,6 +117,7 @@ final class KeyedChunks {
     for (Stored source : sources) {
       if (source.ids.overlaps(key.rows())) {
         Chunk chunk = source.chunk.load();
+if (sources.size() == 1 && source.ids.equals(key.rows()) && chunk.rowCount() > 0) { return chunk.withId(key.id()); }
         int[] within =
             IntStream.range(0, chunk.rowCount())
                 .filter(row -> key.rows().contains(chunk.rowId(row)))

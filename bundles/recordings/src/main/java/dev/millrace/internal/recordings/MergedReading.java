@@ -1,5 +1,8 @@
 package dev.millrace.internal.recordings;
 
+import dev.millrace.internal.read.FileChunk;
+import java.util.LinkedHashMap;
+
 import dev.millrace.api.read.ChunkKey;
 import dev.millrace.api.read.Reading;
 import dev.millrace.api.read.RecordingSummary;
@@ -180,12 +183,25 @@ final class MergedReading implements Reading {
 
   @Override
   public Map<ChunkKey, ChunkHandle> keyedChunks(EntityPath entity) {
-    return KeyedChunks.list(this, entity);
-  }
+    Map<ChunkKey, ChunkHandle> keyed = KeyedChunks.list(id, entity, movableChunks(entity));
+keyed.putAll(fileChunks(entity));
+return keyed; }
+
+/** Those that compaction may rewrite. */
+private List<ChunkHandle> movableChunks(EntityPath entity) {
+List<Holding> movable = holdings.stream().filter(holding -> !(holding.version() instanceof Holding.OfFiles)).toList();
+return movable.size() == holdings.size() ? chunks(entity) : movable.isEmpty() ? List.of() : new EntityChunks(movable, account).of(entity); }
+
+private Map<ChunkKey, ChunkHandle> fileChunks(EntityPath entity) {
+Map<ChunkKey, ChunkHandle> keyed = new LinkedHashMap<>();
+holdings.stream().filter(holding -> holding.version() instanceof Holding.OfFiles).flatMap(holding -> holding.parts().stream()).flatMap(part -> part.chunks(entity).stream())
+  .forEach(chunk -> keyed.put(ChunkKey.ofFileChunk(id, entity, ((FileChunk) chunk).id()), chunk));
+return keyed; }
 
   @Override
   public @Nullable Chunk load(ChunkKey key) {
-    return key.store().equals(id) ? KeyedChunks.load(this, key) : null;
+    ChunkHandle inFile = fileChunks(key.entity()).get(key);
+return !key.store().equals(id) ? null : inFile != null ? inFile.load() : KeyedChunks.load(key, movableChunks(key.entity()));
   }
 
   /** Null unless every holding has one. */

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Collects all the columns of a store, as a dataframe would name them, for its manifest. */
-final class StoreSchema {
+public final class StoreSchema {
   /** What the chunks so far have shown of one entity's component. */
   private static final class Component {
     final EntityPath entity;
@@ -78,7 +78,7 @@ final class StoreSchema {
       lastEntity = chunk.entity();
       lastSchema = chunk.schema();
       lastComponents.clear();
-      chunk.schema().components().forEach(spec -> lastComponents.add(component(chunk, spec)));
+      chunk.schema().components().forEach(spec -> lastComponents.add(component(chunk.entity(), chunk.isStatic(), spec)));
     }
     for (int i = 0; i < lastComponents.size(); i++) {
       Component component = lastComponents.get(i);
@@ -86,13 +86,22 @@ final class StoreSchema {
     }
   }
 
-  private Component component(Chunk chunk, ComponentSpec spec) {
+  /** For a chunk that is not loaded, whose cells are taken to have instances. */
+public void addListed(EntityPath entity, ChunkSchema given) {
+if (!entity.equals(lastEntity) || !given.equals(lastSchema)) {
+  lastEntity = entity;
+  lastSchema = given;
+  given.timelines().forEach(this::add);
+  given.components().forEach(spec -> component(entity, given.isStatic(), spec).hasInstances = true);
+} }
+
+private Component component(EntityPath entity, boolean isStatic, ComponentSpec spec) {
     Component component =
         components.computeIfAbsent(
-            List.of(chunk.entity(), spec.name(), ManifestNames.of(spec.descriptor())),
-            unused -> new Component(chunk.entity(), spec));
+            List.of(entity, spec.name(), ManifestNames.of(spec.descriptor())),
+            unused -> new Component(entity, spec));
     component.severalTypes |= !component.spec.type().equals(spec.type());
-    if (chunk.isStatic()) {
+    if (isStatic) {
       component.isStatic = true;
       component.spec = spec;
     }
@@ -109,7 +118,7 @@ final class StoreSchema {
   }
 
   /** An Arrow stream of nothing but the schema. */
-  byte[] toStream() {
+  public byte[] toStream() {
     List<Field> fields = new ArrayList<>(List.of(SorbetFields.ROW_ID));
     fields.addAll(timelineFields.values());
     components.values().forEach(component -> fields.add(component.toField()));

@@ -15,7 +15,10 @@ import org.osgi.annotation.versioning.ProviderType;
 public interface HubTables {
   List<String> names() throws InterruptedException;
 
-  /** The options are for a subscriber's table. */
+  /** The kept tables, by name. */
+Map<String, Table> kept();
+
+/** The options are for a subscriber's table. */
   Table table(String name, Map<String, String> options) throws InterruptedException;
 
   /**

@@ -20,7 +20,10 @@ public record Holding(
     POSSIBLE
   }
 
-  public Holding {
+  /** A version that marks files which are never rewritten by compaction, so that their own chunks can serve as keyed ones. */
+public record OfFiles(List<Object> identities) {}
+
+public Holding {
     parts = List.copyOf(parts);
   }
 

@@ -1,5 +1,8 @@
 package dev.millrace.internal.read;
 
+import java.util.stream.Stream;
+import dev.millrace.chunk.arrow.TypeKind;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
@@ -161,7 +164,12 @@ public final class RecordingProperties {
         .orElse(null);
   }
 
-  private static @Nullable Object plain(@Nullable Object value) {
+  /** The type of a column for these values of a summary's properties. What fits no other goes in as text. */
+public static TypeKind commonKind(Stream<Object> values) {
+return values.map(value -> value instanceof Boolean ? TypeKind.BOOL : value instanceof Double ? TypeKind.FLOAT64 : value instanceof Number ? TypeKind.INT64 : TypeKind.UTF8)
+  .reduce((a, b) -> a == b ? a : Set.of(TypeKind.INT64, TypeKind.FLOAT64).containsAll(List.of(a, b)) ? TypeKind.FLOAT64 : TypeKind.UTF8).orElse(TypeKind.UTF8); }
+
+private static @Nullable Object plain(@Nullable Object value) {
     if (value instanceof List<?> items) {
       return items.stream().map(RecordingProperties::plain).toList();
     } else if (value instanceof Map<?, ?> fields) {

@@ -118,7 +118,7 @@ public final class Methods {
     return Metadata.Key.of(name, Metadata.ASCII_STRING_MARSHALLER);
   }
 
-  private static MethodDescriptor<InputStream, InputStream> method(
+  public static MethodDescriptor<InputStream, InputStream> method(
       String service, String name, MethodType type) {
     MethodDescriptor.Marshaller<InputStream> asItIs =
         new MethodDescriptor.Marshaller<>() {

@@ -73,7 +73,7 @@ public final class Listener implements Health {
           NettyServerBuilder.forAddress(new InetSocketAddress(host, port))
               .bossEventLoopGroup(loops)
               .workerEventLoopGroup(loops)
-              .channelFactory(() -> new Acceptor(host))
+              .channelFactory(() -> new Acceptor(host, tls))
               .directExecutor()
               .flowControlWindow(Window.BASE_BYTES)
               .maxInboundMessageSize(MAX_REQUEST_BYTES)
@@ -89,9 +89,7 @@ public final class Listener implements Health {
               .withChildOption(NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPINTERVAL), 15)
               .fallbackHandlerRegistry(methods)
               .addTransportFilter(new Handshakes());
-      if (tls != null) {
-        builder.sslContext(tls);
-      }
+      
       server = builder.build().start();
       return new InetSocketAddress(host, server.getPort());
     } catch (UnknownHostException e) {
@@ -146,10 +144,10 @@ public final class Listener implements Health {
   }
 
   private final class Acceptor extends NioServerSocketChannel {
-    Acceptor(InetAddress host) {
-      super(
-          SelectorProvider.provider(),
-          host instanceof Inet6Address ? SocketProtocolFamily.INET6 : SocketProtocolFamily.INET);
+    private final @Nullable SslContext tls;
+
+Acceptor(InetAddress host, @Nullable SslContext tls) { super(SelectorProvider.provider(), host instanceof Inet6Address ? SocketProtocolFamily.INET6 : SocketProtocolFamily.INET);
+this.tls = tls;
     }
 
     @Override
@@ -169,7 +167,10 @@ public final class Listener implements Health {
       Ends ends = new Ends(channel.localAddress(), channel.remoteAddress());
       Connection connection = new Connection(channel, limits, windows, large);
       connections.put(ends, connection);
-      channel.pipeline().addFirst(new LenientWrites());
+      channel.pipeline().addFirst(new VersionProbe());
+// gRPC's own TLS would hang up on a client that asks for HTTP/1.1.
+if (tls != null) { channel.pipeline().addFirst(tls.newHandler(channel.alloc())); }
+channel.pipeline().addFirst(new LenientWrites());
       channel.closeFuture().addListener(unused -> connections.remove(ends, connection));
       return 1;
     }
