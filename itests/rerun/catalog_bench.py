@@ -52,14 +52,15 @@ def timed(work):
 def first_chunks(url, folder):
     """`rerun download` asks for the manifest and then fetches, as the viewer does. It shows progress when chunks arrive."""
     with subprocess.Popen([RERUN, "download", "-o", folder, url], stderr=subprocess.STDOUT, stdout=subprocess.PIPE) as client:
-        seen = b""
-        while b"Downloading" not in seen:
-            seen += client.stdout.read1()
-        start = time.perf_counter()
-        while b"%" not in seen:
-            seen += client.stdout.read1()
-        first = time.perf_counter() - start
-        client.stdout.read()
+        seen, times = b"", []
+        for sign in b"Downloading", b"%":
+            while sign not in seen:
+                more = client.stdout.read1()
+                assert more, seen
+                seen += more
+            times.append(time.perf_counter())
+        start, first = times[0], times[1] - times[0]
+        assert b"ERROR" not in seen + client.stdout.read()
     return first, time.perf_counter() - start
 
 

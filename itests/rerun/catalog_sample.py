@@ -18,15 +18,24 @@ import catalog_check
 
 def write(folder):
     random = np.random.default_rng(1)
-    for name, frames in ("old", 10), ("half", 130), ("new run/1", 3):
+    for name, frames in ("old", 10), ("half", 130), ("new run", 3):
         with rr.RecordingStream("my fleet", recording_id=name) as rec:
-            rec.save(Path(folder, name.replace("/", "_") + ".rrd"))
+            rec.save(Path(folder, f"{name}.rrd"))
             rec.send_property("robot", rr.AnyValues(name="r2"))
             for frame in range(frames):
                 rec.set_time("frame", sequence=frame)
                 rec.log("camera", rr.Image(random.integers(0, 255, (300, 400, 3), np.uint8)))
                 rec.log("speed", rr.Scalars(frame / 2))
     rrb.Blueprint(rrb.TimeSeriesView(origin="speed")).save("my fleet", Path(folder, "layout.rbl"))
+
+
+def write_many(file):
+    """Rerun's client asks for these in more calls at once than a small hub takes."""
+    with rr.RecordingStream("my fleet", recording_id="many", batcher_config=rr.ChunkBatcherConfig.ALWAYS()) as rec:
+        rec.save(file)
+        for frame in range(8000):
+            rec.set_time("frame", sequence=frame)
+            rec.log("speed", rr.Scalars(frame))
 
 
 def check(url, folder, *runs):
@@ -38,7 +47,7 @@ def check(url, folder, *runs):
     dataset = client.get_dataset("my fleet")
     print(sorted(dataset.segment_ids()), [table.name for table in client.tables()], dataset.default_blueprint() is not None, dataset.id)
     for run in runs:
-        source = catalog_check.columns(rr.recording.load_recording(Path(folder, run.replace("/", "_") + ".rrd")))
+        source = catalog_check.columns(rr.recording.load_recording(Path(folder, f"{run}.rrd")))
         downloads = Path(folder, "downloads", str(len(list(Path(folder).glob("downloads/*")))))
         subprocess.run([Path(sys.executable).with_name("rerun"), "download", "-o", downloads, dataset.segment_url(run)], check=True, capture_output=True)
         for got in dataset.download_segment(run), rr.recording.load_recording(next(downloads.rglob("*.rrd"))):

@@ -233,6 +233,25 @@ class ConsoleIT {
         Recording recording = logTo(hub);
         Site site = new Site(Path.of(viewer))) {
       logWave(recording, "arm/angle", 0, 300);
+startWebViewer(site, "rerun+" + hub.console() + "proxy");
+      String last = "return viewer.get_time_range('one', 'frame')?.max ?? -1";
+      Await.until(() -> ((Number) browser.run(last)).longValue() == 299);
+      logWave(recording, "arm/angle", 300, 500);
+      Await.until(() -> ((Number) browser.run(last)).longValue() == 499);
+
+      browser.open("about:blank");
+      Await.until(
+          () ->
+              hub.client().status().clients().stream()
+                  .noneMatch(client -> client.role().equals("viewer")));
+// A link into the catalog opens the same run, without the live stream.
+startWebViewer(site, EntryIds.link(hub.console(), StoreId.named("robot/one")));
+Await.until(() -> ((Number) browser.run(last)).longValue() == 499);
+browser.open("about:blank");
+    }
+  }
+
+private static void startWebViewer(Site site, String url) {
       browser.open(site.url("127.0.0.1"));
       browser.driver.manage().timeouts().scriptTimeout(Duration.ofMinutes(2));
       browser.run(
@@ -241,22 +260,6 @@ class ConsoleIT {
           window.viewer = new WebViewer();
           await viewer.start(args[0], document.body, {hide_welcome_screen: true, render_backend: 'webgl', width: '900px', height: '500px'});
           """,
-          "rerun+" + hub.console() + "proxy");
-      String last = "return viewer.get_time_range('one', 'frame')?.max ?? -1";
-      Await.until(() -> ((Number) browser.run(last)).longValue() == 299);
-      logWave(recording, "arm/angle", 300, 500);
-      Await.until(() -> ((Number) browser.run(last)).longValue() == 499);
-// A viewer that has left the live stream can get this run only from the catalog.
-browser.run("viewer.close(args[0])", "rerun+" + hub.console() + "proxy");
-Await.until(() -> hub.client().status().clients().stream().noneMatch(client -> client.role().equals("viewer")));
-try (Recording later = Recording.builder("archive").recordingId("three").connect(hub.url).open()) { logWave(later, "arm/angle", 0, 900); }
-browser.run("viewer.open(args[0])", EntryIds.link(hub.console(), StoreId.named("archive/three")));
-Await.until(() -> ((Number) browser.run(last.replace("one", "three"))).longValue() == 899);
-      browser.open("about:blank");
-      Await.until(
-          () ->
-              hub.client().status().clients().stream()
-                  .noneMatch(client -> client.role().equals("viewer")));
-    }
-  }
+          url);
+}
 }

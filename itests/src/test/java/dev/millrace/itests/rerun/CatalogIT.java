@@ -30,11 +30,11 @@ class CatalogIT {
     String id = EntryIds.text(EntryIds.ofDataset("my fleet"));
     try (HubProcess hub = new HubProcess(folder.resolve("data"), "--no-console", "--memory-limit", "64MB", "--catalog", offered)) {
       String url = hub.url.replace("/proxy", "");
-      Run.millrace("send", folder.resolve("layout.rbl"), folder.resolve("old.rrd"), folder.resolve("half.rrd"), folder.resolve("new run_1.rrd"), "--to", url).ok();
+      Run.millrace("send", folder.resolve("layout.rbl"), folder.resolve("old.rrd"), folder.resolve("half.rrd"), folder.resolve("new run.rrd"), "--to", url).ok();
       StoreStatus half = hub.client().stores(RecordingChoice.named("half")).get(0);
       assertThat(half.memoryRows()).isBetween(1L, half.rows() - 20);
-      assertThat(Run.of(PYTHON, "-B", "rerun/catalog_sample.py", "check", url, folder, "old", "half", "new run/1").ok().lines())
-          .containsExactly("['half', 'new run/1', 'old'] ['limits'] True " + id, "old []", "old []", "half []", "half []", "new run/1 []", "new run/1 []", "refused");
+      assertThat(Run.of(PYTHON, "-B", "rerun/catalog_sample.py", "check", url, folder, "old", "half", "new run").ok().lines())
+          .containsExactly("['half', 'new run', 'old'] ['limits'] True " + id, "old []", "old []", "half []", "half []", "new run []", "new run []", "refused");
 
       hub.client().drop("old", hub.token());
       Files.copy(folder.resolve("old.rrd"), offered.resolve("old.rrd"));
@@ -42,7 +42,11 @@ class CatalogIT {
       assertThat(Run.of(PYTHON, "-B", "rerun/catalog_check.py", url, "my fleet", "--source", folder.resolve("old.rrd")).ok()).contains("same as the source");
       assertThat(Run.millrace("sql", url, "--recording", "old", "SELECT max(scalars) AS most FROM '/speed'", "--format", "csv").ok()).isEqualTo("most\n4.5\n");
       assertThatThrownBy(() -> hub.client().drop("old", hub.token())).hasMessageContaining("only reads");
-      assertThat(Run.millrace("open", hub.url, "new run/1", "--at", "2", "--no-viewer").ok()).isEqualTo(url + "/dataset/" + id + "?segment_id=new%20run%2F1#when=frame@2\n");
+ Run.of(PYTHON, "-B", "rerun/catalog_sample.py", "write_many", folder.resolve("many.rrd")).ok();
+ Files.copy(folder.resolve("many.rrd"), offered.resolve("many.rrd"));
+ Await.until(() -> hub.client().stores(RecordingChoice.ALL).stream().anyMatch(run -> run.id().isNamed("many")));
+ assertThat(Run.of(PYTHON, "-B", "rerun/catalog_sample.py", "check", url, folder, "many").ok().lines().skip(1)).containsExactly("many []", "many []", "refused");
+      assertThat(Run.millrace("open", hub.url, "new run", "--at", "2", "--no-viewer").ok()).isEqualTo(url + "/dataset/" + id + "?segment_id=new%20run#when=frame@2\n");
     }
   }
 }

@@ -20,6 +20,9 @@ import dev.millrace.internal.grpc.net.Connection;
 final class CatalogCall extends ThreadedCall {
   private static final long PAUSE_MILLIS = 500;
 
+/** Rerun's client makes a call for every 32 chunks of a download, and opens them all at once unless it is told a limit. */
+private static final int CALLS_PER_CONNECTION = 6;
+
   private final Catalog catalog;
   private final String method;
   private final Metadata headers;
@@ -32,7 +35,8 @@ final class CatalogCall extends ThreadedCall {
     this.method = method;
     this.headers = start.headers();
     this.inflow = Connection.inflowOf(call, arrivals::release);
-    client.showAs("catalog");
+    Connection.limitCalls(call, CALLS_PER_CONNECTION);
+client.showAs("catalog");
   }
 
   @Override

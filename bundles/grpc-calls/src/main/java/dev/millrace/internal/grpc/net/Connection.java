@@ -16,6 +16,7 @@ import io.netty.handler.codec.http2.Http2ConnectionHandler;
 import io.netty.handler.codec.http2.Http2Exception;
 import io.netty.handler.codec.http2.Http2FrameListenerDecorator;
 import io.netty.handler.codec.http2.Http2Headers;
+import io.netty.handler.codec.http2.Http2Settings;
 import io.netty.handler.codec.http2.Http2Stream;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,8 @@ public final class Connection {
   /** Used by the connection's thread alone. */
   private @Nullable Frames frames;
 
+private boolean limited;
+
   Connection(Channel channel, ClientLimits limits, Window.Pool windows, LargeMessages large) {
     this.channel = channel;
     this.limits = limits;
@@ -58,7 +61,17 @@ public final class Connection {
     return requireNonNull(requireNonNull(call.getAttributes().get(KEY)).frames).divert(wake);
   }
 
-  /** Called on the connection's thread once HTTP/2 is set up, before the first call. */
+  /** Tells a call's client, once, to keep no more than so many calls open on this connection. It then queues the others itself. Call it while the call is being started. */
+public static void limitCalls(ServerCall<?, ?> call, int most) {
+  Connection connection = requireNonNull(call.getAttributes().get(KEY));
+  if (!connection.limited) {
+    connection.limited = true;
+    ChannelHandlerContext context = connection.channel.pipeline().context(Http2ConnectionHandler.class);
+    ((Http2ConnectionHandler) context.handler()).encoder().writeSettings(context, new Http2Settings().maxConcurrentStreams(most), context.newPromise()).addListener(unused -> {});
+  }
+}
+
+/** Called on the connection's thread once HTTP/2 is set up, before the first call. */
   void ready() {
     Http2ConnectionDecoder decoder = channel.pipeline().get(Http2ConnectionHandler.class).decoder();
     Http2Connection http2 = decoder.connection();
