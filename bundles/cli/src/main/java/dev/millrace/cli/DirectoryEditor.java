@@ -41,7 +41,10 @@ final class DirectoryEditor implements RunEditor {
             JournalSettings.WhenFull.WAIT,
             0,
             new MemoryBudget(Math.min(MEMORY_BYTES, Runtime.getRuntime().maxMemory() / 2))),
-        true, false, List.of(), services);
+        true,
+        false,
+        List.of(),
+        services);
     admin = Services.require(services.admin, HubAdmin.class);
   }
 

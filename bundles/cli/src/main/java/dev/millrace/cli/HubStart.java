@@ -1,7 +1,5 @@
 package dev.millrace.cli;
 
-import java.nio.file.Path;
-
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.internal.hub.Hub;
 import dev.millrace.internal.hub.HubConsole;
@@ -10,6 +8,7 @@ import dev.millrace.internal.hub.Plugins;
 import dev.millrace.internal.hub.TableStore;
 import dev.millrace.internal.journal.Journal;
 import dev.millrace.internal.journal.JournalSettings;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -28,7 +27,9 @@ import org.jspecify.annotations.Nullable;
 record HubStart(
     JournalSettings storage,
     boolean journaled,
-    boolean ingestTime, List<Path> catalog, Map<String, Object> network,
+    boolean ingestTime,
+    List<Path> catalog,
+    Map<String, Object> network,
     int port,
     @Nullable Map<String, Object> console) {
   private static final Duration DRAIN_DEADLINE = Duration.ofSeconds(8);
@@ -55,7 +56,11 @@ record HubStart(
 
   /** Starts all of a hub but its ports. */
   static void startStorage(
-      JournalSettings storage, boolean journaled, boolean ingestTime, List<Path> catalog, Services services) {
+      JournalSettings storage,
+      boolean journaled,
+      boolean ingestTime,
+      List<Path> catalog,
+      Services services) {
     services.plugins().start(LogRelay.SET);
     long memory = storage.memory().limit();
     String directory = storage.directory().toString();
@@ -95,7 +100,9 @@ record HubStart(
             "memory.limit",
             memory,
             "ingest.time",
-            ingestTime, "catalog", catalog.stream().map(Path::toString).toArray(String[]::new),
+            ingestTime,
+            "catalog",
+            catalog.stream().map(Path::toString).toArray(String[]::new),
             "journal.cardinality.minimum",
             journaled ? 1 : 0));
   }

@@ -70,7 +70,7 @@ final class MainCommand {
     commands.put("send", new SendCommand());
     commands.put("list", new ListCommand());
     commands.put("open", new OpenCommand());
-commands.put("tag", new TagCommand());
+    commands.put("tag", new TagCommand());
     commands.put("export", new ExportCommand());
     commands.put("drop", new DropCommand());
     commands.put("strategy", new StrategyCommand());

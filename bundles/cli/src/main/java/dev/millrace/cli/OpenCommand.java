@@ -1,39 +1,58 @@
 package dev.millrace.cli;
 
-import java.util.Comparator;
-import dev.millrace.query.DataframeQuery;
+import dev.millrace.api.store.StoreId;
+import dev.millrace.chunk.TimeType;
+import dev.millrace.chunk.Timeline;
+import dev.millrace.chunk.text.TimeText;
+import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.hub.EntryIds;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubClients;
+import dev.millrace.internal.hub.RecordingChoice;
+import dev.millrace.internal.hub.StoreStatus;
+import dev.millrace.internal.query.Requests;
+import dev.millrace.internal.query.TimeReader;
+import dev.millrace.query.DataframeQuery;
+import dev.millrace.query.QueryException;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import dev.millrace.query.QueryException;
-import dev.millrace.internal.hub.RecordingChoice;
-import dev.millrace.internal.query.Requests;
-import dev.millrace.api.store.StoreId;
-import dev.millrace.internal.hub.StoreStatus;
-import dev.millrace.cli.output.Terminal;
-import dev.millrace.internal.query.TimeReader;
-import dev.millrace.chunk.text.TimeText;
-import dev.millrace.chunk.TimeType;
-import dev.millrace.chunk.Timeline;
-
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Mixin;
-@Command(name = "open", description = "Print the link that opens a hub's recording in Rerun's viewer, and start the viewer if it is installed.", sortOptions = false,
-    footer = {"%nExamples:", "  millrace open fleet/run-17", "  millrace open fleet/run-17 --at 2025-06-01T12:00:05", "  millrace open rerun+http://lab:9876/proxy run-17 --index frame --at 900 --no-viewer"})
+
+@Command(
+    name = "open",
+    description =
+        "Print the link that opens a hub's recording in Rerun's viewer, and start the viewer if it is installed.",
+    sortOptions = false,
+    footer = {
+      "%nExamples:",
+      "  millrace open fleet/run-17",
+      "  millrace open fleet/run-17 --at 2025-06-01T12:00:05",
+      "  millrace open rerun+http://lab:9876/proxy run-17 --index frame --at 900 --no-viewer"
+    })
 final class OpenCommand implements Subcommand {
-  @Parameters(arity = "1..2", paramLabel = "[URL] RECORDING", hideParamSyntax = true, description = "The hub's URL, by default " + HubClients.DEFAULT_URL + ", and the recording's id or APPLICATION/ID.")
+  @Parameters(
+      arity = "1..2",
+      paramLabel = "[URL] RECORDING",
+      hideParamSyntax = true,
+      description =
+          "The hub's URL, by default "
+              + HubClients.DEFAULT_URL
+              + ", and the recording's id or APPLICATION/ID.")
   List<String> words = List.of();
 
   @Option(names = "--at", paramLabel = "T", description = "Put the time cursor here.")
   @Nullable String at;
 
-  @Option(names = "--index", paramLabel = "TIMELINE", description = "The timeline of that time. Default: one that the time suits.")
+  @Option(
+      names = "--index",
+      paramLabel = "TIMELINE",
+      description = "The timeline of that time. Default: one that the time suits.")
   @Nullable String index;
 
   @Option(names = "--no-viewer", description = "Only print the link.")
@@ -44,33 +63,73 @@ final class OpenCommand implements Subcommand {
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     List<String> names = HubAccess.names(words, "RECORDING");
-    if (names.size() > 1 || (index != null && at == null)) { throw new QueryException(names.size() > 1 ? "give one recording" : "--index is the timeline of --at, and needs that"); }
+    if (names.size() > 1 || (index != null && at == null)) {
+      throw new QueryException(
+          names.size() > 1
+              ? "give one recording"
+              : "--index is the timeline of --at, and needs that");
+    }
     String link;
     try (HubClient hub = access.connect(HubAccess.url(words), services)) {
-      List<StoreStatus> found = hub.stores(RecordingChoice.named(names.get(0))).stream().filter(store -> !store.id().isBlueprint()).toList();
+      List<StoreStatus> found =
+          hub.stores(RecordingChoice.named(names.get(0))).stream()
+              .filter(store -> !store.id().isBlueprint())
+              .toList();
       StoreId id = Requests.pick(found.stream().map(StoreStatus::id).toList(), null);
-      link = EntryIds.link(HubAccess.url(words), id) + (at == null ? "" : "#when=" + when(found.get(0), at));
+      link =
+          EntryIds.link(HubAccess.url(words), id)
+              + (at == null ? "" : "#when=" + when(found.get(0), at));
     }
     terminal.println(link);
     terminal.text().flush();
-    if (!noViewer) { startViewer(link, terminal); }
+    if (!noViewer) {
+      startViewer(link, terminal);
+    }
     return 0;
   }
 
   private String when(StoreStatus recording, String time) {
-    List<Timeline> timelines = recording.timelines().entrySet().stream().map(entry -> new Timeline(entry.getKey(), TimeType.valueOf(entry.getValue().toUpperCase(Locale.ROOT)))).toList();
-    TimeType wanted = time.matches("\\d{4}-.*") ? TimeType.TIMESTAMP : time.matches("-?\\d+") ? TimeType.SEQUENCE : TimeType.DURATION;
+    List<Timeline> timelines =
+        recording.timelines().entrySet().stream()
+            .map(
+                entry ->
+                    new Timeline(
+                        entry.getKey(),
+                        TimeType.valueOf(entry.getValue().toUpperCase(Locale.ROOT))))
+            .toList();
+    TimeType wanted =
+        time.matches("\\d{4}-.*")
+            ? TimeType.TIMESTAMP
+            : time.matches("-?\\d+") ? TimeType.SEQUENCE : TimeType.DURATION;
     // A timeline of the user's own is likelier to be meant than those that Rerun adds.
-    Timeline timeline = index != null ? DataframeQuery.timeline(timelines, index) : timelines.stream().filter(one -> one.type() == wanted)
-        .min(Comparator.comparing(one -> one.isIngestTime() || one.name().startsWith("log_")))
-        .orElseThrow(() -> new QueryException("no timeline is a " + wanted + ", so name one with --index; " + QueryException.describe("timeline", timelines.stream().map(Timeline::name).toList())));
-    return timeline.name() + "@" + TimeText.format(timeline.type(), new TimeReader(timeline, null).time(time));
+    Timeline timeline =
+        index != null
+            ? DataframeQuery.timeline(timelines, index)
+            : timelines.stream()
+                .filter(one -> one.type() == wanted)
+                .min(
+                    Comparator.comparing(
+                        one -> one.isIngestTime() || one.name().startsWith("log_")))
+                .orElseThrow(
+                    () ->
+                        new QueryException(
+                            "no timeline is a "
+                                + wanted
+                                + ", so name one with --index; "
+                                + QueryException.describe(
+                                    "timeline", timelines.stream().map(Timeline::name).toList())));
+    return timeline.name()
+        + "@"
+        + TimeText.format(timeline.type(), new TimeReader(timeline, null).time(time));
   }
 
   /** The hub may have Rerun's own port, so the viewer must take another. */
   private static void startViewer(String link, Terminal terminal) {
     try {
-      new ProcessBuilder("rerun", "--bind", "127.0.0.1", "--port", "auto", link).redirectOutput(ProcessBuilder.Redirect.DISCARD).redirectError(ProcessBuilder.Redirect.DISCARD).start();
+      new ProcessBuilder("rerun", "--bind", "127.0.0.1", "--port", "auto", link)
+          .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+          .redirectError(ProcessBuilder.Redirect.DISCARD)
+          .start();
     } catch (IOException notInstalled) {
       terminal.tell("note: Rerun's viewer is not on the PATH; `pip install rerun-sdk` installs it");
     }

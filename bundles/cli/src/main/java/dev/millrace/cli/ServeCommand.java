@@ -1,8 +1,5 @@
 package dev.millrace.cli;
 
-import java.util.ArrayList;
-import dev.millrace.internal.hub.HubAdmin;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.ingest.DamagePolicy;
@@ -15,6 +12,7 @@ import dev.millrace.cli.output.Terminal;
 import dev.millrace.dataframe.ConversionException;
 import dev.millrace.internal.demo.LiveDemo;
 import dev.millrace.internal.hub.Hub;
+import dev.millrace.internal.hub.HubAdmin;
 import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.hub.HubConsole;
 import dev.millrace.internal.hub.HubException;
@@ -27,6 +25,7 @@ import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -79,8 +78,11 @@ final class ServeCommand implements Subcommand {
       description = "Add the timeline ingest_time, of the hub's own clock, to temporal data.")
   boolean ingestTime;
 
-@Option(names = "--catalog", paramLabel = "DIR", description = "Also offer the .rrd files in this folder, where they lie. It may be repeated.")
-List<Path> catalog = new ArrayList<>();
+  @Option(
+      names = "--catalog",
+      paramLabel = "DIR",
+      description = "Also offer the .rrd files in this folder, where they lie. It may be repeated.")
+  List<Path> catalog = new ArrayList<>();
 
   @Option(
       names = "--tls-cert",
@@ -158,8 +160,15 @@ List<Path> catalog = new ArrayList<>();
       }
     }
     for (Path folder : catalog) {
-if (!Files.isDirectory(folder) || Files.exists(folder.resolve(HubAdmin.TOKEN_FILE))) { throw loader.misuse("--catalog takes a folder of .rrd files, and " + folder + " is " + (Files.isDirectory(folder) ? "a hub's data directory" : "no folder")); } }
-Map<String, Object> network =
+      if (!Files.isDirectory(folder) || Files.exists(folder.resolve(HubAdmin.TOKEN_FILE))) {
+        throw loader.misuse(
+            "--catalog takes a folder of .rrd files, and "
+                + folder
+                + " is "
+                + (Files.isDirectory(folder) ? "a hub's data directory" : "no folder"));
+      }
+    }
+    Map<String, Object> network =
         Map.of(
             "bind",
             bind,
@@ -170,7 +179,9 @@ Map<String, Object> network =
     return new HubStart(
         journal,
         !storage.noJournal,
-        ingestTime, catalog, network,
+        ingestTime,
+        catalog,
+        network,
         port,
         console.settings(hasConsole, loader::misuse));
   }
@@ -216,7 +227,7 @@ Map<String, Object> network =
     terminal.println(
         "To log:  rr.connect_grpc(" + (standard ? "" : "\"" + server.url() + "\"") + ")");
     terminal.println("To view: rerun --connect " + server.url());
-terminal.println("To browse all runs: rerun --new " + server.url().replaceFirst("/proxy$", ""));
+    terminal.println("To browse all runs: rerun --new " + server.url().replaceFirst("/proxy$", ""));
     terminal.text().flush();
   }
 

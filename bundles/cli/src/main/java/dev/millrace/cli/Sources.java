@@ -95,7 +95,9 @@ final class Sources implements AutoCloseable {
     readsWhole =
         indexed.isEmpty()
             && !watched
-            && !loader.tunesPipeline() && !loader.damage.continueOnError && (bounded == null || bounded.timeline() == null)
+            && !loader.tunesPipeline()
+            && !loader.damage.continueOnError
+            && (bounded == null || bounded.timeline() == null)
             && whole.open(inputs, onDamage);
     if (readsWhole) {
       shelves.add(whole.shelf());

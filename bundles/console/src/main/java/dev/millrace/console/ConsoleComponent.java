@@ -1,10 +1,9 @@
 package dev.millrace.console;
 
-import dev.millrace.internal.hub.Catalog;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.read.Recordings;
+import dev.millrace.internal.hub.Catalog;
 import dev.millrace.internal.hub.Hub;
 import dev.millrace.internal.hub.HubAdmin;
 import dev.millrace.internal.hub.HubConsole;
@@ -81,8 +80,8 @@ public final class ConsoleComponent implements HubConsole {
   @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
   volatile @Nullable HubServer server;
 
-@Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
-volatile @Nullable Catalog catalog;
+  @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+  volatile @Nullable Catalog catalog;
 
   private final List<ServiceRegistration<?>> whiteboard = new ArrayList<>();
   private final History history;
@@ -122,7 +121,12 @@ volatile @Nullable Catalog catalog;
             new MetricsServlet(hub, admin),
             "/healthz",
             new HealthServlet(hub),
-            String.join(" ", ViewerServlet.SERVICE + "/*", ViewerServlet.CATALOG + "/*", ViewerServlet.VERSION), new ViewerServlet(services, () -> catalog, List.of(settings.origins())))
+            String.join(
+                " ",
+                ViewerServlet.SERVICE + "/*",
+                ViewerServlet.CATALOG + "/*",
+                ViewerServlet.VERSION),
+            new ViewerServlet(services, () -> catalog, List.of(settings.origins())))
         .forEach(
             (pattern, servlet) ->
                 whiteboard.add(
@@ -131,7 +135,8 @@ volatile @Nullable Catalog catalog;
                         servlet,
                         FrameworkUtil.asDictionary(
                             Map.of(
-                                HttpWhiteboardConstants.HTTP_WHITEBOARD_SERVLET_PATTERN, pattern.split(" ", -1))))));
+                                HttpWhiteboardConstants.HTTP_WHITEBOARD_SERVLET_PATTERN,
+                                pattern.split(" ", -1))))));
     link = Activation.logged(log, web::start) + "#token=" + URLEncoder.encode(admin.token(), UTF_8);
     history.start();
   }

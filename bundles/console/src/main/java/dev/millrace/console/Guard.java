@@ -67,7 +67,8 @@ final class Guard extends HttpFilter {
           "The console does not go by the name '"
               + host
               + "'. Use its IP address, or start the hub with ‹console-host›.");
-    } else if (!Set.of(ViewerServlet.SERVICE, ViewerServlet.CATALOG, ViewerServlet.VERSION).contains(request.getServletPath())
+    } else if (!Set.of(ViewerServlet.SERVICE, ViewerServlet.CATALOG, ViewerServlet.VERSION)
+            .contains(request.getServletPath())
         && isForeign(request, authority)) {
       Replies.text(response, 403, "Pages of another origin may not call the console.");
     } else {

@@ -1,16 +1,11 @@
 package dev.millrace.console;
 
-import java.util.Arrays;
-import dev.millrace.internal.hub.Catalog;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
-import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.IngestClosedException;
 import dev.millrace.api.store.Message;
+import dev.millrace.internal.hub.Catalog;
 import dev.millrace.internal.hub.ClientLimits;
 import dev.millrace.internal.hub.Clients;
 import dev.millrace.internal.hub.Hub;
@@ -26,14 +21,18 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.net.URLEncoder;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Rerun's {@code ReadMessages}, {@code ReadTables} and catalog as gRPC-Web, for its web viewer. */
 final class ViewerServlet extends HttpServlet {
@@ -41,10 +40,10 @@ final class ViewerServlet extends HttpServlet {
 
   static final String CATALOG = "/" + Catalog.SERVICE;
 
-/** The viewer asks for this before it calls the catalog. */
-static final String VERSION = "/version";
+  /** The viewer asks for this before it calls the catalog. */
+  static final String VERSION = "/version";
 
-private static final String RERUN_ORIGINS =
+  private static final String RERUN_ORIGINS =
       "https?://(localhost|127\\.0\\.0\\.1|([a-z0-9-]+\\.)*rerun\\.io)(:\\d+)?";
   private static final int MESSAGE = 0;
   private static final int TRAILERS = 0x80;
@@ -64,16 +63,16 @@ private static final String RERUN_ORIGINS =
   /** Each holds one of Jetty's 200 threads, and a viewer makes two. */
   private static final int MAX_CALLS = 128;
 
-private static final int MAX_REQUEST_BYTES = 4 << 20;
+  private static final int MAX_REQUEST_BYTES = 4 << 20;
 
   private final HubServices hub;
   private final Pattern origins;
-private final Supplier<@Nullable Catalog> catalog;
+  private final Supplier<@Nullable Catalog> catalog;
   private final Semaphore calls = new Semaphore(MAX_CALLS);
   private volatile boolean destroyed;
 
   ViewerServlet(HubServices hub, Supplier<@Nullable Catalog> catalog, List<String> patterns) {
-this.catalog = catalog;
+    this.catalog = catalog;
     this.hub = hub;
     this.origins =
         Pattern.compile(
@@ -108,11 +107,14 @@ this.catalog = catalog;
     super.service(request, response);
   }
 
-  @Override protected void doGet(HttpServletRequest request, HttpServletResponse response) throws IOException {
-boolean known = request.getServletPath().equals(VERSION);
-Replies.text(response, known ? 200 : 405, known ? "Millrace" : "This takes POST."); }
+  @Override
+  protected void doGet(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    boolean known = request.getServletPath().equals(VERSION);
+    Replies.text(response, known ? 200 : 405, known ? "Millrace" : "This takes POST.");
+  }
 
-@Override
+  @Override
   protected void doOptions(HttpServletRequest request, HttpServletResponse response) {
     response.setHeader("Access-Control-Allow-Methods", "GET, POST");
     response.setHeader(
@@ -145,29 +147,44 @@ Replies.text(response, known ? 200 : 405, known ? "Millrace" : "This takes POST.
     frame(out, TRAILERS, trailers);
   }
 
-  private Ending serve(HttpServletRequest request, byte[] framed, Peer peer, OutputStream out) throws IOException {
-String method = String.valueOf(request.getPathInfo());
-Catalog browsed = request.getServletPath().equals(CATALOG) ? catalog.get() : null;
-if (browsed != null && (framed.length < 5 || framed[0] != MESSAGE || ByteBuffer.wrap(framed).getInt(1) != framed.length - 5)) {
-return new Ending(Catalog.Refusal.INVALID_ARGUMENT, "the request is not one uncompressed message of up to 4 MiB");
-} else if (browsed == null && !method.equals("/ReadMessages") && !method.equals("/ReadTables")) {
-      return new Ending(UNIMPLEMENTED, "this port serves only ReadMessages, ReadTables and the catalog, if that is running");
+  private Ending serve(HttpServletRequest request, byte[] framed, Peer peer, OutputStream out)
+      throws IOException {
+    String method = String.valueOf(request.getPathInfo());
+    Catalog browsed = request.getServletPath().equals(CATALOG) ? catalog.get() : null;
+    if (browsed != null
+        && (framed.length < 5
+            || framed[0] != MESSAGE
+            || ByteBuffer.wrap(framed).getInt(1) != framed.length - 5)) {
+      return new Ending(
+          Catalog.Refusal.INVALID_ARGUMENT,
+          "the request is not one uncompressed message of up to 4 MiB");
+    } else if (browsed == null
+        && !method.equals("/ReadMessages")
+        && !method.equals("/ReadTables")) {
+      return new Ending(
+          UNIMPLEMENTED,
+          "this port serves only ReadMessages, ReadTables and the catalog, if that is running");
     } else if (!calls.tryAcquire()) {
       return new Ending(RESOURCE_EXHAUSTED, MAX_CALLS / 2 + " web viewers are connected already");
     }
     try (Clients.Client viewer =
         hub.hub().clients().admit(ClientLimits.Kind.READER, peer.address())) {
       if (browsed != null) {
-browsed.answer(method.substring(1), Arrays.copyOfRange(framed, 5, framed.length), new WebCall(request, peer, out));
-return new Ending(0, "");
-} else if (method.equals("/ReadTables")) {
+        browsed.answer(
+            method.substring(1),
+            Arrays.copyOfRange(framed, 5, framed.length),
+            new WebCall(request, peer, out));
+        return new Ending(0, "");
+      } else if (method.equals("/ReadTables")) {
         sendTables(peer, out);
       } else {
         sendMessages(viewer, peer, out);
       }
-    } catch (Catalog.Refusal e) { return new Ending(e.code, String.valueOf(e.getMessage()));
-} catch (UncheckedIOException e) { throw requireNonNull(e.getCause());
-} catch (HubFullException e) {
+    } catch (Catalog.Refusal e) {
+      return new Ending(e.code, String.valueOf(e.getMessage()));
+    } catch (UncheckedIOException e) {
+      throw requireNonNull(e.getCause());
+    } catch (HubFullException e) {
       return new Ending(RESOURCE_EXHAUSTED, String.valueOf(e.getMessage()));
     } catch (InterruptedException | IngestClosedException stopping) {
       // That is what the ending says.
@@ -214,29 +231,51 @@ return new Ending(0, "");
   }
 
   /** A call of the catalog. */
-private final class WebCall implements Catalog.Call {
-private static final long PAUSE_MILLIS = 500;
+  private final class WebCall implements Catalog.Call {
+    private static final long PAUSE_MILLIS = 500;
 
-private final HttpServletRequest request;
-private final Peer peer;
-private final OutputStream out;
+    private final HttpServletRequest request;
+    private final Peer peer;
+    private final OutputStream out;
 
-WebCall(HttpServletRequest request, Peer peer, OutputStream out) { this.request = request; this.peer = peer; this.out = out; }
+    WebCall(HttpServletRequest request, Peer peer, OutputStream out) {
+      this.request = request;
+      this.peer = peer;
+      this.out = out;
+    }
 
-@Override public @Nullable String header(String name) { return name.endsWith("-bin") ? null : request.getHeader(name); }
+    @Override
+    public @Nullable String header(String name) {
+      return name.endsWith("-bin") ? null : request.getHeader(name);
+    }
 
-@Override public boolean isLocal() { return peer.address().getAddress().isLoopbackAddress(); }
+    @Override
+    public boolean isLocal() {
+      return peer.address().getAddress().isLoopbackAddress();
+    }
 
-@Override public void send(int field, byte[] bytes, int at, int length) {
-Envelope message = Envelope.ofField(field, bytes, at, length);
-try { out.write(prefix(MESSAGE, message.size())); message.writeTo(out); out.flush(); } catch (IOException e) { throw new UncheckedIOException(e); } }
+    @Override
+    public void send(int field, byte[] bytes, int at, int length) {
+      Envelope message = Envelope.ofField(field, bytes, at, length);
+      try {
+        out.write(prefix(MESSAGE, message.size()));
+        message.writeTo(out);
+        out.flush();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
 
-@Override public void pause() throws InterruptedException {
-Thread.sleep(PAUSE_MILLIS);
-if (destroyed || !peer.isConnected()) { throw new InterruptedException(); } }
-}
+    @Override
+    public void pause() throws InterruptedException {
+      Thread.sleep(PAUSE_MILLIS);
+      if (destroyed || !peer.isConnected()) {
+        throw new InterruptedException();
+      }
+    }
+  }
 
-/** Goes on until the viewer is gone or the console stops. */
+  /** Goes on until the viewer is gone or the console stops. */
   private void repeat(Peer peer, Step step) throws IOException, InterruptedException {
     while (!destroyed) {
       if (!step.run() && !peer.isConnected()) {

@@ -182,8 +182,16 @@ public final class Administration implements HubAdmin {
               + QueryException.describe(
                   "recording", named.stream().map(StoreId::toString).toList()));
     }
-    if (named.stream().anyMatch(hub.folders::has)) { throw new QueryException("'" + name + "' lies in a folder that the hub only reads; `millrace drop FOLDER " + name + "` changes the files themselves"); }
-return named; }
+    if (named.stream().anyMatch(hub.folders::has)) {
+      throw new QueryException(
+          "'"
+              + name
+              + "' lies in a folder that the hub only reads; `millrace drop FOLDER "
+              + name
+              + "` changes the files themselves");
+    }
+    return named;
+  }
 
   @Override
   public List<String> drop(String name, List<String> contents) throws InterruptedException {

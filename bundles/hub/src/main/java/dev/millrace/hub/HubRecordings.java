@@ -58,7 +58,9 @@ public final class HubRecordings implements Recordings {
   }
 
   @Override
-  public List<RecordingSummary> list(List<StoreId> some) { return merged.list(some); }
+  public List<RecordingSummary> list(List<StoreId> some) {
+    return merged.list(some);
+  }
 
   @Override
   public @Nullable Reading open(StoreId id, DamagePolicy onDamage) {

@@ -1,8 +1,5 @@
 package dev.millrace.hub;
 
-import java.util.stream.Stream;
-import dev.millrace.internal.inputs.WatchedFolders;
-
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestClosedException;
 import dev.millrace.api.ingest.IngestSettings;
@@ -21,6 +18,7 @@ import dev.millrace.internal.hub.Hub;
 import dev.millrace.internal.hub.HubSource;
 import dev.millrace.internal.hub.HubStatus;
 import dev.millrace.internal.ingest.MemoryBudget;
+import dev.millrace.internal.inputs.WatchedFolders;
 import dev.millrace.internal.journal.Journal;
 import dev.millrace.internal.log.Activation;
 import dev.millrace.internal.recordings.ReadingMemory;
@@ -40,6 +38,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -86,8 +85,8 @@ public final class RunningHub implements Hub {
             "Whether temporal data gets the timeline ingest_time, of the hub's own clock.")
     boolean ingest_time() default false;
 
-@AttributeDefinition(description = "Folders of .rrd files to offer where they lie.")
-String[] catalog() default {};
+    @AttributeDefinition(description = "Folders of .rrd files to offer where they lie.")
+    String[] catalog() default {};
 
     @AttributeDefinition(
         description = "1 if the hub must wait for a journal, and 0 if it may run without one.",
@@ -103,7 +102,7 @@ String[] catalog() default {};
   final HubLog log;
   final AdminToken token;
   final ReadingMemory readingMemory;
-final WatchedFolders folders;
+  final WatchedFolders folders;
 
   @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
   volatile List<Health> parts = List.of();
@@ -147,7 +146,8 @@ final WatchedFolders folders;
     this.stampsIngestTime = settings.ingest_time();
     this.token = Activation.logged(logger, () -> AdminToken.in(Path.of(settings.directory())));
     this.log = new HubLog(logger::warn);
-this.folders = new WatchedFolders(Stream.of(settings.catalog()).map(Path::of).toList(), log::warn);
+    this.folders =
+        new WatchedFolders(Stream.of(settings.catalog()).map(Path::of).toList(), log::warn);
     this.memory = new MemoryBudget(settings.memory_limit());
     this.clients = new ClientRegistry(ClientLimits.of(memory), log);
     this.viewers = new ViewerFeeds(memory);

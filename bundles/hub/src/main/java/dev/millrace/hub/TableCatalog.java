@@ -1,8 +1,5 @@
 package dev.millrace.hub;
 
-import java.util.stream.Collectors;
-import java.util.TreeMap;
-
 import dev.millrace.api.read.Recordings;
 import dev.millrace.api.subscribe.SubscriberStatus;
 import dev.millrace.api.table.Table;
@@ -21,6 +18,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
@@ -59,10 +58,18 @@ public final class TableCatalog implements HubTables {
         .orElseThrow(() -> new HubException("the bundle dev.millrace.tables is stopped", false));
   }
 
-  @Override public Map<String, Table> kept() {
-return Optional.ofNullable(store).map(TableStore::tables).orElse(List.of()).stream().collect(Collectors.toMap(TableStore.Entry::name, TableStore.Entry::table, (first, second) -> second, TreeMap::new)); }
+  @Override
+  public Map<String, Table> kept() {
+    return Optional.ofNullable(store).map(TableStore::tables).orElse(List.of()).stream()
+        .collect(
+            Collectors.toMap(
+                TableStore.Entry::name,
+                TableStore.Entry::table,
+                (first, second) -> second,
+                TreeMap::new));
+  }
 
-private List<String> subscribers() throws InterruptedException {
+  private List<String> subscribers() throws InterruptedException {
     return hub.engine.await().subscriptions.subscribers().stream()
         .map(SubscriberStatus::name)
         .toList();

@@ -201,9 +201,14 @@ public final class DataframeCursor {
     return anyShown && kept;
   }
 
-  /** Whether a filled value stays until a row has its series again. Between chosen times, rows are passed over. */
+  /**
+   * Whether a filled value stays until a row has its series again. Between chosen times, rows are
+   * passed over.
+   */
   boolean fillsForGood() {
-    return query.fill && query.times == null && query.maxAge < 0
+    return query.fill
+        && query.times == null
+        && query.maxAge < 0
         && plan.paths.values().stream().noneMatch(path -> path.hasClears);
   }
 

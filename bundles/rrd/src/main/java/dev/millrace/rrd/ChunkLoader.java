@@ -23,8 +23,8 @@ final class ChunkLoader {
   /** False if the chunks are listed from a footer of Rerun's. It is set before they are used. */
   boolean listsExactTypes = true;
 
-/** Whether the chunks are listed from a footer. It is set before they are used. */
-boolean hasFooter;
+  /** Whether the chunks are listed from a footer. It is set before they are used. */
+  boolean hasFooter;
 
   /** Null unless all chunks are going to be read. It is set before they are used. */
   @Nullable ChunksAhead ahead;

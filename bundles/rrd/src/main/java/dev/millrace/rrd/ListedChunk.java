@@ -1,7 +1,5 @@
 package dev.millrace.rrd;
 
-import dev.millrace.internal.read.FileChunk;
-
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.chunk.Chunk;
@@ -13,6 +11,7 @@ import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.internal.read.FileChunk;
 import dev.millrace.rrd.wire.Framing;
 import java.io.IOException;
 import java.util.Set;
@@ -148,14 +147,26 @@ final class ListedChunk implements FileChunk {
     return known;
   }
 
-  @Override public ChunkId id() { return id; }
+  @Override
+  public ChunkId id() {
+    return id;
+  }
 
-@Override public boolean isCurrent() { return file.hasFooter; }
+  @Override
+  public boolean isCurrent() {
+    return file.hasFooter;
+  }
 
-@Override public void readMessage(byte[] target) {
-try { file.read(offset, size, target); } catch (IOException e) { throw new InputException(file.bytes.name(), InputException.describe(e)); } }
+  @Override
+  public void readMessage(byte[] target) {
+    try {
+      file.read(offset, size, target);
+    } catch (IOException e) {
+      throw new InputException(file.bytes.name(), InputException.describe(e));
+    }
+  }
 
-Chunk read() throws IOException {
+  Chunk read() throws IOException {
     Chunk chunk = ((Message.AddChunk) file.load(offset, size)).chunk();
     if (!chunk.id().equals(id)
         || !schema.timelines().stream()

@@ -1,7 +1,5 @@
 package dev.millrace.rrd;
 
-import dev.millrace.chunk.error.Limits;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.ByteSource;
@@ -14,6 +12,7 @@ import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.arrow.Bytes;
 import dev.millrace.chunk.error.LimitExceededException;
+import dev.millrace.chunk.error.Limits;
 import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.internal.read.ListedStore;
 import dev.millrace.internal.rrd.Frames;
@@ -126,14 +125,26 @@ public final class RrdFile {
     return trailer == null ? Long.MAX_VALUE : trailer.length();
   }
 
-  /** The stores that a file's footer names, without the work of listing their chunks. None if it has no footer that can be read. */
-public static List<StoreId> storesInFooter(ByteSource bytes) throws IOException {
-long size = footerBytes(bytes);
-if (size > Math.min(bytes.size() - Framing.TRAILER_BYTES, Limits.MESSAGE_BYTES)) { return List.of(); }
-byte[] footer = new ChunkLoader(bytes, DamagePolicy.STOP).read(bytes.size() - Framing.TRAILER_BYTES - size, size);
-try { return FooterChunkList.storesOf(new ProtoReader(footer, 0, footer.length)); } catch (MalformedDataException damaged) { return List.of(); } }
+  /**
+   * The stores that a file's footer names, without the work of listing their chunks. None if it has
+   * no footer that can be read.
+   */
+  public static List<StoreId> storesInFooter(ByteSource bytes) throws IOException {
+    long size = footerBytes(bytes);
+    if (size > Math.min(bytes.size() - Framing.TRAILER_BYTES, Limits.MESSAGE_BYTES)) {
+      return List.of();
+    }
+    byte[] footer =
+        new ChunkLoader(bytes, DamagePolicy.STOP)
+            .read(bytes.size() - Framing.TRAILER_BYTES - size, size);
+    try {
+      return FooterChunkList.storesOf(new ProtoReader(footer, 0, footer.length));
+    } catch (MalformedDataException damaged) {
+      return List.of();
+    }
+  }
 
-/**
+  /**
    * What reading a file through has found.
    *
    * @param soundBytes where its last sound message ends
@@ -243,7 +254,7 @@ try { return FooterChunkList.storesOf(new ProtoReader(footer, 0, footer.length))
       position = handle.offset + handle.size;
     }
     file.listsExactTypes = own;
-file.hasFooter = true;
+    file.hasFooter = true;
     return readCommands(header, position, trailer.offset() - Framing.PREFIX_BYTES);
   }
 

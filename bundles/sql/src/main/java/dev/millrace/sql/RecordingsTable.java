@@ -1,21 +1,20 @@
 package dev.millrace.sql;
 
-import java.util.stream.Collectors;
-import java.util.Map;
-import dev.millrace.internal.read.RecordingProperties;
-
 import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.api.table.Table;
 import dev.millrace.chunk.TimeType;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.internal.hub.StoreStatus;
+import dev.millrace.internal.read.RecordingProperties;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The table "recordings": a row for each recording, and a column for each property. */
@@ -26,8 +25,13 @@ final class RecordingsTable {
     List<StoreStatus> recordings =
         stores.stream().filter(store -> !store.id().isBlueprint()).toList();
     SortedMap<String, TypeKind> properties = new TreeMap<>();
-    recordings.stream().flatMap(store -> store.properties().entrySet().stream()).collect(Collectors.groupingBy(Map.Entry::getKey))
-.forEach((key, values) -> properties.put(key, RecordingProperties.commonKind(values.stream().map(Map.Entry::getValue))));
+    recordings.stream()
+        .flatMap(store -> store.properties().entrySet().stream())
+        .collect(Collectors.groupingBy(Map.Entry::getKey))
+        .forEach(
+            (key, values) ->
+                properties.put(
+                    key, RecordingProperties.commonKind(values.stream().map(Map.Entry::getValue))));
     StateTable.Builder rows =
         StateTable.builder()
             .text("application_id", "recording_id", "name")
@@ -57,6 +61,4 @@ final class RecordingsTable {
     }
     return rows.build().toTable();
   }
-
-  
 }

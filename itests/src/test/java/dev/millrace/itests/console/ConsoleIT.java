@@ -1,13 +1,12 @@
 package dev.millrace.itests.console;
 
-import dev.millrace.internal.hub.EntryIds;
-import dev.millrace.api.store.StoreId;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.fixtures.Await;
+import dev.millrace.internal.hub.EntryIds;
 import dev.millrace.itests.Browser;
 import dev.millrace.itests.HubProcess;
 import dev.millrace.itests.sdk.SdkIT;
@@ -233,7 +232,7 @@ class ConsoleIT {
         Recording recording = logTo(hub);
         Site site = new Site(Path.of(viewer))) {
       logWave(recording, "arm/angle", 0, 300);
-startWebViewer(site, "rerun+" + hub.console() + "proxy");
+      startWebViewer(site, "rerun+" + hub.console() + "proxy");
       String last = "return viewer.get_time_range('one', 'frame')?.max ?? -1";
       Await.until(() -> ((Number) browser.run(last)).longValue() == 299);
       logWave(recording, "arm/angle", 300, 500);
@@ -244,22 +243,22 @@ startWebViewer(site, "rerun+" + hub.console() + "proxy");
           () ->
               hub.client().status().clients().stream()
                   .noneMatch(client -> client.role().equals("viewer")));
-// A link into the catalog opens the same run, without the live stream.
-startWebViewer(site, EntryIds.link(hub.console(), StoreId.named("robot/one")));
-Await.until(() -> ((Number) browser.run(last)).longValue() == 499);
-browser.open("about:blank");
+      // A link into the catalog opens the same run, without the live stream.
+      startWebViewer(site, EntryIds.link(hub.console(), StoreId.named("robot/one")));
+      Await.until(() -> ((Number) browser.run(last)).longValue() == 499);
+      browser.open("about:blank");
     }
   }
 
-private static void startWebViewer(Site site, String url) {
-      browser.open(site.url("127.0.0.1"));
-      browser.driver.manage().timeouts().scriptTimeout(Duration.ofMinutes(2));
-      browser.run(
-          """
+  private static void startWebViewer(Site site, String url) {
+    browser.open(site.url("127.0.0.1"));
+    browser.driver.manage().timeouts().scriptTimeout(Duration.ofMinutes(2));
+    browser.run(
+        """
           const {WebViewer} = await import('/index.js');
           window.viewer = new WebViewer();
           await viewer.start(args[0], document.body, {hide_welcome_screen: true, render_backend: 'webgl', width: '900px', height: '500px'});
           """,
-          url);
-}
+        url);
+  }
 }

@@ -1,11 +1,10 @@
 package dev.millrace.api.read;
 
-import dev.millrace.chunk.RowId;
-
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.ChunkId;
 import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.RowId;
 import dev.millrace.chunk.RowIdRange;
 import java.nio.charset.StandardCharsets;
 import java.util.UUID;
@@ -22,12 +21,16 @@ import java.util.stream.Stream;
 public record ChunkKey(StoreId store, EntityPath entity, UUID columns, RowIdRange rows) {
   private static final UUID OF_FILE = new UUID(0, 0);
 
-/** For a chunk of a file that is read where it lies. Such a file is never compacted, so the chunk's own id serves. */
-public static ChunkKey ofFileChunk(StoreId store, EntityPath entity, ChunkId id) {
-RowId same = new RowId(id.nanos(), id.counter());
-return new ChunkKey(store, entity, OF_FILE, new RowIdRange(same, same)); }
+  /**
+   * For a chunk of a file that is read where it lies. Such a file is never compacted, so the
+   * chunk's own id serves.
+   */
+  public static ChunkKey ofFileChunk(StoreId store, EntityPath entity, ChunkId id) {
+    RowId same = new RowId(id.nanos(), id.counter());
+    return new ChunkKey(store, entity, OF_FILE, new RowIdRange(same, same));
+  }
 
-/** A fingerprint of a schema that is the same in every process. */
+  /** A fingerprint of a schema that is the same in every process. */
   public static UUID columnsOf(ChunkSchema schema) {
     return digest(
         Stream.concat(
@@ -45,7 +48,9 @@ return new ChunkKey(store, entity, OF_FILE, new RowIdRange(same, same)); }
 
   /** The id that the chunk has whenever it is loaded by this key. */
   public ChunkId id() {
-if (columns.equals(OF_FILE)) { return new ChunkId(rows.first().nanos(), rows.first().counter()); }
+    if (columns.equals(OF_FILE)) {
+      return new ChunkId(rows.first().nanos(), rows.first().counter());
+    }
     UUID hash =
         digest(
             Stream.of(

@@ -19,10 +19,12 @@ public interface Recordings {
    * Describes each of {@link #ids}. This reads indexes, and rows only to tell which copy of a cell
    * counts.
    */
-  default List<RecordingSummary> list() { return list(ids()); }
+  default List<RecordingSummary> list() {
+    return list(ids());
+  }
 
-/** Likewise, for those of these that are there. */
-List<RecordingSummary> list(List<StoreId> some);
+  /** Likewise, for those of these that are there. */
+  List<RecordingSummary> list(List<StoreId> some);
 
   /**
    * Opens a recording as it is now, with every row that has been acknowledged.

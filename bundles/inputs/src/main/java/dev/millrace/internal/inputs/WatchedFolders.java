@@ -1,38 +1,42 @@
 package dev.millrace.internal.inputs;
 
-import java.util.ArrayList;
 import dev.millrace.api.ingest.ByteSource;
-import dev.millrace.api.store.ChunkSource;
-import java.util.function.Consumer;
 import dev.millrace.api.ingest.DamagePolicy;
-import java.time.Duration;
-import java.nio.file.attribute.FileTime;
-import java.nio.file.Files;
-import dev.millrace.internal.read.Holding;
+import dev.millrace.api.store.ChunkSource;
 import dev.millrace.api.store.Horizon;
-import java.io.IOException;
 import dev.millrace.api.store.InputException;
-import java.time.Instant;
+import dev.millrace.api.store.StoreId;
+import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.internal.read.Holding;
 import dev.millrace.internal.read.Lease;
+import dev.millrace.internal.read.Shelf;
+import dev.millrace.rrd.RrdFile;
+import java.io.IOException;
+import java.lang.ref.SoftReference;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.millrace.chunk.error.MillraceException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.millrace.rrd.RrdFile;
-import dev.millrace.internal.read.Shelf;
-import java.lang.ref.SoftReference;
-import dev.millrace.api.store.StoreId;
 
 /**
- * The .rrd files in some folders, read where they lie, as files come, change and go. Of each file it keeps only the ids of its stores.
- * The list of its chunks is made when a reading needs it, and is given up when memory is short.
+ * The .rrd files in some folders, read where they lie, as files come, change and go. Of each file
+ * it keeps only the ids of its stores. The list of its chunks is made when a reading needs it, and
+ * is given up when memory is short.
  */
 public final class WatchedFolders implements Shelf {
   private static final Duration RESCAN = Duration.ofSeconds(1);
 
-  /** A file without a footer has to be read through, so it is left until its writer seems to be done. */
+  /**
+   * A file without a footer has to be read through, so it is left until its writer seems to be
+   * done.
+   */
   private static final Duration QUIET = Duration.ofSeconds(5);
 
   private record Version(Path path, long size, FileTime changed) {}
@@ -46,7 +50,10 @@ public final class WatchedFolders implements Shelf {
   private long scannedNanos = System.nanoTime() - RESCAN.toNanos();
   private String lastProblem = "";
 
-  public WatchedFolders(List<Path> folders, Consumer<String> warnings) { this.folders = List.copyOf(folders); this.warnings = warnings; }
+  public WatchedFolders(List<Path> folders, Consumer<String> warnings) {
+    this.folders = List.copyOf(folders);
+    this.warnings = warnings;
+  }
 
   private final class Entry {
     final Version version;
@@ -54,17 +61,28 @@ public final class WatchedFolders implements Shelf {
     private SoftReference<@Nullable List<ChunkSource>> index = new SoftReference<>(null);
     private boolean unreadable;
 
-    Entry(Version version) { this.version = version; }
+    Entry(Version version) {
+      this.version = version;
+    }
 
-    /** False if it is too early to tell. A footer of Rerun's that names several stores may list a chunk under the wrong one. */
+    /**
+     * False if it is too early to tell. A footer of Rerun's that names several stores may list a
+     * chunk under the wrong one.
+     */
     boolean identify() {
       try (ByteSource bytes = ByteSource.of(version.path)) {
         ids = RrdFile.storesInFooter(bytes);
       } catch (IOException | MillraceException reportedByTheIndex) {
         ids = List.of();
       }
-      if (ids.isEmpty() && Duration.between(version.changed.toInstant(), Instant.now()).abs().compareTo(QUIET) < 0) { return false; }
-      if (ids.size() != 1) { stores(); }
+      if (ids.isEmpty()
+          && Duration.between(version.changed.toInstant(), Instant.now()).abs().compareTo(QUIET)
+              < 0) {
+        return false;
+      }
+      if (ids.size() != 1) {
+        stores();
+      }
       return true;
     }
 
@@ -72,7 +90,11 @@ public final class WatchedFolders implements Shelf {
       List<ChunkSource> stores = unreadable ? List.of() : index.get();
       if (stores == null) {
         try {
-          stores = IndexedFiles.index(version.path, DamagePolicy.STOP, problem -> warnings.accept(String.valueOf(problem.getMessage())));
+          stores =
+              IndexedFiles.index(
+                  version.path,
+                  DamagePolicy.STOP,
+                  problem -> warnings.accept(String.valueOf(problem.getMessage())));
         } catch (MillraceException e) {
           warnings.accept(e.getMessage() + "; this file is not offered");
           unreadable = true;
@@ -90,11 +112,18 @@ public final class WatchedFolders implements Shelf {
       Map<Version, Entry> found = new LinkedHashMap<>();
       for (Version version : versions()) {
         Entry entry = files.containsKey(version) ? files.get(version) : new Entry(version);
-        if (files.containsKey(version) || entry.identify()) { found.put(version, entry); }
+        if (files.containsKey(version) || entry.identify()) {
+          found.put(version, entry);
+        }
       }
       files = found;
       Map<StoreId, List<Entry>> stores = new LinkedHashMap<>();
-      found.values().forEach(entry -> entry.ids.forEach(id -> stores.computeIfAbsent(id, unused -> new ArrayList<>(1)).add(entry)));
+      found
+          .values()
+          .forEach(
+              entry ->
+                  entry.ids.forEach(
+                      id -> stores.computeIfAbsent(id, unused -> new ArrayList<>(1)).add(entry)));
       byStore = stores;
       scannedNanos = System.nanoTime();
     }
@@ -104,21 +133,47 @@ public final class WatchedFolders implements Shelf {
   /** If a folder cannot be listed, what was known stays. */
   private synchronized List<Version> versions() {
     try {
-      return InputPaths.withFoldersOpened(folders).stream().filter(Files::isRegularFile).map(file -> new Version(file, file.toFile().length(), FileTime.fromMillis(file.toFile().lastModified()))).toList();
+      return InputPaths.withFoldersOpened(folders).stream()
+          .filter(Files::isRegularFile)
+          .map(
+              file ->
+                  new Version(
+                      file,
+                      file.toFile().length(),
+                      FileTime.fromMillis(file.toFile().lastModified())))
+          .toList();
     } catch (InputException e) {
-      if (!lastProblem.equals(e.getMessage())) { lastProblem = String.valueOf(e.getMessage()); warnings.accept(lastProblem); }
+      if (!lastProblem.equals(e.getMessage())) {
+        lastProblem = String.valueOf(e.getMessage());
+        warnings.accept(lastProblem);
+      }
       return List.copyOf(files.keySet());
     }
   }
 
-  @Override public List<StoreId> ids() { return folders.isEmpty() ? List.of() : List.copyOf(current().keySet()); }
+  @Override
+  public List<StoreId> ids() {
+    return folders.isEmpty() ? List.of() : List.copyOf(current().keySet());
+  }
 
-  public boolean has(StoreId id) { return !folders.isEmpty() && current().containsKey(id); }
+  public boolean has(StoreId id) {
+    return !folders.isEmpty() && current().containsKey(id);
+  }
 
   @Override
   public @Nullable Holding take(StoreId id, Lease lease) {
     List<Entry> entries = folders.isEmpty() ? List.of() : current().getOrDefault(id, List.of());
-    List<ChunkSource> parts = entries.stream().flatMap(entry -> entry.stores().stream()).filter(store -> store.id().equals(id)).toList();
-    return parts.isEmpty() ? null : new Holding(parts, Holding.Repeats.POSSIBLE, Horizon.NONE, new Holding.OfFiles(entries.stream().<Object>map(entry -> entry.version).toList()));
+    List<ChunkSource> parts =
+        entries.stream()
+            .flatMap(entry -> entry.stores().stream())
+            .filter(store -> store.id().equals(id))
+            .toList();
+    return parts.isEmpty()
+        ? null
+        : new Holding(
+            parts,
+            Holding.Repeats.POSSIBLE,
+            Horizon.NONE,
+            new Holding.OfFiles(entries.stream().<Object>map(entry -> entry.version).toList()));
   }
 }

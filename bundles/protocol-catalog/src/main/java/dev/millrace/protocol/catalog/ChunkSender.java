@@ -1,25 +1,26 @@
 package dev.millrace.protocol.catalog;
 
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import dev.millrace.internal.hub.Catalog;
-import dev.millrace.internal.rrd.CatalogMessages;
-import dev.millrace.chunk.Chunk;
-import dev.millrace.api.store.ChunkHandle;
-import dev.millrace.api.read.ChunkKey;
 import com.google.protobuf.CodedOutputStream;
-import dev.millrace.chunk.EntityPath;
-import dev.millrace.internal.read.FileChunk;
-import java.io.IOException;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import dev.millrace.api.read.ChunkKey;
 import dev.millrace.api.read.Reading;
-import java.util.Set;
-import java.io.UncheckedIOException;
-
+import dev.millrace.api.store.ChunkHandle;
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.internal.hub.Catalog;
 import dev.millrace.internal.hub.Catalog.Refusal;
+import dev.millrace.internal.read.FileChunk;
+import dev.millrace.internal.rrd.CatalogMessages;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Sends chunks by their keys. Those of a file go out as they lie, and small ones share a message. */
+/**
+ * Sends chunks by their keys. Those of a file go out as they lie, and small ones share a message.
+ */
 final class ChunkSender {
   private static final int SMALL_BYTES = 128 << 10;
 
@@ -30,7 +31,10 @@ final class ChunkSender {
   private byte[] stored = {};
   private @Nullable ChunkKey gone;
 
-  ChunkSender(Catalog.Call call) { this.call = call; this.encoder = new CatalogMessages.Chunks(!call.isLocal()); }
+  ChunkSender(Catalog.Call call) {
+    this.call = call;
+    this.encoder = new CatalogMessages.Chunks(!call.isLocal());
+  }
 
   @SuppressWarnings("ByteBufferBackingArray") // the encoder wraps a whole array
   void send(Reading reading, EntityPath entity, Set<Keys.Key> keys) throws InterruptedException {
@@ -39,7 +43,10 @@ final class ChunkSender {
       ChunkHandle handle = current.get(key.chunk());
       if (handle instanceof FileChunk inFile && inFile.isCurrent()) {
         int size = Math.toIntExact(inFile.bytes());
-        if (size > stored.length) { reading.reserve(size - stored.length); stored = new byte[size]; }
+        if (size > stored.length) {
+          reading.reserve(size - stored.length);
+          stored = new byte[size];
+        }
         inFile.readMessage(stored);
         send(stored, 0, size);
       } else {
@@ -57,22 +64,38 @@ final class ChunkSender {
   }
 
   private void send(byte[] message, int at, int length) throws InterruptedException {
-    if (length >= SMALL_BYTES) { call.send(1, message, at, length); return; }
+    if (length >= SMALL_BYTES) {
+      call.send(1, message, at, length);
+      return;
+    }
     try {
       gathering.writeByteArray(1, message, at, length);
       gathering.flush();
-    } catch (IOException e) { throw new UncheckedIOException(e); }
-    if (small.size() >= SMALL_BYTES) { flush(); }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    if (small.size() >= SMALL_BYTES) {
+      flush();
+    }
   }
 
   private void flush() throws InterruptedException {
-    if (small.size() > 0) { call.send(0, small.toByteArray(), 0, small.size()); small.reset(); }
+    if (small.size() > 0) {
+      call.send(0, small.toByteArray(), 0, small.size());
+      small.reset();
+    }
   }
 
   void finish() throws InterruptedException {
     flush();
     if (gone != null) {
-      throw new Refusal(Refusal.NOT_FOUND, "rows of " + gone.entity() + " in " + gone.store() + " are no longer there; they were dropped, or deleted to make room");
+      throw new Refusal(
+          Refusal.NOT_FOUND,
+          "rows of "
+              + gone.entity()
+              + " in "
+              + gone.store()
+              + " are no longer there; they were dropped, or deleted to make room");
     }
   }
 }

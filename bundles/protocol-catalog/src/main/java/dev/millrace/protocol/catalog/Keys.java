@@ -1,19 +1,22 @@
 package dev.millrace.protocol.catalog;
 
-import java.nio.BufferUnderflowException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.api.read.ChunkKey;
+import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.RowId;
 import dev.millrace.chunk.RowIdRange;
-import dev.millrace.api.store.StoreId;
-import java.util.UUID;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.millrace.internal.hub.Catalog.Refusal;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.UUID;
 
-/** Writes the keys by which clients fetch chunks, and reads them back. A key names rows and no place, so a forged one finds at most what its sender could list. */
+/**
+ * Writes the keys by which clients fetch chunks, and reads them back. A key names rows and no
+ * place, so a forged one finds at most what its sender could list.
+ */
 final class Keys {
   private static final int VERSION = 1;
   private static final int BLUEPRINT = 2;
@@ -25,12 +28,33 @@ final class Keys {
   private Keys() {}
 
   static byte[] write(ChunkKey key, boolean isStatic) {
-    byte[][] texts = {key.store().applicationId().getBytes(UTF_8), key.store().recordingId().getBytes(UTF_8), key.entity().toString().getBytes(UTF_8)};
-    ByteBuffer bytes = ByteBuffer.allocate(2 + 3 * Integer.BYTES + texts[0].length + texts[1].length + texts[2].length + 6 * Long.BYTES);
-    bytes.put((byte) VERSION).put((byte) ((key.store().isBlueprint() ? BLUEPRINT : 0) | (isStatic ? STATIC : 0)));
-    for (byte[] text : texts) { bytes.putInt(text.length).put(text); }
-    return bytes.putLong(key.columns().getMostSignificantBits()).putLong(key.columns().getLeastSignificantBits()).putLong(key.rows().first().nanos()).putLong(key.rows().first().counter())
-        .putLong(key.rows().last().nanos()).putLong(key.rows().last().counter()).array();
+    byte[][] texts = {
+      key.store().applicationId().getBytes(UTF_8),
+      key.store().recordingId().getBytes(UTF_8),
+      key.entity().toString().getBytes(UTF_8)
+    };
+    ByteBuffer bytes =
+        ByteBuffer.allocate(
+            2
+                + 3 * Integer.BYTES
+                + texts[0].length
+                + texts[1].length
+                + texts[2].length
+                + 6 * Long.BYTES);
+    bytes
+        .put((byte) VERSION)
+        .put((byte) ((key.store().isBlueprint() ? BLUEPRINT : 0) | (isStatic ? STATIC : 0)));
+    for (byte[] text : texts) {
+      bytes.putInt(text.length).put(text);
+    }
+    return bytes
+        .putLong(key.columns().getMostSignificantBits())
+        .putLong(key.columns().getLeastSignificantBits())
+        .putLong(key.rows().first().nanos())
+        .putLong(key.rows().first().counter())
+        .putLong(key.rows().last().nanos())
+        .putLong(key.rows().last().counter())
+        .array();
   }
 
   static Key read(ByteBuffer given) {
@@ -38,9 +62,22 @@ final class Keys {
     try {
       int version = bytes.get();
       int flags = bytes.get();
-      Key key = new Key(new ChunkKey(new StoreId((flags & BLUEPRINT) != 0 ? StoreId.Kind.BLUEPRINT : StoreId.Kind.RECORDING, text(bytes), text(bytes)), EntityPath.parse(text(bytes)),
-          new UUID(bytes.getLong(), bytes.getLong()), new RowIdRange(new RowId(bytes.getLong(), bytes.getLong()), new RowId(bytes.getLong(), bytes.getLong()))), (flags & STATIC) != 0);
-      if (version != VERSION || bytes.hasRemaining()) { throw notOurs(); }
+      Key key =
+          new Key(
+              new ChunkKey(
+                  new StoreId(
+                      (flags & BLUEPRINT) != 0 ? StoreId.Kind.BLUEPRINT : StoreId.Kind.RECORDING,
+                      text(bytes),
+                      text(bytes)),
+                  EntityPath.parse(text(bytes)),
+                  new UUID(bytes.getLong(), bytes.getLong()),
+                  new RowIdRange(
+                      new RowId(bytes.getLong(), bytes.getLong()),
+                      new RowId(bytes.getLong(), bytes.getLong()))),
+              (flags & STATIC) != 0);
+      if (version != VERSION || bytes.hasRemaining()) {
+        throw notOurs();
+      }
       return key;
     } catch (BufferUnderflowException | IndexOutOfBoundsException | IllegalArgumentException e) {
       throw notOurs();
@@ -54,5 +91,8 @@ final class Keys {
     return text;
   }
 
-  private static Refusal notOurs() { return new Refusal(Refusal.INVALID_ARGUMENT, "a chunk's key is none that this hub has given out"); }
+  private static Refusal notOurs() {
+    return new Refusal(
+        Refusal.INVALID_ARGUMENT, "a chunk's key is none that this hub has given out");
+  }
 }

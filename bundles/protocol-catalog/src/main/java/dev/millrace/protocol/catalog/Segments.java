@@ -1,35 +1,34 @@
 package dev.millrace.protocol.catalog;
 
-import java.nio.ByteBuffer;
 import com.google.protobuf.ByteString;
-import dev.millrace.internal.hub.Catalog;
-import dev.millrace.internal.rrd.CatalogMessages;
-import dev.millrace.api.store.ChunkHandle;
-import dev.millrace.chunk.ChunkId;
-import dev.millrace.api.read.ChunkKey;
-import dev.millrace.chunk.arrow.Column;
 import dev.millrace.api.ingest.DamagePolicy;
-import dev.millrace.chunk.arrow.DataType;
+import dev.millrace.api.read.ChunkKey;
+import dev.millrace.api.read.Reading;
+import dev.millrace.api.read.Recordings;
+import dev.millrace.api.store.ChunkHandle;
+import dev.millrace.api.store.StoreId;
+import dev.millrace.api.subscribe.StateTable;
+import dev.millrace.api.table.Table;
+import dev.millrace.api.table.TableSchema;
+import dev.millrace.chunk.ChunkId;
 import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.RowId;
+import dev.millrace.chunk.arrow.Column;
+import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.Field;
+import dev.millrace.chunk.arrow.TypeKind;
+import dev.millrace.chunk.arrow.Values;
+import dev.millrace.internal.hub.Catalog;
+import dev.millrace.internal.hub.Catalog.Refusal;
+import dev.millrace.internal.rrd.CatalogMessages;
+import dev.millrace.protocol.catalog.wire.Wire;
+import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
-import dev.millrace.api.read.Reading;
-import dev.millrace.api.read.Recordings;
-import dev.millrace.chunk.RowId;
 import java.util.Set;
-import dev.millrace.api.subscribe.StateTable;
-import dev.millrace.api.store.StoreId;
-import dev.millrace.api.table.Table;
-import dev.millrace.api.table.TableSchema;
-import dev.millrace.chunk.arrow.TypeKind;
-import dev.millrace.chunk.arrow.Values;
-
-import dev.millrace.protocol.catalog.wire.Wire;
-import dev.millrace.internal.hub.Catalog.Refusal;
+import java.util.function.Predicate;
 
 /** Lists and sends the chunks of recordings, for one call. */
 final class Segments {
@@ -42,11 +41,17 @@ final class Segments {
   private final Recordings recordings;
   private final Catalog.Call call;
 
-  Segments(Recordings recordings, Catalog.Call call) { this.recordings = recordings; this.call = call; }
+  Segments(Recordings recordings, Catalog.Call call) {
+    this.recordings = recordings;
+    this.call = call;
+  }
 
   private Reading open(StoreId id) {
     Reading reading = recordings.open(id);
-    if (reading == null) { throw new Refusal(Refusal.NOT_FOUND, "the hub has no recording " + id + "; it may have been dropped"); }
+    if (reading == null) {
+      throw new Refusal(
+          Refusal.NOT_FOUND, "the hub has no recording " + id + "; it may have been dropped");
+    }
     return reading;
   }
 
@@ -56,7 +61,9 @@ final class Segments {
       for (EntityPath entity : reading.entities().stream().sorted().toList()) {
         Map<ChunkKey, ChunkHandle> chunks = reading.keyedChunks(entity);
         reading.reserve(LISTED_BYTES * chunks.size());
-        chunks.forEach((key, chunk) -> manifest.add(entity, key.id(), chunk, Keys.write(key, chunk.schema().isStatic())));
+        chunks.forEach(
+            (key, chunk) ->
+                manifest.add(entity, key.id(), chunk, Keys.write(key, chunk.schema().isStatic())));
       }
       byte[] message = manifest.toBytes();
       call.send(1, message, 0, message.length);
@@ -68,30 +75,51 @@ final class Segments {
     CatalogMessages.Columns columns = new CatalogMessages.Columns();
     for (StoreId id : segments) {
       try (Reading reading = recordings.open(id, DamagePolicy.skip(problem -> {}))) {
-        if (reading != null) { reading.entities().forEach(entity -> reading.keyedChunks(entity).values().forEach(chunk -> columns.add(entity, chunk.schema()))); }
+        if (reading != null) {
+          reading
+              .entities()
+              .forEach(
+                  entity ->
+                      reading
+                          .keyedChunks(entity)
+                          .values()
+                          .forEach(chunk -> columns.add(entity, chunk.schema())));
+        }
       }
     }
     return columns.toStream();
   }
 
-  void sendChoice(Wire.QueryDatasetRequest request, List<StoreId> segments) throws InterruptedException {
+  void sendChoice(Wire.QueryDatasetRequest request, List<StoreId> segments)
+      throws InterruptedException {
     if (request.getChunkIdsCount() > 0) {
       throw new Refusal(Refusal.UNIMPLEMENTED, "chunks cannot be chosen by their ids");
     } else if (request.getAllEntities() && request.getEntitiesCount() > 0) {
-      throw new Refusal(Refusal.INVALID_ARGUMENT, "the request asks for all entities, and names some too");
+      throw new Refusal(
+          Refusal.INVALID_ARGUMENT, "the request asks for all entities, and names some too");
     }
-    List<EntityPath> named = request.getEntitiesList().stream().map(path -> EntityPath.parse(path.getText())).distinct().toList();
+    List<EntityPath> named =
+        request.getEntitiesList().stream()
+            .map(path -> EntityPath.parse(path.getText()))
+            .distinct()
+            .toList();
     boolean sentAny = false;
     for (StoreId id : segments) {
       try (Reading reading = request.getSegmentsCount() > 0 ? open(id) : recordings.open(id)) {
-        sentAny |= reading != null && sendChoice(request, reading, named.isEmpty() ? reading.entities() : named);
+        sentAny |=
+            reading != null
+                && sendChoice(request, reading, named.isEmpty() ? reading.entities() : named);
       }
     }
-    if (!sentAny) { send(newRows().build()); }
+    if (!sentAny) {
+      send(newRows().build());
+    }
   }
 
   /** False if there was nothing to send. */
-  private boolean sendChoice(Wire.QueryDatasetRequest request, Reading reading, List<EntityPath> entities) throws InterruptedException {
+  private boolean sendChoice(
+      Wire.QueryDatasetRequest request, Reading reading, List<EntityPath> entities)
+      throws InterruptedException {
     StateTable.Builder rows = newRows();
     long count = 0;
     for (EntityPath entity : entities) {
@@ -101,18 +129,35 @@ final class Segments {
         if (wanted.test(chunk.getValue())) {
           ChunkId id = chunk.getKey().id();
           boolean isStatic = chunk.getValue().schema().isStatic();
-          rows.row(ByteBuffer.allocate(16).putLong(id.nanos()).putLong(id.counter()).flip(), reading.id().recordingId(), "base", Keys.write(chunk.getKey(), isStatic), entity.toString(), isStatic, chunk.getValue().bytes());
-          if (++count % ROWS_PER_BATCH == 0) { send(rows.build()); rows = newRows(); }
+          rows.row(
+              ByteBuffer.allocate(16).putLong(id.nanos()).putLong(id.counter()).flip(),
+              reading.id().recordingId(),
+              "base",
+              Keys.write(chunk.getKey(), isStatic),
+              entity.toString(),
+              isStatic,
+              chunk.getValue().bytes());
+          if (++count % ROWS_PER_BATCH == 0) {
+            send(rows.build());
+            rows = newRows();
+          }
         }
       }
     }
-    if (count % ROWS_PER_BATCH > 0) { send(rows.build()); }
+    if (count % ROWS_PER_BATCH > 0) {
+      send(rows.build());
+    }
     return count > 0;
   }
 
   private static StateTable.Builder newRows() {
-    return StateTable.builder().columns(RowId.ARROW_TYPE, "chunk_id").text("chunk_segment_id", "rerun_segment_layer").columns(DataType.of(TypeKind.BINARY), KEY).text("chunk_entity_path")
-        .columns(DataType.of(TypeKind.BOOL), "chunk_is_static").columns(DataType.of(TypeKind.UINT64), "chunk_byte_len");
+    return StateTable.builder()
+        .columns(RowId.ARROW_TYPE, "chunk_id")
+        .text("chunk_segment_id", "rerun_segment_layer")
+        .columns(DataType.of(TypeKind.BINARY), KEY)
+        .text("chunk_entity_path")
+        .columns(DataType.of(TypeKind.BOOL), "chunk_is_static")
+        .columns(DataType.of(TypeKind.UINT64), "chunk_byte_len");
   }
 
   private void send(StateTable rows) throws InterruptedException {
@@ -121,23 +166,31 @@ final class Segments {
   }
 
   /** Sends what there is, and then fails if any rows are gone. */
-  void sendChunks(Wire.FetchChunksRequest request, int maxRequestBytes) throws InterruptedException {
+  void sendChunks(Wire.FetchChunksRequest request, int maxRequestBytes)
+      throws InterruptedException {
     Map<StoreId, Map<EntityPath, Set<Keys.Key>>> wanted = new LinkedHashMap<>();
     for (ByteString part : request.getChunkInfosList()) {
       Table infos = CatalogMessages.readPart(part.toByteArray(), maxRequestBytes);
       int column = infos.schema().fields().stream().map(Field::name).toList().indexOf(KEY);
       for (List<Column> batch : infos.batches()) {
         for (int row = 0; row < (batch.isEmpty() ? 0 : batch.get(0).length()); row++) {
-          if (column < 0 || !(Values.get(batch.get(column), row) instanceof ByteBuffer bytes)) { throw new Refusal(Refusal.INVALID_ARGUMENT, "each chunk needs its " + KEY); }
+          if (column < 0 || !(Values.get(batch.get(column), row) instanceof ByteBuffer bytes)) {
+            throw new Refusal(Refusal.INVALID_ARGUMENT, "each chunk needs its " + KEY);
+          }
           Keys.Key key = Keys.read(bytes);
-          wanted.computeIfAbsent(key.chunk().store(), unused -> new LinkedHashMap<>()).computeIfAbsent(key.chunk().entity(), unused -> new LinkedHashSet<>()).add(key);
+          wanted
+              .computeIfAbsent(key.chunk().store(), unused -> new LinkedHashMap<>())
+              .computeIfAbsent(key.chunk().entity(), unused -> new LinkedHashSet<>())
+              .add(key);
         }
       }
     }
     ChunkSender sender = new ChunkSender(call);
     for (Map.Entry<StoreId, Map<EntityPath, Set<Keys.Key>>> store : wanted.entrySet()) {
       try (Reading reading = open(store.getKey())) {
-        for (Map.Entry<EntityPath, Set<Keys.Key>> entity : store.getValue().entrySet()) { sender.send(reading, entity.getKey(), entity.getValue()); }
+        for (Map.Entry<EntityPath, Set<Keys.Key>> entity : store.getValue().entrySet()) {
+          sender.send(reading, entity.getKey(), entity.getValue());
+        }
       }
     }
     sender.finish();

@@ -1,4 +1,6 @@
-/** Rerun's catalog protocol, read-only. An application is a dataset, and a recording is a segment. */
+/**
+ * Rerun's catalog protocol, read-only. An application is a dataset, and a recording is a segment.
+ */
 @NullMarked
 package dev.millrace.protocol.catalog;
 

@@ -1,11 +1,10 @@
 package dev.millrace.internal.recordings;
 
-import dev.millrace.api.store.StoreId;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.read.ChunkKey;
 import dev.millrace.api.store.ChunkHandle;
+import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkAppender;
 import dev.millrace.chunk.ChunkSchema;
@@ -117,7 +116,9 @@ final class KeyedChunks {
     for (Stored source : sources) {
       if (source.ids.overlaps(key.rows())) {
         Chunk chunk = source.chunk.load();
-if (sources.size() == 1 && source.ids.equals(key.rows()) && chunk.rowCount() > 0) { return chunk.withId(key.id()); }
+        if (sources.size() == 1 && source.ids.equals(key.rows()) && chunk.rowCount() > 0) {
+          return chunk.withId(key.id());
+        }
         int[] within =
             IntStream.range(0, chunk.rowCount())
                 .filter(row -> key.rows().contains(chunk.rowId(row)))

@@ -1,8 +1,5 @@
 package dev.millrace.internal.recordings;
 
-import dev.millrace.internal.read.FileChunk;
-import java.util.LinkedHashMap;
-
 import dev.millrace.api.read.ChunkKey;
 import dev.millrace.api.read.Reading;
 import dev.millrace.api.read.RecordingSummary;
@@ -19,11 +16,13 @@ import dev.millrace.chunk.Chunks;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.Timeline;
+import dev.millrace.internal.read.FileChunk;
 import dev.millrace.internal.read.Holding;
 import dev.millrace.internal.read.RecordingProperties;
 import dev.millrace.internal.read.Totals;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -184,24 +183,38 @@ final class MergedReading implements Reading {
   @Override
   public Map<ChunkKey, ChunkHandle> keyedChunks(EntityPath entity) {
     Map<ChunkKey, ChunkHandle> keyed = KeyedChunks.list(id, entity, movableChunks(entity));
-keyed.putAll(fileChunks(entity));
-return keyed; }
+    keyed.putAll(fileChunks(entity));
+    return keyed;
+  }
 
-/** Those that compaction may rewrite. */
-private List<ChunkHandle> movableChunks(EntityPath entity) {
-List<Holding> movable = holdings.stream().filter(holding -> !(holding.version() instanceof Holding.OfFiles)).toList();
-return movable.size() == holdings.size() ? chunks(entity) : movable.isEmpty() ? List.of() : new EntityChunks(movable, account).of(entity); }
+  /** Those that compaction may rewrite. */
+  private List<ChunkHandle> movableChunks(EntityPath entity) {
+    List<Holding> movable =
+        holdings.stream()
+            .filter(holding -> !(holding.version() instanceof Holding.OfFiles))
+            .toList();
+    return movable.size() == holdings.size()
+        ? chunks(entity)
+        : movable.isEmpty() ? List.of() : new EntityChunks(movable, account).of(entity);
+  }
 
-private Map<ChunkKey, ChunkHandle> fileChunks(EntityPath entity) {
-Map<ChunkKey, ChunkHandle> keyed = new LinkedHashMap<>();
-holdings.stream().filter(holding -> holding.version() instanceof Holding.OfFiles).flatMap(holding -> holding.parts().stream()).flatMap(part -> part.chunks(entity).stream())
-  .forEach(chunk -> keyed.put(ChunkKey.ofFileChunk(id, entity, ((FileChunk) chunk).id()), chunk));
-return keyed; }
+  private Map<ChunkKey, ChunkHandle> fileChunks(EntityPath entity) {
+    Map<ChunkKey, ChunkHandle> keyed = new LinkedHashMap<>();
+    holdings.stream()
+        .filter(holding -> holding.version() instanceof Holding.OfFiles)
+        .flatMap(holding -> holding.parts().stream())
+        .flatMap(part -> part.chunks(entity).stream())
+        .forEach(
+            chunk -> keyed.put(ChunkKey.ofFileChunk(id, entity, ((FileChunk) chunk).id()), chunk));
+    return keyed;
+  }
 
   @Override
   public @Nullable Chunk load(ChunkKey key) {
     ChunkHandle inFile = fileChunks(key.entity()).get(key);
-return !key.store().equals(id) ? null : inFile != null ? inFile.load() : KeyedChunks.load(key, movableChunks(key.entity()));
+    return !key.store().equals(id)
+        ? null
+        : inFile != null ? inFile.load() : KeyedChunks.load(key, movableChunks(key.entity()));
   }
 
   /** Null unless every holding has one. */

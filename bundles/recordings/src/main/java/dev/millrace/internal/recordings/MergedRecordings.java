@@ -69,7 +69,8 @@ public final class MergedRecordings implements Recordings {
   }
 
   @Override
-  public List<RecordingSummary> list(List<StoreId> ids) { summaries.keySet().retainAll(Set.copyOf(ids()));
+  public List<RecordingSummary> list(List<StoreId> ids) {
+    summaries.keySet().retainAll(Set.copyOf(ids()));
     List<RecordingSummary> list = new ArrayList<>();
     for (StoreId id : ids) {
       // The shelves note damage themselves, and a list is how a user finds what to drop.

@@ -38,9 +38,15 @@ public final class Envelope {
   }
 
   /** A message of nothing but one field, or with field 0 the bytes themselves. */
-public static Envelope ofField(int field, byte[] body, int at, int length) { return new Envelope(field == 0 ? new ProtoWriter(0) : new ProtoWriter(16).heading(field, length), body, at, length); }
+  public static Envelope ofField(int field, byte[] body, int at, int length) {
+    return new Envelope(
+        field == 0 ? new ProtoWriter(0) : new ProtoWriter(16).heading(field, length),
+        body,
+        at,
+        length);
+  }
 
-/**
+  /**
    * Passes on a file's messages without decoding them. Each envelope is valid during its call only.
    *
    * @param onDamage for damage to the framing. Any other is for the receiver to find.

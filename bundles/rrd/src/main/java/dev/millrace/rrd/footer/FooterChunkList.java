@@ -88,15 +88,19 @@ public final class FooterChunkList {
   }
 
   public static List<StoreId> storesOf(ProtoReader footer) {
-List<StoreId> stores = new ArrayList<>();
-while (footer.next()) {
-  for (ProtoReader fields = footer.field() == 1 ? footer.message() : null; fields != null && fields.next(); ) {
-    if (fields.field() == 1) { stores.add(MessageDecoder.storeId(fields.message())); }
+    List<StoreId> stores = new ArrayList<>();
+    while (footer.next()) {
+      for (ProtoReader fields = footer.field() == 1 ? footer.message() : null;
+          fields != null && fields.next(); ) {
+        if (fields.field() == 1) {
+          stores.add(MessageDecoder.storeId(fields.message()));
+        }
+      }
+    }
+    return stores;
   }
-}
-return stores; }
 
-private static FooterChunkList read(ProtoReader fields) {
+  private static FooterChunkList read(ProtoReader fields) {
     StoreId store = null;
     byte[] schema = null;
     byte[] data = null;

@@ -1,12 +1,11 @@
 package dev.millrace.rrd.footer;
 
-import dev.millrace.api.store.ChunkHandle;
-import dev.millrace.chunk.ChunkId;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.ChunkId;
 import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.ComponentDescriptor;
 import dev.millrace.chunk.ComponentSpec;
@@ -71,9 +70,9 @@ public final class ManifestBuilder {
   private final Map<EntityPath, Integer> pathPositions = new HashMap<>();
   private final List<byte[]> paths = new ArrayList<>();
   private long pathBytes;
-private final PackedColumn keyPositions = new PackedColumn();
-private final List<byte[]> keys = new ArrayList<>();
-private long listedBytes;
+  private final PackedColumn keyPositions = new PackedColumn();
+  private final List<byte[]> keys = new ArrayList<>();
+  private long listedBytes;
   private int row;
 
   public ManifestBuilder(StoreId store) {
@@ -86,7 +85,7 @@ private long listedBytes;
 
   /** Lists a chunk whose protobuf has this offset and size in its stream. */
   public void add(Chunk chunk, long offset, int size, int streamBytes) {
-begin(chunk.entity(), chunk.id(), chunk.rowCount(), offset, size, streamBytes);
+    begin(chunk.entity(), chunk.id(), chunk.rowCount(), offset, size, streamBytes);
     Iterator<Sparse> columns = columnsOf(chunk.schema()).iterator();
     for (int axis = 0; axis < chunk.schema().timelineCount(); axis++) {
       TimeColumn times = chunk.times(axis);
@@ -108,34 +107,48 @@ begin(chunk.entity(), chunk.id(), chunk.rowCount(), offset, size, streamBytes);
     row++;
   }
 
-  /** Lists a chunk without loading it, under the key that fetches it. Each component is taken to span all its rows. Either all chunks have a key, or none. */
-public void add(EntityPath entity, ChunkId id, ChunkHandle chunk, byte[] key) {
-begin(entity, id, chunk.rowCount(), listedBytes, chunk.bytes(), chunk.loadedBytes());
-listedBytes += chunk.bytes();
-keyPositions.add(row, row);
-keys.add(key);
-Iterator<Sparse> columns = columnsOf(chunk.schema()).iterator();
-for (Timeline timeline : chunk.schema().timelines()) {
-  addRange(columns, chunk.range(timeline.name()));
-  for (int i = 0; i < chunk.schema().componentCount(); i++) { addRange(columns, chunk.range(timeline.name())); columns.next().values.add(row, chunk.rowCount()); }
-}
-if (chunk.schema().isStatic()) { statics.values.add(row, 0); columns.forEachRemaining(flags -> flags.values.add(row, 0)); }
-schema.addListed(entity, chunk.schema());
-row++; }
+  /**
+   * Lists a chunk without loading it, under the key that fetches it. Each component is taken to
+   * span all its rows. Either all chunks have a key, or none.
+   */
+  public void add(EntityPath entity, ChunkId id, ChunkHandle chunk, byte[] key) {
+    begin(entity, id, chunk.rowCount(), listedBytes, chunk.bytes(), chunk.loadedBytes());
+    listedBytes += chunk.bytes();
+    keyPositions.add(row, row);
+    keys.add(key);
+    Iterator<Sparse> columns = columnsOf(chunk.schema()).iterator();
+    for (Timeline timeline : chunk.schema().timelines()) {
+      addRange(columns, chunk.range(timeline.name()));
+      for (int i = 0; i < chunk.schema().componentCount(); i++) {
+        addRange(columns, chunk.range(timeline.name()));
+        columns.next().values.add(row, chunk.rowCount());
+      }
+    }
+    if (chunk.schema().isStatic()) {
+      statics.values.add(row, 0);
+      columns.forEachRemaining(flags -> flags.values.add(row, 0));
+    }
+    schema.addListed(entity, chunk.schema());
+    row++;
+  }
 
-private void begin(EntityPath entity, ChunkId id, int rows, long offset, long size, long streamBytes) {
-int path = pathPositions.computeIfAbsent(entity, unused -> paths.size());
-if (path == paths.size()) { paths.add(entity.toString().getBytes(UTF_8)); }
-pathBytes += paths.get(path).length;
-entities.values.add(row, path);
-ids.values.add(row, id.nanos());
-idCounters.add(row, id.counter());
-rowCounts.values.add(row, rows);
-offsets.values.add(row, offset);
-sizes.values.add(row, size);
-streamSizes.values.add(row, streamBytes); }
+  private void begin(
+      EntityPath entity, ChunkId id, int rows, long offset, long size, long streamBytes) {
+    int path = pathPositions.computeIfAbsent(entity, unused -> paths.size());
+    if (path == paths.size()) {
+      paths.add(entity.toString().getBytes(UTF_8));
+    }
+    pathBytes += paths.get(path).length;
+    entities.values.add(row, path);
+    ids.values.add(row, id.nanos());
+    idCounters.add(row, id.counter());
+    rowCounts.values.add(row, rows);
+    offsets.values.add(row, offset);
+    sizes.values.add(row, size);
+    streamSizes.values.add(row, streamBytes);
+  }
 
-/**
+  /**
    * The columns that a chunk of this schema may have a value in, in the order in which {@link #add}
    * takes them.
    */
@@ -235,8 +248,14 @@ streamSizes.values.add(row, streamBytes); }
         .filter(column -> column.values.count() > 0)
         .forEach(others::add);
     others.forEach(column -> batch.add(column.field, column.values));
-long keyBytes = keys.stream().mapToLong(key -> key.length).sum();
-if (!keys.isEmpty()) { batch.addTexts(new Field("chunk_key", DataType.of(TypeKind.BINARY), false), keyPositions, keys, keyBytes); }
+    long keyBytes = keys.stream().mapToLong(key -> key.length).sum();
+    if (!keys.isEmpty()) {
+      batch.addTexts(
+          new Field("chunk_key", DataType.of(TypeKind.BINARY), false),
+          keyPositions,
+          keys,
+          keyBytes);
+    }
     Lz4Block data = new Lz4Block(bytes() + keyBytes);
     batch.writeTo(data);
     byte[] schemaStream = schema.toStream();

@@ -78,7 +78,10 @@ public final class StoreSchema {
       lastEntity = chunk.entity();
       lastSchema = chunk.schema();
       lastComponents.clear();
-      chunk.schema().components().forEach(spec -> lastComponents.add(component(chunk.entity(), chunk.isStatic(), spec)));
+      chunk
+          .schema()
+          .components()
+          .forEach(spec -> lastComponents.add(component(chunk.entity(), chunk.isStatic(), spec)));
     }
     for (int i = 0; i < lastComponents.size(); i++) {
       Component component = lastComponents.get(i);
@@ -87,15 +90,18 @@ public final class StoreSchema {
   }
 
   /** For a chunk that is not loaded, whose cells are taken to have instances. */
-public void addListed(EntityPath entity, ChunkSchema given) {
-if (!entity.equals(lastEntity) || !given.equals(lastSchema)) {
-  lastEntity = entity;
-  lastSchema = given;
-  given.timelines().forEach(this::add);
-  given.components().forEach(spec -> component(entity, given.isStatic(), spec).hasInstances = true);
-} }
+  public void addListed(EntityPath entity, ChunkSchema given) {
+    if (!entity.equals(lastEntity) || !given.equals(lastSchema)) {
+      lastEntity = entity;
+      lastSchema = given;
+      given.timelines().forEach(this::add);
+      given
+          .components()
+          .forEach(spec -> component(entity, given.isStatic(), spec).hasInstances = true);
+    }
+  }
 
-private Component component(EntityPath entity, boolean isStatic, ComponentSpec spec) {
+  private Component component(EntityPath entity, boolean isStatic, ComponentSpec spec) {
     Component component =
         components.computeIfAbsent(
             List.of(entity, spec.name(), ManifestNames.of(spec.descriptor())),

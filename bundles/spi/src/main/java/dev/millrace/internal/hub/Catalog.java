@@ -1,11 +1,13 @@
 package dev.millrace.internal.hub;
 
-import org.osgi.annotation.versioning.ConsumerType;
 import dev.millrace.chunk.error.MillraceException;
 import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ConsumerType;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** The service that answers Rerun's catalog protocol, over gRPC or gRPC-Web. Any thread may call it. */
+/**
+ * The service that answers Rerun's catalog protocol, over gRPC or gRPC-Web. Any thread may call it.
+ */
 @ProviderType
 public interface Catalog {
   String SERVICE = "rerun.cloud.v1alpha1.RerunCloudService";
@@ -22,7 +24,10 @@ public interface Catalog {
     /** Whether the client is on this machine, where compression only costs. */
     boolean isLocal();
 
-    /** Sends a reply that is just this field, or with field 0 just these bytes. It waits while the client is behind. */
+    /**
+     * Sends a reply that is just this field, or with field 0 just these bytes. It waits while the
+     * client is behind.
+     */
     void send(int field, byte[] bytes, int at, int length) throws InterruptedException;
 
     /** Waits a moment, and fails if the client has gone. */
@@ -39,7 +44,10 @@ public interface Catalog {
 
     public final int code;
 
-    public Refusal(int code, String message) { super(message); this.code = code; }
+    public Refusal(int code, String message) {
+      super(message);
+      this.code = code;
+    }
   }
 
   /** Returns when the answer is complete, or throws a {@link Refusal}. */

@@ -16,9 +16,9 @@ public interface HubTables {
   List<String> names() throws InterruptedException;
 
   /** The kept tables, by name. */
-Map<String, Table> kept();
+  Map<String, Table> kept();
 
-/** The options are for a subscriber's table. */
+  /** The options are for a subscriber's table. */
   Table table(String name, Map<String, String> options) throws InterruptedException;
 
   /**

@@ -7,7 +7,9 @@ import dev.millrace.chunk.ChunkId;
 public interface FileChunk extends ChunkHandle {
   ChunkId id();
 
-  /** Whether its message can be passed on as it is, which that of an old release of Rerun cannot. */
+  /**
+   * Whether its message can be passed on as it is, which that of an old release of Rerun cannot.
+   */
   boolean isCurrent();
 
   /** Reads its message, of {@link #bytes} bytes, into the start of an array. */

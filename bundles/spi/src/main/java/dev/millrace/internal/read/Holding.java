@@ -20,10 +20,13 @@ public record Holding(
     POSSIBLE
   }
 
-  /** A version that marks files which are never rewritten by compaction, so that their own chunks can serve as keyed ones. */
-public record OfFiles(List<Object> identities) {}
+  /**
+   * A version that marks files which are never rewritten by compaction, so that their own chunks
+   * can serve as keyed ones.
+   */
+  public record OfFiles(List<Object> identities) {}
 
-public Holding {
+  public Holding {
     parts = List.copyOf(parts);
   }
 

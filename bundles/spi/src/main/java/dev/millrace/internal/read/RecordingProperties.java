@@ -1,8 +1,5 @@
 package dev.millrace.internal.read;
 
-import java.util.stream.Stream;
-import dev.millrace.chunk.arrow.TypeKind;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
@@ -15,6 +12,7 @@ import dev.millrace.chunk.ComponentSpec;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.TimeType;
+import dev.millrace.chunk.arrow.TypeKind;
 import dev.millrace.chunk.arrow.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -31,6 +29,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -164,12 +163,30 @@ public final class RecordingProperties {
         .orElse(null);
   }
 
-  /** The type of a column for these values of a summary's properties. What fits no other goes in as text. */
-public static TypeKind commonKind(Stream<Object> values) {
-return values.map(value -> value instanceof Boolean ? TypeKind.BOOL : value instanceof Double ? TypeKind.FLOAT64 : value instanceof Number ? TypeKind.INT64 : TypeKind.UTF8)
-  .reduce((a, b) -> a == b ? a : Set.of(TypeKind.INT64, TypeKind.FLOAT64).containsAll(List.of(a, b)) ? TypeKind.FLOAT64 : TypeKind.UTF8).orElse(TypeKind.UTF8); }
+  /**
+   * The type of a column for these values of a summary's properties. What fits no other goes in as
+   * text.
+   */
+  public static TypeKind commonKind(Stream<Object> values) {
+    return values
+        .map(
+            value ->
+                value instanceof Boolean
+                    ? TypeKind.BOOL
+                    : value instanceof Double
+                        ? TypeKind.FLOAT64
+                        : value instanceof Number ? TypeKind.INT64 : TypeKind.UTF8)
+        .reduce(
+            (a, b) ->
+                a == b
+                    ? a
+                    : Set.of(TypeKind.INT64, TypeKind.FLOAT64).containsAll(List.of(a, b))
+                        ? TypeKind.FLOAT64
+                        : TypeKind.UTF8)
+        .orElse(TypeKind.UTF8);
+  }
 
-private static @Nullable Object plain(@Nullable Object value) {
+  private static @Nullable Object plain(@Nullable Object value) {
     if (value instanceof List<?> items) {
       return items.stream().map(RecordingProperties::plain).toList();
     } else if (value instanceof Map<?, ?> fields) {

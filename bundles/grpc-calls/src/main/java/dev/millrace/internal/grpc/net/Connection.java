@@ -42,7 +42,7 @@ public final class Connection {
   /** Used by the connection's thread alone. */
   private @Nullable Frames frames;
 
-private boolean limited;
+  private boolean limited;
 
   Connection(Channel channel, ClientLimits limits, Window.Pool windows, LargeMessages large) {
     this.channel = channel;
@@ -61,17 +61,25 @@ private boolean limited;
     return requireNonNull(requireNonNull(call.getAttributes().get(KEY)).frames).divert(wake);
   }
 
-  /** Tells a call's client, once, to keep no more than so many calls open on this connection. It then queues the others itself. Call it while the call is being started. */
-public static void limitCalls(ServerCall<?, ?> call, int most) {
-  Connection connection = requireNonNull(call.getAttributes().get(KEY));
-  if (!connection.limited) {
-    connection.limited = true;
-    ChannelHandlerContext context = connection.channel.pipeline().context(Http2ConnectionHandler.class);
-    ((Http2ConnectionHandler) context.handler()).encoder().writeSettings(context, new Http2Settings().maxConcurrentStreams(most), context.newPromise()).addListener(unused -> {});
+  /**
+   * Tells a call's client, once, to keep no more than so many calls open on this connection. It
+   * then queues the others itself. Call it while the call is being started.
+   */
+  public static void limitCalls(ServerCall<?, ?> call, int most) {
+    Connection connection = requireNonNull(call.getAttributes().get(KEY));
+    if (!connection.limited) {
+      connection.limited = true;
+      ChannelHandlerContext context =
+          connection.channel.pipeline().context(Http2ConnectionHandler.class);
+      ((Http2ConnectionHandler) context.handler())
+          .encoder()
+          .writeSettings(
+              context, new Http2Settings().maxConcurrentStreams(most), context.newPromise())
+          .addListener(unused -> {});
+    }
   }
-}
 
-/** Called on the connection's thread once HTTP/2 is set up, before the first call. */
+  /** Called on the connection's thread once HTTP/2 is set up, before the first call. */
   void ready() {
     Http2ConnectionDecoder decoder = channel.pipeline().get(Http2ConnectionHandler.class).decoder();
     Http2Connection http2 = decoder.connection();

@@ -89,7 +89,7 @@ public final class Listener implements Health {
               .withChildOption(NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPINTERVAL), 15)
               .fallbackHandlerRegistry(methods)
               .addTransportFilter(new Handshakes());
-      
+
       server = builder.build().start();
       return new InetSocketAddress(host, server.getPort());
     } catch (UnknownHostException e) {
@@ -146,8 +146,11 @@ public final class Listener implements Health {
   private final class Acceptor extends NioServerSocketChannel {
     private final @Nullable SslContext tls;
 
-Acceptor(InetAddress host, @Nullable SslContext tls) { super(SelectorProvider.provider(), host instanceof Inet6Address ? SocketProtocolFamily.INET6 : SocketProtocolFamily.INET);
-this.tls = tls;
+    Acceptor(InetAddress host, @Nullable SslContext tls) {
+      super(
+          SelectorProvider.provider(),
+          host instanceof Inet6Address ? SocketProtocolFamily.INET6 : SocketProtocolFamily.INET);
+      this.tls = tls;
     }
 
     @Override
@@ -168,9 +171,11 @@ this.tls = tls;
       Connection connection = new Connection(channel, limits, windows, large);
       connections.put(ends, connection);
       channel.pipeline().addFirst(new VersionProbe());
-// gRPC's own TLS would hang up on a client that asks for HTTP/1.1.
-if (tls != null) { channel.pipeline().addFirst(tls.newHandler(channel.alloc())); }
-channel.pipeline().addFirst(new LenientWrites());
+      // gRPC's own TLS would hang up on a client that asks for HTTP/1.1.
+      if (tls != null) {
+        channel.pipeline().addFirst(tls.newHandler(channel.alloc()));
+      }
+      channel.pipeline().addFirst(new LenientWrites());
       channel.closeFuture().addListener(unused -> connections.remove(ends, connection));
       return 1;
     }

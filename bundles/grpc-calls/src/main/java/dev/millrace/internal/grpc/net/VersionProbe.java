@@ -1,20 +1,21 @@
 package dev.millrace.internal.grpc.net;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPromise;
-import java.util.List;
 import io.netty.util.ReferenceCountUtil;
-import io.netty.buffer.Unpooled;
-
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
- * Answers the HTTP/1.1 request {@code GET /version}, with which Rerun's catalog clients check a server before they speak gRPC to it.
- * HTTP/2 greets a client unasked, so that greeting is held back until the client's first byte shows which of the two it speaks.
+ * Answers the HTTP/1.1 request {@code GET /version}, with which Rerun's catalog clients check a
+ * server before they speak gRPC to it. HTTP/2 greets a client unasked, so that greeting is held
+ * back until the client's first byte shows which of the two it speaks.
  */
 final class VersionProbe extends ChannelDuplexHandler {
   private static final int MAX_REQUEST_CHARS = 16 << 10;
@@ -25,7 +26,10 @@ final class VersionProbe extends ChannelDuplexHandler {
   private final StringBuilder request = new StringBuilder();
   private boolean answered;
 
-  @Override public void write(ChannelHandlerContext context, Object bytes, ChannelPromise promise) { held.add(new Held(bytes, promise)); }
+  @Override
+  public void write(ChannelHandlerContext context, Object bytes, ChannelPromise promise) {
+    held.add(new Held(bytes, promise));
+  }
 
   @Override
   public void channelRead(ChannelHandlerContext context, Object message) {
@@ -44,14 +48,26 @@ final class VersionProbe extends ChannelDuplexHandler {
     if (!answered && (request.indexOf("\r\n\r\n") >= 0 || request.length() > MAX_REQUEST_CHARS)) {
       answered = true;
       boolean known = request.indexOf("GET /version ") == 0;
-      String body = known ? "Millrace\n" : "This port speaks gRPC. The console has a port of its own.\n";
-      String reply = "HTTP/1.1 " + (known ? "200 OK" : "404 Not Found") + "\r\nContent-Type: text/plain\r\nContent-Length: " + body.length() + "\r\nConnection: close\r\n\r\n" + body;
-      context.writeAndFlush(Unpooled.copiedBuffer(reply, ISO_8859_1)).addListener(ChannelFutureListener.CLOSE);
+      String body =
+          known ? "Millrace\n" : "This port speaks gRPC. The console has a port of its own.\n";
+      String reply =
+          "HTTP/1.1 "
+              + (known ? "200 OK" : "404 Not Found")
+              + "\r\nContent-Type: text/plain\r\nContent-Length: "
+              + body.length()
+              + "\r\nConnection: close\r\n\r\n"
+              + body;
+      context
+          .writeAndFlush(Unpooled.copiedBuffer(reply, ISO_8859_1))
+          .addListener(ChannelFutureListener.CLOSE);
     }
   }
 
   @Override
   public void handlerRemoved(ChannelHandlerContext context) {
-    for (Held one : held) { ReferenceCountUtil.release(one.bytes); one.promise.trySuccess(); }
+    for (Held one : held) {
+      ReferenceCountUtil.release(one.bytes);
+      one.promise.trySuccess();
+    }
   }
 }
