@@ -1,5 +1,6 @@
 package dev.millrace.protocol.catalog;
 
+import java.util.List;
 import com.google.protobuf.CodedOutputStream;
 import dev.millrace.api.read.ChunkKey;
 import dev.millrace.api.read.Reading;
@@ -36,11 +37,11 @@ final class ChunkSender {
     this.encoder = new CatalogMessages.Chunks(!call.isLocal());
   }
 
-  @SuppressWarnings("ByteBufferBackingArray") // the encoder wraps a whole array
+  
   void send(Reading reading, EntityPath entity, Set<Keys.Key> keys) throws InterruptedException {
     Map<ChunkKey, ChunkHandle> current = reading.keyedChunks(entity);
     for (Keys.Key key : keys) {
-      ChunkHandle handle = current.get(key.chunk());
+      ChunkHandle handle = SmallChunks.find(key.chunk(), current);
       if (handle instanceof FileChunk inFile && inFile.isCurrent()) {
         int size = Math.toIntExact(inFile.bytes());
         if (size > stored.length) {
@@ -48,13 +49,14 @@ final class ChunkSender {
           stored = new byte[size];
         }
         inFile.readMessage(stored);
-        send(stored, 0, size);
-      } else {
+        send(stored, 0, size); } else if (handle instanceof SmallChunks run) {
+ List<Chunk> chunks = run.loadAll();
+ for (int i = 0; i < chunks.size(); i++) { send(reading, i == 0 ? chunks.get(i).withId(key.chunk().id()) : chunks.get(i)); }
+} else {
         // Compaction may have joined the rows into other chunks since the key was given out.
         Chunk chunk = handle != null ? handle.load() : reading.load(key.chunk());
         if (chunk != null) {
-          ByteBuffer message = encoder.encode(reading.id(), chunk);
-          send(message.array(), message.position(), message.remaining());
+          send(reading, chunk);
         } else if (!key.isStatic()) {
           gone = key.chunk();
         }
@@ -63,7 +65,10 @@ final class ChunkSender {
     }
   }
 
-  private void send(byte[] message, int at, int length) throws InterruptedException {
+  @SuppressWarnings("ByteBufferBackingArray") // the encoder wraps a whole array
+private void send(Reading reading, Chunk chunk) throws InterruptedException { ByteBuffer message = encoder.encode(reading.id(), chunk); send(message.array(), message.position(), message.remaining()); }
+
+private void send(byte[] message, int at, int length) throws InterruptedException {
     if (length >= SMALL_BYTES) {
       call.send(1, message, at, length);
       return;

@@ -59,7 +59,7 @@ final class Segments {
     CatalogMessages.Manifest manifest = new CatalogMessages.Manifest(id);
     try (Reading reading = open(id)) {
       for (EntityPath entity : reading.entities().stream().sorted().toList()) {
-        Map<ChunkKey, ChunkHandle> chunks = reading.keyedChunks(entity);
+        Map<ChunkKey, ChunkHandle> chunks = SmallChunks.joinedIn(reading.keyedChunks(entity));
         reading.reserve(LISTED_BYTES * chunks.size());
         chunks.forEach(
             (key, chunk) ->
@@ -123,7 +123,7 @@ final class Segments {
     StateTable.Builder rows = newRows();
     long count = 0;
     for (EntityPath entity : entities) {
-      Map<ChunkKey, ChunkHandle> chunks = reading.keyedChunks(entity);
+      Map<ChunkKey, ChunkHandle> chunks = SmallChunks.joinedIn(reading.keyedChunks(entity));
       Predicate<ChunkHandle> wanted = ChunkChoice.of(request, chunks.values());
       for (Map.Entry<ChunkKey, ChunkHandle> chunk : chunks.entrySet()) {
         if (wanted.test(chunk.getValue())) {
