@@ -36,6 +36,10 @@
     <module>bundles/converter-csv</module>
     <module>bundles/converter-jsonl</module>
     <module>bundles/converter-parquet</module>
+    <module>bundles/bag</module>
+    <module>bundles/importer-mcap</module>
+    <module>bundles/importer-ros1</module>
+    <module>bundles/importer-ros2</module>
     <module>bundles/arrow</module>
     <module>bundles/sql</module>
     <module>bundles/tables</module>

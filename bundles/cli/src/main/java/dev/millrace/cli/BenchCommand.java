@@ -37,7 +37,7 @@ final class BenchCommand implements Subcommand {
   @Parameters(
       paramLabel = "FILE",
       description =
-          "Recordings or tables to ingest at once, as one workload. Default: three generated workloads.")
+          "Recordings, bags or tables to ingest at once, as one workload. Default: three generated workloads.")
   List<Path> files = List.of();
 
   @Option(
@@ -119,10 +119,10 @@ final class BenchCommand implements Subcommand {
       throw misuse("--runs must be at least 1, and --frames at least 0");
     }
     for (Path file : files) {
-      if (InputPaths.isStandardInput(file) || (Files.exists(file) && !Files.isRegularFile(file))) {
+      if (InputPaths.isStandardInput(file) || (Inputs.isSpecial(file) && !Files.isDirectory(file))) {
         throw misuse("bench reads its input many times, so " + file + " must be a regular file");
       }
-      ByteSource.of(file).close();
+      Inputs.totalBytes(List.of(file));
     }
     tables.time(timing);
     if (formats().isEmpty()) {

@@ -27,12 +27,13 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "convert",
-    description = "Turn tables and recordings into one recording, as they are read.",
+    description = "Turn tables, ROS bags and recordings into one recording, as they are read.",
     sortOptions = false,
     footer = {
       "%nExamples:",
       "  millrace convert sensors.csv -o sensors.rrd --index time --scalars",
       "  millrace convert poses.parquet -o poses.rrd --index t:ms --map x,y,z=/robot:Points3D:positions",
+      "  millrace convert drive.mcap -o drive.rrd --topics '/camera/**' --from +60s --to +90s",
       "  millrace convert arm.rrd camera.rrd -o run.rrd --recording fleet/run-17"
     })
 final class ConvertCommand implements Subcommand {
@@ -40,7 +41,7 @@ final class ConvertCommand implements Subcommand {
       arity = "1..*",
       paramLabel = "FILE",
       description =
-          "CSV, TSV, JSON Lines, Parquet, Arrow or .rrd, gzipped or not; a folder of Parquet files; - for standard input.")
+          "CSV, TSV, JSON Lines, Parquet, Arrow, MCAP, a ROS bag or .rrd, gzipped or not; a folder of Parquet files; - for standard input.")
   List<Path> files = List.of();
 
   @Option(
@@ -56,7 +57,13 @@ final class ConvertCommand implements Subcommand {
       description = "The recording's id, or APPLICATION/ID. Default: the output's stem, for both.")
   @Nullable String recording;
 
-  @Mixin TableOptions.Timing timing = new TableOptions.Timing();
+  @Option(names = "--from", paramLabel = "T", description = "The first log time to keep of a bag. A time such as +10s counts from its start.")
+@Nullable String from;
+
+@Option(names = "--to", paramLabel = "T", description = "The last log time to keep of a bag.")
+@Nullable String to;
+
+@Mixin TableOptions.Timing timing = new TableOptions.Timing();
   @Mixin TableOptions tables = new TableOptions();
   @Mixin PluginOption plugins = new PluginOption();
   @Mixin DamageOption damage = new DamageOption();
@@ -64,7 +71,7 @@ final class ConvertCommand implements Subcommand {
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
-    tables.time(timing);
+    tables.time(timing); tables.imports.between(from, to);
     tables.expect(files);
     OutputNames.requireRecording(output, this::misuse);
     plugins.startIfGiven(services);

@@ -56,7 +56,7 @@ final class IngestCommand implements Subcommand {
     if (files.isEmpty() && !loader.shell) {
       throw loader.misuse("give a FILE to ingest");
     }
-    files = InputPaths.withFoldersOpened(files);
+    files = InputPaths.withFoldersOpened(files, services.plugins());
     loader.expect(files);
     Map<String, String> options = ShellCommands.tableOptions(with);
     if (show != null) {

@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
 /** The files that a command reads. */
 final class Inputs {
   static final String DESCRIPTION =
-      "An .rrd or .rbl file, a folder of .rrd files, a table, a hub's data directory, a pipe, or - for standard input.";
+      "An .rrd or .rbl file, a folder of .rrd files, a table, a ROS bag, a hub's data directory, a pipe, or - for standard input.";
 
   @Parameters(arity = "1..*", paramLabel = "FILE", description = DESCRIPTION)
   List<Path> files = List.of();

@@ -37,7 +37,7 @@ final class NewPluginCommand {
   @Option(
       names = "--kind",
       required = true,
-      paramLabel = "subscriber|strategy|converter",
+      paramLabel = "subscriber|strategy|converter|importer",
       description = "The kind of plug-in.")
   @Nullable PluginKind kind;
 

@@ -1,5 +1,7 @@
 package dev.millrace.cli;
 
+import dev.millrace.internal.inputs.IndexedFiles;
+import dev.millrace.api.store.InputException;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.cli.output.Terminal;
@@ -60,7 +62,9 @@ interface RunEditor extends AutoCloseable {
     access.refuseWithoutHub();
     List<Path> paths = InputPaths.withFoldersOpened(StoredRuns.paths(sources));
     if (paths.stream().noneMatch(Files::isDirectory)) {
-      return new FileEditor(new StoredRuns(paths, DamagePolicy.STOP, services, terminal));
+      paths.stream().filter(path -> !IndexedFiles.takes(path)).findAny().ifPresent(path -> {
+ throw new InputException(path.toString(), "only plain .rrd files can be changed; `millrace convert` makes one"); });
+return new FileEditor(new StoredRuns(paths, DamagePolicy.STOP, services, terminal));
     }
     if (paths.size() > 1) {
       throw new QueryException(

@@ -50,7 +50,7 @@ final class SendCommand implements Subcommand {
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
-    inputs.files = InputPaths.withFoldersOpened(inputs.files);
+    inputs.files = InputPaths.withFoldersOpened(inputs.files, services.plugins());
     tables.time(timing);
     tables.expect(inputs.files);
     plugins.startIfGiven(services);
@@ -108,8 +108,7 @@ final class SendCommand implements Subcommand {
     }
     try (Input input = Inputs.read(file, tables, services, terminal)) {
       if (target == null) {
-        return input.isTable()
-            ? hub.send(input.table(null, listener), policy)
+        return input.isTable() || input.isImported() ? hub.send(input.messages(services.format(), listener), policy)
             : hub.send(input.bytes(), policy, listener.warnings());
       }
       return hub.send(

@@ -72,7 +72,7 @@ final class Sources implements AutoCloseable {
       Services services,
       Terminal terminal)
       throws IOException, InterruptedException {
-    List<Path> inputs = InputPaths.withFoldersOpened(given);
+    List<Path> inputs = InputPaths.withFoldersOpened(given, services.plugins());
 
     loader.prepare(services);
     boolean watched = loader.shell || !services.subscriptions().subscribers().isEmpty();

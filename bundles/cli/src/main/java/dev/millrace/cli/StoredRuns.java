@@ -1,5 +1,10 @@
 package dev.millrace.cli;
 
+import java.util.function.Consumer;
+import dev.millrace.internal.inputs.ImportedFiles;
+import dev.millrace.internal.inputs.Input;
+import java.util.function.Predicate;
+import java.util.Set;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.read.Recordings;
 import dev.millrace.api.store.InputException;
@@ -23,31 +28,31 @@ import org.jspecify.annotations.Nullable;
  */
 final class StoredRuns implements AutoCloseable {
   static final String DESCRIPTION =
-      "A hub's URL, its data directory, a folder of .rrd files, or such files. Default: "
+      "A hub's URL, its data directory, a folder of .rrd files, such files, or ROS bags. Default: "
           + HubClients.DEFAULT_URL
           + ".";
 
   final List<Path> directories;
   final IndexedFiles files;
   final Recordings recordings;
-  private final List<Shelf> shelves = new ArrayList<>();
+  private final ImportedFiles imported = new ImportedFiles();
+private final List<Shelf> shelves = new ArrayList<>();
 
   StoredRuns(List<Path> given, DamagePolicy onDamage, Services services, Terminal terminal)
       throws IOException {
-    List<Path> inputs = InputPaths.withFoldersOpened(given).stream().distinct().toList();
-    directories = inputs.stream().filter(Files::isDirectory).toList();
-    List<Path> plain = inputs.stream().filter(input -> !Files.isDirectory(input)).toList();
-    for (Path file : plain) {
-      if (!IndexedFiles.takes(file)) {
-        Inputs.totalBytes(List.of(file));
-        throw new InputException(
-            file.toString(),
-            "this command takes only plain .rrd files; `millrace convert` makes one of a table or of a gzipped file");
-      }
+    List<Path> inputs = InputPaths.withFoldersOpened(given, services.plugins()).stream().distinct().toList();
+    Consumer<InputException> warnings = problem -> terminal.warn(String.valueOf(problem.getMessage()));
+directories = inputs.stream().filter(InputPaths::isDataDirectory).toList();
+List<Path> plain = inputs.stream().filter(IndexedFiles::takes).toList();
+for (Path other : inputs.stream().filter(Predicate.not(Set.copyOf(plain)::contains)).filter(path -> !directories.contains(path)).toList()) {
+  try (Input input = Inputs.read(other, new TableOptions(), services, terminal)) {
+    if (!input.isImported()) {
+      throw new InputException(other.toString(), "this command takes only plain .rrd files and bags; `millrace convert` makes an .rrd file of a table or of a gzipped file");
     }
-    files =
-        new IndexedFiles(
-            plain, onDamage, problem -> terminal.warn(String.valueOf(problem.getMessage())));
+    shelves.add(imported.add(input, onDamage, warnings));
+  }
+}
+files = new IndexedFiles(plain, onDamage, warnings);
     shelves.add(files);
     directories.forEach(directory -> shelves.add(services.journals().shelf(directory, onDamage)));
     recordings =
@@ -70,6 +75,6 @@ final class StoredRuns implements AutoCloseable {
 
   @Override
   public void close() {
-    shelves.forEach(Shelf::close);
+    shelves.forEach(Shelf::close); imported.close();
   }
 }

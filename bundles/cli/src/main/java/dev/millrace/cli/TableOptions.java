@@ -1,5 +1,8 @@
 package dev.millrace.cli;
 
+import picocli.CommandLine.Mixin;
+import dev.millrace.api.importer.RecordingImporter;
+import java.util.TreeSet;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.table.TableSchema;
@@ -56,7 +59,7 @@ final class TableOptions implements TableSettings {
 
   @Option(
       names = "--scalars",
-      description = "Make each column of numbers a series that the viewer plots.")
+      description = "Make each column of numbers, or number in a bag's own types, a series that the viewer plots.")
   boolean scalars;
 
   @Option(
@@ -114,7 +117,9 @@ final class TableOptions implements TableSettings {
       description = "Add this to a table's times, such as 1.2s or -250ms.")
   @Nullable String offset;
 
-  @Spec(Spec.Target.MIXEE)
+  @Mixin ImportOptions imports = new ImportOptions();
+
+@Spec(Spec.Target.MIXEE)
   @Nullable CommandSpec spec;
 
   private List<String> indexes = List.of();
@@ -122,7 +127,7 @@ final class TableOptions implements TableSettings {
   private boolean isStatic;
   private @Nullable TableOptionUse use;
 
-  /** The names of the options that bear on tables alone. */
+  /** The names of the options that bear on tables and imported files alone. */
   List<String> names() {
     List<String> names =
         new ArrayList<>(
@@ -139,7 +144,8 @@ final class TableOptions implements TableSettings {
                 "--read-as",
                 "--timezone",
                 "--time-offset"));
-    names.addAll(indexesOptional ? List.of() : List.of("--index", "--static"));
+    names.addAll(imports.names());
+names.addAll(indexesOptional ? List.of() : List.of("--index", "--static"));
     return names;
   }
 
@@ -164,15 +170,26 @@ final class TableOptions implements TableSettings {
 
   @Override
   public void sawRecording(String input) {
-    ruleOut(input, names(), "it holds recordings, and this is only for tables such as CSV");
+    ruleOut(input, imports.names(), "it holds recordings, and this is only for imported files such as ROS bags");
+ruleOut(input, names(), "it holds recordings, and this is only for tables such as CSV");
   }
+
+@Override
+public Map<String, List<String>> optionsFor(String input, RecordingImporter importer) {
+  Map<String, List<String>> options = imports.values(scalars);
+  List<String> taken = options.keySet().stream().filter(importer.options()::contains).map(imports::flagOf).toList();
+  ruleOut(input, names().stream().filter(name -> !taken.contains(name)).toList(), "the importer '" + importer.name() + "' takes " + (importer.options().isEmpty() ? "no options" : "only " + String.join(", ", new TreeSet<>(importer.options()))));
+  options.keySet().retainAll(importer.options());
+  return options;
+}
 
   /**
    * Rules out the options that the table's format or Rerun's metadata in it leave nothing to do.
    */
   @Override
   public void sawTable(String input, String format, TableSchema schema, Conversion conversion) {
-    List<Timeline> timelines = conversion.timelines();
+    ruleOut(input, imports.names(), "it is a table, and this is only for imported files such as ROS bags");
+List<Timeline> timelines = conversion.timelines();
     if (!conversion.usesZone()) {
       ruleOut(
           input, List.of("--timezone"), "none of its timelines is made of dates without a zone");

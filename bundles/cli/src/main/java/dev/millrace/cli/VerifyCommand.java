@@ -67,17 +67,16 @@ final class VerifyCommand implements Subcommand {
 
   private boolean verifyFile(Path file, Services services, Terminal terminal) throws IOException {
     try (Input input = Inputs.read(file, tables, services, terminal)) {
-      if (!input.isTable()) {
+      if (!input.isTable() && !input.isImported()) {
         return verify(input.bytes(), true, terminal);
       }
       Consumer<InputException> strict =
           warning -> {
             throw warning;
           };
-      input
-          .table(null, new TableListener(terminal::note, strict, DamagePolicy.STOP))
+      input.messages(services.format(), new TableListener(terminal::note, strict, DamagePolicy.STOP))
           .forEach(message -> {});
-      terminal.println(input.name() + ": ok; a table");
+      terminal.println(input.name() + ": ok; " + (input.isTable() ? "a table" : "a recording to import"));
       return true;
     }
   }

@@ -1,5 +1,12 @@
 package dev.millrace.plugins;
 
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.function.Predicate;
+import dev.millrace.api.importer.RecordingImporter;
+import java.util.Set;
+import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.InputException;
@@ -54,7 +61,9 @@ public final class PluginsComponent implements Plugins {
   private final Map<ServiceReference<DataframeConverter>, DataframeConverter> converters =
       new ConcurrentHashMap<>();
 
-  /** Names the directory that is watched, so that watching goes on if this bundle is restarted. */
+  private final Map<ServiceReference<RecordingImporter>, RecordingImporter> importers = new ConcurrentHashMap<>();
+
+/** Names the directory that is watched, so that watching goes on if this bundle is restarted. */
   private final Path note;
 
   private volatile @Nullable PluginDirectory watched;
@@ -83,7 +92,12 @@ public final class PluginsComponent implements Plugins {
     converters.remove(reference);
   }
 
-  @Override
+  @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
+void addImporter(RecordingImporter importer, ServiceReference<RecordingImporter> reference) { importers.put(reference, importer); }
+
+void removeImporter(ServiceReference<RecordingImporter> reference) { importers.remove(reference); }
+
+@Override
   public boolean has(String set) {
     return sets.has(set);
   }
@@ -144,14 +158,10 @@ public final class PluginsComponent implements Plugins {
   }
 
   private Converters finder() {
-    return new Converters(
-        () ->
-            converters.entrySet().stream()
-                .sorted(Map.Entry.comparingByKey(BEST_FIRST))
-                .map(Map.Entry::getValue)
-                .toList(),
-        sets);
-  }
+    return new Converters(() -> bestFirst(converters), sets); }
+
+private static <T> List<T> bestFirst(Map<ServiceReference<T>, T> services) {
+ return services.entrySet().stream().sorted(Map.Entry.comparingByKey(BEST_FIRST)).map(Map.Entry::getValue).toList(); }
 
   @Override
   public Map<String, String> converters() {
@@ -168,4 +178,28 @@ public final class PluginsComponent implements Plugins {
       ByteBuffer head, String fileName, Consumer<String> warnings) {
     return finder().choose(head, fileName, warnings);
   }
+
+@Override
+public Map<String, String> importers() {
+  Map<String, String> states = new TreeMap<>();
+  sets.named(IMPORTER).forEach(name -> states.put(name, "available"));
+  importers.values().forEach(importer -> states.put(new GuardedImporter(importer).name(), "running"));
+  return states;
+}
+
+@Override
+public @Nullable RecordingImporter importer(Predicate<RecordingImporter> test, boolean start, Consumer<String> warnings) {
+  Set<RecordingImporter> asked = Collections.newSetFromMap(new IdentityHashMap<>());
+  for (Iterator<String> unstarted = (start ? sets.named(IMPORTER) : List.<String>of()).iterator(); ; sets.start(IMPORTER + unstarted.next())) {
+    for (RecordingImporter plugin : bestFirst(importers)) {
+      GuardedImporter importer = new GuardedImporter(plugin);
+      try {
+        if (asked.add(plugin) && test.test(importer)) { return importer; }
+      } catch (RuntimeException | Error e) {
+        warnings.accept("the importer '" + importer.name() + "' is passed over, since it failed: " + GuardedConverter.describe(e));
+      }
+    }
+    if (!unstarted.hasNext()) { return null; }
+  }
+}
 }

@@ -1,5 +1,7 @@
 package dev.millrace.api.ingest;
 
+import java.io.EOFException;
+import org.jspecify.annotations.Nullable;
 import dev.millrace.api.store.InputException;
 import java.io.Closeable;
 import java.io.FileInputStream;
@@ -27,7 +29,23 @@ public interface ByteSource extends Closeable {
    */
   int read(long position, byte[] target, int at, int length) throws IOException;
 
-  /** False if a read might have to wait for a sender. */
+  /** The regular file that holds just these bytes, for a library that takes nothing else; null if there is none. */
+default @Nullable Path path() { return null; }
+
+/** Reads exactly so many bytes.
+ *
+ * @throws EOFException if the source ends before them */
+default byte[] readFully(long position, int length) throws IOException {
+  byte[] bytes = new byte[length];
+  for (int at = 0; at < length; ) {
+    int count = read(position + at, bytes, at, length - at);
+    if (count < 0) { throw new EOFException("the file ends at byte " + (position + at)); }
+    at += count;
+  }
+  return bytes;
+}
+
+/** False if a read might have to wait for a sender. */
   default boolean isReady() throws IOException {
     return true;
   }
@@ -45,7 +63,7 @@ public interface ByteSource extends Closeable {
       }
       return Files.exists(path) && !Files.isRegularFile(path)
           ? of(name, new FileInputStream(path.toFile()))
-          : new FileBytes(name, FileChannel.open(path));
+          : new FileBytes(name, FileChannel.open(path), path);
     } catch (IOException e) {
       throw new InputException(name, InputException.describe(e));
     }
@@ -58,7 +76,7 @@ public interface ByteSource extends Closeable {
 
   /** Opens a regular file that messages call by another name. */
   static ByteSource of(String name, Path file) throws IOException {
-    return new FileBytes(name, FileChannel.open(file));
+    return new FileBytes(name, FileChannel.open(file), null);
   }
 
   /** Wraps a stream, which closing the source closes. */

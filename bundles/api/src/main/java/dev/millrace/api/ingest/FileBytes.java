@@ -1,11 +1,13 @@
 package dev.millrace.api.ingest;
 
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 
 /** A regular file. */
-record FileBytes(String name, FileChannel channel) implements ByteSource {
+record FileBytes(String name, FileChannel channel, @Nullable Path path) implements ByteSource {
   /** The JDK reads through a native buffer of the size asked for, and keeps it. */
   private static final int MAX_READ = 256 * 1024;
 

@@ -6,7 +6,7 @@ import java.util.Locale;
 public enum PluginKind {
   SUBSCRIBER,
   STRATEGY,
-  CONVERTER;
+  CONVERTER, IMPORTER;
 
   /** The word that users type, which also names the template's directory. */
   @Override

@@ -1,5 +1,6 @@
 package dev.millrace.rrd.wire;
 
+import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.millrace.api.store.Message;
@@ -111,12 +112,8 @@ public record StreamHeader(int bits) {
       return "the file is truncated at byte " + length + ", inside its header";
     } else if (start.startsWith("\u001f\u008b")) {
       return "this is compressed with gzip; unpack it, or pipe it in through `zcat`";
-    } else if (start.startsWith("\u0089MCAP")) {
-      return "this is an MCAP file; `rerun mcap convert` turns it into a recording";
-    } else if (start.startsWith("#ROSBAG")) {
-      return "this is a ROS 1 bag; `mcap convert` turns it into MCAP, and `rerun mcap convert` that into a recording";
-    } else if (start.startsWith("SQLite format 3")) {
-      return "this is an SQLite database; if it is a ROS 2 bag, `mcap convert` turns it into MCAP, and `rerun mcap convert` that into a recording";
+    } else if (Stream.of("\u0089MCAP", "#ROSBAG", "SQLite format 3").anyMatch(start::startsWith)) {
+      return "this seems to be a ROS bag or an MCAP file; `millrace convert` turns it into a recording";
     } else if (start.startsWith("PK\3\4")) {
       return "this is a zip archive; unpack it first, or if it is a spreadsheet, save it as CSV";
     }

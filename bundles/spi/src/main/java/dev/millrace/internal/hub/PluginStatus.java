@@ -14,6 +14,7 @@ import java.util.Map;
  *
  * @param unstarted the subscribers that could be started
  * @param converters by name, "running" or "available"
+ * @param importers likewise
  * @param problems by file name, what is wrong with a plug-in
  */
 public record PluginStatus(
@@ -22,7 +23,7 @@ public record PluginStatus(
     List<SubscriberStatus> subscribers,
     List<String> unstarted,
     Map<String, String> converters,
-    Map<String, String> problems) {
+    Map<String, String> importers, Map<String, String> problems) {
   public static PluginStatus of(Ingestor ingestor, Subscriptions subscriptions, Plugins host) {
     List<SubscriberStatus> subscribers = subscriptions.subscribers();
     List<String> unstarted = new ArrayList<>(host.named(Plugins.SUBSCRIBER));
@@ -32,7 +33,7 @@ public record PluginStatus(
         ingestor.settings(),
         subscribers,
         unstarted,
-        host.converters(),
+        host.converters(), host.importers(),
         host.problems());
   }
 }

@@ -1,5 +1,7 @@
 package dev.millrace.internal.hub;
 
+import java.util.function.Predicate;
+import dev.millrace.api.importer.RecordingImporter;
 import dev.millrace.api.table.DataframeConverter;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -17,7 +19,8 @@ import org.osgi.annotation.versioning.ProviderType;
 public interface Plugins {
   String SUBSCRIBER = "subscriber:";
   String CONVERTER = "converter:";
-  String PROTOCOL = "protocol:";
+  String IMPORTER = "importer:";
+String PROTOCOL = "protocol:";
 
   /** Whether the distribution has a bundle set of this name. */
   boolean has(String set);
@@ -65,4 +68,14 @@ public interface Plugins {
    */
   @Nullable DataframeConverter converterFor(
       ByteBuffer head, String fileName, Consumer<String> warnings);
+
+/** By name, whether each importer is "running" or "available". */
+Map<String, String> importers();
+
+/**
+ * The first importer that passes a test; null if none does. Whatever it throws comes out as an error that names it.
+ *
+ * @param start whether to start those that come with Millrace, one by one, if none that runs passes
+ */
+@Nullable RecordingImporter importer(Predicate<RecordingImporter> test, boolean start, Consumer<String> warnings);
 }

@@ -50,7 +50,7 @@ public final class SettingNames {
           "static",
           "strategies",
           "subscribers",
-          "tls-ca",
+          "tls-ca", "topics", "msg-path",
           "to");
 
   private SettingNames() {}

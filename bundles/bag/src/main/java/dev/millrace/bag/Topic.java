@@ -1,0 +1,30 @@
+package dev.millrace.bag;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+/** A stream of messages of one type, which MCAP calls a channel and ROS 1 a connection. Topics are equal only if they are the same object. */
+public final class Topic {
+  /**
+   * The type of a topic's messages.
+   *
+   * @param encoding ros2msg, ros2idl, ros1msg, protobuf or jsonschema
+   * @param data the definition, which is empty if the container has none
+   */
+  @SuppressWarnings("ArrayRecordComponent") // schemas are never compared
+  public record Schema(int id, String name, String encoding, byte[] data) {}
+
+  final int id;
+  final String name;
+  final String encoding;
+  final @Nullable Schema schema;
+  final Map<String, String> metadata;
+
+  /** The encoding is that of the messages: cdr, ros1, protobuf or json. */
+  public Topic(int id, String name, String encoding, @Nullable Schema schema, Map<String, String> metadata) {
+    this.id = id;
+    this.name = name;
+    this.encoding = encoding;
+    this.schema = schema;
+    this.metadata = metadata;
+  }
+}

@@ -1,0 +1,99 @@
+package dev.millrace.bag.bytes;
+
+import java.util.Arrays;
+import dev.millrace.chunk.arrow.Bytes;
+import dev.millrace.chunk.error.MalformedDataException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/** Reads little-endian values from part of an array. Every read throws {@link MalformedDataException} if it would pass the end. */
+public class ByteReader {
+  private byte[] array;
+  private int at;
+  private int end;
+
+  public ByteReader(byte[] array, int at, int length) {
+    this.array = array;
+    this.at = at;
+    this.end = at + length;
+  }
+
+  public ByteReader(byte[] array) {
+    this(array, 0, array.length);
+  }
+
+  /** Fails with a {@link MalformedDataException} unless something holds. */
+  public static void require(boolean holds, String otherwise) {
+    if (!holds) {
+      throw new MalformedDataException(otherwise);
+    }
+  }
+
+  /** Goes on with other bytes. */
+  public final void reset(byte[] other, int from, int length) {
+    array = other;
+    at = from;
+    end = from + length;
+  }
+
+  public final byte[] array() {
+    return array;
+  }
+
+  public final int position() {
+    return at;
+  }
+
+  public final int remaining() {
+    return end - at;
+  }
+
+  /** Passes over some bytes, and returns where they begin in the array. */
+  public final int take(long bytes) {
+    int start = at;
+    if (bytes < 0 || bytes > end - start) {
+      throw tooLong(bytes);
+    }
+    at = start + (int) bytes;
+    return start;
+  }
+
+  private MalformedDataException tooLong(long bytes) {
+    return new MalformedDataException("a value of " + Long.toUnsignedString(bytes) + " bytes does not fit in the " + remaining() + " that are left");
+  }
+
+  public final int u8() {
+    return array[take(1)] & 0xFF;
+  }
+
+  public final int u16() {
+    return Bytes.getShort(array, take(2)) & 0xFFFF;
+  }
+
+  public final long u32() {
+    return Bytes.getInt(array, take(4)) & 0xFFFFFFFFL;
+  }
+
+  public final long i64() {
+    return Bytes.getLong(array, take(8));
+  }
+
+  /** The next bytes, as an input of their own. */
+  public final ByteReader part(long bytes) {
+    return new ByteReader(array, take(bytes), (int) bytes);
+  }
+
+  /** A copy of the next bytes. */
+  public final byte[] bytes(long count) {
+    int start = take(count);
+    return Arrays.copyOfRange(array, start, at);
+  }
+
+  /** The next bytes, as UTF-8. */
+  public final String text(long bytes) {
+    return new String(array, take(bytes), (int) bytes, UTF_8);
+  }
+
+  /** Text with a 32-bit length before it. */
+  public final String text() {
+    return text(u32());
+  }
+}

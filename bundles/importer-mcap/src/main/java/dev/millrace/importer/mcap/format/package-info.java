@@ -1,0 +1,5 @@
+/** Reads the MCAP container. */
+@NullMarked
+package dev.millrace.importer.mcap.format;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The importer of MCAP files. */
+@NullMarked
+package dev.millrace.importer.mcap;
+
+import org.jspecify.annotations.NullMarked;

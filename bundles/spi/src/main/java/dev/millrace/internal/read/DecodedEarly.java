@@ -1,0 +1,32 @@
+package dev.millrace.internal.read;
+
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import dev.millrace.api.store.InputException;
+import java.util.List;
+import dev.millrace.api.store.Message;
+import dev.millrace.api.ingest.MessageBatch;
+import static java.util.Objects.requireNonNull;
+/** Keeps what a batch has decoded, with its damage in place, and is then a batch of the same. */
+public final class DecodedEarly implements MessageBatch.Sink, MessageBatch {
+  private final List<Consumer<MessageBatch.Sink>> steps = new ArrayList<>();
+  private long bytes;
+
+  @Override
+  public void accept(Message message) {
+    bytes += requireNonNull(message) instanceof Message.AddChunk add ? add.chunk().bytes() : 0;
+    steps.add(sink -> sink.accept(message));
+  }
+
+  @Override
+  public void refuse(InputException problem) { steps.add(sink -> sink.refuse(problem)); }
+
+  @Override
+  public int messageCount() { return steps.size(); }
+
+  @Override
+  public long bytes() { return bytes; }
+
+  @Override
+  public void decode(MessageBatch.Sink sink) { steps.forEach(step -> step.accept(sink)); }
+}
