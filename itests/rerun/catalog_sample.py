@@ -1,6 +1,6 @@
 """Writes three runs, of which the first has a blueprint, and checks a hub's catalog for them.
 
-usage: catalog_sample.py write FOLDER | check URL FOLDER RUN...
+usage: catalog_sample.py write FOLDER | write_many FILE | check URL FOLDER RUN...
 """
 
 import subprocess
@@ -58,4 +58,4 @@ def check(url, folder, *runs):
         print("refused" if "millrace send" in str(refusal) else refusal)
 
 
-{"write": write, "check": check}[sys.argv[1]](*sys.argv[2:])
+{"write": write, "write_many": write_many, "check": check}[sys.argv[1]](*sys.argv[2:])

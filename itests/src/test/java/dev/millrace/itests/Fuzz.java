@@ -66,7 +66,11 @@ public final class Fuzz {
           "path",
           Fuzz::path,
           "filter",
-          Fuzz::filter);
+          Fuzz::filter,
+          "bag",
+          FuzzedBags::container,
+          "message",
+          FuzzedBags::message);
 
   private static Consumer<byte[]> chosen;
 
@@ -98,31 +102,34 @@ public final class Fuzz {
     }
   }
 
+  static ByteSource source(byte[] input) {
+    return new ByteSource() {
+      @Override
+      public String name() {
+        return "input";
+      }
+
+      @Override
+      public long size() {
+        return input.length;
+      }
+
+      @Override
+      public int read(long position, byte[] target, int at, int length) {
+        int count = (int) Math.min(length, input.length - position);
+        System.arraycopy(
+            input, (int) Math.min(position, input.length), target, at, Math.max(count, 0));
+        return position >= input.length ? -1 : count;
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+
   /** A whole file, as a stream, through its footer, and as {@code verify} reads it. */
   private static void framing(byte[] input) {
-    ByteSource file =
-        new ByteSource() {
-          @Override
-          public String name() {
-            return "input";
-          }
-
-          @Override
-          public long size() {
-            return input.length;
-          }
-
-          @Override
-          public int read(long position, byte[] target, int at, int length) {
-            int count = (int) Math.min(length, input.length - position);
-            System.arraycopy(
-                input, (int) Math.min(position, input.length), target, at, Math.max(count, 0));
-            return position >= input.length ? -1 : count;
-          }
-
-          @Override
-          public void close() {}
-        };
+    ByteSource file = source(input);
     new RrdReader(file, warning -> {})
         .drainTo(
             new MessageBatch.Sink() {
@@ -212,7 +219,11 @@ public final class Fuzz {
   }
 
   public static List<byte[]> seeds(String target) throws IOException {
-    if (target.equals("path") || target.equals("filter")) {
+    if (target.equals("bag")) {
+      return FuzzedBags.containers();
+    } else if (target.equals("message")) {
+      return FuzzedBags.messages();
+    } else if (target.equals("path") || target.equals("filter")) {
       return Stream.of(
               "/a/b",
               "a\\ b/\\u{1F600}/10",

@@ -1,12 +1,13 @@
 package dev.millrace.bag;
 
-import java.util.Collection;
-import org.osgi.annotation.versioning.ConsumerType;
-import java.io.IOException;
 import dev.millrace.api.store.InputException;
+import dev.millrace.chunk.TimeRange;
+import java.io.IOException;
+import java.util.Collection;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.millrace.chunk.TimeRange;
+import org.osgi.annotation.versioning.ConsumerType;
+
 /** A container of serialised messages. For one thread, but its blocks are read on any. */
 @ConsumerType
 public interface Bag extends AutoCloseable {
@@ -27,18 +28,35 @@ public interface Bag extends AutoCloseable {
     }
   }
 
-  /** Passes on a block's messages, wanted or not. It is called once, and throws {@link InputException} if they are damaged. */
-@FunctionalInterface
-interface Content { void read(Sink sink) throws IOException; }
+  /**
+   * Passes on a block's messages, wanted or not. It is called once, and throws {@link
+   * InputException} if they are damaged.
+   */
+  @FunctionalInterface
+  interface Content {
+    void read(Sink sink) throws IOException;
+  }
 
-/** Some consecutive messages, which may still be on disk, and about the bytes that they take in memory. */
-record Block(long bytes, Content content) {}
+  /**
+   * Some consecutive messages, which may still be on disk, and about the bytes that they take in
+   * memory.
+   */
+  record Block(long bytes, Content content) {}
 
   /** Takes messages, and keeps their arrays. */
   @FunctionalInterface
   interface Sink {
-    /** The position grows through a file, and is the same for a message whichever others are read. */
-    void accept(Topic topic, long position, long logTime, long publishTime, byte[] data, int at, int length);
+    /**
+     * The position grows through a file, and is the same for a message whichever others are read.
+     */
+    void accept(
+        Topic topic,
+        long position,
+        long logTime,
+        long publishTime,
+        byte[] data,
+        int at,
+        int length);
   }
 
   /** The earliest log time; null if there is no message. */
@@ -57,8 +75,19 @@ record Block(long bytes, Content content) {}
     return null;
   }
 
-  /** What an MCAP file's summary counts. The map has the count of messages by the id of their topic. */
-  record Statistics(long messages, long schemas, long channels, long attachments, long metadata, long chunks, long start, long end, Map<Integer, Long> byChannel) {}
+  /**
+   * What an MCAP file's summary counts. The map has the count of messages by the id of their topic.
+   */
+  record Statistics(
+      long messages,
+      long schemas,
+      long channels,
+      long attachments,
+      long metadata,
+      long chunks,
+      long start,
+      long end,
+      Map<Integer, Long> byChannel) {}
 
   @Override
   default void close() throws IOException {}

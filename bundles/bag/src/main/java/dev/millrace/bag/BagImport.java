@@ -1,31 +1,39 @@
 package dev.millrace.bag;
 
-import java.util.ArrayList;
-import dev.millrace.bag.bytes.ByteReader;
-import dev.millrace.chunk.Chunk;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.millrace.bag.decode.Decoders;
-import java.io.IOException;
 import dev.millrace.api.importer.Import;
 import dev.millrace.api.importer.ImportRequest;
+import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.Message;
+import dev.millrace.bag.bytes.ByteReader;
+import dev.millrace.bag.decode.Decoders;
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.TimeRange;
+import dev.millrace.chunk.error.MalformedDataException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.millrace.chunk.error.MalformedDataException;
 import java.util.Map;
-import dev.millrace.api.store.Message;
-import dev.millrace.api.ingest.MessageBatch;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.nio.file.Path;
 import java.util.Set;
-import dev.millrace.chunk.TimeRange;
-/** Makes a recording of a bag. The source's thread only gathers blocks, and the batches read and decode them. */
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a recording of a bag. The source's thread only gathers blocks, and the batches read and
+ * decode them.
+ */
 public final class BagImport implements Import {
   /** The options that every bag takes. */
-  public static final Set<String> OPTIONS = Set.of("topics", "from", "to", "scalars", "structs", "msg-path");
+  public static final Set<String> OPTIONS =
+      Set.of("topics", "from", "to", "scalars", "structs", "msg-path");
 
-  /** Small enough that a batch's buffers stay in the processor's cache, and large enough for chunks of a useful size. */
+  /**
+   * Small enough that a batch's buffers stay in the processor's cache, and large enough for chunks
+   * of a useful size.
+   */
   private static final long BATCH_BYTES = 900 << 10;
 
   private final String name;
@@ -61,7 +69,9 @@ public final class BagImport implements Import {
 
   private boolean flag(String option) {
     String value = Objects.requireNonNullElse(request.value(option), "false");
-    ByteReader.require(value.equals("true") || value.equals("false"), "the option " + option + " is true or false, not '" + value + "'");
+    ByteReader.require(
+        value.equals("true") || value.equals("false"),
+        "the option " + option + " is true or false, not '" + value + "'");
     return value.equals("true");
   }
 
@@ -79,7 +89,9 @@ public final class BagImport implements Import {
     List<Bag.Block> blocks = new ArrayList<>();
     long bytes = 0;
     try {
-      for (Bag.Block block; bytes < BATCH_BYTES && (block = bag.next(choice)) != null; bytes += block.bytes()) {
+      for (Bag.Block block;
+          bytes < BATCH_BYTES && (block = bag.next(choice)) != null;
+          bytes += block.bytes()) {
         blocks.add(block);
       }
     } catch (IOException e) {
@@ -95,7 +107,9 @@ public final class BagImport implements Import {
   }
 
   private List<Message> messages(List<Chunk> chunks) {
-    return chunks.stream().<Message>map(chunk -> new Message.AddChunk(request.store(), chunk)).toList();
+    return chunks.stream()
+        .<Message>map(chunk -> new Message.AddChunk(request.store(), chunk))
+        .toList();
   }
 
   @Override
@@ -104,8 +118,18 @@ public final class BagImport implements Import {
   }
 
   private TopicConverter converterOf(Topic topic) {
-    return converters.computeIfAbsent(topic, unused -> new TopicConverter(topic, decoders, scalars, structs,
-        problem -> request.warnings().accept(new InputException(name, "topic " + topic.name + ": " + problem))));
+    return converters.computeIfAbsent(
+        topic,
+        unused ->
+            new TopicConverter(
+                topic,
+                decoders,
+                scalars,
+                structs,
+                problem ->
+                    request
+                        .warnings()
+                        .accept(new InputException(name, "topic " + topic.name + ": " + problem))));
   }
 
   /** One topic's wanted messages in a batch. */
@@ -132,7 +156,14 @@ public final class BagImport implements Import {
     }
 
     @Override
-    public void accept(Topic topic, long position, long logTime, long publishTime, byte[] data, int at, int length) {
+    public void accept(
+        Topic topic,
+        long position,
+        long logTime,
+        long publishTime,
+        byte[] data,
+        int at,
+        int length) {
       Gathered own = gathered.get(topic);
       if (own == null) {
         own = new Gathered(choice.of(topic), new Envelopes());
@@ -162,11 +193,15 @@ public final class BagImport implements Import {
     }
 
     private void flush(MessageBatch.Sink sink) {
-      gathered.forEach((topic, own) -> {
-        if (own.messages.size() > 0) {
-          converterOf(topic).convert(own.messages, chunk -> sink.accept(new Message.AddChunk(request.store(), chunk)));
-        }
-      });
+      gathered.forEach(
+          (topic, own) -> {
+            if (own.messages.size() > 0) {
+              converterOf(topic)
+                  .convert(
+                      own.messages,
+                      chunk -> sink.accept(new Message.AddChunk(request.store(), chunk)));
+            }
+          });
       gathered.clear();
     }
   }

@@ -1,8 +1,9 @@
 package dev.millrace.bag;
 
+import dev.millrace.bag.map.Origins;
 import java.util.Arrays;
 import java.util.zip.CRC32;
-import dev.millrace.bag.map.Origins;
+
 /** Where some messages of one topic lie, and their times. It makes no object for a message. */
 final class Envelopes {
   private static final int POSITION = 0;
@@ -31,26 +32,45 @@ final class Envelopes {
   /** Adds some of another's messages, and returns this. */
   Envelopes add(Envelopes other, int from, int to) {
     for (int i = from; i < to; i++) {
-      add(other.numbers[i * WIDTH + POSITION], other.logTime(i), other.publishTime(i), other.array(i), other.at(i), other.length(i));
+      add(
+          other.numbers[i * WIDTH + POSITION],
+          other.logTime(i),
+          other.publishTime(i),
+          other.array(i),
+          other.at(i),
+          other.length(i));
     }
     return this;
   }
 
-  int size() { return size; }
+  int size() {
+    return size;
+  }
 
-  byte[] array(int message) { return arrays[message]; }
+  byte[] array(int message) {
+    return arrays[message];
+  }
 
-  int at(int message) { return (int) (numbers[message * WIDTH + PLACE] >>> 32); }
+  int at(int message) {
+    return (int) (numbers[message * WIDTH + PLACE] >>> 32);
+  }
 
-  int length(int message) { return (int) numbers[message * WIDTH + PLACE]; }
+  int length(int message) {
+    return (int) numbers[message * WIDTH + PLACE];
+  }
 
-  long logTime(int message) { return numbers[message * WIDTH + LOG_TIME]; }
+  long logTime(int message) {
+    return numbers[message * WIDTH + LOG_TIME];
+  }
 
-  long publishTime(int message) { return numbers[message * WIDTH + PUBLISH_TIME]; }
+  long publishTime(int message) {
+    return numbers[message * WIDTH + PUBLISH_TIME];
+  }
 
   /**
-   * The ids and times of the messages' rows. An id is the log time, then the position in the file, and then a checksum of the
-   * message. So importing again gives the same ids, the later of two messages at one time wins, and other bags' rows stay apart.
+   * The ids and times of the messages' rows. An id is the log time, then the position in the file,
+   * and then a checksum of the message. So importing again gives the same ids, the later of two
+   * messages at one time wins, and other bags' rows stay apart.
    */
   Origins origins() {
     long[] logTimes = new long[size];
@@ -60,7 +80,7 @@ final class Envelopes {
     for (int i = 0; i < size; i++) {
       checksum.reset();
       checksum.update(arrays[i], at(i), length(i));
-      counters[i] = (numbers[i * WIDTH + POSITION] & 0xFFFFFFFFL) << 31 | checksum.getValue() >>> 2;
+      counters[i] = (numbers[i * WIDTH + POSITION] & 0xFFFFFFFFL) << 31 | checksum.getValue() >>> 3;
       logTimes[i] = logTime(i);
       publishTimes[i] = publishTime(i);
     }

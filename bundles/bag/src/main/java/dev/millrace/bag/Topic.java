@@ -2,7 +2,11 @@ package dev.millrace.bag;
 
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-/** A stream of messages of one type, which MCAP calls a channel and ROS 1 a connection. Topics are equal only if they are the same object. */
+
+/**
+ * A stream of messages of one type, which MCAP calls a channel and ROS 1 a connection. Topics are
+ * equal only if they are the same object.
+ */
 public final class Topic {
   /**
    * The type of a topic's messages.
@@ -20,11 +24,17 @@ public final class Topic {
   final Map<String, String> metadata;
 
   /** The encoding is that of the messages: cdr, ros1, protobuf or json. */
-  public Topic(int id, String name, String encoding, @Nullable Schema schema, Map<String, String> metadata) {
+  public Topic(
+      int id, String name, String encoding, @Nullable Schema schema, Map<String, String> metadata) {
     this.id = id;
     this.name = name;
     this.encoding = encoding;
     this.schema = schema;
     this.metadata = metadata;
+  }
+
+  /** The type of its messages; null if the container does not name one. */
+  public @Nullable Schema schema() {
+    return schema;
   }
 }

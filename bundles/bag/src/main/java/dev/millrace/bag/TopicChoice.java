@@ -1,19 +1,20 @@
 package dev.millrace.bag;
 
-import dev.millrace.bag.bytes.ByteReader;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.millrace.chunk.EntityFilter;
-import dev.millrace.chunk.EntityPath;
 import dev.millrace.api.importer.ImportRequest;
 import dev.millrace.api.store.InputException;
+import dev.millrace.bag.bytes.ByteReader;
+import dev.millrace.bag.map.Mappings;
+import dev.millrace.chunk.EntityFilter;
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.TimeRange;
+import dev.millrace.chunk.TimeType;
+import dev.millrace.chunk.text.TimeText;
 import java.util.List;
 import java.util.Map;
-import dev.millrace.bag.map.Mappings;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import dev.millrace.chunk.TimeRange;
-import dev.millrace.chunk.text.TimeText;
-import dev.millrace.chunk.TimeType;
+
 /** The topics and times that the user wants. */
 final class TopicChoice implements Bag.Selection {
   private static final int MAX_NAMED = 30;
@@ -26,7 +27,10 @@ final class TopicChoice implements Bag.Selection {
   TopicChoice(ImportRequest request, long start) {
     rules = request.values("topics");
     filter = EntityFilter.parse(rules);
-    times = new TimeRange(time(request.value("from"), start, Long.MIN_VALUE), time(request.value("to"), start, Long.MAX_VALUE));
+    times =
+        new TimeRange(
+            time(request.value("from"), start, Long.MIN_VALUE),
+            time(request.value("to"), start, Long.MAX_VALUE));
     ByteReader.require(times.min() <= times.max(), "‹from› is later than ‹to›");
   }
 
@@ -38,19 +42,29 @@ final class TopicChoice implements Bag.Selection {
     return after > Long.MAX_VALUE - Math.max(0, start) ? Long.MAX_VALUE : start + after;
   }
 
-  /** Static transforms are sent once, at the start, and a clip would be of little use without them. */
+  /**
+   * Static transforms are sent once, at the start, and a clip would be of little use without them.
+   */
   @Override
   public @Nullable TimeRange of(Topic topic) {
-    boolean chosen = matches.computeIfAbsent(topic.name, name -> rules.isEmpty() || filter.matches(EntityPath.parse(name)));
+    boolean chosen =
+        matches.computeIfAbsent(
+            topic.name, name -> rules.isEmpty() || filter.matches(EntityPath.parse(name)));
     return !chosen ? null : Mappings.isStatic(EntityPath.parse(topic.name)) ? TimeRange.ALL : times;
   }
 
   /** Called at the end, when the container has asked about each of its topics. */
   void requireMatch(String bag) {
     if (!matches.isEmpty() && !matches.containsValue(true)) {
-      throw new InputException(bag, "‹topics› matches none of its topics, which are "
-          + matches.keySet().stream().sorted().limit(MAX_NAMED).collect(Collectors.joining(", "))
-          + (matches.size() > MAX_NAMED ? " and more" : "") + "; PATH/** takes in all beneath PATH");
+      throw new InputException(
+          bag,
+          "‹topics› matches none of its topics, which are "
+              + matches.keySet().stream()
+                  .sorted()
+                  .limit(MAX_NAMED)
+                  .collect(Collectors.joining(", "))
+              + (matches.size() > MAX_NAMED ? " and more" : "")
+              + "; PATH/** takes in all beneath PATH");
     }
   }
 }

@@ -1,31 +1,39 @@
 package dev.millrace.bag;
 
-import java.util.ArrayList;
-import dev.millrace.chunk.Chunk;
-import dev.millrace.chunk.ChunkLimits;
-import dev.millrace.chunk.arrow.ColumnBuilder;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import dev.millrace.bag.decode.Decoder;
 import dev.millrace.bag.decode.Decoders;
-import dev.millrace.chunk.EntityPath;
-import java.util.List;
-import dev.millrace.bag.map.Mappings;
 import dev.millrace.bag.decode.MessageType;
-import dev.millrace.chunk.error.MillraceException;
-import org.jspecify.annotations.Nullable;
+import dev.millrace.bag.map.Mappings;
 import dev.millrace.bag.map.Rows;
-import java.util.Set;
 import dev.millrace.bag.map.Structs;
-import dev.millrace.chunk.text.TimeText;
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.ChunkLimits;
+import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeType;
+import dev.millrace.chunk.arrow.ColumnBuilder;
+import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.chunk.text.TimeText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Turns one topic's messages into chunks, in the best form that each allows: as Rerun's archetypes, as a struct, or as bytes.
- * Any thread may use it.
+ * Turns one topic's messages into chunks, in the best form that each allows: as Rerun's archetypes,
+ * as a struct, or as bytes. Any thread may use it.
  */
 final class TopicConverter {
-  /** One way to show messages. It throws {@link MillraceException} if any of them does not allow it. */
-  private record Form(String name, Decoder decoder, Consumer<Rows> mapping) {}
+  /**
+   * One way to show messages. It throws {@link MillraceException} if any of them does not allow it.
+   */
+  private record Form(String name, Supplier<Decoder> decoder, Consumer<Rows> mapping) {
+    Form(String name, Decoder decoder, Consumer<Rows> mapping) {
+      this(name, () -> decoder, mapping);
+    }
+  }
 
   private final Topic topic;
   private final EntityPath entity;
@@ -33,18 +41,37 @@ final class TopicConverter {
   private final Consumer<String> warnings;
   private final Set<Object> said = ConcurrentHashMap.newKeySet();
 
-  TopicConverter(Topic topic, Decoders decoders, boolean scalars, boolean structs, Consumer<String> warnings) {
+  TopicConverter(
+      Topic topic, Decoders decoders, boolean scalars, boolean structs, Consumer<String> warnings) {
     this.topic = topic;
     this.entity = EntityPath.parse(topic.name);
     this.warnings = warnings;
     try {
       Topic.Schema schema = topic.schema;
-      MessageType type = decoders.typeOf(topic.encoding, schema == null ? "" : schema.name(), schema == null ? "" : schema.encoding(), schema == null ? new byte[0] : schema.data());
+      MessageType type =
+          decoders.typeOf(
+              topic.encoding,
+              schema == null ? "" : schema.name(),
+              schema == null ? "" : schema.encoding(),
+              schema == null ? new byte[0] : schema.data());
       Consumer<Rows> mapping = structs ? null : Mappings.of(type.name());
       if (mapping != null) {
         forms.add(new Form("archetypes", type.decoder(Mappings::needs), mapping));
       }
-      forms.add(new Form("structs", type.decoder(null), rows -> Structs.map(rows, type.name(), scalars)));
+      forms.add(
+          new Form("structs", type.decoder(null), rows -> Structs.map(rows, type.name(), scalars)));
+      if (mapping != null
+          && schema != null
+          && schema.data().length > 0
+          && topic.encoding.equals("cdr")) {
+        // Some recorders store only a part of a common type's definition.
+        forms.add(
+            new Form(
+                "archetypes, by their type's usual definition",
+                () ->
+                    decoders.typeOf("cdr", schema.name(), "", new byte[0]).decoder(Mappings::needs),
+                mapping));
+      }
     } catch (MillraceException e) {
       warnings.accept("its messages are kept as bytes, since " + e.getMessage());
     }
@@ -56,14 +83,24 @@ final class TopicConverter {
       sink.accept(Descriptions.ofTopic(topic, entity));
     }
     for (int from = 0, to = 0; from < messages.size(); from = to) {
-      for (long bytes = 0; to < messages.size() && to - from < ChunkLimits.DEFAULT.maxRows() && bytes < ChunkLimits.DEFAULT.maxBytes(); to++) {
+      for (long bytes = 0;
+          to < messages.size()
+              && to - from < ChunkLimits.DEFAULT.maxRows()
+              && bytes < ChunkLimits.DEFAULT.maxBytes();
+          to++) {
         bytes += messages.length(to);
       }
-      convert(0, to - from == messages.size() ? messages : new Envelopes().add(messages, from, to), sink);
+      convert(
+          0,
+          to - from == messages.size() ? messages : new Envelopes().add(messages, from, to),
+          sink);
     }
   }
 
-  /** If the messages do not all fit a form together, those that fit it singly keep it, and the rest get the next. */
+  /**
+   * If the messages do not all fit a form together, those that fit it singly keep it, and the rest
+   * get the next.
+   */
   private void convert(int form, Envelopes messages, Consumer<Chunk> sink) {
     if (messages.size() == 0 || tryTo(form, messages, sink) == null) {
       return;
@@ -74,8 +111,17 @@ final class TopicConverter {
       String problem = tryTo(form, new Envelopes().add(messages, i, i + 1), null);
       (problem == null ? fitting : others).add(messages, i, i + 1);
       // A message that cannot be decoded at all is reported when it fails as a struct too.
-      if (problem != null && (form == forms.size() - 2 || tryTo(form + 1, new Envelopes().add(messages, i, i + 1), null) == null) && said.add(form)) {
-        warnings.accept("the message at " + TimeText.format(TimeType.TIMESTAMP, messages.logTime(i)) + ", and any like it, are kept as " + forms.get(form + 1).name + ", since " + problem);
+      if (problem != null
+          && (form == forms.size() - 2
+              || tryTo(form + 1, new Envelopes().add(messages, i, i + 1), null) == null)
+          && said.add(form)) {
+        warnings.accept(
+            "the message at "
+                + TimeText.format(TimeType.TIMESTAMP, messages.logTime(i))
+                + ", and any like it, are kept as "
+                + forms.get(form + 1).name
+                + ", since "
+                + problem);
       }
     }
     if (fitting.size() > 0 && tryTo(form, fitting, sink) != null) {
@@ -91,12 +137,19 @@ final class TopicConverter {
     Form form = forms.get(index);
     List<Chunk> chunks = new ArrayList<>();
     try {
-      ColumnBuilder column = new ColumnBuilder(form.decoder.type());
-      Decoder.Reader reader = form.decoder.into(column);
+      Decoder decoder = form.decoder.get();
+      ColumnBuilder column = new ColumnBuilder(decoder.type());
+      Decoder.Reader reader = decoder.into(column);
       for (int i = 0; i < messages.size(); i++) {
         reader.read(messages.array(i), messages.at(i), messages.length(i));
       }
-      form.mapping.accept(new Rows(entity, column.view(), messages.origins(), key -> sink != null && said.add(key), chunks::add));
+      form.mapping.accept(
+          new Rows(
+              entity,
+              column.view(),
+              messages.origins(),
+              key -> sink != null && said.add(key),
+              chunks::add));
     } catch (MillraceException e) {
       if (index == forms.size() - 1) {
         throw e;

@@ -2,7 +2,6 @@ package dev.millrace.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.inputs.InputPaths;
 import dev.millrace.query.QueryException;
@@ -119,7 +118,8 @@ final class BenchCommand implements Subcommand {
       throw misuse("--runs must be at least 1, and --frames at least 0");
     }
     for (Path file : files) {
-      if (InputPaths.isStandardInput(file) || (Inputs.isSpecial(file) && !Files.isDirectory(file))) {
+      if (InputPaths.isStandardInput(file)
+          || (Inputs.isSpecial(file) && !Files.isDirectory(file))) {
         throw misuse("bench reads its input many times, so " + file + " must be a regular file");
       }
       Inputs.totalBytes(List.of(file));

@@ -48,16 +48,23 @@ final class BenchFiles implements Bench.Files {
 
   @Override
   public IngestStats ingest(ByteSource file) throws InterruptedException {
-    try (Input input = file instanceof Workload.Folder folder ? Input.of(folder.path(), options, services.plugins(), this::warnOnce) : new Input(file, options, services.plugins(), this::warnOnce)) {
+    try (Input input =
+        file instanceof Workload.Folder folder
+            ? Input.of(folder.path(), options, services.plugins(), this::warnOnce)
+            : new Input(file, options, services.plugins(), this::warnOnce)) {
       return services
           .ingestor()
           .ingest(
               input.isTable()
                   ? input.table(null, TableListener.of(note -> {})).countingFrom(firstId)
-                  : input.isImported() ? input.imported(null, warning -> warnOnce(String.valueOf(warning.getMessage()))) : services
-                      .format()
-                      .open(
-                          input.bytes(), warning -> warnOnce(String.valueOf(warning.getMessage()))),
+                  : input.isImported()
+                      ? input.imported(
+                          null, warning -> warnOnce(String.valueOf(warning.getMessage())))
+                      : services
+                          .format()
+                          .open(
+                              input.bytes(),
+                              warning -> warnOnce(String.valueOf(warning.getMessage()))),
               DamagePolicy.STOP);
     }
   }

@@ -57,13 +57,17 @@ final class ConvertCommand implements Subcommand {
       description = "The recording's id, or APPLICATION/ID. Default: the output's stem, for both.")
   @Nullable String recording;
 
-  @Option(names = "--from", paramLabel = "T", description = "The first log time to keep of a bag. A time such as +10s counts from its start.")
-@Nullable String from;
+  @Option(
+      names = "--from",
+      paramLabel = "T",
+      description =
+          "The first log time to keep of a bag. A time such as +10s counts from its start.")
+  @Nullable String from;
 
-@Option(names = "--to", paramLabel = "T", description = "The last log time to keep of a bag.")
-@Nullable String to;
+  @Option(names = "--to", paramLabel = "T", description = "The last log time to keep of a bag.")
+  @Nullable String to;
 
-@Mixin TableOptions.Timing timing = new TableOptions.Timing();
+  @Mixin TableOptions.Timing timing = new TableOptions.Timing();
   @Mixin TableOptions tables = new TableOptions();
   @Mixin PluginOption plugins = new PluginOption();
   @Mixin DamageOption damage = new DamageOption();
@@ -71,7 +75,8 @@ final class ConvertCommand implements Subcommand {
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
-    tables.time(timing); tables.imports.between(from, to);
+    tables.time(timing);
+    tables.imports.between(from, to);
     tables.expect(files);
     OutputNames.requireRecording(output, this::misuse);
     plugins.startIfGiven(services);

@@ -1,9 +1,9 @@
 package dev.millrace.cli;
 
-import java.util.stream.Stream;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
@@ -13,12 +13,20 @@ record GivenOptions(CommandSpec command) {
   /** Their long names, in the order in which they were typed. */
   List<String> names() {
     return command.commandLine().getParseResult().matchedOptions().stream()
-        .flatMap(GivenOptions::namesOf).distinct().toList(); }
+        .flatMap(GivenOptions::namesOf)
+        .distinct()
+        .toList();
+  }
 
-/** Each key of an importer's counts as an option of its own, so that one which no input takes is refused. */
-private static Stream<String> namesOf(OptionSpec option) {
-  return option.longestName().equals(ImportOptions.GENERAL) ? option.originalStringValues().stream().map(ImportOptions::nameOf) : Stream.of(option.longestName());
-}
+  /**
+   * Each key of an importer's counts as an option of its own, so that one which no input takes is
+   * refused.
+   */
+  private static Stream<String> namesOf(OptionSpec option) {
+    return option.longestName().equals(ImportOptions.GENERAL)
+        ? option.originalStringValues().stream().map(ImportOptions::nameOf)
+        : Stream.of(option.longestName());
+  }
 
   /**
    * Those of these options that were given, with their values, in an order that does not depend on

@@ -270,7 +270,10 @@ final class Loader {
         };
     MessageSource source =
         input.isTable()
-            ? input.table(null, new TableListener(terminal::note, counted, policy)) : input.isImported() ? input.imported(null, counted) : services.format().open(new Counted(input.bytes()), counted);
+            ? input.table(null, new TableListener(terminal::note, counted, policy))
+            : input.isImported()
+                ? input.imported(null, counted)
+                : services.format().open(new Counted(input.bytes()), counted);
     IngestStats stats = target.ingest(source, policy);
     bytesRead.addAndGet(input.isTable() || input.isImported() ? input.size() : 0);
     total.accumulateAndGet(stats, IngestStats::plus);

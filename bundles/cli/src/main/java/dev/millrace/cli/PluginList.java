@@ -22,7 +22,7 @@ final class PluginList {
   private final List<String> unstarted;
   private final Map<String, String> converters;
   private final Map<String, String> importers;
-private final Map<String, String> problems;
+  private final Map<String, String> problems;
   private final IngestSettings settings;
 
   PluginList(PluginStatus status) {
@@ -31,7 +31,7 @@ private final Map<String, String> problems;
     this.subscribers = status.subscribers();
     this.converters = status.converters();
     this.importers = status.importers();
-this.problems = status.problems();
+    this.problems = status.problems();
     this.unstarted = status.unstarted();
   }
 
@@ -73,8 +73,10 @@ this.problems = status.problems();
     for (Map.Entry<String, String> converter : converters.entrySet()) {
       table.row("converter", converter.getKey(), converter.getValue(), "");
     }
-    for (Map.Entry<String, String> importer : importers.entrySet()) { table.row("importer", importer.getKey(), importer.getValue(), ""); }
-for (Map.Entry<String, String> problem : problems.entrySet()) {
+    for (Map.Entry<String, String> importer : importers.entrySet()) {
+      table.row("importer", importer.getKey(), importer.getValue(), "");
+    }
+    for (Map.Entry<String, String> problem : problems.entrySet()) {
       table.row("file", problem.getKey(), "problem", problem.getValue());
     }
     table.finish();
@@ -84,7 +86,8 @@ for (Map.Entry<String, String> problem : problems.entrySet()) {
   record Figures(
       List<Plugin> strategies,
       List<Record> subscribers,
-      List<Converter> converters, List<Converter> importers,
+      List<Converter> converters,
+      List<Converter> importers,
       List<Problem> problems,
       int workers,
       int queueCapacity) {}
@@ -123,7 +126,8 @@ for (Map.Entry<String, String> problem : problems.entrySet()) {
     return new Figures(
         strategies.stream().map(one -> new Plugin(one.name(), state(one), one.failure())).toList(),
         all,
-        JsonReport.each(converters, Converter::new), JsonReport.each(importers, Converter::new),
+        JsonReport.each(converters, Converter::new),
+        JsonReport.each(importers, Converter::new),
         JsonReport.each(problems, Problem::new),
         settings.workers(),
         settings.queueMessages());

@@ -81,7 +81,8 @@ final class QueryCommand implements Subcommand {
     }
     loader.given().refuse(table == null ? List.of("--with") : List.of(), "without --table");
     boolean hasFolder =
-        url == null && !InputPaths.withFoldersOpened(inputs.files, services.plugins()).equals(inputs.files);
+        url == null
+            && !InputPaths.withFoldersOpened(inputs.files, services.plugins()).equals(inputs.files);
     // Whoever names a folder of runs means all of them.
     RecordingChoice choice =
         recordings.choice(hasFolder && recordings.names.isEmpty() ? List.of("*") : List.of());

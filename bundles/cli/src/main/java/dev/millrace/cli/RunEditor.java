@@ -1,13 +1,13 @@
 package dev.millrace.cli;
 
-import dev.millrace.internal.inputs.IndexedFiles;
-import dev.millrace.api.store.InputException;
 import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.RecordingChoice;
 import dev.millrace.internal.hub.StoreStatus;
+import dev.millrace.internal.inputs.IndexedFiles;
 import dev.millrace.internal.inputs.InputPaths;
 import dev.millrace.query.QueryException;
 import java.io.IOException;
@@ -62,9 +62,16 @@ interface RunEditor extends AutoCloseable {
     access.refuseWithoutHub();
     List<Path> paths = InputPaths.withFoldersOpened(StoredRuns.paths(sources));
     if (paths.stream().noneMatch(Files::isDirectory)) {
-      paths.stream().filter(path -> !IndexedFiles.takes(path)).findAny().ifPresent(path -> {
- throw new InputException(path.toString(), "only plain .rrd files can be changed; `millrace convert` makes one"); });
-return new FileEditor(new StoredRuns(paths, DamagePolicy.STOP, services, terminal));
+      paths.stream()
+          .filter(path -> !IndexedFiles.takes(path))
+          .findAny()
+          .ifPresent(
+              path -> {
+                throw new InputException(
+                    path.toString(),
+                    "only plain .rrd files can be changed; `millrace convert` makes one");
+              });
+      return new FileEditor(new StoredRuns(paths, DamagePolicy.STOP, services, terminal));
     }
     if (paths.size() > 1) {
       throw new QueryException(

@@ -108,7 +108,8 @@ final class SendCommand implements Subcommand {
     }
     try (Input input = Inputs.read(file, tables, services, terminal)) {
       if (target == null) {
-        return input.isTable() || input.isImported() ? hub.send(input.messages(services.format(), listener), policy)
+        return input.isTable() || input.isImported()
+            ? hub.send(input.messages(services.format(), listener), policy)
             : hub.send(input.bytes(), policy, listener.warnings());
       }
       return hub.send(

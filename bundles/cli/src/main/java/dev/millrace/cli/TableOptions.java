@@ -1,10 +1,8 @@
 package dev.millrace.cli;
 
-import picocli.CommandLine.Mixin;
-import dev.millrace.api.importer.RecordingImporter;
-import java.util.TreeSet;
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.api.importer.RecordingImporter;
 import dev.millrace.api.table.TableSchema;
 import dev.millrace.api.table.TextHints;
 import dev.millrace.chunk.MetadataKeys;
@@ -22,9 +20,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -59,7 +59,8 @@ final class TableOptions implements TableSettings {
 
   @Option(
       names = "--scalars",
-      description = "Make each column of numbers, or number in a bag's own types, a series that the viewer plots.")
+      description =
+          "Make each column of numbers, or number in a bag's own types, a series that the viewer plots.")
   boolean scalars;
 
   @Option(
@@ -119,7 +120,7 @@ final class TableOptions implements TableSettings {
 
   @Mixin ImportOptions imports = new ImportOptions();
 
-@Spec(Spec.Target.MIXEE)
+  @Spec(Spec.Target.MIXEE)
   @Nullable CommandSpec spec;
 
   private List<String> indexes = List.of();
@@ -145,7 +146,7 @@ final class TableOptions implements TableSettings {
                 "--timezone",
                 "--time-offset"));
     names.addAll(imports.names());
-names.addAll(indexesOptional ? List.of() : List.of("--index", "--static"));
+    names.addAll(indexesOptional ? List.of() : List.of("--index", "--static"));
     return names;
   }
 
@@ -170,26 +171,44 @@ names.addAll(indexesOptional ? List.of() : List.of("--index", "--static"));
 
   @Override
   public void sawRecording(String input) {
-    ruleOut(input, imports.names(), "it holds recordings, and this is only for imported files such as ROS bags");
-ruleOut(input, names(), "it holds recordings, and this is only for tables such as CSV");
+    ruleOut(
+        input,
+        imports.names(),
+        "it holds recordings, and this is only for imported files such as ROS bags");
+    ruleOut(input, names(), "it holds recordings, and this is only for tables such as CSV");
   }
 
-@Override
-public Map<String, List<String>> optionsFor(String input, RecordingImporter importer) {
-  Map<String, List<String>> options = imports.values(scalars);
-  List<String> taken = options.keySet().stream().filter(importer.options()::contains).map(imports::flagOf).toList();
-  ruleOut(input, names().stream().filter(name -> !taken.contains(name)).toList(), "the importer '" + importer.name() + "' takes " + (importer.options().isEmpty() ? "no options" : "only " + String.join(", ", new TreeSet<>(importer.options()))));
-  options.keySet().retainAll(importer.options());
-  return options;
-}
+  @Override
+  public Map<String, List<String>> optionsFor(String input, RecordingImporter importer) {
+    Map<String, List<String>> options = imports.values(scalars);
+    List<String> taken =
+        options.keySet().stream()
+            .filter(importer.options()::contains)
+            .map(imports::flagOf)
+            .toList();
+    ruleOut(
+        input,
+        names().stream().filter(name -> !taken.contains(name)).toList(),
+        "the importer '"
+            + importer.name()
+            + "' takes "
+            + (importer.options().isEmpty()
+                ? "no options"
+                : "only " + String.join(", ", new TreeSet<>(importer.options()))));
+    options.keySet().retainAll(importer.options());
+    return options;
+  }
 
   /**
    * Rules out the options that the table's format or Rerun's metadata in it leave nothing to do.
    */
   @Override
   public void sawTable(String input, String format, TableSchema schema, Conversion conversion) {
-    ruleOut(input, imports.names(), "it is a table, and this is only for imported files such as ROS bags");
-List<Timeline> timelines = conversion.timelines();
+    ruleOut(
+        input,
+        imports.names(),
+        "it is a table, and this is only for imported files such as ROS bags");
+    List<Timeline> timelines = conversion.timelines();
     if (!conversion.usesZone()) {
       ruleOut(
           input, List.of("--timezone"), "none of its timelines is made of dates without a zone");

@@ -74,9 +74,11 @@ final class VerifyCommand implements Subcommand {
           warning -> {
             throw warning;
           };
-      input.messages(services.format(), new TableListener(terminal::note, strict, DamagePolicy.STOP))
+      input
+          .messages(services.format(), new TableListener(terminal::note, strict, DamagePolicy.STOP))
           .forEach(message -> {});
-      terminal.println(input.name() + ": ok; " + (input.isTable() ? "a table" : "a recording to import"));
+      terminal.println(
+          input.name() + ": ok; " + (input.isTable() ? "a table" : "a recording to import"));
       return true;
     }
   }

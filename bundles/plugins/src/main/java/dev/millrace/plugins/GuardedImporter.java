@@ -1,21 +1,26 @@
 package dev.millrace.plugins;
 
-import java.nio.ByteBuffer;
-import dev.millrace.api.ingest.ByteSource;
-import java.util.concurrent.Callable;
-import dev.millrace.internal.read.DecodedEarly;
-import java.util.function.Function;
-import java.io.IOException;
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.api.importer.Import;
 import dev.millrace.api.importer.ImportRequest;
-import dev.millrace.api.store.InputException;
-import dev.millrace.api.ingest.MessageBatch;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import dev.millrace.api.importer.RecordingImporter;
+import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.ingest.MessageBatch;
+import dev.millrace.api.store.InputException;
+import dev.millrace.internal.read.DecodedEarly;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
-/** An importer as the commands call it. Whatever the plug-in throws while it reads becomes an error about the input. */
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An importer as the commands call it. Whatever the plug-in throws while it reads becomes an error
+ * about the input.
+ */
 record GuardedImporter(RecordingImporter plugin) implements RecordingImporter {
   @Override
   public String name() {
@@ -27,10 +32,14 @@ record GuardedImporter(RecordingImporter plugin) implements RecordingImporter {
   }
 
   @Override
-  public boolean recognises(ByteBuffer head) { return plugin.recognises(head.asReadOnlyBuffer()); }
+  public boolean recognises(ByteBuffer head) {
+    return plugin.recognises(head.asReadOnlyBuffer());
+  }
 
   @Override
-  public boolean recognisesFolder(Path folder) { return plugin.recognisesFolder(folder); }
+  public boolean recognisesFolder(Path folder) {
+    return plugin.recognisesFolder(folder);
+  }
 
   @Override
   public Set<String> options() {
@@ -38,10 +47,14 @@ record GuardedImporter(RecordingImporter plugin) implements RecordingImporter {
   }
 
   @Override
-  public Import open(ByteSource bytes, ImportRequest request) { return guard(bytes.name(), () -> plugin.open(bytes, request)); }
+  public Import open(ByteSource bytes, ImportRequest request) {
+    return guard(bytes.name(), () -> plugin.open(bytes, request));
+  }
 
   @Override
-  public Import openFolder(Path folder, ImportRequest request) { return guard(folder.toString(), () -> plugin.openFolder(folder, request)); }
+  public Import openFolder(Path folder, ImportRequest request) {
+    return guard(folder.toString(), () -> plugin.openFolder(folder, request));
+  }
 
   private <T> @Nullable T guarded(String input, Callable<@Nullable T> call) {
     try {
@@ -52,29 +65,51 @@ record GuardedImporter(RecordingImporter plugin) implements RecordingImporter {
   }
 
   private InputException failure(String input, Throwable thrown) {
-    return thrown instanceof InputException own ? own : new InputException(input, thrown instanceof IOException unreadable ? InputException.describe(unreadable) : "the importer '" + name() + "' failed: " + GuardedConverter.describe(thrown));
+    return thrown instanceof InputException own
+        ? own
+        : new InputException(
+            input,
+            thrown instanceof IOException unreadable
+                ? InputException.describe(unreadable)
+                : "the importer '" + name() + "' failed: " + GuardedConverter.describe(thrown));
   }
 
   private Import guard(String input, Callable<Import> opener) {
-    Import source = requireNonNull(guarded(input, () -> requireNonNull(opener.call(), "it gave nothing to read")));
+    Import source =
+        requireNonNull(
+            guarded(input, () -> requireNonNull(opener.call(), "it gave nothing to read")));
     return new Import() {
       @Override
       public @Nullable MessageBatch next(int maxMessages) {
-        return guarded(input, () -> {
-          MessageBatch batch = source.next(maxMessages);
-          return batch == null ? null : new Batch(batch, batch.messageCount(), batch.bytes(), thrown -> failure(input, thrown));
-        });
+        return guarded(
+            input,
+            () -> {
+              MessageBatch batch = source.next(maxMessages);
+              return batch == null
+                  ? null
+                  : new Batch(
+                      batch, batch.messageCount(), batch.bytes(), thrown -> failure(input, thrown));
+            });
       }
 
       @Override
       public void close() {
-        guarded(input, () -> { source.close(); return null; });
+        guarded(
+            input,
+            () -> {
+              source.close();
+              return null;
+            });
       }
     };
   }
 
-  /** The plug-in decodes into a list, so that a failure of the real sink is not taken for its own. */
-  private record Batch(MessageBatch batch, int messageCount, long bytes, Function<Throwable, InputException> failure) implements MessageBatch {
+  /**
+   * The plug-in decodes into a list, so that a failure of the real sink is not taken for its own.
+   */
+  private record Batch(
+      MessageBatch batch, int messageCount, long bytes, Function<Throwable, InputException> failure)
+      implements MessageBatch {
     @Override
     public void decode(Sink sink) {
       DecodedEarly decoded = new DecodedEarly();

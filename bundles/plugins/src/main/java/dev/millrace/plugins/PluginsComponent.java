@@ -1,14 +1,8 @@
 package dev.millrace.plugins;
 
-import java.util.Collections;
-import java.util.IdentityHashMap;
-import java.util.Iterator;
-import java.util.function.Predicate;
-import dev.millrace.api.importer.RecordingImporter;
-import java.util.Set;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.api.importer.RecordingImporter;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.table.DataframeConverter;
 import dev.millrace.internal.hub.Plugins;
@@ -16,12 +10,18 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.Constants;
@@ -61,9 +61,10 @@ public final class PluginsComponent implements Plugins {
   private final Map<ServiceReference<DataframeConverter>, DataframeConverter> converters =
       new ConcurrentHashMap<>();
 
-  private final Map<ServiceReference<RecordingImporter>, RecordingImporter> importers = new ConcurrentHashMap<>();
+  private final Map<ServiceReference<RecordingImporter>, RecordingImporter> importers =
+      new ConcurrentHashMap<>();
 
-/** Names the directory that is watched, so that watching goes on if this bundle is restarted. */
+  /** Names the directory that is watched, so that watching goes on if this bundle is restarted. */
   private final Path note;
 
   private volatile @Nullable PluginDirectory watched;
@@ -93,11 +94,15 @@ public final class PluginsComponent implements Plugins {
   }
 
   @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
-void addImporter(RecordingImporter importer, ServiceReference<RecordingImporter> reference) { importers.put(reference, importer); }
+  void addImporter(RecordingImporter importer, ServiceReference<RecordingImporter> reference) {
+    importers.put(reference, importer);
+  }
 
-void removeImporter(ServiceReference<RecordingImporter> reference) { importers.remove(reference); }
+  void removeImporter(ServiceReference<RecordingImporter> reference) {
+    importers.remove(reference);
+  }
 
-@Override
+  @Override
   public boolean has(String set) {
     return sets.has(set);
   }
@@ -158,10 +163,15 @@ void removeImporter(ServiceReference<RecordingImporter> reference) { importers.r
   }
 
   private Converters finder() {
-    return new Converters(() -> bestFirst(converters), sets); }
+    return new Converters(() -> bestFirst(converters), sets);
+  }
 
-private static <T> List<T> bestFirst(Map<ServiceReference<T>, T> services) {
- return services.entrySet().stream().sorted(Map.Entry.comparingByKey(BEST_FIRST)).map(Map.Entry::getValue).toList(); }
+  private static <T> List<T> bestFirst(Map<ServiceReference<T>, T> services) {
+    return services.entrySet().stream()
+        .sorted(Map.Entry.comparingByKey(BEST_FIRST))
+        .map(Map.Entry::getValue)
+        .toList();
+  }
 
   @Override
   public Map<String, String> converters() {
@@ -179,27 +189,40 @@ private static <T> List<T> bestFirst(Map<ServiceReference<T>, T> services) {
     return finder().choose(head, fileName, warnings);
   }
 
-@Override
-public Map<String, String> importers() {
-  Map<String, String> states = new TreeMap<>();
-  sets.named(IMPORTER).forEach(name -> states.put(name, "available"));
-  importers.values().forEach(importer -> states.put(new GuardedImporter(importer).name(), "running"));
-  return states;
-}
+  @Override
+  public Map<String, String> importers() {
+    Map<String, String> states = new TreeMap<>();
+    sets.named(IMPORTER).forEach(name -> states.put(name, "available"));
+    importers
+        .values()
+        .forEach(importer -> states.put(new GuardedImporter(importer).name(), "running"));
+    return states;
+  }
 
-@Override
-public @Nullable RecordingImporter importer(Predicate<RecordingImporter> test, boolean start, Consumer<String> warnings) {
-  Set<RecordingImporter> asked = Collections.newSetFromMap(new IdentityHashMap<>());
-  for (Iterator<String> unstarted = (start ? sets.named(IMPORTER) : List.<String>of()).iterator(); ; sets.start(IMPORTER + unstarted.next())) {
-    for (RecordingImporter plugin : bestFirst(importers)) {
-      GuardedImporter importer = new GuardedImporter(plugin);
-      try {
-        if (asked.add(plugin) && test.test(importer)) { return importer; }
-      } catch (RuntimeException | Error e) {
-        warnings.accept("the importer '" + importer.name() + "' is passed over, since it failed: " + GuardedConverter.describe(e));
+  @Override
+  public @Nullable RecordingImporter importer(
+      Predicate<RecordingImporter> test, boolean start, Consumer<String> warnings) {
+    Set<RecordingImporter> asked = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (Iterator<String> unstarted = (start ? sets.named(IMPORTER) : List.<String>of()).iterator();
+        ;
+        sets.start(IMPORTER + unstarted.next())) {
+      for (RecordingImporter plugin : bestFirst(importers)) {
+        GuardedImporter importer = new GuardedImporter(plugin);
+        try {
+          if (asked.add(plugin) && test.test(importer)) {
+            return importer;
+          }
+        } catch (RuntimeException | Error e) {
+          warnings.accept(
+              "the importer '"
+                  + importer.name()
+                  + "' is passed over, since it failed: "
+                  + GuardedConverter.describe(e));
+        }
+      }
+      if (!unstarted.hasNext()) {
+        return null;
       }
     }
-    if (!unstarted.hasNext()) { return null; }
   }
-}
 }

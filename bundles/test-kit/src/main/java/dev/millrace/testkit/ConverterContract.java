@@ -1,6 +1,5 @@
 package dev.millrace.testkit;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -19,13 +18,10 @@ import dev.millrace.chunk.arrow.Field;
 import dev.millrace.chunk.arrow.Values;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -79,35 +75,14 @@ public abstract class ConverterContract {
   public void recognisesItsSample() throws IOException {
     assertEquals(
         recognisesContent(),
-        newConverter().recognises(head(sampleFile())),
+        newConverter().recognises(SampleBytes.head(sampleFile())),
         "what recognises() says of the sample");
   }
 
   /** Every converter is shown the start of other formats' files, which may be very short. */
   @Test
   public void leavesOtherFilesAlone() throws IOException {
-    DataframeConverter converter = newConverter();
-    byte[] noise = new byte[DataframeConverter.HEAD_BYTES];
-    new Random(1).nextBytes(noise);
-    Map<String, byte[]> others =
-        Map.of(
-            "an empty file",
-            new byte[0],
-            "random bytes",
-            noise,
-            "a Rerun recording",
-            Arrays.copyOf("RRF2".getBytes(ISO_8859_1), 64));
-    others.forEach(
-        (kind, bytes) ->
-            assertFalse(converter.recognises(head(bytes)), "the converter claims " + kind));
-    byte[] sample = sampleFile();
-    for (int length = 1; length < Math.min(sample.length, 64); length++) {
-      try {
-        converter.recognises(head(Arrays.copyOf(sample, length)));
-      } catch (RuntimeException e) {
-        throw new AssertionError("recognises() throws on a file of " + length + " bytes", e);
-      }
-    }
+    SampleBytes.assertLeavesOthersAlone("converter", newConverter()::recognises, sampleFile());
   }
 
   /** The batches match the schema, and keep their values after the reader has moved on. */
@@ -202,11 +177,6 @@ public abstract class ConverterContract {
   /** The rows of a table as Java objects, which {@link Values} describes. */
   protected static List<List<@Nullable Object>> rows(Table table) {
     return Tables.rows(table);
-  }
-
-  private static ByteBuffer head(byte[] file) {
-    return ByteBuffer.wrap(file, 0, Math.min(file.length, DataframeConverter.HEAD_BYTES))
-        .asReadOnlyBuffer();
   }
 
   private static TableReader open(DataframeConverter converter, ByteSource bytes) {

@@ -1,7 +1,16 @@
 package dev.millrace.testkit;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
 import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.table.DataframeConverter;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Predicate;
 
 /** A file in memory, which remembers whether it was closed. */
 final class SampleBytes implements ByteSource {
@@ -48,5 +57,35 @@ final class SampleBytes implements ByteSource {
 
   boolean isClosed() {
     return closed;
+  }
+
+  /** What a plug-in is shown of a file, to recognise it by. */
+  static ByteBuffer head(byte[] file) {
+    return ByteBuffer.wrap(file, 0, Math.min(file.length, DataframeConverter.HEAD_BYTES))
+        .asReadOnlyBuffer();
+  }
+
+  static void assertLeavesOthersAlone(
+      String plugin, Predicate<ByteBuffer> recognises, byte[] sample) {
+    byte[] noise = new byte[DataframeConverter.HEAD_BYTES];
+    new Random(1).nextBytes(noise);
+    Map<String, byte[]> others =
+        Map.of(
+            "an empty file",
+            new byte[0],
+            "random bytes",
+            noise,
+            "a Rerun recording",
+            Arrays.copyOf("RRF2".getBytes(ISO_8859_1), 64));
+    others.forEach(
+        (kind, bytes) ->
+            assertFalse(recognises.test(head(bytes)), "the " + plugin + " claims " + kind));
+    for (int length = 1; length < Math.min(sample.length, 64); length++) {
+      try {
+        boolean unused = recognises.test(head(Arrays.copyOf(sample, length)));
+      } catch (RuntimeException e) {
+        throw new AssertionError("recognises() throws on a file of " + length + " bytes", e);
+      }
+    }
   }
 }

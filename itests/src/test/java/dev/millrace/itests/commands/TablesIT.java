@@ -23,7 +23,6 @@ import io.grpc.Metadata;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -109,14 +108,7 @@ class TablesIT {
   @Test
   void whatCannotBeReadIsNamedAndWritesNothing() throws IOException {
     Path out = folder.resolve("out.rrd");
-    Path mcap =
-        Files.write(
-            folder.resolve("a.mcap"),
-            "\u0089MCAP0\r\n\1\0\0\0\0\0\0\0\0".getBytes(StandardCharsets.ISO_8859_1));
-    assertThat(Run.millrace("convert", mcap, "-o", out).failure(1)).contains("rerun mcap convert");
-    assertThat(
-            Run.millrace("convert", write("a.bag", "#ROSBAG V2.0\n\0\0\0\0"), "-o", out).failure(1))
-        .contains("ROS");
+
     assertThat(
             Run.millrace("convert", write("cut.parquet", "PAR1\0\0\0\0\0\0\0\0\0\0"), "-o", out)
                 .failure(1))

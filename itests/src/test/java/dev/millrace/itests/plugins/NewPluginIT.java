@@ -46,12 +46,15 @@ class NewPluginIT {
         List.of(
             build("row-count", "subscriber"),
             build("native", "strategy"),
-            build("my-format", "converter"))) {
+            build("my-format", "converter"),
+            build("my-log", "importer"))) {
       Files.copy(bundle, plugins.resolve(bundle.getFileName()));
     }
 
     Run list = Run.millrace("plugins", "--plugins", plugins);
-    assertThat(list.ok()).contains("row-count", "native", "my-format").doesNotContain("failed");
+    assertThat(list.ok())
+        .contains("row-count", "native", "my-format", "my-log")
+        .doesNotContain("failed");
     assertThat(list.err()).isEmpty();
     Path sample = folder.resolve("my-format/sample.txt");
     assertThat(
@@ -70,6 +73,18 @@ class NewPluginIT {
         .containsPattern("/sample\\W+3\\b");
     assertThat(Run.millrace("query", sample, "--index", "frame", "--plugins", plugins).ok())
         .contains("0.5", "1.5", "-4.0");
+    assertThat(
+            Run.millrace(
+                    "query",
+                    folder.resolve("my-log/sample.txt"),
+                    "--index",
+                    "frame",
+                    "--plugins",
+                    plugins,
+                    "--import-option",
+                    "gain=10")
+                .ok())
+        .contains("/arm", "/leg", "-40.0");
   }
 
   @Test

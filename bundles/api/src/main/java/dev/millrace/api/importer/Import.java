@@ -1,13 +1,16 @@
 package dev.millrace.api.importer;
 
-import org.osgi.annotation.versioning.ConsumerType;
-import java.io.IOException;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.ingest.MessageSource;
+import java.io.IOException;
+import org.osgi.annotation.versioning.ConsumerType;
+
 /**
- * One input as it is being read. Millrace decodes its batches on all cores, so leave the work to {@link MessageBatch#decode}.
+ * One input as it is being read. Millrace decodes its batches on all cores, so leave the work to
+ * {@link MessageBatch#decode}.
  *
- * <p>Make each row's id from the input alone, and not from the clock. Importing the same input again then changes nothing.
+ * <p>Make each row's id from the input alone, and not from the clock. Importing the same input
+ * again then changes nothing.
  */
 @ConsumerType
 public interface Import extends MessageSource, AutoCloseable {

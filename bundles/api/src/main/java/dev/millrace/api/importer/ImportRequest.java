@@ -1,19 +1,23 @@
 package dev.millrace.api.importer;
 
-import java.util.function.Consumer;
 import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.StoreId;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import dev.millrace.api.store.StoreId;
+
 /**
  * What an importer is asked to do.
  *
  * @param store the recording that all messages are to name
- * @param options by name, the values that the user gave, in order; only those that the importer takes
- * @param warnings told, on any thread, of an end that was cut off or of data that could not be decoded
+ * @param options by name, the values that the user gave, in order; only those that the importer
+ *     takes
+ * @param warnings told, on any thread, of an end that was cut off or of data that could not be
+ *     decoded
  */
-public record ImportRequest(StoreId store, Map<String, List<String>> options, Consumer<InputException> warnings) {
+public record ImportRequest(
+    StoreId store, Map<String, List<String>> options, Consumer<InputException> warnings) {
   public ImportRequest {
     options = Map.copyOf(options);
   }

@@ -1,13 +1,17 @@
 package dev.millrace.api.importer;
 
-import java.nio.ByteBuffer;
 import dev.millrace.api.ingest.ByteSource;
-import org.osgi.annotation.versioning.ConsumerType;
-import java.io.IOException;
 import dev.millrace.api.store.InputException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Set;
-/** A service that turns a file or a folder in another format into the messages of a recording. Any thread may call it. */
+import org.osgi.annotation.versioning.ConsumerType;
+
+/**
+ * A service that turns a file or a folder in another format into the messages of a recording. Any
+ * thread may call it.
+ */
 @ConsumerType
 public interface RecordingImporter {
   /** What users call it. */
@@ -21,7 +25,10 @@ public interface RecordingImporter {
     return false;
   }
 
-  /** The names of the options that it takes. Millrace refuses an option that no input of a command takes. */
+  /**
+   * The names of the options that it takes. Millrace refuses an option that no input of a command
+   * takes.
+   */
   default Set<String> options() {
     return Set.of();
   }

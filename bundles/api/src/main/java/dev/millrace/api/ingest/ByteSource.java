@@ -1,15 +1,15 @@
 package dev.millrace.api.ingest;
 
-import java.io.EOFException;
-import org.jspecify.annotations.Nullable;
 import dev.millrace.api.store.InputException;
 import java.io.Closeable;
+import java.io.EOFException;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /** Bytes that can be read by position: a file, an object in a remote store, or a pipe. */
@@ -29,23 +29,32 @@ public interface ByteSource extends Closeable {
    */
   int read(long position, byte[] target, int at, int length) throws IOException;
 
-  /** The regular file that holds just these bytes, for a library that takes nothing else; null if there is none. */
-default @Nullable Path path() { return null; }
-
-/** Reads exactly so many bytes.
- *
- * @throws EOFException if the source ends before them */
-default byte[] readFully(long position, int length) throws IOException {
-  byte[] bytes = new byte[length];
-  for (int at = 0; at < length; ) {
-    int count = read(position + at, bytes, at, length - at);
-    if (count < 0) { throw new EOFException("the file ends at byte " + (position + at)); }
-    at += count;
+  /**
+   * The regular file that holds just these bytes, for a library that takes nothing else; null if
+   * there is none.
+   */
+  default @Nullable Path path() {
+    return null;
   }
-  return bytes;
-}
 
-/** False if a read might have to wait for a sender. */
+  /**
+   * Reads exactly so many bytes.
+   *
+   * @throws EOFException if the source ends before them
+   */
+  default byte[] readFully(long position, int length) throws IOException {
+    byte[] bytes = new byte[length];
+    for (int at = 0; at < length; ) {
+      int count = read(position + at, bytes, at, length - at);
+      if (count < 0) {
+        throw new EOFException("the file ends at byte " + (position + at));
+      }
+      at += count;
+    }
+    return bytes;
+  }
+
+  /** False if a read might have to wait for a sender. */
   default boolean isReady() throws IOException {
     return true;
   }

@@ -1,10 +1,10 @@
 package dev.millrace.api.ingest;
 
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** A regular file. */
 record FileBytes(String name, FileChannel channel, @Nullable Path path) implements ByteSource {

@@ -1,10 +1,15 @@
 package dev.millrace.bag.bytes;
 
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.chunk.arrow.Bytes;
 import dev.millrace.chunk.error.MalformedDataException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-/** Reads little-endian values from part of an array. Every read throws {@link MalformedDataException} if it would pass the end. */
+import java.util.Arrays;
+
+/**
+ * Reads little-endian values from part of an array. Every read throws {@link
+ * MalformedDataException} if it would pass the end.
+ */
 public class ByteReader {
   private byte[] array;
   private int at;
@@ -57,7 +62,12 @@ public class ByteReader {
   }
 
   private MalformedDataException tooLong(long bytes) {
-    return new MalformedDataException("a value of " + Long.toUnsignedString(bytes) + " bytes does not fit in the " + remaining() + " that are left");
+    return new MalformedDataException(
+        "a value of "
+            + Long.toUnsignedString(bytes)
+            + " bytes does not fit in the "
+            + remaining()
+            + " that are left");
   }
 
   public final int u8() {

@@ -1,21 +1,25 @@
 package dev.millrace.bag.bytes;
 
-import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import net.jpountz.lz4.LZ4FrameInputStream;
-import dev.millrace.chunk.error.Limits;
-import java.util.Locale;
-import dev.millrace.chunk.error.MalformedDataException;
-import dev.millrace.chunk.error.MillraceException;
 import com.github.luben.zstd.RecyclingBufferPool;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import dev.millrace.chunk.error.Limits;
+import dev.millrace.chunk.error.MalformedDataException;
+import dev.millrace.chunk.error.MillraceException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Locale;
+import net.jpountz.lz4.LZ4FrameInputStream;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
+
 /** The ways in which containers compress their chunks. */
 public enum Packing {
-  NONE, LZ4, ZSTD, BZ2;
+  NONE,
+  LZ4,
+  ZSTD,
+  BZ2;
 
   private static final int LZ4_INDEPENDENT_BLOCKS = 0x20;
   private static final int TRUSTED_BYTES = 16 << 20;
@@ -52,15 +56,24 @@ public enum Packing {
    * @throws MillraceException if it is damaged, or over the limit for a message
    */
   public byte[] unpack(byte[] packed, long size) {
-    int most = size == -1 ? Limits.MESSAGE_BYTES : Limits.check("the unpacked size of a chunk", size, Limits.MESSAGE_BYTES);
+    int most =
+        size == -1
+            ? Limits.MESSAGE_BYTES
+            : Limits.check("the unpacked size of a chunk", size, Limits.MESSAGE_BYTES);
     byte[] plain = packed;
     if (this != NONE) {
       // lz4-java is several times as fast, but cannot follow blocks that refer to earlier ones.
-      boolean independent = this == LZ4 && packed.length > 4 && (packed[4] & LZ4_INDEPENDENT_BLOCKS) != 0;
-      try (InputStream in = independent ? new LZ4FrameInputStream(new ByteArrayInputStream(packed)) : open(new ByteArrayInputStream(packed))) {
+      boolean independent =
+          this == LZ4 && packed.length > 4 && (packed[4] & LZ4_INDEPENDENT_BLOCKS) != 0;
+      try (InputStream in =
+          independent
+              ? new LZ4FrameInputStream(new ByteArrayInputStream(packed))
+              : open(new ByteArrayInputStream(packed))) {
         if (most <= TRUSTED_BYTES) {
           plain = new byte[most];
-          ByteReader.require(in.readNBytes(plain, 0, most) == most, "a chunk unpacks to less than its stated size");
+          ByteReader.require(
+              in.readNBytes(plain, 0, most) == most,
+              "a chunk unpacks to less than its stated size");
         } else {
           plain = in.readNBytes(most);
         }
@@ -80,7 +93,9 @@ public enum Packing {
     ByteArrayOutputStream plain = new ByteArrayOutputStream();
     try (InputStream in = open(new ByteArrayInputStream(packed))) {
       // What a failing read has unpacked is lost, so the reads are single bytes.
-      for (int next = in.read(); next >= 0 && plain.size() < Limits.MESSAGE_BYTES; next = in.read()) {
+      for (int next = in.read();
+          next >= 0 && plain.size() < Limits.MESSAGE_BYTES;
+          next = in.read()) {
         plain.write(next);
       }
       return plain.toByteArray();

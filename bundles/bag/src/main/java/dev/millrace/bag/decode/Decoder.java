@@ -3,21 +3,30 @@ package dev.millrace.bag.decode;
 import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.Field;
-import java.util.function.Function;
-import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.chunk.arrow.TypeKind;
+import dev.millrace.chunk.error.MillraceException;
+import java.util.function.Function;
+
 /** Decodes the messages of one type. It is immutable. */
 public interface Decoder {
   /** Bytes, as Rerun's components have them. */
-  DataType BLOB = DataType.list(TypeKind.LIST, new Field("item", DataType.of(TypeKind.UINT8), false));
+  DataType BLOB =
+      DataType.list(TypeKind.LIST, new Field("item", DataType.of(TypeKind.UINT8), false));
 
   /** Leaves each message as it is. */
-  Decoder BYTES = of(BLOB, column -> (data, at, length) -> {
-    column.items().addPacked(data, at, length);
-    column.endList();
-  });
+  Decoder BYTES =
+      of(
+          BLOB,
+          column ->
+              (data, at, length) -> {
+                column.items().addPacked(data, at, length);
+                column.endList();
+              });
 
-  /** Adds one value for each message. For one thread. After a {@link MillraceException}, the column must be dropped. */
+  /**
+   * Adds one value for each message. For one thread. After a {@link MillraceException}, the column
+   * must be dropped.
+   */
   @FunctionalInterface
   interface Reader {
     void read(byte[] data, int at, int length);
@@ -31,10 +40,14 @@ public interface Decoder {
   static Decoder of(DataType type, Function<ColumnBuilder, Reader> readers) {
     return new Decoder() {
       @Override
-      public DataType type() { return type; }
+      public DataType type() {
+        return type;
+      }
 
       @Override
-      public Reader into(ColumnBuilder column) { return readers.apply(column); }
+      public Reader into(ColumnBuilder column) {
+        return readers.apply(column);
+      }
     };
   }
 }

@@ -1,11 +1,13 @@
 package dev.millrace.bag.decode;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.bag.bytes.ByteReader;
-import java.util.List;
 import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.chunk.error.MillraceException;
 import java.nio.file.Path;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.List;
+
 /** Finds the type of a topic's messages. Any thread may use it. */
 public final class Decoders {
   private final MessageFolders folders;

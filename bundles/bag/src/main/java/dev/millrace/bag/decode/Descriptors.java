@@ -1,19 +1,28 @@
 package dev.millrace.bag.decode;
 
+import dev.millrace.chunk.error.MalformedDataException;
 import java.util.ArrayList;
-import java.util.function.Consumer;
 import java.util.HashMap;
 import java.util.List;
-import dev.millrace.chunk.error.MalformedDataException;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+
 /**
- * The messages and enums of a Protobuf FileDescriptorSet. The field numbers here are those of descriptor.proto. Protobuf's own library
- * would add 2 MB to load, and cannot share a framework with its lite version, which the catalog uses.
+ * The messages and enums of a Protobuf FileDescriptorSet. The field numbers here are those of
+ * descriptor.proto. Protobuf's own library would add 2 MB to load, and cannot share a framework
+ * with its lite version, which the catalog uses.
  */
 final class Descriptors {
   /** A field. Its type is a number of descriptor.proto, and {@code oneof} is -1 outside of one. */
-  record Member(String name, int number, int type, String typeName, boolean repeated, int oneof, boolean hasPresence) {}
+  record Member(
+      String name,
+      int number,
+      int type,
+      String typeName,
+      boolean repeated,
+      int oneof,
+      boolean hasPresence) {}
 
   record Definition(List<Member> members, List<String> oneofs, boolean isMapEntry) {}
 
@@ -36,9 +45,22 @@ final class Descriptors {
     List<Member> members = new ArrayList<>();
     for (WireReader field : parts(message, 2)) {
       int oneof = number(field, 9, -1);
-      members.add(new Member(text(field, 1), number(field, 3, 0), number(field, 5, 0), text(field, 6), number(field, 4, 0) == 3, oneof, !implicit || oneof >= 0));
+      members.add(
+          new Member(
+              text(field, 1),
+              number(field, 3, 0),
+              number(field, 5, 0),
+              text(field, 6),
+              number(field, 4, 0) == 3,
+              oneof,
+              !implicit || oneof >= 0));
     }
-    messages.put(name, new Definition(members, parts(message, 8).stream().map(oneof -> text(oneof, 1)).toList(), parts(message, 7).stream().anyMatch(options -> number(options, 7, 0) != 0)));
+    messages.put(
+        name,
+        new Definition(
+            members,
+            parts(message, 8).stream().map(oneof -> text(oneof, 1)).toList(),
+            parts(message, 7).stream().anyMatch(options -> number(options, 7, 0) != 0)));
     parts(message, 3).forEach(nested -> addMessage(name, nested, implicit, depth + 1));
     parts(message, 4).forEach(values -> addEnum(name, values));
   }
@@ -50,7 +72,8 @@ final class Descriptors {
   }
 
   private static void each(WireReader message, int number, Consumer<WireReader> action) {
-    for (WireReader in = new WireReader(message.array(), message.position(), message.remaining()); in.next(); ) {
+    for (WireReader in = new WireReader(message.array(), message.position(), message.remaining());
+        in.next(); ) {
       if (in.number == number) {
         action.accept(in);
       }
@@ -86,7 +109,8 @@ final class Descriptors {
 
   private static <T> T found(@Nullable T definition, String name) {
     if (definition == null) {
-      throw new MalformedDataException("the file has no definition of " + name.replaceFirst("^\\.", ""));
+      throw new MalformedDataException(
+          "the file has no definition of " + name.replaceFirst("^\\.", ""));
     }
     return definition;
   }

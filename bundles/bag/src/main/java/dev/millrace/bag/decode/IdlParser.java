@@ -1,18 +1,24 @@
 package dev.millrace.bag.decode;
 
+import dev.millrace.bag.bytes.ByteReader;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import dev.millrace.bag.bytes.ByteReader;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+
 /** Reads the part of OMG IDL that ROS 2 writes: modules, structs, typedefs and constants. */
 final class IdlParser {
-  private static final Pattern TOKEN = Pattern.compile("(?m)\"(?:[^\"\\\\]++|\\\\.)*+\"|//.*|/\\*(?s:.*?)\\*/|^\\s*+(?:#|={3}|IDL:).*|[\\w:]++|\\S");
-  private static final Map<String, String> PRIMITIVES = Map.of("boolean", "bool", "octet", "byte", "float", "float32", "double", "float64", "short", "int16", "long", "int32", "wchar", "uint16");
+  private static final Pattern TOKEN =
+      Pattern.compile(
+          "(?m)\"(?:[^\"\\\\]++|\\\\.)*+\"|//.*|/\\*(?s:.*?)\\*/|^\\s*+(?:#|={3}|IDL:).*|[\\w:]++|\\S");
+  private static final Map<String, String> PRIMITIVES =
+      Map.of(
+          "boolean", "bool", "octet", "byte", "float", "float32", "double", "float64", "short",
+          "int16", "long", "int32", "wchar", "uint16");
 
   private final Deque<String> tokens = new ArrayDeque<>();
   private final Deque<String> modules = new ArrayDeque<>();
@@ -21,8 +27,12 @@ final class IdlParser {
 
   IdlParser(String text, RosDefinitions definitions) {
     this.definitions = definitions;
-    TOKEN.matcher(text).results().map(token -> token.group().strip())
-        .filter(token -> Stream.of("//", "/*", "#", "===", "IDL:").noneMatch(token::startsWith)).forEach(tokens::add);
+    TOKEN
+        .matcher(text)
+        .results()
+        .map(token -> token.group().strip())
+        .filter(token -> Stream.of("//", "/*", "#", "===", "IDL:").noneMatch(token::startsWith))
+        .forEach(tokens::add);
   }
 
   void parse() {
@@ -41,7 +51,9 @@ final class IdlParser {
           aliases.put(alias.name(), alias);
         }
         case "const" -> skipTo(";");
-        default -> ByteReader.require(word.equals(";"), "their IDL has '" + word + "', which ROS 2 does not use");
+        default ->
+            ByteReader.require(
+                word.equals(";"), "their IDL has '" + word + "', which ROS 2 does not use");
       }
     }
   }
@@ -59,7 +71,9 @@ final class IdlParser {
   }
 
   private String scoped(String name) {
-    return name.contains("::") ? name.replaceFirst("^::", "").replace("::", "/") : String.join("/", modules) + "/" + name;
+    return name.contains("::")
+        ? name.replaceFirst("^::", "").replace("::", "/")
+        : String.join("/", modules) + "/" + name;
   }
 
   private RosDefinitions.Member member() {
@@ -70,7 +84,11 @@ final class IdlParser {
     String word = next();
     RosDefinitions.Member alias = aliases.get(word);
     String type = alias != null ? alias.type() : type(word);
-    List<Long> counts = new ArrayList<>(alias == null || alias.count() == RosDefinitions.SINGLE ? List.of() : List.of(alias.count()));
+    List<Long> counts =
+        new ArrayList<>(
+            alias == null || alias.count() == RosDefinitions.SINGLE
+                ? List.of()
+                : List.of(alias.count()));
     if (sequence) {
       skipTo(">");
       counts.add(RosDefinitions.COUNTED);
@@ -78,13 +96,16 @@ final class IdlParser {
     String name = next();
     while (takes("[")) {
       String count = next();
-      ByteReader.require(count.matches("\\d{1,9}"), "their IDL gives an array the length '" + count + "'");
+      ByteReader.require(
+          count.matches("\\d{1,9}"), "their IDL gives an array the length '" + count + "'");
       counts.add(Long.parseLong(count));
       expect("]");
     }
     expect(";");
-    ByteReader.require(counts.size() < 2, "their IDL has an array of arrays, which ROS 2 does not use");
-    return new RosDefinitions.Member(name, type, counts.isEmpty() ? RosDefinitions.SINGLE : counts.get(0));
+    ByteReader.require(
+        counts.size() < 2, "their IDL has an array of arrays, which ROS 2 does not use");
+    return new RosDefinitions.Member(
+        name, type, counts.isEmpty() ? RosDefinitions.SINGLE : counts.get(0));
   }
 
   private String type(String first) {
@@ -93,8 +114,13 @@ final class IdlParser {
     if (word.endsWith("string") && takes("<")) {
       skipTo(">");
     }
-    String type = word.equals("long") && takes("long") ? "int64" : PRIMITIVES.getOrDefault(word, word);
-    return unsigned ? "u" + type : PRIMITIVES.containsKey(word) || type.matches("u?int\\d+|char|w?string") ? type : scoped(type);
+    String type =
+        word.equals("long") && takes("long") ? "int64" : PRIMITIVES.getOrDefault(word, word);
+    return unsigned
+        ? "u" + type
+        : PRIMITIVES.containsKey(word) || type.matches("u?int\\d+|char|w?string")
+            ? type
+            : scoped(type);
   }
 
   private void skipAnnotations() {
@@ -116,7 +142,8 @@ final class IdlParser {
   }
 
   private void expect(String token) {
-    ByteReader.require(takes(token), "their IDL lacks a '" + token + "' before '" + tokens.peek() + "'");
+    ByteReader.require(
+        takes(token), "their IDL lacks a '" + token + "' before '" + tokens.peek() + "'");
   }
 
   private void skipTo(String token) {

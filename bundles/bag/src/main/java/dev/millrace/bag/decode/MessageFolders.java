@@ -1,23 +1,28 @@
 package dev.millrace.bag.decode;
 
-import java.nio.file.FileVisitOption;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import dev.millrace.api.store.InputException;
-import java.io.InputStream;
-import java.util.List;
-import dev.millrace.chunk.error.MalformedDataException;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.nio.file.Path;
-import java.util.Properties;
-import java.util.stream.Stream;
-import java.io.UncheckedIOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-/** The definitions of ROS 2 messages that a bag does not carry: those in the user's folders, and then the common ones. */
+
+import dev.millrace.api.store.InputException;
+import dev.millrace.chunk.error.MalformedDataException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The definitions of ROS 2 messages that a bag does not carry: those in the user's folders, and
+ * then the common ones.
+ */
 final class MessageFolders {
   private static final int MAX_DEPTH = 8;
 
@@ -26,12 +31,21 @@ final class MessageFolders {
   /** A file {@code PACKAGE/msg/NAME.msg} may lie anywhere in a folder. */
   MessageFolders(List<Path> folders) {
     for (Path folder : folders) {
-      try (Stream<Path> all = Files.walk(folder.toAbsolutePath().normalize(), MAX_DEPTH, FileVisitOption.FOLLOW_LINKS)) {
-        all.filter(file -> file.toString().endsWith(".msg") && file.getNameCount() > 2).sorted().forEach(file -> {
-          int last = file.getNameCount() - 1;
-          Path owner = file.getName(last - (file.getName(last - 1).toString().equals("msg") ? 2 : 1));
-          files.putIfAbsent(owner + "/msg/" + file.getName(last).toString().replaceFirst("\\.msg$", ""), file);
-        });
+      try (Stream<Path> all =
+          Files.walk(
+              folder.toAbsolutePath().normalize(), MAX_DEPTH, FileVisitOption.FOLLOW_LINKS)) {
+        all.filter(file -> file.toString().endsWith(".msg") && file.getNameCount() > 2)
+            .sorted()
+            .forEach(
+                file -> {
+                  int last = file.getNameCount() - 1;
+                  Path owner =
+                      file.getName(
+                          last - (file.getName(last - 1).toString().equals("msg") ? 2 : 1));
+                  files.putIfAbsent(
+                      owner + "/msg/" + file.getName(last).toString().replaceFirst("\\.msg$", ""),
+                      file);
+                });
       } catch (IOException e) {
         throw unreadable(folder, e);
       } catch (UncheckedIOException e) {
@@ -52,7 +66,8 @@ final class MessageFolders {
         return new String(Files.readAllBytes(file), UTF_8).replace("\uFEFF", "");
       }
       Properties common = new Properties();
-      try (InputStream in = requireNonNull(MessageFolders.class.getResourceAsStream("common-types.properties"))) {
+      try (InputStream in =
+          requireNonNull(MessageFolders.class.getResourceAsStream("common-types.properties"))) {
         common.load(in);
       }
       String fields = common.getProperty(type.replace("/msg/", "/"));

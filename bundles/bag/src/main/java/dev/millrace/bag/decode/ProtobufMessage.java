@@ -1,26 +1,33 @@
 package dev.millrace.bag.decode;
 
-import java.util.ArrayList;
 import dev.millrace.bag.bytes.ByteReader;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.ColumnBuilder;
-import java.util.Comparator;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.arrow.Field;
+import dev.millrace.chunk.arrow.TypeKind;
+import dev.millrace.chunk.error.MalformedDataException;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.millrace.chunk.error.MalformedDataException;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import dev.millrace.chunk.arrow.TypeKind;
-/** Puts the fields of a Protobuf message, which come in any order or not at all, into the fields of a struct. */
+import java.util.stream.IntStream;
+
+/**
+ * Puts the fields of a Protobuf message, which come in any order or not at all, into the fields of
+ * a struct.
+ */
 final class ProtobufMessage {
-  record Slot(Descriptors.Member member, ProtobufType.Plan value, boolean isMap, boolean nullIfUnset) {
+  record Slot(
+      Descriptors.Member member, ProtobufType.Plan value, boolean isMap, boolean nullIfUnset) {
     DataType type() {
-      return isMap ? DataType.map(new Field("entries", value.type(), false), false) : member.repeated() ? DataType.listOf(value.type()) : value.type();
+      return isMap
+          ? DataType.map(new Field("entries", value.type(), false), false)
+          : member.repeated() ? DataType.listOf(value.type()) : value.type();
     }
   }
 
@@ -34,9 +41,16 @@ final class ProtobufMessage {
     Map<Object, List<Slot>> grouped = new LinkedHashMap<>();
     for (Slot slot : slots) {
       int oneof = slot.member.oneof();
-      ByteReader.require(oneof < definition.oneofs().size(), "their definition names a oneof that it lacks");
-      ByteReader.require(!slot.isMap || slot.value.type().children().size() == 2, "their definition has a map without a key and a value");
-      grouped.computeIfAbsent(oneof < 0 ? grouped.size() : definition.oneofs().get(oneof), unused -> new ArrayList<>()).add(slot);
+      ByteReader.require(
+          oneof < definition.oneofs().size(), "their definition names a oneof that it lacks");
+      ByteReader.require(
+          !slot.isMap || slot.value.type().children().size() == 2,
+          "their definition has a map without a key and a value");
+      grouped
+          .computeIfAbsent(
+              oneof < 0 ? grouped.size() : definition.oneofs().get(oneof),
+              unused -> new ArrayList<>())
+          .add(slot);
     }
     groups = List.copyOf(grouped.values());
   }
@@ -44,8 +58,22 @@ final class ProtobufMessage {
   ProtobufType.Plan plan() {
     List<Field> fields = new ArrayList<>();
     for (List<Slot> group : groups) {
-      List<Field> own = group.stream().map(slot -> new Field(slot.member.name(), slot.type(), !definition.isMapEntry() || !fields.isEmpty())).toList();
-      fields.add(own.size() == 1 ? own.get(0) : new Field(definition.oneofs().get(group.get(0).member.oneof()), DataType.struct(own), true));
+      List<Field> own =
+          group.stream()
+              .map(
+                  slot ->
+                      new Field(
+                          slot.member.name(),
+                          slot.type(),
+                          !definition.isMapEntry() || !fields.isEmpty()))
+              .toList();
+      fields.add(
+          own.size() == 1
+              ? own.get(0)
+              : new Field(
+                  definition.oneofs().get(group.get(0).member.oneof()),
+                  DataType.struct(own),
+                  true));
     }
     return new ProtobufType.Plan(DataType.struct(fields), WireReader.DELIMITED, Bound::new);
   }
@@ -73,18 +101,25 @@ final class ProtobufMessage {
 
     void take(WireReader in) {
       int expected = slot.value.wireType();
-      if (slot.member.repeated() && in.wireType == WireReader.DELIMITED && expected != WireReader.DELIMITED) {
+      if (slot.member.repeated()
+          && in.wireType == WireReader.DELIMITED
+          && expected != WireReader.DELIMITED) {
         for (WireReader packed = in.inner(); packed.remaining() > 0; ) {
           step.add(in.array(), 0, packed.scalar(expected));
         }
       } else if (in.wireType != expected) {
-        throw new MalformedDataException("its field '" + slot.member.name() + "' is not of the defined type");
+        throw new MalformedDataException(
+            "its field '" + slot.member.name() + "' is not of the defined type");
       } else if (slot.isMap) {
         entries.add(in.inner());
       } else if (slot.member.repeated()) {
         step.add(in.array(), in.start, in.value);
       } else {
-        ByteReader.require(!seen || expected != WireReader.DELIMITED || slot.value.type().kind() != TypeKind.STRUCT, "it has a nested message in several pieces");
+        ByteReader.require(
+            !seen
+                || expected != WireReader.DELIMITED
+                || slot.value.type().kind() != TypeKind.STRUCT,
+            "it has a nested message in several pieces");
         for (Target rival : group) {
           rival.seen = false;
         }
@@ -117,8 +152,15 @@ final class ProtobufMessage {
       Column all = unsorted.view();
       Column keys = all.child(0);
       TypeKind kind = keys.type().kind();
-      Comparator<Integer> order = kind == TypeKind.UTF8 ? Comparator.comparing(keys::getString) : kind == TypeKind.BOOL ? Comparator.comparing(keys::getBoolean) : Comparator.comparingLong(keys::getLong);
-      ByteReader.require(kind == TypeKind.UTF8 || kind == TypeKind.BOOL || kind.isInteger(), "its map has keys that Protobuf does not allow");
+      Comparator<Integer> order =
+          kind == TypeKind.UTF8
+              ? Comparator.comparing(keys::getString)
+              : kind == TypeKind.BOOL
+                  ? Comparator.comparing(keys::getBoolean)
+                  : Comparator.comparingLong(keys::getLong);
+      ByteReader.require(
+          kind == TypeKind.UTF8 || kind == TypeKind.BOOL || kind.isInteger(),
+          "its map has keys that Protobuf does not allow");
       SortedMap<Integer, Integer> latest = new TreeMap<>(order);
       IntStream.range(0, all.length()).forEach(entry -> latest.put(entry, entry));
       latest.values().forEach(entry -> column.items().append(all, entry, entry + 1));
@@ -137,7 +179,11 @@ final class ProtobufMessage {
         List<Slot> group = groups.get(i);
         targets[i] = new Target[group.size()];
         for (int k = 0; k < group.size(); k++) {
-          targets[i][k] = new Target(group.get(k), group.size() == 1 ? column.field(i) : column.field(i).field(k), targets[i]);
+          targets[i][k] =
+              new Target(
+                  group.get(k),
+                  group.size() == 1 ? column.field(i) : column.field(i).field(k),
+                  targets[i]);
           byNumber.put(group.get(k).member.number(), targets[i][k]);
         }
       }

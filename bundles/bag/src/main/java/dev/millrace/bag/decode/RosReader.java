@@ -3,9 +3,12 @@ package dev.millrace.bag.decode;
 import dev.millrace.bag.bytes.ByteReader;
 import dev.millrace.chunk.arrow.Bytes;
 import dev.millrace.chunk.arrow.ColumnBuilder;
-import org.jspecify.annotations.Nullable;
 import dev.millrace.chunk.arrow.Values;
-/** Reads the primitives of one ROS message after another. A value without a column is passed over. */
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the primitives of one ROS message after another. A value without a column is passed over.
+ */
 final class RosReader extends ByteReader {
   private final boolean ros1;
   private int origin;
@@ -26,14 +29,18 @@ final class RosReader extends ByteReader {
     if (!ros1) {
       int head = take(4);
       int variant = data[head + 1];
-      require(data[head] == 0 && (variant >> 1 == 0 || variant >> 1 == 3), "it is not in plain CDR");
+      require(
+          data[head] == 0 && (variant >> 1 == 0 || variant >> 1 == 3), "it is not in plain CDR");
       bigEndian = (variant & 1) == 0;
       alignment = variant < 2 ? 7 : 3;
       origin = position();
     }
   }
 
-  /** More than padding is left only if the definition is not that of the message, whose values would then be wrong. */
+  /**
+   * More than padding is left only if the definition is not that of the message, whose values would
+   * then be wrong.
+   */
   void finish() {
     int left = remaining();
     for (int i = take(left); i < position() && (ros1 || left > 3); i++) {
@@ -60,7 +67,8 @@ final class RosReader extends ByteReader {
       return;
     } else if (bigEndian && width > 1) {
       for (int i = 0; i < count; i++) {
-        column.addLong(Long.reverseBytes(Bytes.get(array(), at + i * width, width)) >> (64 - 8 * width));
+        column.addLong(
+            Long.reverseBytes(Bytes.get(array(), at + i * width, width)) >> (64 - 8 * width));
       }
     } else if (count == 1 && width == 8) {
       column.addLong(Bytes.getLong(array(), at));
@@ -73,7 +81,8 @@ final class RosReader extends ByteReader {
     long bytes = count();
     int at = take(bytes);
     if (column != null) {
-      column.addText(array(), at, (int) bytes - (!ros1 && bytes > 0 && array()[position() - 1] == 0 ? 1 : 0));
+      column.addText(
+          array(), at, (int) bytes - (!ros1 && bytes > 0 && array()[position() - 1] == 0 ? 1 : 0));
     }
   }
 

@@ -2,6 +2,7 @@ package dev.millrace.bag.decode;
 
 import dev.millrace.bag.bytes.ByteReader;
 import dev.millrace.chunk.error.MalformedDataException;
+
 /** Reads Protobuf's wire format. */
 final class WireReader extends ByteReader {
   static final int VARINT = 0;
@@ -43,7 +44,8 @@ final class WireReader extends ByteReader {
       case VARINT -> varint();
       case FIXED_64 -> i64();
       case FIXED_32 -> u32();
-      default -> throw new MalformedDataException("it has a Protobuf field of the wire type " + type);
+      default ->
+          throw new MalformedDataException("it has a Protobuf field of the wire type " + type);
     };
   }
 

@@ -1,22 +1,27 @@
 package dev.millrace.bag.map;
 
-import java.nio.ByteBuffer;
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.bag.decode.Decoder;
 import dev.millrace.chunk.arrow.Bytes;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.arrow.DataType;
-import dev.millrace.bag.decode.Decoder;
 import dev.millrace.chunk.arrow.Field;
-import java.util.function.IntFunction;
-import dev.millrace.chunk.error.Limits;
-import java.util.List;
-import dev.millrace.chunk.error.MalformedDataException;
-import org.jspecify.annotations.Nullable;
 import dev.millrace.chunk.arrow.TypeKind;
-import java.util.function.UnaryOperator;
 import dev.millrace.chunk.arrow.Values;
-import static java.util.Objects.requireNonNull;
-/** Reaches into columns of messages, and makes others of them. A field that is missing or unsuitable is a {@link MalformedDataException}. */
+import dev.millrace.chunk.error.Limits;
+import dev.millrace.chunk.error.MalformedDataException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reaches into columns of messages, and makes others of them. A field that is missing or unsuitable
+ * is a {@link MalformedDataException}.
+ */
 final class Columns {
   static final String[] XYZ = {"x", "y", "z"};
   static final String[] XYZW = {"x", "y", "z", "w"};
@@ -27,7 +32,8 @@ final class Columns {
   static Column at(Column struct, String path) {
     int dot = path.indexOf('.');
     String name = dot < 0 ? path : path.substring(0, dot);
-    List<Field> fields = struct.type().kind() == TypeKind.STRUCT ? struct.type().children() : List.of();
+    List<Field> fields =
+        struct.type().kind() == TypeKind.STRUCT ? struct.type().children() : List.of();
     for (int i = 0; i < fields.size(); i++) {
       if (fields.get(i).name().equalsIgnoreCase(name)) {
         return dot < 0 ? struct.child(i) : at(struct.child(i), path.substring(dot + 1));
@@ -42,18 +48,22 @@ final class Columns {
 
   private static Column checked(Column column, boolean fits, String wanted) {
     if (!fits) {
-      throw new MalformedDataException("it has a field of " + column.type() + " where " + wanted + " belongs");
+      throw new MalformedDataException(
+          "it has a field of " + column.type() + " where " + wanted + " belongs");
     }
     return column;
   }
 
   static Column numeric(Column column) {
-    return checked(column, column.type().kind().isInteger() || column.type().kind().isFloat(), "a number");
+    return checked(
+        column, column.type().kind().isInteger() || column.type().kind().isFloat(), "a number");
   }
 
   /** Of an enum, this is its value. */
   static Column whole(Column column) {
-    return has(column, "value") ? whole(at(column, "value")) : checked(column, column.type().kind().isInteger(), "a whole number");
+    return has(column, "value")
+        ? whole(at(column, "value"))
+        : checked(column, column.type().kind().isInteger(), "a whole number");
   }
 
   static Column text(Column column) {
@@ -65,11 +75,16 @@ final class Columns {
   }
 
   static boolean flag(Column column, int row) {
-    return column.type().kind() == TypeKind.BOOL ? column.getBoolean(row) : whole(column).getLong(row) != 0;
+    return column.type().kind() == TypeKind.BOOL
+        ? column.getBoolean(row)
+        : whole(column).getLong(row) != 0;
   }
 
   static ByteBuffer bytes(Column blobs, int row) {
-    return requireNonNull(checked(blobs, blobs.type().equals(Decoder.BLOB), "bytes").child(0).getPlainBytes(blobs.start(row), blobs.end(row)));
+    return requireNonNull(
+        checked(blobs, blobs.type().equals(Decoder.BLOB), "bytes")
+            .child(0)
+            .getPlainBytes(blobs.start(row), blobs.end(row)));
   }
 
   static Column packed(DataType type, byte[] values) {
@@ -88,16 +103,26 @@ final class Columns {
   }
 
   static Column texts(Column column, UnaryOperator<String> change) {
-    return of(text(column).type(), column.length(), row -> column.isNull(row) ? null : change.apply(column.getString(row)));
+    return of(
+        text(column).type(),
+        column.length(),
+        row -> column.isNull(row) ? null : change.apply(column.getString(row)));
   }
 
   /** Some fields of each row in turn, as floats of one type. */
   static byte[] interleaved(DataType floats, Column struct, String... paths) {
     int width = floats.size();
-    byte[] values = new byte[Limits.check("a column's size", (long) struct.length() * paths.length * width, Limits.MESSAGE_BYTES)];
+    byte[] values =
+        new byte
+            [Limits.check(
+                "a column's size",
+                (long) struct.length() * paths.length * width,
+                Limits.MESSAGE_BYTES)];
     for (int k = 0; k < paths.length; k++) {
       Column field = numeric(at(struct, paths[k]));
-      for (int row = 0, at = k * width, step = paths.length * width; at < values.length; row++, at += step) {
+      for (int row = 0, at = k * width, step = paths.length * width;
+          at < values.length;
+          row++, at += step) {
         if (width == 8) {
           Bytes.putLong(values, at, Double.doubleToRawLongBits(field.getDouble(row)));
         } else {
@@ -110,7 +135,9 @@ final class Columns {
 
   static Column vectors(DataType type, Column struct, String... paths) {
     ColumnBuilder column = new ColumnBuilder(type);
-    column.items().addPacked(interleaved(type.element(), struct, paths), 0, struct.length() * paths.length);
+    column
+        .items()
+        .addPacked(interleaved(type.element(), struct, paths), 0, struct.length() * paths.length);
     column.endFixedLists(struct.length());
     return column.view();
   }
@@ -137,7 +164,10 @@ final class Columns {
       if (column.isNull(i)) {
         doubles.addNull();
       } else {
-        doubles.addDouble(column.type().kind() != TypeKind.BOOL ? numeric(column).getDouble(i) : column.getBoolean(i) ? 1 : 0);
+        doubles.addDouble(
+            column.type().kind() != TypeKind.BOOL
+                ? numeric(column).getDouble(i)
+                : column.getBoolean(i) ? 1 : 0);
       }
     }
     return doubles.view();
@@ -166,13 +196,22 @@ final class Columns {
     return plain;
   }
 
-/** A struct's field, made null wherever the struct is. It holds zeros there, which are no readings. */
-static Column nullWith(Column field, Column struct) {
-  if (struct.nullCount() == 0) { return field; }
-  ColumnBuilder column = new ColumnBuilder(field.type());
-  for (int row = 0; row < field.length(); row++) {
-    if (struct.isNull(row)) { column.addNull(); } else { column.append(field, row, row + 1); }
+  /**
+   * A struct's field, made null wherever the struct is. It holds zeros there, which are no
+   * readings.
+   */
+  static Column nullWith(Column field, Column struct) {
+    if (struct.nullCount() == 0) {
+      return field;
+    }
+    ColumnBuilder column = new ColumnBuilder(field.type());
+    for (int row = 0; row < field.length(); row++) {
+      if (struct.isNull(row)) {
+        column.addNull();
+      } else {
+        column.append(field, row, row + 1);
+      }
+    }
+    return column.view();
   }
-  return column.view();
-}
 }

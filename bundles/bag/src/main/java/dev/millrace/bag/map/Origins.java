@@ -1,9 +1,14 @@
 package dev.millrace.bag.map;
 
+import dev.millrace.chunk.EntityPath;
+import dev.millrace.chunk.RowId;
 import dev.millrace.chunk.arrow.Bytes;
 import dev.millrace.chunk.arrow.Column;
-import dev.millrace.chunk.RowId;
-/** For each row, the times of its message and the second half of its id. The first half is the log time. */
+
+/**
+ * For each row, the times of its message and the second half of its id. The first half is the log
+ * time.
+ */
 public final class Origins {
   final long[] logTimes;
   final long[] publishTimes;
@@ -29,11 +34,19 @@ public final class Origins {
     return items;
   }
 
-  Column ids() {
+  /**
+   * 29 bits that keep apart the ids of one message's rows in different entities, as Rerun requires.
+   */
+  static long salt(EntityPath entity) {
+    return entity.toString().hashCode() * 0x9E3779B97F4A7C15L >>> 35;
+  }
+
+  Column ids(EntityPath entity) {
+    long salt = salt(entity);
     byte[] bytes = new byte[16 * counters.length];
     for (int i = 0; i < counters.length; i++) {
       Bytes.putLong(bytes, 16 * i, Long.reverseBytes(logTimes[i]));
-      Bytes.putLong(bytes, 16 * i + 8, Long.reverseBytes(counters[i]));
+      Bytes.putLong(bytes, 16 * i + 8, Long.reverseBytes(counters[i] + salt));
     }
     return Columns.packed(RowId.ARROW_TYPE, bytes);
   }

@@ -1,27 +1,31 @@
 package dev.millrace.bag.map;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.bag.bytes.ByteReader;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkId;
 import dev.millrace.chunk.ChunkSchema;
-import dev.millrace.chunk.arrow.Column;
-import dev.millrace.chunk.arrow.ColumnBuilder;
+import dev.millrace.chunk.Chunks;
 import dev.millrace.chunk.ComponentSpec;
-import java.util.function.Consumer;
-import dev.millrace.chunk.arrow.ContentHash;
 import dev.millrace.chunk.EntityPath;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
 import dev.millrace.chunk.RowId;
 import dev.millrace.chunk.TimeType;
 import dev.millrace.chunk.Timeline;
+import dev.millrace.chunk.arrow.Column;
+import dev.millrace.chunk.arrow.ColumnBuilder;
+import dev.millrace.chunk.arrow.ContentHash;
 import dev.millrace.chunk.arrow.Values;
-import static java.util.Objects.requireNonNull;
-/** Some decoded messages of one topic. A mapping puts cells beside them, and emits those as a chunk. */
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/**
+ * Some decoded messages of one topic. A mapping puts cells beside them, and emits those as a chunk.
+ */
 public final class Rows {
   final EntityPath entity;
   final Column messages;
@@ -30,10 +34,17 @@ public final class Rows {
   private final Consumer<Chunk> sink;
   private final Map<Timeline, Column> times = new HashMap<>();
   private final Map<ComponentSpec, Column> cells = new HashMap<>();
-  private @Nullable Column ids;
 
-  /** The predicate holds only the first time that it is asked about something, so that static data is emitted once. */
-  public Rows(EntityPath entity, Column messages, Origins origins, Predicate<Object> isNew, Consumer<Chunk> sink) {
+  /**
+   * The predicate holds only the first time that it is asked about something, so that static data
+   * is emitted once.
+   */
+  public Rows(
+      EntityPath entity,
+      Column messages,
+      Origins origins,
+      Predicate<Object> isNew,
+      Consumer<Chunk> sink) {
     this.entity = entity;
     this.messages = messages;
     this.origins = origins;
@@ -63,7 +74,10 @@ public final class Rows {
     return new Rows(entity, Columns.items(at(path)), origins.ofItems(at(path)), isNew, sink);
   }
 
-  /** Adds a timeline from a struct of seconds and nanoseconds. A message without one has its log time there. */
+  /**
+   * Adds a timeline from a struct of seconds and nanoseconds. A message without one has its log
+   * time there.
+   */
   Rows stamped(String timeline, String path) {
     Column stamps = at(path);
     ByteReader.require(stamps.type().children().size() == 2, "its " + path + " is no time");
@@ -71,7 +85,10 @@ public final class Rows {
     Column nanos = Columns.whole(stamps.child(1));
     long[] values = new long[count()];
     for (int i = 0; i < values.length; i++) {
-      values[i] = stamps.isNull(i) ? origins.logTimes[i] : seconds.getLong(i) * 1_000_000_000 + nanos.getLong(i);
+      values[i] =
+          stamps.isNull(i)
+              ? origins.logTimes[i]
+              : seconds.getLong(i) * 1_000_000_000 + nanos.getLong(i);
     }
     time(timeline, values);
     return this;
@@ -84,7 +101,9 @@ public final class Rows {
 
   /** Gives each row a list of instances. */
   Rows putLists(ComponentSpec spec, Column lists) {
-    ByteReader.require(lists.type().equals(spec.type()), "a field has another type than " + spec.name() + " needs");
+    ByteReader.require(
+        lists.type().equals(spec.type()),
+        "a field has another type than " + spec.name() + " needs");
     cells.put(spec, lists);
     return this;
   }
@@ -95,7 +114,9 @@ public final class Rows {
   }
 
   private Rows put(ComponentSpec spec, Column instances, Column present) {
-    ByteReader.require(instances.type().equals(spec.type().element()), "a field has another type than " + spec.name() + " needs");
+    ByteReader.require(
+        instances.type().equals(spec.type().element()),
+        "a field has another type than " + spec.name() + " needs");
     if (present.nullCount() == 0) {
       return putLists(spec, instances.wrappedInLists(spec.type()));
     }
@@ -128,8 +149,7 @@ public final class Rows {
   /** Makes a chunk of the cells that were put since the last one. */
   void emit(EntityPath target) {
     if (count() > 0) {
-      ids = ids != null ? ids : origins.ids();
-      sink.accept(chunk(target, ids, times, cells));
+      sink.accept(Chunks.sortedByRowId(chunk(target, origins.ids(target), times, cells)));
     }
     cells.clear();
   }
@@ -141,10 +161,14 @@ public final class Rows {
     }
   }
 
-  /** Its row id follows from its rank and its values, and is below that of anything that a user logs or tags. */
-  public static Chunk staticChunk(EntityPath entity, long rank, Map<ComponentSpec, List<?>> values) {
+  /**
+   * Its row id follows from its rank, entity and values, and is below that of anything that a user
+   * logs or tags.
+   */
+  public static Chunk staticChunk(
+      EntityPath entity, long rank, Map<ComponentSpec, List<?>> values) {
     Map<ComponentSpec, Column> columns = new HashMap<>();
-    long hash = 0;
+    long hash = Origins.salt(entity);
     for (Map.Entry<ComponentSpec, List<?>> cell : values.entrySet()) {
       ColumnBuilder column = new ColumnBuilder(cell.getKey().type());
       Values.add(column, cell.getValue());
@@ -156,7 +180,11 @@ public final class Rows {
     return chunk(entity, id.view(), Map.of(), columns);
   }
 
-  private static Chunk chunk(EntityPath entity, Column ids, Map<Timeline, Column> times, Map<ComponentSpec, Column> cells) {
+  private static Chunk chunk(
+      EntityPath entity,
+      Column ids,
+      Map<Timeline, Column> times,
+      Map<ComponentSpec, Column> cells) {
     ChunkSchema schema = new ChunkSchema(times.keySet(), cells.keySet());
     List<Column> columns = new ArrayList<>(List.of(ids));
     schema.timelines().forEach(timeline -> columns.add(requireNonNull(times.get(timeline))));

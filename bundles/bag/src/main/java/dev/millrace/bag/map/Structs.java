@@ -1,9 +1,10 @@
 package dev.millrace.bag.map;
 
-import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.EntityPath;
-import org.jspecify.annotations.Nullable;
+import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.TypeKind;
+import org.jspecify.annotations.Nullable;
+
 /** The forms of messages that have no mapping. */
 public final class Structs {
   private Structs() {}
@@ -16,7 +17,10 @@ public final class Structs {
     }
   }
 
-  /** The numbers in a list are the instances of one series. Headers, bytes and lists within lists are left out. */
+  /**
+   * The numbers in a list are the instances of one series. Headers, bytes and lists within lists
+   * are left out.
+   */
   private static void plot(Rows rows, EntityPath entity, Column values, @Nullable Column lists) {
     TypeKind kind = values.type().kind();
     if (kind == TypeKind.STRUCT) {
@@ -26,11 +30,16 @@ public final class Structs {
           plot(rows, entity.child(name), Columns.nullWith(values.child(i), values), lists);
         }
       }
-    } else if (kind == TypeKind.LIST && lists == null && values.type().element().kind() != TypeKind.UINT8) {
+    } else if (kind == TypeKind.LIST
+        && lists == null
+        && values.type().element().kind() != TypeKind.UINT8) {
       plot(rows, entity, values.child(0), values);
     } else if (kind == TypeKind.BOOL || kind.isInteger() || kind.isFloat()) {
       Column numbers = Columns.doubles(values);
-      (lists == null ? rows.put(Specs.SCALARS, numbers) : rows.putLists(Specs.SCALARS, Columns.relisted(lists, numbers))).emit(entity);
+      (lists == null
+              ? rows.put(Specs.SCALARS, numbers)
+              : rows.putLists(Specs.SCALARS, Columns.relisted(lists, numbers)))
+          .emit(entity);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.millrace.chunk.arrow;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.chunk.error.Limits;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -287,40 +288,40 @@ public final class ColumnBuilder {
   }
 
   /** Adds text. Bytes that are no UTF-8 become replacement characters. */
-public void addText(byte[] source, int at, int bytes) {
-  if (!Utf8.isValid(source, at, at + bytes)) {
-    Values.add(this, new String(source, at, bytes, UTF_8));
-  } else if (type.layout == Layout.BINARY) {
-    putData(source, at, bytes);
-    endValue(true);
-  } else {
-    addBytes(ByteBuffer.wrap(source, at, bytes));
-  }
-}
-
-/** Adds so many numbers as their little-endian bytes, to a column that has no nulls. */
-public void addPacked(byte[] source, int at, int count) {
-  reserveDense(count, type.width);
-  System.arraycopy(source, at, data, dataBytes, count * type.width);
-  dataBytes += count * type.width;
-}
-
-/** The builder of a struct's field. Add one value to each, and then call {@link #endStruct}. */
-public ColumnBuilder field(int index) {
-  return children[index];
-}
-
-/** Ends a struct whose fields were added since the last one ended. */
-public void endStruct() {
-  for (ColumnBuilder child : children) {
-    if (child.length != length + 1) {
-      throw new IllegalArgumentException(type + " takes one value for each field");
+  public void addText(byte[] source, int at, int bytes) {
+    if (!Utf8.isValid(source, at, at + bytes)) {
+      Values.add(this, new String(source, at, bytes, UTF_8));
+    } else if (type.layout == Layout.BINARY) {
+      putData(source, at, bytes);
+      endValue(true);
+    } else {
+      addBytes(ByteBuffer.wrap(source, at, bytes));
     }
   }
-  endValue(true);
-}
 
-/** The builder of a list's items. Add to it, and then call {@link #endList}. */
+  /** Adds so many numbers as their little-endian bytes, to a column that has no nulls. */
+  public void addPacked(byte[] source, int at, int count) {
+    reserveDense(count, type.width);
+    System.arraycopy(source, at, data, dataBytes, count * type.width);
+    dataBytes += count * type.width;
+  }
+
+  /** The builder of a struct's field. Add one value to each, and then call {@link #endStruct}. */
+  public ColumnBuilder field(int index) {
+    return children[index];
+  }
+
+  /** Ends a struct whose fields were added since the last one ended. */
+  public void endStruct() {
+    for (ColumnBuilder child : children) {
+      if (child.length != length + 1) {
+        throw new IllegalArgumentException(type + " takes one value for each field");
+      }
+    }
+    endValue(true);
+  }
+
+  /** The builder of a list's items. Add to it, and then call {@link #endList}. */
   public ColumnBuilder items() {
     return children[0];
   }

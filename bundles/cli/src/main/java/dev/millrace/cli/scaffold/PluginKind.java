@@ -6,7 +6,8 @@ import java.util.Locale;
 public enum PluginKind {
   SUBSCRIBER,
   STRATEGY,
-  CONVERTER, IMPORTER;
+  CONVERTER,
+  IMPORTER;
 
   /** The word that users type, which also names the template's directory. */
   @Override

@@ -1,14 +1,19 @@
 package dev.millrace.importer.ros1;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.bag.Topic;
 import dev.millrace.bag.bytes.ByteReader;
 import dev.millrace.chunk.arrow.Bytes;
 import dev.millrace.chunk.error.MalformedDataException;
 import java.util.Map;
 import java.util.Set;
-import dev.millrace.bag.Topic;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
-/** One record after another, from bytes in memory. A record is a header of {@code name=value} fields and then data, each with its length. */
+
+/**
+ * One record after another, from bytes in memory. A record is a header of {@code name=value} fields
+ * and then data, each with its length.
+ */
 final class BagRecord {
   static final int MESSAGE = 2;
   static final int BAG_HEADER = 3;
@@ -49,8 +54,14 @@ final class BagRecord {
   }
 
   private boolean isComplete() {
-    long header = rest.remaining() < 8 ? 0 : Integer.toUnsignedLong(Bytes.getInt(bytes, rest.position()));
-    return header > 0 && header + 8 <= rest.remaining() && header + 8 + Integer.toUnsignedLong(Bytes.getInt(bytes, rest.position() + 4 + (int) header)) <= rest.remaining();
+    long header =
+        rest.remaining() < 8 ? 0 : Integer.toUnsignedLong(Bytes.getInt(bytes, rest.position()));
+    return header > 0
+        && header + 8 <= rest.remaining()
+        && header
+                + 8
+                + Integer.toUnsignedLong(Bytes.getInt(bytes, rest.position() + 4 + (int) header))
+            <= rest.remaining();
   }
 
   /** The value of a field of the header, until another is asked for. */
@@ -70,9 +81,13 @@ final class BagRecord {
     throw new MalformedDataException("a record has no field '" + name + "'");
   }
 
-  int op() { return field("op").u8(); }
+  int op() {
+    return field("op").u8();
+  }
 
-  int connection() { return (int) field("conn").u32(); }
+  int connection() {
+    return (int) field("conn").u32();
+  }
 
   String text(String name) {
     ByteReader text = field(name);
@@ -91,7 +106,12 @@ final class BagRecord {
       String[] pair = data.text().split("=", 2);
       fields.put(pair[0], pair.length > 1 ? pair[1] : "");
     }
-    Topic.Schema schema = new Topic.Schema(connection(), fields.getOrDefault("type", ""), "ros1msg", fields.getOrDefault("message_definition", "").getBytes(UTF_8));
+    Topic.Schema schema =
+        new Topic.Schema(
+            connection(),
+            fields.getOrDefault("type", ""),
+            "ros1msg",
+            fields.getOrDefault("message_definition", "").getBytes(UTF_8));
     fields.keySet().removeAll(Set.of("topic", "type", "message_definition"));
     return new Topic(connection(), text("topic"), "ros1", schema, fields);
   }

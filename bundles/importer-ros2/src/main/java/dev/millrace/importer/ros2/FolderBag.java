@@ -1,23 +1,26 @@
 package dev.millrace.importer.ros2;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.millrace.bag.Bag;
-import java.nio.ByteBuffer;
 import dev.millrace.api.ingest.ByteSource;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.io.IOException;
 import dev.millrace.api.store.InputException;
+import dev.millrace.bag.Bag;
+import dev.millrace.bag.bytes.Packing;
+import dev.millrace.importer.mcap.format.McapBag;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.Map;
-import dev.millrace.importer.mcap.format.McapBag;
-import org.jspecify.annotations.Nullable;
-import dev.millrace.bag.bytes.Packing;
-import java.nio.file.Path;
 import java.util.Set;
 import java.util.TreeMap;
-/** The files of a bag, one after the other. Each is open only until its last block has been read. */
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files of a bag, one after the other. Each is open only until its last block has been read.
+ */
 final class FolderBag implements Bag {
   private final BagMetadata described;
   private final Consumer<InputException> warnings;
@@ -49,7 +52,11 @@ final class FolderBag implements Bag {
       try {
         part = current != null ? current : new Part(files.next());
       } catch (InputException e) {
-        return new Block(0, sink -> { throw e; });
+        return new Block(
+            0,
+            sink -> {
+              throw e;
+            });
       }
       current = part;
       Block block = part.bag.next(wanted);
@@ -57,7 +64,11 @@ final class FolderBag implements Bag {
         part.users.incrementAndGet();
         return new Block(block.bytes(), sink -> part.read(block, sink));
       }
-      part.bag.metadata().forEach((name, entries) -> metadata.computeIfAbsent(name, unused -> new TreeMap<>()).putAll(entries));
+      part.bag
+          .metadata()
+          .forEach(
+              (name, entries) ->
+                  metadata.computeIfAbsent(name, unused -> new TreeMap<>()).putAll(entries));
       statistics = described.files().size() == 1 ? part.bag.statistics() : null;
       current = null;
       part.release();
@@ -66,10 +77,14 @@ final class FolderBag implements Bag {
   }
 
   @Override
-  public Map<String, Map<String, String>> metadata() { return metadata; }
+  public Map<String, Map<String, String>> metadata() {
+    return metadata;
+  }
 
   @Override
-  public @Nullable Statistics statistics() { return statistics; }
+  public @Nullable Statistics statistics() {
+    return statistics;
+  }
 
   @Override
   public void close() throws IOException {
@@ -89,7 +104,10 @@ final class FolderBag implements Bag {
       unpacked = name.endsWith(".zstd") ? Scratch.unpacking(file) : null;
       bytes = unpacked == null ? ByteSource.of(file) : ByteSource.of(name, unpacked.file);
       try {
-        bag = McapBag.beginsWithMagic(ByteBuffer.wrap(bytes.stream(0).readNBytes(8))) ? new McapBag(bytes, warnings) : unpacked == null ? new SqliteBag(bytes) : new SqliteBag(name, unpacked.file);
+        bag =
+            McapBag.beginsWithMagic(ByteBuffer.wrap(bytes.stream(0).readNBytes(8)))
+                ? new McapBag(bytes, warnings)
+                : unpacked == null ? new SqliteBag(bytes) : new SqliteBag(name, unpacked.file);
       } catch (IOException | RuntimeException e) {
         closeBytes();
         throw e;
@@ -99,10 +117,16 @@ final class FolderBag implements Bag {
 
     void read(Block block, Sink sink) throws IOException {
       try {
-        block.content().read(!described.packsMessages() ? sink : (topic, position, logTime, publishTime, data, at, length) -> {
-          byte[] plain = Packing.ZSTD.unpack(Arrays.copyOfRange(data, at, at + length), -1);
-          sink.accept(topic, position, logTime, publishTime, plain, 0, plain.length);
-        });
+        block
+            .content()
+            .read(
+                !described.packsMessages()
+                    ? sink
+                    : (topic, position, logTime, publishTime, data, at, length) -> {
+                      byte[] plain =
+                          Packing.ZSTD.unpack(Arrays.copyOfRange(data, at, at + length), -1);
+                      sink.accept(topic, position, logTime, publishTime, plain, 0, plain.length);
+                    });
       } finally {
         release();
       }

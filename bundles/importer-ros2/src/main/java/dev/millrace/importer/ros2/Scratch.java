@@ -1,16 +1,17 @@
 package dev.millrace.importer.ros2;
 
+import dev.millrace.api.store.InputException;
+import dev.millrace.bag.bytes.Packing;
 import java.io.Closeable;
 import java.io.File;
-import java.nio.file.Files;
 import java.io.IOException;
-import dev.millrace.api.store.InputException;
 import java.io.InputStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.millrace.bag.bytes.Packing;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** A temporary copy of a bag's file, in a folder of its own. */
 final class Scratch implements Closeable {
   /** SQLite keeps a database's latest changes in files with these endings. */
@@ -23,7 +24,8 @@ final class Scratch implements Closeable {
     folder = Files.createTempDirectory("millrace-bag-");
     file = folder.resolve("bag");
     folder.toFile().deleteOnExit();
-    Stream.of("", "-wal", "-journal", "-shm").forEach(ending -> new File(file + ending).deleteOnExit());
+    Stream.of("", "-wal", "-journal", "-shm")
+        .forEach(ending -> new File(file + ending).deleteOnExit());
   }
 
   static Scratch unpacking(Path packed) throws IOException {
@@ -47,7 +49,12 @@ final class Scratch implements Closeable {
       return scratch;
     } catch (IOException e) {
       scratch.close();
-      throw new InputException(name, "cannot be unpacked or copied into " + scratch.folder.getParent() + ": " + InputException.describe(e));
+      throw new InputException(
+          name,
+          "cannot be unpacked or copied into "
+              + scratch.folder.getParent()
+              + ": "
+              + InputException.describe(e));
     }
   }
 

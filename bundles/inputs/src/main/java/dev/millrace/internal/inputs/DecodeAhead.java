@@ -1,15 +1,20 @@
 package dev.millrace.internal.inputs;
 
-import java.util.ArrayDeque;
-import dev.millrace.internal.read.DecodedEarly;
-import java.util.Deque;
-import java.util.concurrent.ForkJoinTask;
 import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.ingest.MessageSource;
+import dev.millrace.internal.read.DecodedEarly;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.ForkJoinTask;
 import org.jspecify.annotations.Nullable;
-/** Decodes a source's next few batches on other threads, for a reader that has no pipeline to do that. */
+
+/**
+ * Decodes a source's next few batches on other threads, for a reader that has no pipeline to do
+ * that.
+ */
 final class DecodeAhead implements MessageSource {
-  private static final int MAX_BATCHES = 2 * Math.min(16, Runtime.getRuntime().availableProcessors());
+  private static final int MAX_BATCHES =
+      2 * Math.min(16, Runtime.getRuntime().availableProcessors());
   private static final long MAX_BYTES = 64 << 20;
 
   private record Pending(long bytes, ForkJoinTask<DecodedEarly> decoded) {}
@@ -19,7 +24,9 @@ final class DecodeAhead implements MessageSource {
   private long bytes;
   private boolean ended;
 
-  DecodeAhead(MessageSource source) { this.source = source; }
+  DecodeAhead(MessageSource source) {
+    this.source = source;
+  }
 
   @Override
   public @Nullable MessageBatch next(int maxMessages) {
@@ -28,15 +35,22 @@ final class DecodeAhead implements MessageSource {
       ended = batch == null;
       if (batch != null) {
         bytes += batch.bytes();
-        pending.add(new Pending(batch.bytes(), ForkJoinTask.adapt(() -> {
-          DecodedEarly decoded = new DecodedEarly();
-          batch.decode(decoded);
-          return decoded;
-        }).fork()));
+        pending.add(
+            new Pending(
+                batch.bytes(),
+                ForkJoinTask.adapt(
+                        () -> {
+                          DecodedEarly decoded = new DecodedEarly();
+                          batch.decode(decoded);
+                          return decoded;
+                        })
+                    .fork()));
       }
     }
     Pending first = pending.poll();
-    if (first == null) { return null; }
+    if (first == null) {
+      return null;
+    }
     bytes -= first.bytes;
     return first.decoded.join();
   }

@@ -1,15 +1,12 @@
 package dev.millrace.internal.inputs;
 
-import dev.millrace.api.importer.Import;
-import dev.millrace.api.importer.ImportRequest;
-import java.util.stream.IntStream;
-import java.util.Locale;
-import dev.millrace.api.importer.RecordingImporter;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.api.importer.Import;
+import dev.millrace.api.importer.ImportRequest;
+import dev.millrace.api.importer.RecordingImporter;
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.InputException;
@@ -35,14 +32,17 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
+import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** An open file or folder: a recording, a table that a converter reads, or what an importer does. What it holds decides, and then its
- * name.
+/**
+ * An open file or folder: a recording, a table that a converter reads, or what an importer does.
+ * What it holds decides, and then its name.
  */
 public final class Input implements AutoCloseable {
   private static final byte[] RECORDING = "RRF".getBytes(US_ASCII);
@@ -54,18 +54,24 @@ public final class Input implements AutoCloseable {
   private ByteSource bytes;
   private @Nullable DataframeConverter converter;
   private @Nullable PartFolder parts;
-private @Nullable RecordingImporter importer;
-private @Nullable Path importedFolder;
+  private @Nullable RecordingImporter importer;
+  private @Nullable Path importedFolder;
 
-  /** Opens a file, a pipe, standard input, a folder of Parquet files or one that an importer knows. */
+  /**
+   * Opens a file, a pipe, standard input, a folder of Parquet files or one that an importer knows.
+   */
   public static Input of(
       Path file, TableSettings options, Plugins plugins, Consumer<String> warnings) {
     RecordingImporter ofFolder = InputPaths.importerOf(file, plugins, warnings);
-if (ofFolder != null) { return new Input(file, ofFolder, options); }
-PartFolder parts = PartFolder.of(file);
-if (parts == null && !InputPaths.isStandardInput(file) && Files.isDirectory(file)) {
-  throw new InputException(file.toString(), "this is a directory, and no hub's data directory: it has no manifest.json, and is no ROS bag either");
-}
+    if (ofFolder != null) {
+      return new Input(file, ofFolder, options);
+    }
+    PartFolder parts = PartFolder.of(file);
+    if (parts == null && !InputPaths.isStandardInput(file) && Files.isDirectory(file)) {
+      throw new InputException(
+          file.toString(),
+          "this is a directory, and no hub's data directory: it has no manifest.json, and is no ROS bag either");
+    }
     Input input =
         new Input(
             InputPaths.isStandardInput(file)
@@ -81,23 +87,25 @@ if (parts == null && !InputPaths.isStandardInput(file) && Files.isDirectory(file
   }
 
   private Input(Path folder, RecordingImporter importer, TableSettings options) {
-  this.fileName = folder.toAbsolutePath().normalize().getFileName() + ".";
-  this.options = options;
-  this.importer = importer;
-  this.importedFolder = folder;
-  bytes = ByteSource.of(folder.toString(), InputStream.nullInputStream());
-}
+    this.fileName = folder.toAbsolutePath().normalize().getFileName() + ".";
+    this.options = options;
+    this.importer = importer;
+    this.importedFolder = folder;
+    bytes = ByteSource.of(folder.toString(), InputStream.nullInputStream());
+  }
 
-/** What messages call it. */
+  /** What messages call it. */
   public String name() {
     return parts == null ? bytes.name() : parts.folder.toString();
   }
 
   /** In bytes; -1 for a recording that is piped. */
   public long size() throws IOException {
-if (importedFolder != null) {
-  try (Stream<Path> files = Files.list(importedFolder)) { return files.mapToLong(file -> file.toFile().length()).sum(); }
-}
+    if (importedFolder != null) {
+      try (Stream<Path> files = Files.list(importedFolder)) {
+        return files.mapToLong(file -> file.toFile().length()).sum();
+      }
+    }
     return parts == null
         ? bytes.size()
         : parts.parts.stream().mapToLong(part -> part.toFile().length()).sum();
@@ -187,19 +195,26 @@ if (importedFolder != null) {
     }
     String format = options.format();
     Consumer<String> named = problem -> warnings.accept(bytes.name() + ": " + problem);
-if (format != null) {
-  converter = plugins.converter(format);
-  return;
-}
-// Starting a bundle takes time, so the kind that is more likely to take the file is started first.
-String extension = fileName.substring(fileName.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
-boolean importersFirst = !plugins.has(Plugins.CONVERTER + extension) && IntStream.range(0, Math.min(64, head.remaining())).anyMatch(i -> head.get(i) == 0);
-importer = plugins.importer(candidate -> candidate.recognises(head), importersFirst, named);
-converter = importer != null ? null : plugins.converterFor(head, fileName, named);
-if (importer == null && converter == null && !importersFirst) {
-  importer = plugins.importer(candidate -> candidate.recognises(head), true, alreadySaid -> {});
-}
-if (importer == null && converter == null && head.hasRemaining() && !extension.matches("rrd|rbl") && Texts.preview(head) != null) {
+    if (format != null) {
+      converter = plugins.converter(format);
+      return;
+    }
+    // Starting a bundle takes time, so the kind that is more likely to take the file is started
+    // first.
+    String extension = fileName.substring(fileName.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
+    boolean importersFirst =
+        !plugins.has(Plugins.CONVERTER + extension)
+            && IntStream.range(0, Math.min(64, head.remaining())).anyMatch(i -> head.get(i) == 0);
+    importer = plugins.importer(candidate -> candidate.recognises(head), importersFirst, named);
+    converter = importer != null ? null : plugins.converterFor(head, fileName, named);
+    if (importer == null && converter == null && !importersFirst) {
+      importer = plugins.importer(candidate -> candidate.recognises(head), true, alreadySaid -> {});
+    }
+    if (importer == null
+        && converter == null
+        && head.hasRemaining()
+        && !extension.matches("rrd|rbl")
+        && Texts.preview(head) != null) {
       throw new InputException(
           bytes.name(),
           "this is not a Rerun recording, and its text does not look like a table; ‹read-as› csv reads it as one");
@@ -240,24 +255,38 @@ if (importer == null && converter == null && head.hasRemaining() && !extension.m
   }
 
   /** Whether an importer reads it. */
-public boolean isImported() { return importer != null; }
-
-/** Starts the importer. Unless a recording is given, it is the one with the file's stem or the folder's name for an id. */
-public MessageSource imported(@Nullable StoreId store, Consumer<InputException> warnings) {
-  RecordingImporter format = requireNonNull(importer);
-  ImportRequest request = new ImportRequest(store != null ? store : StoreId.recording(stem(), stem()), options.optionsFor(name(), format), warnings);
-  try {
-    Import source = importedFolder != null ? format.openFolder(importedFolder, request) : format.open(bytes, request);
-    opened.push(source);
-    return source;
-  } catch (IOException e) {
-    throw unreadable(e);
+  public boolean isImported() {
+    return importer != null;
   }
-}
 
-private String stem() { return fileName.replaceFirst("(?<=.)\\.[^.]*$", ""); }
+  /**
+   * Starts the importer. Unless a recording is given, it is the one with the file's stem or the
+   * folder's name for an id.
+   */
+  public MessageSource imported(@Nullable StoreId store, Consumer<InputException> warnings) {
+    RecordingImporter format = requireNonNull(importer);
+    ImportRequest request =
+        new ImportRequest(
+            store != null ? store : StoreId.recording(stem(), stem()),
+            options.optionsFor(name(), format),
+            warnings);
+    try {
+      Import source =
+          importedFolder != null
+              ? format.openFolder(importedFolder, request)
+              : format.open(bytes, request);
+      opened.push(source);
+      return source;
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
 
-public ByteSource bytes() {
+  private String stem() {
+    return fileName.replaceFirst("(?<=.)\\.[^.]*$", "");
+  }
+
+  public ByteSource bytes() {
     return bytes;
   }
 
@@ -302,7 +331,12 @@ public ByteSource bytes() {
   }
 
   /** For a reader that decodes on its own thread. */
-public MessageSource messages(RecordingFormat format, TableListener listener) { return isTable() ? table(null, listener) : isImported() ? new DecodeAhead(imported(null, listener.warnings())) : format.open(bytes, listener.warnings());
+  public MessageSource messages(RecordingFormat format, TableListener listener) {
+    return isTable()
+        ? table(null, listener)
+        : isImported()
+            ? new DecodeAhead(imported(null, listener.warnings()))
+            : format.open(bytes, listener.warnings());
   }
 
   @Override

@@ -1,14 +1,11 @@
 package dev.millrace.internal.inputs;
 
-import java.util.function.Consumer;
-import java.io.File;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.millrace.internal.hub.Plugins;
 import dev.millrace.api.importer.RecordingImporter;
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.store.InputException;
 import dev.millrace.internal.hub.HubAdmin;
+import dev.millrace.internal.hub.Plugins;
+import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -16,7 +13,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a path that a user gives as an input stands for. "-" is standard input. */
 public final class InputPaths {
@@ -86,23 +86,41 @@ public final class InputPaths {
   }
 
   /** Whether a hub seems to have written it. Opening it tells whether one really has. */
-public static boolean isDataDirectory(Path path) { return Files.isDirectory(path) && isHubs(path); }
+  public static boolean isDataDirectory(Path path) {
+    return Files.isDirectory(path) && isHubs(path);
+  }
 
-/** The importer that takes a folder as one recording; null if there is none, or it is no folder. */
-public static @Nullable RecordingImporter importerOf(Path folder, Plugins plugins, Consumer<String> warnings) {
-  return isStandardInput(folder) || !Files.isDirectory(folder) || isHubs(folder) ? null : plugins.importer(importer -> importer.recognisesFolder(folder), true, warnings);
-}
+  /**
+   * The importer that takes a folder as one recording; null if there is none, or it is no folder.
+   */
+  public static @Nullable RecordingImporter importerOf(
+      Path folder, Plugins plugins, Consumer<String> warnings) {
+    return isStandardInput(folder) || !Files.isDirectory(folder) || isHubs(folder)
+        ? null
+        : plugins.importer(importer -> importer.recognisesFolder(folder), true, warnings);
+  }
 
-/** Like {@link #withFoldersOpened(List)}, but a folder that an importer takes stays whole, even if someone has put an .rrd file in it. */
-public static List<Path> withFoldersOpened(List<Path> inputs, Plugins plugins) {
-  return inputs.stream().flatMap(input -> {
-    List<Path> opened = withFoldersOpened(List.of(input));
-    return opened.equals(List.of(input)) || !hasOtherFiles(input) || importerOf(input, plugins, problem -> {}) == null ? opened.stream() : Stream.of(input);
-  }).toList();
-}
+  /**
+   * Like {@link #withFoldersOpened(List)}, but a folder that an importer takes stays whole, even if
+   * someone has put an .rrd file in it.
+   */
+  public static List<Path> withFoldersOpened(List<Path> inputs, Plugins plugins) {
+    return inputs.stream()
+        .flatMap(
+            input -> {
+              List<Path> opened = withFoldersOpened(List.of(input));
+              return opened.equals(List.of(input))
+                      || !hasOtherFiles(input)
+                      || importerOf(input, plugins, problem -> {}) == null
+                  ? opened.stream()
+                  : Stream.of(input);
+            })
+        .toList();
+  }
 
-/** Starting the importers takes time, which a plain folder of recordings need not spend. */
-private static boolean hasOtherFiles(Path folder) {
-  return Stream.of(Objects.requireNonNullElse(folder.toFile().listFiles(), new File[0])).anyMatch(file -> !isNamedLikeRecording(file.toPath()) && file.isFile());
-}
+  /** Starting the importers takes time, which a plain folder of recordings need not spend. */
+  private static boolean hasOtherFiles(Path folder) {
+    return Stream.of(Objects.requireNonNullElse(folder.toFile().listFiles(), new File[0]))
+        .anyMatch(file -> !isNamedLikeRecording(file.toPath()) && file.isFile());
+  }
 }

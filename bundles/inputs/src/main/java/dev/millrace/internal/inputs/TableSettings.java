@@ -1,15 +1,18 @@
 package dev.millrace.internal.inputs;
 
-import java.util.List;
-import java.util.Map;
 import dev.millrace.api.importer.RecordingImporter;
 import dev.millrace.api.table.TableSchema;
 import dev.millrace.api.table.TextHints;
 import dev.millrace.dataframe.ConversionOptions;
 import dev.millrace.internal.dataframe.Conversion;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** How tables and imported files are to be read. It is told what each input turns out to be, and may refuse it. */
+/**
+ * How tables and imported files are to be read. It is told what each input turns out to be, and may
+ * refuse it.
+ */
 public interface TableSettings {
   TextHints hints();
 
@@ -22,6 +25,9 @@ public interface TableSettings {
 
   void sawTable(String input, String format, TableSchema schema, Conversion conversion);
 
-/** The options for an input that an importer reads: those that the user has given and that it takes. */
-Map<String, List<String>> optionsFor(String input, RecordingImporter importer);
+  /**
+   * The options for an input that an importer reads: those that the user has given and that it
+   * takes.
+   */
+  Map<String, List<String>> optionsFor(String input, RecordingImporter importer);
 }

@@ -1,6 +1,5 @@
 package dev.millrace.protocol.catalog;
 
-import java.util.List;
 import com.google.protobuf.CodedOutputStream;
 import dev.millrace.api.read.ChunkKey;
 import dev.millrace.api.read.Reading;
@@ -15,6 +14,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +37,6 @@ final class ChunkSender {
     this.encoder = new CatalogMessages.Chunks(!call.isLocal());
   }
 
-  
   void send(Reading reading, EntityPath entity, Set<Keys.Key> keys) throws InterruptedException {
     Map<ChunkKey, ChunkHandle> current = reading.keyedChunks(entity);
     for (Keys.Key key : keys) {
@@ -49,10 +48,13 @@ final class ChunkSender {
           stored = new byte[size];
         }
         inFile.readMessage(stored);
-        send(stored, 0, size); } else if (handle instanceof SmallChunks run) {
- List<Chunk> chunks = run.loadAll();
- for (int i = 0; i < chunks.size(); i++) { send(reading, i == 0 ? chunks.get(i).withId(key.chunk().id()) : chunks.get(i)); }
-} else {
+        send(stored, 0, size);
+      } else if (handle instanceof SmallChunks run) {
+        List<Chunk> chunks = run.loadAll();
+        for (int i = 0; i < chunks.size(); i++) {
+          send(reading, i == 0 ? chunks.get(i).withId(key.chunk().id()) : chunks.get(i));
+        }
+      } else {
         // Compaction may have joined the rows into other chunks since the key was given out.
         Chunk chunk = handle != null ? handle.load() : reading.load(key.chunk());
         if (chunk != null) {
@@ -66,9 +68,12 @@ final class ChunkSender {
   }
 
   @SuppressWarnings("ByteBufferBackingArray") // the encoder wraps a whole array
-private void send(Reading reading, Chunk chunk) throws InterruptedException { ByteBuffer message = encoder.encode(reading.id(), chunk); send(message.array(), message.position(), message.remaining()); }
+  private void send(Reading reading, Chunk chunk) throws InterruptedException {
+    ByteBuffer message = encoder.encode(reading.id(), chunk);
+    send(message.array(), message.position(), message.remaining());
+  }
 
-private void send(byte[] message, int at, int length) throws InterruptedException {
+  private void send(byte[] message, int at, int length) throws InterruptedException {
     if (length >= SMALL_BYTES) {
       call.send(1, message, at, length);
       return;

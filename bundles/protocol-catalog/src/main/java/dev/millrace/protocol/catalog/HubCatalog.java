@@ -64,7 +64,7 @@ public final class HubCatalog implements Catalog {
   static final Map<String, String> CHANGES =
       Map.of(
           "CreateDatasetEntry",
-              "log to the hub under a new application id, or use `millrace send FILE --recording APPLICATION/ID`",
+              "log to the hub under a new application id, or use `millrace send` with a ‹recording› of APPLICATION/ID",
           "RegisterWithDataset",
               "use `millrace send FILE`, or have `millrace serve` offer its folder",
           "WriteChunks", "log to the hub, or use `millrace send FILE`",

@@ -1,24 +1,27 @@
 package dev.millrace.protocol.catalog;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.read.ChunkKey;
+import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkAppender;
-import dev.millrace.api.store.ChunkHandle;
-import dev.millrace.api.read.ChunkKey;
 import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.Chunks;
+import dev.millrace.chunk.TimeRange;
 import dev.millrace.internal.read.FileChunk;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import dev.millrace.chunk.TimeRange;
 import java.util.UUID;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
- * A run of small chunks in a file, which is offered as one. Rerun's client spends far longer on a chunk than on a few rows.
- * Its key is that of its first chunk with the count of chunks added, so it stays good while the file grows.
+ * A run of small chunks in a file, which is offered as one. Rerun's client spends far longer on a
+ * chunk than on a few rows. Its key is that of its first chunk with the count of chunks added, so
+ * it stays good while the file grows.
  */
 record SmallChunks(List<ChunkHandle> members) implements ChunkHandle {
   private static final long SMALL_BYTES = 8 << 10;
@@ -29,30 +32,37 @@ record SmallChunks(List<ChunkHandle> members) implements ChunkHandle {
   static Map<ChunkKey, ChunkHandle> joinedIn(Map<ChunkKey, ChunkHandle> keyed) {
     Map<ChunkKey, ChunkHandle> joined = new LinkedHashMap<>();
     Map<ChunkSchema, List<ChunkKey>> small = new LinkedHashMap<>();
-    keyed.forEach((key, chunk) -> {
-      if (isSmall(chunk)) {
-        small.computeIfAbsent(chunk.schema(), unused -> new ArrayList<>()).add(key);
-      } else {
-        joined.put(key, chunk);
-      }
-    });
+    keyed.forEach(
+        (key, chunk) -> {
+          if (isSmall(chunk)) {
+            small.computeIfAbsent(chunk.schema(), unused -> new ArrayList<>()).add(key);
+          } else {
+            joined.put(key, chunk);
+          }
+        });
     for (List<ChunkKey> alike : small.values()) {
       for (int next = 0; next < alike.size(); ) {
         ChunkKey first = alike.get(next);
         List<ChunkHandle> run = new ArrayList<>();
-        for (long bytes = 0; next < alike.size() && run.size() < MAX_MEMBERS && bytes < MAX_BYTES; next++) {
+        for (long bytes = 0;
+            next < alike.size() && run.size() < MAX_MEMBERS && bytes < MAX_BYTES;
+            next++) {
           ChunkHandle chunk = requireNonNull(keyed.get(alike.get(next)));
           run.add(chunk);
           bytes += chunk.loadedBytes();
         }
-        joined.put(run.size() == 1 ? first : withCount(first, run.size()), run.size() == 1 ? run.get(0) : new SmallChunks(run));
+        joined.put(
+            run.size() == 1 ? first : withCount(first, run.size()),
+            run.size() == 1 ? run.get(0) : new SmallChunks(run));
       }
     }
     return joined;
   }
 
   private static boolean isSmall(ChunkHandle chunk) {
-    return chunk instanceof FileChunk && chunk.loadedBytes() < SMALL_BYTES && !chunk.schema().isStatic();
+    return chunk instanceof FileChunk
+        && chunk.loadedBytes() < SMALL_BYTES
+        && !chunk.schema().isStatic();
   }
 
   private static ChunkKey withCount(ChunkKey key, long count) {
@@ -66,8 +76,14 @@ record SmallChunks(List<ChunkHandle> members) implements ChunkHandle {
       return keyed.get(key);
     }
     ChunkHandle first = keyed.get(withCount(key, 0));
-    List<ChunkHandle> run = first == null ? List.of() : keyed.values().stream().dropWhile(chunk -> !chunk.equals(first))
-        .filter(chunk -> isSmall(chunk) && chunk.schema().equals(first.schema())).limit(count).toList();
+    List<ChunkHandle> run =
+        first == null
+            ? List.of()
+            : keyed.values().stream()
+                .dropWhile(chunk -> !chunk.equals(first))
+                .filter(chunk -> isSmall(chunk) && chunk.schema().equals(first.schema()))
+                .limit(count)
+                .toList();
     return run.size() == count ? new SmallChunks(run) : null;
   }
 
@@ -76,7 +92,8 @@ record SmallChunks(List<ChunkHandle> members) implements ChunkHandle {
     List<ChunkAppender> joined = new ArrayList<>();
     for (ChunkHandle member : members) {
       Chunk chunk = member.load();
-      ChunkAppender rows = joined.stream().filter(open -> open.accepts(chunk)).findFirst().orElse(null);
+      ChunkAppender rows =
+          joined.stream().filter(open -> open.accepts(chunk)).findFirst().orElse(null);
       if (rows == null) {
         rows = new ChunkAppender(chunk.entity(), chunk.schema());
         joined.add(rows);
@@ -113,6 +130,9 @@ record SmallChunks(List<ChunkHandle> members) implements ChunkHandle {
 
   @Override
   public @Nullable TimeRange range(String timeline) {
-    return members.stream().flatMap(chunk -> Stream.ofNullable(chunk.range(timeline))).reduce(TimeRange::span).orElse(null);
+    return members.stream()
+        .flatMap(chunk -> Stream.ofNullable(chunk.range(timeline)))
+        .reduce(TimeRange::span)
+        .orElse(null);
   }
 }

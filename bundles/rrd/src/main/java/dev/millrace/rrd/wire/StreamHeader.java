@@ -1,11 +1,11 @@
 package dev.millrace.rrd.wire;
 
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreSource;
 import dev.millrace.chunk.arrow.Bytes;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**

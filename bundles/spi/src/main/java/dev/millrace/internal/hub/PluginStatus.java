@@ -23,7 +23,8 @@ public record PluginStatus(
     List<SubscriberStatus> subscribers,
     List<String> unstarted,
     Map<String, String> converters,
-    Map<String, String> importers, Map<String, String> problems) {
+    Map<String, String> importers,
+    Map<String, String> problems) {
   public static PluginStatus of(Ingestor ingestor, Subscriptions subscriptions, Plugins host) {
     List<SubscriberStatus> subscribers = subscriptions.subscribers();
     List<String> unstarted = new ArrayList<>(host.named(Plugins.SUBSCRIBER));
@@ -33,7 +34,8 @@ public record PluginStatus(
         ingestor.settings(),
         subscribers,
         unstarted,
-        host.converters(), host.importers(),
+        host.converters(),
+        host.importers(),
         host.problems());
   }
 }

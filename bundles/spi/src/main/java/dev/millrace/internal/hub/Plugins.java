@@ -1,6 +1,5 @@
 package dev.millrace.internal.hub;
 
-import java.util.function.Predicate;
 import dev.millrace.api.importer.RecordingImporter;
 import dev.millrace.api.table.DataframeConverter;
 import java.nio.ByteBuffer;
@@ -8,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -20,7 +20,7 @@ public interface Plugins {
   String SUBSCRIBER = "subscriber:";
   String CONVERTER = "converter:";
   String IMPORTER = "importer:";
-String PROTOCOL = "protocol:";
+  String PROTOCOL = "protocol:";
 
   /** Whether the distribution has a bundle set of this name. */
   boolean has(String set);
@@ -69,13 +69,16 @@ String PROTOCOL = "protocol:";
   @Nullable DataframeConverter converterFor(
       ByteBuffer head, String fileName, Consumer<String> warnings);
 
-/** By name, whether each importer is "running" or "available". */
-Map<String, String> importers();
+  /** By name, whether each importer is "running" or "available". */
+  Map<String, String> importers();
 
-/**
- * The first importer that passes a test; null if none does. Whatever it throws comes out as an error that names it.
- *
- * @param start whether to start those that come with Millrace, one by one, if none that runs passes
- */
-@Nullable RecordingImporter importer(Predicate<RecordingImporter> test, boolean start, Consumer<String> warnings);
+  /**
+   * The first importer that passes a test; null if none does. Whatever it throws comes out as an
+   * error that names it.
+   *
+   * @param start whether to start those that come with Millrace, one by one, if none that runs
+   *     passes
+   */
+  @Nullable RecordingImporter importer(
+      Predicate<RecordingImporter> test, boolean start, Consumer<String> warnings);
 }

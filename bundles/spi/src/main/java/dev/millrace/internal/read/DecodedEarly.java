@@ -1,12 +1,14 @@
 package dev.millrace.internal.read;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import dev.millrace.api.store.InputException;
-import java.util.List;
-import dev.millrace.api.store.Message;
-import dev.millrace.api.ingest.MessageBatch;
 import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.ingest.MessageBatch;
+import dev.millrace.api.store.InputException;
+import dev.millrace.api.store.Message;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
 /** Keeps what a batch has decoded, with its damage in place, and is then a batch of the same. */
 public final class DecodedEarly implements MessageBatch.Sink, MessageBatch {
   private final List<Consumer<MessageBatch.Sink>> steps = new ArrayList<>();
@@ -19,14 +21,22 @@ public final class DecodedEarly implements MessageBatch.Sink, MessageBatch {
   }
 
   @Override
-  public void refuse(InputException problem) { steps.add(sink -> sink.refuse(problem)); }
+  public void refuse(InputException problem) {
+    steps.add(sink -> sink.refuse(problem));
+  }
 
   @Override
-  public int messageCount() { return steps.size(); }
+  public int messageCount() {
+    return steps.size();
+  }
 
   @Override
-  public long bytes() { return bytes; }
+  public long bytes() {
+    return bytes;
+  }
 
   @Override
-  public void decode(MessageBatch.Sink sink) { steps.forEach(step -> step.accept(sink)); }
+  public void decode(MessageBatch.Sink sink) {
+    steps.forEach(step -> step.accept(sink));
+  }
 }

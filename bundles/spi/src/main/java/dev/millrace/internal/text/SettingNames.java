@@ -50,7 +50,9 @@ public final class SettingNames {
           "static",
           "strategies",
           "subscribers",
-          "tls-ca", "topics", "msg-path",
+          "tls-ca",
+          "topics",
+          "msg-path",
           "to");
 
   private SettingNames() {}

@@ -1,18 +1,24 @@
 package dev.millrace.importer.mcap.format;
 
-import java.util.ArrayList;
 import dev.millrace.bag.Bag;
+import dev.millrace.bag.Topic;
 import dev.millrace.bag.bytes.ByteReader;
+import dev.millrace.chunk.TimeRange;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.millrace.chunk.TimeRange;
-import dev.millrace.bag.Topic;
 import java.util.TreeMap;
-/** What a file holds, and where. Its summary tells that, or else a scan. It does not change once blocks are being read. */
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a file holds, and where. Its summary tells that, or else a scan. It does not change once
+ * blocks are being read.
+ */
 final class Contents {
-  /** No message takes fewer bytes, so an unpacked offset divided by this is a position of its own. */
+  /**
+   * No message takes fewer bytes, so an unpacked offset divided by this is a position of its own.
+   */
   static final int POSITION_BYTES = 16;
 
   /**
@@ -20,7 +26,13 @@ final class Contents {
    *
    * @param channels those that it has messages of; empty if that is not known
    */
-  record Extent(long offset, long length, boolean isChunk, long unpackedBytes, TimeRange times, List<Integer> channels) {}
+  record Extent(
+      long offset,
+      long length,
+      boolean isChunk,
+      long unpackedBytes,
+      TimeRange times,
+      List<Integer> channels) {}
 
   final List<Extent> extents = new ArrayList<>();
   final Map<Integer, Topic> topics = new HashMap<>();
@@ -40,8 +52,12 @@ final class Contents {
       case Op.CHANNEL -> {
         int id = in.u16();
         int schema = in.u16();
-        ByteReader.require(schema == 0 || schemas.containsKey(schema), "a channel names a schema that is not defined before it");
-        topics.putIfAbsent(id, new Topic(id, in.text(), in.text(), schema == 0 ? null : schemas.get(schema), map(in)));
+        ByteReader.require(
+            schema == 0 || schemas.containsKey(schema),
+            "a channel names a schema that is not defined before it");
+        topics.putIfAbsent(
+            id,
+            new Topic(id, in.text(), in.text(), schema == 0 ? null : schemas.get(schema), map(in)));
       }
       case Op.METADATA -> {
         String name = in.text();
@@ -52,7 +68,17 @@ final class Contents {
       }
       case Op.STATISTICS -> {
         Map<Integer, Long> counts = new HashMap<>();
-        statistics = new Bag.Statistics(unsigned(in), in.u16(), in.u32(), in.u32(), in.u32(), in.u32(), unsigned(in), unsigned(in), counts);
+        statistics =
+            new Bag.Statistics(
+                unsigned(in),
+                in.u16(),
+                in.u32(),
+                in.u32(),
+                in.u32(),
+                in.u32(),
+                unsigned(in),
+                unsigned(in),
+                counts);
         for (ByteReader entries = in.part(in.u32()); entries.remaining() > 0; ) {
           counts.put(entries.u16(), unsigned(entries));
         }

@@ -1,11 +1,12 @@
 package dev.millrace.importer.mcap.format;
 
-import dev.millrace.bag.bytes.ByteReader;
 import dev.millrace.api.ingest.ByteSource;
-import java.util.zip.CRC32;
-import java.io.IOException;
-import dev.millrace.chunk.error.Limits;
+import dev.millrace.bag.bytes.ByteReader;
 import dev.millrace.bag.bytes.Packing;
+import dev.millrace.chunk.error.Limits;
+import java.io.IOException;
+import java.util.zip.CRC32;
+
 /** Unpacks a chunk, and walks the records in memory. */
 final class Records {
   /** Takes a record's content. The offset is that of the record among the others. */
@@ -25,12 +26,19 @@ final class Records {
   }
 
   static byte[] read(ByteSource file, long offset, long length) throws IOException {
-    ByteReader.require(offset >= 0 && length >= 0 && length <= file.size() - offset, "a record lies outside the file");
-    return file.readFully(offset, Limits.check("the size of a record", length, Limits.MESSAGE_BYTES));
+    ByteReader.require(
+        offset >= 0 && length >= 0 && length <= file.size() - offset,
+        "a record lies outside the file");
+    return file.readFully(
+        offset, Limits.check("the size of a record", length, Limits.MESSAGE_BYTES));
   }
 
-  /** The records in a chunk. If the file ends within it, they are as many as can be saved, and the last may be incomplete. */
-  static byte[] unpack(ByteSource file, long offset, long length, boolean cutOff) throws IOException {
+  /**
+   * The records in a chunk. If the file ends within it, they are as many as can be saved, and the
+   * last may be incomplete.
+   */
+  static byte[] unpack(ByteSource file, long offset, long length, boolean cutOff)
+      throws IOException {
     ByteReader head = new ByteReader(read(file, offset, Math.min(length, MAX_CHUNK_HEAD)));
     ByteReader.require(head.u8() == Op.CHUNK, "the index points at something other than a chunk");
     head.take(3 * Long.BYTES);
@@ -41,9 +49,11 @@ final class Records {
     if (cutOff) {
       return packing.salvage(read(file, offset + head.position(), length - head.position()));
     }
-    ByteReader.require(size >= 0 && packed <= length - head.position(), "a chunk's sizes do not fit it");
+    ByteReader.require(
+        size >= 0 && packed <= length - head.position(), "a chunk's sizes do not fit it");
     byte[] records = packing.unpack(read(file, offset + head.position(), packed), size);
-    ByteReader.require(crc == 0 || crc == crcOf(records, records.length), "a chunk's checksum is wrong");
+    ByteReader.require(
+        crc == 0 || crc == crcOf(records, records.length), "a chunk's checksum is wrong");
     return records;
   }
 

@@ -1,19 +1,20 @@
 package dev.millrace.importer.mcap.format;
 
-import java.io.BufferedInputStream;
-import dev.millrace.bag.bytes.ByteReader;
 import dev.millrace.api.ingest.ByteSource;
+import dev.millrace.api.store.InputException;
+import dev.millrace.bag.bytes.ByteReader;
+import dev.millrace.chunk.TimeRange;
+import dev.millrace.chunk.error.Limits;
+import dev.millrace.chunk.error.MillraceException;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
-import java.util.HashSet;
-import java.io.IOException;
-import dev.millrace.api.store.InputException;
-import dev.millrace.chunk.error.Limits;
-import java.util.List;
-import dev.millrace.chunk.error.MillraceException;
 import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import dev.millrace.chunk.TimeRange;
+
 /** Finds the contents of a file without a usable index, by reading all of it once. */
 final class Scan {
   private static final int RUN_BYTES = 1 << 20;
@@ -40,7 +41,8 @@ final class Scan {
   Scan(ByteSource file) throws IOException {
     this.file = file;
     this.size = file.size();
-    CheckedInputStream in = new CheckedInputStream(new BufferedInputStream(file.stream(0), 1 << 16), new CRC32());
+    CheckedInputStream in =
+        new CheckedInputStream(new BufferedInputStream(file.stream(0), 1 << 16), new CRC32());
     in.skipNBytes(McapBag.MAGIC.length);
     runAt = at = McapBag.MAGIC.length;
     try {
@@ -69,7 +71,9 @@ final class Scan {
       return false;
     }
     switch (op) {
-      case Op.FOOTER -> { return false; }
+      case Op.FOOTER -> {
+        return false;
+      }
       case Op.DATA_END -> {
         long stated = new ByteReader(in.readNBytes((int) Math.min(length, Integer.BYTES))).u32();
         if (stated != 0 && stated != crc) {
@@ -81,7 +85,12 @@ final class Scan {
         chunk(Op.HEAD_BYTES + length, false);
         in.skipNBytes(length);
       }
-      case Op.SCHEMA, Op.CHANNEL, Op.METADATA, Op.MESSAGE -> note(op, new ByteReader(in.readNBytes(Limits.check("the size of a record", length, Limits.MESSAGE_BYTES))));
+      case Op.SCHEMA, Op.CHANNEL, Op.METADATA, Op.MESSAGE ->
+          note(
+              op,
+              new ByteReader(
+                  in.readNBytes(
+                      Limits.check("the size of a record", length, Limits.MESSAGE_BYTES))));
       default -> in.skipNBytes(length);
     }
     at += Op.HEAD_BYTES + length;
@@ -115,7 +124,8 @@ final class Scan {
     } catch (MillraceException e) {
       forget();
       if (!cutOff) {
-        contents.extents.add(new Contents.Extent(at, length, true, length, TimeRange.ALL, List.of()));
+        contents.extents.add(
+            new Contents.Extent(at, length, true, length, TimeRange.ALL, List.of()));
       }
     }
   }
@@ -128,7 +138,9 @@ final class Scan {
   }
 
   private Contents.Extent add(long offset, long length, boolean isChunk, long unpacked) {
-    Contents.Extent extent = new Contents.Extent(offset, length, isChunk, unpacked, new TimeRange(first, last), List.copyOf(channels));
+    Contents.Extent extent =
+        new Contents.Extent(
+            offset, length, isChunk, unpacked, new TimeRange(first, last), List.copyOf(channels));
     contents.extents.add(extent);
     forget();
     return extent;
