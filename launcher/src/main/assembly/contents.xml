@@ -98,4 +98,11 @@
       </unpackOptions>
     </dependencySet>
   </dependencySets>
+  <files>
+    <file>
+      <source>../itests/fixtures/bags/ros2.mcap</source>
+      <outputDirectory>lib</outputDirectory>
+      <destName>rehearsal.mcap</destName>
+    </file>
+  </files>
 </component>
