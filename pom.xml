@@ -43,6 +43,7 @@
     <module>bundles/arrow</module>
     <module>bundles/sql</module>
     <module>bundles/tables</module>
+    <module>bundles/access</module>
     <module>bundles/journal</module>
     <module>bundles/transport</module>
     <module>bundles/hub</module>
@@ -53,6 +54,7 @@
     <module>bundles/protocol-catalog</module>
     <module>bundles/protocol-admin</module>
     <module>bundles/hub-client</module>
+    <module>bundles/forwarder</module>
     <module>bundles/plugins</module>
     <module>bundles/inputs</module>
     <module>bundles/demo</module>

@@ -12,15 +12,15 @@ export const address = (route, parameters = {}) =>
 
 /** Fails with an error that has the hub's message and status, or with no status if there was no answer. */
 async function call(route, parameters, options) {
-  const response = await fetch(address(route, parameters), options);
+  const headers = token.get() ? { Authorization: `Bearer ${token.get()}` } : {};
+  const response = await fetch(address(route, parameters), { headers, ...options });
   if (!response.ok) throw Object.assign(new Error((await response.text()).trim()), { status: response.status });
   return response.json();
 }
 
 export const get = (route, parameters, millis = 60_000) => call(route, parameters, { signal: AbortSignal.timeout(millis) });
 
-export const change = (route, parameters) =>
-  call(route, parameters, { method: "POST", headers: { Authorization: `Bearer ${token.get()}` } });
+export const change = (route, parameters) => call(route, parameters, { method: "POST" });
 
 /**
  * Calls `read` again and again while the page is visible, one call at a time. It may return the

@@ -97,10 +97,10 @@ public final class HubProcess implements AutoCloseable {
     return new String(Files.readAllBytes(log), UTF_8);
   }
 
-  /** As it was printed, with the token. */
+  /** With the admin token, as a hub prints it on a screen. */
   public String consoleLink() {
     try {
-      return log().replaceFirst("(?s).*Console: (\\S+).*", "$1");
+      return log().replaceFirst("(?s).*Console: (\\S+).*", "$1") + "#token=" + token();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -119,8 +119,59 @@ public final class HubProcess implements AutoCloseable {
         HttpResponse.BodyHandlers.ofString());
   }
 
+  /** The words before {@code serve} for a hub that forwards with a token. */
+  public static List<Object> withToken(String token) {
+    return List.of("env", "MILLRACE_TOKEN=" + token, Run.MILLRACE);
+  }
+
+  /** Makes a token in a data directory. */
+  public static String newToken(Path directory, String name, String role, Object... options) {
+    return Run.millrace(
+            Stream.concat(
+                    Stream.of("token", "create", name, "--role", role, "--data-dir", directory),
+                    Stream.of(options))
+                .toArray())
+        .ok()
+        .strip();
+  }
+
+  /** Writes a self-signed certificate for this machine, and its key. */
+  public static void newCertificate(Path certificate, Path key) {
+    Run.of(
+            "openssl",
+            "req",
+            "-x509",
+            "-newkey",
+            "ec",
+            "-pkeyopt",
+            "ec_paramgen_curve:prime256v1",
+            "-nodes",
+            "-days",
+            2,
+            "-subj",
+            "/CN=localhost",
+            "-addext",
+            "subjectAltName=IP:127.0.0.1,DNS:localhost",
+            "-keyout",
+            key,
+            "-out",
+            certificate)
+        .ok();
+  }
+
+  /** From now on, {@link #client} trusts this certificate and shows the admin token. */
+  public synchronized HubProcess asAdmin(Path certificate) throws IOException {
+    client = new GrpcHubClient(url, certificate, token());
+    return this;
+  }
+
+  /** Waits until the hub has forwarded all that it has. */
+  public void awaitForwarded() throws Exception {
+    Await.until(() -> client().status().forwarding().backlogBytes() == 0);
+  }
+
   public synchronized HubClient client() {
-    client = client != null ? client : new GrpcHubClient(url, null);
+    client = client != null ? client : new GrpcHubClient(url, null, null);
     return client;
   }
 

@@ -13,6 +13,7 @@ import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.hub.HubException;
 import dev.millrace.internal.inputs.InputPaths;
+import dev.millrace.internal.inputs.LocalRuns;
 import dev.millrace.internal.query.Excerpt;
 import dev.millrace.rrd.RrdWriter;
 import java.io.IOException;
@@ -75,6 +76,9 @@ final class ExportCommand implements Subcommand {
     try (StoredRuns stored =
         new StoredRuns(StoredRuns.paths(sources), DamagePolicy.STOP, services, terminal)) {
       save(writer -> copy(stored.recordings, writer, terminal), terminal);
+      cut.selection()
+          .noteOnTables(LocalRuns.keptIn(stored.directories).keySet())
+          .ifPresent(terminal::warn);
     }
     return 0;
   }

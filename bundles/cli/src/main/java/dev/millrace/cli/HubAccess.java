@@ -2,6 +2,7 @@ package dev.millrace.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.hub.Access;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.hub.HubException;
@@ -34,7 +35,7 @@ final class HubAccess {
       refuseCertificate(
           "with " + url + ", which does not use TLS; a URL that does begins with rerun+https://");
     }
-    return services.clients().connect(url, trusted);
+    return services.clients().connect(url, trusted, System.getenv(Access.VARIABLE));
   }
 
   /** For a command that was given no hub. */

@@ -5,6 +5,7 @@ import dev.millrace.chunk.TimeType;
 import dev.millrace.chunk.text.TimeText;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.cli.output.TextTable;
+import dev.millrace.internal.hub.Forwarding;
 import dev.millrace.internal.hub.HubStatus;
 import dev.millrace.internal.ingest.MemoryStats;
 import dev.millrace.internal.journal.JournalStats;
@@ -71,6 +72,19 @@ final class HubReport {
                         journal.waitingFor() == null
                             ? ""
                             : "; writers wait, since " + journal.waitingFor())));
+    Forwarding.Status forwarding = status.forwarding();
+    if (forwarding != null) {
+      terminal.println(
+          "Forwarded: %s to %s; the backlog is %s and %s s%s"
+              .formatted(
+                  Units.bytes(forwarding.sentBytes()),
+                  forwarding.url(),
+                  Units.bytes(forwarding.backlogBytes()),
+                  Units.count(forwarding.backlogSeconds()),
+                  forwarding.problem() == null
+                      ? ""
+                      : "; " + SettingNames.spelled(forwarding.problem(), "--")));
+    }
     terminal.println(
         "Clients:   %s connected, %s refused"
             .formatted(Units.count(status.clients().size()), Units.count(status.refusedClients())));

@@ -1,6 +1,8 @@
 package dev.millrace.cli;
 
 import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.internal.hub.Access;
+import dev.millrace.internal.hub.Forwarding;
 import dev.millrace.internal.hub.Hub;
 import dev.millrace.internal.hub.HubConsole;
 import dev.millrace.internal.hub.HubServer;
@@ -14,14 +16,15 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Starts a hub in this process: it sets each component's configuration, and then starts its
  * bundles. Declarative Services does the rest.
  *
- * @param network the configuration of the address and of TLS, which the server and the console
- *     share
+ * @param access the configuration of tokens, trusted addresses and TLS
+ * @param forwarding the forwarder's configuration; null for none
  * @param console the console's own configuration; null for no console
  */
 record HubStart(
@@ -29,7 +32,10 @@ record HubStart(
     boolean journaled,
     boolean ingestTime,
     List<Path> catalog,
-    Map<String, Object> network,
+    Map<String, Object> access,
+    Map<String, Object> retention,
+    @Nullable Map<String, Object> forwarding,
+    String bind,
     int port,
     @Nullable Map<String, Object> console) {
   private static final Duration DRAIN_DEADLINE = Duration.ofSeconds(8);
@@ -39,6 +45,7 @@ record HubStart(
     Plugins bundles = services.plugins();
     try {
       startStorage(storage, journaled, ingestTime, catalog, services);
+      start(services, "access", Access.CONFIGURATION, access);
       // The port opens when the server starts, and a client must find the protocols there.
 
       bundles.named(Plugins.PROTOCOL).forEach(name -> bundles.start(Plugins.PROTOCOL + name));
@@ -46,6 +53,11 @@ record HubStart(
       if (console != null) {
         start(services, "console", HubConsole.CONFIGURATION, withNetwork(console));
       }
+      if (forwarding != null) {
+        start(services, "forwarder", Forwarding.CONFIGURATION, forwarding);
+      }
+      // Last, so that a hub that cannot start deletes nothing.
+      bundles.configure(Hub.RETENTION, retention);
       services.log().showFailures();
       return Services.require(services.hub(), Hub.class);
     } catch (MillraceException e) {
@@ -79,7 +91,9 @@ record HubStart(
               "when.full",
               storage.whenFull().name(),
               "segment.size",
-              storage.segmentBytes()));
+              storage.segmentBytes(),
+              "forward.to",
+              Objects.requireNonNullElse(storage.forwardTo(), "")));
     }
     start(
         services,
@@ -95,8 +109,6 @@ record HubStart(
         "hub",
         Hub.CONFIGURATION,
         Map.of(
-            "directory",
-            directory,
             "memory.limit",
             memory,
             "ingest.time",
@@ -108,7 +120,7 @@ record HubStart(
   }
 
   private Map<String, Object> withNetwork(Map<String, Object> own) {
-    Map<String, Object> all = new HashMap<>(network);
+    Map<String, Object> all = new HashMap<>(Map.of("bind", bind));
     all.putAll(own);
     return all;
   }

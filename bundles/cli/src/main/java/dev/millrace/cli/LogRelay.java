@@ -49,6 +49,8 @@ final class LogRelay implements LogListener {
       return;
     } else if (entry.getMessage().equals(MARK)) {
       marksPassed.release();
+    } else if (entry.getLogLevel() == LogLevel.AUDIT) {
+      target.tell(entry.getMessage());
     } else if (entry.getLogLevel() != LogLevel.ERROR) {
       target.warn(entry.getMessage());
     } else if (!showsFailures) {

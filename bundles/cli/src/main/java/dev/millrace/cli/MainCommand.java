@@ -73,6 +73,8 @@ final class MainCommand {
     commands.put("tag", new TagCommand());
     commands.put("export", new ExportCommand());
     commands.put("drop", new DropCommand());
+    commands.put("backup", new BackupCommand());
+    commands.put("token", new TokenCommand());
     commands.put("strategy", new StrategyCommand());
     commands.put("plugins", new PluginsCommand());
     commands.put("bench", new BenchCommand());

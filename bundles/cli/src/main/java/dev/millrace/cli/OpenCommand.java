@@ -5,6 +5,7 @@ import dev.millrace.chunk.TimeType;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.text.TimeText;
 import dev.millrace.cli.output.Terminal;
+import dev.millrace.internal.hub.Access;
 import dev.millrace.internal.hub.EntryIds;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubClients;
@@ -18,6 +19,7 @@ import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -126,7 +128,12 @@ final class OpenCommand implements Subcommand {
   /** The hub may have Rerun's own port, so the viewer must take another. */
   private static void startViewer(String link, Terminal terminal) {
     try {
-      new ProcessBuilder("rerun", "--bind", "127.0.0.1", "--port", "auto", link)
+      ProcessBuilder viewer =
+          new ProcessBuilder("rerun", "--bind", "127.0.0.1", "--port", "auto", link);
+      Optional.ofNullable(System.getenv(Access.VARIABLE))
+          .filter(token -> token.contains("."))
+          .ifPresent(token -> viewer.environment().putIfAbsent("REDAP_TOKEN", token));
+      viewer
           .redirectOutput(ProcessBuilder.Redirect.DISCARD)
           .redirectError(ProcessBuilder.Redirect.DISCARD)
           .start();

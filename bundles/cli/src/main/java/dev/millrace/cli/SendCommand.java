@@ -8,12 +8,15 @@ import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.hub.HubException;
 import dev.millrace.internal.inputs.Input;
 import dev.millrace.internal.inputs.InputPaths;
+import dev.millrace.internal.inputs.LocalRuns;
 import dev.millrace.internal.journal.DataDirectory;
 import dev.millrace.internal.journal.JournalStats;
 import dev.millrace.internal.text.Units;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -76,6 +79,7 @@ final class SendCommand implements Subcommand {
                     : Units.count(receipt.accepted(), "message")
                         + (receipt.durable() ? " stored and synced" : " stored, in memory only")));
         terminal.text().flush();
+        sendTables(file, hub, terminal);
         if (receipt.refused() > 0) {
           refused = true;
           terminal.tell(
@@ -117,6 +121,15 @@ final class SendCommand implements Subcommand {
               ? target.table(input, listener)
               : target.moved(input.messages(services.format(), listener), input.name()),
           policy);
+    }
+  }
+
+  private static void sendTables(Path file, HubClient hub, Terminal terminal)
+      throws IOException, InterruptedException {
+    for (Map.Entry<String, Path> table :
+        LocalRuns.keptIn(InputPaths.isDataDirectory(file) ? List.of(file) : List.of()).entrySet()) {
+      hub.keep(table.getKey(), LocalRuns.readKept(table.getValue()));
+      terminal.println(file + ": the table '" + table.getKey() + "' is kept");
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.millrace.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestClosedException;
@@ -28,14 +29,15 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
     name = "serve",
@@ -45,10 +47,11 @@ import picocli.CommandLine.Parameters;
       "%nExamples:",
       "  millrace serve --demo",
       "  millrace serve --memory-limit 2GB --disk-limit 100GB --when-full drop-oldest",
+      "  millrace serve --bind 0.0.0.0 --trust 10.1.0.0/16 --retain 30d",
+      "  millrace serve --forward-to rerun+https://hub:9876/proxy",
       "  millrace serve drive.rrd --no-journal --port 9877"
     })
 final class ServeCommand implements Subcommand {
-  private static final int RERUN_PORT = 9876;
 
   /** Their tables are what the console's Tables view shows at first. */
   private static final List<String> CONSOLE_SUBSCRIBERS =
@@ -58,20 +61,18 @@ final class ServeCommand implements Subcommand {
   List<Path> files = List.of();
 
   @Option(
-      names = "--bind",
-      paramLabel = "ADDRESS",
-      description = "The address to listen on. Default: ${DEFAULT-VALUE}.")
-  String bind = "127.0.0.1";
+      names = "--config",
+      paramLabel = "FILE",
+      description = "Read options from a file, as lines of `key = value`. Flags override it.")
+  @Nullable Path config;
 
-  @Option(
-      names = "--port",
-      paramLabel = "N",
-      description = "Default: ${DEFAULT-VALUE}, which is Rerun's. 0 takes any that is free.")
-  int port = RERUN_PORT;
+  @Mixin NetworkOptions network = new NetworkOptions();
 
   @Mixin ConsoleOptions console = new ConsoleOptions();
 
   @Mixin StorageOptions storage = new StorageOptions();
+
+  @Mixin ForwardOptions forward = new ForwardOptions();
 
   @Option(
       names = "--ingest-time",
@@ -84,29 +85,34 @@ final class ServeCommand implements Subcommand {
       description = "Also offer the .rrd files in this folder, where they lie. It may be repeated.")
   List<Path> catalog = new ArrayList<>();
 
-  @Option(
-      names = "--tls-cert",
-      paramLabel = "FILE",
-      description = "Use TLS, with this PEM chain of certificates.")
-  @Nullable Path certificate;
-
-  @Option(
-      names = "--tls-key",
-      paramLabel = "FILE",
-      description = "Its private key, as PEM in PKCS #8.")
-  @Nullable Path key;
-
   @Option(names = "--demo", description = "Log a live stream to look at.")
   boolean demo;
 
   @Mixin TableOptions.Timing timing = new TableOptions.Timing();
   @Mixin Loader loader = new Loader();
+  @Spec @Nullable CommandSpec spec;
 
   /** Completes when the hub is to stop, with the cause if that is a failure. */
   private final CompletableFuture<@Nullable String> end = new CompletableFuture<>();
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
+    if (config == null) {
+      return serve(null, services, terminal);
+    }
+    List<String> arguments =
+        requireNonNull(spec).root().commandLine().getParseResult().originalArgs();
+    ConfigFile file =
+        new ConfigFile(config, arguments.subList(arguments.indexOf("serve") + 1, arguments.size()));
+    try {
+      return file.command().serve(file, services, terminal);
+    } catch (ParameterException e) {
+      throw file.explain(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private int serve(@Nullable ConfigFile file, Services services, Terminal terminal)
+      throws IOException, InterruptedException {
     loader.tables.time(timing);
     loader.expect(files);
     Plugins bundles = services.plugins();
@@ -118,6 +124,7 @@ final class ServeCommand implements Subcommand {
           .filter(bundles.named(Plugins.SUBSCRIBER)::contains)
           .forEach(loader.subscribers::add);
     }
+    terminal.stampLines();
     bundles.prepare("server");
     Signals.onStop(() -> end.complete(null));
     loader.plugins.start(services);
@@ -129,8 +136,10 @@ final class ServeCommand implements Subcommand {
     if (!end.isDone()) {
       services.flushLog();
       announce(hub, settings, ready.join(), services, terminal);
-      terminal.stampLines();
       feed(hub, services, terminal);
+      if (file != null) {
+        inBackground(terminal, new ConfigWatcher(file, this, bundles, terminal)::run);
+      }
     }
     String failure = end.join();
     boolean clean = HubStart.stop(services);
@@ -146,12 +155,9 @@ final class ServeCommand implements Subcommand {
   }
 
   private HubStart settings(boolean hasConsole) {
-    if (port < 0 || port > 65535) {
-      throw loader.misuse("--port must be from 0 to 65535");
-    } else if ((certificate == null) != (key == null)) {
-      throw loader.misuse("--tls-cert and --tls-key go together");
-    }
-    JournalSettings journal = storage.settings(loader::misuse);
+    Map<String, Object> access = network.access(storage.directory, loader::misuse);
+    Map<String, Object> forwarding = forward.settings(loader::misuse);
+    JournalSettings journal = storage.settings(forward.url, loader::misuse);
     for (Path file : files) {
       if (file.toAbsolutePath()
           .normalize()
@@ -168,21 +174,17 @@ final class ServeCommand implements Subcommand {
                 + (Files.isDirectory(folder) ? "a hub's data directory" : "no folder"));
       }
     }
-    Map<String, Object> network =
-        Map.of(
-            "bind",
-            bind,
-            "tls.certificate",
-            Objects.toString(certificate, ""),
-            "tls.key",
-            Objects.toString(key, ""));
+
     return new HubStart(
         journal,
         !storage.noJournal,
         ingestTime,
         catalog,
-        network,
-        port,
+        access,
+        storage.retention(loader::misuse),
+        forwarding,
+        network.bind,
+        network.port,
         console.settings(hasConsole, loader::misuse));
   }
 
@@ -192,12 +194,9 @@ final class ServeCommand implements Subcommand {
     JournalStats journal = hub.status().journal();
     HubServer server = Services.require(services.server, HubServer.class);
     HubConsole page = services.console;
-    if (!server.address().getAddress().isLoopbackAddress()) {
+    if (network.isBeyondLoopback() && network.certificate == null) {
       terminal.warn(
-          "listening beyond this machine. Rerun's SDK sends no credentials, so anyone who can reach port "
-              + server.address().getPort()
-              + " can log to the hub and read all that it holds"
-              + (certificate == null ? ", and without TLS so can anyone on the way" : ""));
+          "listening beyond this machine without TLS, so anyone on the way can read the data and the tokens");
     }
     terminal.println("Listening at " + server.url());
     terminal.println("Memory limit: " + Units.bytes(settings.storage().memory().limit()) + ".");
@@ -212,17 +211,29 @@ final class ServeCommand implements Subcommand {
                     settings.storage().whenFull() == JournalSettings.WhenFull.WAIT
                         ? "writers wait"
                         : "the oldest data is deleted"));
+    if (storage.retain != null) {
+      terminal.println(
+          "Recordings are deleted after "
+              + DurationConverter.text(storage.retain)
+              + " without data, unless they are tagged keep=true.");
+    }
+    if (forward.url != null) {
+      terminal.println("Forwarding to " + forward.url + ".");
+    }
     if (recovered.rows() > 0) {
       terminal.println("Recovered " + Units.count(recovered.rows(), "row") + " into memory.");
     }
     terminal.println("");
     boolean standard = server.url().equals(HubClients.DEFAULT_URL);
-    if (server.address().getPort() == RERUN_PORT) {
+    if (server.address().getPort() == NetworkOptions.RERUN_PORT) {
       terminal.println(
           "This is Rerun's own port: rr.spawn() and `rerun FILE` now send to the hub, and open no window.");
     }
     if (page != null) {
-      terminal.println("Console: " + page.link());
+      // Output that is not on a screen goes to a log, where no token belongs.
+      terminal.println(
+          "Console: "
+              + (terminal.outIsScreen() ? page.link() : page.link().replaceFirst("#.*", "")));
     }
     terminal.println(
         "To log:  rr.connect_grpc(" + (standard ? "" : "\"" + server.url() + "\"") + ")");

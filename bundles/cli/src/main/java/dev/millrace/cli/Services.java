@@ -15,6 +15,7 @@ import dev.millrace.internal.hub.HubConsole;
 import dev.millrace.internal.hub.HubServer;
 import dev.millrace.internal.hub.Plugins;
 import dev.millrace.internal.hub.Sql;
+import dev.millrace.internal.hub.Tokens;
 import dev.millrace.internal.ingest.RecordingFormat;
 import dev.millrace.internal.journal.Journals;
 import java.util.Optional;
@@ -71,6 +72,9 @@ public final class Services {
 
   @Reference(cardinality = OPTIONAL, policy = DYNAMIC)
   volatile @Nullable HubConsole console;
+
+  @Reference(cardinality = OPTIONAL, policy = DYNAMIC)
+  volatile @Nullable Tokens tokens;
 
   private final BundleContext context;
   private final LogRelay log = new LogRelay();
@@ -150,6 +154,11 @@ public final class Services {
   Sql sql() {
     plugins().start(Sql.SET);
     return require(sql, Sql.class);
+  }
+
+  Tokens tokens() {
+    plugins().start("access");
+    return require(tokens, Tokens.class);
   }
 
   HubClients clients() {

@@ -6,6 +6,8 @@ import dev.millrace.internal.journal.JournalSettings;
 import dev.millrace.internal.text.Units;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +24,7 @@ final class StorageOptions {
   @Option(
       names = "--data-dir",
       paramLabel = "DIR",
-      description = "For the journal and the admin token. Default: ${DEFAULT-VALUE}.")
+      description = "The directory of the journal and the tokens. Default: ${DEFAULT-VALUE}.")
   Path directory = Path.of(DEFAULT_DIRECTORY);
 
   @Option(names = "--no-journal", description = "Keep data in memory only.")
@@ -56,7 +58,27 @@ final class StorageOptions {
       description = "Of the journal's files. Default: up to 256MiB, by both limits.")
   @Nullable Long segmentSize;
 
-  JournalSettings settings(Function<String, ParameterException> misuse) {
+  @Option(
+      names = "--retain",
+      paramLabel = "TIME",
+      converter = DurationConverter.class,
+      description =
+          "Delete a recording once it has had no data for this long, such as 30d, unless it is tagged keep=true. Default: keep everything.")
+  @Nullable Duration retain;
+
+  /** The configuration of retention. */
+  Map<String, Object> retention(Function<String, ParameterException> misuse) {
+    if (noJournal && retain != null) {
+      throw misuse.apply("--retain does not go with --no-journal");
+    }
+    return Map.of("seconds", retain == null ? 0L : retain.toSeconds());
+  }
+
+  JournalSettings settings(
+      @Nullable String forwardTo, Function<String, ParameterException> misuse) {
+    if (noJournal && forwardTo != null) {
+      throw misuse.apply("--forward-to sends the journal, so it does not go with --no-journal");
+    }
     if (noJournal && (diskLimit != null || whenFull != null || segmentSize != null)) {
       throw misuse.apply(
           "--no-journal goes with none of --disk-limit, --when-full and --segment-size");
@@ -77,7 +99,8 @@ final class StorageOptions {
         diskLimit == null ? 0 : diskLimit,
         policy,
         segmentSize == null ? 0 : segmentSize,
-        new MemoryBudget(memoryBytes(misuse)));
+        new MemoryBudget(memoryBytes(misuse)),
+        forwardTo);
   }
 
   /** The start script reads the same option, to size the heap. */

@@ -3,6 +3,7 @@ package dev.millrace.cli;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.millrace.api.store.InputException;
+import dev.millrace.internal.hub.Access;
 import dev.millrace.internal.hub.HubAdmin;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubException;
@@ -13,25 +14,22 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/**
- * Where a command finds the hub's admin token. It is no option, since other users can see those.
- */
+/** Where a command finds the hub's admin token. */
 final class TokenOption {
-  private static final String VARIABLE = "MILLRACE_TOKEN";
 
   @Option(
       names = "--data-dir",
       paramLabel = "DIR",
       description =
           "The hub's data directory, for its admin token. Default: the token in "
-              + VARIABLE
+              + Access.VARIABLE
               + ", or for a hub on this machine "
               + StorageOptions.DEFAULT_DIRECTORY
               + ".")
   @Nullable Path directory;
 
   String read(HubClient hub) {
-    String token = directory == null ? System.getenv(VARIABLE) : null;
+    String token = directory == null ? System.getenv(Access.VARIABLE) : null;
     Path file =
         Objects.requireNonNullElse(directory, Path.of(StorageOptions.DEFAULT_DIRECTORY))
             .resolve(HubAdmin.TOKEN_FILE);
@@ -48,7 +46,7 @@ final class TokenOption {
           "changing the hub needs its admin token"
               + problem
               + "; give the hub's --data-dir, or set "
-              + VARIABLE,
+              + Access.VARIABLE,
           true);
     }
     return token.strip();

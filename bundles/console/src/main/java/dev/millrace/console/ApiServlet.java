@@ -4,6 +4,7 @@ import dev.millrace.api.ingest.IngestClosedException;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.subscribe.SubscriberStatus;
 import dev.millrace.chunk.error.MillraceException;
+import dev.millrace.internal.hub.Access;
 import dev.millrace.internal.hub.Hub;
 import dev.millrace.internal.hub.HubAdmin;
 import dev.millrace.internal.hub.HubStatus;
@@ -13,11 +14,12 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 
-/** What the page reads, with GET, and changes, with POST and the admin token. */
+/** What the page reads, with GET, and changes, with POST. */
 final class ApiServlet extends HttpServlet {
   /** The page has its samples from the hub that has this {@code run}. */
   private record Live(
@@ -34,18 +36,21 @@ final class ApiServlet extends HttpServlet {
   private final HubAdmin admin;
   private final Supplier<String> url;
   private final History history;
+  private final RoleCheck roles;
   private final Log log;
   private final TablePages tables;
 
   /** However many pages are open, their costly reads take one core at most. */
   private final Semaphore turn = new Semaphore(1, true);
 
-  ApiServlet(HubServices services, History history, Supplier<String> url, Log log) {
+  ApiServlet(
+      HubServices services, RoleCheck roles, History history, Supplier<String> url, Log log) {
     this.services = services;
     this.hub = services.hub();
     this.admin = services.admin();
     this.url = url;
     this.history = history;
+    this.roles = roles;
     this.log = log;
     this.tables = new TablePages(services.tables());
   }
@@ -54,15 +59,10 @@ final class ApiServlet extends HttpServlet {
   protected void service(HttpServletRequest request, HttpServletResponse response)
       throws IOException {
     try {
-      if (request.getMethod().equals("POST")
-          && !admin.accepts(request.getHeader("Authorization"))) {
-        response.setHeader("WWW-Authenticate", "Bearer");
-        Replies.text(response, 401, "changing the hub needs its admin token");
-      } else if (!hub.isReady()) {
+      if (!hub.isReady()) {
         Replies.text(response, 503, HealthServlet.NOT_READY);
       } else {
-        route(
-            request.getMethod() + " " + request.getPathInfo(), new QueryString(request), response);
+        route(request.getMethod() + " " + request.getPathInfo(), request, response);
       }
     } catch (IngestClosedException | InterruptedException stopping) {
       Replies.text(response, 503, HealthServlet.NOT_READY);
@@ -82,8 +82,10 @@ final class ApiServlet extends HttpServlet {
     }
   }
 
-  private void route(String route, QueryString given, HttpServletResponse response)
+  private void route(String route, HttpServletRequest request, HttpServletResponse response)
       throws IOException, InterruptedException {
+    QueryString given = new QueryString(request);
+    Access.Pass pass = RoleCheck.passOf(request);
     switch (route) {
       case "GET /live" -> Replies.json(response, live(given));
       case "GET /plugins" -> Replies.json(response, admin.plugins());
@@ -91,14 +93,22 @@ final class ApiServlet extends HttpServlet {
           Replies.json(response, inTurn(() -> RecordingPage.read(services, given)));
       case "GET /tables" -> Replies.json(response, inTurn(tables::list));
       case "GET /table" -> Replies.json(response, inTurn(() -> tables.page(given)));
+      case "GET /role" ->
+          Replies.json(response, Map.of("role", pass.role().toString(), "token", pass.hasToken()));
+      case "GET /ticket" -> Replies.json(response, Map.of("ticket", roles.ticketFor(request)));
       case "GET /export" -> Download.send(services, given, response);
       case "POST /strategy" -> {
         admin.setStrategy(given.text("name"));
+        pass.record("chose the strategy " + given.text("name"));
         history.note(hub.status().strategy());
         Replies.json(response, admin.plugins());
       }
       case "POST /subscriber/start", "POST /subscriber/stop" -> {
         admin.setSubscriber(given.text("name"), route.endsWith("start"));
+        pass.record(
+            (route.endsWith("start") ? "started" : "stopped")
+                + " the subscriber "
+                + given.text("name"));
         Replies.json(response, admin.plugins());
       }
       default -> Replies.text(response, 404, "there is no such route");

@@ -3,6 +3,7 @@ package dev.millrace.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.read.Recordings;
+import dev.millrace.internal.hub.Access;
 import dev.millrace.internal.hub.Catalog;
 import dev.millrace.internal.hub.Hub;
 import dev.millrace.internal.hub.HubAdmin;
@@ -59,13 +60,6 @@ public final class ConsoleComponent implements HubConsole {
     int port() default -1;
 
     @AttributeDefinition(
-        description = "A PEM file with the chain of certificates; empty for no TLS.")
-    String tls_certificate() default "";
-
-    @AttributeDefinition(description = "A PEM file with the private key, in PKCS #8.")
-    String tls_key() default "";
-
-    @AttributeDefinition(
         description =
             "The names by which it may be reached, besides localhost, its own and all IP addresses.")
     String[] hosts() default {};
@@ -85,6 +79,7 @@ public final class ConsoleComponent implements HubConsole {
 
   private final List<ServiceRegistration<?>> whiteboard = new ArrayList<>();
   private final History history;
+  private final WebServer web;
   private final String link;
 
   @Activate
@@ -93,19 +88,22 @@ public final class ConsoleComponent implements HubConsole {
       Settings settings,
       @Reference Hub hub,
       @Reference HubAdmin admin,
+      @Reference Access access,
       @Reference HubTables tables,
       @Reference Recordings recordings,
       @Reference ConfigurationAdmin configuration,
       @Reference(service = LoggerFactory.class) Logger log)
       throws Exception {
     HubServices services = new HubServices(hub, admin, tables, recordings);
-    WebServer web =
-        Activation.logged(log, () -> new WebServer(settings, context, configuration, log::warn));
+    web =
+        Activation.logged(
+            log, () -> new WebServer(settings, access, context, configuration, log::warn));
     history = new History(hub);
+    RoleCheck roles = new RoleCheck(access, hub.clients());
     whiteboard.add(
         context.registerService(
             Filter.class,
-            new Guard(settings),
+            new Guard(settings, roles),
             FrameworkUtil.asDictionary(
                 Map.of(HttpWhiteboardConstants.HTTP_WHITEBOARD_FILTER_PATTERN, "/*"))));
     Map.<String, Servlet>of(
@@ -114,6 +112,7 @@ public final class ConsoleComponent implements HubConsole {
             "/api/*",
             new ApiServlet(
                 services,
+                roles,
                 history,
                 () -> Optional.ofNullable(server).map(HubServer::url).orElse(""),
                 log::warn),
@@ -137,7 +136,10 @@ public final class ConsoleComponent implements HubConsole {
                             Map.of(
                                 HttpWhiteboardConstants.HTTP_WHITEBOARD_SERVLET_PATTERN,
                                 pattern.split(" ", -1))))));
-    link = Activation.logged(log, web::start) + "#token=" + URLEncoder.encode(admin.token(), UTF_8);
+    link =
+        Activation.logged(log, web::start)
+            + "#token="
+            + URLEncoder.encode(access.adminToken(), UTF_8);
     history.start();
   }
 
@@ -150,6 +152,7 @@ public final class ConsoleComponent implements HubConsole {
   @Deactivate
   void deactivate() {
     history.stop();
+    web.stop();
     for (int i = whiteboard.size() - 1; i >= 0; i--) {
       whiteboard.get(i).unregister();
     }

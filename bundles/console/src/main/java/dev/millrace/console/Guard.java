@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /**
  * Keeps other web sites out: those that call the console, frame it, or point a name of their own at
- * it.
+ * it. Every other request goes on to the {@link RoleCheck}.
  */
 final class Guard extends HttpFilter {
   private static final String POLICY =
@@ -29,8 +29,10 @@ final class Guard extends HttpFilter {
       Pattern.compile("\\d+\\.\\d+\\.\\d+\\.\\d+|\\[[0-9a-f:.]+]|(.+\\.)?localhost");
 
   private final Set<String> hosts;
+  private final RoleCheck roles;
 
-  Guard(ConsoleComponent.Settings settings) {
+  Guard(ConsoleComponent.Settings settings, RoleCheck roles) {
+    this.roles = roles;
     hosts =
         Stream.concat(Stream.of(settings.hosts()), Stream.of(settings.bind(), ownName()))
             .map(Guard::hostName)
@@ -72,7 +74,7 @@ final class Guard extends HttpFilter {
         && isForeign(request, authority)) {
       Replies.text(response, 403, "Pages of another origin may not call the console.");
     } else {
-      chain.doFilter(request, response);
+      roles.serve(request, response, chain);
     }
   }
 

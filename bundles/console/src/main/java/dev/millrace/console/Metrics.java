@@ -3,6 +3,7 @@ package dev.millrace.console;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.ingest.StrategyStatus;
 import dev.millrace.api.subscribe.SubscriberStatus;
+import dev.millrace.internal.hub.Forwarding;
 import dev.millrace.internal.hub.HubStatus;
 import dev.millrace.internal.hub.PluginStatus;
 import dev.millrace.internal.ingest.MemoryStats;
@@ -46,7 +47,7 @@ final class Metrics {
         (double) ingest.droppedCells());
     counter(
         "stalled_seconds",
-        "Time that sources waited for room",
+        "Time for which at least one writer waited for room",
         (double) ingest.stalledNanos() / 1e9);
     counter(
         "viewer_skipped_rows",
@@ -76,6 +77,9 @@ final class Metrics {
     add(status.memory());
     if (status.journal() != null) {
       add(status.journal());
+    }
+    if (status.forwarding() != null) {
+      add(status.forwarding());
     }
     add(plugins);
   }
@@ -119,6 +123,22 @@ final class Metrics {
         "journal_deleted_segments",
         "Segments deleted to make room",
         (double) journal.deletedSegments());
+  }
+
+  private void add(Forwarding.Status forwarding) {
+    gauge(
+        "forward_backlog_bytes",
+        "What the other hub has not confirmed",
+        (double) forwarding.backlogBytes());
+    gauge(
+        "forward_backlog_seconds",
+        "How long the oldest of that has waited",
+        (double) forwarding.backlogSeconds());
+    counter("forward_sent_bytes", "Sent to the other hub", (double) forwarding.sentBytes());
+    gauge(
+        "forward_failing",
+        "1 while the other hub cannot be reached, or refuses data",
+        forwarding.problem() == null ? 0 : 1);
   }
 
   private void add(PluginStatus plugins) {

@@ -17,6 +17,10 @@ final class PageServlet extends HttpServlet {
       Map.of(
           "html", "text/html", "js", "text/javascript", "css", "text/css", "svg", "image/svg+xml");
 
+  static boolean isPage(String path) {
+    return path.equals("/") || FILE.matcher(path).matches();
+  }
+
   @Override
   protected void doGet(HttpServletRequest request, HttpServletResponse response)
       throws IOException {

@@ -17,14 +17,17 @@ final class Peer {
 
   /** The request's body must have been read. The connection serves no further request. */
   Peer(HttpServletRequest request, HttpServletResponse response) {
-    socket =
-        ServletContextRequest.getServletContextRequest(request)
-            .getConnectionMetaData()
-            .getConnection()
-            .getEndPoint();
+    socket = socketOf(request);
     // Were the body to end with the connection, one that broke off would look complete.
     response.setHeader("Transfer-Encoding", "chunked");
     response.setHeader("Connection", "close");
+  }
+
+  static EndPoint socketOf(HttpServletRequest request) {
+    return ServletContextRequest.getServletContextRequest(request)
+        .getConnectionMetaData()
+        .getConnection()
+        .getEndPoint();
   }
 
   /** For a viewer, which may be in a background tab. */

@@ -2,6 +2,8 @@ package dev.millrace.console;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.health.VitalThread;
+import dev.millrace.internal.hub.Access;
 import dev.millrace.internal.hub.HubConsole;
 import dev.millrace.internal.hub.HubException;
 import dev.millrace.internal.hub.StickyPort;
@@ -15,7 +17,9 @@ import java.security.GeneralSecurityException;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.ServiceReference;
@@ -30,6 +34,11 @@ final class WebServer {
 
   private final ConsoleComponent.Settings settings;
   private final ConfigurationAdmin admin;
+  private final Access access;
+  private final Log log;
+  private final VitalThread renewer =
+      new VitalThread("millrace-console-tls", "renews the console's certificate", this::renew);
+  private Access.@Nullable TlsIdentity identity;
   private final boolean listening;
   private final BundleContext context;
   private final InetAddress host;
@@ -38,10 +47,14 @@ final class WebServer {
   /** Finds the port first, since Jetty would only log that it is taken. */
   WebServer(
       ConsoleComponent.Settings settings,
+      Access access,
       BundleContext context,
       ConfigurationAdmin admin,
       Log log) {
     this.admin = admin;
+    this.access = access;
+    this.log = log;
+    this.identity = access.identity();
     StickyPort sticky = new StickyPort(context);
     // Jetty stays up while the console is restarted.
     listening = sticky.orElse(0) != 0;
@@ -88,12 +101,34 @@ final class WebServer {
   /** Returns its URL for a browser on this machine, when requests are served. */
   String start() throws InterruptedException {
     if (!listening) {
-      listen();
+      configure();
+      awaitServing();
+    }
+    if (identity != null) {
+      renewer.start();
     }
     return url();
   }
 
-  private void listen() throws InterruptedException {
+  void stop() {
+    renewer.retire();
+  }
+
+  /** Jetty restarts for a new key store, on the same port. */
+  private void renew() throws InterruptedException {
+    for (; !renewer.isRetired(); renewer.pause(TimeUnit.MILLISECONDS.toNanos(250))) {
+      if (!Objects.equals(identity, access.identity())) {
+        identity = access.identity();
+        try {
+          configure();
+        } catch (HubException e) {
+          log.warn(String.valueOf(e.getMessage()));
+        }
+      }
+    }
+  }
+
+  private void configure() {
     Map<String, Object> properties = new HashMap<>();
     properties.put(FELIX + ".host", host.getHostAddress());
     properties.put(FELIX + ".jetty.sendServerHeader", false);
@@ -102,22 +137,23 @@ final class WebServer {
     properties.put(FELIX + ".jetty.headerBufferSize", 64 << 10);
 
     try {
-      if (settings.tls_certificate().isEmpty()) {
+      if (identity == null) {
         properties.put(FELIX + ".enable", true);
         properties.put("org.osgi.service.http.port", port);
       } else {
         Path keys = requireNonNull(context.getDataFile("keys.p12")).toPath();
         properties.put(FELIX + "s.enable", true);
         properties.put(FELIX + "s.keystore", keys.toString());
-        properties.put(
-            FELIX + "s.keystore.password",
-            KeyFile.write(Path.of(settings.tls_certificate()), Path.of(settings.tls_key()), keys));
+        properties.put(FELIX + "s.keystore.password", KeyFile.write(identity, keys));
         properties.put("org.osgi.service.http.port.secure", port);
       }
       admin.getConfiguration(FELIX, "?").update(FrameworkUtil.asDictionary(properties));
     } catch (IOException | GeneralSecurityException e) {
       throw failure(port, String.valueOf(e.getMessage()));
     }
+  }
+
+  private void awaitServing() throws InterruptedException {
     ServiceTracker<HttpServiceRuntime, HttpServiceRuntime> runtime =
         new ServiceTracker<>(context, HttpServiceRuntime.class, null);
     runtime.open();
@@ -145,7 +181,7 @@ final class WebServer {
   private String url() {
     String address =
         (host.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : host).getHostAddress();
-    return (settings.tls_certificate().isEmpty() ? "http://" : "https://")
+    return (access.identity() == null ? "http://" : "https://")
         + (address.contains(":") ? "[" + address + "]" : address)
         + ":"
         + port

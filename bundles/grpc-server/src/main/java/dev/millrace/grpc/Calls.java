@@ -4,8 +4,10 @@ import dev.millrace.internal.grpc.Call;
 import dev.millrace.internal.grpc.CallStart;
 import dev.millrace.internal.grpc.Encoders;
 import dev.millrace.internal.grpc.Protocol;
+import dev.millrace.internal.hub.Access;
 import dev.millrace.internal.hub.Clients;
 import dev.millrace.internal.hub.HubFullException;
+import dev.millrace.internal.transport.Methods;
 import io.grpc.Grpc;
 import io.grpc.HandlerRegistry;
 import io.grpc.Metadata;
@@ -33,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Calls extends HandlerRegistry {
   private final Clients clients;
+  private final Access access;
   private final ExecutorService ownThreads =
       Executors.newCachedThreadPool(daemons("millrace-call"));
   private final ThreadPoolExecutor sharedThreads;
@@ -42,7 +45,8 @@ final class Calls extends HandlerRegistry {
   private final Map<Call, Protocol> open = new ConcurrentHashMap<>();
   private final Set<Protocol> served = ConcurrentHashMap.newKeySet();
 
-  Calls(Clients clients) {
+  Calls(Clients clients, Access access) {
+    this.access = access;
     this.clients = clients;
     int count = clients.limits().submitters();
     sharedThreads =
@@ -86,6 +90,14 @@ final class Calls extends HandlerRegistry {
       ServerCall<InputStream, InputStream> grpc,
       Metadata headers) {
     SocketAddress address = grpc.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR);
+    Access.Pass pass;
+    try {
+      pass = access.admit(route.role(), headers.get(Methods.AUTHORIZATION), address);
+    } catch (Access.Denial denial) {
+      clients.refused(address, String.valueOf(denial.getMessage()));
+      grpc.close(Call.statusOf(denial), new Metadata());
+      return new ServerCall.Listener<>() {};
+    }
     Clients.Client client = null;
     try {
       client = clients.admit(route.kind(), address);
@@ -94,10 +106,15 @@ final class Calls extends HandlerRegistry {
               .call()
               .apply(
                   new CallStart(
-                      grpc, headers, clients, client, ownThreads, sharedThreads, encoders));
+                      grpc, headers, pass, clients, client, ownThreads, sharedThreads, encoders));
       call.start();
       open.put(call, protocol);
-      call.whenClosed().thenRun(client::close).thenRun(() -> open.remove(call));
+      call.whenClosed()
+          .thenRun(pass::close)
+          .thenRun(client::close)
+          .thenRun(() -> open.remove(call));
+      pass.withdrawn()
+          .thenAccept(reason -> call.end(Status.UNAUTHENTICATED.withDescription(reason)));
       if (!served.contains(protocol)) {
         call.end(Call.STOPPING);
       }
@@ -111,6 +128,7 @@ final class Calls extends HandlerRegistry {
           Status.UNAVAILABLE.withDescription("the hub cannot start the call: " + e),
           new Metadata());
     }
+    pass.close();
     return new ServerCall.Listener<>() {};
   }
 

@@ -7,6 +7,7 @@ import dev.millrace.internal.grpc.Protocol;
 import dev.millrace.internal.grpc.net.Listener;
 import dev.millrace.internal.health.Health;
 import dev.millrace.internal.health.VitalThread;
+import dev.millrace.internal.hub.Access;
 import dev.millrace.internal.hub.Clients;
 import dev.millrace.internal.hub.Hub;
 import dev.millrace.internal.hub.HubServer;
@@ -14,10 +15,8 @@ import dev.millrace.internal.hub.StickyPort;
 import dev.millrace.internal.log.Activation;
 import dev.millrace.internal.transport.Certificates;
 import dev.millrace.internal.transport.Connections;
-import io.netty.handler.ssl.SslContext;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -65,16 +64,11 @@ public final class GrpcServer implements HubServer, Health {
 
     @AttributeDefinition(description = "0 takes any that is free.", min = "0", max = "65535")
     int port() default 9876;
-
-    @AttributeDefinition(
-        description = "A PEM file with the chain of certificates; empty for no TLS.")
-    String tls_certificate() default "";
-
-    @AttributeDefinition(description = "A PEM file with the private key, in PKCS #8.")
-    String tls_key() default "";
   }
 
   private final Hub hub;
+  private final Access access;
+  private Access.@Nullable TlsIdentity identity;
   private final Settings settings;
   private final Listener listener;
   private final Calls calls;
@@ -84,12 +78,13 @@ public final class GrpcServer implements HubServer, Health {
   private volatile @Nullable ServiceRegistration<Health> health;
 
   @Activate
-  public GrpcServer(Settings settings, @Reference Hub hub) {
+  public GrpcServer(Settings settings, @Reference Hub hub, @Reference Access access) {
+    this.access = access;
     Connections.quietenLibraries();
     this.hub = hub;
     this.settings = settings;
     this.listener = new Listener(hub.clients());
-    this.calls = new Calls(hub.clients());
+    this.calls = new Calls(hub.clients(), access);
   }
 
   @Reference(service = LoggerFactory.class)
@@ -106,12 +101,13 @@ public final class GrpcServer implements HubServer, Health {
       address =
           Activation.logged(
               requireNonNull(log),
-              () ->
-                  listener.start(
-                      settings.bind(),
-                      settings.port() == 0 ? sticky.orElse(0) : settings.port(),
-                      tls(),
-                      calls));
+              () -> {
+                renewTls();
+                return listener.start(
+                    settings.bind(),
+                    settings.port() == 0 ? sticky.orElse(0) : settings.port(),
+                    calls);
+              });
     } catch (MillraceException e) {
       listener.stop();
       throw e;
@@ -123,16 +119,19 @@ public final class GrpcServer implements HubServer, Health {
     health = context.registerService(Health.class, this, null);
   }
 
-  private @Nullable SslContext tls() {
-    return settings.tls_certificate().isEmpty()
-        ? null
-        : Certificates.forServer(Path.of(settings.tls_certificate()), Path.of(settings.tls_key()));
+  private void renewTls() {
+    Access.TlsIdentity current = access.identity();
+    if (current != null && !current.equals(identity)) {
+      identity = current;
+      listener.useTls(Certificates.forServer(current));
+    }
   }
 
   private void tick() throws InterruptedException {
     while (!ticker.isRetired()) {
       ticker.pause(TICK_NANOS);
       listener.tick();
+      renewTls();
     }
   }
 
@@ -159,7 +158,7 @@ public final class GrpcServer implements HubServer, Health {
             ? new InetSocketAddress(InetAddress.getLoopbackAddress(), address().getPort())
             : address();
     return "rerun+"
-        + (settings.tls_certificate().isEmpty() ? "http" : "https")
+        + (access.identity() == null ? "http" : "https")
         + "://"
         + Clients.describe(near)
         + "/proxy";

@@ -8,6 +8,7 @@ import dev.millrace.internal.grpc.Protocol;
 import dev.millrace.internal.grpc.ThreadedCall;
 import dev.millrace.internal.hub.ClientLimits;
 import dev.millrace.internal.hub.HubException;
+import dev.millrace.internal.hub.Role;
 import dev.millrace.internal.transport.Connections;
 import dev.millrace.internal.transport.Exchange;
 import dev.millrace.internal.transport.HubUrl;
@@ -33,6 +34,7 @@ class CallsTest {
         List.of(
             new Protocol.Route(
                 method,
+                Role.READ,
                 ClientLimits.Kind.COMMAND,
                 start ->
                     new ThreadedCall(start) {
@@ -92,6 +94,7 @@ class CallsTest {
             List.of(
                 new Protocol.Route(
                     Methods.DROP,
+                    Role.READ,
                     ClientLimits.Kind.COMMAND,
                     start -> {
                       throw new IllegalStateException("no thread");

@@ -4,15 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.internal.grpc.Protocol;
 import dev.millrace.internal.grpc.net.Listener;
+import dev.millrace.internal.hub.Access;
 import dev.millrace.internal.hub.ClientLimits;
 import dev.millrace.internal.hub.Clients;
 import dev.millrace.internal.hub.HubFullException;
+import dev.millrace.internal.hub.Role;
 import dev.millrace.internal.ingest.MemoryBudget;
 import dev.millrace.internal.transport.Connections;
 import java.lang.reflect.Proxy;
 import java.net.SocketAddress;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -21,7 +24,7 @@ import java.util.stream.Stream;
 public final class Port implements Clients, AutoCloseable {
   public final List<String> warnings = new CopyOnWriteArrayList<>();
   final AtomicInteger openCalls = new AtomicInteger();
-  final Calls calls = new Calls(this);
+  final Calls calls = new Calls(this, standIn(Access.class, Map.of("admit", Port::admit)));
   volatile boolean full;
   private final Listener listener = new Listener(this);
   private final int number;
@@ -34,7 +37,7 @@ public final class Port implements Clients, AutoCloseable {
   public Port(Protocol... protocols) {
     Connections.quietenLibraries();
     Stream.of(protocols).forEach(calls::add);
-    number = listener.start("127.0.0.1", 0, null, calls).getPort();
+    number = listener.start("127.0.0.1", 0, calls).getPort();
   }
 
   /** A service that has only these methods, and fails the call that uses any other. */
@@ -45,6 +48,22 @@ public final class Port implements Clients, AutoCloseable {
             new Class<?>[] {service},
             (self, method, arguments) ->
                 requireNonNull(methods.get(method.getName()), method.getName()).to(arguments)));
+  }
+
+  /** Only "Bearer right" has the role admin. */
+  private static Object admit(Object[] arguments) {
+    if (arguments[0] == Role.ADMIN && !"Bearer right".equals(arguments[1])) {
+      throw new Access.Denial("that needs another token", false);
+    }
+    return standIn(
+        Access.Pass.class,
+        Map.of(
+            "withdrawn",
+            none -> new CompletableFuture<String>(),
+            "record",
+            action -> null,
+            "close",
+            none -> null));
   }
 
   public String url() {

@@ -19,18 +19,17 @@ import dev.millrace.internal.hub.PluginStatus;
 import dev.millrace.internal.hub.Plugins;
 import dev.millrace.internal.hub.RecordingChoice;
 import dev.millrace.internal.hub.StoreStatus;
+import dev.millrace.internal.journal.Backup;
 import dev.millrace.internal.journal.Journal;
 import dev.millrace.internal.journal.StoreSummary;
 import dev.millrace.internal.query.Chooser;
 import dev.millrace.internal.query.Tags;
-import dev.millrace.internal.text.Units;
 import dev.millrace.query.QueryException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -62,16 +61,6 @@ public final class Administration implements HubAdmin {
   private Plugins host() {
     return Optional.ofNullable(host)
         .orElseThrow(() -> new HubException("the bundle dev.millrace.plugins is stopped", false));
-  }
-
-  @Override
-  public String token() {
-    return hub.token.text;
-  }
-
-  @Override
-  public boolean accepts(@Nullable String authorization) {
-    return hub.token.isIn(authorization);
   }
 
   private Map<StoreId, Long> diskRows() {
@@ -210,32 +199,16 @@ public final class Administration implements HubAdmin {
           "‹contents› matches no entity of " + store + "; PATH/** takes in all beneath PATH");
     }
     engine.ingestor.drop(store, Set.copyOf(entities));
-    hub.log.warn(
-        "dropped "
-            + Units.count(entities.size(), "entity")
-            + " of "
-            + store
-            + " on request: "
-            + String.join(" ", contents));
+
     awaitDisk("the entities of '" + name + "' have");
     return entities.stream().map(EntityPath::toString).toList();
   }
 
   @Override
   public String drop(String name) throws InterruptedException {
-    Engine engine = hub.engine.await();
     List<StoreId> named = named(name);
-    Map<StoreId, Long> onDisk = diskRows();
     for (StoreId store : named) {
-      hub.openStores.dropping(store);
-      engine.ingestor.drop(store);
-      hub.log.warn(
-          String.format(
-              Locale.ROOT,
-              "dropped %s %s on request, with its %,d rows on disk",
-              store.kind(),
-              store,
-              onDisk.getOrDefault(store, 0L)));
+      hub.drop(store);
     }
     awaitDisk("'" + name + "' has");
     return named.get(0).toString();
@@ -249,5 +222,16 @@ public final class Administration implements HubAdmin {
               + " left memory, but the disk takes no change of the manifest, so that would be undone by a restart; the hub keeps trying",
           false);
     }
+  }
+
+  @Override
+  public Backup backup() throws InterruptedException {
+    hub.engine.await();
+    if (hub.journal == null) {
+      throw new HubException(
+          "this hub has no journal to back up; `millrace export` saves what it has in memory",
+          true);
+    }
+    return hub.journal.backup();
   }
 }

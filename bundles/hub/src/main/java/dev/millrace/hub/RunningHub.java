@@ -9,18 +9,19 @@ import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.ingest.StrategyStatus;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreFullException;
+import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.internal.health.Health;
 import dev.millrace.internal.health.VitalThread;
 import dev.millrace.internal.hub.ClientLimits;
 import dev.millrace.internal.hub.Clients;
+import dev.millrace.internal.hub.Forwarding;
 import dev.millrace.internal.hub.Hub;
 import dev.millrace.internal.hub.HubSource;
 import dev.millrace.internal.hub.HubStatus;
 import dev.millrace.internal.ingest.MemoryBudget;
 import dev.millrace.internal.inputs.WatchedFolders;
 import dev.millrace.internal.journal.Journal;
-import dev.millrace.internal.log.Activation;
 import dev.millrace.internal.recordings.ReadingMemory;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -74,8 +75,6 @@ public final class RunningHub implements Hub {
       name = "Millrace hub",
       description = "Takes data from writers, and keeps it within a memory limit.")
   public @interface Settings {
-    @AttributeDefinition(description = "The directory of the admin token.")
-    String directory();
 
     @AttributeDefinition(description = "In bytes, for the store, the queues and the readers.")
     long memory_limit();
@@ -100,13 +99,17 @@ public final class RunningHub implements Hub {
   final @Nullable Journal journal;
   final boolean stampsIngestTime;
   final HubLog log;
-  final AdminToken token;
+
   final ReadingMemory readingMemory;
   final WatchedFolders folders;
 
   @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
   volatile List<Health> parts = List.of();
 
+  @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+  volatile @Nullable Forwarding forwarding;
+
+  private final Standstill standstill = new Standstill();
   private final MemoryBudget memory;
   private final ClientRegistry clients;
   private final ViewerFeeds viewers;
@@ -140,11 +143,10 @@ public final class RunningHub implements Hub {
               cardinality = ReferenceCardinality.OPTIONAL,
               policyOption = ReferencePolicyOption.GREEDY)
           @Nullable Journal journal,
-      @Reference(service = LoggerFactory.class) Logger logger)
-      throws Exception {
+      @Reference(service = LoggerFactory.class) Logger logger) {
     this.journal = journal;
     this.stampsIngestTime = settings.ingest_time();
-    this.token = Activation.logged(logger, () -> AdminToken.in(Path.of(settings.directory())));
+
     this.log = new HubLog(logger::warn);
     this.folders =
         new WatchedFolders(Stream.of(settings.catalog()).map(Path::of).toList(), log::warn);
@@ -227,6 +229,7 @@ public final class RunningHub implements Hub {
 
   private void check(Engine current) {
     current.memory.reserveForReadings(readingMemory.bytes());
+    standstill.note(current.metrics.totals());
     synchronized (latencies) {
       latencies.add(current.metrics.latencies());
       if (latencies.size() > TICKS_OF_LATENCY) {
@@ -279,6 +282,13 @@ public final class RunningHub implements Hub {
     return new LocalSource(this, file, () -> stopped);
   }
 
+  /** Deletes a store. What had arrived for it before is not stored afterwards. */
+  void drop(StoreId store) throws InterruptedException {
+    Engine current = engine.await();
+    openStores.dropping(store);
+    current.ingestor.drop(store);
+  }
+
   @Override
   public Feed follow(Clients.Client viewer) throws InterruptedException {
     engine.await();
@@ -293,6 +303,7 @@ public final class RunningHub implements Hub {
             () -> isReady() ? null : "the hub is loading its journal, or stopping",
             this::fault,
             () -> shortage == null ? null : "writers wait, since " + shortage,
+            standstill,
             clients)
         .problem();
   }
@@ -337,6 +348,7 @@ public final class RunningHub implements Hub {
         recent.percentileNanos(99),
         current.memory.stats(),
         journal == null ? null : journal.stats(),
+        Optional.ofNullable(forwarding).map(Forwarding::status).orElse(null),
         problem(),
         clients.statuses(),
         clients.refusedClients(),

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -77,11 +78,21 @@ public final class TableCatalog implements HubTables {
 
   @Override
   public Table keep(String name, TableReader rows) throws InterruptedException {
+    return keep(name, () -> store().put(name, rows)).table();
+  }
+
+  @Override
+  public void keepCopy(String name, TableReader rows, long time) throws InterruptedException {
+    keep(name, () -> store().putCopy(name, rows, time));
+  }
+
+  private TableStore.Entry keep(String name, Supplier<TableStore.Entry> put)
+      throws InterruptedException {
     if (name.equals(NAME) || subscribers().contains(name)) {
       throw new QueryException("the name '" + name + "' is that of one of the hub's own tables");
     }
     try {
-      return store().put(name, rows).table();
+      return put.get();
     } catch (LimitExceededException e) {
       throw new HubFullException(
           "table '"

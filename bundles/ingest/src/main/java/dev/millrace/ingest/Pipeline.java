@@ -77,6 +77,7 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
 
   private record Awaited(Session session, CompletableFuture<Void> settled) {}
 
+  private final StallClock stalls = new StallClock();
   private volatile IngestStats totals = IngestStats.NONE;
 
   /** Takes the store's writer, until it is closed. */
@@ -127,7 +128,7 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
 
   @Override
   public IngestStats totals() {
-    return totals;
+    return totals.plus(new IngestStats(0, 0, 0, 0, 0, 0, stalls.nanos()));
   }
 
   @Override
@@ -210,12 +211,16 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
   void submit(Batch batch) throws InterruptedException {
     synchronized (lock) {
       if (!admission.mayEnter(batch)) {
+        stalls.begin();
         long start = System.nanoTime();
         try (Profiling.Span span = Profiling.begin("stall", "")) {
           span.count(batch.messageCount);
           admission.awaitRoom(batch, () -> closing || failure != null);
         } finally {
-          count(batch.session, new IngestStats(0, 0, 0, 0, 0, 0, System.nanoTime() - start));
+          stalls.end();
+          batch.session.stats =
+              batch.session.stats.plus(
+                  new IngestStats(0, 0, 0, 0, 0, 0, System.nanoTime() - start));
         }
       }
       enter(batch);

@@ -44,6 +44,7 @@ final class Appender {
   private final DiskBudget budget;
   private final Backlog backlog;
   private final Staging staging;
+  private final Arrivals arrivals;
   private final Runnable segmentsChanged;
   private final Log log;
   private final VitalThread thread =
@@ -71,9 +72,11 @@ final class Appender {
       DiskBudget budget,
       Backlog backlog,
       Staging staging,
+      Arrivals arrivals,
       Runnable segmentsChanged,
       Log log) {
     this.staging = staging;
+    this.arrivals = arrivals;
     this.locked = locked;
     this.budget = budget;
     this.backlog = backlog;
@@ -162,9 +165,11 @@ final class Appender {
       dirtyNanos = System.nanoTime();
     }
     StoreId last = null;
+    long now = System.currentTimeMillis();
     for (StoreEvent event : commit.events()) {
       if (event.isAddition() && !event.store().equals(last) && !event.store().isBlueprint()) {
         last = event.store();
+        arrivals.note(last, now);
         unfinishedChanged |= unfinished.size() < MAX_UNFINISHED && unfinished.add(last);
       }
     }
@@ -309,8 +314,9 @@ final class Appender {
       return;
     }
     segment = null;
-    Segment finished = finish(target);
+    Segment finished = arrivals.stamp(finish(target));
     persist(() -> locked.update(manifest -> manifest.with(finished)));
+    arrivals.forgetOld();
     staging.written(0, null);
     budget.setOpenBytes(0);
     budget.measure();

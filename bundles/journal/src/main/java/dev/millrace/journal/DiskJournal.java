@@ -7,12 +7,16 @@ import dev.millrace.api.store.ChunkStore;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.internal.health.Health;
+import dev.millrace.internal.hub.HubException;
+import dev.millrace.internal.journal.Backup;
 import dev.millrace.internal.journal.Journal;
 import dev.millrace.internal.journal.JournalSettings;
 import dev.millrace.internal.journal.JournalStats;
+import dev.millrace.internal.journal.Outbox;
 import dev.millrace.internal.journal.StoreSummary;
 import dev.millrace.internal.log.Log;
 import dev.millrace.internal.read.Shelf;
+import dev.millrace.journal.directory.BackupSource;
 import dev.millrace.journal.directory.Disk;
 import dev.millrace.journal.directory.LockedDirectory;
 import dev.millrace.journal.directory.Placements;
@@ -20,6 +24,7 @@ import dev.millrace.journal.directory.Segment;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,6 +36,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +45,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DiskJournal implements Journal {
   private static final Duration FOREVER = Duration.ofNanos(Long.MAX_VALUE);
+
+  /** How long a backup waits for a segment to be closed, and then for compaction. */
+  private static final Duration BACKUP_DEADLINE = Duration.ofSeconds(60);
 
   private static final Duration DROP_DEADLINE = Duration.ofSeconds(15);
 
@@ -53,11 +62,15 @@ public final class DiskJournal implements Journal {
   private final Staging staging;
   private final SegmentFiles files;
   private final Shelf shelf;
+  private final Arrivals arrivals;
+  private final KeepTags keep;
+  private final @Nullable JournalOutbox outbox;
 
   /** Null until it is loaded. */
   private volatile @Nullable ChunkStore store;
 
-  private DiskJournal(JournalSettings settings, LockedDirectory locked, Log log) {
+  private DiskJournal(JournalSettings settings, LockedDirectory locked, Log log)
+      throws IOException {
     this.settings = settings;
     this.locked = locked;
     this.log = log;
@@ -68,8 +81,16 @@ public final class DiskJournal implements Journal {
     this.staging = new Staging(locked, backlog, budget.backlogBytes / 2);
     this.files = new SegmentFiles(locked, damaged);
     this.shelf = new JournalShelf(locked, staging, files, damaged);
-    this.compactor = new SegmentCompactor(settings, locked, budget, staging, files, damaged, log);
-    this.appender = new Appender(locked, budget, backlog, staging, compactor::wake, log);
+    this.arrivals = new Arrivals(locked);
+    this.keep = new KeepTags(shelf, settings.memory());
+    this.outbox =
+        settings.forwardTo() == null
+            ? null
+            : new JournalOutbox(locked, staging, arrivals, settings.forwardTo());
+    this.compactor =
+        new SegmentCompactor(
+            settings, locked, budget, staging, files, damaged, arrivals, keep, log);
+    this.appender = new Appender(locked, budget, backlog, staging, arrivals, compactor::wake, log);
   }
 
   /**
@@ -239,6 +260,44 @@ public final class DiskJournal implements Journal {
         compactor.compactions(),
         compactor.deletedSegments(),
         budget.shortage());
+  }
+
+  @Override
+  public boolean mayExpire(StoreId id, Instant cutoff) {
+    BooleanSupplier isOld =
+        () -> {
+          long last = arrivals.last(id);
+          return last > 0 && last < cutoff.toEpochMilli();
+        };
+    // Looking for the tag takes a while, so the age is checked once more.
+    return !id.isBlueprint()
+        && isOld.getAsBoolean()
+        && (outbox == null || !outbox.awaits(id))
+        && !keep.has(id)
+        && isOld.getAsBoolean();
+  }
+
+  @Override
+  public @Nullable Outbox outbox() {
+    return outbox;
+  }
+
+  @Override
+  public Backup backup() throws InterruptedException {
+    if (!await(backlog.request(Backlog.Kind.ROTATE, Set.of()), BACKUP_DEADLINE)) {
+      throw new HubException(
+          "the hub cannot finish its newest segment, since its disk takes no writes; `millrace export` saves its recordings",
+          false);
+    }
+    await(compactor.hurry(), BACKUP_DEADLINE);
+    PlainLease lease = new PlainLease(damaged.logging());
+    return new BackupSource(
+        locked,
+        locked.pins.pin(
+            locked::manifest,
+            manifest -> manifest.segments().stream().map(Segment::name).toList(),
+            lease),
+        lease::close);
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.millrace.internal.log.Activation;
 import dev.millrace.journal.directory.Disk;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.osgi.annotation.bundle.Capability;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.component.annotations.Activate;
@@ -29,6 +30,9 @@ import org.osgi.service.metatype.annotations.ObjectClassDefinition;
     configurationPolicy = ConfigurationPolicy.REQUIRE,
     service = {})
 @Designate(ocd = OpenJournal.Settings.class)
+@Capability(
+    namespace = "osgi.service",
+    attribute = "objectClass:List<String>=dev.millrace.internal.journal.Journal")
 public final class OpenJournal {
   private static final Duration CLOSE_DEADLINE = Duration.ofSeconds(8);
 
@@ -56,6 +60,10 @@ public final class OpenJournal {
         description =
             "The size in bytes at which a segment is closed; 0 for one that suits both limits.")
     long segment_size() default 0;
+
+    @AttributeDefinition(
+        description = "The URL of the hub that it is forwarded to; empty for none.")
+    String forward_to() default "";
   }
 
   private final Journal journal;
@@ -71,7 +79,8 @@ public final class OpenJournal {
             given.disk_limit(),
             given.when_full(),
             given.segment_size(),
-            new MemoryBudget(given.memory_limit()));
+            new MemoryBudget(given.memory_limit()),
+            given.forward_to().isEmpty() ? null : given.forward_to());
     journal = Activation.logged(log, () -> DiskJournal.open(settings, Disk.REAL, log::warn));
     service = context.registerService(Journal.class, journal, null);
   }

@@ -25,9 +25,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * Replaces segments by new files. Those are garbage until one change of the manifest swaps them in,
@@ -37,6 +40,7 @@ final class Rewriter {
   private final LockedDirectory locked;
   private final SegmentFiles files;
   private final DamagedSegments damaged;
+  private final Arrivals arrivals;
   private final MemoryBudget memory;
   private final BooleanSupplier cancelled;
   private final Map<String, Boolean> rewritable = new HashMap<>();
@@ -45,12 +49,14 @@ final class Rewriter {
       LockedDirectory locked,
       SegmentFiles files,
       DamagedSegments damaged,
+      Arrivals arrivals,
       MemoryBudget memory,
       BooleanSupplier cancelled) {
     this.locked = locked;
     this.files = files;
     this.damaged = damaged;
     this.memory = memory;
+    this.arrivals = arrivals;
     this.cancelled = cancelled;
   }
 
@@ -110,22 +116,39 @@ final class Rewriter {
 
   /**
    * Replaces the oldest segments by their static data and last values, and says what that has
-   * deleted.
+   * deleted. A recording that is to be kept moves to a file of its own instead.
    */
-  List<String> checkpoint(List<Segment> inputs, LastingState state) throws IOException {
+  List<String> checkpoint(List<Segment> inputs, LastingState state, Predicate<StoreId> isKept)
+      throws IOException {
+    Set<StoreId> kept =
+        inputs.stream()
+            .flatMap(segment -> segment.liveParts().stream())
+            .map(Segment.Part::store)
+            .distinct()
+            .filter(isKept)
+            .collect(Collectors.toSet());
+    Predicate<Placements.Placed> moves =
+        place ->
+            place.segment().state() != Segment.State.CHECKPOINT
+                && kept.contains(place.part().store());
+    List<Placements.Placed> moving = new ArrayList<>();
     Deletion deletion = new Deletion();
     Map<StoreId, List<Placements.Placed>> sources = new HashMap<>();
     Lease quiet = new PlainLease(DamagePolicy.skip(problem -> {}));
     for (Segment segment : inputs) {
       for (Segment.Part part : segment.liveParts()) {
         Placements.Placed place = new Placements.Placed(segment, part);
+        if (moves.test(place)) {
+          moving.add(place);
+          continue;
+        }
         deletion.add(place, files.part(place, quiet));
         sources.computeIfAbsent(part.store(), unused -> new ArrayList<>()).add(place);
       }
     }
     state.read(
         inputs,
-        place -> true,
+        moves.negate(),
         place ->
             LargeChunks.without(
                 place, files.part(place, new PlainLease(damaged.logging())), memory));
@@ -150,8 +173,21 @@ final class Rewriter {
             .inheriting(
                 inputs.stream().anyMatch(Segment::mayRepeat),
                 store -> Placements.rank(requireNonNull(sources.get(store))),
-                store -> lost.getOrDefault(store, Horizon.NONE));
-    swap(inputs, Map.of(inputs.get(inputs.size() - 1).name(), List.of(checkpoint)));
+                store -> lost.getOrDefault(store, Horizon.NONE))
+            .passing(part -> arrivals.joined(requireNonNull(sources.get(part.store()))));
+    Map<String, List<Segment>> outputs = new HashMap<>();
+    outputs.put(inputs.get(0).name(), new ArrayList<>(List.of(checkpoint)));
+    for (Placements.Placed place : moving) {
+      String own = "recording-" + locked.nextNumber() + ".rrd";
+      reserve(List.of(own));
+      outputs
+          .computeIfAbsent(place.segment().name(), unused -> new ArrayList<>())
+          .add(copy(own, List.of(List.of(place))).in(Segment.State.SETTLED));
+    }
+    if (sources.keySet().stream().anyMatch(store -> !kept.contains(store) && isKept.test(store))) {
+      throw new CancellationException("a recording was tagged meanwhile");
+    }
+    swap(inputs, outputs);
     return deletion.describe(checkpoint);
   }
 
@@ -170,16 +206,19 @@ final class Rewriter {
   /** Writes some parts of each of some stores. What is all of a store no longer has any repeat. */
   private Segment copy(String name, List<List<Placements.Placed>> stores) throws IOException {
     Map<StoreId, Long> ranks = new HashMap<>();
+    Map<StoreId, Segment.Passage> passages = new HashMap<>();
     boolean mayRepeat = false;
     for (List<Placements.Placed> places : stores) {
       StoreId store = places.get(0).part().store();
       ranks.put(store, Placements.rank(places));
+      passages.put(store, arrivals.joined(places));
       mayRepeat |=
           places.stream().anyMatch(place -> place.segment().mayRepeat())
               && locked.placements().of(store).size() > places.size();
     }
     return write(name, output -> stores.forEach(places -> copy(places, output)))
-        .inheriting(mayRepeat, store -> requireNonNull(ranks.get(store)), store -> Horizon.NONE);
+        .inheriting(mayRepeat, store -> requireNonNull(ranks.get(store)), store -> Horizon.NONE)
+        .passing(part -> requireNonNull(passages.get(part.store())));
   }
 
   private void copy(List<Placements.Placed> places, Consumer<Message> output) {

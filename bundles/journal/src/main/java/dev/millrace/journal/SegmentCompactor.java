@@ -3,7 +3,6 @@ package dev.millrace.journal;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
-import dev.millrace.chunk.text.Sizes;
 import dev.millrace.internal.health.Health;
 import dev.millrace.internal.health.VitalThread;
 import dev.millrace.internal.journal.JournalSettings;
@@ -22,8 +21,11 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
@@ -45,18 +47,26 @@ final class SegmentCompactor implements Health {
   /** Each store costs a pass a file, so a pass over many waits longer for more data. */
   private static final long CALM_NANOS_PER_STORE = TimeUnit.MILLISECONDS.toNanos(30);
 
-  private final JournalSettings settings;
+  private final boolean forwards;
   private final LockedDirectory locked;
   private final DiskBudget budget;
   private final Staging staging;
   private final SegmentFiles files;
   private final DamagedSegments damaged;
   private final Rewriter rewriter;
+  private final Trimmer trimmer;
   private final Log log;
   private final VitalThread thread =
       new VitalThread("millrace-journal-compactor", "compacts and trims the journal", this::run);
   private final AtomicLong compactions = new AtomicLong();
-  private final AtomicLong deletedSegments = new AtomicLong();
+
+  /**
+   * Each completes when there are no more segments to sort, or new ones come as fast as they are
+   * sorted.
+   */
+  private final Queue<CompletableFuture<Boolean>> hurries = new ConcurrentLinkedQueue<>();
+
+  private boolean hurried;
 
   /** The segments of an earlier format, which may still lack an index. */
   private final Deque<String> unindexed = new ArrayDeque<>();
@@ -76,15 +86,19 @@ final class SegmentCompactor implements Health {
       Staging staging,
       SegmentFiles files,
       DamagedSegments damaged,
+      Arrivals arrivals,
+      KeepTags keep,
       Log log) {
-    this.settings = settings;
+    this.forwards = settings.forwardTo() != null;
     this.locked = locked;
     this.budget = budget;
     this.staging = staging;
     this.files = files;
     this.damaged = damaged;
     this.log = log;
-    this.rewriter = new Rewriter(locked, files, damaged, settings.memory(), thread::isRetired);
+    this.rewriter =
+        new Rewriter(locked, files, damaged, arrivals, settings.memory(), thread::isRetired);
+    this.trimmer = new Trimmer(settings, locked, budget, staging, rewriter, keep, log);
     locked.manifest().segments().stream()
         .filter(segment -> segment.indexBytes() == 0)
         .map(Segment::name)
@@ -107,6 +121,17 @@ final class SegmentCompactor implements Health {
     thread.wake();
   }
 
+  /**
+   * Has it sort the closed segments now, so that a backup does not copy files that are about to be
+   * replaced.
+   */
+  CompletableFuture<Boolean> hurry() {
+    CompletableFuture<Boolean> done = new CompletableFuture<>();
+    hurries.add(done);
+    thread.wake();
+    return done;
+  }
+
   void stop() {
     thread.retire();
   }
@@ -125,7 +150,7 @@ final class SegmentCompactor implements Health {
   }
 
   long deletedSegments() {
-    return deletedSegments.get();
+    return trimmer.deletedSegments();
   }
 
   private void run() throws InterruptedException {
@@ -134,6 +159,9 @@ final class SegmentCompactor implements Health {
     String reported = "";
     while (!thread.isRetired()) {
       boolean worked = false;
+      List<CompletableFuture<Boolean>> waiting = List.copyOf(hurries);
+      hurried = !waiting.isEmpty();
+      int logs = countLogs();
       try {
         if (System.nanoTime() - retryAt >= 0) {
           try {
@@ -166,9 +194,17 @@ final class SegmentCompactor implements Health {
         reported = problem;
         retryAt = System.nanoTime() + RETRY_NANOS;
       }
+      if (!worked || (logs > 0 && countLogs() >= logs)) {
+        waiting.forEach(done -> done.complete(true));
+        hurries.removeAll(waiting);
+      }
       budget.measure();
       thread.pause(worked ? 0 : POLL_NANOS);
     }
+  }
+
+  private int countLogs() {
+    return (int) locked.manifest().segments().stream().filter(Segment::isLog).count();
   }
 
   /** False if there is nothing to do. */
@@ -178,7 +214,7 @@ final class SegmentCompactor implements Health {
             .filter(segment -> segment.state() != Segment.State.OPEN)
             .toList();
     return deleteEmptied(finished)
-        || trim(finished)
+        || trimmer.trim(finished)
         || purge(finished)
         || (past != null && (regroup(finished) || index() || join(finished)));
   }
@@ -197,30 +233,6 @@ final class SegmentCompactor implements Health {
     return !emptied.isEmpty();
   }
 
-  private boolean trim(List<Segment> finished) throws IOException {
-    List<Segment> oldest = oldest(finished, budget.excess());
-    if (!oldest.isEmpty()) {
-      checkpoint(oldest);
-    }
-    return !oldest.isEmpty();
-  }
-
-  /**
-   * The checkpoint and the segments after it that come to so many bytes; none if that frees
-   * nothing.
-   */
-  private static List<Segment> oldest(List<Segment> finished, long excess) {
-    int count = 0;
-    long bytes = 0;
-    for (; count < finished.size() && bytes < excess; count++) {
-      bytes +=
-          finished.get(count).state() == Segment.State.CHECKPOINT
-              ? 0
-              : finished.get(count).diskBytes();
-    }
-    return finished.subList(0, bytes == 0 ? 0 : count);
-  }
-
   /** Takes dropped stores and entities out of the segment that needs the least room for that. */
   private boolean purge(List<Segment> finished) throws IOException {
     Segment next =
@@ -233,7 +245,7 @@ final class SegmentCompactor implements Health {
             .filter(segment -> budget.hasRoomToPurge(segment.liveBytes()))
             .orElse(null);
     if (next != null && next.state() == Segment.State.CHECKPOINT) {
-      checkpoint(List.of(next));
+      trimmer.checkpoint(List.of(next));
     } else if (next != null) {
       compact(next);
     }
@@ -245,26 +257,12 @@ final class SegmentCompactor implements Health {
     compactions.incrementAndGet();
   }
 
-  private void checkpoint(List<Segment> inputs) throws IOException {
-    Placements placements = locked.placements();
-    List<Segment> all = placements.manifest.segments();
-    Set<StoreId> active = new HashSet<>(staging.inOpenSegment(placements).keySet());
-    all.subList(inputs.size(), all.size())
-        .forEach(segment -> segment.liveParts().forEach(part -> active.add(part.store())));
-    List<String> clauses =
-        rewriter.checkpoint(
-            inputs,
-            new LastingState(Math.min(settings.memory().lasting(), budget.limit / 4), active));
-    deletedSegments.addAndGet(
-        inputs.stream().filter(segment -> segment.state() != Segment.State.CHECKPOINT).count());
-    clauses.forEach(
-        clause ->
-            log.warn(
-                locked.directory
-                    + ": to stay under the disk limit of "
-                    + Sizes.text(budget.limit)
-                    + ", "
-                    + clause));
+  /**
+   * Forwarding counts in bytes of a segment, so a segment stays as it is until it has been
+   * forwarded.
+   */
+  private boolean maySort(Segment segment) {
+    return (!forwards || segment.isForwarded()) && rewriter.canRewrite(segment);
   }
 
   /**
@@ -272,8 +270,7 @@ final class SegmentCompactor implements Health {
    * limit allows.
    */
   private boolean regroup(List<Segment> finished) throws IOException {
-    List<Segment> logs =
-        finished.stream().filter(Segment::isLog).filter(rewriter::canRewrite).toList();
+    List<Segment> logs = finished.stream().filter(Segment::isLog).filter(this::maySort).toList();
     if (logs.isEmpty() || !isDue(logs)) {
       return false;
     }
@@ -321,7 +318,7 @@ final class SegmentCompactor implements Health {
           && last.segment().state() == Segment.State.SETTLED
           && !active.contains(last.part().store())) {
         List<Segment> inputs = plan(List.of(last.segment()), placements, room / 2, Set.of()).inputs;
-        if (inputs.size() > 1 && rewriter.canRewrite(last.segment())) {
+        if (inputs.size() > 1 && maySort(last.segment())) {
           lastFiles.add(last.segment());
           bytes += inputs.stream().mapToLong(Segment::diskBytes).sum();
         }
@@ -338,11 +335,12 @@ final class SegmentCompactor implements Health {
   private Regrouping plan(
       List<Segment> segments, Placements placements, long room, Set<StoreId> active) {
     return new Regrouping(
-        segments, placements, budget.segmentBytes, room, active::contains, rewriter::canRewrite);
+        segments, placements, budget.segmentBytes, room, active::contains, this::maySort);
   }
 
   private boolean isDue(List<Segment> logs) {
-    if (logs.size() >= Regrouping.SEGMENTS_PER_PASS
+    if (hurried
+        || logs.size() >= Regrouping.SEGMENTS_PER_PASS
         || logs.stream().anyMatch(segment -> !segment.isFinished())) {
       return true;
     }

@@ -119,6 +119,10 @@ final class Staging {
     return open != null && listed != null && listed.name().equals(open.name) ? open : null;
   }
 
+  synchronized @Nullable Open written(Placements placements) {
+    return open(placements);
+  }
+
   private static Set<StoreId> droppedFromOpen(Placements placements) {
     Segment listed = placements.open();
     return listed == null ? Set.of() : listed.droppedStores();

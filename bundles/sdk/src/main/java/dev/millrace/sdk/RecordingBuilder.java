@@ -6,6 +6,7 @@ import dev.millrace.api.ingest.Ingestor;
 import dev.millrace.api.store.ChunkStore;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.internal.hub.Access;
 import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.hub.HubException;
 import dev.millrace.internal.transport.HubUrl;
@@ -37,6 +38,7 @@ public final class RecordingBuilder {
   private WhenFull whenFull = WhenFull.WAIT;
   private long maxBytes = 100L << 20;
   private Duration patience = Duration.ofSeconds(10);
+  private @Nullable String token;
   private Consumer<String> problems =
       message -> System.getLogger("dev.millrace.sdk").log(System.Logger.Level.WARNING, message);
   private boolean live;
@@ -89,7 +91,14 @@ public final class RecordingBuilder {
       throw new IllegalArgumentException(e.getMessage(), e);
     }
     live = true;
-    sinks.add(() -> Sinks.grpc(url, place, trusted, maxBytes));
+    sinks.add(
+        () ->
+            Sinks.grpc(
+                url,
+                place,
+                trusted,
+                token != null ? token : checked(System.getenv(Access.VARIABLE)),
+                maxBytes));
     return this;
   }
 
@@ -261,5 +270,22 @@ public final class RecordingBuilder {
     recording.start(closeAtExit);
     outbox.start();
     return recording;
+  }
+
+  /**
+   * The token that a hub is shown, which needs the role write. By default it is the one in {@code
+   * MILLRACE_TOKEN}, if any.
+   */
+  public RecordingBuilder token(String text) {
+    token = checked(requireNonNull(text));
+    return this;
+  }
+
+  private static @Nullable String checked(@Nullable String token) {
+    if (token != null && !token.strip().matches("[!-~]*")) {
+      throw new IllegalArgumentException(
+          "the token has spaces or other characters that no token has");
+    }
+    return token;
   }
 }

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +40,7 @@ final class KeptTables implements TableStore {
     this.maxBytes = maxBytes;
     this.memory = memory;
     if (files != null) {
-      files.forEach((name, rows) -> replace(name, gather(name, rows)), log);
+      files.forEach((name, rows, time) -> replace(name, gather(name, rows, time)), log);
     }
   }
 
@@ -52,7 +53,7 @@ final class KeptTables implements TableStore {
     }
   }
 
-  private Entry gather(String name, TableReader rows) {
+  private Entry gather(String name, TableReader rows, long time) {
     List<List<Column>> batches = new ArrayList<>();
     Set<Column> dictionaries = new HashSet<>();
     long counted = 0;
@@ -71,7 +72,7 @@ final class KeptTables implements TableStore {
         batches.add(batch);
       }
       whole = true;
-      return new Entry(name, new Table(rows.schema(), batches), counted);
+      return new Entry(name, new Table(rows.schema(), batches), counted, time);
     } finally {
       count(whole ? 0 : -counted);
     }
@@ -92,23 +93,45 @@ final class KeptTables implements TableStore {
 
   @Override
   public Entry put(String name, TableReader rows) {
+    return put(name, rows, before -> Math.max(System.currentTimeMillis(), before + 1));
+  }
+
+  @Override
+  public Entry putCopy(String name, TableReader rows, long time) {
+    return put(name, rows, before -> time);
+  }
+
+  private long timeOf(String name) {
+    return tables.stream()
+        .filter(kept -> kept.name().equals(name))
+        .mapToLong(Entry::time)
+        .max()
+        .orElse(-1);
+  }
+
+  /** The function makes the table's time of that of the one which it replaces. */
+  private Entry put(String name, TableReader rows, LongUnaryOperator time) {
     if (name.isEmpty() || name.length() > MAX_NAME_CHARS) {
       throw new MalformedDataException("a table's name has 1 to " + MAX_NAME_CHARS + " characters");
     }
-    Entry entry = gather(name, rows);
+    Entry gathered = gather(name, rows, 0);
     synchronized (this) {
-      boolean written = false;
+      Entry entry =
+          new Entry(name, gathered.table(), gathered.bytes(), time.applyAsLong(timeOf(name)));
+      boolean kept = false;
       try {
-        if (files != null) {
-          files.write(name, entry.table());
+        if (entry.time() > timeOf(name)) {
+          if (files != null) {
+            files.write(entry);
+          }
+          kept = true;
+          replace(name, entry);
         }
-        written = true;
       } finally {
-        count(written ? 0 : -entry.bytes());
+        count(kept ? 0 : -entry.bytes());
       }
-      replace(name, entry);
+      return entry;
     }
-    return entry;
   }
 
   private synchronized boolean replace(String name, @Nullable Entry entry) {

@@ -19,6 +19,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
@@ -26,7 +27,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
-import java.util.function.BiConsumer;
 
 /**
  * A folder with an Arrow stream per table. A file is named by a hash, and has the table's name in
@@ -36,6 +36,12 @@ final class TableFiles {
   private static final String NAME = TableStore.NAME_KEY;
   private static final String SUFFIX = ".arrows";
   private static final String UNFINISHED = "unfinished.tmp";
+
+  /** Takes a table, whose time is that of its file. */
+  @FunctionalInterface
+  interface Visitor {
+    void accept(String name, TableReader rows, long time);
+  }
 
   private final Path folder;
 
@@ -56,7 +62,7 @@ final class TableFiles {
   }
 
   /** Reads each table, oldest first. One that cannot be taken is reported, and stays on disk. */
-  void forEach(BiConsumer<String, TableReader> action, Log log) {
+  void forEach(Visitor action, Log log) {
     // A hub that was killed while it wrote a table has left this behind.
     folder.resolve(UNFINISHED).toFile().delete();
     File[] files = folder.toFile().listFiles((unused, name) -> name.endsWith(SUFFIX));
@@ -75,7 +81,7 @@ final class TableFiles {
         if (name == null) {
           throw new InputException(file.toString(), "it does not name its table");
         }
-        action.accept(name, stored.withMetadata(metadata));
+        action.accept(name, stored.withMetadata(metadata), file.lastModified());
       } catch (IOException | MillraceException e) {
         log.warn(
             (e instanceof InputException ? "" : file + ": ")
@@ -86,7 +92,9 @@ final class TableFiles {
   }
 
   /** Replaces the table's file in one step. For one thread at a time. */
-  void write(String name, Table table) {
+  void write(TableStore.Entry entry) {
+    String name = entry.name();
+    Table table = entry.table();
     Map<String, String> metadata = new HashMap<>(table.schema().metadata());
     metadata.put(NAME, name);
     Path unfinished = folder.resolve(UNFINISHED);
@@ -98,6 +106,7 @@ final class TableFiles {
       try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(unfinished))) {
         ArrowIpcWriter.writeStream(table.reader().withMetadata(metadata), out);
       }
+      Files.setLastModifiedTime(unfinished, FileTime.fromMillis(entry.time()));
       sync(unfinished);
       Files.move(unfinished, fileOf(name), StandardCopyOption.ATOMIC_MOVE);
       sync(folder);

@@ -177,7 +177,7 @@ public class RestartIT {
       if (found == null) {
         continue;
       }
-      try (HubClient hub = found.connect(url, null)) {
+      try (HubClient hub = found.connect(url, null, null)) {
         Iterator<MessageBatch> once = List.of(MessageBatch.of(batch)).iterator();
         if (hub.send(unused -> once.hasNext() ? once.next() : null, DamagePolicy.STOP).durable()) {
           batch = batchFrom(acknowledged.addAndGet(BATCH));

@@ -9,7 +9,7 @@ package dev.millrace.api.ingest;
  * @param droppedCells cells that were stored already, and static cells that lost on arrival
  * @param refusedMessages damaged messages, where a run of unreadable bytes counts as one
  * @param refusedBytes the input that they took
- * @param stalledNanos how long sources waited for room in the queue
+ * @param stalledNanos how long at least one source waited for room in the queue
  */
 public record IngestStats(
     long messages,

@@ -87,7 +87,10 @@ public final class Terminal implements Log {
   public synchronized void tell(String line) {
     status("");
     err.print(
-        (stamped ? Instant.now().truncatedTo(ChronoUnit.SECONDS) + " " : "")
+        (stamped
+                ? Instant.now().truncatedTo(ChronoUnit.SECONDS)
+                    + (line.matches("(?s)(warning|error|note): .*") ? " " : " info: ")
+                : "")
             + Printable.of(SettingNames.spelled(line, "--"))
             + "\n");
     err.flush();
@@ -102,7 +105,10 @@ public final class Terminal implements Log {
     }
   }
 
-  /** From now on, each line on standard error begins with the time, as a server's log does. */
+  /**
+   * From now on, each line on standard error begins with the time and a level, as a server's log
+   * does.
+   */
   public synchronized void stampLines() {
     stamped = true;
   }

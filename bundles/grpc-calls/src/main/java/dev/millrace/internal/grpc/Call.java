@@ -10,6 +10,7 @@ import dev.millrace.api.subscribe.SubscriberException;
 import dev.millrace.chunk.error.LimitExceededException;
 import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.dataframe.ConversionException;
+import dev.millrace.internal.hub.Access;
 import dev.millrace.internal.hub.Clients;
 import dev.millrace.internal.hub.HubException;
 import dev.millrace.internal.hub.HubFullException;
@@ -36,6 +37,7 @@ public abstract class Call extends ServerCall.Listener<InputStream> {
   public static final Status STOPPING = Status.UNAVAILABLE.withDescription("the hub is stopping");
   private static final int MAX_NOTES = 2;
 
+  protected final Access.Pass pass;
   protected final Clients clients;
   protected final Clients.Client client;
   protected final ServerCall<InputStream, InputStream> call;
@@ -47,6 +49,7 @@ public abstract class Call extends ServerCall.Listener<InputStream> {
   private boolean headersSent;
 
   protected Call(CallStart start) {
+    this.pass = start.pass();
     this.clients = start.clients();
     this.client = start.client();
     this.call = start.call();
@@ -91,6 +94,8 @@ public abstract class Call extends ServerCall.Listener<InputStream> {
     if (problem instanceof StatusRuntimeException known
         && known.getStatus().getCode() != Status.Code.UNKNOWN) {
       return known.getStatus();
+    } else if (problem instanceof Access.Denial denial) {
+      return statusOf(denial);
     } else if (problem instanceof IngestClosedException
         || problem instanceof InterruptedException) {
       return STOPPING;
@@ -116,6 +121,11 @@ public abstract class Call extends ServerCall.Listener<InputStream> {
                 String.valueOf(problem.getCause() != null ? problem.getCause() : problem));
     clients.warn(client.address() + ": its call failed: " + cause);
     return (full ? Status.RESOURCE_EXHAUSTED : Status.INTERNAL).withDescription(cause);
+  }
+
+  public static Status statusOf(Access.Denial denial) {
+    return (denial.identified ? Status.PERMISSION_DENIED : Status.UNAUTHENTICATED)
+        .withDescription(denial.getMessage());
   }
 
   /** Makes the call give up at its next wait. The first reason counts. */

@@ -1,5 +1,6 @@
 package dev.millrace.internal.grpc;
 
+import dev.millrace.internal.hub.Access;
 import dev.millrace.internal.hub.Clients;
 import io.grpc.Metadata;
 import io.grpc.ServerCall;
@@ -15,6 +16,7 @@ import java.util.concurrent.Executor;
 public record CallStart(
     ServerCall<InputStream, InputStream> call,
     Metadata headers,
+    Access.Pass pass,
     Clients clients,
     Clients.Client client,
     Executor ownThreads,

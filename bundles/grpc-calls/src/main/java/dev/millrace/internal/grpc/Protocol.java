@@ -1,6 +1,7 @@
 package dev.millrace.internal.grpc;
 
 import dev.millrace.internal.hub.ClientLimits;
+import dev.millrace.internal.hub.Role;
 import io.grpc.MethodDescriptor;
 import java.io.InputStream;
 import java.util.List;
@@ -15,11 +16,13 @@ public interface Protocol {
   /**
    * One method.
    *
+   * @param role what a client needs to begin a call
    * @param kind the allowance that its calls count against
    * @param call makes a call, on a thread of the network, which must not wait
    */
   record Route(
       MethodDescriptor<InputStream, InputStream> method,
+      Role role,
       ClientLimits.Kind kind,
       Function<CallStart, Call> call) {}
 

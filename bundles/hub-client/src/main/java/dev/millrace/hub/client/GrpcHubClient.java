@@ -7,6 +7,7 @@ import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.table.QueryResult;
+import dev.millrace.api.table.Table;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubException;
 import dev.millrace.internal.hub.HubStatus;
@@ -15,9 +16,11 @@ import dev.millrace.internal.hub.QueryRequest;
 import dev.millrace.internal.hub.RecordingChoice;
 import dev.millrace.internal.hub.Selection;
 import dev.millrace.internal.hub.StoreStatus;
+import dev.millrace.internal.journal.Backup;
 import dev.millrace.internal.rrd.Envelope;
 import dev.millrace.internal.rrd.EnvelopeBatcher;
 import dev.millrace.internal.rrd.EnvelopeEncoder;
+import dev.millrace.internal.rrd.TableMessage;
 import dev.millrace.internal.transport.Connections;
 import dev.millrace.internal.transport.EnvelopeStream;
 import dev.millrace.internal.transport.Exchange;
@@ -53,6 +56,7 @@ public final class GrpcHubClient implements HubClient {
 
   private final String url;
   private final HubUrl place;
+  private final @Nullable String usualToken;
   private final ManagedChannel channel;
 
   /**
@@ -61,7 +65,8 @@ public final class GrpcHubClient implements HubClient {
    */
   private final EventLoopGroup loop;
 
-  public GrpcHubClient(String url, @Nullable Path trusted) {
+  public GrpcHubClient(String url, @Nullable Path trusted, @Nullable String usualToken) {
+    this.usualToken = usualToken;
     this.url = url;
     this.place = HubUrl.parse(url);
     NettyChannelBuilder builder = Connections.to(place, trusted);
@@ -78,10 +83,7 @@ public final class GrpcHubClient implements HubClient {
 
   private Exchange start(
       MethodDescriptor<InputStream, InputStream> method, @Nullable String token) {
-    Metadata headers = new Metadata();
-    if (token != null) {
-      headers.put(Methods.AUTHORIZATION, Methods.BEARER + token);
-    }
+    Metadata headers = Methods.headers(token != null ? token : usualToken);
     CallOptions options =
         method.getType() == MethodDescriptor.MethodType.UNARY
             ? CallOptions.DEFAULT.withDeadlineAfter(ANSWER_SECONDS, TimeUnit.SECONDS)
@@ -165,6 +167,19 @@ public final class GrpcHubClient implements HubClient {
   @Override
   public QueryResult table(String name, Map<String, String> options) {
     return new RemoteResult(start(Methods.GET, null), Ticket.ofTable(name, options));
+  }
+
+  @Override
+  public void keep(String name, Table table) throws InterruptedException {
+    try (Exchange exchange = start(Methods.WRITE_TABLE, null)) {
+      exchange.sendOnly(new TableMessage(name, table).toBytes());
+      exchange.answer();
+    }
+  }
+
+  @Override
+  public Backup backup() throws InterruptedException {
+    return new RemoteBackup(start(Methods.BACKUP, null));
   }
 
   @Override

@@ -12,8 +12,8 @@ import org.osgi.service.component.annotations.Component;
 public final class GrpcHubClients implements HubClients {
 
   @Override
-  public HubClient connect(String url, @Nullable Path trusted) {
+  public HubClient connect(String url, @Nullable Path trusted, @Nullable String token) {
     Connections.quietenLibraries();
-    return new GrpcHubClient(url, trusted);
+    return new GrpcHubClient(url, trusted, token);
   }
 }

@@ -9,6 +9,7 @@ import dev.millrace.internal.grpc.ThreadedCall;
 import dev.millrace.internal.hub.ClientLimits;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubException;
+import dev.millrace.internal.hub.Role;
 import dev.millrace.internal.transport.JsonCodec;
 import dev.millrace.internal.transport.Methods;
 import java.util.List;
@@ -27,6 +28,7 @@ class GrpcHubClientTest {
                     method ->
                         new Protocol.Route(
                             method,
+                            Role.READ,
                             ClientLimits.Kind.COMMAND,
                             start ->
                                 new ThreadedCall(start) {
@@ -43,7 +45,7 @@ class GrpcHubClientTest {
                                 }))
                 .toList();
     try (Port port = new Port(hub);
-        HubClient client = new GrpcHubClient(port.url(), null)) {
+        HubClient client = new GrpcHubClient(port.url(), null, null)) {
       assertThat(client.drop("fleet/läuft", "secret")).isEqualTo("fleet/läuft");
       assertThat(client.stores()).isEmpty();
     }
@@ -54,7 +56,7 @@ class GrpcHubClientTest {
   void aHubThatIsGoneIsNamed() {
     Port port = new Port();
     port.close();
-    try (HubClient client = new GrpcHubClient(port.url(), null)) {
+    try (HubClient client = new GrpcHubClient(port.url(), null, null)) {
       assertThatThrownBy(client::status)
           .isInstanceOf(HubException.class)
           .hasMessageContaining(port.url());

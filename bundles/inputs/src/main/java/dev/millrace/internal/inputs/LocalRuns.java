@@ -22,6 +22,7 @@ import dev.millrace.query.QueryException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -88,6 +89,11 @@ public final class LocalRuns implements Runs {
   }
 
   private Map<String, Path> kept() {
+    return keptIn(directories);
+  }
+
+  /** By name, the files of the tables that some data directories keep. */
+  public static Map<String, Path> keptIn(List<Path> directories) {
     Map<String, Path> files = new TreeMap<>();
     for (Path directory : directories) {
       for (File file :
@@ -106,6 +112,17 @@ public final class LocalRuns implements Runs {
       }
     }
     return files;
+  }
+
+  /** A kept table as it was sent. */
+  public static Table readKept(Path file) {
+    return read(
+        file,
+        stored -> {
+          Map<String, String> metadata = new HashMap<>(stored.schema().metadata());
+          metadata.remove(TableStore.NAME_KEY);
+          return Table.of(stored.withMetadata(metadata));
+        });
   }
 
   private static <T> T read(Path file, Function<TableReader, T> use) {
@@ -134,7 +151,7 @@ public final class LocalRuns implements Runs {
       throw new QueryException(
           "table '" + name + "' takes no options, since it is no subscriber's");
     } else if (file != null) {
-      return QueryResult.of(read(file, Table::of).reader());
+      return QueryResult.of(readKept(file).reader());
     }
     CatalogTable catalog = new CatalogTable(stores(RecordingChoice.ALL));
     kept.forEach((table, path) -> catalog.add("table", table, null, path.toFile().length(), null));

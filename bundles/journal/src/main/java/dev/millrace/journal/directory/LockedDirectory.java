@@ -148,7 +148,11 @@ public final class LockedDirectory implements AutoCloseable {
       throw new IOException("the journal is closed");
     }
     Manifest changed = change.apply(manifest);
-    changed = new Manifest(numbers.get(), changed.segments(), changed.garbage());
+    changed =
+        new Manifest(
+            numbers.accumulateAndGet(changed.nextNumber(), Math::max),
+            changed.segments(),
+            changed.garbage());
     files.replace(Manifest.FILE, ManifestJson.write(changed));
     manifest = changed;
     disk.syncDirectory(directory);
@@ -212,7 +216,21 @@ public final class LockedDirectory implements AutoCloseable {
     return readNote(DEFAULT_LIMIT, new TypeReference<Long>() {});
   }
 
-  private <T> Optional<T> readNote(String name, TypeReference<T> type) {
+  /**
+   * Replaces a small file of JSON in one step. Unless it is durable, a power cut may lose it or
+   * leave an older one.
+   */
+  public void writeNote(String name, Object content, boolean durable) throws IOException {
+    if (durable) {
+      files.replace(name, ManifestJson.JSON.writeValueAsBytes(content));
+      disk.syncDirectory(directory);
+    } else {
+      files.replaceUnsynced(name, ManifestJson.JSON.writeValueAsBytes(content));
+    }
+  }
+
+  /** Empty if it is missing or cannot be read. */
+  public <T> Optional<T> readNote(String name, TypeReference<T> type) {
     try {
       return Optional.ofNullable(
           ManifestJson.JSON.readValue(directory.resolve(name).toFile(), type));

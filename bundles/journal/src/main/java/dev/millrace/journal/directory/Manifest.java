@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -152,5 +153,10 @@ public record Manifest(long nextNumber, List<Segment> segments, List<String> gar
       }
     }
     return new Manifest(nextNumber, changed, List.copyOf(unneeded));
+  }
+
+  /** With each segment changed. */
+  public Manifest map(UnaryOperator<Segment> change) {
+    return new Manifest(nextNumber, segments.stream().map(change).toList(), garbage);
   }
 }

@@ -43,6 +43,7 @@ final class ManifestJson {
   private static final int FORMAT = 2;
   private static final long HAS_STATIC = 1;
   private static final long DROPPED = 2;
+  private static final long FORWARDED = 4;
 
   private record Second(
       int format,
@@ -53,7 +54,7 @@ final class ManifestJson {
 
   /**
    * @param parts each is the store's position in the list of stores, its rank, rows, chunks, bytes
-   *     in memory, and flags
+   *     in memory, flags, and time of arrival
    * @param lost by the position of the part
    * @param hidden the paths of the dropped entities, likewise
    */
@@ -111,7 +112,10 @@ final class ManifestJson {
               part.rows(),
               part.chunks(),
               part.memoryBytes(),
-              (part.hasStatic() ? HAS_STATIC : 0) | (part.dropped() ? DROPPED : 0)
+              (part.hasStatic() ? HAS_STATIC : 0)
+                  | (part.dropped() ? DROPPED : 0)
+                  | (part.passage().forwarded() ? FORWARDED : 0),
+              part.passage().arrived()
             });
       }
       files.add(
@@ -203,7 +207,8 @@ final class ManifestJson {
                 (part[5] & DROPPED) != 0,
                 file.hidden.getOrDefault(parts.size(), List.of()).stream()
                     .map(EntityPath::parse)
-                    .collect(Collectors.toUnmodifiableSet())));
+                    .collect(Collectors.toUnmodifiableSet()),
+                new Segment.Passage(part.length > 6 ? part[6] : 0, (part[5] & FORWARDED) != 0)));
       }
       segments.add(
           new Segment(
@@ -242,7 +247,8 @@ final class ManifestJson {
                 true,
                 lacks ? new Horizon(part.latest, part.lostEntities) : Horizon.NONE,
                 part.dropped,
-                Set.of()));
+                Set.of(),
+                Segment.Passage.UNKNOWN));
       }
       segments.add(new Segment(file.name, file.state, file.bytes, 0, -1, true, parts));
     }

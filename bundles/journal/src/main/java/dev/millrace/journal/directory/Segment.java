@@ -75,7 +75,8 @@ public record Segment(
       boolean hasStatic,
       Horizon lost,
       boolean dropped,
-      Set<EntityPath> hidden) {
+      Set<EntityPath> hidden,
+      Passage passage) {
 
     /** One of which nothing was dropped. */
     public Part(
@@ -86,7 +87,17 @@ public record Segment(
         long memoryBytes,
         boolean hasStatic,
         Horizon lost) {
-      this(store, rank, rows, chunks, memoryBytes, hasStatic, lost, false, Set.of());
+      this(
+          store,
+          rank,
+          rows,
+          chunks,
+          memoryBytes,
+          hasStatic,
+          lost,
+          false,
+          Set.of(),
+          Passage.UNKNOWN);
     }
 
     /** A part that has nothing. */
@@ -95,7 +106,8 @@ public record Segment(
     }
 
     Part drop() {
-      return new Part(store, rank, rows, chunks, memoryBytes, hasStatic, lost, true, Set.of());
+      return new Part(
+          store, rank, rows, chunks, memoryBytes, hasStatic, lost, true, Set.of(), passage);
     }
 
     Part hiding(Set<EntityPath> entities) {
@@ -108,9 +120,20 @@ public record Segment(
           hasStatic,
           lost,
           dropped,
-          Stream.concat(hidden.stream(), entities.stream())
-              .collect(Collectors.toUnmodifiableSet()));
+          Stream.concat(hidden.stream(), entities.stream()).collect(Collectors.toUnmodifiableSet()),
+          passage);
     }
+  }
+
+  /**
+   * When a part's rows came, and whether they have gone on.
+   *
+   * @param arrived when the last of them did, in milliseconds since 1970; 0 if only the file's own
+   *     time tells
+   * @param forwarded whether the hub that the journal is forwarded to has confirmed them all
+   */
+  public record Passage(long arrived, boolean forwarded) {
+    public static final Passage UNKNOWN = new Passage(0, false);
   }
 
   public Segment {
@@ -222,6 +245,36 @@ public record Segment(
                         ? part
                         : part.hiding(entities.get(part.store)))
             .toList());
+  }
+
+  /** With another passage for each part. */
+  public Segment passing(Function<Part, Passage> change) {
+    return with(
+        parts.stream()
+            .map(
+                part ->
+                    new Part(
+                        part.store,
+                        part.rank,
+                        part.rows,
+                        part.chunks,
+                        part.memoryBytes,
+                        part.hasStatic,
+                        part.lost,
+                        part.dropped,
+                        part.hidden,
+                        change.apply(part)))
+            .toList());
+  }
+
+  public Segment markedForwarded(boolean forwarded) {
+    return passing(part -> new Passage(part.passage.arrived, forwarded));
+  }
+
+  /** Whether it is closed, and has nothing left to forward. */
+  public boolean isForwarded() {
+    return state != State.OPEN
+        && parts.stream().allMatch(part -> part.dropped || part.passage.forwarded);
   }
 
   /** Whether it has rows of stores or entities that were dropped. */

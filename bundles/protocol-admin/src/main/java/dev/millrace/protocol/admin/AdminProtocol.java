@@ -2,19 +2,22 @@ package dev.millrace.protocol.admin;
 
 import dev.millrace.api.read.Recordings;
 import dev.millrace.internal.grpc.Protocol;
+import dev.millrace.internal.hub.Access;
 import dev.millrace.internal.hub.ClientLimits;
 import dev.millrace.internal.hub.Hub;
 import dev.millrace.internal.hub.HubAdmin;
 import dev.millrace.internal.hub.HubTables;
 import dev.millrace.internal.hub.RecordingChoice;
+import dev.millrace.internal.hub.Role;
 import dev.millrace.internal.query.Chooser;
+import dev.millrace.internal.text.Units;
 import dev.millrace.internal.transport.JsonCodec;
 import dev.millrace.internal.transport.Methods;
 import io.grpc.MethodDescriptor;
-import io.grpc.Status;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -51,74 +54,109 @@ public final class AdminProtocol implements Protocol {
   public List<Route> routes() {
     return List.of(
         new Route(
-            Methods.EXPORT, ClientLimits.Kind.READER, start -> new ExportCall(start, recordings)),
-        open(Methods.STATUS, request -> hub.status()),
-        open(
+            Methods.EXPORT,
+            Role.READ,
+            ClientLimits.Kind.READER,
+            start -> new ExportCall(start, recordings, tables)),
+        new Route(
+            Methods.BACKUP,
+            Role.READ,
+            ClientLimits.Kind.UPLOAD,
+            start -> new BackupCall(start, admin)),
+        question(Methods.STATUS, request -> hub.status()),
+        question(
             Methods.STORES,
             request -> admin.stores(JsonCodec.read(request, RecordingChoice.class))),
-        open(
+        question(
             Methods.ENTITIES,
             request ->
                 Chooser.entities(JsonCodec.read(request, RecordingChoice.class), recordings)),
-        open(Methods.TABLES, request -> tables.names()),
-        // Whoever can log to a recording can set its properties too, so this needs no token.
-        open(
+        question(Methods.TABLES, request -> tables.names()),
+        question(Methods.PLUGINS, request -> admin.plugins()),
+        // Whoever can log to a recording can set its properties too.
+        action(
             Methods.TAG,
-            request -> {
-              Methods.Tagging tags = JsonCodec.read(request, Methods.Tagging.class);
-              admin.tag(tags.recordings(), tags.properties());
-              return Map.of();
-            }),
-        open(Methods.PLUGINS, request -> admin.plugins()),
-        change(Methods.SET_STRATEGY, admin::setStrategy),
-        change(Methods.START_SUBSCRIBER, name -> admin.setSubscriber(name, true)),
-        change(Methods.STOP_SUBSCRIBER, name -> admin.setSubscriber(name, false)),
-        change(Methods.DROP_TABLE, tables::drop),
-        guarded(
+            Role.WRITE,
+            pass ->
+                request -> {
+                  Methods.Tagging tags = JsonCodec.read(request, Methods.Tagging.class);
+                  admin.tag(tags.recordings(), tags.properties());
+                  pass.record(
+                      Methods.brief(
+                          "set "
+                              + String.join(" ", tags.properties())
+                              + " on "
+                              + String.join(", ", tags.recordings())));
+                  return Map.of();
+                }),
+        change(Methods.SET_STRATEGY, "chose the strategy", admin::setStrategy),
+        change(
+            Methods.START_SUBSCRIBER,
+            "started the subscriber",
+            name -> admin.setSubscriber(name, true)),
+        change(
+            Methods.STOP_SUBSCRIBER,
+            "stopped the subscriber",
+            name -> admin.setSubscriber(name, false)),
+        change(Methods.DROP_TABLE, "dropped the table", tables::drop),
+        action(
             Methods.DROP_ENTITIES,
-            request -> {
-              Methods.Contents some = JsonCodec.read(request, Methods.Contents.class);
-              return admin.drop(some.recording(), some.contents());
-            }),
-        guarded(Methods.DROP, request -> new Methods.Named(admin.drop(nameIn(request)))));
+            Role.ADMIN,
+            pass ->
+                request -> {
+                  Methods.Contents some = JsonCodec.read(request, Methods.Contents.class);
+                  List<String> dropped = admin.drop(some.recording(), some.contents());
+                  pass.record(
+                      "dropped "
+                          + Units.count(dropped.size(), "entity")
+                          + " of "
+                          + some.recording()
+                          + ": "
+                          + String.join(" ", some.contents()));
+                  return dropped;
+                }),
+        action(
+            Methods.DROP,
+            Role.ADMIN,
+            pass ->
+                request -> {
+                  String dropped = admin.drop(nameIn(request));
+                  pass.record("dropped the recording " + dropped);
+                  return new Methods.Named(dropped);
+                }));
   }
 
-  private static Route open(
+  private static Route question(
       MethodDescriptor<InputStream, InputStream> method, RequestCall.Answer answer) {
-    return new Route(method, ClientLimits.Kind.COMMAND, start -> new RequestCall(start, answer));
+    return action(method, Role.READ, pass -> answer);
+  }
+
+  private static Route action(
+      MethodDescriptor<InputStream, InputStream> method,
+      Role role,
+      Function<Access.Pass, RequestCall.Answer> answer) {
+    return new Route(
+        method,
+        role,
+        ClientLimits.Kind.COMMAND,
+        start -> new RequestCall(start, answer.apply(start.pass())));
   }
 
   private static String nameIn(byte[] request) {
     return JsonCodec.read(request, Methods.Named.class).name();
   }
 
-  private Route change(MethodDescriptor<InputStream, InputStream> method, Change change) {
-    return guarded(
+  private static Route change(
+      MethodDescriptor<InputStream, InputStream> method, String deed, Change change) {
+    return action(
         method,
-        request -> {
-          String name = nameIn(request);
-          change.apply(name);
-          return new Methods.Named(name);
-        });
-  }
-
-  private Route guarded(
-      MethodDescriptor<InputStream, InputStream> method, RequestCall.Answer answer) {
-    RequestCall.Answer refusal =
-        request -> {
-          throw Status.UNAUTHENTICATED
-              .withDescription(
-                  "changing the hub needs the token from the file "
-                      + HubAdmin.TOKEN_FILE
-                      + " in its data directory")
-              .asRuntimeException();
-        };
-    return new Route(
-        method,
-        ClientLimits.Kind.COMMAND,
-        start ->
-            new RequestCall(
-                start,
-                admin.accepts(start.headers().get(Methods.AUTHORIZATION)) ? answer : refusal));
+        Role.ADMIN,
+        pass ->
+            request -> {
+              String name = nameIn(request);
+              change.apply(name);
+              pass.record(deed + " " + name);
+              return new Methods.Named(name);
+            });
   }
 }

@@ -7,6 +7,7 @@ import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.ChunkLimits;
 import dev.millrace.internal.grpc.CallStart;
 import dev.millrace.internal.grpc.ReadingCall;
+import dev.millrace.internal.hub.HubTables;
 import dev.millrace.internal.hub.Selection;
 import dev.millrace.internal.query.Excerpt;
 import dev.millrace.internal.transport.JsonCodec;
@@ -15,14 +16,18 @@ import java.util.stream.Stream;
 /** Sends a part of what the hub has, one recording after the other. */
 final class ExportCall extends ReadingCall {
 
-  ExportCall(CallStart start, Recordings recordings) {
+  private final HubTables tables;
+
+  ExportCall(CallStart start, Recordings recordings, HubTables tables) {
     super(start, recordings);
+    this.tables = tables;
     client.showAs("export");
   }
 
   @Override
   protected void serve() throws InterruptedException {
-    Excerpt excerpt = new Excerpt(JsonCodec.read(request(), Selection.class), ChunkLimits.DEFAULT);
+    Selection selection = JsonCodec.read(request(), Selection.class);
+    Excerpt excerpt = new Excerpt(selection, ChunkLimits.DEFAULT);
     for (StoreId id : excerpt.choose(recordings)) {
       try (Reading recording = open(id)) {
         if (recording != null) {
@@ -31,6 +36,7 @@ final class ExportCall extends ReadingCall {
       }
     }
     notes(Stream.concat(reportDamage().stream(), excerpt.finish().stream()).toList());
+    selection.noteOnTables(tables.kept().keySet()).ifPresent(this::note);
   }
 
   private void sendUnchecked(Message message) {

@@ -33,8 +33,6 @@ class AdminProtocolTest {
               Port.standIn(
                   HubAdmin.class,
                   Map.of(
-                      "accepts",
-                      arguments -> "Bearer right".equals(arguments[0]),
                       "stores",
                       arguments -> List.of(),
                       "setStrategy",
@@ -45,7 +43,7 @@ class AdminProtocolTest {
                       change)),
               Port.standIn(HubTables.class, Map.of("drop", change)),
               Port.standIn(Recordings.class, Map.of())));
-  private final HubClient client = new GrpcHubClient(port.url(), null);
+  private final HubClient client = new GrpcHubClient(port.url(), null, null);
 
   @AfterEach
   void close() {

@@ -3,6 +3,7 @@ package dev.millrace.protocol.catalog;
 import dev.millrace.internal.grpc.Protocol;
 import dev.millrace.internal.hub.Catalog;
 import dev.millrace.internal.hub.ClientLimits;
+import dev.millrace.internal.hub.Role;
 import dev.millrace.internal.transport.Methods;
 import io.grpc.MethodDescriptor;
 import java.util.List;
@@ -31,6 +32,7 @@ public final class CatalogProtocol implements Protocol {
                 new Route(
                     Methods.method(
                         Catalog.SERVICE, method, MethodDescriptor.MethodType.BIDI_STREAMING),
+                    HubCatalog.CHANGES.containsKey(method) ? Role.WRITE : Role.READ,
                     ClientLimits.Kind.READER,
                     start -> new CatalogCall(start, catalog, method)))
         .toList();

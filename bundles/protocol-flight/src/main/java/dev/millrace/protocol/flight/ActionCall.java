@@ -6,11 +6,11 @@ import dev.millrace.internal.grpc.ThreadedCall;
 import dev.millrace.internal.hub.Hub;
 import dev.millrace.internal.hub.HubAdmin;
 import dev.millrace.internal.hub.HubTables;
+import dev.millrace.internal.hub.Role;
 import dev.millrace.internal.rrd.FlightMessages;
 import dev.millrace.internal.transport.JsonCodec;
 import dev.millrace.internal.transport.Methods;
 import dev.millrace.query.QueryException;
-import io.grpc.Status;
 import java.util.stream.Stream;
 
 /** Flight's {@code DoAction}. An action has one result, in JSON. */
@@ -18,9 +18,9 @@ final class ActionCall extends ThreadedCall {
   /** The actions that a hub offers. */
   enum Action {
     STATUS("status", "Gives the hub's status as JSON. It takes no body."),
-    DROP("drop", "Deletes the recording that the body names. It needs the admin token."),
+    DROP("drop", "Deletes the recording that the body names. It needs the role admin."),
     DROP_TABLE(
-        "drop_table", "Deletes the kept table that the body names. It needs the admin token.");
+        "drop_table", "Deletes the kept table that the body names. It needs the role admin.");
 
     final String type;
     final String description;
@@ -46,7 +46,6 @@ final class ActionCall extends ThreadedCall {
   private final HubAdmin admin;
   private final HubTables tables;
   private final Recordings recordings;
-  private final boolean hasToken;
 
   ActionCall(CallStart start, Hub hub, HubAdmin admin, HubTables tables, Recordings recordings) {
     super(start);
@@ -54,7 +53,6 @@ final class ActionCall extends ThreadedCall {
     this.admin = admin;
     this.tables = tables;
     this.recordings = recordings;
-    this.hasToken = admin.accepts(start.headers().get(Methods.AUTHORIZATION));
   }
 
   @Override
@@ -70,9 +68,11 @@ final class ActionCall extends ThreadedCall {
   }
 
   private String dropRecording(String name) throws InterruptedException {
-    requireToken();
+    pass.require(Role.ADMIN);
     try {
-      return admin.drop(name);
+      String dropped = admin.drop(name);
+      pass.record("dropped the recording " + dropped);
+      return dropped;
     } catch (QueryException e) {
       throw recordings.ids().stream().anyMatch(store -> store.isNamed(name))
           ? e
@@ -81,23 +81,13 @@ final class ActionCall extends ThreadedCall {
   }
 
   private String dropTable(String name) {
-    requireToken();
+    pass.require(Role.ADMIN);
     try {
       tables.drop(name);
+      pass.record("dropped the table " + name);
       return name;
     } catch (QueryException unknown) {
       throw NotFound.because(unknown);
-    }
-  }
-
-  private void requireToken() {
-    if (!hasToken) {
-      throw Status.UNAUTHENTICATED
-          .withDescription(
-              "changing the hub needs the header 'authorization: Bearer TOKEN', with the token from the file "
-                  + HubAdmin.TOKEN_FILE
-                  + " in its data directory")
-          .asRuntimeException();
     }
   }
 }

@@ -6,6 +6,7 @@ import dev.millrace.internal.hub.ClientLimits;
 import dev.millrace.internal.hub.Hub;
 import dev.millrace.internal.hub.HubAdmin;
 import dev.millrace.internal.hub.HubTables;
+import dev.millrace.internal.hub.Role;
 import dev.millrace.internal.transport.Methods;
 import io.grpc.MethodDescriptor;
 import java.io.InputStream;
@@ -44,19 +45,22 @@ public final class FlightProtocol implements Protocol {
     return List.of(
         new Route(
             Methods.PUT,
+            Role.WRITE,
             ClientLimits.Kind.UPLOAD,
             start -> new PutCall(start, hub, tables, recordings, codecs)),
         new Route(
             Methods.GET,
+            Role.READ,
             ClientLimits.Kind.READER,
             start -> new GetCall(start, recordings, tables, openQueries)),
         describing(Methods.LIST_FLIGHTS, DescribeCall.Question.ALL_FLIGHTS),
         describing(Methods.FLIGHT_INFO, DescribeCall.Question.ONE_FLIGHT),
         describing(Methods.FLIGHT_SCHEMA, DescribeCall.Question.SCHEMA),
-        new Route(Methods.HANDSHAKE, ClientLimits.Kind.UPLOAD, HandshakeCall::new),
-        new Route(Methods.LIST_ACTIONS, ClientLimits.Kind.COMMAND, ListActionsCall::new),
+        new Route(Methods.HANDSHAKE, Role.READ, ClientLimits.Kind.UPLOAD, HandshakeCall::new),
+        new Route(Methods.LIST_ACTIONS, Role.READ, ClientLimits.Kind.COMMAND, ListActionsCall::new),
         new Route(
             Methods.DO_ACTION,
+            Role.READ,
             ClientLimits.Kind.COMMAND,
             start -> new ActionCall(start, hub, admin, tables, recordings)));
   }
@@ -65,6 +69,7 @@ public final class FlightProtocol implements Protocol {
       MethodDescriptor<InputStream, InputStream> method, DescribeCall.Question question) {
     return new Route(
         method,
+        Role.READ,
         ClientLimits.Kind.READER,
         start -> new DescribeCall(start, recordings, tables, question));
   }

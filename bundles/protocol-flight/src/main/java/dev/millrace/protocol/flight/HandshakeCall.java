@@ -4,8 +4,8 @@ import dev.millrace.internal.grpc.CallStart;
 import dev.millrace.internal.grpc.UploadCall;
 
 /**
- * Flight's {@code Handshake}. Reading and logging need no credentials, so the hub checks none, and
- * answers each request with an empty token.
+ * Flight's {@code Handshake}. A token goes in each call's headers, so the hub answers each request
+ * with an empty token.
  */
 final class HandshakeCall extends UploadCall {
   HandshakeCall(CallStart start) {

@@ -4,6 +4,7 @@ import dev.millrace.internal.grpc.Protocol;
 import dev.millrace.internal.hub.ClientLimits;
 import dev.millrace.internal.hub.Hub;
 import dev.millrace.internal.hub.HubTables;
+import dev.millrace.internal.hub.Role;
 import dev.millrace.internal.rrd.EnvelopeBatcher;
 import dev.millrace.internal.transport.Methods;
 import java.util.List;
@@ -28,14 +29,20 @@ public final class ProxyProtocol implements Protocol {
   public List<Route> routes() {
     return List.of(
         new Route(
-            Methods.WRITE, ClientLimits.Kind.WRITER, start -> new WriteCall(start, hub, decoders)),
-        new Route(Methods.READ, ClientLimits.Kind.READER, start -> new ReadCall(start, hub)),
+            Methods.WRITE,
+            Role.WRITE,
+            ClientLimits.Kind.WRITER,
+            start -> new WriteCall(start, hub, decoders)),
+        new Route(
+            Methods.READ, Role.READ, ClientLimits.Kind.READER, start -> new ReadCall(start, hub)),
         new Route(
             Methods.WRITE_TABLE,
+            Role.WRITE,
             ClientLimits.Kind.UPLOAD,
             start -> new WriteTableCall(start, tables)),
         new Route(
             Methods.READ_TABLES,
+            Role.READ,
             ClientLimits.Kind.READER,
             start -> new ReadTablesCall(start, tables)));
   }

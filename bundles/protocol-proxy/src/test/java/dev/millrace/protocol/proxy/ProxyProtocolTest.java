@@ -77,7 +77,7 @@ class ProxyProtocolTest {
                 "memory",
                 arguments -> new MemoryBudget(64_000_000)));
     try (Port port = new Port(new ProxyProtocol(hub, Port.standIn(HubTables.class, Map.of())));
-        HubClient client = new GrpcHubClient(port.url(), null)) {
+        HubClient client = new GrpcHubClient(port.url(), null, null)) {
       FutureTask<HubClient.Receipt> upload =
           new FutureTask<>(
               () ->

@@ -4,10 +4,14 @@ import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.store.InputException;
 import dev.millrace.rrd.wire.FrameScanner;
+import dev.millrace.rrd.wire.Framing;
 import dev.millrace.rrd.wire.ProtoWriter;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A message in the form in which it travels over gRPC, in either direction: as the LogMsg in field
@@ -56,16 +60,52 @@ public final class Envelope {
       DamagePolicy onDamage,
       Consumer<InputException> warnings,
       Consumer<Envelope> action) {
-    FrameScanner scanner = new FrameScanner(bytes, warnings);
-    for (FrameScanner.Found found = scanner.advance();
-        found != FrameScanner.Found.NOTHING;
-        found = scanner.advance()) {
-      if (found == FrameScanner.Found.MESSAGE) {
-        action.accept(
-            new Envelope(scanner.kind(), scanner.block().bytes, scanner.at(), scanner.length()));
-      } else if (found == FrameScanner.Found.DAMAGE) {
-        onDamage.handle(scanner.damage());
+    Reader reader = new Reader(bytes, onDamage, warnings);
+    for (Envelope next = reader.next(); next != null; next = reader.next()) {
+      action.accept(next);
+    }
+  }
+
+  /** Gives a file's messages one by one, as {@link #forEachIn} does. For one thread. */
+  public static final class Reader {
+    private final FrameScanner scanner;
+    private final DamagePolicy onDamage;
+
+    public Reader(ByteSource bytes, DamagePolicy onDamage, Consumer<InputException> warnings) {
+      this.scanner = new FrameScanner(bytes, warnings);
+      this.onDamage = onDamage;
+    }
+
+    /** It is valid until the next call. Null at the end. */
+    public @Nullable Envelope next() {
+      for (FrameScanner.Found found = scanner.advance();
+          found != FrameScanner.Found.NOTHING;
+          found = scanner.advance()) {
+        if (found == FrameScanner.Found.MESSAGE) {
+          return new Envelope(
+              scanner.kind(), scanner.block().bytes, scanner.at(), scanner.length());
+        } else if (found == FrameScanner.Found.DAMAGE) {
+          onDamage.handle(scanner.damage());
+        }
       }
+      return null;
+    }
+
+    /** Where the last message ends in the file. */
+    public long end() {
+      return scanner.offset() + Framing.PREFIX_BYTES + scanner.length();
+    }
+
+    /**
+     * A copy of the last message if that is a store's info or a blueprint's activation; null if it
+     * is a chunk.
+     */
+    public @Nullable ByteBuffer command() {
+      return scanner.kind() == Framing.CHUNK
+          ? null
+          : ByteBuffer.wrap(
+              Arrays.copyOfRange(
+                  scanner.block().bytes, scanner.at(), scanner.at() + scanner.length()));
     }
   }
 

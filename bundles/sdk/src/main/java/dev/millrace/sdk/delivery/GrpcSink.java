@@ -38,6 +38,7 @@ final class GrpcSink implements Sink {
   private static final Pattern TOO_LARGE = Pattern.compile("exceeds maximum size (\\d{1,10})");
 
   private final String url;
+  private final @Nullable String token;
   private final NettyChannelBuilder channels;
   private final EnvelopeEncoder encoder;
   private final Preamble preamble;
@@ -57,17 +58,28 @@ final class GrpcSink implements Sink {
   private boolean lastDurable;
 
   private GrpcSink(
-      String url, NettyChannelBuilder channels, boolean compress, long maxStaticBytes) {
+      String url,
+      @Nullable String token,
+      NettyChannelBuilder channels,
+      boolean compress,
+      long maxStaticBytes) {
     this.url = url;
+    this.token = token;
     this.channels = channels;
     this.encoder = new EnvelopeEncoder(compress);
     this.preamble = new Preamble(maxStaticBytes);
   }
 
-  static Sink open(String url, HubUrl place, @Nullable Path trusted, long maxStaticBytes) {
+  static Sink open(
+      String url,
+      HubUrl place,
+      @Nullable Path trusted,
+      @Nullable String token,
+      long maxStaticBytes) {
     try {
       return new GrpcSink(
           url,
+          token,
           Connections.to(place, trusted)
               .idleTimeout(365, TimeUnit.DAYS)
               .keepAliveTime(20, TimeUnit.SECONDS),
@@ -130,7 +142,7 @@ final class GrpcSink implements Sink {
         url,
         requireNonNull(channel)
             .newCall(Methods.WRITE, CallOptions.DEFAULT.withOnReadyThreshold(1 << 20)),
-        new Metadata());
+        Methods.headers(token));
   }
 
   private void requireConnection() throws Lost {

@@ -45,8 +45,13 @@ public final class Sinks {
     }
   }
 
-  public static Sink grpc(String url, HubUrl place, @Nullable Path trusted, long maxStaticBytes) {
-    return GrpcSink.open(url, place, trusted, maxStaticBytes);
+  public static Sink grpc(
+      String url,
+      HubUrl place,
+      @Nullable Path trusted,
+      @Nullable String token,
+      long maxStaticBytes) {
+    return GrpcSink.open(url, place, trusted, token, maxStaticBytes);
   }
 
   public static Sink file(Path path) {

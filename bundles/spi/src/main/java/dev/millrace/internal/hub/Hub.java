@@ -22,6 +22,9 @@ public interface Hub extends Health {
   /** The id of its configuration. */
   String CONFIGURATION = "millrace.hub";
 
+  /** The id of the configuration that says how long recordings stay. */
+  String RETENTION = "millrace.retention";
+
   MemoryBudget memory();
 
   Clients clients();

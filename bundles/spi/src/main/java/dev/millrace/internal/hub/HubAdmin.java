@@ -1,23 +1,18 @@
 package dev.millrace.internal.hub;
 
 import dev.millrace.api.read.Reading;
+import dev.millrace.internal.journal.Backup;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * The service that lists and changes what a hub holds and runs. Its methods wait while the hub
- * loads, and check no token: a front end checks {@link #accepts} before it changes anything.
+ * loads, and check no role: that is for {@link Access}.
  */
 @ProviderType
 public interface HubAdmin {
   /** The file in a data directory that holds the admin token. */
   String TOKEN_FILE = "admin-token";
-
-  String token();
-
-  /** Whether the value of an Authorization header has the token. */
-  boolean accepts(@Nullable String authorization);
 
   /** All stores, in the order in which they first appeared. */
   List<StoreStatus> stores() throws InterruptedException;
@@ -49,4 +44,7 @@ public interface HubAdmin {
    * fails if there are none.
    */
   List<String> drop(String recording, List<String> contents) throws InterruptedException;
+
+  /** Holds the files of all that the hub has acknowledged, until the caller closes it. */
+  Backup backup() throws InterruptedException;
 }

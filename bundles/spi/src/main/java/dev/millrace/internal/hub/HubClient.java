@@ -5,6 +5,8 @@ import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
+import dev.millrace.api.table.Table;
+import dev.millrace.internal.journal.Backup;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +54,12 @@ public interface HubClient extends Runs {
 
   /** Sets properties, each given as {@code KEY=VALUE}, on the recordings of these full names. */
   void tag(List<String> recordings, List<String> properties) throws InterruptedException;
+
+  /** Keeps a table, in place of any of that name. */
+  void keep(String name, Table table) throws InterruptedException;
+
+  /** The caller closes it. */
+  Backup backup() throws InterruptedException;
 
   void dropTable(String name, String token) throws InterruptedException;
 

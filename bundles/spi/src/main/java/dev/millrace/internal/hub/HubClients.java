@@ -13,7 +13,8 @@ public interface HubClients {
    * Prepares calls to a hub. Nothing is sent yet.
    *
    * @param trusted the certificates to trust instead of the system's
+   * @param token for the calls that are given none
    * @throws HubException if the URL is none of Rerun's
    */
-  HubClient connect(String url, @Nullable Path trusted);
+  HubClient connect(String url, @Nullable Path trusted, @Nullable String token);
 }

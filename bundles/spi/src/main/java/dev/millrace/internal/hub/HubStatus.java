@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param latencyP99Nanos from a message's arrival until it could be queried, over the last ten
  *     seconds
  * @param journal null if it has none
+ * @param forwarding null unless it forwards to another hub
  * @param problem why it is unhealthy; null if it is well
  * @param refusedClients the calls and connections that it has turned away
  * @param skippedRows rows that left memory before a viewer had read them, over all viewers so far
@@ -25,6 +26,7 @@ public record HubStatus(
     long latencyP99Nanos,
     MemoryStats memory,
     @Nullable JournalStats journal,
+    Forwarding.@Nullable Status forwarding,
     @Nullable String problem,
     List<Client> clients,
     long refusedClients,

@@ -28,6 +28,12 @@ public interface HubTables {
    */
   Table keep(String name, TableReader rows) throws InterruptedException;
 
+  /**
+   * Likewise for a table that another hub kept at some time, unless this hub has one of that name
+   * that is as new.
+   */
+  void keepCopy(String name, TableReader rows, long time) throws InterruptedException;
+
   void drop(String name);
 
   /** Starts a viewer's feed of the kept tables. */

@@ -1,6 +1,9 @@
 package dev.millrace.internal.hub;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,5 +18,19 @@ public record Selection(
 
   public Selection {
     contents = List.copyOf(contents);
+  }
+
+  /**
+   * What an export has to say, since an .rrd file cannot hold kept tables. Whoever chooses
+   * recordings expects none.
+   */
+  public Optional<String> noteOnTables(Set<String> kept) {
+    return kept.isEmpty() || !choice.equals(RecordingChoice.ALL)
+        ? Optional.empty()
+        : Optional.of(
+            "an .rrd file holds no kept tables, so these are left out: "
+                + kept.stream().limit(10).collect(Collectors.joining(", "))
+                + (kept.size() > 10 ? " and more" : "")
+                + "; `millrace backup` copies them too");
   }
 }

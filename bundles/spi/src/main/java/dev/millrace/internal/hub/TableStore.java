@@ -17,8 +17,11 @@ public interface TableStore {
   /** The key of a table's name in the metadata of its stream. */
   String NAME_KEY = "millrace:table_name";
 
-  /** A table that is kept. */
-  record Entry(String name, Table table, long bytes) {}
+  /**
+   * A table that is kept. Its time, in milliseconds since 1970, is greater than that of the table
+   * it replaced.
+   */
+  record Entry(String name, Table table, long bytes, long time) {}
 
   /**
    * Keeps all that the reader gives, in place of any table of that name, and returns when it is on
@@ -28,6 +31,12 @@ public interface TableStore {
    *     memory
    */
   Entry put(String name, TableReader rows);
+
+  /**
+   * Likewise for a table that another hub kept at some time, unless this store has one of that name
+   * that is as new.
+   */
+  Entry putCopy(String name, TableReader rows, long time);
 
   /** Oldest first. A table that was replaced is a new object. */
   List<Entry> tables();

@@ -7,6 +7,7 @@ import dev.millrace.internal.health.Health;
 import dev.millrace.internal.read.Shelf;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
@@ -73,6 +74,18 @@ public interface Journal extends Health {
   List<StoreSummary> stores();
 
   JournalStats stats();
+
+  /**
+   * Whether retention may delete a recording: it has had no data since then, is not tagged
+   * keep=true, and does not wait to be forwarded.
+   */
+  boolean mayExpire(StoreId store, Instant cutoff);
+
+  /** Null unless the journal is forwarded. */
+  @Nullable Outbox outbox();
+
+  /** Has all that was committed before the call. The caller closes it. */
+  Backup backup() throws InterruptedException;
 
   /** Why it has stopped for good; null while it works, or waits for the disk. */
   @Nullable String failure();

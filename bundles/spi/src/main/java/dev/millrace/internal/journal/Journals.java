@@ -24,4 +24,10 @@ public interface Journals {
    * @throws InputException if it is no data directory
    */
   Shelf shelf(Path directory, DamagePolicy onDamage);
+
+  /**
+   * Makes a directory a copy of a hub's, with as little copying as it can. Until that is complete,
+   * the directory is the copy that it was.
+   */
+  Backup.Result backUp(Backup source, Path directory) throws InterruptedException;
 }

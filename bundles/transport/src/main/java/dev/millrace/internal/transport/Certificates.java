@@ -3,8 +3,11 @@ package dev.millrace.internal.transport;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.millrace.api.store.InputException;
+import dev.millrace.internal.hub.Access;
+import dev.millrace.internal.hub.HubException;
 import io.grpc.netty.GrpcSslContexts;
 import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,22 +15,17 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertificateFactory;
 
-/** Reads PEM files for TLS, and says which of them is wrong. */
+/** The contexts for TLS. */
 public final class Certificates {
   private Certificates() {}
 
-  public static SslContext forServer(Path chainFile, Path keyFile) {
-    byte[] chain = certificates(chainFile);
-    byte[] key = read(keyFile);
+  public static SslContext forServer(Access.TlsIdentity identity) {
     try {
-      return GrpcSslContexts.forServer(
-              new ByteArrayInputStream(chain), new ByteArrayInputStream(key))
+      return GrpcSslContexts.configure(
+              SslContextBuilder.forServer(identity.key(), identity.chain()))
           .build();
-    } catch (IOException | IllegalArgumentException e) {
-      throw new InputException(
-          keyFile.toString(),
-          "this is no unencrypted private key in PKCS #8, which begins with BEGIN PRIVATE KEY;"
-              + " `openssl pkcs8 -topk8 -nocrypt -in KEY` converts others");
+    } catch (IOException e) {
+      throw new HubException("the certificate cannot be used: " + e.getMessage(), false);
     }
   }
 

@@ -146,7 +146,8 @@ public final class Exchange extends ClientCall.Listener<InputStream> implements 
         url + ": " + problem,
         end.getCode() == Status.Code.INVALID_ARGUMENT
             || end.getCode() == Status.Code.NOT_FOUND
-            || end.getCode() == Status.Code.UNAUTHENTICATED);
+            || end.getCode() == Status.Code.UNAUTHENTICATED
+            || end.getCode() == Status.Code.PERMISSION_DENIED);
   }
 
   private static String unreachable(@Nullable Throwable cause, String text) {

@@ -3,6 +3,7 @@ package dev.millrace.internal.transport;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.hub.HubException;
 import io.grpc.KnownLength;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
@@ -12,6 +13,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The hub's gRPC methods and their metadata. Messages pass as bytes, which nothing here parses. */
 public final class Methods {
@@ -48,6 +50,12 @@ public final class Methods {
   /** Takes JSON, and answers as {@link #READ} does. */
   public static final MethodDescriptor<InputStream, InputStream> EXPORT =
       method(HUB, "Export", MethodType.SERVER_STREAMING);
+
+  /**
+   * The hub lists its files, the client names those that it wants, and the hub sends their bytes.
+   */
+  public static final MethodDescriptor<InputStream, InputStream> BACKUP =
+      method(HUB, "Backup", MethodType.BIDI_STREAMING);
 
   // These take and give JSON.
   public static final MethodDescriptor<InputStream, InputStream> STATUS =
@@ -99,8 +107,13 @@ public final class Methods {
     }
   }
 
-  public static final String BEARER = "Bearer ";
+  private static final String BEARER = "Bearer ";
   public static final Metadata.Key<String> AUTHORIZATION = key("authorization");
+
+  /** On a table that another hub forwards: when it was first kept, in milliseconds since 1970. */
+  public static final Metadata.Key<String> TABLE_TIME =
+      Metadata.Key.of("millrace-table-time", Metadata.ASCII_STRING_MARSHALLER);
+
   public static final Metadata.Key<String> ACCEPTED = key("millrace-accepted");
   public static final Metadata.Key<String> REFUSED = key("millrace-refused");
   public static final Metadata.Key<String> DURABLE = key("millrace-durable");
@@ -167,5 +180,17 @@ public final class Methods {
     Objects.requireNonNullElse(trailers.getAll(NOTE), List.<byte[]>of())
         .forEach(note -> notes.add(new String(note, UTF_8)));
     return notes;
+  }
+
+  /** The headers of a call. Without a token, or with a blank one, they are empty. */
+  public static Metadata headers(@Nullable String token) {
+    Metadata headers = new Metadata();
+    if (token != null && !token.isBlank()) {
+      if (!token.strip().matches("[!-~]+")) {
+        throw new HubException("the token has spaces or other characters that no token has", true);
+      }
+      headers.put(AUTHORIZATION, BEARER + token.strip());
+    }
+    return headers;
   }
 }

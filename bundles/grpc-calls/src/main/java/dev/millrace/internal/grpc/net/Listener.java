@@ -56,6 +56,7 @@ public final class Listener implements Health {
   private final LargeMessages large;
   private final Clients clients;
   private @Nullable Server server;
+  private volatile @Nullable SslContext tls;
 
   public Listener(Clients clients) {
     this.clients = clients;
@@ -64,16 +65,20 @@ public final class Listener implements Health {
     this.large = new LargeMessages(limits.largeMessageBytes(), limits.memory().message());
   }
 
-  /** Starts listening, and returns the address. Without a context for TLS it speaks plain text. */
-  public InetSocketAddress start(
-      String bind, int port, @Nullable SslContext tls, HandlerRegistry methods) {
+  /** New connections use TLS, with this context. */
+  public void useTls(SslContext context) {
+    tls = context;
+  }
+
+  /** Starts listening, and returns the address. */
+  public InetSocketAddress start(String bind, int port, HandlerRegistry methods) {
     try {
       InetAddress host = InetAddress.getByName(bind);
       NettyServerBuilder builder =
           NettyServerBuilder.forAddress(new InetSocketAddress(host, port))
               .bossEventLoopGroup(loops)
               .workerEventLoopGroup(loops)
-              .channelFactory(() -> new Acceptor(host, tls))
+              .channelFactory(() -> new Acceptor(host))
               .directExecutor()
               .flowControlWindow(Window.BASE_BYTES)
               .maxInboundMessageSize(MAX_REQUEST_BYTES)
@@ -144,13 +149,11 @@ public final class Listener implements Health {
   }
 
   private final class Acceptor extends NioServerSocketChannel {
-    private final @Nullable SslContext tls;
 
-    Acceptor(InetAddress host, @Nullable SslContext tls) {
+    Acceptor(InetAddress host) {
       super(
           SelectorProvider.provider(),
           host instanceof Inet6Address ? SocketProtocolFamily.INET6 : SocketProtocolFamily.INET);
-      this.tls = tls;
     }
 
     @Override
@@ -172,8 +175,9 @@ public final class Listener implements Health {
       connections.put(ends, connection);
       channel.pipeline().addFirst(new VersionProbe());
       // gRPC's own TLS would hang up on a client that asks for HTTP/1.1.
-      if (tls != null) {
-        channel.pipeline().addFirst(tls.newHandler(channel.alloc()));
+      SslContext context = tls;
+      if (context != null) {
+        channel.pipeline().addFirst(context.newHandler(channel.alloc()));
       }
       channel.pipeline().addFirst(new LenientWrites());
       channel.closeFuture().addListener(unused -> connections.remove(ends, connection));

@@ -1,4 +1,4 @@
-package dev.millrace.hub;
+package dev.millrace.access;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -16,10 +16,9 @@ import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The secret that changing the hub takes. It lies in the data directory, for its owner alone, and
+ * A secret that has the role admin. It lies in the data directory, for its owner alone, and
  * outlasts restarts.
  */
 final class AdminToken {
@@ -27,11 +26,9 @@ final class AdminToken {
       PosixFilePermissions.fromString("rw-------");
 
   final String text;
-  private final byte[] header;
 
   private AdminToken(String token) {
     this.text = token;
-    this.header = ("Bearer " + token).getBytes(UTF_8);
   }
 
   /**
@@ -70,7 +67,7 @@ final class AdminToken {
     }
   }
 
-  boolean isIn(@Nullable String given) {
-    return given != null && MessageDigest.isEqual(header, given.getBytes(UTF_8));
+  boolean is(String given) {
+    return MessageDigest.isEqual(text.getBytes(UTF_8), given.getBytes(UTF_8));
   }
 }

@@ -1,0 +1,22 @@
+package dev.millrace.access;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells cheaply whether a file was changed or replaced. All is null for one that cannot be found.
+ */
+record FileVersion(@Nullable Object key, @Nullable FileTime modified, @Nullable Long bytes) {
+  static FileVersion of(Path file) {
+    try {
+      BasicFileAttributes found = Files.readAttributes(file, BasicFileAttributes.class);
+      return new FileVersion(found.fileKey(), found.lastModifiedTime(), found.size());
+    } catch (IOException missing) {
+      return new FileVersion(null, null, null);
+    }
+  }
+}

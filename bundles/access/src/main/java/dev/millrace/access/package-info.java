@@ -1,0 +1,5 @@
+/** Tokens, trusted addresses and the identity for TLS. */
+@NullMarked
+package dev.millrace.access;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,109 @@
+package dev.millrace.hub;
+
+import dev.millrace.api.ingest.IngestClosedException;
+import dev.millrace.internal.health.Health;
+import dev.millrace.internal.health.VitalThread;
+import dev.millrace.internal.hub.Hub;
+import dev.millrace.internal.journal.Journal;
+import dev.millrace.internal.journal.StoreSummary;
+import dev.millrace.internal.text.Units;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.ConfigurationPolicy;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Modified;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.log.Logger;
+import org.osgi.service.log.LoggerFactory;
+import org.osgi.service.metatype.annotations.AttributeDefinition;
+import org.osgi.service.metatype.annotations.Designate;
+import org.osgi.service.metatype.annotations.ObjectClassDefinition;
+
+/** Deletes the recordings that have had no data for a while. */
+@Component(
+    configurationPid = Hub.RETENTION,
+    configurationPolicy = ConfigurationPolicy.REQUIRE,
+    immediate = true)
+@Designate(ocd = Retention.Settings.class)
+public final class Retention implements Health {
+  private static final long LEAST_PAUSE_MILLIS = 200;
+  private static final long LONGEST_PAUSE_MILLIS = 30_000;
+
+  /** The configuration of retention. */
+  @ObjectClassDefinition(name = "Millrace retention", description = "Deletes old recordings.")
+  public @interface Settings {
+    @AttributeDefinition(
+        description = "How long a recording stays after its last data has arrived; 0 for ever.",
+        min = "0")
+    long seconds() default 0;
+  }
+
+  private final RunningHub hub;
+  private final Logger log;
+  private final VitalThread thread =
+      new VitalThread("millrace-retention", "deletes old recordings", this::run);
+  private volatile long seconds;
+
+  @Activate
+  public Retention(
+      Settings settings,
+      @Reference RunningHub hub,
+      @Reference(service = LoggerFactory.class) Logger log) {
+    this.hub = hub;
+    this.log = log;
+    this.seconds = settings.seconds();
+    thread.start();
+  }
+
+  @Modified
+  void modified(Settings settings) {
+    seconds = settings.seconds();
+    thread.wake();
+  }
+
+  private void run() throws InterruptedException {
+    while (!thread.isRetired()) {
+      long age = seconds;
+      try {
+        if (age > 0 && hub.journal != null && hub.isReady()) {
+          expire(hub.journal, age);
+        }
+      } catch (IngestClosedException replacedOrStopping) {
+        // The next pass finds the next pipeline.
+      }
+      long pause =
+          !hub.isReady()
+              ? 0
+              : age == 0 ? LONGEST_PAUSE_MILLIS : Math.min(LONGEST_PAUSE_MILLIS, 50 * age);
+      thread.pause(TimeUnit.MILLISECONDS.toNanos(Math.max(LEAST_PAUSE_MILLIS, pause)));
+    }
+  }
+
+  private void expire(Journal journal, long age) throws InterruptedException {
+    Instant cutoff = Instant.now().minusSeconds(age);
+    for (StoreSummary store : journal.stores()) {
+      if (age == seconds && !thread.isRetired() && journal.mayExpire(store.id(), cutoff)) {
+        hub.drop(store.id());
+        log.audit(
+            "retention deleted the recording {}, with {}: it had no data since before {}",
+            store.id(),
+            Units.count(store.rows(), "row"),
+            cutoff.truncatedTo(ChronoUnit.SECONDS));
+      }
+    }
+  }
+
+  @Override
+  public @Nullable String problem() {
+    return thread.problem();
+  }
+
+  @Deactivate
+  void deactivate() {
+    thread.retire();
+  }
+}
