@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.millrace</groupId>
-      <artifactId>millrace-chunk</artifactId>
+      <artifactId>millrace-api</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -1,46 +1,53 @@
-// The only way in which this page makes elements. Strings become text, and never markup.
+// Elements, by way of Preact, which changes only what differs. So clicks, focus and selections outlast a refresh.
+// Strings become text, and never markup.
 
-export function h(tag, properties = {}, ...children) {
+import { Component, h as element } from "./preact/preact.module.js";
+
+export { Component, Fragment, render } from "./preact/preact.module.js";
+
+/** A tag may have classes, as in "p.quiet". */
+export function h(tag, properties, ...children) {
+  if (typeof tag !== "string") return element(tag, properties, ...children);
   const [name, ...classes] = tag.split(".");
-  const element = Object.assign(document.createElement(name), properties);
-  element.classList.add(...classes);
-  element.append(...present(children));
-  return element;
+  return element(name, classes.length ? { class: classes.join(" "), ...properties } : properties, ...children);
 }
 
-const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
+export const card = (title, ...content) => h("section.card", {}, h("h2", {}, title), ...content);
 
-/** Replaces an element's content, unless that is the same or the user is selecting text in it. */
-export function fill(element, ...children) {
-  const fresh = element.cloneNode(false);
-  fresh.append(...present(children));
-  const selection = getSelection();
-  if (fresh.isEqualNode(element) || (!selection.isCollapsed && element.contains(selection.anchorNode))) return;
-  const focused = element.contains(document.activeElement) && document.activeElement.name;
-  element.replaceChildren(...fresh.childNodes);
-  if (focused) element.querySelector(`[name="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
-}
-
-export const card = (title, ...content) => h("section.card", {}, h("h2", {}, title), content);
-
-export const quiet = (...content) => h("p.quiet", {}, content);
+export const quiet = (...content) => h("p.quiet", {}, ...content);
 
 export const badge = (text, tone) => h(`span.badge.${tone}`, {}, text);
 
-/** Each column is a title, or [title, class]. */
-export function table(columns, rows) {
+export const notice = (tone, id, ...content) => h(`p.notice.${tone}`, { id, role: "alert" }, ...content);
+
+/** Each column is a title, or [title, class]. A key keeps a row's elements when the rows move. */
+export function table(columns, rows, key = (row, i) => i) {
   const cell = (tag, content, i) => h(Array.isArray(columns[i]) ? `${tag}.${columns[i][1]}` : tag, {}, content);
   return h("table", {},
     h("thead", {}, h("tr", {}, columns.map((column, i) => cell("th", Array.isArray(column) ? column[0] : column, i)))),
-    h("tbody", {}, rows.map((row) => h("tr", {}, row.map((content, i) => cell("td", content, i))))));
+    h("tbody", {}, rows.map((row, i) => h("tr", { key: key(row, i) }, row.map((content, j) => cell("td", content, j))))));
+}
+
+/** Each option is a value, or [value, label]. */
+export function choice(label, id, value, options, choose) {
+  return h("select", { "aria-label": label, id, value, onChange: ({ target }) => choose(target.value) },
+    options.map((option) => (Array.isArray(option) ? option : [option, option])).map(([own, text]) => h("option", { key: own, value: own }, text)));
+}
+
+export const searchBox = (label, id, value, type) =>
+  h("input", { type: "search", id, placeholder: label, "aria-label": label, value: value ?? "", onInput: ({ target }) => type(target.value) });
+
+class Snippet extends Component {
+  copy = async () => {
+    await navigator.clipboard.writeText(this.props.text);
+    this.setState({ copied: true });
+    setTimeout(() => this.setState({ copied: false }), 1500);
+  };
+
+  render({ text }, { copied }) {
+    return h("div.snippet", {}, h("pre", {}, text), navigator.clipboard && h("button", { onClick: this.copy }, copied ? "Copied" : "Copy"));
+  }
 }
 
 /** Something to type elsewhere. */
-export function snippet(text) {
-  const copy = async ({ target }) => {
-    await navigator.clipboard.writeText(text);
-    target.textContent = "Copied";
-    setTimeout(() => (target.textContent = "Copy"), 1500);
-  };
-  return h("div.snippet", {}, h("pre", {}, text), navigator.clipboard && h("button", { onclick: copy }, "Copy"));
-}
+export const snippet = (text) => h(Snippet, { text });

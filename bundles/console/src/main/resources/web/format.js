@@ -8,7 +8,7 @@ function scaled(value, units) {
   return three.format(value) + units[power];
 }
 
-export const whole = (value) => Math.round(value).toLocaleString("en");
+export const whole = (value) => value.toLocaleString("en", { maximumFractionDigits: 0 });
 export const short = (value) => scaled(value, ["", "k", "M", "G"]);
 export const bytes = (value) => scaled(value, [" B", " kB", " MB", " GB", " TB"]);
 export const seconds = (value) => (value ? scaled(value * 1e6, [" µs", " ms", " s"]) : "0");
@@ -28,20 +28,10 @@ export function number(value, step) {
 export function age(total) {
   const [days, hours, minutes] = [total / 86400, (total / 3600) % 24, (total / 60) % 60].map(Math.floor);
   if (days) return `${days} d ${hours} h`;
-  return hours ? `${hours} h ${minutes} min` : minutes ? `${minutes} min` : `${total} s`;
+  return hours ? `${hours} h ${minutes} min` : minutes ? `${minutes} min ${Math.floor(total % 60)} s` : `${+total.toFixed(1)} s`;
 }
 
-/** The local time of day, from seconds since 1970. */
-export const clock = (time, digits) =>
-  new Date(1000 * time).toLocaleTimeString("en-GB", digits && { hour: "2-digit", minute: "2-digit", second: "2-digit", fractionalSecondDigits: digits });
+/** The time of day in UTC, from seconds since 1970. */
+export const clock = (time) => new Date(1000 * time).toISOString().slice(11, 19);
 
-/** A time on one of a recording's timelines, finely enough to tell apart two that differ by the step. */
-export function time(type, value, step) {
-  if (type === "sequence") return whole(value);
-  const digits = Math.min(9, Math.max(0, Math.ceil(-Math.log10(step) - 1e-9)));
-  if (type === "duration") return `${+value.toFixed(digits)} s`;
-  const iso = new Date(1000 * Math.floor(value)).toISOString();
-  if (step >= 86400) return iso.slice(0, 10);
-  if (step >= 3600) return `${iso.slice(5, 10)} ${iso.slice(11, 16)}`;
-  return iso.slice(11, 19) + (value - Math.floor(value)).toFixed(Math.min(digits, 6)).slice(1);
-}
+export const stamp = (time) => `${new Date(1000 * time).toISOString().slice(0, 10)} ${clock(time)} UTC`;

@@ -1,82 +1,79 @@
-// Strategies, subscribers and converters, and the switches for the first two.
+// The plug-ins with their states, and the switches of strategies and subscribers.
 
-import { change, get, poll, token } from "./api.js";
-import { badge, card, fill, h, quiet, table } from "./dom.js";
+import { link } from "./address.js";
+import { Polled, call } from "./api.js";
+import { Component, Fragment, badge, card, h, notice, quiet, table } from "./dom.js";
 import { bytes, count, percent, whole } from "./format.js";
+import { Unlock } from "./unlock.js";
 
 const TONES = { active: "good", running: "good", syncing: "warn", holding: "warn", failed: "bad" };
+const KEPT_READINGS = 6;
 
 const state = (name) => badge(name, TONES[name] ?? "plain");
 
-export function plugins(main, query, signal) {
-  const [strategies, subscribers, converters, files] = ["strategies", "subscribers", "converters", "files"].map((id) => h("div.scroll", { id }));
-  const refusal = h("p.notice.bad", { id: "refusal", role: "alert", hidden: true });
-  const secret = h("input", { type: "password", placeholder: "Admin token", ariaLabel: "Admin token", onchange: unlock });
-  const locked = h("div.notice.bar", { id: "locked" },
-    h("span", {}, "To change anything, open the link that the hub printed, or enter the token from the file admin-token in its data directory."),
-    secret, h("button", { onclick: unlock }, "Unlock"));
-  const trouble = card("Plug-in files in trouble", files);
-  main.append(locked, refusal, card("Subscribers", subscribers), h("div.pair", {}, card("Ingestion strategies", strategies), card("Dataframe converters", converters)), trouble);
-  trouble.hidden = locked.hidden = true;
-  const readings = [];
+const remember = (old, fresh) => ({ ...fresh, readings: [...(old?.readings ?? []), { time: performance.now(), subscribers: fresh.subscribers }].slice(-KEPT_READINGS) });
 
-  function unlock() {
-    if (!secret.value) return;
-    token.set(secret.value.replace(/[^!-~]/g, ""));
-    secret.value = "";
+/** A subscriber's share of one core over the last few readings. */
+function cost({ name, busy_nanos: busy }, readings) {
+  const [first, last] = [readings[0], readings.at(-1)];
+  const before = first.subscribers.find((one) => one.name === name);
+  return before && last.time > first.time ? percent(Math.max(0, busy - before.busy_nanos) / 1e6 / (last.time - first.time)) : "–";
+}
+
+function strategies(status, action) {
+  return table(["Name", "State", ["Details", "text"], ["", "number"]], status.strategies.map((one) => [
+    one.name,
+    state(one.failure ? "failed" : one.active ? "active" : "available"),
+    one.failure ?? (one.active && [one.uses_workers && `${count(status.settings.workers, "worker")}, `, `a queue of ${count(status.settings.queue_messages, "message")}`]),
+    !one.active && action("Switch", "strategy", one.name),
+  ]), ([name]) => name);
+}
+
+function subscribers(status, action) {
+  const all = [...status.subscribers, ...status.unstarted.map((name) => ({ name, state: "available" }))].sort((a, b) => a.name.localeCompare(b.name));
+  const numbers = ["Commits behind", "Queued", "Events", "Share of a core"].map((title) => [title, "number"]);
+  const button = (one) => (one.failure ? action("Restart", "subscriber/start", one.name)
+    : ["paused", "available"].includes(one.state) ? action("Start", "subscriber/start", one.name) : action("Stop", "subscriber/stop", one.name));
+  return table(["Name", "State", ...numbers, ["Last error", "text"], ["", "number"]], all.map((one) => (one.state === "available"
+    ? [one.name, state(one.state), "", "", "", "", "", button(one)]
+    : [h("a", { href: link("tables", { name: one.name }) }, one.name), state(one.state), whole(one.lag_commits), bytes(one.queued_bytes), whole(one.events), cost(one, status.readings), one.failure, button(one)])),
+  (_, i) => all[i].name);
+}
+
+export class Plugins extends Component {
+  checkRole = async () => this.setState({ role: (await call("role").catch(() => ({}))).role ?? "unknown" });
+
+  componentDidMount() {
+    this.checkRole();
+  }
+
+  async change(route, name, refresh) {
+    let refusal;
+    try {
+      await call(route, { name }, { method: "POST", millis: 15_000 });
+    } catch (problem) {
+      // Only a refusal shows that nothing has changed.
+      refusal = problem.status < 500 ? `The hub refused: ${problem.message}.` : "The hub's reply did not come, so the change may or may not have been made. The tables show the state as the hub reports it.";
+      if (problem.status) this.checkRole();
+    }
+    this.setState({ refusal });
     refresh();
   }
 
-  function action(label, route, name) {
-    async function act() {
-      try {
-        await change(route, { name });
-        refusal.hidden = true;
-      } catch (problem) {
-        if (problem.status === 401) token.set(null);
-        refusal.hidden = false;
-        fill(refusal, `Nothing was changed: ${problem.status === 401 ? "that is not this hub's token" : problem.message}.`);
-      }
-      refresh();
-    }
-    return h("button", { name: `${route.split("/")[0]} ${name}`, disabled: !token.get(), onclick: act }, label);
+  render(_, { role, refusal }) {
+    return h(Polled, { route: "plugins", merge: remember }, ({ answer: status, refresh }) => {
+      if (!status) return null;
+      const action = (label, route, name) => h("button", { name: `${route.split("/")[0]} ${name}`, disabled: role !== "admin", onClick: () => this.change(route, name, refresh) }, label);
+      const readers = [["converter", status.converters], ["importer", status.importers]].flatMap(([kind, all]) => Object.entries(all).map(([name, text]) => [name, kind, state(text)]));
+      const problems = Object.entries(status.problems).map(([file, reason]) => [file, state("failed"), reason]);
+      return h(Fragment, {},
+        role && role !== "admin" && h(Unlock, { needs: "admin", unlocked: this.checkRole }, "To change anything, enter a token with the role admin, such as the one in the hub's file admin-token."),
+        card("Subscribers", h("div.scroll", { id: "subscribers" }, subscribers(status, action))),
+        h("div.pair", {},
+          card("Ingestion strategies", h("div.scroll", { id: "strategies" }, strategies(status, action))),
+          card("Converters and importers", h("div.scroll", { id: "converters" }, table(["Name", "Kind", "State"], readers)), quiet("Each starts when a file needs it."))),
+        problems.length > 0 && card("Plug-in files in trouble", h("div.scroll", { id: "files" }, table(["File", "State", ["Reason", "text"]], problems))),
+        refusal && notice("bad", "refusal", refusal));
+    });
   }
-
-  /** Its share of one core over the last few readings. */
-  function cost({ name, busy_nanos: busy }) {
-    const [{ time, status }, now] = [readings[0], readings.at(-1)];
-    const before = status.subscribers.find((one) => one.name === name);
-    return before && now.time > time ? percent(Math.max(0, busy - before.busy_nanos) / 1e6 / (now.time - time)) : "–";
-  }
-
-  function show(status) {
-    locked.hidden = !!token.get();
-    fill(strategies, table(["Name", "State", ["Details", "text"], ["", "number"]], status.strategies.map((one) => [
-      one.name,
-      state(one.failure ? "failed" : one.active ? "active" : "available"),
-      one.failure ?? (one.active && [one.uses_workers && `${count(status.settings.workers, "worker")}, `, `a queue of ${whole(status.settings.queue_messages)}`]),
-      !one.active && action("Switch", "strategy", one.name),
-    ])));
-    const numbers = ["Commits behind", "Queued", "Events", "Share of a core"].map((title) => [title, "number"]);
-    fill(subscribers, table(["Name", "State", ...numbers, ["Last error", "text"], ["", "number"]], [
-      ...status.subscribers.map((one) => [
-        h("a", { href: `#tables?${new URLSearchParams({ name: one.name })}` }, one.name),
-        state(one.state), whole(one.lag_commits), bytes(one.queued_bytes), whole(one.events), cost(one), one.failure,
-        one.state === "paused" ? action("Start", "subscriber/start", one.name) : !one.failure && action("Stop", "subscriber/stop", one.name),
-      ]),
-      ...status.unstarted.map((name) => [name, state("available"), "", "", "", "", "", action("Start", "subscriber/start", name)]),
-    ]));
-    fill(converters, table(["Name", "State"], Object.entries(status.converters).map(([name, text]) => [name, state(text)])), quiet("A converter starts when a file needs it."));
-    const problems = Object.entries(status.problems);
-    trouble.hidden = !problems.length;
-    fill(files, table(["File", ["Error", "text"]], problems));
-  }
-
-  const refresh = poll(async () => {
-    const status = await get("plugins").catch(() => null);
-    if (!status) return;
-    readings.push({ time: performance.now(), status });
-    readings.splice(0, readings.length - 6);
-    show(status);
-  }, signal);
 }

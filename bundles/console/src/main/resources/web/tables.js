@@ -1,71 +1,58 @@
 // Kept tables and subscribers' tables, a page at a time.
 
-import { get, poll } from "./api.js";
-import { card, fill, h, quiet, table } from "./dom.js";
-import { count, whole } from "./format.js";
+import { go, link } from "./address.js";
+import { Polled } from "./api.js";
+import { Component, card, h, notice, quiet, table } from "./dom.js";
+import { count } from "./format.js";
+import { pageOf, pager } from "./pager.js";
 
-export function tables(main, query, signal) {
-  let name = query.get("name"), reading = null, requests = 0, known = false;
-  const [list, title, pager, body] = [h("div.scroll.choices", { id: "names" }), h("span.name"), h("div.bar", { id: "pager" }), h("div.scroll", { id: "rows" })];
-  const options = h("input", { id: "options", placeholder: "Options, such as contents=/arm/**", ariaLabel: "Options", onchange: () => again() });
-  main.append(h("div.split", {},
-    card("Tables", list),
-    card(title, h("div.bar", {}, options, h("button", { onclick: again }, "Read again")), body, pager)));
+/** All pages come from one reading of the table, until the user asks for another. */
+class Pages extends Component {
+  state = { round: 0 };
+  #reading;
 
-  function again() {
-    reading = null;
-    load(0);
+  again = () => {
+    this.#reading = null;
+    this.setState({ round: this.state.round + 1, renewed: false });
+  };
+
+  keep = (old, fresh) => {
+    this.#reading = fresh.reading;
+    if (fresh.renewed) this.setState({ renewed: true });
+    return fresh;
+  };
+
+  render({ name, query, hasOptions }, { round, renewed }) {
+    const values = { name, options: query.options, page: pageOf(query), round };
+    const options = { id: "options", placeholder: "Options, such as contents=/arm/**", "aria-label": "Options", defaultValue: query.options };
+    return h(Polled, { route: "table", values, more: () => ({ reading: this.#reading }), merge: this.keep, pause: 3000 }, ({ answer, problem }) =>
+      card(h("span.name", {}, name),
+        h("div.bar", {},
+          hasOptions && h("input", { ...options, onChange: ({ target }) => go({ name, options: target.value, page: null }) }),
+          h("button", { id: "again", onClick: this.again }, "Read again")),
+        problem?.status && notice("warn", "problem", problem.message),
+        answer?.outdated && notice("warn", "version", "This table has been replaced or dropped. These pages are all of the earlier version, until you read it again."),
+        renewed && notice("warn", "renewed", "The hub no longer had the version that you were reading, so this page is of the current one."),
+        answer && h("div.scroll", { id: "rows", key: answer.first_row }, table(
+          answer.columns.map((column) => [h("span", { title: column.type }, column.name), column.numeric ? "number" : "cell"]),
+          answer.rows.map((row) => row.map((text) => (text == null ? h("span.quiet", {}, "null") : h("span", {}, text)))))),
+        answer && pager("Rows", answer, answer.row_count,
+          answer.columns.length < answer.column_count && `; the first ${answer.columns.length} of ${count(answer.column_count, "column")}`)));
   }
+}
 
-  async function load(page) {
-    const request = ++requests;
-    known = true;
-    fill(title, name);
-    try {
-      const answer = await get("table", { name, page, reading, options: options.value });
-      if (request === requests) show(answer);
-    } catch (problem) {
-      if (request !== requests) return;
-      known = problem.status === 400;
-      fill(body, h("p.notice.warn", {}, known ? problem.message : "The hub did not answer."));
-      fill(pager);
-    }
-  }
-
-  function show(answer) {
-    const { columns, rows, first_row: first, row_count: total, page_rows: size } = answer;
-    const [page, last] = [first / size, Math.max(0, Math.ceil(total / size) - 1)];
-    const turn = (label, to) => h("button", { name: label, disabled: to === page || to < 0 || to > last, onclick: () => load(to) }, label);
-    reading = answer.reading;
-    body.replaceChildren(table(
-      columns.map((column) => [h("span", { title: column.type }, column.name), column.numeric ? "number" : "cell"]),
-      rows.map((row) => row.map((text) => (text == null ? h("span.quiet", {}, "null") : h("span", { title: text.length > 40 ? text : "" }, text))))));
-    pager.replaceChildren(
-      h("span.quiet", {}, total ? `Rows ${whole(first + 1)} to ${whole(first + rows.length)} of ${whole(total)}` : "No rows",
-        columns.length < answer.column_count && `; the first ${columns.length} of ${count(answer.column_count, "column")}`),
-      turn("First", 0), turn("Previous", page - 1), turn("Next", page + 1), turn("Last", last));
-  }
-
-  function choose(chosen) {
-    name = chosen;
-    options.value = "";
-    history.replaceState(null, "", `#tables?${new URLSearchParams({ name })}`);
-    again();
-    refresh();
-  }
-
-  const refresh = poll(async () => {
-    const entries = await get("tables").catch(() => null);
-    if (!entries) return;
-    name ??= entries[0]?.name ?? "catalog";
-    options.hidden = !entries.some((entry) => entry.name === name && entry.kind === "subscriber");
-    const choice = (entry) => h("button.entity", { name: entry.name, ariaCurrent: String(entry.name === name), onclick: () => choose(entry.name) }, h("span.name", {}, entry.name));
+export function Tables({ query }) {
+  return h(Polled, { route: "tables", pause: 5000 }, ({ answer: entries }) => {
+    if (!entries) return null;
+    const name = query.name ?? "catalog";
+    const choice = (entry) => h("button.entity", { key: entry.name, name: entry.name, "aria-current": String(entry.name === name), onClick: () => (location.hash = link("tables", { name: entry.name })) }, h("span.name", {}, entry.name));
     const group = (heading, kind, none) => {
       const members = entries.filter((entry) => entry.kind === kind);
-      return [h("h3", {}, heading), members.length ? members.map(choice) : quiet(none)];
+      return h("div", {}, h("h3", {}, heading), members.length ? members.map(choice) : quiet(none));
     };
-    fill(list, group("Kept", "table", "None has been sent."), group("From subscribers", "subscriber", "None is running."), h("h3", {}, "The hub's own"), choice({ name: "catalog" }));
-    if (!known) again();
-    return 5000;
-  }, signal);
+    return h("div.split", {},
+      card("Tables", h("div.scroll", { id: "names" },
+        group("Kept", "table", "None has been sent."), group("From subscribers", "subscriber", "None is running."), h("div", {}, h("h3", {}, "The hub's own"), choice({ name: "catalog" })))),
+      h(Pages, { key: `${name} ${query.options}`, name, query, hasOptions: entries.some((entry) => entry.name === name && entry.kind === "subscriber") }));
+  });
 }

@@ -1,19 +1,22 @@
 // What an empty hub shows, and the addresses that others reach it by.
 
-import { card, h, quiet, snippet } from "./dom.js";
+import { h, quiet, snippet } from "./dom.js";
 
 /** A hub on all interfaces calls itself 127.0.0.1, which is no use to a browser elsewhere. */
-export function hubUrl(live) {
+function hubUrl(live) {
   return location.hostname === "localhost" ? live.url : live.url.replace(/\/\/.*(?=:\d+\/)/, `//${location.hostname}`);
 }
 
-export const webViewerUrl = () => `rerun+${location.origin}/proxy`;
+/** The link that opens a run in Rerun's viewer, perhaps at a time. */
+export const viewerLink = (live, run, when) => hubUrl(live).replace(/\/proxy$/, "") + run.link + (when ? `#when=${when}` : "");
 
-export const isEmpty = ({ status }) => !status.ingest.messages && !status.memory.store_bytes && !status.memory.table_bytes;
+export const webViewerUrl = (run) => `rerun+${location.origin}${run.link}`;
+
+export const isEmpty = ({ status }) => !status.ingest.messages && !status.memory.store_bytes && !status.memory.table_bytes && !status.journal?.bytes;
 
 export function welcome(live) {
   const url = JSON.stringify(hubUrl(live));
-  const section = card("Nothing has arrived yet",
+  return h("section.card", { id: "welcome" }, h("h2", {}, "Nothing has arrived yet"),
     quiet("Run either of these, and this page follows."),
     h("div.pair", {},
       h("div", {}, h("h3", {}, "Python"), snippet(`import math
@@ -32,6 +35,4 @@ try (var rec = Recording.builder("my_robot").connect(url).open()) {
     rec.log("arm/angle", Scalars.of(Math.sin(frame / 50.0)));
   }
 }`))));
-  section.id = "welcome";
-  return section;
 }

@@ -5,6 +5,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.millrace.fixtures.Await;
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,15 +19,49 @@ import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.firefox.FirefoxDriver;
+import org.openqa.selenium.firefox.FirefoxOptions;
+import org.openqa.selenium.firefox.GeckoDriverService;
+import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
+import org.openqa.selenium.remote.RemoteWebDriver;
 
-/** Headless Chromium, which can reach this machine alone. */
+/**
+ * Headless Chromium, which can reach this machine alone. With the property browser=firefox it is
+ * Firefox.
+ */
 public final class Browser implements AutoCloseable {
-  public final ChromeDriver driver;
+  public static final boolean IS_FIREFOX = "firefox".equals(System.getProperty("browser"));
+
+  public final RemoteWebDriver driver;
+
+  /** Where downloads go. */
+  public final Path downloads;
 
   /** Skips the test if there is none, unless the property {@code browser.required} is true. */
-  public Browser(String... flags) {
+  public Browser(String... flags) throws IOException {
+    downloads = Files.createTempDirectory("millrace-downloads");
+    driver = IS_FIREFOX ? firefox() : chromium(flags);
+  }
+
+  private RemoteWebDriver firefox() {
+    FirefoxOptions options =
+        new FirefoxOptions()
+            .setBinary(onPath("firefox-esr", "firefox").orElseThrow().toPath())
+            .addArguments("-headless", "--width=1400", "--height=1000")
+            .addPreference("network.dns.forceResolve", "127.0.0.1")
+            .addPreference("browser.download.folderList", 2)
+            .addPreference("browser.download.dir", downloads.toString())
+            .addPreference("browser.download.alwaysOpenPanel", false);
+    return new FirefoxDriver(
+        new GeckoDriverService.Builder()
+            .usingDriverExecutable(onPath("geckodriver").orElseThrow())
+            .build(),
+        options);
+  }
+
+  private RemoteWebDriver chromium(String... flags) {
     Optional<File> chromium = onPath("chromium", "chromium-browser", "google-chrome");
     Optional<File> chromedriver = onPath("chromedriver");
     String missing = "the console's tests need chromium and chromedriver on the PATH";
@@ -52,10 +89,16 @@ public final class Browser implements AutoCloseable {
       options.addArguments("--no-sandbox");
     }
     options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, "SEVERE"));
-    driver =
-        new ChromeDriver(
-            new ChromeDriverService.Builder().usingDriverExecutable(chromedriver.get()).build(),
-            options);
+    options.setExperimentalOption(
+        "prefs",
+        Map.of(
+            "download.default_directory",
+            downloads.toString(),
+            "profile.default_content_setting_values.automatic_downloads",
+            1));
+    return new ChromeDriver(
+        new ChromeDriverService.Builder().usingDriverExecutable(chromedriver.get()).build(),
+        options);
   }
 
   private static Optional<File> onPath(String... names) {
@@ -118,6 +161,34 @@ public final class Browser implements AutoCloseable {
         });
   }
 
+  public WebElement find(String selector) {
+    return driver.findElement(By.cssSelector(selector));
+  }
+
+  /** Clicks a link, and returns the file that it downloads. */
+  public Path download(String selector, String name) throws Exception {
+    Path file = downloads.resolve(name);
+    Files.deleteIfExists(file);
+    click(selector);
+    Await.until(
+        () ->
+            file.toFile().length() > 0
+                && Stream.of(downloads.toFile().list())
+                    .noneMatch(other -> other.matches(".*\\.(part|crdownload)")));
+    return file;
+  }
+
+  /** Moves the mouse over a plot, to shares of its width and height. */
+  public Actions pointAt(String plot, double across, double down) {
+    WebElement area = find(plot + " .u-over");
+    run("args[0].scrollIntoView({block: 'center'})", area);
+    return new Actions(driver)
+        .moveToElement(
+            area,
+            (int) Math.round((across - 0.5) * area.getSize().width),
+            (int) Math.round((down - 0.5) * area.getSize().height));
+  }
+
   /** How many pixels of a plot have a colour that is no grey. */
   public long colouredPixels(String selector) {
     return (Long)
@@ -133,15 +204,22 @@ public final class Browser implements AutoCloseable {
             selector);
   }
 
-  /** Those of scripts, of requests and of the security policy, since it was last asked. */
+  /**
+   * Those of scripts, of requests and of the security policy, since it was last asked. Firefox does
+   * not tell them.
+   */
   public List<String> errors() {
-    return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
-        .map(LogEntry::getMessage)
-        .toList();
+    return IS_FIREFOX
+        ? List.of()
+        : driver.manage().logs().get(LogType.BROWSER).getAll().stream()
+            .map(LogEntry::getMessage)
+            .toList();
   }
 
   @Override
   public void close() {
     driver.quit();
+    Stream.of(downloads.toFile().listFiles()).forEach(File::delete);
+    downloads.toFile().delete();
   }
 }

@@ -1,5 +1,8 @@
 package dev.millrace.itests;
 
+import dev.millrace.api.store.StoreId;
+import dev.millrace.fixtures.Recordings;
+import dev.millrace.internal.hub.RecordingChoice;
 import dev.millrace.internal.hub.StoreStatus;
 import dev.millrace.sdk.Delivery;
 import dev.millrace.sdk.Recording;
@@ -12,6 +15,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.openqa.selenium.By;
@@ -21,17 +25,29 @@ public final class ConsoleBench {
   private static final int ENTITIES = 100_000;
   private static final int POINTS = 10_000_000;
   private static final int ROUNDS = 11;
+  private static final int RUNS = 5000;
 
   private ConsoleBench() {}
 
   public static void main(String[] arguments) throws Exception {
     Path scratch = Files.createTempDirectory("millrace-bench");
     try (Browser browser = new Browser("--disable-gpu")) {
-      try (HubProcess hub = new HubProcess(scratch.resolve("large"))) {
-        fill(hub);
-        respond(hub, browser);
+      Set<String> parts =
+          arguments.length > 1
+              ? Set.of(arguments[1].split(",", -1))
+              : Set.of("entities", "disk", "cost");
+      if (parts.contains("entities")) {
+        try (HubProcess hub = new HubProcess(scratch.resolve("large"))) {
+          fill(hub);
+          respond(hub, browser);
+        }
       }
-      cost(Encoded.of(Path.of(arguments[0], "scalars.rrd")), scratch, browser);
+      if (parts.contains("disk")) {
+        onDisk(scratch.resolve("disk"), browser);
+      }
+      if (parts.contains("cost")) {
+        cost(Encoded.of(Path.of(arguments[0], "scalars.rrd")), scratch, browser);
+      }
     } finally {
       HubBench.delete(scratch.toFile());
     }
@@ -65,7 +81,7 @@ public final class ConsoleBench {
           times,
           "open the page",
           () -> {
-            browser.driver.get(hub.console() + "#recordings");
+            browser.driver.get(hub.console() + "#recordings?recording=large/one");
             browser.awaitText("#scalars", "10,000,000 values");
           });
       time(
@@ -88,7 +104,7 @@ public final class ConsoleBench {
           () -> {
             browser.driver.get(
                 hub.console()
-                    + "#recordings?entity=/long/series&index=frame&from=1000001&to=4000000");
+                    + "#recordings?recording=large/one&entity=/long/series&index=frame&from=1000001&to=4000000");
             browser.awaitText(".readout", "3,000,000 rows");
           });
       time(
@@ -99,10 +115,87 @@ public final class ConsoleBench {
             browser.awaitText("#pager", "Rows 1 to");
           });
     }
+    report(times);
+  }
+
+  private static void report(Map<String, List<Double>> times) {
     times.forEach(
         (what, all) ->
             System.out.printf(
                 "%s: median %.2f s, slowest %.2f s%n", what, median(all), Collections.max(all)));
+  }
+
+  /** Each round has a hub that was just started, with the series on disk alone. */
+  private static void onDisk(Path directory, Browser browser) throws Exception {
+    try (HubProcess hub = new HubProcess(directory, "--no-console")) {
+      try (Recording recording =
+          Recording.builder("disk").recordingId("long").connect(hub.url).open()) {
+        for (int frame = 0; frame < POINTS; frame++) {
+          recording.setSequence("frame", frame);
+          recording.log("series", Scalars.of(Math.sin(frame / 1e5)));
+          if (frame % 100_000 == 0) {
+            recording.flush(Duration.ofMinutes(1));
+          }
+        }
+      }
+      hub.send(
+          IntStream.range(1, RUNS)
+              .mapToObj(
+                  run ->
+                      Recordings.in(
+                          StoreId.recording("fleet", "run-" + run),
+                          Recordings.scalars("/speed", 0, 1000)))
+              .toList());
+      hub.client().backup().close();
+    }
+    Map<String, List<Double>> times = new LinkedHashMap<>();
+    for (int round = 0; round < 5; round++) {
+      try (HubProcess hub = new HubProcess(directory, "--memory-limit", "1GB")) {
+        browser.open(hub.console() + "#tables?name=text-log");
+        browser.awaitText("#pager", "rows");
+        hub.awaitQuiet();
+        for (String turn : List.of("first", "again")) {
+          browser.open("about:blank");
+          time(
+              times,
+              "list 5,000 runs, " + turn,
+              () -> show(browser, hub.console() + "#recordings", "#pager", "of 5,000"));
+          String run = hub.console() + "#recordings?recording=disk/long";
+          time(
+              times,
+              "open a run on disk, " + turn,
+              () -> show(browser, run, "#scalars", "10,000,000 values"));
+          time(
+              times,
+              "zoom to nine tenths, " + turn,
+              () ->
+                  show(
+                      browser,
+                      run + "&index=frame&from=500001&to=9500000",
+                      "#scalars",
+                      "9,000,000 values"));
+          time(
+              times,
+              "zoom to a hundredth, " + turn,
+              () ->
+                  show(
+                      browser,
+                      run + "&index=frame&from=500001&to=600000",
+                      "#scalars",
+                      "100,000 values"));
+        }
+        HubBench.require(
+            hub.client().stores(RecordingChoice.named("long")).get(0).memoryRows() < POINTS / 100,
+            "the series is in memory");
+      }
+    }
+    report(times);
+  }
+
+  private static void show(Browser browser, String url, String selector, String text)
+      throws Exception {
+    browser.driver.get(url);
+    browser.awaitText(selector, text);
   }
 
   private interface Act {

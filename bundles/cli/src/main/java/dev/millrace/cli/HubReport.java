@@ -1,10 +1,10 @@
 package dev.millrace.cli;
 
 import dev.millrace.api.ingest.IngestStats;
+import dev.millrace.cells.TextTable;
 import dev.millrace.chunk.TimeType;
 import dev.millrace.chunk.text.TimeText;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.cli.output.TextTable;
 import dev.millrace.internal.hub.Forwarding;
 import dev.millrace.internal.hub.HubStatus;
 import dev.millrace.internal.ingest.MemoryStats;

@@ -1,11 +1,11 @@
 package dev.millrace.cli;
 
 import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.cells.TextTable;
 import dev.millrace.chunk.TimeType;
 import dev.millrace.chunk.text.TimeText;
 import dev.millrace.cli.output.JsonReport;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.cli.output.TextTable;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.StoreStatus;
 import dev.millrace.internal.inputs.LocalRuns;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.table.TableReader;
 import dev.millrace.api.table.TableSchema;
+import dev.millrace.cells.Csv;
+import dev.millrace.cells.ResultWriter;
 import dev.millrace.chunk.arrow.Column;
-import dev.millrace.cli.output.Csv;
-import dev.millrace.cli.output.ResultWriter;
 import dev.millrace.internal.inputs.PlainTable;
 import java.io.BufferedWriter;
 import java.io.IOException;

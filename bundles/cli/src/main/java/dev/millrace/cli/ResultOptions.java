@@ -1,7 +1,7 @@
 package dev.millrace.cli;
 
 import dev.millrace.api.table.QueryResult;
-import dev.millrace.cli.output.Csv;
+import dev.millrace.cells.Csv;
 import dev.millrace.cli.output.OutputFile;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.text.Units;

@@ -30,6 +30,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -132,6 +133,14 @@ final class ServeCommand implements Subcommand {
     Hub hub = settings.run(services);
     services.hubFailure().thenAccept(end::complete);
     CompletableFuture<IngestStats> ready = hub.ready().toCompletableFuture();
+    CompletableFuture.anyOf(
+            ready,
+            end,
+            new CompletableFuture<Boolean>().completeOnTimeout(true, 1, TimeUnit.SECONDS))
+        .join();
+    if (!ready.isDone() && !end.isDone()) {
+      terminal.tell("loading the journal; writers wait until that is done");
+    }
     CompletableFuture.anyOf(ready, end).join();
     if (!end.isDone()) {
       services.flushLog();

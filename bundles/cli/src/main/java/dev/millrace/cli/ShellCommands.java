@@ -2,9 +2,9 @@ package dev.millrace.cli;
 
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.store.StoreView;
+import dev.millrace.cells.TextTable;
 import dev.millrace.cli.output.StateTables;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.cli.output.TextTable;
 import dev.millrace.internal.hub.HubAdmin;
 import dev.millrace.internal.hub.StoreStatus;
 import dev.millrace.internal.query.Requests;

@@ -2,15 +2,15 @@ package dev.millrace.cli;
 
 import dev.millrace.api.store.StoreId;
 import dev.millrace.cells.Json;
+import dev.millrace.cells.ResultWriter;
+import dev.millrace.cells.TextTable;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.TimeType;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.text.TimeText;
 import dev.millrace.cli.output.JsonReport;
-import dev.millrace.cli.output.ResultWriter;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.cli.output.TextTable;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.text.Units;

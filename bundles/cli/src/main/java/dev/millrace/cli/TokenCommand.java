@@ -2,8 +2,8 @@ package dev.millrace.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.cells.TextTable;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.cli.output.TextTable;
 import dev.millrace.internal.hub.Role;
 import dev.millrace.internal.hub.Tokens;
 import java.io.IOException;

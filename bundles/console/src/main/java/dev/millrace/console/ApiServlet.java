@@ -1,8 +1,11 @@
 package dev.millrace.console;
 
+import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestClosedException;
+import dev.millrace.api.read.Reading;
 import dev.millrace.api.store.InputException;
 import dev.millrace.api.subscribe.SubscriberStatus;
+import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.internal.hub.Access;
 import dev.millrace.internal.hub.Hub;
@@ -18,6 +21,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What the page reads, with GET, and changes, with POST. */
 final class ApiServlet extends HttpServlet {
@@ -26,6 +30,8 @@ final class ApiServlet extends HttpServlet {
       String run,
       String url,
       HubStatus status,
+      Holdings.@Nullable Count holdings,
+      List<Problems.Problem> problems,
       List<String> holding,
       List<History.Sample> samples,
       List<History.Swap> swaps) {}
@@ -36,6 +42,8 @@ final class ApiServlet extends HttpServlet {
   private final HubAdmin admin;
   private final Supplier<String> url;
   private final History history;
+  private final Problems problems;
+  private final Holdings holdings;
   private final RoleCheck roles;
   private final Log log;
   private final TablePages tables;
@@ -44,12 +52,19 @@ final class ApiServlet extends HttpServlet {
   private final Semaphore turn = new Semaphore(1, true);
 
   ApiServlet(
-      HubServices services, RoleCheck roles, History history, Supplier<String> url, Log log) {
+      HubServices services,
+      RoleCheck roles,
+      History history,
+      Problems problems,
+      Supplier<String> url,
+      Log log) {
     this.services = services;
     this.hub = services.hub();
     this.admin = services.admin();
     this.url = url;
     this.history = history;
+    this.problems = problems;
+    this.holdings = new Holdings(services.recordings());
     this.roles = roles;
     this.log = log;
     this.tables = new TablePages(services.tables());
@@ -91,6 +106,10 @@ final class ApiServlet extends HttpServlet {
       case "GET /plugins" -> Replies.json(response, admin.plugins());
       case "GET /recording" ->
           Replies.json(response, inTurn(() -> RecordingPage.read(services, given)));
+      case "GET /runs" -> Replies.json(response, inTurn(() -> RunsPage.read(admin, given)));
+      case "GET /comparison" ->
+          Replies.json(response, inTurn(() -> Comparison.read(services, given)));
+      case "GET /line" -> Replies.json(response, inTurn(() -> wholeLine(given)));
       case "GET /tables" -> Replies.json(response, inTurn(tables::list));
       case "GET /table" -> Replies.json(response, inTurn(() -> tables.page(given)));
       case "GET /role" ->
@@ -115,6 +134,13 @@ final class ApiServlet extends HttpServlet {
     }
   }
 
+  private String wholeLine(QueryString given) {
+    try (Reading recording = services.open(given.text("recording"), DamagePolicy.STOP)) {
+      return TextLogView.whole(
+          recording, EntityPath.parse(given.text("entity")), given.text("row"));
+    }
+  }
+
   private Live live(QueryString given) throws InterruptedException {
     List<String> holding =
         admin.plugins().subscribers().stream()
@@ -122,7 +148,15 @@ final class ApiServlet extends HttpServlet {
             .map(SubscriberStatus::name)
             .toList();
     long after = run.equals(given.optional("run")) ? given.count("after", 0) : 0;
-    return new Live(run, url.get(), hub.status(), holding, history.after(after), history.swaps());
+    return new Live(
+        run,
+        url.get(),
+        hub.status(),
+        holdings.get(),
+        problems.list(),
+        holding,
+        history.after(after),
+        history.swaps());
   }
 
   @FunctionalInterface

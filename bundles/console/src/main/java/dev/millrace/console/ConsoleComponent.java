@@ -10,6 +10,7 @@ import dev.millrace.internal.hub.HubAdmin;
 import dev.millrace.internal.hub.HubConsole;
 import dev.millrace.internal.hub.HubServer;
 import dev.millrace.internal.hub.HubTables;
+import dev.millrace.internal.hub.Plugins;
 import dev.millrace.internal.log.Activation;
 import jakarta.servlet.Filter;
 import jakarta.servlet.Servlet;
@@ -30,6 +31,7 @@ import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicy;
+import org.osgi.service.log.LogReaderService;
 import org.osgi.service.log.Logger;
 import org.osgi.service.log.LoggerFactory;
 import org.osgi.service.metatype.annotations.AttributeDefinition;
@@ -77,8 +79,12 @@ public final class ConsoleComponent implements HubConsole {
   @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
   volatile @Nullable Catalog catalog;
 
+  @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
+  volatile @Nullable Plugins plugins;
+
   private final List<ServiceRegistration<?>> whiteboard = new ArrayList<>();
   private final History history;
+  private final Problems problems;
   private final WebServer web;
   private final String link;
 
@@ -92,13 +98,15 @@ public final class ConsoleComponent implements HubConsole {
       @Reference HubTables tables,
       @Reference Recordings recordings,
       @Reference ConfigurationAdmin configuration,
+      @Reference LogReaderService logs,
       @Reference(service = LoggerFactory.class) Logger log)
       throws Exception {
-    HubServices services = new HubServices(hub, admin, tables, recordings);
+    HubServices services = new HubServices(hub, admin, tables, recordings, () -> plugins);
     web =
         Activation.logged(
             log, () -> new WebServer(settings, access, context, configuration, log::warn));
     history = new History(hub);
+    problems = new Problems(logs);
     RoleCheck roles = new RoleCheck(access, hub.clients());
     whiteboard.add(
         context.registerService(
@@ -114,6 +122,7 @@ public final class ConsoleComponent implements HubConsole {
                 services,
                 roles,
                 history,
+                problems,
                 () -> Optional.ofNullable(server).map(HubServer::url).orElse(""),
                 log::warn),
             "/metrics",
@@ -152,6 +161,7 @@ public final class ConsoleComponent implements HubConsole {
   @Deactivate
   void deactivate() {
     history.stop();
+    problems.close();
     web.stop();
     for (int i = whiteboard.size() - 1; i >= 0; i--) {
       whiteboard.get(i).unregister();

@@ -14,7 +14,6 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How many rows some entities have over time. A chunk that lies within one bucket is counted
@@ -25,8 +24,7 @@ final class DensityView {
   private static final long MAX_LOADED_BYTES = 128 << 20;
 
   /** Exact is false if any rows were spread. */
-  record Density(
-      long rows, @Nullable Double start, double step, List<Long> counts, boolean exact) {}
+  record Density(long rows, String start, double step, List<Long> counts, boolean exact) {}
 
   private final Axis axis;
   private final Buckets buckets = Buckets.counting(Axis.BUCKETS);
@@ -61,8 +59,8 @@ final class DensityView {
     counts.trim();
     return new Density(
         counts.total(),
-        axis.start(counts),
-        axis.number(counts.width()),
+        Long.toString(counts.size() == 0 ? 0 : counts.span(0).min()),
+        (double) counts.width(),
         IntStream.range(0, counts.size()).mapToObj(counts::count).toList(),
         exact);
   }

@@ -61,7 +61,8 @@ final class EntityTreeView {
                 .filter(path -> mentions(path, search.toLowerCase(Locale.ROOT)))
                 .sorted()
                 .limit(limit)
-            : tree.walk(EntityPath.ROOT, open, limit);
+            : tree.walk(
+                EntityPath.ROOT, open, limit, EntityPath.parse(given.optional("entity", "/")));
     return shown.map(tree::node).toList();
   }
 
@@ -86,17 +87,20 @@ final class EntityTreeView {
     return parts.size() > MAX_DEPTH ? EntityPath.of(parts.subList(0, MAX_DEPTH)) : path.parent();
   }
 
-  private Stream<EntityPath> walk(EntityPath path, Set<EntityPath> open, long limit) {
+  /** The way to the chosen entity is there even if it lies beyond the limit. */
+  private Stream<EntityPath> walk(
+      EntityPath path, Set<EntityPath> open, long limit, EntityPath chosen) {
     Sums node = sums.get(path);
     return node == null
         ? Stream.empty()
         : Stream.concat(
             Stream.of(path),
             open.contains(path)
-                ? node.children.stream()
-                    .sorted()
-                    .limit(limit)
-                    .flatMap(child -> walk(child, open, limit))
+                ? Stream.concat(
+                        node.children.stream().sorted().limit(limit),
+                        node.children.stream().filter(chosen::isWithin))
+                    .distinct()
+                    .flatMap(child -> walk(child, open, limit, chosen))
                 : Stream.empty());
   }
 

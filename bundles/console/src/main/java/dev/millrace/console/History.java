@@ -19,8 +19,7 @@ final class History {
   private static final int KEPT = 600;
 
   /**
-   * One second. Counts are rates, and {@code stalled} is seconds of waiting per second, over all
-   * sources.
+   * One second. Counts are rates, and {@code stalled} is the share of it in which a writer waited.
    *
    * @param time in seconds since 1970
    */
@@ -37,7 +36,8 @@ final class History {
       long queuedBytes,
       long usedBytes,
       long limitBytes,
-      long journalBytes) {}
+      long journalBytes,
+      long backlogBytes) {}
 
   /** A change of strategy, with the name of the new one. */
   record Swap(double time, String label) {}
@@ -118,13 +118,14 @@ final class History {
         rate.applyAsDouble(status -> status.ingest().messages()),
         rate.applyAsDouble(status -> status.ingest().rows()),
         rate.applyAsDouble(status -> status.ingest().bytes()),
-        rate.applyAsDouble(status -> status.ingest().stalledNanos()) / 1e9,
+        Math.min(1, rate.applyAsDouble(status -> status.ingest().stalledNanos()) / 1e9),
         rate.applyAsDouble(status -> status.memory().collectedRows()),
         (double) now.latencyP50Nanos() / 1e9,
         (double) now.latencyP99Nanos() / 1e9,
         memory.queuedBytes(),
         memory.usedBytes(),
         memory.limitBytes(),
-        now.journal() == null ? 0 : now.journal().bytes());
+        now.journal() == null ? 0 : now.journal().bytes(),
+        now.forwarding() == null ? 0 : now.forwarding().backlogBytes());
   }
 }

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 /** The page, and its scripts and styles, from the bundle. */
 final class PageServlet extends HttpServlet {
   private static final Pattern FILE =
-      Pattern.compile("/(?:uplot/)?\\w+(?:\\.\\w+)?\\.(html|js|css|svg)");
+      Pattern.compile("/(?:uplot/|preact/)?\\w+(?:\\.\\w+)?\\.(html|js|css|svg)");
   private static final Map<String, String> TYPES =
       Map.of(
           "html", "text/html", "js", "text/javascript", "css", "text/css", "svg", "image/svg+xml");

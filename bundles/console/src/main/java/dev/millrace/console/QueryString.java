@@ -2,6 +2,8 @@ package dev.millrace.console;
 
 import dev.millrace.internal.hub.HubException;
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A request's query string. One that is missing or wrong is a {@link HubException}. */
@@ -26,5 +28,20 @@ record QueryString(HttpServletRequest request) {
       throw new HubException("the parameter '" + name + "' must be a whole number", true);
     }
     return value == null ? otherwise : Long.parseLong(value);
+  }
+
+  String optional(String name, String otherwise) {
+    return Objects.requireNonNullElse(optional(name), otherwise);
+  }
+
+  List<String> all(String name) {
+    return List.of(Objects.requireNonNullElse(request.getParameterValues(name), new String[0]));
+  }
+
+  /**
+   * Where the page that is asked for begins. Pages count from 0, and one past the end is the last.
+   */
+  long firstRow(long rows, int pageRows) {
+    return Math.min(count("page", 0), Math.max(0, rows - 1) / pageRows) * pageRows;
   }
 }

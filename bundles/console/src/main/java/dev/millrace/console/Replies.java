@@ -37,4 +37,10 @@ final class Replies {
     response.setContentLength(body.length);
     response.getOutputStream().write(body);
   }
+
+  static String brief(String text, int maxChars) {
+    return text.length() <= maxChars
+        ? text
+        : text.substring(0, text.offsetByCodePoints(maxChars, -1)) + "…";
+  }
 }

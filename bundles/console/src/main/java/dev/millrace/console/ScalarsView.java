@@ -1,106 +1,123 @@
 package dev.millrace.console;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.millrace.api.store.CellRef;
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeColumn;
 import dev.millrace.chunk.arrow.Column;
-import dev.millrace.subscriber.series.Buckets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The scalars of the first few entities that have any, downsampled so that every peak stays. NaN is
- * left out.
- */
+/** The scalars of an entity, within the times that are shown. */
 final class ScalarsView {
-  private static final String COMPONENT = "Scalars:scalars";
+  static final String COMPONENT = "Scalars:scalars";
 
-  /** One more than the page draws, so that it knows when there are others. */
-  private static final int MAX_ENTITIES = 9;
-
+  private static final String NAMES = "SeriesLines:names";
+  private static final int MAX_PLOTS = 8;
   private static final int MAX_LINES = 64;
 
   /**
-   * One instance of an entity's scalars, within the times that are shown. A bucket without a value
-   * has nulls.
+   * One instance of an entity's scalars.
+   *
+   * @param count its values, without those that are NaN
+   * @param gaps those that are NaN
+   * @param times of the points to draw, as text because JavaScript's numbers would round them
    */
   record Line(
-      String entity,
-      int instance,
+      String name,
       long count,
       double min,
       double max,
-      @Nullable Double start,
-      double step,
-      List<@Nullable Double> mins,
-      List<@Nullable Double> maxs) {}
+      long gaps,
+      List<String> times,
+      List<Double> values) {}
 
-  private ScalarsView() {}
+  /** It has the first of so many lines. */
+  record Plot(String entity, int lineCount, List<Line> lines) {}
 
-  static List<Line> of(ChunkSource recording, List<EntityPath> entities, Axis axis) {
-    return entities.stream()
-        .map(entity -> lines(entity, recording.chunks(entity), axis))
-        .filter(lines -> !lines.isEmpty())
-        .limit(MAX_ENTITIES)
-        .flatMap(List::stream)
-        .toList();
+  private final Axis axis;
+  private final List<Trace> traces = new ArrayList<>();
+  private int lineCount;
+
+  private ScalarsView(Axis axis) {
+    this.axis = axis;
   }
 
-  private static List<Line> lines(EntityPath entity, List<ChunkHandle> chunks, Axis axis) {
-    List<Buckets> instances = new ArrayList<>();
-    for (ChunkHandle handle : chunks) {
+  /**
+   * The first few of the entities that have scalars on the timeline. One that has none in the range
+   * keeps its empty plot.
+   */
+  static List<Plot> of(ChunkSource recording, List<EntityPath> entities, Axis axis) {
+    List<Plot> plots = new ArrayList<>();
+    for (int i = 0, lines = 0;
+        i < entities.size() && plots.size() < MAX_PLOTS && lines < MAX_LINES;
+        i++) {
+      if (recording.chunks(entities.get(i)).stream()
+          .anyMatch(
+              chunk ->
+                  chunk.schema().componentIndex(COMPONENT) >= 0
+                      && chunk.range(axis.timeline().name()) != null)) {
+        plots.add(of(recording, entities.get(i), axis));
+        lines += plots.get(plots.size() - 1).lines.size();
+      }
+    }
+    return plots;
+  }
+
+  static Plot of(ChunkSource recording, EntityPath entity, Axis axis) {
+    ScalarsView view = new ScalarsView(axis);
+    for (ChunkHandle handle : recording.chunks(entity)) {
       if (axis.timesOf(handle) != null && handle.schema().componentIndex(COMPONENT) >= 0) {
-        add(handle.load(), axis, instances);
+        view.add(handle.load());
       }
     }
-    List<Line> lines = new ArrayList<>();
-    for (int instance = 0; instance < instances.size(); instance++) {
-      Buckets line = instances.get(instance);
-      if (line.total() > 0) {
-        Buckets.Statistics all = line.statistics();
-        lines.add(
-            new Line(
-                entity.toString(),
-                instance,
-                line.total(),
-                all.min(),
-                all.max(),
-                axis.start(line),
-                axis.number(line.width()),
-                IntStream.range(0, line.size()).<@Nullable Double>mapToObj(line::min).toList(),
-                IntStream.range(0, line.size()).<@Nullable Double>mapToObj(line::max).toList()));
-      }
-    }
-    return lines;
+    CellRef named = recording.staticCell(entity, NAMES);
+    named =
+        named != null
+            ? named
+            : recording.latestCell(entity, NAMES, axis.timeline().name(), axis.range().max());
+    List<@Nullable Object> names = named == null ? List.of() : named.cell().toList();
+    return new Plot(
+        entity.toString(),
+        view.lineCount,
+        IntStream.range(0, view.traces.size())
+            .mapToObj(
+                i ->
+                    view.traces
+                        .get(i)
+                        .toLine(
+                            i < names.size() && names.get(i) instanceof String name
+                                ? Replies.brief(name, 200)
+                                : view.lineCount == 1 ? "" : "[" + i + "]"))
+            .toList());
   }
 
-  private static void add(Chunk chunk, Axis axis, List<Buckets> instances) {
-    Column cells = chunk.cells(chunk.schema().componentIndex(COMPONENT));
+  private void add(Chunk chunk) {
+    int component = chunk.schema().componentIndex(COMPONENT);
+    TimeColumn times = chunk.times(axis.timeline().name());
+    if (component < 0 || times == null) {
+      return;
+    }
+    Column cells = chunk.cells(component);
     Column values = cells.child(0);
-    TimeColumn times = requireNonNull(chunk.times(axis.timeline().name()));
     boolean numeric = values.type().kind().isFloat() || values.type().kind().isInteger();
     for (int row = 0; numeric && row < chunk.rowCount(); row++) {
       long time = times.at(row);
       int first = cells.start(row);
-      int count =
-          cells.isNull(row) || !axis.range().contains(time)
-              ? 0
-              : Math.min(cells.end(row) - first, MAX_LINES);
-      while (instances.size() < count) {
-        instances.add(Buckets.withValues(Axis.BUCKETS));
+      int count = cells.isNull(row) || !axis.range().contains(time) ? 0 : cells.end(row) - first;
+      for (lineCount = Math.max(lineCount, count); traces.size() < Math.min(count, MAX_LINES); ) {
+        traces.add(new Trace(axis.range()));
       }
-      for (int instance = 0; instance < count; instance++) {
-        double value =
-            values.isNull(first + instance) ? Double.NaN : values.getDouble(first + instance);
-        if (!Double.isNaN(value)) {
-          instances.get(instance).add(time, 1, value, value, value);
-        }
+      for (int instance = 0; instance < Math.min(count, MAX_LINES); instance++) {
+        traces
+            .get(instance)
+            .add(
+                time,
+                values.isNull(first + instance) ? Double.NaN : values.getDouble(first + instance));
       }
     }
   }

@@ -9,8 +9,10 @@ import java.io.IOException;
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -19,16 +21,26 @@ final class TablePages {
   private static final int PAGE_ROWS = 50;
   private static final int MAX_COLUMNS = 200;
   private static final int MAX_ITEMS = 24;
-  private static final int MAX_CHARS = 400;
+  private static final int MAX_READINGS = 8;
+  private static final int MAX_CHARS = 2000;
 
   /** Its kind is "table" or "subscriber". */
   record Entry(String kind, String name) {}
 
   record Heading(String name, String type, boolean numeric) {}
 
-  /** The first columns of one page. Null is a null cell. */
+  /**
+   * The first columns of one page. Null is a null cell.
+   *
+   * @param reading names this version of the table, so that other pages can come from it
+   * @param outdated whether the hub has replaced or dropped the kept table since
+   * @param renewed whether the reading that was asked for is gone, so that this page is of a new
+   *     one
+   */
   record Page(
       String reading,
+      boolean outdated,
+      boolean renewed,
       long rowCount,
       int columnCount,
       long firstRow,
@@ -36,37 +48,43 @@ final class TablePages {
       List<Heading> columns,
       List<List<@Nullable String>> rows) {}
 
+  private record Version(SoftReference<Table> table, boolean kept) {}
+
   private final HubTables hub;
 
-  // Further pages come from the same reading, for as long as no other is made and memory allows.
-  private String reading = "";
-  private SoftReference<@Nullable Table> last = new SoftReference<>(null);
+  /** The last few, by their names, for as long as memory allows. */
+  private final Map<String, Version> readings = new LinkedHashMap<>(MAX_READINGS, 1, true);
 
   TablePages(HubTables hub) {
     this.hub = hub;
   }
 
   List<Entry> list() throws InterruptedException {
-    List<Entry> entries = new ArrayList<>();
-    for (List<Column> batch : hub.table("catalog", Map.of()).batches()) {
-      for (int row = 0; row < batch.get(0).length(); row++) {
-        if (batch.get(0).getString(row).matches("table|subscriber")) {
-          entries.add(new Entry(batch.get(0).getString(row), batch.get(1).getString(row)));
-        }
-      }
-    }
-    return entries;
+
+    Set<String> kept = hub.kept().keySet();
+    return hub.names().stream()
+        .filter(name -> !name.equals("catalog"))
+        .map(name -> new Entry(kept.contains(name) ? "table" : "subscriber", name))
+        .toList();
   }
 
   Page page(QueryString given) throws IOException, InterruptedException {
-    Table table = reading.equals(given.optional("reading")) ? last.get() : null;
-    if (table == null) {
-      table = hub.table(given.text("name"), options(given.optional("options")));
+    String name = given.text("name");
+    String reading = given.optional("reading", "");
+    Version version = readings.get(reading);
+    Table table = version == null ? null : version.table.get();
+    boolean renewed = table == null && !reading.isEmpty();
+    if (version == null || table == null) {
+      table = hub.table(name, options(given.optional("options")));
+      version = new Version(new SoftReference<>(table), hub.kept().containsKey(name));
       reading = UUID.randomUUID().toString();
-      last = new SoftReference<>(table);
+      if (readings.size() == MAX_READINGS) {
+        readings.remove(readings.keySet().iterator().next());
+      }
+      readings.put(reading, version);
     }
-    long first =
-        Math.min(given.count("page", 0), Math.max(0, table.rowCount() - 1) / PAGE_ROWS) * PAGE_ROWS;
+    boolean outdated = version.kept && !version.table.refersTo(hub.kept().get(name));
+    long first = given.firstRow(table.rowCount(), PAGE_ROWS);
     List<Heading> columns =
         table.schema().fields().stream()
             .limit(MAX_COLUMNS)
@@ -79,6 +97,8 @@ final class TablePages {
             .toList();
     return new Page(
         reading,
+        outdated,
+        renewed,
         table.rowCount(),
         table.schema().fields().size(),
         first,
@@ -124,7 +144,7 @@ final class TablePages {
 
   private static String brief(String text, boolean cut) {
     return text.length() > MAX_CHARS
-        ? text.substring(0, text.offsetByCodePoints(MAX_CHARS, -1)) + "…"
+        ? Replies.brief(text, MAX_CHARS)
         : cut ? text.replaceFirst("[\\]}]*$", ",…") : text;
   }
 }

@@ -1,67 +1,134 @@
 package dev.millrace.console;
 
+import dev.millrace.api.read.Reading;
 import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.ChunkSource;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.EntityPath;
-import dev.millrace.chunk.RowId;
-import dev.millrace.chunk.RowIdRange;
+import dev.millrace.chunk.TimeColumn;
+import dev.millrace.internal.hub.HubException;
 import dev.millrace.subscriber.series.LogText;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.NavigableMap;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The lines of text that some entities logged last. It loads the newest chunks, until no other
- * could have a newer line.
+ * One page of the lines of text that some entities have, in order of time. Lines that have no time
+ * on the timeline come last, and belong to no zoomed range.
+ *
+ * @param total all lines, whatever was asked for
+ * @param levels how many lines in the range, with the text, have each level
  */
-final class TextLogView {
-  private static final int MAX_LINES = 100;
+record TextLogView(
+    long total,
+    long matching,
+    long firstRow,
+    int pageRows,
+    SortedMap<String, Long> levels,
+    List<Line> lines) {
+  private static final int PAGE_ROWS = 100;
+  private static final int MAX_CHARS = 300;
+  private static final int MAX_LEVELS = 32;
+  private static final int HIT_BYTES = 48;
 
-  /** The time of logging is in nanoseconds, by the sender's clock. */
-  record Line(String entity, long logged, String level, String text) {}
+  /** The row's id finds the whole text of a line that is cut. */
+  record Line(
+      String entity, String row, @Nullable String time, String level, String text, boolean cut) {}
 
-  private TextLogView() {}
+  private record Hit(boolean timeless, long time, long logged, ChunkHandle chunk, int row) {}
 
-  /** The newest first. */
-  static List<Line> of(ChunkSource recording, List<EntityPath> entities) {
-    NavigableMap<RowId, Line> newest = new TreeMap<>();
+  /** The axis is null for a recording without timelines. */
+  static TextLogView of(
+      Reading recording, List<EntityPath> entities, @Nullable Axis axis, QueryString given) {
+    boolean zoomed = given.optional("from") != null || given.optional("to") != null;
+    String wantedLevel = given.optional("level");
+    String wantedText = given.optional("text", "").toLowerCase(Locale.ROOT);
+    SortedMap<String, Long> levels = new TreeMap<>();
+    List<Hit> hits = new ArrayList<>();
+    long total = 0;
     for (EntityPath entity : entities) {
-      List<ChunkHandle> chunks = recording.chunks(entity);
-      for (int i = chunks.size() - 1; i >= 0; i--) {
-        ChunkHandle chunk = chunks.get(i);
-        if (chunk.schema().componentIndex(LogText.TEXT) >= 0
-            && mayHaveNewer(chunk.rowIds(), newest)) {
-          add(chunk.load(), newest);
+      for (ChunkHandle handle : recording.chunks(entity)) {
+        if (handle.schema().componentIndex(LogText.TEXT) < 0) {
+          continue;
+        }
+        Chunk chunk = handle.load();
+        TimeColumn times = axis == null ? null : chunk.times(axis.timeline().name());
+        int before = hits.size();
+        for (int row = 0; row < chunk.rowCount(); row++) {
+          String text = LogText.whole(chunk, LogText.TEXT, row);
+          total += text == null ? 0 : 1;
+          boolean shown =
+              axis == null || times == null ? !zoomed : axis.range().contains(times.at(row));
+          if (text != null
+              && shown
+              && (wantedText.isEmpty() || text.toLowerCase(Locale.ROOT).contains(wantedText))) {
+            String level = levelOf(chunk, row);
+            if (levels.size() < MAX_LEVELS || levels.containsKey(level)) {
+              levels.merge(level, 1L, Long::sum);
+            }
+            if (wantedLevel == null || wantedLevel.equals(level)) {
+              hits.add(
+                  new Hit(
+                      times == null,
+                      times == null ? 0 : times.at(row),
+                      chunk.rowId(row).nanos(),
+                      handle,
+                      row));
+            }
+          }
+        }
+        recording.reserve((long) HIT_BYTES * (hits.size() - before));
+      }
+    }
+    hits.sort(
+        Comparator.comparing(Hit::timeless)
+            .thenComparingLong(Hit::time)
+            .thenComparingLong(Hit::logged));
+    long first = given.firstRow(hits.size(), PAGE_ROWS);
+    return new TextLogView(
+        total,
+        hits.size(),
+        first,
+        PAGE_ROWS,
+        levels,
+        hits.stream().skip(first).limit(PAGE_ROWS).map(TextLogView::line).toList());
+  }
+
+  private static String levelOf(Chunk chunk, int row) {
+    return Replies.brief(Objects.requireNonNullElse(LogText.of(chunk, LogText.LEVEL, row), ""), 60);
+  }
+
+  private static Line line(Hit hit) {
+    Chunk chunk = hit.chunk.load();
+    String text = Objects.requireNonNullElse(LogText.whole(chunk, LogText.TEXT, hit.row), "");
+    return new Line(
+        chunk.entity().toString(),
+        chunk.rowId(hit.row).toString(),
+        hit.timeless ? null : Long.toString(hit.time),
+        levelOf(chunk, hit.row),
+        Replies.brief(text, MAX_CHARS),
+        text.length() > MAX_CHARS);
+  }
+
+  /** All the text of one line. */
+  static String whole(ChunkSource recording, EntityPath entity, String rowId) {
+    for (ChunkHandle handle : recording.chunks(entity)) {
+      Chunk chunk = handle.schema().componentIndex(LogText.TEXT) < 0 ? null : handle.load();
+      for (int row = 0; chunk != null && row < chunk.rowCount(); row++) {
+        String text =
+            chunk.rowId(row).toString().equals(rowId)
+                ? LogText.whole(chunk, LogText.TEXT, row)
+                : null;
+        if (text != null) {
+          return text;
         }
       }
     }
-    return List.copyOf(newest.descendingMap().values());
-  }
-
-  private static boolean mayHaveNewer(@Nullable RowIdRange ids, NavigableMap<RowId, Line> newest) {
-    return ids == null || newest.size() < MAX_LINES || ids.last().compareTo(newest.firstKey()) > 0;
-  }
-
-  private static void add(Chunk chunk, NavigableMap<RowId, Line> newest) {
-    for (int row = chunk.rowCount() - 1, left = MAX_LINES; row >= 0 && left > 0; row--) {
-      String text = LogText.of(chunk, LogText.TEXT, row);
-      if (text != null) {
-        left--;
-        RowId id = chunk.rowId(row);
-        newest.put(
-            id,
-            new Line(
-                chunk.entity().toString(),
-                id.nanos(),
-                Objects.requireNonNullElse(LogText.of(chunk, LogText.LEVEL, row), ""),
-                text));
-        if (newest.size() > MAX_LINES) {
-          newest.remove(newest.firstKey());
-        }
-      }
-    }
+    throw new HubException("that line has been deleted", true);
   }
 }

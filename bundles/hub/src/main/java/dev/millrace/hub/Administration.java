@@ -148,6 +148,10 @@ public final class Administration implements HubAdmin {
             .toList();
     if (!known.contains(name)) {
       throw new QueryException("subscriber", name, known);
+    } else if (running
+        && status.subscribers().stream()
+            .anyMatch(one -> one.name().equals(name) && one.failure() != null)) {
+      host().restartSubscriber(name);
     } else if (!status.unstarted().contains(name)) {
       hub.engine.await().subscriptions.setPaused(name, !running);
     } else if (running) {

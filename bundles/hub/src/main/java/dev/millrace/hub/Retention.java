@@ -1,6 +1,8 @@
 package dev.millrace.hub;
 
 import dev.millrace.api.ingest.IngestClosedException;
+import dev.millrace.api.store.StoreId;
+import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.internal.health.Health;
 import dev.millrace.internal.health.VitalThread;
 import dev.millrace.internal.hub.Hub;
@@ -9,6 +11,8 @@ import dev.millrace.internal.journal.StoreSummary;
 import dev.millrace.internal.text.Units;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
@@ -46,6 +50,7 @@ public final class Retention implements Health {
   private final Logger log;
   private final VitalThread thread =
       new VitalThread("millrace-retention", "deletes old recordings", this::run);
+  private final Set<StoreId> unreadable = new HashSet<>();
   private volatile long seconds;
 
   @Activate
@@ -86,7 +91,7 @@ public final class Retention implements Health {
   private void expire(Journal journal, long age) throws InterruptedException {
     Instant cutoff = Instant.now().minusSeconds(age);
     for (StoreSummary store : journal.stores()) {
-      if (age == seconds && !thread.isRetired() && journal.mayExpire(store.id(), cutoff)) {
+      if (age == seconds && !thread.isRetired() && mayExpire(journal, store.id(), cutoff)) {
         hub.drop(store.id());
         log.audit(
             "retention deleted the recording {}, with {}: it had no data since before {}",
@@ -94,6 +99,19 @@ public final class Retention implements Health {
             Units.count(store.rows(), "row"),
             cutoff.truncatedTo(ChronoUnit.SECONDS));
       }
+    }
+  }
+
+  /** A recording whose tags cannot be read may be one to keep. */
+  private boolean mayExpire(Journal journal, StoreId store, Instant cutoff) {
+    try {
+      return journal.mayExpire(store, cutoff);
+    } catch (MillraceException e) {
+      if (unreadable.add(store)) {
+        log.warn(
+            "retention leaves {} alone, since its tags cannot be read: {}", store, e.getMessage());
+      }
+      return false;
     }
   }
 

@@ -19,6 +19,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.jar.JarFile;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
@@ -193,8 +194,16 @@ final class JarInstaller {
     if (bundle.getState() == Bundle.INSTALLED) {
       return whatIsMissing(bundle);
     }
-    ServiceComponentRuntime runtime =
-        context.getService(context.getServiceReference(ServiceComponentRuntime.class));
+    ServiceComponentRuntime runtime = runtime(context);
+    if (waitingCounts
+        && Stream.of(
+                "Service-Component",
+                Constants.BUNDLE_ACTIVATOR,
+                Constants.EXPORT_PACKAGE,
+                Constants.FRAGMENT_HOST)
+            .allMatch(header -> bundle.getHeaders().get(header) == null)) {
+      return "it has no components and exports nothing, so it does nothing; a plug-in's class needs @Component, and bnd has to build the jar";
+    }
     for (ComponentDescriptionDTO component : runtime.getComponentDescriptionDTOs(bundle)) {
       Collection<ComponentConfigurationDTO> instances =
           runtime.getComponentConfigurationDTOs(component);
@@ -263,5 +272,9 @@ final class JarInstaller {
 
   private static Throwable rootCause(Throwable thrown) {
     return thrown.getCause() == null ? thrown : rootCause(thrown.getCause());
+  }
+
+  static ServiceComponentRuntime runtime(BundleContext context) {
+    return context.getService(context.getServiceReference(ServiceComponentRuntime.class));
   }
 }

@@ -113,6 +113,8 @@ final class PluginDirectory implements AutoCloseable {
                 || !Objects.equals(now.get(file), seen.get(file)));
     seen = now;
     if (changed.isEmpty()) {
+      // A component may fail long after its files have changed, when it is first needed.
+      report();
       return;
     }
     for (Path file : changed) {

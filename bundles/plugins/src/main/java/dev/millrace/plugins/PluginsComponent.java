@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.importer.RecordingImporter;
 import dev.millrace.api.store.InputException;
+import dev.millrace.api.subscribe.StoreSubscriber;
+import dev.millrace.api.subscribe.SubscriberProperties;
 import dev.millrace.api.table.DataframeConverter;
+import dev.millrace.internal.hub.HubException;
 import dev.millrace.internal.hub.Plugins;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -32,6 +35,8 @@ import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicy;
+import org.osgi.service.component.runtime.ServiceComponentRuntime;
+import org.osgi.service.component.runtime.dto.ComponentDescriptionDTO;
 import org.osgi.service.log.Logger;
 import org.osgi.service.log.LoggerFactory;
 
@@ -224,5 +229,29 @@ public final class PluginsComponent implements Plugins {
         return null;
       }
     }
+  }
+
+  @Override
+  public void restartSubscriber(String name) throws InterruptedException {
+    ServiceComponentRuntime runtime = JarInstaller.runtime(context);
+    for (ComponentDescriptionDTO component : runtime.getComponentDescriptionDTOs()) {
+      if (List.of(component.serviceInterfaces).contains(StoreSubscriber.class.getName())
+          && runtime.getComponentConfigurationDTOs(component).stream()
+              .anyMatch(
+                  instance ->
+                      name.equals(
+                          instance.properties.getOrDefault(
+                              SubscriberProperties.PREFIX_ + "name",
+                              component.implementationClass)))) {
+        runtime.disableComponent(component).getFailure();
+        runtime.enableComponent(component).getFailure();
+        return;
+      }
+    }
+    throw new HubException(
+        "no component has the subscriber '"
+            + name
+            + "' under that name; replace its jar to start it again",
+        true);
   }
 }

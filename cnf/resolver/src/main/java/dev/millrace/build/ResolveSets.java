@@ -68,9 +68,12 @@ public final class ResolveSets {
         ConnectedJar.write(
             launcher,
             Path.of(arguments[1]),
-            Stream.concat(
-                    sets.added(folder.resolve(ALWAYS + SUFFIX).toFile()).stream(),
-                    sets.added(file).stream())
+            Stream.of(
+                    sets.added(folder.resolve(ALWAYS + SUFFIX).toFile()),
+                    sets.added(folder.resolve(CONNECTED + SUFFIX).toFile()),
+                    sets.added(file))
+                .flatMap(List::stream)
+                .distinct()
                 .toList(),
             launcher.resolveSibling("millrace-" + name + ".jar"));
       } else {

@@ -14,6 +14,7 @@ import dev.millrace.sdk.Delivery;
 import dev.millrace.sdk.Recording;
 import dev.millrace.sdk.Scalars;
 import dev.millrace.sdk.TextLog;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,7 +38,7 @@ class ConsoleIT {
   @TempDir Path folder;
 
   @BeforeAll
-  static void start() {
+  static void start() throws IOException {
     browser = new Browser("--use-angle=swiftshader", "--enable-unsafe-swiftshader");
   }
 
@@ -73,7 +74,7 @@ class ConsoleIT {
         assertThat(browser.text("#welcome")).isEmpty();
         Await.until(() -> browser.colouredPixels("#chart-rows") > 100);
 
-        browser.click("nav a[href='#recordings']");
+        openTheRun();
         browser.awaitText("#scalars", "1,000 values");
         logWave(recording, "arm/angle", 1000, 2000);
         browser.awaitText("#scalars", "2,000 values");
@@ -91,10 +92,15 @@ class ConsoleIT {
     try (HubProcess hub = new HubProcess(folder, "--console-port", port)) {
       browser.awaitText("#state", "Up");
       assertThat(browser.text("#lost")).isEmpty();
-      browser.click("nav a[href='#recordings']");
+      openTheRun();
       browser.awaitText("#scalars", "2,000 values");
       assertThat(hub.stop()).isZero();
     }
+  }
+
+  private static void openTheRun() throws Exception {
+    browser.click("nav a[href='#recordings']");
+    browser.click("#runs a.run");
   }
 
   private static void zoomSearchAndPage() throws Exception {
@@ -119,7 +125,7 @@ class ConsoleIT {
     browser.awaitText("#tree", "/leg/knee");
     assertThat(browser.text("#tree")).doesNotContain("arm");
     browser.click("#tree button[name='/leg/knee']");
-    Await.until(() -> browser.text("#scalars .name").equals("/leg/knee"));
+    Await.until(() -> browser.text("#scalars h2 .name").equals("/leg/knee"));
 
     browser.click("nav a[href='#tables']");
     browser.click("#names button[name='scalar-stats']");
@@ -142,8 +148,8 @@ class ConsoleIT {
       browser.awaitText("#locked", "admin-token");
       assertThat(browser.run(post, swap, Map.of())).isEqualTo(401L);
       browser.driver.findElement(By.cssSelector("#locked input")).sendKeys("a-guess", Keys.ENTER);
-      browser.click("button[name='strategy single']");
-      browser.awaitText("#refusal", "Nothing was changed");
+      browser.awaitText("#locked", "not a token of this hub");
+      assertThat(browser.find("button[name='strategy single']").isEnabled()).isFalse();
 
       browser.open(other.url("127.0.0.1"));
       assertThat(
@@ -163,7 +169,7 @@ class ConsoleIT {
       browser.awaitText("#subscribers", "paused");
       browser.click("nav a[href='#ingestion']");
       browser.awaitText("#swap", "Swapped to single");
-      browser.click("nav a[href='#recordings']");
+      openTheRun();
 
       browser.awaitText("#scalars", "100 values");
     }
@@ -176,7 +182,7 @@ class ConsoleIT {
       recording.setSequence("frame", 1_700_000_000_000_000_000L);
       recording.log("a", Scalars.of(1));
       for (String index : List.of("frame", "log_time")) {
-        browser.open(hub.console() + "#recordings?index=" + index);
+        browser.open(hub.console() + "#recordings?recording=robot/one&index=" + index);
         browser.awaitText("#scalars", "1 value");
         Await.until(
             () ->
@@ -201,6 +207,8 @@ class ConsoleIT {
       recording.log(MARKUP, TextLog.of(MARKUP).level(MARKUP));
       logWave(recording, "wave", 0, 10);
       browser.open(hub.console() + "#recordings");
+      assertIsText("#runs", MARKUP);
+      openTheRun();
       String escaped = EntityPath.parse(MARKUP).toString().substring(1);
       assertIsText("#tree", escaped);
       assertIsText("#log", MARKUP);
@@ -246,6 +254,13 @@ class ConsoleIT {
       // A link into the catalog opens the same run, without the live stream.
       startWebViewer(site, EntryIds.link(hub.console(), StoreId.named("robot/one")));
       Await.until(() -> ((Number) browser.run(last)).longValue() == 499);
+
+      browser.open(hub.console() + "#recordings?recording=robot/one&index=frame&from=100&to=250");
+      browser.awaitText("#scalars", "151 values");
+      try (Site files = new Site(browser.download("#download-rrd", "robot-one.rrd").getParent())) {
+        startWebViewer(site, files.url("127.0.0.1") + "robot-one.rrd");
+        Await.until(() -> ((Number) browser.run(last)).longValue() == 250);
+      }
       browser.open("about:blank");
     }
   }

@@ -30,6 +30,7 @@ final class Site implements AutoCloseable {
                   !found
                       ? "text/html"
                       : name.endsWith(".wasm") ? "application/wasm" : "text/javascript");
+          exchange.getResponseHeaders().set("Access-Control-Allow-Origin", "*");
           exchange.sendResponseHeaders(200, body.length);
           exchange.getResponseBody().write(body);
           exchange.close();

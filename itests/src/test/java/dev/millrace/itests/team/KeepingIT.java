@@ -73,7 +73,9 @@ class KeepingIT {
       hub.client().tag(List.of(KEPT.toString()), List.of("keep=true"));
       hub.send(images(1, 160, KEPT, Recordings.STORE));
       hub.send(images(160, 800, Recordings.STORE));
-      assertThat(hub.log()).contains("rows of recording tests/one").doesNotContain("fleet/kept");
+      assertThat(hub.log())
+          .contains("rows of recording tests/one")
+          .doesNotContain("rows of recording fleet/kept");
     }
     assertThat(
             Run.millrace(

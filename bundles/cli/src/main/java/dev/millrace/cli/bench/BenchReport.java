@@ -1,7 +1,7 @@
 package dev.millrace.cli.bench;
 
+import dev.millrace.cells.TextTable;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.cli.output.TextTable;
 import dev.millrace.internal.bench.Ratio;
 import dev.millrace.internal.bench.Result;
 import dev.millrace.internal.bench.Workload;

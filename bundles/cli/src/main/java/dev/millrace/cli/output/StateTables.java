@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.cells.CellJson;
 import dev.millrace.cells.Json;
+import dev.millrace.cells.TextTable;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.Field;
 import java.io.IOException;

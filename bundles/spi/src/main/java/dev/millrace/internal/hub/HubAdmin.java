@@ -30,7 +30,7 @@ public interface HubAdmin {
 
   void setStrategy(String name) throws InterruptedException;
 
-  /** Starts, resumes or pauses a subscriber. */
+  /** Starts, resumes or pauses a subscriber. One that has failed starts afresh. */
   void setSubscriber(String name, boolean running) throws InterruptedException;
 
   /**

@@ -81,4 +81,7 @@ public interface Plugins {
    */
   @Nullable RecordingImporter importer(
       Predicate<RecordingImporter> test, boolean start, Consumer<String> warnings);
+
+  /** Has the plug-in make a new instance of a subscriber, which starts afresh. */
+  void restartSubscriber(String name) throws InterruptedException;
 }

@@ -14,13 +14,16 @@ public final class LogText {
 
   /** A cell's first instance, cut short if it is long; null unless that is text. */
   public static @Nullable String of(Chunk chunk, String component, int row) {
-    int column = chunk.schema().componentIndex(component);
-    Cell cell = column < 0 ? null : chunk.cell(column, row);
-    if (cell == null || cell.size() == 0 || !(cell.get(0) instanceof String text)) {
-      return null;
-    }
-    return text.length() <= MAX_CHARS
+    String text = whole(chunk, component, row);
+    return text == null || text.length() <= MAX_CHARS
         ? text
         : text.substring(0, text.offsetByCodePoints(MAX_CHARS, -1)) + "…";
+  }
+
+  /** Likewise, however long it is. */
+  public static @Nullable String whole(Chunk chunk, String component, int row) {
+    int column = chunk.schema().componentIndex(component);
+    Cell cell = column < 0 ? null : chunk.cell(column, row);
+    return cell != null && cell.size() > 0 && cell.get(0) instanceof String text ? text : null;
   }
 }

@@ -1,11 +1,8 @@
-package dev.millrace.cli.output;
+package dev.millrace.cells;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.api.table.TableSchema;
-import dev.millrace.cells.CellJson;
-import dev.millrace.cells.CellText;
-import dev.millrace.cells.Json;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.MetadataKeys;
 import dev.millrace.chunk.TimeType;

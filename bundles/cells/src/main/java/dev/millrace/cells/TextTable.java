@@ -1,4 +1,4 @@
-package dev.millrace.cli.output;
+package dev.millrace.cells;
 
 import dev.millrace.chunk.text.Printable;
 import java.io.IOException;
