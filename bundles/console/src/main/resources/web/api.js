@@ -5,8 +5,10 @@ import { Component } from "./dom.js";
 
 const KEY = "millrace-token";
 
-/** Waiting this many times as long as the hub took keeps the page under 3% of one core. */
-const PATIENCE = 35;
+/** Waiting this many times as long as the hub took keeps the page under 2% of the hub's time. */
+const PATIENCE = 50;
+
+const TYPING_MILLIS = 120;
 
 export const token = {
   get: () => sessionStorage.getItem(KEY),
@@ -64,7 +66,12 @@ export class Polled extends Component {
   }
 
   componentDidUpdate(before) {
-    if (JSON.stringify(before.values) !== JSON.stringify(this.props.values)) this.refresh();
+    if (JSON.stringify(before.values) === JSON.stringify(this.props.values)) return;
+    clearTimeout(this.#timer);
+    this.#wanted = true;
+    // A reading for each key that is typed would only delay the one for the last.
+    if (document.activeElement?.type === "search") this.#timer = setTimeout(() => this.#wanted && this.refresh(), TYPING_MILLIS);
+    else this.refresh();
   }
 
   componentWillUnmount() {

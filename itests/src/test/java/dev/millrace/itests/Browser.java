@@ -135,7 +135,19 @@ public final class Browser implements AutoCloseable {
 
   public void awaitText(String selector, String part) throws Exception {
     try {
-      Await.until(() -> text(selector).contains(part));
+      // It waits inside the page, since asking from here again and again would take a core from the
+      // hub.
+      Await.until(
+          () ->
+              (Boolean)
+                  run(
+                      """
+    const shows = () => [...document.querySelectorAll(args[0])].filter(e => e.checkVisibility()).map(e => e.innerText).join('\\n').includes(args[1]);
+    for (let tries = 0; tries < 100 && !shows(); tries++) await new Promise(resume => setTimeout(resume, 10));
+    return shows();
+    """,
+                      selector,
+                      part));
     } catch (AssertionError e) {
       throw new AssertionError(
           selector + " never showed '" + part + "' in:\n" + text("body") + "\n" + errors(), e);

@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -24,7 +25,7 @@ import org.openqa.selenium.By;
 public final class ConsoleBench {
   private static final int ENTITIES = 100_000;
   private static final int POINTS = 10_000_000;
-  private static final int ROUNDS = 11;
+  private static final int ROUNDS = 21;
   private static final int RUNS = 5000;
 
   private ConsoleBench() {}
@@ -214,24 +215,29 @@ public final class ConsoleBench {
   private static void cost(Encoded scalars, Path scratch, Browser browser) throws Exception {
     Map<String, List<Double>> rates = new TreeMap<>();
     Map<String, List<Double>> costs = new TreeMap<>();
-    try (HubProcess hub = new HubProcess(scratch.resolve("with"));
-        HubProcess headless = new HubProcess(scratch.resolve("without"), "--no-console")) {
-      List<String> cases =
-          new ArrayList<>(List.of("closed", "ingestion", "recordings", "--no-console"));
+    try (HubProcess hub = new HubProcess(scratch.resolve("with"))) {
+      List<String> cases = new ArrayList<>(List.of("closed", "ingestion", "recordings", "a run"));
+      List<String> names = new ArrayList<>();
+      for (int i = 0; i < cases.size(); i++) {
+        scalars.rename(i);
+        scalars.sendTo(hub.port);
+        names.add(hub.client().drop(hub.client().stores().get(0).id().toString(), hub.token()));
+      }
       for (int round = -2; round < ROUNDS; round++) {
-        Collections.rotate(cases, 1);
+        Collections.shuffle(cases, new Random(round));
         for (int i = 0; i < cases.size(); i++) {
           String name = cases.get(i);
-          boolean open = name.equals("ingestion") || name.equals("recordings");
-          HubProcess target = name.startsWith("--") ? headless : hub;
-          browser.open(open ? hub.console() + "#" + name : "about:blank");
-          Thread.sleep(1000);
+          boolean open = !name.equals("closed");
+
           scalars.rename(i);
-          double before = target.cpuSeconds();
-          double rate = scalars.sendTo(target.port);
-          double cost = target.cpuSeconds() - before;
-          for (StoreStatus store : target.client().stores()) {
-            target.client().drop(store.applicationId() + "/" + store.recordingId(), target.token());
+          String address = name.equals("a run") ? "recordings?recording=" + names.get(i) : name;
+          browser.open(open ? hub.console() + "#" + address : "about:blank");
+          Thread.sleep(1000);
+          double before = hub.cpuSeconds();
+          double rate = scalars.sendTo(hub.port);
+          double cost = hub.cpuSeconds() - before;
+          for (StoreStatus store : hub.client().stores()) {
+            hub.client().drop(store.applicationId() + "/" + store.recordingId(), hub.token());
           }
           if (round >= 0) {
             rates.computeIfAbsent(name, unused -> new ArrayList<>()).add(rate);

@@ -11,7 +11,6 @@ import dev.millrace.api.store.InputException;
 import dev.millrace.internal.hub.Tokens;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -87,8 +86,9 @@ record TokenFile(String key, List<Tokens.Entry> tokens) {
       Files.createDirectories(directory);
       Path lockFile = directory.resolve("tokens.lock");
       try (FileChannel lock =
-              FileChannel.open(lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-          FileLock unused = lock.lock()) {
+          FileChannel.open(lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+        // Closing the channel releases it.
+        lock.lock();
         giveToOwner(lockFile, directory);
         TokenFile changed = change.apply(read(directory));
         Path temporary = Files.createTempFile(directory, NAME, ".tmp");

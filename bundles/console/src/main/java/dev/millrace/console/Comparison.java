@@ -29,7 +29,6 @@ record Comparison(
     List<Run> runs,
     long millis) {
   private static final int MAX_RUNS = 12;
-  private static final int MAX_CHOICES = 1000;
 
   /** The lines' times less the start are the relative ones. A run without lines says why. */
   record Run(
@@ -49,8 +48,7 @@ record Comparison(
     List<Timeline> timelines;
     try (Reading first = hub.open(names.get(0), DamagePolicy.STOP)) {
       entities =
-          new Scope(first, EntityPath.ROOT)
-              .withScalars.stream().limit(MAX_CHOICES).map(EntityPath::toString).toList();
+          new Scope(first, EntityPath.ROOT).withScalars.stream().map(EntityPath::toString).toList();
       timelines = first.timelines();
     }
     Timeline index = Axis.choose(timelines, given.optional("index"));

@@ -3,17 +3,13 @@ package dev.millrace.console;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.ChunkHandle;
-import dev.millrace.api.store.ChunkSource;
 import dev.millrace.chunk.Chunk;
-import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeColumn;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.subscriber.series.Buckets;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
 /**
  * How many rows some entities have over time. A chunk that lies within one bucket is counted
@@ -33,28 +29,23 @@ final class DensityView {
     this.axis = axis;
   }
 
-  static Density of(ChunkSource recording, List<EntityPath> entities, Axis axis) {
+  static Density of(List<ChunkHandle> candidates, Axis axis) {
     DensityView view = new DensityView(axis);
-    Supplier<Stream<ChunkHandle>> chunks =
-        () ->
-            entities.stream()
-                .flatMap(entity -> recording.chunks(entity).stream())
-                .filter(chunk -> axis.timesOf(chunk) != null);
+    List<ChunkHandle> chunks =
+        candidates.stream().filter(chunk -> axis.timesOf(chunk) != null).toList();
     // The ends come first, since they decide how wide the buckets are.
-    chunks
-        .get()
+    chunks.stream()
         .map(view::shownTimes)
         .reduce(TimeRange::span)
         .ifPresent(
             all -> LongStream.of(all.min(), all.max()).forEach(end -> view.buckets.add(end, 0)));
     boolean exact =
-        chunks
-                .get()
+        chunks.stream()
                 .filter(chunk -> !view.fitsInOne(chunk))
                 .mapToLong(ChunkHandle::loadedBytes)
                 .sum()
             <= MAX_LOADED_BYTES;
-    chunks.get().forEach(chunk -> view.add(chunk, exact));
+    chunks.forEach(chunk -> view.add(chunk, exact));
     Buckets counts = view.buckets;
     counts.trim();
     return new Density(

@@ -82,7 +82,7 @@ record RecordingPage(
           status.deleted(),
           index == null ? null : index.name(),
           EntityTreeView.of(recording, given),
-          !scope.entities.isEmpty(),
+          scope.entities > 0,
           scope.times.keySet(),
           axis == null || extent == null ? null : plot(recording, scope, axis),
           ValuesView.of(recording, root, axis),
@@ -99,8 +99,8 @@ record RecordingPage(
         Long.toString(range.min()),
         Long.toString(range.max()),
         axis.timeline().name() + "@" + TimeText.format(axis.timeline().type(), middle),
-        DensityView.of(recording, scope.entities, axis),
-        ScalarsView.of(recording, scope.withScalars, axis),
-        scope.withScalars.size());
+        DensityView.of(scope.chunks, axis),
+        ScalarsView.of(recording, List.copyOf(scope.withScalars), axis),
+        scope.scalarEntities);
   }
 }

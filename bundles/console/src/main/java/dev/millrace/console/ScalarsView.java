@@ -7,6 +7,9 @@ import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeColumn;
 import dev.millrace.chunk.arrow.Column;
+import dev.millrace.chunk.arrow.TypeKind;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -19,6 +22,11 @@ final class ScalarsView {
   private static final String NAMES = "SeriesLines:names";
   private static final int MAX_PLOTS = 8;
   private static final int MAX_LINES = 64;
+
+  /** A series with more rows is read on two threads. */
+  private static final int SHARED_ROWS = 500_000;
+
+  private static final int THREADS = 2;
 
   /**
    * One instance of an entity's scalars.
@@ -42,6 +50,8 @@ final class ScalarsView {
   private final Axis axis;
   private final List<Trace> traces = new ArrayList<>();
   private int lineCount;
+  private long[] rowTimes = {};
+  private double[] rowValues = {};
 
   private ScalarsView(Axis axis) {
     this.axis = axis;
@@ -69,12 +79,26 @@ final class ScalarsView {
   }
 
   static Plot of(ChunkSource recording, EntityPath entity, Axis axis) {
-    ScalarsView view = new ScalarsView(axis);
-    for (ChunkHandle handle : recording.chunks(entity)) {
-      if (axis.timesOf(handle) != null && handle.schema().componentIndex(COMPONENT) >= 0) {
-        view.add(handle.load());
-      }
-    }
+    List<ChunkHandle> chunks =
+        recording.chunks(entity).stream()
+            .filter(
+                handle ->
+                    axis.timesOf(handle) != null && handle.schema().componentIndex(COMPONENT) >= 0)
+            .toList();
+    int parts = chunks.stream().mapToLong(ChunkHandle::rowCount).sum() < SHARED_ROWS ? 1 : THREADS;
+    ScalarsView view =
+        IntStream.range(0, parts)
+            .parallel()
+            .mapToObj(
+                part -> {
+                  ScalarsView own = new ScalarsView(axis);
+                  chunks
+                      .subList(chunks.size() * part / parts, chunks.size() * (part + 1) / parts)
+                      .forEach(handle -> own.add(handle.load()));
+                  return own;
+                })
+            .reduce(ScalarsView::addAll)
+            .orElseThrow();
     CellRef named = recording.staticCell(entity, NAMES);
     named =
         named != null
@@ -96,10 +120,56 @@ final class ScalarsView {
             .toList());
   }
 
+  private ScalarsView addAll(ScalarsView other) {
+    widen(other.lineCount);
+    for (int i = 0; i < other.traces.size(); i++) {
+      traces.get(i).addAll(other.traces.get(i));
+    }
+    return this;
+  }
+
+  private void widen(int lines) {
+    for (lineCount = Math.max(lineCount, lines); traces.size() < Math.min(lines, MAX_LINES); ) {
+      traces.add(new Trace(axis.range()));
+    }
+  }
+
+  /**
+   * Takes the usual chunk, which has one double in each row and is in order of time; false for any
+   * other.
+   */
+  private boolean addPlain(TimeColumn times, Column cells, int rows) {
+    boolean usual =
+        rows > 0
+            && times.isSorted()
+            && axis.range().contains(times.min())
+            && axis.range().contains(times.max())
+            && cells.nullCount() == 0
+            && cells.hasListsOfOne(0, rows)
+            && cells.child(0).type().kind() == TypeKind.FLOAT64;
+
+    ByteBuffer timeBytes = usual ? times.values().getPlainBytes(0, rows) : null;
+    ByteBuffer valueBytes =
+        usual ? cells.child(0).getPlainBytes(cells.start(0), cells.end(rows - 1)) : null;
+    if (timeBytes == null || valueBytes == null) {
+      return false;
+    } else if (rowTimes.length < rows) {
+      rowTimes = new long[rows];
+      rowValues = new double[rows];
+    }
+    timeBytes.order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().get(rowTimes, 0, rows);
+    valueBytes.order(ByteOrder.LITTLE_ENDIAN).asDoubleBuffer().get(rowValues, 0, rows);
+    widen(1);
+    traces.get(0).addSorted(rowTimes, rowValues, rows);
+    return true;
+  }
+
   private void add(Chunk chunk) {
     int component = chunk.schema().componentIndex(COMPONENT);
     TimeColumn times = chunk.times(axis.timeline().name());
-    if (component < 0 || times == null) {
+    if (component < 0
+        || times == null
+        || addPlain(times, chunk.cells(component), chunk.rowCount())) {
       return;
     }
     Column cells = chunk.cells(component);
@@ -109,9 +179,7 @@ final class ScalarsView {
       long time = times.at(row);
       int first = cells.start(row);
       int count = cells.isNull(row) || !axis.range().contains(time) ? 0 : cells.end(row) - first;
-      for (lineCount = Math.max(lineCount, count); traces.size() < Math.min(count, MAX_LINES); ) {
-        traces.add(new Trace(axis.range()));
-      }
+      widen(count);
       for (int instance = 0; instance < Math.min(count, MAX_LINES); instance++) {
         traces
             .get(instance)

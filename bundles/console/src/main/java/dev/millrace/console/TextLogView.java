@@ -63,7 +63,7 @@ record TextLogView(
           String text = LogText.whole(chunk, LogText.TEXT, row);
           total += text == null ? 0 : 1;
           boolean shown =
-              axis == null || times == null ? !zoomed : axis.range().contains(times.at(row));
+              (axis == null || times == null) ? !zoomed : axis.range().contains(times.at(row));
           if (text != null
               && shown
               && (wantedText.isEmpty() || text.toLowerCase(Locale.ROOT).contains(wantedText))) {

@@ -69,6 +69,59 @@ final class Trace {
     }
   }
 
+  /**
+   * Takes the first so many rows, which are in order of time and within the range. That is far
+   * faster than one by one.
+   */
+  void addSorted(long[] rowTimes, double[] rowValues, int rows) {
+    for (int from = 0, to; from < rows; from = to) {
+      add(rowTimes[from], rowValues[from]);
+      to = from + 1;
+      while (to < rows && Long.compareUnsigned(rowTimes[to] - bucketStart, width) < 0) {
+        to++;
+      }
+      addWithinBucket(rowTimes, rowValues, from + 1, to);
+    }
+  }
+
+  private void addWithinBucket(long[] rowTimes, double[] rowValues, int from, int to) {
+    int least = from;
+    int greatest = from;
+    boolean plain = to - from > KINDS;
+    for (int row = from; plain && row < to; row++) {
+      double value = rowValues[row];
+      least = value < rowValues[least] ? row : least;
+      greatest = value > rowValues[greatest] ? row : greatest;
+      plain = !Double.isNaN(value);
+    }
+    if (plain) {
+      add(rowTimes[least], rowValues[least]);
+      add(rowTimes[greatest], rowValues[greatest]);
+      add(rowTimes[to - 1], rowValues[to - 1]);
+      count += to - from - 3;
+    }
+    for (int row = from; !plain && row < to; row++) {
+      add(rowTimes[row], rowValues[row]);
+    }
+  }
+
+  /** Takes in what another trace of the same range has. */
+  void addAll(Trace other) {
+    long allValues = count + other.count;
+    long allGaps = gaps + other.gaps;
+    IntStream.range(0, Axis.BUCKETS)
+        .flatMap(other::placesIn)
+        .forEach(place -> add(other.times[place], other.values[place]));
+    count = allValues;
+    gaps = allGaps;
+  }
+
+  private IntStream placesIn(int index) {
+    return IntStream.range(
+        index * KINDS + (filled[index] ? FIRST : GAP),
+        index * KINDS + (broken[index] ? KINDS : GAP));
+  }
+
   private void set(int place, long time, double value) {
     times[place] = time;
     values[place] = value;
@@ -79,13 +132,9 @@ final class Trace {
     List<String> keptTimes = new ArrayList<>();
     List<Double> keptValues = new ArrayList<>();
     for (int i = 0; i < Axis.BUCKETS; i++) {
-      int at = i * KINDS;
       int previous = -1;
       for (int place :
-          IntStream.range(at + (filled[i] ? FIRST : GAP), at + (broken[i] ? KINDS : GAP))
-              .boxed()
-              .sorted(Comparator.comparingLong(one -> times[one]))
-              .toList()) {
+          placesIn(i).boxed().sorted(Comparator.comparingLong(one -> times[one])).toList()) {
         if (previous < 0
             || times[place] != times[previous]
             || Double.compare(values[place], values[previous]) != 0) {

@@ -3,12 +3,14 @@ package dev.millrace.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.chunk.TimeRange;
+import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class TraceTest {
@@ -52,5 +54,24 @@ class TraceTest {
         .isEqualTo(
             new ScalarsView.Line(
                 "a", 2, 1, 3, 1, List.of("0", "1", "2"), List.of(1.0, Double.NaN, 3.0)));
+  }
+
+  @Test
+  void sortedRowsAndPartsGiveWhatSingleValuesGive() {
+    Random random = new Random(2);
+    long[] times = LongStream.range(0, 30_000).toArray();
+    double[] values =
+        random.doubles(times.length).map(value -> value < 0.001 ? Double.NaN : value).toArray();
+    Trace singly = new Trace(new TimeRange(0, times.length));
+    Trace first = new Trace(new TimeRange(0, times.length));
+    Trace second = new Trace(new TimeRange(0, times.length));
+    IntStream.range(0, times.length).forEach(row -> singly.add(row, values[row]));
+    first.addSorted(times, values, 12_345);
+    second.addSorted(
+        Arrays.copyOfRange(times, 12_345, times.length),
+        Arrays.copyOfRange(values, 12_345, times.length),
+        times.length - 12_345);
+    first.addAll(second);
+    assertThat(first.toLine("")).isEqualTo(singly.toLine(""));
   }
 }

@@ -23,6 +23,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class Rounds {
   private static final long ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+  /**
+   * The link is idle while the other hub syncs a round, so rounds are longer while no live data
+   * comes.
+   */
+  private static final long LONG_ROUND_NANOS = 4 * ROUND_NANOS;
+
   private static final long FIRST_BYTES = 64 << 10;
   private static final long MOST_BYTES = 256 << 20;
   private static final int MAX_COMMANDS = 10_000;
@@ -39,6 +46,7 @@ final class Rounds {
   private final Set<ByteBuffer> commands = new HashSet<>();
 
   private long budget = FIRST_BYTES;
+  private long liveNanos = System.nanoTime() - LONG_ROUND_NANOS;
 
   /** The least time that a round has taken, which is the link's delay rather than its speed. */
   private long fastestNanos = Long.MAX_VALUE;
@@ -59,6 +67,7 @@ final class Rounds {
     long start = System.nanoTime();
     try (Round round = new Round()) {
       for (Outbox.Stretch stretch : outbox.pending()) {
+        liveNanos = stretch.live() ? start : liveNanos;
         round.add(stretch, stretch.live() ? allowed - allowed / 4 : allowed);
       }
       String refusal = round.call == null ? null : link.finish(round.call);
@@ -83,9 +92,10 @@ final class Rounds {
 
   private long adapted(long allowed, long bytes, long nanos) {
     fastestNanos = Math.min(fastestNanos, nanos);
-    double fitting =
-        (double) bytes * (double) Math.max(ROUND_NANOS, 2 * fastestNanos) / (double) nanos;
-    return bytes < allowed / 2 && nanos < 2 * ROUND_NANOS
+    long wanted =
+        System.nanoTime() - nanos - liveNanos > LONG_ROUND_NANOS ? LONG_ROUND_NANOS : ROUND_NANOS;
+    double fitting = (double) bytes * (double) Math.max(wanted, 2 * fastestNanos) / (double) nanos;
+    return bytes < allowed / 2 && nanos < 2 * wanted
         ? allowed
         : (long)
             Math.max(

@@ -159,8 +159,8 @@ final class SegmentCompactor implements Health {
     String reported = "";
     while (!thread.isRetired()) {
       boolean worked = false;
-      List<CompletableFuture<Boolean>> waiting = List.copyOf(hurries);
-      hurried = !waiting.isEmpty();
+      int waiting = hurries.size();
+      hurried = waiting > 0;
       int logs = countLogs();
       try {
         if (System.nanoTime() - retryAt >= 0) {
@@ -195,8 +195,9 @@ final class SegmentCompactor implements Health {
         retryAt = System.nanoTime() + RETRY_NANOS;
       }
       if (!worked || (logs > 0 && countLogs() >= logs)) {
-        waiting.forEach(done -> done.complete(true));
-        hurries.removeAll(waiting);
+        for (int i = 0; i < waiting; i++) {
+          hurries.remove().complete(true);
+        }
       }
       budget.measure();
       thread.pause(worked ? 0 : POLL_NANOS);

@@ -179,9 +179,9 @@ class AccessIT {
     URI console = URI.create(hub.console());
     try (Socket socket =
         new Socket(
-            InetAddress.getByName("127.0.0.1"),
+            InetAddress.getLoopbackAddress(),
             console.getPort(),
-            InetAddress.getByName(from),
+            InetAddress.getAllByName(from)[0],
             0)) {
       socket
           .getOutputStream()

@@ -38,7 +38,7 @@ public final class Origins {
    * 29 bits that keep apart the ids of one message's rows in different entities, as Rerun requires.
    */
   static long salt(EntityPath entity) {
-    return entity.toString().hashCode() * 0x9E3779B97F4A7C15L >>> 35;
+    return (entity.toString().hashCode() * 0x9E3779B97F4A7C15L) >>> 35;
   }
 
   Column ids(EntityPath entity) {

@@ -36,6 +36,7 @@ final class SqliteBag implements Bag {
   private static final int BLOCK_BYTES = 1 << 20;
   private static final int BLOCK_MESSAGES = 1 << 14;
 
+  @SuppressWarnings("ArrayRecordComponent") // messages are never compared
   private record Stored(Topic topic, long id, long time, byte[] data) {}
 
   private final String name;

@@ -62,7 +62,11 @@ public final class RecordingProperties {
                 ? ""
                 : String.join("/", entity.parts().subList(1, entity.parts().size())) + ".";
         for (String component : staticComponents(recording, entity)) {
-          CellRef cell = recording.staticCell(entity, component);
+          // A bag's account of its own layout would bury the properties that people set.
+          CellRef cell =
+              component.startsWith("McapStatistics:")
+                  ? null
+                  : recording.staticCell(entity, component);
           if (cell != null) {
             Property property =
                 new Property(
