@@ -19,6 +19,7 @@ public final class Manual {
       """
       set -eu
       cd "$1"
+      export MAVEN_OPTS='-XX:TieredStopAtLevel=1 -XX:+UseSerialGC'
       hubs=()
       trap 'for hub in "${hubs[@]}"; do kill "$hub" && wait "$hub" || true; done' EXIT
       millrace() {
@@ -44,8 +45,11 @@ public final class Manual {
             .map(block -> block.group(1))
             .collect(Collectors.joining())
             .replaceAll("(?m)^(sudo|rerun|REDAP_TOKEN=\\S+ rerun) .*\n", "")
+            .replaceAll("(?m)^millrace open .*", "$0 --no-viewer")
             .replace("0.0.0.0", "127.0.0.1")
             .replace("hub.example.com", "localhost");
+    // The pages name the port in each command, or rely on Rerun's own, which a test must not take.
+    script = script.replaceAll("(?m)^millrace serve (?!.*--(port|config))", "$0--port 9876 ");
     for (String port : List.of("9876", "9877", "9878")) {
       try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
         script = script.replaceAll("\\b" + port + "\\b", Integer.toString(free.getLocalPort()));

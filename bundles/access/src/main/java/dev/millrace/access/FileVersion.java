@@ -8,15 +8,18 @@ import java.nio.file.attribute.FileTime;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells cheaply whether a file was changed or replaced. All is null for one that cannot be found.
+ * Tells cheaply whether a file was changed, replaced or made readable. All is null for one that
+ * cannot be found.
  */
-record FileVersion(@Nullable Object key, @Nullable FileTime modified, @Nullable Long bytes) {
+record FileVersion(
+    @Nullable Object key, @Nullable FileTime modified, @Nullable Long bytes, boolean readable) {
   static FileVersion of(Path file) {
     try {
       BasicFileAttributes found = Files.readAttributes(file, BasicFileAttributes.class);
-      return new FileVersion(found.fileKey(), found.lastModifiedTime(), found.size());
+      return new FileVersion(
+          found.fileKey(), found.lastModifiedTime(), found.size(), Files.isReadable(file));
     } catch (IOException missing) {
-      return new FileVersion(null, null, null);
+      return new FileVersion(null, null, null, false);
     }
   }
 }

@@ -16,6 +16,7 @@ final class KnownTokens {
   private final Consumer<String> actions;
   private final Log problems;
   private FileVersion version;
+  private boolean failed;
   private byte[] secret = {};
   private Map<String, Tokens.Entry> byId = Map.of();
 
@@ -39,16 +40,21 @@ final class KnownTokens {
   /** A file that cannot be read might have revoked anything, so then no token counts. */
   synchronized void refresh() {
     FileVersion now = FileVersion.of(directory.resolve(TokenFile.NAME));
-    if (now.equals(version)) {
+    if (now.equals(version) && !failed) {
       return;
     }
+    boolean news = !now.equals(version);
     version = now;
     Map<String, Tokens.Entry> before = byId;
     try {
       take(TokenFile.read(directory));
+      failed = false;
     } catch (InputException e) {
       byId = Map.of();
-      problems.warn(e.getMessage() + "; until then, no token of that list is taken");
+      failed = true;
+      if (news) {
+        problems.warn(e.getMessage() + "; until it can be read, no token of that list is taken");
+      }
     }
     for (Tokens.Entry entry : byId.values()) {
       Tokens.Entry old = before.get(entry.id());

@@ -84,10 +84,11 @@ final class Trace {
     }
   }
 
+  /** The row before them is in the same bucket, and has been added. */
   private void addWithinBucket(long[] rowTimes, double[] rowValues, int from, int to) {
     int least = from;
     int greatest = from;
-    boolean plain = to - from > KINDS;
+    boolean plain = to - from > KINDS && !Double.isNaN(rowValues[from - 1]);
     for (int row = from; plain && row < to; row++) {
       double value = rowValues[row];
       least = value < rowValues[least] ? row : least;

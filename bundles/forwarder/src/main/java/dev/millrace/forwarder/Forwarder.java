@@ -45,6 +45,12 @@ public final class Forwarder implements Forwarding, Health {
   private static final long IDLE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
   private static final long LONGEST_RETRY_NANOS = TimeUnit.SECONDS.toNanos(2);
 
+  /**
+   * Even with nothing to send, it asks so often whether the other hub is still the one that has its
+   * data.
+   */
+  private static final long PROBE_NANOS = TimeUnit.SECONDS.toNanos(30);
+
   /** How soon what the other hub has refused is offered again. */
   private static final long REFUSAL_NANOS = TimeUnit.MINUTES.toNanos(10);
 
@@ -79,6 +85,7 @@ public final class Forwarder implements Forwarding, Health {
       new VitalThread("millrace-forwarder", "forwards the journal", this::run);
   private final Set<String> refusedTables = new HashSet<>();
   private long resumedNanos = System.nanoTime();
+  private long probedNanos = System.nanoTime() - 2 * PROBE_NANOS;
   private volatile @Nullable String outage;
   private volatile @Nullable String refusal;
 
@@ -117,8 +124,10 @@ public final class Forwarder implements Forwarding, Health {
     long pause = 0;
     for (; !thread.isRetired(); thread.pause(pause)) {
       try {
-        if (outage != null) {
+        if (outage != null || System.nanoTime() - probedNanos > PROBE_NANOS) {
           link.probe();
+          rounds.noteTarget();
+          probedNanos = System.nanoTime();
         }
         if (outage != null || System.nanoTime() - resumedNanos > REFUSAL_NANOS) {
           resume();

@@ -17,6 +17,7 @@ import io.grpc.MethodDescriptor;
 import io.grpc.netty.NettyChannelBuilder;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,7 @@ final class Link {
   private final AtomicLong sentBytes = new AtomicLong();
   private long freeAtNanos = System.nanoTime();
   private @Nullable ManagedChannel channel;
+  private String hubId = "";
 
   Link(String url, @Nullable Path trusted, @Nullable String token, long rate) {
     Connections.quietenLibraries();
@@ -63,9 +65,20 @@ final class Link {
         url, channel.newCall(method, options.withOnReadyThreshold(UNSENT_BYTES)), headers);
   }
 
+  private Metadata headers() {
+    Metadata headers = Methods.headers(token);
+    headers.put(Methods.HUB_ID, "?");
+    return headers;
+  }
+
+  /** Of the hub that gave the last reply. */
+  String hubId() {
+    return hubId;
+  }
+
   /** Begins a call that takes messages. */
   Exchange write() {
-    return start(Methods.WRITE, CallOptions.DEFAULT, Methods.headers(token));
+    return start(Methods.WRITE, CallOptions.DEFAULT, headers());
   }
 
   /** Fails unless the other hub answers, and would take data. */
@@ -74,7 +87,7 @@ final class Link {
         start(
             Methods.WRITE,
             CallOptions.DEFAULT.withDeadlineAfter(PING_SECONDS, TimeUnit.SECONDS),
-            Methods.headers(token))) {
+            headers())) {
       finish(call);
     }
   }
@@ -97,6 +110,7 @@ final class Link {
           "it does not confirm that data is on its disk, as a Millrace hub with a journal does",
           false);
     }
+    hubId = Objects.requireNonNullElse(trailers.get(Methods.HUB_ID), url);
     return Methods.count(trailers, Methods.REFUSED) == 0
         ? null
         : Methods.notes(trailers).stream()
@@ -107,7 +121,7 @@ final class Link {
 
   /** Returns why the table was refused; null if it is kept. */
   @Nullable String send(TableStore.Entry table) throws InterruptedException {
-    Metadata headers = Methods.headers(token);
+    Metadata headers = headers();
     headers.put(Methods.TABLE_TIME, Long.toString(table.time()));
     try {
       byte[] message = new TableMessage(table.name(), table.table()).toBytes();

@@ -46,6 +46,13 @@ final class Rounds {
   private final Set<ByteBuffer> commands = new HashSet<>();
 
   private long budget = FIRST_BYTES;
+
+  /**
+   * How much backlog may hide a message that was refused. Until that is found or passed, rounds are
+   * small and have no live data.
+   */
+  private long suspectBytes;
+
   private long liveNanos = System.nanoTime() - LONG_ROUND_NANOS;
 
   /** The least time that a round has taken, which is the link's delay rather than its speed. */
@@ -68,25 +75,47 @@ final class Rounds {
     try (Round round = new Round()) {
       for (Outbox.Stretch stretch : outbox.pending()) {
         liveNanos = stretch.live() ? start : liveNanos;
+        if (stretch.live() && suspectBytes > 0) {
+          continue;
+        }
         round.add(stretch, stretch.live() ? allowed - allowed / 4 : allowed);
       }
       String refusal = round.call == null ? null : link.finish(round.call);
+      if (round.call != null) {
+        noteTarget();
+      }
       if (refusal == null) {
         if (commands.size() > MAX_COMMANDS) {
           commands.clear();
         }
         commands.addAll(round.newCommands);
         outbox.delivered(round.covered);
+        boolean searching = suspectBytes > 0;
+        suspectBytes = round.covered.isEmpty() ? 0 : suspectBytes - round.bytes;
         budget =
-            round.call == null ? allowed : adapted(allowed, round.bytes, System.nanoTime() - start);
+            (round.call == null || searching)
+                ? allowed
+                : adapted(allowed, round.bytes, System.nanoTime() - start);
       } else if (round.messages > 1) {
         // Smaller rounds find the message at fault, and deliver those before it.
         budget = Math.max(1, Math.min(allowed, round.bytes) / 4);
+        suspectBytes = round.bytes;
       } else {
+        suspectBytes = 0;
         round.covered.forEach(outbox::postpone);
         refusals.accept("a message: " + refusal);
       }
       return !round.covered.isEmpty();
+    }
+  }
+
+  /**
+   * Called after each reply. A hub that was restored or replaced may lack anything, so it gets
+   * everything again.
+   */
+  void noteTarget() throws IOException {
+    if (outbox.continueWith(link.hubId())) {
+      commands.clear();
     }
   }
 

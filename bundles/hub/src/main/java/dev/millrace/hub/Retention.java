@@ -12,6 +12,7 @@ import dev.millrace.internal.text.Units;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +72,7 @@ public final class Retention implements Health {
   }
 
   private void run() throws InterruptedException {
+    String reported = null;
     while (!thread.isRetired()) {
       long age = seconds;
       try {
@@ -79,6 +81,11 @@ public final class Retention implements Health {
         }
       } catch (IngestClosedException replacedOrStopping) {
         // The next pass finds the next pipeline.
+      } catch (MillraceException e) {
+        if (!Objects.equals(e.getMessage(), reported)) {
+          log.warn("retention has failed, and will be tried again: {}", e.getMessage());
+        }
+        reported = e.getMessage();
       }
       long pause =
           !hub.isReady()

@@ -252,6 +252,11 @@ public final class RunningHub implements Hub {
   }
 
   @Override
+  public @Nullable String id() {
+    return journal == null ? null : journal.id();
+  }
+
+  @Override
   public Clients clients() {
     return clients;
   }

@@ -84,9 +84,7 @@ public final class DiskJournal implements Journal {
     this.arrivals = new Arrivals(locked);
     this.keep = new KeepTags(shelf, settings.memory());
     this.outbox =
-        settings.forwardTo() == null
-            ? null
-            : new JournalOutbox(locked, staging, arrivals, settings.forwardTo());
+        settings.forwardTo() == null ? null : new JournalOutbox(locked, staging, arrivals);
     this.compactor =
         new SegmentCompactor(
             settings, locked, budget, staging, files, damaged, arrivals, keep, log);
@@ -275,6 +273,15 @@ public final class DiskJournal implements Journal {
         && (outbox == null || !outbox.awaits(id))
         && !keep.has(id)
         && isOld.getAsBoolean();
+  }
+
+  @Override
+  public String id() {
+    try {
+      return locked.id();
+    } catch (IOException e) {
+      throw new InputException(locked.directory.toString(), InputException.describe(e));
+    }
   }
 
   @Override

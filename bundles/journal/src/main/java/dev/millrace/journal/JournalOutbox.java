@@ -21,7 +21,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
@@ -75,14 +74,14 @@ final class JournalOutbox implements Outbox {
   private @Nullable Placements known;
   private long notedNanos = System.nanoTime() - NOTE_NANOS;
   private boolean changed;
+  private @Nullable String target;
 
-  /** Another hub than last time has none of the journal, so all of it is to be forwarded again. */
-  JournalOutbox(LockedDirectory locked, Staging staging, Arrivals arrivals, String url)
-      throws IOException {
+  JournalOutbox(LockedDirectory locked, Staging staging, Arrivals arrivals) throws IOException {
     this.locked = locked;
     this.staging = staging;
     this.arrivals = arrivals;
-    if (locked.readNote(TARGET, new TypeReference<String>() {}).equals(Optional.of(url))) {
+    target = locked.readNote(TARGET, new TypeReference<String>() {}).orElse(null);
+    if (target != null) {
       locked
           .readNote(NOTE, new TypeReference<Note>() {})
           .ifPresent(
@@ -91,12 +90,37 @@ final class JournalOutbox implements Outbox {
                 tables.putAll(note.tables);
               });
     } else {
-      locked.update(manifest -> manifest.map(segment -> segment.markedForwarded(false)));
-      Files.deleteIfExists(locked.directory.resolve(NOTE));
-      locked.writeNote(TARGET, url, true);
+      forget();
     }
     discover();
     change(gap -> gap.in(Turn.BACKLOG));
+  }
+
+  private void forget() throws IOException {
+    if (locked.manifest().segments().stream()
+        .flatMap(segment -> segment.parts().stream())
+        .anyMatch(part -> part.passage().forwarded())) {
+      locked.update(manifest -> manifest.map(segment -> segment.markedForwarded(false)));
+    }
+    Files.deleteIfExists(locked.directory.resolve(NOTE));
+  }
+
+  @Override
+  public synchronized boolean continueWith(String hubId) throws IOException {
+    if (hubId.equals(target)) {
+      return false;
+    }
+    forget();
+    if (target != null) {
+      tracks.clear();
+      tables.clear();
+      known = null;
+      discover();
+      change(gap -> gap.in(Turn.BACKLOG));
+    }
+    locked.writeNote(TARGET, hubId, true);
+    target = hubId;
+    return true;
   }
 
   /** Makes gaps of what was written since the last call. */
@@ -220,8 +244,13 @@ final class JournalOutbox implements Outbox {
           });
       if (changed && System.nanoTime() - notedNanos >= NOTE_NANOS) {
         notedNanos = System.nanoTime();
-        locked.writeNote(NOTE, new Note(tracks, tables), false);
-        changed = false;
+        try {
+          locked.writeNote(NOTE, new Note(tracks, tables), false);
+          changed = false;
+        } catch (IOException full) {
+          // Without the note, a restart only sends more again. The marks below are what lets
+          // retention make room.
+        }
       }
     }
     if (!whole.isEmpty()) {

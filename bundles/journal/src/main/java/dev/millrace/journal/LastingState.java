@@ -19,6 +19,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +64,7 @@ final class LastingState {
   /** The applications that have a recording here, and no activated blueprint yet. */
   private final Map<String, Boolean> lacksBlueprint = new HashMap<>();
 
+  private final Set<StoreId> spared = new HashSet<>();
   private long bytes;
   private boolean fullForStores;
   private boolean fullForEntities;
@@ -94,12 +96,18 @@ final class LastingState {
     }
   }
 
+  /** Nothing of these stores is given up to stay within the budget. */
+  void spare(Set<StoreId> ids) {
+    spared.addAll(ids);
+  }
+
   private boolean wants(StoreId id) {
     return !fullForStores || stores.containsKey(id) || isProtected(id);
   }
 
   private boolean isProtected(StoreId id) {
     return active.contains(id)
+        || spared.contains(id)
         || (id.isBlueprint() && lacksBlueprint.getOrDefault(id.applicationId(), false));
   }
 
@@ -132,7 +140,10 @@ final class LastingState {
 
   private void add(Store store, EntityPath entity, List<ChunkHandle> chunks) {
     List<Chunk> newer = store.entities.get(entity);
-    if (newer == null && !store.id.isBlueprint() && active.contains(store.id)) {
+    if (newer == null
+        && !store.id.isBlueprint()
+        && active.contains(store.id)
+        && !spared.contains(store.id)) {
       if (fullForEntities) {
         lose(store);
         return;

@@ -132,6 +132,7 @@ final class Rewriter {
             place.segment().state() != Segment.State.CHECKPOINT
                 && kept.contains(place.part().store());
     List<Placements.Placed> moving = new ArrayList<>();
+    state.spare(kept);
     Deletion deletion = new Deletion();
     Map<StoreId, List<Placements.Placed>> sources = new HashMap<>();
     Lease quiet = new PlainLease(DamagePolicy.skip(problem -> {}));

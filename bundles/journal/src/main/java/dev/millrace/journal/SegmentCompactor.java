@@ -98,7 +98,7 @@ final class SegmentCompactor implements Health {
     this.log = log;
     this.rewriter =
         new Rewriter(locked, files, damaged, arrivals, settings.memory(), thread::isRetired);
-    this.trimmer = new Trimmer(settings, locked, budget, staging, rewriter, keep, log);
+    this.trimmer = new Trimmer(settings, locked, budget, staging, rewriter, keep, damaged, log);
     locked.manifest().segments().stream()
         .filter(segment -> segment.indexBytes() == 0)
         .map(Segment::name)

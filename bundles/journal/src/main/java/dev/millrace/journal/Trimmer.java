@@ -29,6 +29,7 @@ final class Trimmer {
   private final Staging staging;
   private final Rewriter rewriter;
   private final KeepTags keep;
+  private final DamagedSegments damaged;
   private final Log log;
   private final AtomicLong deletedSegments = new AtomicLong();
   private boolean warned;
@@ -40,7 +41,9 @@ final class Trimmer {
       Staging staging,
       Rewriter rewriter,
       KeepTags keep,
+      DamagedSegments damaged,
       Log log) {
+    this.damaged = damaged;
     this.settings = settings;
     this.locked = locked;
     this.budget = budget;
@@ -87,13 +90,19 @@ final class Trimmer {
         chosen.add(segment);
       } else if (bytes < excess
           && allowed.test(segment)
-          && !segment.liveParts().stream()
-              .allMatch(part -> kept.computeIfAbsent(part.store(), keep::has))) {
+          && !mustStay(segment, part -> kept.computeIfAbsent(part.store(), keep::has))) {
         chosen.add(segment);
         bytes += segment.diskBytes();
       }
     }
     return bytes == 0 ? List.of() : chosen;
+  }
+
+  /** A kept recording cannot be moved out of a damaged segment. */
+  private boolean mustStay(Segment segment, Predicate<Segment.Part> isKept) {
+    return damaged.has(segment)
+        ? segment.liveParts().stream().anyMatch(isKept)
+        : segment.liveParts().stream().allMatch(isKept);
   }
 
   void checkpoint(List<Segment> inputs) throws IOException {

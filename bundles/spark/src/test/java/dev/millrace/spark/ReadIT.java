@@ -248,4 +248,19 @@ class ReadIT extends WithSpark {
         .isLessThan(all * 3 / 10);
     assertThat(data.queryExecution().executedPlan().toString()).contains("ColumnarToRow");
   }
+
+  @Test
+  void aScanKnowsItsSizeAndEqualScansAreReadOnce() throws IOException {
+    write("a.rrd", "a", true, List.of(scalars("/x", 0, 1000)));
+    Dataset<Row> data = load(folder, "index=frame");
+    assertThat(data.queryExecution().optimizedPlan().stats().sizeInBytes().longValue())
+        .isBetween(1000L, 10_000_000L);
+    assertThat(
+            data.where("frame < 5")
+                .queryExecution()
+                .sparkPlan()
+                .sameResult(data.where("frame < 5").queryExecution().sparkPlan()))
+        .isTrue();
+    assertThat(data.where("frame < 5").union(data.where("frame < 7")).count()).isEqualTo(12);
+  }
 }

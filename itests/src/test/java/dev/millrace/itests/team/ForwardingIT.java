@@ -243,4 +243,24 @@ class ForwardingIT {
           .doesNotContain("recording fleet/waiting", "not all of it had been forwarded");
     }
   }
+
+  @Test
+  void aHubThatWasReplacedGetsEverythingAgain() throws Exception {
+    try (BadNetwork network = new BadNetwork(0)) {
+      network.set(BadNetwork.State.CUT);
+      try (HubProcess robot =
+          hub("robot", "--forward-to", network.url(false), "--segment-size", "300kB")) {
+        for (int part = 1; part <= 2; part++) {
+          try (HubProcess central = hub("central-" + part)) {
+            network.target = central.port;
+            network.set(BadNetwork.State.UP);
+            robot.send(images(Recordings.STORE, 20L * part - 20, 20L * part));
+            long rows = 20L * part;
+            Await.until(() -> rowsOf(central, Recordings.STORE) == rows);
+            robot.awaitForwarded();
+          }
+        }
+      }
+    }
+  }
 }

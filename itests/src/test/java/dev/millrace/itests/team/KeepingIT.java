@@ -11,6 +11,8 @@ import dev.millrace.internal.hub.StoreStatus;
 import dev.millrace.itests.BadNetwork;
 import dev.millrace.itests.HubProcess;
 import dev.millrace.itests.Run;
+import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -123,6 +125,14 @@ class KeepingIT {
       assertThat(Run.millrace("export", hub.url, "-o", folder.resolve("all.rrd")).err())
           .contains("left out: sites");
       cells = Recordings.cells(hub.export());
+
+      for (File segment :
+          hub.directory.toFile().listFiles((unused, name) -> name.endsWith(".rrd"))) {
+        Files.write(segment.toPath(), new byte[100]);
+      }
+      assertThat(Run.millrace("backup", hub.url, copy).ok())
+          .as("a sound copy stays")
+          .contains("in 0 files");
     }
     assertThat(Run.millrace("export", copy, "-o", folder.resolve("all.rrd")).err())
         .contains("left out: sites");

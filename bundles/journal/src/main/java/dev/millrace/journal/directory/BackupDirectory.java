@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
@@ -80,12 +81,15 @@ public final class BackupDirectory {
         directory.toString(), "cannot write the backup: " + InputException.describe(cause));
   }
 
-  static List<String> tablesIn(Path directory) {
-    return Stream.ofNullable(directory.resolve(TableStore.FOLDER).toFile().list())
-        .flatMap(Stream::of)
-        .map(name -> TableStore.FOLDER + "/" + name)
-        .filter(BackupDirectory::isTable)
-        .toList();
+  static List<String> tablesIn(Path directory) throws IOException {
+    try (Stream<Path> files = Files.list(directory.resolve(TableStore.FOLDER))) {
+      return files
+          .map(file -> TableStore.FOLDER + "/" + file.getFileName())
+          .filter(BackupDirectory::isTable)
+          .toList();
+    } catch (NoSuchFileException none) {
+      return List.of();
+    }
   }
 
   private static boolean isTable(String name) {
@@ -99,9 +103,19 @@ public final class BackupDirectory {
   private Backup.Result update(Backup source) throws IOException, InterruptedException {
     Set<String> held = requireOwn();
     locked.sweep();
+    // A sound copy stays, even if the hub's own file has been cut short since.
+    Set<String> sound =
+        wanted.segments().stream()
+            .filter(
+                segment ->
+                    held.contains(segment.name())
+                        && directory.resolve(segment.name()).toFile().length() == segment.bytes())
+            .map(Segment::name)
+            .collect(Collectors.toSet());
     List<Backup.File> lacking =
         listing.files().stream()
-            .filter(file -> !isAt(file, directory.resolve(file.name())))
+            .filter(
+                file -> !sound.contains(file.name()) && !isAt(file, directory.resolve(file.name())))
             .toList();
     List<Backup.File> fetched =
         lacking.stream().filter(file -> !isAt(file, incoming(file))).toList();

@@ -2,7 +2,6 @@ package dev.millrace.journal.directory;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.store.InputException;
 import dev.millrace.chunk.error.MalformedDataException;
@@ -16,14 +15,13 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 
 /**
  * A hub's side of a backup: its closed segments, which are pinned, and its tables, which are held
  * open.
  */
 public final class BackupSource implements Backup {
-  private static final String HUB_ID = "hub-id.json";
+
   private static final int PIECE_BYTES = 1 << 20;
 
   private final Path directory;
@@ -52,7 +50,7 @@ public final class BackupSource implements Backup {
       }
       listing =
           new Listing(
-              idOf(locked),
+              locked.id(),
               new String(
                   ManifestJson.write(new Manifest(current.nextNumber(), closed, List.of())), UTF_8),
               List.copyOf(files.values()));
@@ -64,15 +62,6 @@ public final class BackupSource implements Backup {
               : directory.toString(),
           "cannot be backed up: " + InputException.describe(e));
     }
-  }
-
-  private static synchronized String idOf(LockedDirectory locked) throws IOException {
-    String id = locked.readNote(HUB_ID, new TypeReference<String>() {}).orElse(null);
-    if (id == null) {
-      id = UUID.randomUUID().toString();
-      locked.writeNote(HUB_ID, id, true);
-    }
-    return id;
   }
 
   private void list(String name) throws IOException {

@@ -21,13 +21,16 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The one writer's hold on a data directory: its lock and its manifest. Any thread may use it. */
 public final class LockedDirectory implements AutoCloseable {
   private static final String LOCK = "lock";
+  private static final String HUB_ID = "hub-id.json";
   private static final String UNFINISHED = "unfinished.json";
   private static final String DEFAULT_LIMIT = "default-disk-limit.json";
 
@@ -40,6 +43,7 @@ public final class LockedDirectory implements AutoCloseable {
   private final Set<String> foundAtOpen;
   private final AtomicLong numbers;
   private volatile Manifest manifest;
+  private volatile @Nullable String id;
   private volatile Placements placements = new Placements(Manifest.EMPTY);
 
   private LockedDirectory(Path directory, Disk disk, FileChannel lock, Manifest manifest)
@@ -118,6 +122,25 @@ public final class LockedDirectory implements AutoCloseable {
   /** Whether a segment's file was there when the directory was opened. */
   public boolean wasFound(Segment segment) {
     return foundAtOpen.contains(segment.name());
+  }
+
+  /**
+   * Tells this directory from every other, and from its backups. It is made when it is first
+   * needed.
+   */
+  public String id() throws IOException {
+    String known = id;
+    return known != null ? known : makeId();
+  }
+
+  private synchronized String makeId() throws IOException {
+    String found = readNote(HUB_ID, new TypeReference<String>() {}).orElse(null);
+    if (found == null) {
+      found = UUID.randomUUID().toString();
+      writeNote(HUB_ID, found, true);
+    }
+    id = found;
+    return found;
   }
 
   public Manifest manifest() {

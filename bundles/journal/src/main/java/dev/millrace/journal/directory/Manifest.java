@@ -113,7 +113,7 @@ public record Manifest(long nextNumber, List<Segment> segments, List<String> gar
 
   /**
    * With other segments in the place of some. A store or entity that was dropped from those
-   * meanwhile is dropped from the others too.
+   * meanwhile is dropped from the others too, and what has to be forwarded again still has to.
    *
    * @param outputs by the name of the input whose place they take. One of them may be that input
    *     itself.
@@ -122,10 +122,12 @@ public record Manifest(long nextNumber, List<Segment> segments, List<String> gar
     Map<String, Segment> before =
         inputs.stream().collect(Collectors.toMap(Segment::name, input -> input));
     Set<StoreId> dropped = new HashSet<>();
+    boolean unmarked = false;
     Map<StoreId, Set<EntityPath>> hidden = new HashMap<>();
     for (Segment now : segments) {
       Segment planned = before.get(now.name());
       if (planned != null) {
+        unmarked |= planned.isForwarded() && !now.isForwarded();
         Set<StoreId> since = new HashSet<>(now.droppedStores());
         since.removeAll(planned.droppedStores());
         dropped.addAll(since);
@@ -148,7 +150,10 @@ public record Manifest(long nextNumber, List<Segment> segments, List<String> gar
         changed.add(segment);
       }
       for (Segment output : outputs.getOrDefault(segment.name(), List.of())) {
-        changed.add(output.dropping(dropped::contains).hiding(hidden));
+        changed.add(
+            (unmarked ? output.markedForwarded(false) : output)
+                .dropping(dropped::contains)
+                .hiding(hidden));
         unneeded.remove(output.name());
       }
     }

@@ -38,10 +38,14 @@ final class WriteCall extends Call {
 
   private final Executor submitters;
 
+  /** Null unless the writer has asked for its id. */
+  private final @Nullable Hub asked;
+
   WriteCall(CallStart start, Hub hub, EnvelopeBatcher.Decoders decoders) {
     super(start);
     client.showAs("writer");
     this.submitters = start.sharedThreads();
+    this.asked = start.headers().containsKey(Methods.HUB_ID) ? hub : null;
     this.inflow = Connection.inflowOf(call, this::wake);
     this.source = hub.openSource(DamagePolicy.skip(problem -> {}), this::refuse);
     this.batcher =
@@ -135,6 +139,7 @@ final class WriteCall extends Call {
     Optional.ofNullable(firstRefusal.get()).ifPresent(this::note);
     Throwable problem = null;
     try {
+      Optional.ofNullable(asked).map(Hub::id).ifPresent(id -> trailers.put(Methods.HUB_ID, id));
       if (!isHalfClosed()) {
         requireOpen();
       }

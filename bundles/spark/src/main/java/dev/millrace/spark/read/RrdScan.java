@@ -2,22 +2,28 @@ package dev.millrace.spark.read;
 
 import dev.millrace.spark.Options;
 import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.read.Batch;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.connector.read.Scan;
+import org.apache.spark.sql.connector.read.Statistics;
 import org.apache.spark.sql.connector.read.SupportsPushDownFilters;
 import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
+import org.apache.spark.sql.connector.read.SupportsReportStatistics;
 import org.apache.spark.sql.sources.Filter;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** A read of a {@link Fleet}, narrowed to the columns and rows that a query of Spark's needs. */
-final class RrdScan implements Scan, Batch {
+final class RrdScan implements SupportsReportStatistics, Batch {
   private final Fleet fleet;
   private final List<Columns.Output> columns;
+  private final Set<Filter> pushed;
   private final Filters filters;
   private final List<Split.Group> tasks;
 
@@ -51,14 +57,15 @@ final class RrdScan implements Scan, Batch {
 
     @Override
     public Scan build() {
-      return new RrdScan(fleet, columns, new Filters(List.of(filters), fleet.columns));
+      return new RrdScan(fleet, columns, List.of(filters));
     }
   }
 
-  private RrdScan(Fleet fleet, List<Columns.Output> columns, Filters filters) {
+  private RrdScan(Fleet fleet, List<Columns.Output> columns, List<Filter> pushed) {
     this.fleet = fleet;
     this.columns = columns;
-    this.filters = filters;
+    this.pushed = Set.copyOf(pushed);
+    this.filters = new Filters(pushed, fleet.columns);
     this.tasks =
         Splits.plan(
             fleet,
@@ -83,6 +90,34 @@ final class RrdScan implements Scan, Batch {
         .formatted(
             splits.stream().flatMap(split -> split.files().stream()).distinct().count(),
             splits.size());
+  }
+
+  /**
+   * The bytes are those of the chunks that its tasks may read. How many rows those make is not
+   * known until they are joined by time.
+   */
+  @Override
+  public Statistics estimateStatistics() {
+    return new Size(
+        OptionalLong.of(
+            tasks.stream().flatMap(task -> task.splits().stream()).mapToLong(Split::bytes).sum()),
+        OptionalLong.empty());
+  }
+
+  private record Size(OptionalLong sizeInBytes, OptionalLong numRows) implements Statistics {}
+
+  /** Spark reads once for scans that are equal, such as the two sides of a self-join. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof RrdScan scan
+        && fleet.equals(scan.fleet)
+        && readSchema().equals(scan.readSchema())
+        && pushed.equals(scan.pushed);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(fleet, readSchema(), pushed);
   }
 
   @Override

@@ -29,6 +29,9 @@ public interface Hub extends Health {
 
   Clients clients();
 
+  /** As {@link dev.millrace.internal.journal.Journal#id}; null without a journal. */
+  @Nullable String id();
+
   /** Completes when it takes data, with what was loaded from the journal. */
   CompletionStage<IngestStats> ready();
 

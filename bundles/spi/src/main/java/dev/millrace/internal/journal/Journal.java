@@ -75,6 +75,9 @@ public interface Journal extends Health {
 
   JournalStats stats();
 
+  /** Tells the data directory from every other, and from its backups. */
+  String id();
+
   /**
    * Whether retention may delete a recording: it has had no data since then, is not tagged
    * keep=true, and does not wait to be forwarded.

@@ -30,6 +30,12 @@ public interface Outbox {
   /** The size of an .rrd file's header. */
   int HEADER_BYTES = 12;
 
+  /**
+   * Says which hub has answered. If it is another than before, all of the journal becomes pending
+   * again, and this returns true.
+   */
+  boolean continueWith(String hubId) throws IOException;
+
   /** What to send next: the live stretches, and then the oldest others. */
   List<Stretch> pending();
 

@@ -114,6 +114,10 @@ public final class Methods {
   public static final Metadata.Key<String> TABLE_TIME =
       Metadata.Key.of("millrace-table-time", Metadata.ASCII_STRING_MARSHALLER);
 
+  /** A writer that sends this header gets the id of the hub's data directory as a trailer. */
+  public static final Metadata.Key<String> HUB_ID =
+      Metadata.Key.of("millrace-hub-id", Metadata.ASCII_STRING_MARSHALLER);
+
   public static final Metadata.Key<String> ACCEPTED = key("millrace-accepted");
   public static final Metadata.Key<String> REFUSED = key("millrace-refused");
   public static final Metadata.Key<String> DURABLE = key("millrace-durable");
