@@ -16,6 +16,10 @@
       <artifactId>millrace-launcher</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
+      <exclusions>
+        <!-- Arrow's Flight client needs the full protobuf-java, which has the same class names. -->
+        <exclusion><groupId>com.google.protobuf</groupId><artifactId>protobuf-javalite</artifactId></exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.ops4j.pax.exam</groupId>

@@ -247,7 +247,7 @@ class HubLimitsIT {
       Run.millrace("export", hub.url, "-o", folder.resolve("out.rrd")).ok();
       Run.millrace("drop", hub.url, "big", "--data-dir", hub.directory).ok();
       Await.until(() -> diskRowsOfClients(hub) == sent);
-      assertThat(hub.log()).contains("dropped recording tests/big");
+      assertThat(hub.log()).contains("dropped the recording tests/big");
     }
   }
 

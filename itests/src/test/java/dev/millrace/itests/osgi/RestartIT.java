@@ -1,5 +1,7 @@
 package dev.millrace.itests.osgi;
 
+import dev.millrace.internal.hub.Access;
+
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 import static org.ops4j.pax.exam.CoreOptions.frameworkProperty;
@@ -142,15 +144,12 @@ public class RestartIT {
     plugins.configure(Journal.CONFIGURATION, storage);
     plugins.configure(Hub.CONFIGURATION, storage);
     plugins.configure(TableStore.CONFIGURATION, Map.of("memory.limit", 200_000_000L));
-    plugins.configure(HubServer.CONFIGURATION, Map.of("port", 0));
+    plugins.configure(Access.CONFIGURATION, Map.of("directory", data.getRoot().toString(), "trust", new String[] {"127.0.0.1"})); plugins.configure(HubServer.CONFIGURATION, Map.of("port", 0));
     plugins.configure(HubConsole.CONFIGURATION, Map.of("port", 0));
     Stream.of(
             "log",
             "journal",
-            "tables",
-            "hub",
-            "server",
-            "protocol:proxy",
+            "tables", "hub", "access", "server", "protocol:proxy",
             "protocol:flight",
             "protocol:catalog",
             "protocol:admin",

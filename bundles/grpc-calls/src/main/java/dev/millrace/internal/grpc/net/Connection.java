@@ -121,7 +121,9 @@ public final class Connection {
   }
 
   void disconnect() {
-    channel.close().addListener(unused -> {});
+    // Until a client has spoken, gRPC's farewell would be held back, and gRPC would wait for it for ever.
+    ChannelHandlerContext silent = channel.pipeline().context(VersionProbe.class);
+    (silent != null ? silent.close() : channel.close()).addListener(unused -> {});
   }
 
   void reopen(Window window, int bytes) {
