@@ -59,7 +59,7 @@ final class ConfigFile {
   static String read(Path path) {
     try (InputStream in = Files.newInputStream(path)) {
       byte[] bytes = in.readNBytes(MAX_BYTES);
-      String text = new String(bytes, UTF_8).replace("\uFEFF", "");
+      String text = new String(bytes, UTF_8).replace("\uFEFF", "").replace('\u00A0', ' ');
       if (bytes.length == MAX_BYTES || text.indexOf('\0') >= 0) {
         throw new HubException(
             path + ": this is no configuration, which is text in UTF-8 of less than 1 MiB", true);

@@ -234,6 +234,7 @@ class ConsoleIT {
 
   @Test
   void rerunsWebViewerReadsHistoryAndLiveData() throws Exception {
+    assumeTrue(!Browser.IS_FIREFOX, "Firefox has no WebGL without a screen");
     String viewer = System.getProperty("rerun.web", "");
     assumeTrue(!viewer.isEmpty(), "give -Drerun.web=$(itests/rerun/install-web-viewer)");
     try (HubProcess hub = new HubProcess(folder);
