@@ -1,7 +1,5 @@
 package dev.millrace.itests.osgi;
 
-import dev.millrace.internal.hub.Access;
-
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 import static org.ops4j.pax.exam.CoreOptions.frameworkProperty;
@@ -19,6 +17,7 @@ import dev.millrace.chunk.Row;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.archetype.Archetypes;
 import dev.millrace.fixtures.Await;
+import dev.millrace.internal.hub.Access;
 import dev.millrace.internal.hub.Hub;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubClients;
@@ -144,12 +143,19 @@ public class RestartIT {
     plugins.configure(Journal.CONFIGURATION, storage);
     plugins.configure(Hub.CONFIGURATION, storage);
     plugins.configure(TableStore.CONFIGURATION, Map.of("memory.limit", 200_000_000L));
-    plugins.configure(Access.CONFIGURATION, Map.of("directory", data.getRoot().toString(), "trust", new String[] {"127.0.0.1"})); plugins.configure(HubServer.CONFIGURATION, Map.of("port", 0));
+    plugins.configure(
+        Access.CONFIGURATION,
+        Map.of("directory", data.getRoot().toString(), "trust", new String[] {"127.0.0.1"}));
+    plugins.configure(HubServer.CONFIGURATION, Map.of("port", 0));
     plugins.configure(HubConsole.CONFIGURATION, Map.of("port", 0));
     Stream.of(
             "log",
             "journal",
-            "tables", "hub", "access", "server", "protocol:proxy",
+            "tables",
+            "hub",
+            "access",
+            "server",
+            "protocol:proxy",
             "protocol:flight",
             "protocol:catalog",
             "protocol:admin",

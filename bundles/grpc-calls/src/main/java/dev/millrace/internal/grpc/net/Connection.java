@@ -121,7 +121,7 @@ public final class Connection {
   }
 
   void disconnect() {
-    // Until a client has spoken, gRPC's farewell would be held back, and gRPC would wait for it for ever.
+    // Until a client has spoken, gRPC's farewell is held back, and gRPC would never close.
     ChannelHandlerContext silent = channel.pipeline().context(VersionProbe.class);
     (silent != null ? silent.close() : channel.close()).addListener(unused -> {});
   }
