@@ -57,11 +57,6 @@ public final class Buckets {
     return growing(false).blank(capacity);
   }
 
-  /** For counts and the extremes of values, in at most so many buckets. */
-  public static Buckets withValues(int capacity) {
-    return growing(true).blank(capacity);
-  }
-
   /** An empty one of the same kind, with at most so many buckets, and at least four. */
   Buckets blank(int capacity) {
     return new Buckets(withValues, Math.max(capacity, 4), Math.max(capacity, 4));
