@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.millrace</groupId>
   <artifactId>millrace</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Millrace</name>
   <description>A data hub for Rerun recordings</description>
