@@ -1,5 +1,6 @@
 package dev.millrace.sql;
 
+
 import dev.millrace.api.table.Table;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.api.table.TableSchema;
@@ -107,13 +108,7 @@ final class Views {
           runner);
       runner.run("DROP TABLE " + own(table));
     }
-    if (!read.isEmpty()
-        && (plan == null
-            || Pattern.compile("\"name\": \"ARROW_SCAN")
-                    .matcher(explain(statement))
-                    .results()
-                    .count()
-                != read.size())) {
+    if (!read.isEmpty() && (plan == null || !scansEachOnce(plan, explain(statement), read.keySet()))) {
       for (Map.Entry<Integer, Map<String, Field>> table : read.entrySet()) {
         runner.run(
             "CREATE TEMP TABLE "
@@ -128,6 +123,23 @@ final class Views {
             runner);
       }
     }
+  }
+
+  /**
+   * Whether DuckDB will read each table's stream exactly once. The final plan does not say which
+   * stream a scan reads, and its count of scans is not enough: the optimiser may remove one table's
+   * scan while another table is scanned twice. The plan on empty tables names them. A recursive
+   * query has one scan in its plan, but runs it in every round.
+   */
+  private static boolean scansEachOnce(String onEmptyTables, String finalPlan, Set<Integer> tables) {
+    return count("\"name\": \"ARROW_SCAN", finalPlan) == tables.size()
+        && !finalPlan.contains("\"name\": \"REC_CTE")
+        && (tables.size() == 1
+            || tables.stream().allMatch(table -> count(own(table) + '"', onEmptyTables) == 1));
+  }
+
+  private static long count(String part, String plan) {
+    return Pattern.compile(part, Pattern.LITERAL).matcher(plan).results().count();
   }
 
   /** Runs a statement that gives no rows. */

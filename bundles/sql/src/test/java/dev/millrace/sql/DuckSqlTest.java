@@ -142,6 +142,8 @@ class DuckSqlTest {
         "WITH t AS (FROM '/motor/temp') SELECT count(*) AS n FROM t a, t b WHERE a.scalars > b.scalars",
         "CREATE TABLE t AS FROM '/motor/temp'; SELECT count(*) + 2 AS n FROM t",
         "SELECT a + b + 2 AS n FROM (PIVOT '/motor/temp' ON recording_id USING count(*) GROUP BY application_id)",
+        "SELECT count(*) AS n FROM (SELECT 1 FROM '/motor/temp' a JOIN '/motor/temp' b ON a.scalars > b.scalars UNION ALL SELECT frame FROM '/log' WHERE 1 = 0)",
+        "WITH RECURSIVE r(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM r, '/motor/temp' WHERE scalars = 90 AND i < 5) SELECT count(*) AS n FROM r",
         "SELECT count(t) + 2 AS n FROM '/motor/temp' t -- the whole row"
       })
   void aTableCanBeReadInAnyWay(String statement) throws Exception {
