@@ -29,7 +29,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,13 +38,10 @@ import org.jspecify.annotations.Nullable;
 final class JournaledSource implements HubSource {
   private static final Timeline INGEST_TIME = Timeline.timestamp(Timeline.INGEST_TIME);
 
-  /** Enough to say which recordings a source has finished, without growing for ever. */
-  private static final int MAX_STORES = 10_000;
-
   private final RunningHub hub;
   private final DamagePolicy onDamage;
   private final Consumer<InputException> problems;
-  private final Set<StoreId> stores = ConcurrentHashMap.newKeySet();
+  private final OpenStores.Writer writer;
 
   /** Making a schema costs far more than a row does, and a source has few. */
   private final Map<ChunkSchema, ChunkSchema> stampedSchemas = new ConcurrentHashMap<>();
@@ -57,6 +53,7 @@ final class JournaledSource implements HubSource {
   /** The listener hears of damaged messages at once, on any thread. */
   JournaledSource(RunningHub hub, DamagePolicy onDamage, Consumer<InputException> problems) {
     this.hub = hub;
+    this.writer = hub.openStores.newWriter();
     this.onDamage = onDamage;
     this.problems = problems;
   }
@@ -101,14 +98,12 @@ final class JournaledSource implements HubSource {
 
   /** The stores of the messages that have been decoded so far. */
   Set<StoreId> stores() {
-    return Set.copyOf(stores);
+    return writer.stores();
   }
 
   @Override
   public CompletionStage<Boolean> finish() {
-    Set<StoreId> finished =
-        stores.stream().filter(hub.openStores::closed).collect(Collectors.toSet());
-    stores.clear();
+    Set<StoreId> finished = writer.close();
     Journal journal = hub.journal;
     return journal == null ? CompletableFuture.completedStage(false) : journal.whenSynced(finished);
   }
@@ -133,11 +128,9 @@ final class JournaledSource implements HubSource {
       if (hub.openStores.wasDroppedSince(message.store(), arrivalNanos)) {
         return null;
       }
-      if (!message.store().equals(last) && stores.size() < MAX_STORES) {
+      if (!message.store().equals(last)) {
         last = message.store();
-        if (stores.add(last)) {
-          hub.openStores.opened(last);
-        }
+        writer.writesTo(last);
       }
       return hub.stampsIngestTime
               && message instanceof Message.AddChunk add
