@@ -1,14 +1,11 @@
 package dev.millrace.hub;
 
 import dev.millrace.api.ingest.DamagePolicy;
-import dev.millrace.api.ingest.IngestClosedException;
-import dev.millrace.api.ingest.IngestSettings;
 import dev.millrace.api.ingest.IngestStats;
 import dev.millrace.api.ingest.Latencies;
 import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.ingest.StrategyStatus;
 import dev.millrace.api.store.InputException;
-import dev.millrace.api.store.StoreFullException;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.internal.health.Health;
@@ -25,19 +22,12 @@ import dev.millrace.internal.journal.Journal;
 import dev.millrace.internal.recordings.ReadingMemory;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +58,6 @@ import org.osgi.service.metatype.annotations.ObjectClassDefinition;
 @Designate(ocd = RunningHub.Settings.class)
 public final class RunningHub implements Hub {
   private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
-  private static final int TICKS_OF_LATENCY = 40;
 
   /** The hub's configuration. */
   @ObjectClassDefinition(
@@ -113,26 +102,14 @@ public final class RunningHub implements Hub {
   private final MemoryBudget memory;
   private final ClientRegistry clients;
   private final ViewerFeeds viewers;
-  private final CompletableFuture<IngestStats> ready = new CompletableFuture<>();
   private final CompletableFuture<String> failure = new CompletableFuture<>();
   private final long startNanos = System.nanoTime();
   private final VitalThread watcher =
       new VitalThread("millrace-hub", "watches the hub", this::watch);
 
-  /** Loads each new engine, one after the other. */
-  private final ExecutorService loader =
-      Executors.newSingleThreadExecutor(
-          work -> {
-            Thread thread = new Thread(work, "millrace-loader");
-            thread.setDaemon(true);
-            return thread;
-          });
+  private final RecentLatencies latencies = new RecentLatencies();
+  private final EngineLoader loader;
 
-  /** Readings of the current engine, oldest first. Guarded by itself. */
-  private final Deque<Latencies> latencies = new ArrayDeque<>();
-
-  private volatile @Nullable Engine offered;
-  private volatile @Nullable IngestSettings lastSettings;
   private volatile boolean stopped;
 
   @Activate
@@ -154,62 +131,18 @@ public final class RunningHub implements Hub {
     this.clients = new ClientRegistry(ClientLimits.of(memory), log);
     this.viewers = new ViewerFeeds(memory);
     this.readingMemory = ReadingMemory.strict(memory, ReadingMemory.Patience.DEFAULT);
+    this.loader =
+        new EngineLoader(engine, journal, memory, log, viewers, latencies, failure::complete);
     watcher.start();
   }
 
-  /** Loads the journal into a new engine, on another thread, and then lets the calls at it. */
   @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
   void setEngine(Engine next) {
-    offered = next;
-    loader.execute(
-        () -> {
-          try {
-            load(next);
-          } catch (IngestClosedException | InterruptedException replacedOrStopped) {
-            return;
-          } catch (RuntimeException | Error e) {
-            boolean full = e instanceof StoreFullException || e instanceof OutOfMemoryError;
-            failure.complete(
-                "the journal cannot be loaded: "
-                    + (full
-                        ? "it needs a larger ‹memory-limit›"
-                        : e instanceof MillraceException ? e.getMessage() : e));
-          }
-        });
+    loader.offer(next);
   }
 
-  private void load(Engine next) throws InterruptedException {
-    IngestSettings settings = Objects.requireNonNullElseGet(lastSettings, next.ingestor::settings);
-    next.ingestor.configure(settings.withQueueBytesUpTo(memory.queues() / 4));
-    next.memory.set(memory);
-    IngestStats loaded = journal == null ? IngestStats.NONE : journal.restore(next.ingestor);
-    synchronized (this) {
-      if (!next.equals(offered)) {
-        return;
-      }
-      if (viewers.moveTo(next.store())) {
-        log.warn(
-            journal == null
-                ? "the store was replaced, and without a journal it starts empty"
-                : "the store was replaced and loaded from the journal, and sources go on");
-      }
-      synchronized (latencies) {
-        latencies.clear();
-        latencies.add(next.metrics.latencies());
-      }
-      engine.set(next);
-    }
-    ready.complete(loaded);
-  }
-
-  /** Pauses the sources. */
-  synchronized void unsetEngine(Engine leaving) {
-    offered = leaving.equals(offered) ? null : offered;
-    if (leaving.equals(engine.current())) {
-      engine.set(null);
-      lastSettings = leaving.ingestor.settings();
-      viewers.pause();
-    }
+  void unsetEngine(Engine leaving) {
+    loader.withdraw(leaving);
   }
 
   private void watch() throws InterruptedException {
@@ -230,19 +163,14 @@ public final class RunningHub implements Hub {
   private void check(Engine current) {
     current.memory.reserveForReadings(readingMemory.bytes());
     standstill.note(current.metrics.totals());
-    synchronized (latencies) {
-      latencies.add(current.metrics.latencies());
-      if (latencies.size() > TICKS_OF_LATENCY) {
-        latencies.remove();
-      }
-    }
+    latencies.tick(current);
     try {
       current.ingestor.open(DamagePolicy.STOP).flush();
     } catch (RuntimeException | InterruptedException e) {
       failure.complete(
           e instanceof MillraceException
               ? String.valueOf(e.getMessage())
-              : "ingestion has failed: " + e.getCause());
+              : "ingestion has failed: " + Objects.requireNonNullElse(e.getCause(), e));
     }
   }
 
@@ -263,7 +191,7 @@ public final class RunningHub implements Hub {
 
   @Override
   public CompletionStage<IngestStats> ready() {
-    return ready.minimalCompletionStage();
+    return loader.ready.minimalCompletionStage();
   }
 
   @Override
@@ -337,10 +265,7 @@ public final class RunningHub implements Hub {
   @Override
   public HubStatus status() throws InterruptedException {
     Engine current = engine.await();
-    Latencies recent;
-    synchronized (latencies) {
-      recent = Latencies.NONE.plus(latencies.element(), current.metrics.latencies());
-    }
+    Latencies recent = latencies.of(current);
     return new HubStatus(
         TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startNanos),
         current.ingestor.strategies().stream()
@@ -376,26 +301,9 @@ public final class RunningHub implements Hub {
   public boolean stop(Duration deadline) throws InterruptedException {
     long start = System.nanoTime();
     drain();
-    boolean derived = journal == null || awaitSubscribers(deadline.dividedBy(2));
+    boolean derived = journal == null || loader.awaitSubscribers(deadline.dividedBy(2));
     return (journal == null || journal.close(deadline.minusNanos(System.nanoTime() - start)))
         && derived;
-  }
-
-  private boolean awaitSubscribers(Duration deadline) throws InterruptedException {
-    Engine current = engine.current();
-    try {
-      if (current != null) {
-        Callable<Boolean> idle =
-            () -> {
-              current.subscriptions.awaitIdle();
-              return true;
-            };
-        loader.submit(idle).get(deadline.toNanos(), TimeUnit.NANOSECONDS);
-      }
-      return true;
-    } catch (ExecutionException | TimeoutException e) {
-      return false;
-    }
   }
 
   /** The journal and the store stay, for the hub that may follow. */
@@ -404,6 +312,6 @@ public final class RunningHub implements Hub {
     stopped = true;
     engine.close();
     watcher.retire();
-    loader.shutdown();
+    loader.close();
   }
 }

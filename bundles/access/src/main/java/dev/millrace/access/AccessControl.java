@@ -38,8 +38,8 @@ import org.osgi.service.metatype.annotations.ObjectClassDefinition;
     configurationPolicy = ConfigurationPolicy.REQUIRE,
     immediate = true,
     service = {Access.class, Health.class})
-@Designate(ocd = Gate.Settings.class)
-public final class Gate implements Access, Health {
+@Designate(ocd = AccessControl.Settings.class)
+public final class AccessControl implements Access, Health {
   private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
   /**
@@ -66,7 +66,7 @@ public final class Gate implements Access, Health {
   private final Logger log;
   private final AdminToken adminToken;
   private final KnownTokens tokens;
-  private final Set<Ticket> open = ConcurrentHashMap.newKeySet();
+  private final Set<CallPass> open = ConcurrentHashMap.newKeySet();
   private final VitalThread thread =
       new VitalThread("millrace-access", "ends the calls of revoked tokens", this::watch);
   private volatile List<Network> trusted = List.of();
@@ -74,7 +74,7 @@ public final class Gate implements Access, Health {
   private volatile @Nullable TlsIdentity identity;
 
   @Activate
-  public Gate(Settings settings, @Reference(service = LoggerFactory.class) Logger log)
+  public AccessControl(Settings settings, @Reference(service = LoggerFactory.class) Logger log)
       throws Exception {
     this.log = log;
     Path directory = Path.of(settings.directory());
@@ -113,7 +113,7 @@ public final class Gate implements Access, Health {
     List<FileVersion> read = List.of();
     for (; !thread.isRetired(); thread.pause(TICK_NANOS)) {
       tokens.refresh();
-      open.forEach(Ticket::check);
+      open.forEach(CallPass::check);
       TlsFiles files = tls;
       if (files != null && identity != null) {
         List<FileVersion> now = files.versions();
@@ -146,16 +146,16 @@ public final class Gate implements Access, Health {
     String token =
         authorization == null ? "" : authorization.replaceFirst("(?i)^bearer +", "").strip();
     boolean isAdmin = adminToken.is(token);
-    Ticket ticket =
-        new Ticket(
+    CallPass pass =
+        new CallPass(
             needed,
             isAdmin,
             isAdmin || token.isEmpty() ? null : tokens.idOf(token),
             !token.isEmpty(),
             address);
-    ticket.require(needed);
-    open.add(ticket);
-    return ticket;
+    pass.require(needed);
+    open.add(pass);
+    return pass;
   }
 
   @Override
@@ -177,7 +177,7 @@ public final class Gate implements Access, Health {
    * A token of this hub decides alone. Any other counts as none, since a client may send one token
    * to all its hubs.
    */
-  private final class Ticket implements Pass {
+  private final class CallPass implements Pass {
     private final Role admitted;
     private final boolean isAdmin;
     private final @Nullable String tokenId;
@@ -186,7 +186,7 @@ public final class Gate implements Access, Health {
     private final String name;
     private final CompletableFuture<String> withdrawn = new CompletableFuture<>();
 
-    Ticket(
+    CallPass(
         Role admitted,
         boolean isAdmin,
         @Nullable String tokenId,

@@ -24,7 +24,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** Makes, lists and revokes tokens. */
 @Component
-public final class TokenOffice implements Tokens {
+public final class TokenAdmin implements Tokens {
   private static final String USER = System.getProperty("user.name", "?");
 
   @Override
