@@ -30,7 +30,7 @@ final class ApiServlet extends HttpServlet {
       String run,
       String url,
       HubStatus status,
-      Holdings.@Nullable Count holdings,
+      StoredRowCounter.@Nullable Count holdings,
       List<Problems.Problem> problems,
       List<String> holding,
       List<History.Sample> samples,
@@ -43,7 +43,7 @@ final class ApiServlet extends HttpServlet {
   private final Supplier<String> url;
   private final History history;
   private final Problems problems;
-  private final Holdings holdings;
+  private final StoredRowCounter holdings;
   private final RoleCheck roles;
   private final Log log;
   private final TablePages tables;
@@ -64,7 +64,7 @@ final class ApiServlet extends HttpServlet {
     this.url = url;
     this.history = history;
     this.problems = problems;
-    this.holdings = new Holdings(services.recordings());
+    this.holdings = new StoredRowCounter(services.recordings());
     this.roles = roles;
     this.log = log;
     this.tables = new TablePages(services.tables());

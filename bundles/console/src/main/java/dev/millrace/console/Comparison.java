@@ -47,8 +47,9 @@ record Comparison(
     List<String> entities;
     List<Timeline> timelines;
     try (Reading first = hub.open(names.get(0), DamagePolicy.STOP)) {
-      entities =
-          new Scope(first, EntityPath.ROOT).withScalars.stream().map(EntityPath::toString).toList();
+      Scope scope = new Scope(EntityPath.ROOT);
+      first.entities().forEach(entity -> scope.add(entity, first.chunks(entity)));
+      entities = scope.withScalars.toList().stream().map(EntityPath::toString).toList();
       timelines = first.timelines();
     }
     Timeline index = Axis.choose(timelines, given.optional("index"));

@@ -11,7 +11,6 @@ import dev.millrace.cells.Csv;
 import dev.millrace.cells.ResultWriter;
 import dev.millrace.chunk.ChunkLimits;
 import dev.millrace.chunk.EntityPath;
-import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.internal.hub.ClientLimits;
 import dev.millrace.internal.hub.Clients;
 import dev.millrace.internal.hub.HubException;
@@ -78,7 +77,8 @@ final class Download {
       }
     } catch (IOException | UncheckedIOException gone) {
       peer.breakOff();
-    } catch (MillraceException e) {
+    } catch (RuntimeException e) {
+      // An error message at the end of a begun file would make it look complete.
       if (response.isCommitted()) {
         peer.breakOff();
         return;

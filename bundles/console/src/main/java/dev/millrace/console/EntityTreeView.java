@@ -3,7 +3,6 @@ package dev.millrace.console;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.store.ChunkHandle;
-import dev.millrace.api.store.ChunkSource;
 import dev.millrace.chunk.EntityPath;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,21 +32,23 @@ final class EntityTreeView {
   record Node(String entity, long rows, long bytes, int children) {}
 
   private static final class Sums {
+    final @Nullable Sums parent;
     final List<EntityPath> children = new ArrayList<>(0);
     long rows;
     long bytes;
+
+    Sums(@Nullable Sums parent) {
+      this.parent = parent;
+    }
   }
 
   private final Map<EntityPath, Sums> sums = new HashMap<>();
 
-  private EntityTreeView() {}
-
   /**
-   * The nodes that match the search, or else those beneath the open ones, each after its parent.
+   * Returns the nodes that match the search. Without a search, it returns the children of the
+   * unfolded nodes, each after its parent.
    */
-  static List<Node> of(ChunkSource recording, QueryString given) {
-    EntityTreeView tree = new EntityTreeView();
-    recording.entities().forEach(entity -> tree.add(entity, recording.chunks(entity)));
+  List<Node> shown(QueryString given) {
     long limit = Math.min(given.count("limit", 100), MAX_LIMIT);
     String search = given.optional("search");
     Set<EntityPath> open =
@@ -57,29 +58,46 @@ final class EntityTreeView {
             .collect(Collectors.toSet());
     Stream<EntityPath> shown =
         search != null
-            ? tree.sums.keySet().stream()
-                .filter(path -> mentions(path, search.toLowerCase(Locale.ROOT)))
-                .sorted()
-                .limit(limit)
-            : tree.walk(
-                EntityPath.ROOT, open, limit, EntityPath.parse(given.optional("entity", "/")));
-    return shown.map(tree::node).toList();
+            ? matching(search.toLowerCase(Locale.ROOT), limit)
+            : walk(EntityPath.ROOT, open, limit, EntityPath.parse(given.optional("entity", "/")));
+    return shown.map(this::node).toList();
   }
 
-  private void add(EntityPath entity, List<ChunkHandle> chunks) {
-    long rows = chunks.stream().mapToLong(ChunkHandle::rowCount).sum();
-    long bytes = chunks.stream().mapToLong(ChunkHandle::loadedBytes).sum();
-    EntityPath newChild = null;
-    for (EntityPath path = entity; path != null; path = above(path)) {
-      boolean isNew = !sums.containsKey(path);
-      Sums node = sums.computeIfAbsent(path, unused -> new Sums());
+  private Stream<EntityPath> matching(String search, long limit) {
+    return first(sums.keySet().stream().filter(path -> mentions(path, search)), limit);
+  }
+
+  private static Stream<EntityPath> first(Stream<EntityPath> paths, long limit) {
+    FirstPaths first = new FirstPaths(limit);
+    paths.forEach(first::add);
+    return first.toList().stream();
+  }
+
+  void add(EntityPath entity, List<ChunkHandle> chunks) {
+    long rows = 0;
+    long bytes = 0;
+    for (ChunkHandle chunk : chunks) {
+      rows += chunk.rowCount();
+      bytes += chunk.loadedBytes();
+    }
+    for (Sums node = sumsOf(entity); node != null; node = node.parent) {
       node.rows += rows;
       node.bytes += bytes;
-      if (newChild != null) {
-        node.children.add(newChild);
-      }
-      newChild = isNew ? path : null;
     }
+  }
+
+  /** Adds the node and its ancestors to the tree if they are new. */
+  private Sums sumsOf(EntityPath path) {
+    Sums node = sums.get(path);
+    if (node == null) {
+      EntityPath above = above(path);
+      node = new Sums(above == null ? null : sumsOf(above));
+      sums.put(path, node);
+      if (node.parent != null) {
+        node.parent.children.add(path);
+      }
+    }
+    return node;
   }
 
   private static @Nullable EntityPath above(EntityPath path) {
@@ -97,7 +115,7 @@ final class EntityTreeView {
             Stream.of(path),
             open.contains(path)
                 ? Stream.concat(
-                        node.children.stream().sorted().limit(limit),
+                        first(node.children.stream(), limit),
                         node.children.stream().filter(chosen::isWithin))
                     .distinct()
                     .flatMap(child -> walk(child, open, limit, chosen))
@@ -111,7 +129,7 @@ final class EntityTreeView {
 
   /** In its escaped text or in the plain one. */
   private static boolean mentions(EntityPath path, String search) {
-    return Stream.of(path.toString(), "/" + String.join("/", path.parts()))
+    return Stream.of(path.toString(), path.readable())
         .anyMatch(text -> text.toLowerCase(Locale.ROOT).contains(search));
   }
 }

@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 final class Metrics {
   private static final String PREFIX = "millrace_";
   private static final List<String> ROLES =
-      List.of("writer", "viewer", "export", "upload", "query");
+      List.of("writer", "viewer", "export", "upload", "query", "catalog");
 
   private final MetricSnapshots.Builder all = MetricSnapshots.builder();
 

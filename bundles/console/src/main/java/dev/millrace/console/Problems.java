@@ -1,5 +1,6 @@
 package dev.millrace.console;
 
+import dev.millrace.internal.text.Ellipsis;
 import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;
@@ -45,7 +46,7 @@ final class Problems implements LogListener, AutoCloseable {
               entry.getSequence(),
               (double) entry.getTime() / 1e3,
               bundle.startsWith("dev.millrace.") ? "" : bundle,
-              Replies.brief(text, MAX_CHARS)));
+              Ellipsis.cut(text, MAX_CHARS)));
       if (kept.size() > KEPT) {
         kept.pollFirstEntry();
       }

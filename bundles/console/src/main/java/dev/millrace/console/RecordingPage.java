@@ -2,6 +2,7 @@ package dev.millrace.console;
 
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.read.Reading;
+import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.Timeline;
@@ -64,7 +65,14 @@ record RecordingPage(
             given.text("recording"),
             DamagePolicy.skip(problem -> damage.add(problem.getMessage())))) {
       EntityPath root = EntityPath.parse(given.optional("entity", "/"));
-      Scope scope = new Scope(recording, root);
+      Scope scope = new Scope(root);
+      EntityTreeView tree = new EntityTreeView();
+      // One pass serves both, since listing the chunks of a recording on disk is the costly part.
+      for (EntityPath entity : recording.entities()) {
+        List<ChunkHandle> chunks = recording.chunks(entity);
+        scope.add(entity, chunks);
+        tree.add(entity, chunks);
+      }
       Timeline index = Axis.choose(recording.timelines(), given.optional("index"));
       TimeRange extent = index == null ? null : scope.times.get(index.name());
       Axis axis =
@@ -81,7 +89,7 @@ record RecordingPage(
           status.timelines(),
           status.deleted(),
           index == null ? null : index.name(),
-          EntityTreeView.of(recording, given),
+          tree.shown(given),
           scope.entities > 0,
           scope.times.keySet(),
           axis == null || extent == null ? null : plot(recording, scope, axis),
@@ -100,7 +108,7 @@ record RecordingPage(
         Long.toString(range.max()),
         axis.timeline().name() + "@" + TimeText.format(axis.timeline().type(), middle),
         DensityView.of(scope.chunks, axis),
-        ScalarsView.of(recording, List.copyOf(scope.withScalars), axis),
+        ScalarsView.of(recording, scope.withScalars.toList(), axis),
         scope.scalarEntities);
   }
 }

@@ -37,10 +37,4 @@ final class Replies {
     response.setContentLength(body.length);
     response.getOutputStream().write(body);
   }
-
-  static String brief(String text, int maxChars) {
-    return text.length() <= maxChars
-        ? text
-        : text.substring(0, text.offsetByCodePoints(maxChars, -1)) + "…";
-  }
 }

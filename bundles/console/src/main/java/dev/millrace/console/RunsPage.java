@@ -5,6 +5,7 @@ import dev.millrace.internal.hub.HubAdmin;
 import dev.millrace.internal.hub.HubException;
 import dev.millrace.internal.hub.RecordingChoice;
 import dev.millrace.internal.hub.StoreStatus;
+import dev.millrace.internal.text.Ellipsis;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -55,7 +56,7 @@ record RunsPage(
           .properties()
           .forEach(
               (key, value) ->
-                  properties.put(key, Replies.brief(String.valueOf(value), MAX_PROPERTY_CHARS)));
+                  properties.put(key, Ellipsis.cut(String.valueOf(value), MAX_PROPERTY_CHARS)));
       Duration duration = status.duration();
       return new Run(
           status.id().toString(),

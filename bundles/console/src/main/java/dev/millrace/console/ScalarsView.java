@@ -8,6 +8,7 @@ import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeColumn;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.TypeKind;
+import dev.millrace.internal.text.Ellipsis;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -115,7 +116,7 @@ final class ScalarsView {
                         .get(i)
                         .toLine(
                             i < names.size() && names.get(i) instanceof String name
-                                ? Replies.brief(name, 200)
+                                ? Ellipsis.cut(name, 200)
                                 : view.lineCount == 1 ? "" : "[" + i + "]"))
             .toList());
   }

@@ -1,17 +1,14 @@
 package dev.millrace.console;
 
 import dev.millrace.api.store.ChunkHandle;
-import dev.millrace.api.store.ChunkSource;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.TimeRange;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.subscriber.series.LogText;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.NavigableSet;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.TreeSet;
 
 /**
  * What lies at and beneath one entity, as far as the descriptions of its chunks tell. It is
@@ -24,7 +21,7 @@ final class Scope {
   final List<ChunkHandle> chunks = new ArrayList<>();
 
   /** The first of the entities that have scalars, which are {@link #scalarEntities} in all. */
-  final NavigableSet<EntityPath> withScalars = new TreeSet<>();
+  final FirstPaths withScalars = new FirstPaths(MAX_LISTED);
 
   final List<EntityPath> withText = new ArrayList<>();
 
@@ -34,15 +31,17 @@ final class Scope {
   int entities;
   int scalarEntities;
 
-  Scope(ChunkSource recording, EntityPath root) {
-    for (EntityPath entity : recording.entities()) {
-      if (entity.isWithin(root)) {
-        add(entity, recording.chunks(entity));
-      }
-    }
+  private final EntityPath root;
+
+  Scope(EntityPath root) {
+    this.root = root;
   }
 
-  private void add(EntityPath entity, List<ChunkHandle> own) {
+  /** Takes in one entity of the recording, and ignores it unless it lies within the root. */
+  void add(EntityPath entity, List<ChunkHandle> own) {
+    if (!entity.isWithin(root)) {
+      return;
+    }
     boolean scalars = false;
     boolean text = false;
     for (ChunkHandle chunk : own) {
@@ -60,11 +59,8 @@ final class Scope {
     }
     entities++;
     scalarEntities += scalars ? 1 : 0;
-    if (scalars
-        && (withScalars.size() < MAX_LISTED || entity.compareTo(withScalars.last()) < 0)
-        && withScalars.add(entity)
-        && withScalars.size() > MAX_LISTED) {
-      withScalars.pollLast();
+    if (scalars) {
+      withScalars.add(entity);
     }
     if (text) {
       withText.add(entity);

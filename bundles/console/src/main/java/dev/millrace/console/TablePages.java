@@ -5,6 +5,7 @@ import dev.millrace.cells.CellText;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.internal.hub.HubException;
 import dev.millrace.internal.hub.HubTables;
+import dev.millrace.internal.text.Ellipsis;
 import java.io.IOException;
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;
@@ -144,7 +145,7 @@ final class TablePages {
 
   private static String brief(String text, boolean cut) {
     return text.length() > MAX_CHARS
-        ? Replies.brief(text, MAX_CHARS)
+        ? Ellipsis.cut(text, MAX_CHARS)
         : cut ? text.replaceFirst("[\\]}]*$", ",…") : text;
   }
 }

@@ -6,6 +6,7 @@ import dev.millrace.api.store.ChunkSource;
 import dev.millrace.cells.CellText;
 import dev.millrace.chunk.ComponentSpec;
 import dev.millrace.chunk.EntityPath;
+import dev.millrace.internal.text.Ellipsis;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +51,7 @@ final class ValuesView {
             new Value(
                 component,
                 time,
-                Replies.brief(text.of(cell.cell()), MAX_CHARS) + (text.wasCut() ? " …" : "")));
+                Ellipsis.cut(text.of(cell.cell()), MAX_CHARS) + (text.wasCut() ? " …" : "")));
       }
     }
     return values;

@@ -1,6 +1,5 @@
 package dev.millrace.console;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.IngestClosedException;
@@ -20,11 +19,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.net.URLEncoder;
-import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
@@ -45,8 +40,6 @@ final class ViewerServlet extends HttpServlet {
 
   private static final String RERUN_ORIGINS =
       "https?://(localhost|127\\.0\\.0\\.1|([a-z0-9-]+\\.)*rerun\\.io)(:\\d+)?";
-  private static final int MESSAGE = 0;
-  private static final int TRAILERS = 0x80;
   private static final int RESOURCE_EXHAUSTED = 8;
   private static final int UNIMPLEMENTED = 12;
   private static final int UNAVAILABLE = 14;
@@ -135,26 +128,17 @@ final class ViewerServlet extends HttpServlet {
     peer.waitForever();
     response.setContentType("application/grpc-web+proto");
     response.flushBuffer();
-    OutputStream out = response.getOutputStream();
+    GrpcWebFrames out = new GrpcWebFrames(response.getOutputStream());
     Ending ending = serve(request, framed, peer, out);
-    byte[] trailers =
-        ("grpc-status:"
-                + ending.code()
-                + "\r\ngrpc-message:"
-                + URLEncoder.encode(ending.message(), UTF_8).replace("+", "%20")
-                + "\r\n")
-            .getBytes(UTF_8);
-    frame(out, TRAILERS, trailers);
+    out.end(ending.code(), ending.message());
   }
 
-  private Ending serve(HttpServletRequest request, byte[] framed, Peer peer, OutputStream out)
+  private Ending serve(HttpServletRequest request, byte[] framed, Peer peer, GrpcWebFrames out)
       throws IOException {
     String method = String.valueOf(request.getPathInfo());
     Catalog browsed = request.getServletPath().equals(CATALOG) ? catalog.get() : null;
-    if (browsed != null
-        && (framed.length < 5
-            || framed[0] != MESSAGE
-            || ByteBuffer.wrap(framed).getInt(1) != framed.length - 5)) {
+    byte[] message = GrpcWebFrames.onlyMessage(framed);
+    if (browsed != null && message == null) {
       return new Ending(
           Catalog.Refusal.INVALID_ARGUMENT,
           "the request is not one uncompressed message of up to 4 MiB");
@@ -170,10 +154,9 @@ final class ViewerServlet extends HttpServlet {
     try (Clients.Client viewer =
         hub.hub().clients().admit(ClientLimits.Kind.READER, peer.address())) {
       if (browsed != null) {
+        viewer.showAs("catalog");
         browsed.answer(
-            method.substring(1),
-            Arrays.copyOfRange(framed, 5, framed.length),
-            new WebCall(request, peer, out));
+            method.substring(1), requireNonNull(message), new WebCall(request, peer, out));
         return new Ending(0, "");
       } else if (method.equals("/ReadTables")) {
         sendTables(peer, out);
@@ -194,7 +177,7 @@ final class ViewerServlet extends HttpServlet {
     return new Ending(UNAVAILABLE, "the hub is stopping");
   }
 
-  private void sendMessages(Clients.Client viewer, Peer peer, OutputStream out)
+  private void sendMessages(Clients.Client viewer, Peer peer, GrpcWebFrames out)
       throws IOException, InterruptedException {
     // Compression pays on a network, and only costs within this machine.
     EnvelopeEncoder encoder = new EnvelopeEncoder(!peer.address().getAddress().isLoopbackAddress());
@@ -204,17 +187,14 @@ final class ViewerServlet extends HttpServlet {
           () -> {
             Message next = feed.next();
             if (next != null) {
-              Envelope envelope = encoder.encode(next);
-              out.write(prefix(MESSAGE, envelope.size()));
-              envelope.writeTo(out);
-              out.flush();
+              out.send(encoder.encode(next));
             }
             return next != null;
           });
     }
   }
 
-  private void sendTables(Peer peer, OutputStream out) throws IOException, InterruptedException {
+  private void sendTables(Peer peer, GrpcWebFrames out) throws IOException, InterruptedException {
     HubTables.Feed feed = hub.tables().follow();
     repeat(
         peer,
@@ -224,7 +204,7 @@ final class ViewerServlet extends HttpServlet {
                   .flatMap(entry -> TableMessage.forViewer(entry, hub.hub().clients()::warn))
                   .orElse(null);
           if (table != null) {
-            frame(out, MESSAGE, table);
+            out.send(table);
           }
           return table != null;
         });
@@ -236,9 +216,9 @@ final class ViewerServlet extends HttpServlet {
 
     private final HttpServletRequest request;
     private final Peer peer;
-    private final OutputStream out;
+    private final GrpcWebFrames out;
 
-    WebCall(HttpServletRequest request, Peer peer, OutputStream out) {
+    WebCall(HttpServletRequest request, Peer peer, GrpcWebFrames out) {
       this.request = request;
       this.peer = peer;
       this.out = out;
@@ -256,11 +236,8 @@ final class ViewerServlet extends HttpServlet {
 
     @Override
     public void send(int field, byte[] bytes, int at, int length) {
-      Envelope message = Envelope.ofField(field, bytes, at, length);
       try {
-        out.write(prefix(MESSAGE, message.size()));
-        message.writeTo(out);
-        out.flush();
+        out.send(Envelope.ofField(field, bytes, at, length));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
@@ -287,15 +264,5 @@ final class ViewerServlet extends HttpServlet {
   @Override
   public void destroy() {
     destroyed = true;
-  }
-
-  private static byte[] prefix(int flags, int length) {
-    return ByteBuffer.allocate(5).put((byte) flags).putInt(length).array();
-  }
-
-  private static void frame(OutputStream out, int flags, byte[] body) throws IOException {
-    out.write(prefix(flags, body.length));
-    out.write(body);
-    out.flush();
   }
 }

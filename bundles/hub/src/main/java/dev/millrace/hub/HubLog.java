@@ -1,6 +1,7 @@
 package dev.millrace.hub;
 
 import dev.millrace.internal.log.Log;
+import dev.millrace.internal.text.Ellipsis;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -41,7 +42,7 @@ final class HubLog implements Log {
         return;
       }
     }
-    warn(message.length() <= MAX_CHARS ? message : message.substring(0, MAX_CHARS) + "…");
+    warn(Ellipsis.cut(message, MAX_CHARS));
   }
 
   void tick() {

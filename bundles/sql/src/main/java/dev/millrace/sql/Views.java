@@ -1,6 +1,5 @@
 package dev.millrace.sql;
 
-
 import dev.millrace.api.table.Table;
 import dev.millrace.api.table.TableReader;
 import dev.millrace.api.table.TableSchema;
@@ -108,7 +107,8 @@ final class Views {
           runner);
       runner.run("DROP TABLE " + own(table));
     }
-    if (!read.isEmpty() && (plan == null || !scansEachOnce(plan, explain(statement), read.keySet()))) {
+    if (!read.isEmpty()
+        && (plan == null || !scansEachOnce(plan, explain(statement), read.keySet()))) {
       for (Map.Entry<Integer, Map<String, Field>> table : read.entrySet()) {
         runner.run(
             "CREATE TEMP TABLE "
@@ -131,7 +131,8 @@ final class Views {
    * scan while another table is scanned twice. The plan on empty tables names them. A recursive
    * query has one scan in its plan, but runs it in every round.
    */
-  private static boolean scansEachOnce(String onEmptyTables, String finalPlan, Set<Integer> tables) {
+  private static boolean scansEachOnce(
+      String onEmptyTables, String finalPlan, Set<Integer> tables) {
     return count("\"name\": \"ARROW_SCAN", finalPlan) == tables.size()
         && !finalPlan.contains("\"name\": \"REC_CTE")
         && (tables.size() == 1

@@ -41,6 +41,13 @@ public final class RecordingProperties {
   public static final String START_TIME = "start_time";
   public static final String INFO = "RecordingInfo:";
 
+  /**
+   * Rerun's archetype for an MCAP file's counts of messages, schemas and so on. Rerun puts it among
+   * the properties, where it would bury those that people set. It is hidden here, and not left out
+   * on import, because .rrd files that Rerun has converted have it too.
+   */
+  private static final String MCAP_STATISTICS = "McapStatistics:";
+
   /** A larger value is data, and has no place in a list of recordings. */
   private static final int MAX_VALUE_BYTES = 4096;
 
@@ -62,9 +69,8 @@ public final class RecordingProperties {
                 ? ""
                 : String.join("/", entity.parts().subList(1, entity.parts().size())) + ".";
         for (String component : staticComponents(recording, entity)) {
-          // A bag's account of its own layout would bury the properties that people set.
           CellRef cell =
-              component.startsWith("McapStatistics:")
+              component.startsWith(MCAP_STATISTICS)
                   ? null
                   : recording.staticCell(entity, component);
           if (cell != null) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Counts the recordings and rows that the hub has, as {@code list} does. That costs time, so it is
  * done only while a page asks, and in the background.
  */
-final class Holdings {
+final class StoredRowCounter {
   /** It waits this many times as long as a count took, which keeps it under 2% of one core. */
   private static final int PATIENCE = 50;
 
@@ -27,7 +27,7 @@ final class Holdings {
   private volatile @Nullable Count last;
   private volatile long dueNanos = System.nanoTime();
 
-  Holdings(Recordings recordings) {
+  StoredRowCounter(Recordings recordings) {
     this.recordings = recordings;
   }
 
