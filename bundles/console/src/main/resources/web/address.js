@@ -16,12 +16,12 @@ export function current() {
 /** The address of this view, with some values changed. */
 export const changed = (values) => link(current().view, { ...current().query, ...values });
 
-/** Back undoes it. */
+/** Changes values in the address, as a step that the browser's Back button undoes. */
 export function go(values) {
   location.hash = changed(values);
 }
 
-/** For typing, where Back should not undo each key. */
+/** Changes values without a step in the browser's history, so that Back does not undo each typed key. */
 export function amend(values) {
   history.replaceState(null, "", changed(values));
   dispatchEvent(new Event("hashchange"));

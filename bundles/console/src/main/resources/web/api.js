@@ -69,7 +69,7 @@ export class Polled extends Component {
     if (JSON.stringify(before.values) === JSON.stringify(this.props.values)) return;
     clearTimeout(this.#timer);
     this.#wanted = true;
-    // A reading for each key that is typed would only delay the one for the last.
+    // A request for each typed key would only delay the answer for the last key.
     if (document.activeElement?.type === "search") this.#timer = setTimeout(() => this.#wanted && this.refresh(), TYPING_MILLIS);
     else this.refresh();
   }

@@ -11,11 +11,11 @@ const CHARTS = [
   ["Messages a second", short, 10, { messages: "" }],
   ["Rows a second", short, 10, { rows: "" }],
   ["Bytes a second", bytes, 1000, { bytes: "" }],
-  ["Latency to queryable", seconds, 0.001, { latency_p50: "median", latency_p99: "99th" }],
-  ["Queue", bytes, 1000, { queued_bytes: "" }],
+  ["Delay until data can be queried", seconds, 0.001, { latency_p50: "median", latency_p99: "99th" }],
+  ["Waiting to be stored", bytes, 1000, { queued_bytes: "" }],
   ["Time that writers wait", percent, 1, { stalled: "" }],
   ["Memory", bytes, 1e6, { used_bytes: "used", limit_bytes: "limit" }],
-  ["Rows leaving memory a second", short, 10, { collected: "" }],
+  ["Rows removed from memory a second", short, 10, { collected: "" }],
   ["Journal", bytes, 1e6, { journal_bytes: "" }],
 ];
 const BACKLOG = ["Waiting to be forwarded", bytes, 1e6, { backlog_bytes: "" }];
@@ -40,7 +40,7 @@ class Chart extends Component {
 
 const mean = (samples, key) => samples.slice(-3).reduce((sum, sample, _, recent) => sum + sample[key] / recent.length, 0);
 
-/** The one thing that most needs saying, with its remedy. */
+/** The hub's most urgent state, as [label, tone, explanation and remedy]. */
 function verdict({ status, samples, holding }) {
   const full = status.journal?.waiting_for;
   if (full) {
@@ -50,19 +50,19 @@ function verdict({ status, samples, holding }) {
   if (holding.length) return ["Held up", "warn", `Writers wait for the subscriber ${holding.join(" and ")}, which is behind. You can stop it under Plug-ins.`];
   if (status.problem) return ["Unhealthy", "bad", `The hub is unhealthy: ${spelled(status.problem)}.`];
   if (mean(samples, "stalled") > 0.25) return ["At capacity", "warn", "Data arrives faster than it is stored, so writers wait their turn. Larger chunks or more cores would help."];
-  if (mean(samples, "messages") > 0) return ["Receiving", "good", `${short(mean(samples, "rows"))} rows a second, through the strategy ${status.strategy}.`];
-  return ["Idle", "plain", `No data is arriving. The strategy is ${status.strategy}.`];
+  if (mean(samples, "messages") > 0) return ["Receiving", "good", `${short(mean(samples, "rows"))} rows a second, using the ingestion strategy ${status.strategy}.`];
+  return ["Idle", "plain", `No data is arriving. The ingestion strategy is ${status.strategy}.`];
 }
 
-/** What leaves the hub or its memory, and what does not get through. */
+/** Notices about data that is being deleted, removed from memory, or not forwarded. */
 function consequences({ journal, memory, forwarding }) {
   const left = count(memory.collected_rows, "row");
   return [
     journal?.when_full === "drop-oldest" && (journal.deleted_segments > 0 || journal.bytes > 0.7 * journal.limit_bytes) && notice("warn", "deleting",
-      `Above ${bytes(0.75 * journal.limit_bytes)} of journal, the hub deletes its oldest data for good. It has deleted ${count(journal.deleted_segments, "segment")} so far, `,
-      "and Recent problems says whose rows they had. To keep more, raise --disk-limit, or tag a recording keep=true."),
+      `Above ${bytes(0.75 * journal.limit_bytes)} of journal, the hub deletes its oldest data for good. It has deleted ${count(journal.deleted_segments, "journal file")} so far, `,
+      "and the list of recent problems below names the recordings that lost rows. To keep more, raise --disk-limit, or tag a recording keep=true."),
     memory.collected_rows > 0 && (journal
-      ? notice("plain", "leaving", `Memory is full, so the oldest rows leave it: ${left} so far. They stay on disk, where queries and this console find them. Only live viewers and subscribers miss them.`)
+      ? notice("plain", "leaving", `Memory is full, so the hub removes the oldest rows from it: ${left} so far. They stay on disk, where queries and this console find them. Only live viewers and subscribers miss them.`)
       : notice("bad", "leaving", `Memory is full and there is no journal, so the oldest rows are deleted for good: ${left} so far. To keep them, run the hub without --no-journal, or raise --memory-limit.`)),
     forwarding?.problem && notice("warn", "forwarding", `Forwarding to ${forwarding.url} is held up: ${spelled(forwarding.problem)}. The data waits in the journal.`),
   ];
@@ -79,10 +79,10 @@ function tiles({ holdings, status: { ingest, memory, journal, clients, forwardin
     tile("Rows stored", holdings ? whole(holdings.rows) : "…", `${holdings ? `in ${count(holdings.recordings, "recording")}; ` : ""}${count(ingest.refused_messages, "message")} refused`),
     tile("Memory", bytes(used), `of ${bytes(memory.limit_bytes)}`, used / memory.limit_bytes),
     journal
-      ? tile("Journal", bytes(journal.bytes), `of ${bytes(journal.limit_bytes)}, in ${count(journal.segments, "segment")}`, journal.bytes / journal.limit_bytes)
-      : tile("Journal", "Off", "What leaves memory is gone"),
+      ? tile("Journal", bytes(journal.bytes), `of ${bytes(journal.limit_bytes)}, in ${count(journal.segments, "file")}`, journal.bytes / journal.limit_bytes)
+      : tile("Journal", "Off", "Rows removed from memory are lost"),
     tile("Clients", whole(clients.length), `${whole(writers)} writing, ${whole(clients.length - writers)} reading`),
-    forwarding && tile("Forwarding backlog", bytes(forwarding.backlog_bytes), `the oldest has waited ${age(forwarding.backlog_seconds)}`),
+    forwarding && tile("Forwarding backlog", bytes(forwarding.backlog_bytes), `the oldest data has waited ${age(forwarding.backlog_seconds)}`),
   ];
 }
 

@@ -4,10 +4,10 @@ import { go } from "./address.js";
 import { h } from "./dom.js";
 import { whole } from "./format.js";
 
-/** The page as the hub counts it. */
+/** The page's number for the hub, which counts from 0. */
 export const pageOf = (query) => (/^[1-9]\d{0,11}$/.test(query.page) ? query.page - 1 : 0);
 
-/** A button at its end is not disabled, since it would then lose the focus. */
+/** A button that has no page to go to is only marked as disabled, since disabling it would take away the focus. */
 export function pager(noun, { first_row: first, page_rows: size }, total, ...remarks) {
   const [page, last] = [first / size, Math.max(0, Math.ceil(total / size) - 1)];
   const show = (to) => go({ page: to ? to + 1 : null });

@@ -95,7 +95,7 @@ export class Plot extends Component {
     });
   }
 
-  /** Of the points just beside the cursor the nearest counts, so that a spike can be pointed at. */
+  /** Among the points within a few pixels of the cursor's time, height counts too, so that the user can point at a spike. */
   #hover(chart) {
     const { left, top } = chart.cursor;
     const nearest = ({ xs, ys, stepped }) => {

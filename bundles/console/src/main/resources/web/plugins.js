@@ -71,8 +71,8 @@ export class Plugins extends Component {
         card("Subscribers", h("div.scroll", { id: "subscribers" }, subscribers(status, action))),
         h("div.pair", {},
           card("Ingestion strategies", h("div.scroll", { id: "strategies" }, strategies(status, action))),
-          card("Converters and importers", h("div.scroll", { id: "converters" }, table(["Name", "Kind", "State"], readers)), quiet("Each starts when a file needs it."))),
-        problems.length > 0 && card("Plug-in files in trouble", h("div.scroll", { id: "files" }, table(["File", "State", ["Reason", "text"]], problems))),
+          card("Converters and importers", h("div.scroll", { id: "converters" }, table(["Name", "Kind", "State"], readers)), quiet("A converter or importer starts when a file needs it."))),
+        problems.length > 0 && card("Plug-in files with problems", h("div.scroll", { id: "files" }, table(["File", "State", ["Reason", "text"]], problems))),
         refusal && notice("bad", "refusal", refusal));
     });
   }

@@ -16,7 +16,7 @@ const MAX_CHILDREN = 1600;
 const FORMATS = [["rrd", ".rrd"], ["csv", "CSV"], ["parquet", "Parquet"]];
 const UNZOOMED = { from: null, to: null, page: null };
 
-/** A link cannot carry the token, so it gets a ticket that stands for it once. */
+/** A link cannot carry the token, so the download gets a single-use ticket instead. */
 async function download(event) {
   event.preventDefault();
   const { href } = event.currentTarget;
@@ -39,7 +39,7 @@ function summary({ run, index, plotted }, query, live) {
 
 /** Why there is no plot, and where the rows are. */
 function absence({ exists, has_rows_on: timelines, index, values }, entity) {
-  if (!exists) return quiet(entity === "/" ? "It has no rows yet." : `No such entity: ${entity}.`);
+  if (!exists) return quiet(entity === "/" ? "This recording has no rows yet." : `No such entity: ${entity}.`);
   if (!timelines.length) return quiet(`${entity} has only static data, which holds at all times. `, values.length ? "Its values are below." : "Choose an entity beneath it to see the values.");
   return h("p.bar", {}, `${entity} has no rows on the timeline ${index}. Show it on`, timelines.map((name) => h("a", { href: changed({ index: name, ...UNZOOMED }) }, name)));
 }
@@ -65,7 +65,7 @@ function values({ values: all, timelines, index }, entity) {
     all.map(({ component, time, text }) => [component, time == null ? "static" : exactTime(timelines[index], time), text]))));
 }
 
-/** What is unfolded and searched is no part of the address. The way to the chosen entity is unfolded unless it was folded by hand. */
+/** The tree's folds and search are not kept in the address. The chosen entity's ancestors are unfolded, unless the user folded them. */
 class Page extends Component {
   state = { folds: new Map(), search: "", limit: 100 };
 
@@ -90,7 +90,7 @@ class Page extends Component {
             plots(answer, query), values(answer, entity), log(answer, query),
             live && card("Images and 3D are in Rerun's viewer", h("div.pair", {},
               h("div", {}, h("h3", {}, "On the desktop"), snippet(`rerun '${viewerLink(live, answer.run)}'`)),
-              h("div", {}, h("h3", {}, "As the web viewer's source"), snippet(webViewerUrl(answer.run))))))));
+              h("div", {}, h("h3", {}, "In the web viewer, open this URL"), snippet(webViewerUrl(answer.run))))))));
     });
   }
 }

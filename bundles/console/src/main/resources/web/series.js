@@ -15,7 +15,7 @@ export class Density extends Component {
     return h("section.card", { id: "density" },
       h("h2", {}, h("span.name", {}, title), h("span.readout", {}, bucket < density.counts.length
         ? `${count(counts[bucket], "row")} from ${exactTime(axis.type, BigInt(density.start) + BigInt(bucket) * BigInt(density.step))}`
-        : count(density.rows, "row") + (density.exact ? "" : ", spread by estimate"))),
+        : count(density.rows, "row") + (density.exact ? "" : "; their spread over time is estimated"))),
       h(Plot, {
         ...onAxis(axis), height: 112, y: short, ySteps: WHOLE, fromZero: 1, version: density, hover: (at) => this.setState({ hovered: at }),
         lines: [{ xs: places, ys: counts, colour: lineColour(0), fill: "66", stepped: true }],

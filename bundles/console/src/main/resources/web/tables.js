@@ -31,8 +31,8 @@ class Pages extends Component {
           hasOptions && h("input", { ...options, onChange: ({ target }) => go({ name, options: target.value, page: null }) }),
           h("button", { id: "again", onClick: this.again }, "Read again")),
         problem?.status && notice("warn", "problem", problem.message),
-        answer?.outdated && notice("warn", "version", "This table has been replaced or dropped. These pages are all of the earlier version, until you read it again."),
-        renewed && notice("warn", "renewed", "The hub no longer had the version that you were reading, so this page is of the current one."),
+        answer?.outdated && notice("warn", "version", "This table has been replaced or dropped. You see the earlier version until you click Read again."),
+        renewed && notice("warn", "renewed", "The hub no longer had the version that you were reading, so this page shows the current version."),
         answer && h("div.scroll", { id: "rows", key: answer.first_row }, table(
           answer.columns.map((column) => [h("span", { title: column.type }, column.name), column.numeric ? "number" : "cell"]),
           answer.rows.map((row) => row.map((text) => (text == null ? h("span.quiet", {}, "null") : h("span", {}, text)))))),
@@ -52,7 +52,7 @@ export function Tables({ query }) {
     };
     return h("div.split", {},
       card("Tables", h("div.scroll", { id: "names" },
-        group("Kept", "table", "None has been sent."), group("From subscribers", "subscriber", "None is running."), h("div", {}, h("h3", {}, "The hub's own"), choice({ name: "catalog" })))),
+        group("Sent to the hub", "table", "No table has been sent."), group("From subscribers", "subscriber", "No subscriber is running."), h("div", {}, h("h3", {}, "The hub's own"), choice({ name: "catalog" })))),
       h(Pages, { key: `${name} ${query.options}`, name, query, hasOptions: entries.some((entry) => entry.name === name && entry.kind === "subscriber") }));
   });
 }

@@ -31,7 +31,7 @@ export function exactTime(type, text) {
   return type === "sequence" ? time.toLocaleString("en") : type === "duration" ? `${secondsText(time)} s` : `${calendar(time).join(" ")} UTC`;
 }
 
-/** The times that a plot shows. It places them from a round time nearby, so that doubles are exact enough for any zoom. */
+/** The times that a plot shows. Positions are measured from a round time nearby, so that doubles are exact enough for any zoom. */
 export class TimeAxis {
   /** `zoomed({from, to})` gets the ends as the hub reads them, or nulls for everything. */
   constructor(type, from, to, zoomed) {

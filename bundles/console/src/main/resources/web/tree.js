@@ -19,7 +19,7 @@ function reveal(button) {
 
 /** The rows come in order, each after its parent. */
 export function tree(rows, { open, selected, searching, limit, toggle, select, more }) {
-  if (!rows.length) return quiet(searching ? "No entity has that in its path." : "It has no rows yet.");
+  if (!rows.length) return quiet(searching ? "No entity has that in its path." : "This recording has no rows yet.");
   const items = [];
   const above = [];
   const largest = Math.max(1, ...rows.map((row) => row.bytes));

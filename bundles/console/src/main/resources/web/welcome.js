@@ -17,7 +17,7 @@ export const isEmpty = ({ status }) => !status.ingest.messages && !status.memory
 export function welcome(live) {
   const url = JSON.stringify(hubUrl(live));
   return h("section.card", { id: "welcome" }, h("h2", {}, "Nothing has arrived yet"),
-    quiet("Run either of these, and this page follows."),
+    quiet("Run either of these programs, and its data will appear here."),
     h("div.pair", {},
       h("div", {}, h("h3", {}, "Python"), snippet(`import math
 import rerun as rr

@@ -32,7 +32,10 @@ import org.osgi.service.metatype.annotations.AttributeDefinition;
 import org.osgi.service.metatype.annotations.Designate;
 import org.osgi.service.metatype.annotations.ObjectClassDefinition;
 
-/** Checks each call's token or address, and goes on checking while the call is open. */
+/**
+ * Checks the token or the address of each new call. It repeats the check five times a second while
+ * the call is open, so that revoking a token ends its calls.
+ */
 @Component(
     configurationPid = Access.CONFIGURATION,
     configurationPolicy = ConfigurationPolicy.REQUIRE,
@@ -107,7 +110,10 @@ public final class AccessControl implements Access, Health {
     thread.retire();
   }
 
-  /** Certificates are read once their files have stayed the same for a tick. */
+  /**
+   * Checks the open calls again, and follows the TLS files. New files are read once they have not
+   * changed for one tick, so that half-written ones are skipped.
+   */
   private void watch() throws InterruptedException {
     List<FileVersion> seen = List.of();
     List<FileVersion> read = List.of();
@@ -174,8 +180,9 @@ public final class AccessControl implements Access, Health {
   }
 
   /**
-   * A token of this hub decides alone. Any other counts as none, since a client may send one token
-   * to all its hubs.
+   * One call's permission. If the client has a token of this hub, the token alone decides its role.
+   * A foreign token is ignored, and the address decides, since a client may send the same token to
+   * all its hubs.
    */
   private final class CallPass implements Pass {
     private final Role admitted;

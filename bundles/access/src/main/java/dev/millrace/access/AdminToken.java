@@ -18,8 +18,8 @@ import java.util.HexFormat;
 import java.util.Set;
 
 /**
- * A secret that has the role admin. It lies in the data directory, for its owner alone, and
- * outlasts restarts.
+ * The hub's built-in token with the role admin. It is a file in the data directory that only its
+ * owner can read, so it stays the same across restarts.
  */
 final class AdminToken {
   private static final Set<PosixFilePermission> OWNER_ONLY =
@@ -32,8 +32,8 @@ final class AdminToken {
   }
 
   /**
-   * Reads the directory's token. One that is missing, or that others could read, is replaced by a
-   * new one.
+   * Reads the directory's token. If the file is missing, or other users could read it, a new token
+   * replaces it.
    */
   static AdminToken in(Path directory) {
     Path file = directory.resolve(HubAdmin.TOKEN_FILE);

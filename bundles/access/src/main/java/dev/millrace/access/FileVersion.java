@@ -8,8 +8,8 @@ import java.nio.file.attribute.FileTime;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells cheaply whether a file was changed, replaced or made readable. All is null for one that
- * cannot be found.
+ * A file's attributes, which show cheaply whether it was changed, replaced or made readable. They
+ * are null for a file that cannot be found.
  */
 record FileVersion(
     @Nullable Object key, @Nullable FileTime modified, @Nullable Long bytes, boolean readable) {

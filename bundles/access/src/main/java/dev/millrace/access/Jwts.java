@@ -14,8 +14,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A token is a JSON Web Token, signed with HMAC. Its id is what counts, and its other claims are
- * for clients.
+ * Signs and verifies tokens, which are JSON Web Tokens signed with HMAC. The hub trusts only a
+ * token's id, and looks up the rest in its own list. The other claims are for clients.
  */
 final class Jwts {
   private Jwts() {}

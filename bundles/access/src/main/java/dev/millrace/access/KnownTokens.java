@@ -37,7 +37,10 @@ final class KnownTokens {
             .collect(Collectors.toMap(Tokens.Entry::id, entry -> entry, (first, second) -> second));
   }
 
-  /** A file that cannot be read might have revoked anything, so then no token counts. */
+  /**
+   * Reads the file again if it has changed. While it cannot be read, no token is accepted, since
+   * any of them may have been revoked.
+   */
   synchronized void refresh() {
     FileVersion now = FileVersion.of(directory.resolve(TokenFile.NAME));
     if (now.equals(version) && !failed) {
@@ -75,8 +78,8 @@ final class KnownTokens {
   }
 
   /**
-   * Null unless this hub has signed it. A token works as soon as the command that made it has
-   * ended.
+   * A token's id, or null unless this hub has signed it. The file is checked first, so a token
+   * works as soon as the command that made it has ended.
    */
   @Nullable String idOf(String token) {
     byte[] key;

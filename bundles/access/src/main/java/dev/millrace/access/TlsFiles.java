@@ -53,7 +53,10 @@ record TlsFiles(Path chainFile, Path keyFile) {
     return new Access.TlsIdentity(keyOf(chain.get(0).getPublicKey(), encoded), List.copyOf(chain));
   }
 
-  /** While they are renewed, one file is new before the other is. */
+  /**
+   * Decodes the key, and checks that it belongs to the certificate. During a renewal, one file is
+   * replaced before the other, and then they do not match.
+   */
   private PrivateKey keyOf(PublicKey certified, byte[] encoded) {
     String kind = certified.getAlgorithm();
     try {

@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
- * The file in a data directory that has the key which signs tokens, and the list of tokens.
+ * The file in a data directory that holds the list of tokens and the key that signs them.
  *
  * @param key in hex
  */
@@ -45,7 +45,7 @@ record TokenFile(String key, List<Tokens.Entry> tokens) {
     }
   }
 
-  /** Without any token. */
+  /** An empty list with a new key. */
   static TokenFile fresh() {
     byte[] random = new byte[32];
     new SecureRandom().nextBytes(random);
@@ -70,7 +70,7 @@ record TokenFile(String key, List<Tokens.Entry> tokens) {
     }
   }
 
-  /** The parser's own message could quote the key. */
+  /** Leaves out the parser's own message, which could quote the key. */
   private static InputException damaged(Path file) {
     return new InputException(
         file.toString(),
@@ -78,8 +78,8 @@ record TokenFile(String key, List<Tokens.Entry> tokens) {
   }
 
   /**
-   * Replaces the file in one step, for the directory's owner alone. Several processes may do so at
-   * once.
+   * Replaces the file atomically with one that only the directory's owner can read. A lock file
+   * makes concurrent processes take turns.
    */
   static TokenFile change(Path directory, UnaryOperator<TokenFile> change) {
     try {
@@ -114,7 +114,10 @@ record TokenFile(String key, List<Tokens.Entry> tokens) {
     }
   }
 
-  /** Otherwise a hub could not read what root has written for it. */
+  /**
+   * Gives a file that root has written to the directory's owner. Otherwise the hub could not read
+   * it.
+   */
   private static void giveToOwner(Path file, Path directory) throws IOException {
     if (Files.getOwner(file).getName().equals("root")) {
       Files.setOwner(file, Files.getOwner(directory));

@@ -23,9 +23,14 @@ import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What the page reads, with GET, and changes, with POST. */
+/**
+ * The console's JSON routes under {@code /api}. GET routes read, and POST routes change the hub.
+ */
 final class ApiServlet extends HttpServlet {
-  /** The page has its samples from the hub that has this {@code run}. */
+  /**
+   * The answer to the page's regular poll. {@code run} changes when the console restarts, which
+   * tells the page to discard its old samples.
+   */
   private record Live(
       String run,
       String url,
@@ -48,7 +53,10 @@ final class ApiServlet extends HttpServlet {
   private final Log log;
   private final TablePages tables;
 
-  /** However many pages are open, their costly reads take one core at most. */
+  /**
+   * Costly reads take turns, so that they cannot take over the hub's cores however many pages are
+   * open.
+   */
   private final Semaphore turn = new Semaphore(1, true);
 
   ApiServlet(

@@ -10,12 +10,12 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The times that a page's plots show. */
+/** The timeline and the range of time that a page's plots show. */
 record Axis(Timeline timeline, TimeRange range) {
   /** About one for each pixel of a plot. */
   static final int BUCKETS = 600;
 
-  /** A missing end is that of the extent. */
+  /** Parses a range. An end that is null is taken from the extent. */
   static Axis of(Timeline timeline, @Nullable String from, @Nullable String to, TimeRange extent) {
     long first = from == null ? extent.min() : TimeText.parse(timeline.type(), from);
     long last = to == null ? Math.max(first, extent.max()) : TimeText.parse(timeline.type(), to);
@@ -26,8 +26,8 @@ record Axis(Timeline timeline, TimeRange range) {
   }
 
   /**
-   * Unless one is wanted, the user's own timelines come before those that an SDK or the hub adds.
-   * Null if there is none.
+   * Returns the wanted timeline. If none is wanted, it prefers the user's own timelines to those
+   * that an SDK or the hub adds. Null if there are no timelines.
    */
   static @Nullable Timeline choose(List<Timeline> timelines, @Nullable String wanted) {
     return wanted != null

@@ -13,12 +13,12 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One entity's scalars in several recordings. Times count from each recording's first on the
- * timeline.
+ * One entity's scalars in several recordings. Each recording's times count from its own first time
+ * on the timeline.
  *
- * @param entities those of the first recording that have scalars, to choose from
- * @param timelines those of the first recording
- * @param type that of the relative times, which is never a timestamp
+ * @param entities the first recording's entities that have scalars, for the user to choose from
+ * @param timelines the first recording's timelines
+ * @param type the type of the relative times, which is never a timestamp
  */
 record Comparison(
     List<String> entities,
@@ -30,7 +30,10 @@ record Comparison(
     long millis) {
   private static final int MAX_RUNS = 12;
 
-  /** The lines' times less the start are the relative ones. A run without lines says why. */
+  /**
+   * One recording's lines. The page subtracts {@code start} from their times. If there are no
+   * lines, {@code problem} says why.
+   */
   record Run(
       String id,
       @Nullable String name,

@@ -39,7 +39,10 @@ import org.osgi.service.metatype.annotations.Designate;
 import org.osgi.service.metatype.annotations.ObjectClassDefinition;
 import org.osgi.service.servlet.whiteboard.HttpWhiteboardConstants;
 
-/** Puts the console's servlets on the whiteboard, and has Jetty listen. */
+/**
+ * Starts the console: it registers the servlets with OSGi's HTTP whiteboard, and tells Jetty to
+ * listen.
+ */
 @Component(
     configurationPid = HubConsole.CONFIGURATION,
     configurationPolicy = ConfigurationPolicy.REQUIRE,
@@ -56,19 +59,19 @@ public final class ConsoleComponent implements HubConsole {
 
     @AttributeDefinition(
         description =
-            "0 takes any that is free. -1 takes 9880, or any that is free if that is taken.",
+            "The port to listen on. 0 picks any free port. -1 picks 9880, or any free port if that is taken.",
         min = "-1",
         max = "65535")
     int port() default -1;
 
     @AttributeDefinition(
         description =
-            "The names by which it may be reached, besides localhost, its own and all IP addresses.")
+            "The host names by which the console may be reached, besides localhost, the machine's name and all IP addresses.")
     String[] hosts() default {};
 
     @AttributeDefinition(
         description =
-            "The pages that may read from the hub besides those that Rerun allows, as patterns with *.")
+            "The origins of web pages that may read from the hub, besides those that Rerun allows, as patterns with *.")
     String[] origins() default {};
   }
 
@@ -157,7 +160,7 @@ public final class ConsoleComponent implements HubConsole {
     return link;
   }
 
-  /** The guard goes last, so that no servlet is ever served without it. */
+  /** Unregisters the {@link Guard} last, so that no servlet is ever served without it. */
   @Deactivate
   void deactivate() {
     history.stop();

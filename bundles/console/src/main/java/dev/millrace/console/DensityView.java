@@ -12,14 +12,14 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
- * How many rows some entities have over time. A chunk that lies within one bucket is counted
- * without loading it. The others are loaded, or if that would be too much in all, spread evenly
- * over their times.
+ * Counts the rows of some entities over time, in buckets. A chunk that lies within one bucket is
+ * counted without loading it. The other chunks are loaded, unless they are too large in total. Then
+ * each one's rows are spread evenly over its range of time, as an estimate.
  */
 final class DensityView {
   private static final long MAX_LOADED_BYTES = 128 << 20;
 
-  /** Exact is false if any rows were spread. */
+  /** The counts. {@code exact} is false if they are an estimate. */
   record Density(long rows, String start, double step, List<Long> counts, boolean exact) {}
 
   private final Axis axis;

@@ -34,7 +34,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** A recording, or a range of some of its entities, as a file that is written while it is read. */
+/**
+ * Streams a recording to the browser as a file. It may be narrowed to a subtree of entities and a
+ * range of time.
+ */
 final class Download {
   private final HubServices hub;
   private final QueryString given;
@@ -114,7 +117,7 @@ final class Download {
     writer.finish();
   }
 
-  /** It is the table that {@code millrace query --flat} gives. */
+  /** Writes the table that {@code millrace query --flat} gives. */
   private void writeTable(StoreId id, String format, OutputStream out) throws IOException {
     String index = given.optional("index");
     try (Reading reading = hub.open(id.toString(), DamagePolicy.skip(Download::fail));

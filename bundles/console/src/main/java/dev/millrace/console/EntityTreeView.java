@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class EntityTreeView {
   /**
-   * An entity that lies deeper hangs from its ancestor at this depth, so that one path cannot make
-   * a million nodes.
+   * A deeper entity is shown as a direct child of its ancestor at this depth, so that one very long
+   * path cannot create a million nodes.
    */
   private static final int MAX_DEPTH = 32;
 
@@ -105,7 +105,10 @@ final class EntityTreeView {
     return parts.size() > MAX_DEPTH ? EntityPath.of(parts.subList(0, MAX_DEPTH)) : path.parent();
   }
 
-  /** The way to the chosen entity is there even if it lies beyond the limit. */
+  /**
+   * Lists a node and its unfolded descendants. The child that leads to the chosen entity is
+   * included even if it is beyond the limit.
+   */
   private Stream<EntityPath> walk(
       EntityPath path, Set<EntityPath> open, long limit, EntityPath chosen) {
     Sums node = sums.get(path);
@@ -127,7 +130,7 @@ final class EntityTreeView {
     return new Node(path.toString(), node.rows, node.bytes, node.children.size());
   }
 
-  /** In its escaped text or in the plain one. */
+  /** Whether the path contains the search text, with or without its escapes. */
   private static boolean mentions(EntityPath path, String search) {
     return Stream.of(path.toString(), path.readable())
         .anyMatch(text -> text.toLowerCase(Locale.ROOT).contains(search));

@@ -17,14 +17,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Keeps other web sites out: those that call the console, frame it, or point a name of their own at
- * it. Every other request goes on to the {@link RoleCheck}.
+ * Keeps other web sites from calling the console, from framing it, and from reaching it by DNS
+ * rebinding. All other requests go on to the {@link RoleCheck}.
  */
 final class Guard extends HttpFilter {
   private static final String POLICY =
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
 
-  /** No site can make these its own. */
+  /** IP addresses and localhost, which another site cannot use for DNS rebinding. */
   private static final Pattern FIXED_HOSTS =
       Pattern.compile("\\d+\\.\\d+\\.\\d+\\.\\d+|\\[[0-9a-f:.]+]|(.+\\.)?localhost");
 
@@ -39,7 +39,10 @@ final class Guard extends HttpFilter {
             .collect(Collectors.toSet());
   }
 
-  /** Not through {@link InetAddress}, which may wait long for a name server. */
+  /**
+   * The machine's name. It is not taken from {@link InetAddress}, which may wait long for a name
+   * server.
+   */
   private static String ownName() {
     try {
       return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
@@ -78,7 +81,10 @@ final class Guard extends HttpFilter {
     }
   }
 
-  /** A link to the page itself is welcome from anywhere. The scheme may differ, behind a proxy. */
+  /**
+   * Whether a request comes from another site's page. Following a link to the console is always
+   * allowed. The scheme is not compared, since a proxy may change it.
+   */
   private static boolean isForeign(HttpServletRequest request, String authority) {
     String origin = request.getHeader("Origin");
     String site = Objects.requireNonNullElse(request.getHeader("Sec-Fetch-Site"), "none");

@@ -19,7 +19,8 @@ final class History {
   private static final int KEPT = 600;
 
   /**
-   * One second. Counts are rates, and {@code stalled} is the share of it in which a writer waited.
+   * One second's figures. Counts are rates per second, and {@code stalled} is the share of the
+   * second in which a writer waited. {@code collected} counts rows that left memory.
    *
    * @param time in seconds since 1970
    */

@@ -31,7 +31,10 @@ final class Metrics {
     gauge("uptime_seconds", "Time since the hub started", (double) status.uptimeSeconds());
     counter("ingested_messages", "Messages accepted", (double) ingest.messages());
     counter("ingested_rows", "Rows stored", (double) ingest.rows());
-    counter("ingested_bytes", "About the size of the messages, unpacked", (double) ingest.bytes());
+    counter(
+        "ingested_bytes",
+        "Approximate size of the accepted messages, after decompression",
+        (double) ingest.bytes());
     counter(
         "refused_messages",
         "Messages that were damaged or too large",
@@ -43,7 +46,7 @@ final class Metrics {
     gauge("healthy", "1 while /healthz answers ok", status.problem() == null ? 1 : 0);
     counter(
         "dropped_cells",
-        "Cells that were stored already, or lost to newer static data",
+        "Cells that were not stored, because they were duplicates or newer static data had replaced them",
         (double) ingest.droppedCells());
     counter(
         "stalled_seconds",
@@ -55,7 +58,7 @@ final class Metrics {
         (double) status.skippedRows());
     gauges(
         "latency_seconds",
-        "From arrival to queryable, over the last ten seconds",
+        "Time from a message's arrival until it can be queried, over the last ten seconds",
         "percentile",
         Map.of(
             "50",
@@ -88,7 +91,7 @@ final class Metrics {
     gauge("memory_limit_bytes", "The memory limit", (double) memory.limitBytes());
     gauges(
         "memory_bytes",
-        "What counts against the limit",
+        "Memory that counts against the limit, by use",
         "use",
         Map.of(
             "history",
@@ -103,19 +106,27 @@ final class Metrics {
             memory.tableBytes(),
             "subscribers",
             memory.subscriberBytes()));
-    counter("collected_rows", "Rows that left memory", (double) memory.collectedRows());
     counter(
-        "evicted_entities", "Entities that left memory whole", (double) memory.evictedEntities());
+        "collected_rows",
+        "Rows removed from memory to stay within the memory limit",
+        (double) memory.collectedRows());
+    counter(
+        "evicted_entities",
+        "Entities removed from memory entirely",
+        (double) memory.evictedEntities());
     counter(
         "evicted_stores",
-        "Recordings and blueprints that left memory whole",
+        "Recordings and blueprints removed from memory entirely",
         (double) memory.evictedStores());
   }
 
   private void add(JournalStats journal) {
     gauge("journal_bytes", "The size of the journal", (double) journal.bytes());
     gauge("journal_limit_bytes", "The disk limit", (double) journal.limitBytes());
-    gauge("journal_queued_bytes", "Committed and not yet written", (double) journal.queuedBytes());
+    gauge(
+        "journal_queued_bytes",
+        "Bytes that are committed but not yet written to the journal",
+        (double) journal.queuedBytes());
     gauge(
         "journal_full", "1 while writers wait for the disk", journal.waitingFor() == null ? 0 : 1);
     counter("journal_syncs", "Times that the journal was forced to disk", (double) journal.syncs());
@@ -128,13 +139,13 @@ final class Metrics {
   private void add(Forwarding.Status forwarding) {
     gauge(
         "forward_backlog_bytes",
-        "What the other hub has not confirmed",
+        "Bytes of the journal that the other hub has not confirmed",
         (double) forwarding.backlogBytes());
     gauge(
         "forward_backlog_seconds",
-        "How long the oldest of that has waited",
+        "How long the oldest unconfirmed data has waited",
         (double) forwarding.backlogSeconds());
-    counter("forward_sent_bytes", "Sent to the other hub", (double) forwarding.sentBytes());
+    counter("forward_sent_bytes", "Bytes sent to the other hub", (double) forwarding.sentBytes());
     gauge(
         "forward_failing",
         "1 while the other hub cannot be reached, or refuses data",
@@ -145,26 +156,26 @@ final class Metrics {
     List<SubscriberStatus> subscribers = plugins.subscribers();
     gauges(
         "strategy_active",
-        "1 for the strategy that gets the work",
+        "1 for the ingestion strategy that is in use",
         "strategy",
         by(plugins.strategies(), StrategyStatus::name, one -> one.active() ? 1 : 0));
     gauges(
         "subscriber_failed",
-        "1 if it was cut off",
+        "1 if the subscriber has failed and gets no more events",
         "subscriber",
         by(subscribers, SubscriberStatus::name, one -> one.failure() == null ? 0 : 1));
     gauges(
         "subscriber_lag_commits",
-        "Commits that it has not finished",
+        "Commits that the subscriber has not finished handling",
         "subscriber",
         by(subscribers, SubscriberStatus::name, one -> (double) one.lagCommits()));
     counters(
         "subscriber_events",
-        "Events delivered to it",
+        "Events delivered to the subscriber",
         by(subscribers, SubscriberStatus::name, one -> (double) one.events()));
     counters(
         "subscriber_busy_seconds",
-        "Time spent inside it",
+        "Time that the subscriber has spent handling events",
         by(subscribers, SubscriberStatus::name, one -> (double) one.busyNanos() / 1e9));
   }
 

@@ -9,8 +9,8 @@ import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.util.BufferUtil;
 
 /**
- * The other end of a long answer. Jetty does not read while it answers, and so would not notice it
- * leave.
+ * The client's socket during a long reply. Jetty does not read from it while it replies, and so
+ * would not notice that the client has left.
  */
 final class Peer {
   private final EndPoint socket;
@@ -18,7 +18,8 @@ final class Peer {
   /** The request's body must have been read. The connection serves no further request. */
   Peer(HttpServletRequest request, HttpServletResponse response) {
     socket = socketOf(request);
-    // Were the body to end with the connection, one that broke off would look complete.
+    // Without chunked encoding, the body would end with the connection, and a broken download would
+    // look complete.
     response.setHeader("Transfer-Encoding", "chunked");
     response.setHeader("Connection", "close");
   }
@@ -30,7 +31,7 @@ final class Peer {
         .getEndPoint();
   }
 
-  /** For a viewer, which may be in a background tab. */
+  /** Turns off the idle timeout. A viewer in a background tab may not read for a long time. */
   void waitForever() {
     socket.setIdleTimeout(0);
   }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A request's query string. One that is missing or wrong is a {@link HubException}. */
+/** Reads a request's parameters. A missing or invalid parameter throws a {@link HubException}. */
 record QueryString(HttpServletRequest request) {
   /** Null if it is absent or empty. */
   @Nullable String optional(String name) {
@@ -39,7 +39,8 @@ record QueryString(HttpServletRequest request) {
   }
 
   /**
-   * Where the page that is asked for begins. Pages count from 0, and one past the end is the last.
+   * The first row of the requested page. Pages count from 0, and any page past the end gives the
+   * last page.
    */
   long firstRow(long rows, int pageRows) {
     return Math.min(count("page", 0), Math.max(0, rows - 1) / pageRows) * pageRows;

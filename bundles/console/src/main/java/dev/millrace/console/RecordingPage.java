@@ -18,15 +18,16 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All views of one recording, from one reading of it, wherever its rows are.
+ * Everything that the console shows of one recording. All parts come from one reading, so they
+ * agree with each other.
  *
- * @param timelines the type of each, by name
+ * @param timelines each timeline's type, by its name
  * @param deleted by timeline, the time up to which rows were deleted to make room
  * @param index the timeline that is shown; null if the recording has none
  * @param exists whether the recording has the entity, or any beneath it
- * @param hasRowsOn the timelines on which those have rows
+ * @param hasRowsOn the timelines on which the entity or its descendants have rows
  * @param plotted null unless they have rows on the timeline that is shown
- * @param millis what the reading cost, by which the page paces itself
+ * @param millis how long the answer took. The page refreshes less often if that is long.
  * @param problem the first damage that the reading met, if any
  */
 record RecordingPage(
@@ -46,7 +47,7 @@ record RecordingPage(
    * The plots, and the times that they span.
    *
    * @param when the middle of those times, as a link into Rerun's viewer names it
-   * @param scalarEntities how many have scalars, on any timeline
+   * @param scalarEntities how many entities have scalars, on any timeline
    */
   record Plotted(
       String from,

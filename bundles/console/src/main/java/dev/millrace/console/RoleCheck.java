@@ -19,8 +19,8 @@ import org.eclipse.jetty.io.EndPoint;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks the role of each request to the console's port. A route is closed unless it is named here
- * as open.
+ * Checks the role of each request to the console's port. Every route needs a role, unless {@link
+ * #roleFor} lists it as open.
  */
 final class RoleCheck {
   private static final String PASS = RoleCheck.class.getName();
@@ -38,7 +38,10 @@ final class RoleCheck {
     this.clients = clients;
   }
 
-  /** The page is open so that it can ask for a token. It holds none of the hub's data. */
+  /**
+   * The page's own files need no role, so that the page can ask for a token. They hold none of the
+   * hub's data.
+   */
   private static Role roleFor(HttpServletRequest request) {
     String servlet = request.getServletPath();
     boolean reads = request.getMethod().equals("GET") || request.getMethod().equals("HEAD");
@@ -52,14 +55,14 @@ final class RoleCheck {
     return reads ? Role.READ : Role.ADMIN;
   }
 
-  /** Of a request that is being served. */
+  /** The permission of a request that is being served. */
   static Access.Pass passOf(HttpServletRequest request) {
     return (Access.Pass) request.getAttribute(PASS);
   }
 
   /**
-   * A link cannot carry a header, and a token must not be in an address. So a download gets a
-   * ticket, which stands for the token once.
+   * Issues a ticket that stands in for the request's token in one download. A link cannot carry a
+   * header, and the token itself must not appear in a URL.
    */
   String ticketFor(HttpServletRequest request) {
     tickets
@@ -111,8 +114,8 @@ final class RoleCheck {
   }
 
   /**
-   * Rerun's web viewer, on a page of another origin, may read the refusal, since that tells nothing
-   * of the hub.
+   * Sends a refusal that pages of any origin may read, so that Rerun's web viewer can show it. It
+   * reveals none of the hub's data.
    */
   private static void refuse(
       Access.Denial denial, HttpServletRequest request, HttpServletResponse response)

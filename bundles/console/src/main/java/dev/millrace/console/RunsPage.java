@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One page of the list of recordings, searched and sorted.
  *
- * @param total those that the hub has
- * @param millis what listing them cost, by which the page paces itself
+ * @param total how many recordings the hub has
+ * @param millis how long the listing took. The page refreshes less often if that is long.
  */
 record RunsPage(
     long total, long matching, long firstRow, int pageRows, List<Run> runs, long millis) {
@@ -35,9 +35,9 @@ record RunsPage(
   /**
    * A recording, as the list and its own page describe it.
    *
-   * @param id its full name, with its application's
+   * @param id its full name, as APPLICATION/ID
    * @param start in UTC
-   * @param link its place in Rerun's catalog, to follow the hub's address
+   * @param link its path in Rerun's catalog, which the page appends to the hub's address
    */
   record Run(
       String id,

@@ -32,8 +32,8 @@ final class ScalarsView {
   /**
    * One instance of an entity's scalars.
    *
-   * @param count its values, without those that are NaN
-   * @param gaps those that are NaN
+   * @param count how many values it has, not counting NaN
+   * @param gaps how many values are NaN
    * @param times of the points to draw, as text because JavaScript's numbers would round them
    */
   record Line(
@@ -45,7 +45,10 @@ final class ScalarsView {
       List<String> times,
       List<Double> values) {}
 
-  /** It has the first of so many lines. */
+  /**
+   * One entity's plot. The entity has {@code lineCount} lines, of which only the first may be
+   * included.
+   */
   record Plot(String entity, int lineCount, List<Line> lines) {}
 
   private final Axis axis;
@@ -59,8 +62,8 @@ final class ScalarsView {
   }
 
   /**
-   * The first few of the entities that have scalars on the timeline. One that has none in the range
-   * keeps its empty plot.
+   * Plots the first few entities that have scalars on the timeline. An entity with none in the
+   * range still gets an empty plot.
    */
   static List<Plot> of(ChunkSource recording, List<EntityPath> entities, Axis axis) {
     List<Plot> plots = new ArrayList<>();
@@ -136,8 +139,8 @@ final class ScalarsView {
   }
 
   /**
-   * Takes the usual chunk, which has one double in each row and is in order of time; false for any
-   * other.
+   * The fast path for a chunk that has one double in each row, is sorted by time, and lies within
+   * the range. Returns false for any other chunk.
    */
   private boolean addPlain(TimeColumn times, Column cells, int rows) {
     boolean usual =

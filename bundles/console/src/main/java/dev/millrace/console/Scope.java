@@ -11,13 +11,12 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * What lies at and beneath one entity, as far as the descriptions of its chunks tell. It is
- * gathered in one pass, since there may be 100,000 entities.
+ * Sums up an entity and its descendants from the descriptions of their chunks, without loading any.
  */
 final class Scope {
   private static final int MAX_LISTED = 1000;
 
-  /** Those that are not static. */
+  /** The chunks that are not static. */
   final List<ChunkHandle> chunks = new ArrayList<>();
 
   /** The first of the entities that have scalars, which are {@link #scalarEntities} in all. */
@@ -25,7 +24,7 @@ final class Scope {
 
   final List<EntityPath> withText = new ArrayList<>();
 
-  /** By the name of each timeline on which it has rows. */
+  /** The range of time on each timeline that has rows, by the timeline's name. */
   final SortedMap<String, TimeRange> times = new TreeMap<>();
 
   int entities;

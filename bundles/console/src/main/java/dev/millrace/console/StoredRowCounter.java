@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
  * done only while a page asks, and in the background.
  */
 final class StoredRowCounter {
-  /** It waits this many times as long as a count took, which keeps it under 2% of one core. */
+  /**
+   * The pause between counts is this many times as long as a count took, which keeps counting under
+   * 2% of one core.
+   */
   private static final int PATIENCE = 50;
 
   private static final long LONGEST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(20);
@@ -31,7 +34,9 @@ final class StoredRowCounter {
     this.recordings = recordings;
   }
 
-  /** Null until the first count is done. */
+  /**
+   * Returns the last count, or null before the first is done. It starts a new count if one is due.
+   */
   @Nullable Count get() {
     if (System.nanoTime() - dueNanos >= 0 && counting.compareAndSet(false, true)) {
       Thread thread = new Thread(this::count, "millrace-console-count");

@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Any of the hub's tables, a page of text at a time. For one thread at a time. */
+/** Formats any of the hub's tables as text, one page at a time. For one thread at a time. */
 final class TablePages {
   private static final int PAGE_ROWS = 50;
   private static final int MAX_COLUMNS = 200;
@@ -25,13 +25,13 @@ final class TablePages {
   private static final int MAX_READINGS = 8;
   private static final int MAX_CHARS = 2000;
 
-  /** Its kind is "table" or "subscriber". */
+  /** A table in the list. Its kind is "table" or "subscriber". */
   record Entry(String kind, String name) {}
 
   record Heading(String name, String type, boolean numeric) {}
 
   /**
-   * The first columns of one page. Null is a null cell.
+   * One page of a table, limited to its first columns. A null string stands for a null cell.
    *
    * @param reading names this version of the table, so that other pages can come from it
    * @param outdated whether the hub has replaced or dropped the kept table since
@@ -53,7 +53,10 @@ final class TablePages {
 
   private final HubTables hub;
 
-  /** The last few, by their names, for as long as memory allows. */
+  /**
+   * The versions of tables that were read last, by their ids. Java may free them when memory is
+   * short.
+   */
   private final Map<String, Version> readings = new LinkedHashMap<>(MAX_READINGS, 1, true);
 
   TablePages(HubTables hub) {
@@ -108,7 +111,7 @@ final class TablePages {
         rows(table, first, columns.size()));
   }
 
-  /** As after {@code --show NAME:}. */
+  /** Parses a subscriber's options, written as they are after {@code --show NAME:}. */
   private static Map<String, String> options(@Nullable String text) {
     Map<String, String> options = new HashMap<>();
     for (String option : text == null ? new String[0] : text.split(",(?=\\s*\\w+=)", -1)) {

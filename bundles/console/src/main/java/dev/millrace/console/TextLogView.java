@@ -14,11 +14,11 @@ import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One page of the lines of text that some entities have, in order of time. Lines that have no time
- * on the timeline come last, and belong to no zoomed range.
+ * One page of the text logs of some entities, in order of time. Lines that have no time on the
+ * timeline come last, and are left out when the user has zoomed in.
  *
- * @param total all lines, whatever was asked for
- * @param levels how many lines in the range, with the text, have each level
+ * @param total the number of all lines, whatever the filters
+ * @param levels the number of lines of each level, among those that match the range and the search
  */
 record TextLogView(
     long total,
@@ -30,7 +30,7 @@ record TextLogView(
   private static final int PAGE_ROWS = 100;
   private static final int MAX_CHARS = 300;
 
-  /** The row's id finds the whole text of a line that is cut. */
+  /** One line. If its text is cut, the page can fetch all of it by the row's id. */
   record Line(
       String entity, String row, @Nullable String time, String level, String text, boolean cut) {}
 

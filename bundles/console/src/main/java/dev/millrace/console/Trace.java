@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * One series, cut down to what a plot can show. Of the values in each pixel's time it keeps the
- * first, the least, the greatest and the last, and a NaN if there is one. Each keeps its own time,
- * so every point of the result was really logged.
+ * One series, reduced to what a plot can show. For each pixel's span of time, it keeps the first,
+ * the least, the greatest and the last value, and a NaN if there is one. Each value keeps its own
+ * time, so every point of the result was really logged.
  */
 final class Trace {
   private static final int FIRST = 0;
@@ -70,8 +70,8 @@ final class Trace {
   }
 
   /**
-   * Takes the first so many rows, which are in order of time and within the range. That is far
-   * faster than one by one.
+   * Adds the first {@code rows} values, which must be sorted by time and within the range. This is
+   * far faster than adding them one by one.
    */
   void addSorted(long[] rowTimes, double[] rowValues, int rows) {
     for (int from = 0, to; from < rows; from = to) {
@@ -84,7 +84,10 @@ final class Trace {
     }
   }
 
-  /** The row before them is in the same bucket, and has been added. */
+  /**
+   * Adds rows of one bucket. The row before {@code from} must be in that bucket too, and must have
+   * been added.
+   */
   private void addWithinBucket(long[] rowTimes, double[] rowValues, int from, int to) {
     int least = from;
     int greatest = from;
@@ -128,7 +131,7 @@ final class Trace {
     values[place] = value;
   }
 
-  /** Its least and greatest values are NaN if it has nothing else. */
+  /** The points to draw. The line's minimum and maximum are NaN if it has no other values. */
   ScalarsView.Line toLine(String name) {
     List<String> keptTimes = new ArrayList<>();
     List<Double> keptValues = new ArrayList<>();

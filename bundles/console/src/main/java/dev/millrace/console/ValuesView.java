@@ -13,8 +13,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values of one entity's components: the static ones, and of the others the last in the range
- * that is shown.
+ * The current values of one entity's components. That is the static value if there is one, and
+ * otherwise the latest at the end of the range that is shown.
  */
 final class ValuesView {
   private static final int MAX_COMPONENTS = 50;

@@ -53,7 +53,7 @@ final class ViewerServlet extends HttpServlet {
     boolean run() throws IOException, InterruptedException;
   }
 
-  /** Each holds one of Jetty's 200 threads, and a viewer makes two. */
+  /** Each call holds one of Jetty's 200 threads, and a live viewer makes two calls. */
   private static final int MAX_CALLS = 128;
 
   private static final int MAX_REQUEST_BYTES = 4 << 20;
@@ -170,7 +170,7 @@ final class ViewerServlet extends HttpServlet {
     } catch (HubFullException e) {
       return new Ending(RESOURCE_EXHAUSTED, String.valueOf(e.getMessage()));
     } catch (InterruptedException | IngestClosedException stopping) {
-      // That is what the ending says.
+      // The status below tells the viewer that the hub is stopping.
     } finally {
       calls.release();
     }

@@ -27,7 +27,7 @@ import org.osgi.service.cm.ConfigurationAdmin;
 import org.osgi.service.servlet.runtime.HttpServiceRuntime;
 import org.osgi.util.tracker.ServiceTracker;
 
-/** Configures Felix's Jetty, which listens nowhere until then. */
+/** Configures Felix's Jetty server, which does not listen until it is configured. */
 final class WebServer {
   private static final String FELIX = "org.apache.felix.http";
   private static final long START_SECONDS = 20;
@@ -44,7 +44,7 @@ final class WebServer {
   private final InetAddress host;
   private final int port;
 
-  /** Finds the port first, since Jetty would only log that it is taken. */
+  /** Checks that the port is free, since Jetty would only log a port that is taken. */
   WebServer(
       ConsoleComponent.Settings settings,
       Access access,
@@ -98,7 +98,7 @@ final class WebServer {
         false);
   }
 
-  /** Returns its URL for a browser on this machine, when requests are served. */
+  /** Waits until Jetty serves requests, and returns the URL for a browser on this machine. */
   String start() throws InterruptedException {
     if (!listening) {
       configure();
@@ -114,7 +114,10 @@ final class WebServer {
     renewer.retire();
   }
 
-  /** Jetty restarts for a new key store, on the same port. */
+  /**
+   * Gives Jetty a new key store whenever the certificate is renewed. Jetty then restarts on the
+   * same port.
+   */
   private void renew() throws InterruptedException {
     for (; !renewer.isRetired(); renewer.pause(TimeUnit.MILLISECONDS.toNanos(250))) {
       if (!Objects.equals(identity, access.identity())) {
@@ -170,7 +173,7 @@ final class WebServer {
     }
   }
 
-  /** Jetty names its endpoints last of all. */
+  /** Publishing its endpoints is the last step of Jetty's start. */
   private static boolean isServing(ServiceTracker<HttpServiceRuntime, HttpServiceRuntime> runtime) {
     ServiceReference<HttpServiceRuntime> reference = runtime.getServiceReference();
     return reference != null

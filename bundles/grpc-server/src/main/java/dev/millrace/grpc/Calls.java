@@ -30,8 +30,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The methods of the protocols that are registered, their open calls, and the threads that serve
- * those. A call stays open until its data is stored, even if its client is gone.
+ * Routes each new gRPC call to its registered protocol, and tracks the open calls and their
+ * threads. A call stays open until its data is stored, even if its client has gone.
  */
 final class Calls extends HandlerRegistry {
   private final Clients clients;
@@ -132,7 +132,7 @@ final class Calls extends HandlerRegistry {
     return new ServerCall.Listener<>() {};
   }
 
-  /** Whether no client has sent anything for so long. */
+  /** Whether every client has been silent for this long. */
   boolean areQuiet(long nanos) {
     return open.keySet().stream().allMatch(call -> call.isQuiet(nanos));
   }
@@ -155,7 +155,7 @@ final class Calls extends HandlerRegistry {
     return open.values().stream().noneMatch(which);
   }
 
-  /** Clients of these methods are told from now on that the server does not have them. */
+  /** Removes a protocol's methods, so that new calls to them get the status UNIMPLEMENTED. */
   void forget(Protocol protocol) {
     protocol.routes().forEach(route -> methods.remove(route.method().getFullMethodName()));
   }

@@ -38,8 +38,8 @@ import org.osgi.service.metatype.annotations.Designate;
 import org.osgi.service.metatype.annotations.ObjectClassDefinition;
 
 /**
- * The hub's port. It serves whichever {@link Protocol}s are registered, and they may come and go
- * while clients of the others stay.
+ * The hub's gRPC port. It serves whichever {@link Protocol}s are registered. A protocol can be
+ * added or removed without disturbing the clients of the others.
  */
 @Component(
     configurationPid = HubServer.CONFIGURATION,
@@ -48,10 +48,10 @@ import org.osgi.service.metatype.annotations.ObjectClassDefinition;
     service = HubServer.class)
 @Designate(ocd = GrpcServer.Settings.class)
 public final class GrpcServer implements HubServer, Health {
-  /** How long a protocol that leaves waits for its calls to store what they have. */
+  /** How long the removal of a protocol waits for its calls to store their data. */
   private static final Duration END_DEADLINE = Duration.ofSeconds(6);
 
-  /** A client that has sent nothing for this long has nothing on its way. */
+  /** A client that has sent nothing for this long is assumed to have no data in transit. */
   private static final long QUIET_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
 
   private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
@@ -62,7 +62,10 @@ public final class GrpcServer implements HubServer, Health {
     @AttributeDefinition(description = "The address to listen on.")
     String bind() default "127.0.0.1";
 
-    @AttributeDefinition(description = "0 takes any that is free.", min = "0", max = "65535")
+    @AttributeDefinition(
+        description = "The port to listen on. 0 picks any free port.",
+        min = "0",
+        max = "65535")
     int port() default 9876;
   }
 
@@ -91,8 +94,8 @@ public final class GrpcServer implements HubServer, Health {
   @Nullable Logger log;
 
   /**
-   * The protocols are bound by now. Rerun's SDK never tries again, so it must not find the port
-   * open without them.
+   * Opens the port. This runs after the protocols have been bound, because Rerun's SDK never
+   * retries, and so must not find the port open without them.
    */
   @Activate
   void listen(BundleContext context) throws Exception {
@@ -169,12 +172,13 @@ public final class GrpcServer implements HubServer, Health {
     return ticker.isRetired() ? null : Health.of(ticker, listener).problem();
   }
 
-  /** Two thirds of the time are for the clients that are still sending. */
+  /** Clients that are still sending get two thirds of the deadline to finish. */
   @Override
   public boolean stop(Duration deadline) {
     long start = System.nanoTime();
     listener.refuseNew();
-    // Writers that wait for the disk have nothing on their way, and more would only pass its limit.
+    // While writers wait for the disk, their data is not moving, and taking more would exceed the
+    // disk limit.
     if (!hub.waitsForDisk()) {
       waitUntil(() -> calls.areQuiet(QUIET_NANOS), deadline.multipliedBy(2).dividedBy(3));
     }

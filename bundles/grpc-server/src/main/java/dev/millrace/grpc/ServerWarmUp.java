@@ -14,7 +14,10 @@ import java.net.InetSocketAddress;
 import java.util.concurrent.TimeUnit;
 import org.osgi.annotation.bundle.Header;
 
-/** Has gRPC and Netty set themselves up while the journal is opened. It opens no port. */
+/**
+ * Loads and initialises gRPC and Netty in the background while the journal is being opened, which
+ * shortens the hub's start. It opens no port.
+ */
 @Header(name = "Millrace-Warm-Up", value = "${@class}")
 public final class ServerWarmUp {
   public ServerWarmUp() {

@@ -94,7 +94,7 @@ public final class Administration implements HubAdmin {
             .filter(id -> !id.isBlueprint() && wanted.contains(id.toString()))
             .toList();
     if (stores.size() < wanted.size()) {
-      throw new QueryException("not all of these recordings are there any more, so none is tagged");
+      throw new QueryException("some of these recordings no longer exist, so none is tagged");
     }
     for (StoreId store : stores) {
       try (Reading recording = recordings.open(store, DamagePolicy.skip(problem -> {}))) {
@@ -223,7 +223,7 @@ public final class Administration implements HubAdmin {
     if (journal != null && !journal.awaitDrops()) {
       throw new HubException(
           what
-              + " left memory, but the disk takes no change of the manifest, so that would be undone by a restart; the hub keeps trying",
+              + " left memory, but the journal's manifest cannot be written to disk, so a restart would undo the drop; the hub keeps trying",
           false);
     }
   }

@@ -18,7 +18,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Counts the hub's clients against their allowances, and what each of them has done. */
+/** Limits how many calls of each kind are open, and counts the messages of each call. */
 final class ClientRegistry implements Clients, Health {
   private final ClientLimits limits;
   private final HubLog log;
@@ -80,7 +80,7 @@ final class ClientRegistry implements Clients, Health {
         : "new writers are refused, since " + describeFull(ClientLimits.Kind.WRITER);
   }
 
-  /** Those that have a role, by address. */
+  /** The open calls that have a role to show, sorted by address. */
   List<HubStatus.Client> statuses() {
     return open.stream()
         .filter(client -> !client.role.isEmpty())

@@ -3,7 +3,10 @@ package dev.millrace.hub;
 import dev.millrace.api.ingest.IngestClosedException;
 import org.jspecify.annotations.Nullable;
 
-/** Makes calls wait while there is no {@link Engine}, or it is still being loaded. */
+/**
+ * Holds the {@link Engine} that is in service. Callers wait here while there is none, which
+ * includes the time that a new one takes to load.
+ */
 final class CurrentEngine {
   private @Nullable Engine engine;
   private boolean closed;

@@ -7,7 +7,10 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** Passes problems on, keeps the last for the status, and lets no client flood the log. */
+/**
+ * The hub's log of problems. It keeps the last lines for the status, and lets no client flood the
+ * output.
+ */
 final class HubLog implements Log {
   private static final int KEPT = 20;
   private static final int MAX_LINES = 30;
@@ -35,7 +38,10 @@ final class HubLog implements Log {
     output.warn(message);
   }
 
-  /** For what clients cause. Beyond a few lines a second, they are only counted. */
+  /**
+   * Logs a problem that a client has caused. Beyond a few lines a second, such problems are only
+   * counted.
+   */
   void warnOfClient(String message) {
     synchronized (this) {
       if (++lines > MAX_LINES) {

@@ -18,8 +18,8 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
 /**
- * The hub's recordings, over its store and its journal. Its callers wait while a new store is
- * loaded.
+ * The hub's recordings, merged from its memory, its journal and its watched folders. Callers wait
+ * while a new store is being loaded.
  */
 @Component
 public final class HubRecordings implements Recordings {

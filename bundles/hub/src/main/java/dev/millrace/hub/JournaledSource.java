@@ -33,7 +33,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Prepares batches for the current pipeline, and goes on with the next pipeline when one is closed.
+ * Submits one source's batches to the current pipeline. If that pipeline is closed because its
+ * bundle is updated, the source continues with the next one.
  */
 final class JournaledSource implements HubSource {
   private static final Timeline INGEST_TIME = Timeline.timestamp(Timeline.INGEST_TIME);
@@ -43,7 +44,10 @@ final class JournaledSource implements HubSource {
   private final Consumer<InputException> problems;
   private final OpenStores.Writer writer;
 
-  /** Making a schema costs far more than a row does, and a source has few. */
+  /**
+   * The schemas with ingest_time added, by the original. Making one costs far more than a row does,
+   * and a source has few.
+   */
   private final Map<ChunkSchema, ChunkSchema> stampedSchemas = new ConcurrentHashMap<>();
 
   private @Nullable Engine engine;
@@ -108,7 +112,11 @@ final class JournaledSource implements HubSource {
     return journal == null ? CompletableFuture.completedStage(false) : journal.whenSynced(finished);
   }
 
-  /** Notes a batch's stores, and adds its time of arrival where that is wanted. */
+  /**
+   * Runs on each message as it is decoded. It discards messages of recordings that were dropped
+   * after they arrived, marks the others' recordings as live, and adds the timeline ingest_time if
+   * the hub is set to.
+   */
   private final class Preparation implements Function<Message, @Nullable Message> {
     private final long arrivalNanos;
     private final long arrival;

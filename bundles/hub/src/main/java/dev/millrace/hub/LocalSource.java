@@ -20,14 +20,17 @@ import org.jspecify.annotations.Nullable;
  * A source in the hub's own process, such as a file that {@code serve} was given. For one thread.
  */
 final class LocalSource implements Hub.FileLoad {
-  /** What a batch may hold beside its largest message. */
+  /** How many bytes a batch may hold beside its largest message. */
   private static final long MAX_OTHER_BYTES = 2 << 20;
 
   private final RunningHub hub;
   private final @Nullable String file;
   private final BooleanSupplier stopped;
 
-  /** Without a file's text, the journal does not remember the source. */
+  /**
+   * {@code file} identifies the file for the journal. With null, the journal does not remember that
+   * the source was loaded.
+   */
   LocalSource(RunningHub hub, @Nullable String file, BooleanSupplier stopped) {
     this.hub = hub;
     this.file = file;

@@ -6,7 +6,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Which stores are being written, and which were dropped lately. Any thread may use it. */
+/**
+ * Tracks which recordings have a writer connected, and which were dropped recently. Any thread may
+ * use it.
+ */
 final class OpenStores {
   private static final int MAX_DROPPED = 1000;
 
@@ -62,8 +65,8 @@ final class OpenStores {
   }
 
   /**
-   * Notes that a store is being dropped now, so that what arrived for it before is not stored
-   * after.
+   * Notes that a store is being dropped now. Messages that arrived before this moment and are still
+   * queued must not bring it back.
    */
   void dropping(StoreId store) {
     if (dropped.size() >= MAX_DROPPED) {

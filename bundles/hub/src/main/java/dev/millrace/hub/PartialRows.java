@@ -20,15 +20,15 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Makes a subscriber's table say where it covers only part of the data, since subscribers see only
- * what is in memory.
+ * Marks the rows of a subscriber's table that cover only part of a recording. That happens because
+ * subscribers see only the data in memory.
  */
 final class PartialRows {
   private PartialRows() {}
 
   /**
    * Adds the column {@code partial}. It is true in a row whose {@code recording} has rows that are
-   * not in memory, or in a table without that column, if any recording has.
+   * not in memory. In a row that names no recording, it is true if any recording has such rows.
    */
   static Table mark(StateTable table, List<StoreId> all, Snapshot memory) {
     Set<String> partial = new HashSet<>();

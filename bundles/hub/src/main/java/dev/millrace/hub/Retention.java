@@ -109,7 +109,7 @@ public final class Retention implements Health {
     }
   }
 
-  /** A recording whose tags cannot be read may be one to keep. */
+  /** A recording whose tags cannot be read never expires, since it may be tagged keep=true. */
   private boolean mayExpire(Journal journal, StoreId store, Instant cutoff) {
     try {
       return journal.mayExpire(store, cutoff);

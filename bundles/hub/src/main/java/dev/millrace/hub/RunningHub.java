@@ -46,9 +46,10 @@ import org.osgi.service.metatype.annotations.Designate;
 import org.osgi.service.metatype.annotations.ObjectClassDefinition;
 
 /**
- * The hub. It joins the pipeline to the journal and the memory limit, and outlives the pipeline and
- * the store: while their bundles are updated, sources and readers wait at the {@link
- * CurrentEngine}.
+ * The hub. It connects the ingestion pipeline to the journal and the memory limit, and watches
+ * their health. It outlives the pipeline and the store: while their bundles are updated, sources
+ * and readers wait at the {@link CurrentEngine}, and the {@link EngineLoader} prepares the next
+ * ones.
  */
 @Component(
     configurationPid = Hub.CONFIGURATION,
@@ -65,7 +66,8 @@ public final class RunningHub implements Hub {
       description = "Takes data from writers, and keeps it within a memory limit.")
   public @interface Settings {
 
-    @AttributeDefinition(description = "In bytes, for the store, the queues and the readers.")
+    @AttributeDefinition(
+        description = "The bytes for the store, the queues and the readers together.")
     long memory_limit();
 
     @AttributeDefinition(
@@ -73,7 +75,8 @@ public final class RunningHub implements Hub {
             "Whether temporal data gets the timeline ingest_time, of the hub's own clock.")
     boolean ingest_time() default false;
 
-    @AttributeDefinition(description = "Folders of .rrd files to offer where they lie.")
+    @AttributeDefinition(
+        description = "Folders of .rrd files to serve in place, without ingesting them.")
     String[] catalog() default {};
 
     @AttributeDefinition(
@@ -215,7 +218,7 @@ public final class RunningHub implements Hub {
     return new LocalSource(this, file, () -> stopped);
   }
 
-  /** Deletes a store. What had arrived for it before is not stored afterwards. */
+  /** Deletes a store. Messages for it that arrived earlier and are still queued are discarded. */
   void drop(StoreId store) throws InterruptedException {
     Engine current = engine.await();
     openStores.dropping(store);
@@ -242,7 +245,8 @@ public final class RunningHub implements Hub {
   }
 
   /**
-   * What is broken inside the hub. A lack of room is logged where it arises, and is none of this.
+   * What is broken inside the hub, if anything. A lack of memory or disk space does not count here,
+   * since it is logged where it arises.
    */
   private @Nullable String fault() {
     return Health.of(
@@ -294,8 +298,8 @@ public final class RunningHub implements Hub {
   }
 
   /**
-   * Half the time is for subscribers to log what they derive from the last rows, while the journal
-   * still takes it.
+   * Subscribers get half of the deadline to log what they derive from the last rows, before the
+   * journal is closed.
    */
   @Override
   public boolean stop(Duration deadline) throws InterruptedException {
@@ -306,7 +310,7 @@ public final class RunningHub implements Hub {
         && derived;
   }
 
-  /** The journal and the store stay, for the hub that may follow. */
+  /** Leaves the journal and the store open, since a restarted hub component takes them over. */
   @Deactivate
   void deactivate() {
     stopped = true;

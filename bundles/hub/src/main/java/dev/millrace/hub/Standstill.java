@@ -6,8 +6,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notices when writers wait and nothing is stored, whatever holds them up. One thread tells it the
- * totals.
+ * Notices when writers wait and nothing is stored, whatever the cause. One thread calls {@link
+ * #note} regularly with the pipeline's totals.
  */
 final class Standstill implements Health {
   private static final long TOLERATED_SECONDS = 5;

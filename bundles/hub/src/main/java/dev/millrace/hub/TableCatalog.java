@@ -30,8 +30,8 @@ import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicy;
 
 /**
- * All that a hub can give as a table: its kept tables, its subscribers' tables, and the list of
- * them and of its recordings.
+ * Offers all tables of a hub: its kept tables, its subscribers' tables, and "catalog", which lists
+ * those and the recordings.
  */
 @Component
 public final class TableCatalog implements HubTables {
@@ -89,7 +89,7 @@ public final class TableCatalog implements HubTables {
   private TableStore.Entry keep(String name, Supplier<TableStore.Entry> put)
       throws InterruptedException {
     if (name.equals(NAME) || subscribers().contains(name)) {
-      throw new QueryException("the name '" + name + "' is that of one of the hub's own tables");
+      throw new QueryException("the name '" + name + "' is taken by one of the hub's own tables");
     }
     try {
       return put.get();
@@ -155,7 +155,7 @@ public final class TableCatalog implements HubTables {
 
   @Override
   public Feed follow() {
-    // Weak, so that a viewer keeps no table alive that was dropped.
+    // The references are weak, so that a viewer does not keep a dropped table in memory.
     Map<String, WeakReference<Table>> sent = new HashMap<>();
     return () -> {
       sent.values().removeIf(table -> table.refersTo(null));

@@ -17,11 +17,14 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The feeds of the viewers, which go on with the next store when the store's bundle is updated. Any
- * thread may use it.
+ * The live feeds of all connected viewers. When the store's bundle is updated, they continue with
+ * the new store. Any thread may use it.
  */
 final class ViewerFeeds {
-  /** Rerun's SDK batches for as long. It also joins the rows of that time into few chunks. */
+  /**
+   * How long a viewer that is up to date waits for new rows. Rerun's SDK batches for the same time.
+   * The wait also lets those rows be joined into fewer chunks.
+   */
   private static final long POLL_MILLIS = 8;
 
   private final long pageBytes;
@@ -35,7 +38,7 @@ final class ViewerFeeds {
     pageBytes = Math.max(256 << 10, Math.min(4 << 20, memory.limit() / 256));
   }
 
-  /** There must have been a store. */
+  /** Starts a viewer's feed. {@link #moveTo} must have been called before. */
   synchronized Hub.Feed follow(Clients.Client viewer) {
     viewer.showAs("viewer");
     Following following = new Following(viewer, requireNonNull(store).follow(null));
@@ -43,7 +46,7 @@ final class ViewerFeeds {
     return following;
   }
 
-  /** Gives the viewers a second to read the end of a store that may be leaving. */
+  /** Gives the viewers up to a second to read the last rows of a store that may be replaced. */
   synchronized void pause() {
     lastCommit = requireNonNull(store).snapshot().commit();
     long end = lastCommit;
@@ -55,8 +58,8 @@ final class ViewerFeeds {
   }
 
   /**
-   * Goes on with a store that has been loaded. A viewer that had read all of the last store skips
-   * its contents.
+   * Moves the viewers to a store that has just been loaded. A viewer that had read all of the old
+   * store is not sent the new store's contents again.
    *
    * @return whether it replaces another
    */

@@ -17,8 +17,8 @@ import org.osgi.service.component.annotations.Component;
 @Component
 public final class DuckSql implements Sql {
   /**
-   * Loading the native libraries takes a while, and the caller has a connection to make or files to
-   * index meanwhile.
+   * The native libraries load in the background. That takes a while, and meanwhile the caller can
+   * connect to its hub or index its files.
    */
   private final CompletableFuture<Void> loaded = CompletableFuture.runAsync(NativeLibrary::load);
 

@@ -18,8 +18,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some columns of a table, as DuckDB reads them. It starts reading when it is first asked for rows,
- * and is used by one thread at a time.
+ * Supplies some columns of a table to DuckDB. The query behind it starts only when DuckDB first
+ * asks for rows. For one thread at a time.
  */
 final class Feed implements TableReader {
   private final SqlTable table;
@@ -31,7 +31,7 @@ final class Feed implements TableReader {
   private int[] places = {};
   private boolean ended;
 
-  /** A failure reaches DuckDB only as text, so it is also kept as it is. */
+  /** An exception reaches DuckDB only as text, so the original is also put in {@code failure}. */
   Feed(
       SqlTable table,
       Map<String, Field> columns,

@@ -37,7 +37,9 @@ import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBResultSet;
 import org.jspecify.annotations.Nullable;
 
-/** One statement's database, from its start until its result is closed. */
+/**
+ * An in-memory DuckDB database for one statement. It lives until the statement's result is closed.
+ */
 final class Session implements QueryResult {
   private static final int BATCH_ROWS = 8192;
 
@@ -50,13 +52,13 @@ final class Session implements QueryResult {
   private final Statement running;
   private @Nullable Views views;
 
-  /** Ctrl-C ends the process, and must leave no spilled files. */
+  /** A shutdown hook, so that Ctrl-C leaves no temporary files behind. */
   private final Thread onExit = new Thread(this::abandon, "millrace-sql-exit");
 
   private @Nullable ArrowReader reader;
   private TableReader rows = new Table(new TableSchema(List.of(), Map.of()), List.of()).reader();
 
-  /** A result that does not stream is held in memory whole. */
+  /** If {@code streams} is false, DuckDB holds the whole result in memory. */
   Session(long memoryBytes, boolean streams) {
     try {
       spill = Files.createTempDirectory("millrace-sql");
@@ -125,14 +127,18 @@ final class Session implements QueryResult {
   }
 
   /**
-   * When results stream, the driver loses the cause of a failure that comes before the first rows.
+   * Whether the driver has lost the real error. It does so when results stream and the statement
+   * fails before its first rows.
    */
   boolean hasLostCause(SQLException problem) {
     return failure.get() == null
         && String.valueOf(problem.getMessage()).endsWith("Invalid result set");
   }
 
-  /** The cause of a failure, which may lie in the rows that DuckDB was given. */
+  /**
+   * Finds the real cause of a failure, which may be an error in reading the rows that DuckDB asked
+   * for.
+   */
   RuntimeException explain(Exception problem, @Nullable String instead) {
     Throwable own = failure.get();
     if (own instanceof OutOfMemoryError error) {
@@ -179,7 +185,7 @@ final class Session implements QueryResult {
     try {
       running.cancel();
     } catch (SQLException hasEnded) {
-      // Its files are all that is left to see to.
+      // The statement has ended already, so only its files are left to delete.
     }
     deleteSpill();
   }

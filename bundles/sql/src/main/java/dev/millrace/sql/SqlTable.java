@@ -16,11 +16,11 @@ import java.util.function.Function;
 /**
  * A table that a statement names.
  *
- * @param columns all that it has
- * @param source starts reading some of the columns, and may give more
+ * @param columns all columns of the table
+ * @param source starts reading the named columns. Its result may have other columns too.
  */
 record SqlTable(String name, List<Field> columns, Function<List<String>, QueryResult> source) {
-  /** For one that is in memory. */
+  /** Wraps a table that is already in memory. */
   static SqlTable of(String name, Table table) {
     Set<String> taken = new HashSet<>();
     List<Field> fields =

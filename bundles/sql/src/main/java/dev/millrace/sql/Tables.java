@@ -87,7 +87,10 @@ final class Tables {
     }
   }
 
-  /** Null if there is none, since the word may be any text that begins with a slash. */
+  /**
+   * An entity's table, or null if there is no such entity. That is no error, since the word may be
+   * any string that begins with a slash.
+   */
   private @Nullable SqlTable entity(String path) {
     try (QueryResult rows = runs.query(scope.forEntity(path, List.of()))) {
       return new SqlTable(
@@ -100,7 +103,10 @@ final class Tables {
     }
   }
 
-  /** What to say instead of DuckDB's error, if that is about a table that is not there. */
+  /**
+   * If DuckDB's error is about an unknown table, returns a better message that suggests similar
+   * names. Otherwise returns null.
+   */
   @Nullable String suggestion(String error) throws InterruptedException {
     Matcher missing = MISSING.matcher(error);
     if (!missing.find()) {
@@ -125,7 +131,9 @@ final class Tables {
         + ", and SHOW TABLES lists them all";
   }
 
-  /** The number of edits, except that a name is near to all that contain it. */
+  /**
+   * The edit distance between two names. It is at most 1 if the known name contains the typed one.
+   */
   private static int distance(String typed, String known) {
     int[] row = IntStream.rangeClosed(0, known.length()).toArray();
     for (int i = 1; i <= typed.length(); i++) {

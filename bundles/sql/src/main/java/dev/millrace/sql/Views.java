@@ -49,7 +49,7 @@ final class Views {
     this.feeds = feeds;
   }
 
-  /** Its columns, by names that occur nowhere else in a plan. */
+  /** A table's columns, under generated names that cannot occur anywhere else in a plan. */
   private Map<String, Field> columnsOf(int table) {
     Map<String, Field> columns = new LinkedHashMap<>();
     for (Field column : tables.get(table).columns()) {
@@ -65,8 +65,8 @@ final class Views {
   }
 
   /**
-   * The statement is only planned, and what it does with rows is left to the runner, which can be
-   * cancelled.
+   * Creates the views for a statement, without running it. Any step that reads rows goes through
+   * the runner, so that it can be cancelled.
    */
   void prepare(String statement, boolean canBePlanned, Runner runner) throws SQLException {
     List<Map<String, String>> types = new ArrayList<>();
@@ -150,11 +150,12 @@ final class Views {
   }
 
   /**
-   * Null if there is no plan to be had. Other optimisers would see that the tables are empty, and
-   * not read them at all.
+   * Plans the statement on the empty tables, or returns null if DuckDB cannot. Only the optimiser
+   * that removes unused columns runs, since the others would see that the tables are empty and
+   * remove their scans.
    */
   private @Nullable String planOnEmptyTables(String statement, Runner runner) throws SQLException {
-    // Its errors then name the statement's own lines.
+    // Preparing it first gives errors that quote the user's text, without the EXPLAIN before it.
     database.prepareStatement(statement).close();
     runner.run(
         "SET disabled_optimizers = '"
@@ -188,8 +189,8 @@ final class Views {
   }
 
   /**
-   * A column that is not fetched fails if it is used after all, so that no answer can be wrong for
-   * lack of it.
+   * Defines a table's view. A column that is not fetched raises an error if it is used after all,
+   * so a mistake in the planning cannot give a wrong answer.
    */
   private void view(
       int table, String source, Set<String> fetched, Map<String, String> types, Runner runner)

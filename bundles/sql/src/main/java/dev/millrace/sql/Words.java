@@ -11,8 +11,8 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * The words of a statement, as far as is needed to tell which tables it could name. DuckDB does the
- * parsing.
+ * Splits a statement into words, only to tell which tables it could name and what kind of statement
+ * it is. DuckDB does the real parsing.
  */
 final class Words {
   private static final Pattern TOKEN =
@@ -20,10 +20,10 @@ final class Words {
           "--[^\\n]*+|/\\*.*?\\*/|\\$(\\w*+)\\$(?<dollars>.*?)\\$\\1\\$|(?<quoted>(?:\"[^\"]*+\")++|(?:'[^']*+')++)|(?<word>[\\p{L}_][\\p{L}\\p{N}_$]*+|;)",
           Pattern.DOTALL);
 
-  /** All names and texts, without their quotes. */
+  /** All identifiers and string literals, without their quotes. */
   final Set<String> names = new LinkedHashSet<>();
 
-  /** Those without quotes, in lower case, and the semicolons between statements. */
+  /** The unquoted words in lower case, and the semicolons between statements. */
   private final List<String> bare = new ArrayList<>();
 
   Words(String statement) {
@@ -49,7 +49,7 @@ final class Words {
     return bare.equals(List.of("show", "tables"));
   }
 
-  /** Whether it asks about tables that it does not name. */
+  /** Whether the statement asks about tables that it does not name, as SHOW ALL TABLES does. */
   boolean readsCatalog() {
     return bare.equals(List.of("describe"))
         || Collections.indexOfSubList(bare, List.of("show", "tables")) >= 0
@@ -68,8 +68,8 @@ final class Words {
   }
 
   /**
-   * Whether it is one statement that can be planned without being run. A pivot reads its table to
-   * find its columns.
+   * Whether this is a single statement that can be planned without running it. A pivot cannot,
+   * because it reads its table to find its columns.
    */
   boolean canBePlanned() {
     return Collections.disjoint(bare, Set.of(";", "pivot", "pivot_wider", "explain"));

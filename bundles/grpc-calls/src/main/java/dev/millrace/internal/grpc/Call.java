@@ -30,8 +30,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A client's call. Whatever goes wrong ends it with a status other than UNKNOWN, which Rerun's SDK
- * takes for a clean end.
+ * The server's side of one gRPC call. A failed call never ends with the status UNKNOWN, because
+ * Rerun's SDK takes that for a clean end.
  */
 public abstract class Call extends ServerCall.Listener<InputStream> {
   public static final Status STOPPING = Status.UNAVAILABLE.withDescription("the hub is stopping");
@@ -58,12 +58,12 @@ public abstract class Call extends ServerCall.Listener<InputStream> {
   /** Begins the work, which must end in {@link #close}. This must not wait. */
   public abstract void start();
 
-  /** Called on any thread when the client has sent all that it will, or the call has to end. */
+  /** Called on any thread when the client has finished sending, or when the call has to end. */
   protected abstract void onInputEnded();
 
   /**
-   * Whether nothing that the client has sent is still on its way, as far as a silence of this
-   * length tells.
+   * Whether the client has been silent for this long, which suggests that none of its data is still
+   * in transit.
    */
   public boolean isQuiet(long nanos) {
     return true;
@@ -128,7 +128,10 @@ public abstract class Call extends ServerCall.Listener<InputStream> {
         .withDescription(denial.getMessage());
   }
 
-  /** Makes the call give up at its next wait. The first reason counts. */
+  /**
+   * Makes the call give up at its next wait. If this is called several times, the client gets the
+   * first reason.
+   */
   public final void end(Status why) {
     ending.compareAndSet(null, why);
     onInputEnded();
@@ -169,7 +172,10 @@ public abstract class Call extends ServerCall.Listener<InputStream> {
     call.sendMessage(new ByteArrayInputStream(message));
   }
 
-  /** Trailers have room for only a few. */
+  /**
+   * Sends the first few sentences as trailers, and a count of the rest. Clients limit the size of
+   * trailers.
+   */
   protected final void notes(List<String> sentences) {
     sentences.stream().limit(MAX_NOTES).forEach(this::note);
     if (sentences.size() > MAX_NOTES) {

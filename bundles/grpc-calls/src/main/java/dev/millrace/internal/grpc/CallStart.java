@@ -10,7 +10,7 @@ import java.util.concurrent.Executor;
 /**
  * What the server hands to a new call.
  *
- * @param ownThreads has a thread for each call that needs to wait
+ * @param ownThreads gives a thread to each call that needs to block
  * @param sharedThreads the few threads that all writers share
  */
 public record CallStart(

@@ -9,16 +9,17 @@ import java.util.function.Function;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
- * Some gRPC methods, which the hub's server offers for as long as this is registered as a service.
+ * A group of gRPC methods. The hub's server offers them for as long as this is registered as a
+ * service.
  */
 @ConsumerType
 public interface Protocol {
   /**
    * One method.
    *
-   * @param role what a client needs to begin a call
+   * @param role the role that a client needs to begin a call
    * @param kind the allowance that its calls count against
-   * @param call makes a call, on a thread of the network, which must not wait
+   * @param call creates the call. It runs on a network thread, and so must not block.
    */
   record Route(
       MethodDescriptor<InputStream, InputStream> method,

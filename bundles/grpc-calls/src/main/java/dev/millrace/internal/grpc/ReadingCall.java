@@ -12,7 +12,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
 import org.jspecify.annotations.Nullable;
 
-/** A call that answers from recordings. It leaves out what is damaged, and says so at the end. */
+/**
+ * A call that answers from recordings. It skips damaged data, and tells the client so at the end.
+ */
 public abstract class ReadingCall extends ThreadedCall {
   protected final Recordings recordings;
 
@@ -28,8 +30,8 @@ public abstract class ReadingCall extends ThreadedCall {
   }
 
   /**
-   * Opens a recording, which the caller closes; null if it has gone. The call ends if the hub
-   * closes it.
+   * Opens a reading of a recording, which the caller closes. Returns null if the recording no
+   * longer exists. If the hub revokes the reading, the call ends.
    */
   protected final @Nullable Reading open(StoreId id) {
     Reading opened = recordings.open(id, DamagePolicy.skip(this::noteDamage));

@@ -74,7 +74,7 @@ public abstract class ThreadedCall extends Call {
     notifyAll();
   }
 
-  /** Waits for the one message of a call that streams none. */
+  /** Waits for the request of a call whose client sends a single message. */
   protected final synchronized byte[] request() throws InterruptedException {
     while (!isHalfClosed()) {
       requireOpen();
@@ -84,10 +84,10 @@ public abstract class ThreadedCall extends Call {
     return request;
   }
 
-  /** Called whenever the client has taken what was sent. */
+  /** Called whenever the client has read enough for more to be sent. */
   protected void progressed() {}
 
-  /** Waits until the client has taken what was sent before. */
+  /** Waits until the client has read enough for more to be sent. */
   protected final synchronized void awaitReady() throws InterruptedException {
     for (requireOpen(); !call.isReady(); requireOpen()) {
       wait();

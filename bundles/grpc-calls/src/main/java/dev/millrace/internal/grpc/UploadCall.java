@@ -7,8 +7,8 @@ import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A call whose thread takes large messages one by one. Its client gets an error, and can try again,
- * so a message that cannot be taken ends the call.
+ * A call that receives large messages one by one, on its own thread. A message that cannot be
+ * accepted ends the call, since this kind of client sees the error and can try again.
  */
 public abstract class UploadCall extends ThreadedCall {
   private final Semaphore wakes = new Semaphore(0);

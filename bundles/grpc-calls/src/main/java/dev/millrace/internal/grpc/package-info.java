@@ -1,4 +1,4 @@
-/** What a protocol builds its calls from. */
+/** The base classes from which each protocol builds its gRPC calls. */
 @Export(attribute = "x-internal:=true")
 @Version("0.1.0")
 @NullMarked

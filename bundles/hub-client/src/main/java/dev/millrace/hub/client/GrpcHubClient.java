@@ -51,7 +51,7 @@ import org.osgi.annotation.bundle.Export;
 /** Calls a hub over gRPC. */
 public final class GrpcHubClient implements HubClient {
 
-  /** A hub that is loading its journal answers late. */
+  /** This is long, because a hub that is loading its journal answers late. */
   private static final int ANSWER_SECONDS = 120;
 
   private final String url;
@@ -60,8 +60,8 @@ public final class GrpcHubClient implements HubClient {
   private final ManagedChannel channel;
 
   /**
-   * Its own, so that closing ends the thread. Java delays its exit by 0.3 s for a thread that waits
-   * on a socket.
+   * Each client has its own event loop, so that closing the client ends the thread. Java delays its
+   * exit by 0.3 s for a thread that waits on a socket.
    */
   private final EventLoopGroup loop;
 

@@ -5,7 +5,8 @@ import dev.millrace.internal.hub.HubStatus;
 import dev.millrace.internal.transport.JsonCodec;
 
 /**
- * A hub's answers with the names and units that all commands use. Those on the wire are private.
+ * Converts a hub's status to the JSON that commands print. The names and units on the wire are
+ * private, and differ from the documented ones.
  */
 final class PublicJson {
   private PublicJson() {}

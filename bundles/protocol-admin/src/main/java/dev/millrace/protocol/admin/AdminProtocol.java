@@ -27,7 +27,7 @@ import org.osgi.service.component.annotations.Reference;
  */
 @Component
 public final class AdminProtocol implements Protocol {
-  /** Changes the thing that has a name. */
+  /** Changes the strategy, subscriber or table of the given name. */
   @FunctionalInterface
   private interface Change {
     void apply(String name) throws InterruptedException;

@@ -13,7 +13,7 @@ import dev.millrace.internal.query.Excerpt;
 import dev.millrace.internal.transport.JsonCodec;
 import java.util.stream.Stream;
 
-/** Sends a part of what the hub has, one recording after the other. */
+/** Sends the selected data of the hub, one recording after the other. */
 final class ExportCall extends ReadingCall {
 
   private final HubTables tables;

@@ -17,8 +17,9 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One call of the catalog over gRPC. A client may ask for all of a recording's chunks at once, so
- * the request can be larger than gRPC takes.
+ * One call of the catalog over gRPC. It reads its request through an {@link Inflow}, because a
+ * client may ask for all of a recording's chunks at once, which can exceed the server's usual limit
+ * on a request.
  */
 final class CatalogCall extends ThreadedCall {
   private static final long PAUSE_MILLIS = 500;

@@ -13,7 +13,7 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
-/** Offers the catalog on the hub's gRPC port. */
+/** Offers Rerun's catalog protocol on the hub's gRPC port. */
 @Component
 public final class CatalogProtocol implements Protocol {
   private final Catalog catalog;

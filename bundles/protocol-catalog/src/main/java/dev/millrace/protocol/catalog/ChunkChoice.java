@@ -15,8 +15,8 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * Picks the chunks of an entity that a dataframe query could need. The client works out the rows,
- * so too many are right, and too few are not.
+ * Picks the chunks of an entity that a dataframe query could need. The client computes the rows
+ * itself, so extra chunks are harmless, but a missing one would make its answer wrong.
  */
 final class ChunkChoice {
   private ChunkChoice() {}
@@ -66,8 +66,8 @@ final class ChunkChoice {
   }
 
   /**
-   * The latest of these is not all that counts: transforms are kept for each frame, and a video's
-   * sample needs those before it.
+   * Whether older cells of a component matter too, and not only the latest. Transforms are kept for
+   * each child frame, and a video sample can be decoded only with the samples before it.
    */
   private static boolean keepsOlder(ComponentSpec component) {
     return component.name().endsWith(":child_frame") || component.name().startsWith("VideoStream:");
@@ -82,8 +82,8 @@ final class ChunkChoice {
   }
 
   /**
-   * A time that the component's latest cell cannot be before: the start of a chunk that has one and
-   * ends early enough.
+   * A lower bound on the time of the component's latest cell at {@code at}. It is the latest start
+   * among the chunks that have a value of the component and end by then.
    */
   private static long floor(
       Collection<ChunkHandle> chunks, String component, String timeline, long at) {

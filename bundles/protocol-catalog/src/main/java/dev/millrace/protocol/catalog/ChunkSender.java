@@ -20,7 +20,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends chunks by their keys. Those of a file go out as they lie, and small ones share a message.
+ * Sends the chunks that a client has asked for by key. Chunks in .rrd files are sent without
+ * decoding them, and small chunks share one gRPC message.
  */
 final class ChunkSender {
   private static final int SMALL_BYTES = 128 << 10;

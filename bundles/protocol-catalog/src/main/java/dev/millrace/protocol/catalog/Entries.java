@@ -25,7 +25,7 @@ final class Entries {
   /**
    * One entry.
    *
-   * @param source the application, or the table's own name
+   * @param source the application id of a dataset, or the name of a table as the hub knows it
    */
   record Entry(UUID id, int kind, String name, String source) {
     Wire.EntryDetails details() {
@@ -82,8 +82,8 @@ final class Entries {
   }
 
   /**
-   * One illegal name would fail a client's whole listing. A name that has to change gets part of
-   * its id, so that no two become the same.
+   * Makes a name that Rerun accepts, since one illegal name would fail a client's whole listing. A
+   * name that has to change gets part of its id as a suffix, so that no two become the same.
    */
   private static String legalName(String name, UUID id, boolean isTaken) {
     String legal = name.replaceAll(ILLEGAL, "_");

@@ -60,7 +60,9 @@ public final class HubCatalog implements Catalog {
           "ReadTableEntry",
           "GetTableSchema");
 
-  /** The methods that would change the catalog, and what to do instead. */
+  /**
+   * The methods that would change the read-only catalog, each with advice on what to do instead.
+   */
   static final Map<String, String> CHANGES =
       Map.of(
           "CreateDatasetEntry",

@@ -14,15 +14,18 @@ import java.nio.ByteOrder;
 import java.util.UUID;
 
 /**
- * Writes the keys by which clients fetch chunks, and reads them back. A key names rows and no
- * place, so a forged one finds at most what its sender could list.
+ * Encodes and decodes the keys by which clients fetch chunks. A key identifies rows, and not a file
+ * or an offset, so a forged key can reach only data that its sender could list anyway.
  */
 final class Keys {
   private static final int VERSION = 1;
   private static final int BLUEPRINT = 2;
   private static final int STATIC = 4;
 
-  /** A static chunk may be gone merely because a newer value has replaced it. */
+  /**
+   * A decoded key. It is no error if a static chunk is missing, since a newer value may have
+   * replaced it.
+   */
   record Key(ChunkKey chunk, boolean isStatic) {}
 
   private Keys() {}
@@ -93,6 +96,6 @@ final class Keys {
 
   private static Refusal notOurs() {
     return new Refusal(
-        Refusal.INVALID_ARGUMENT, "a chunk's key is none that this hub has given out");
+        Refusal.INVALID_ARGUMENT, "a chunk's key is not one that this hub has given out");
   }
 }

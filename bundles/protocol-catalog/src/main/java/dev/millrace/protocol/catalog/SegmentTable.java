@@ -140,7 +140,7 @@ final class SegmentTable {
         segment -> Optional.ofNullable(segment.ranges().get(timeline)).map(time).orElse(null));
   }
 
-  /** The named columns, or with none all. */
+  /** The table with the named columns. An empty list means all columns. */
   Table select(List<String> names) {
     if (!columns.keySet().containsAll(names) || Set.copyOf(names).size() < names.size()) {
       throw new Refusal(

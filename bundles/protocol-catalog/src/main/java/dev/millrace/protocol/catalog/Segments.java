@@ -70,7 +70,7 @@ final class Segments {
     }
   }
 
-  /** An Arrow stream of all the columns that any of them has. */
+  /** The schema of all columns that any of these recordings has, as an Arrow stream. */
   byte[] schemaOf(List<StoreId> segments) {
     CatalogMessages.Columns columns = new CatalogMessages.Columns();
     for (StoreId id : segments) {
@@ -116,7 +116,10 @@ final class Segments {
     }
   }
 
-  /** False if there was nothing to send. */
+  /**
+   * Sends the list of one recording's chunks that the request needs. Returns false if there were
+   * none.
+   */
   private boolean sendChoice(
       Wire.QueryDatasetRequest request, Reading reading, List<EntityPath> entities)
       throws InterruptedException {
@@ -165,7 +168,7 @@ final class Segments {
     call.send(1, part, 0, part.length);
   }
 
-  /** Sends what there is, and then fails if any rows are gone. */
+  /** Sends the requested chunks that still exist, and then fails if any rows were missing. */
   void sendChunks(Wire.FetchChunksRequest request, int maxRequestBytes)
       throws InterruptedException {
     Map<StoreId, Map<EntityPath, Set<Keys.Key>>> wanted = new LinkedHashMap<>();

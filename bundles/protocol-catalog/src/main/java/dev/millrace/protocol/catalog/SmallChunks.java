@@ -19,9 +19,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run of small chunks in a file, which is offered as one. Rerun's client spends far longer on a
- * chunk than on a few rows. Its key is that of its first chunk with the count of chunks added, so
- * it stays good while the file grows.
+ * A series of small chunks in a file, which is offered to the client as one chunk. Rerun's client
+ * spends far longer on each chunk than on a few rows. The key of the series is that of its first
+ * chunk together with the number of chunks, so it stays valid while the file grows.
  */
 record SmallChunks(List<ChunkHandle> members) implements ChunkHandle {
   private static final long SMALL_BYTES = 8 << 10;
@@ -87,7 +87,10 @@ record SmallChunks(List<ChunkHandle> members) implements ChunkHandle {
     return run.size() == count ? new SmallChunks(run) : null;
   }
 
-  /** These are several only if the types differ, which Rerun's footers do not show. */
+  /**
+   * Joins the members into one chunk. It gives several only if a component's type differs between
+   * members, which Rerun's footers do not show.
+   */
   List<Chunk> loadAll() {
     List<ChunkAppender> joined = new ArrayList<>();
     for (ChunkHandle member : members) {

@@ -34,7 +34,9 @@ final class DescribeCall extends QueryCall {
     SCHEMA
   }
 
-  /** One flight. Its ticket is JSON, and its rows are -1 if only reading it would tell. */
+  /**
+   * One flight. Its ticket is JSON. Its row count is -1 if that cannot be known without reading it.
+   */
   @SuppressWarnings("ArrayRecordComponent") // it is handed on, and never compared
   private record Flight(TableSchema schema, byte[] ticket, long rows) {
     byte[] toInfo(FlightMessages.Descriptor name) {
@@ -122,8 +124,8 @@ final class DescribeCall extends QueryCall {
   }
 
   /**
-   * A recording that cannot be queried whole is listed without columns, and its ticket gives the
-   * reason.
+   * Describes a recording for the list. One that cannot be queried as a whole is listed without
+   * columns, and fetching its ticket gives the reason.
    */
   private static Flight describeForList(String name, Reading store) {
     try {

@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 
-/** Flight's {@code DoGet}. A query is worked out from one reading, as fast as the client reads. */
+/** Flight's {@code DoGet}. It computes a query's rows only as fast as the client reads them. */
 final class GetCall extends QueryCall {
 
   private final AtomicInteger openQueries;
@@ -52,7 +52,7 @@ final class GetCall extends QueryCall {
       send(result.withMetadata(metadata));
       List<String> lost = reportDamage();
       if (!lost.isEmpty()) {
-        // The rows that were sent are right, but a client must not take them for all.
+        // The rows that were sent are right, but the client must learn that some are missing.
         throw Status.DATA_LOSS
             .withDescription(Methods.brief(lost.get(0) + ", so the result is not complete"))
             .asRuntimeException();
@@ -60,7 +60,7 @@ final class GetCall extends QueryCall {
       List<String> late = result.notes().stream().skip(early.size()).toList();
       notes(late);
       if (!late.isEmpty()) {
-        // Few Flight clients show trailers.
+        // Few Flight clients show trailers, so the notes also go with a last, empty batch.
         send(
             new FlightWriter()
                 .batch(

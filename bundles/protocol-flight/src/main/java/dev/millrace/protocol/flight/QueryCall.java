@@ -26,7 +26,7 @@ abstract class QueryCall extends ReadingCall {
     this.tables = tables;
   }
 
-  /** The caller closes the result. */
+  /** Starts a query. The caller closes the result. */
   final QueryResult start(QueryRequest request, UnaryOperator<DataframeQuery> tuning) {
     try {
       return Requests.run(
@@ -42,7 +42,7 @@ abstract class QueryCall extends ReadingCall {
     }
   }
 
-  /** Opens the recording that a user means, or with null the only one. */
+  /** Opens the recording of this name. With null, it opens the hub's only recording. */
   final Reading openNamed(@Nullable String name) {
     while (true) {
       Reading opened = open(pick(name));

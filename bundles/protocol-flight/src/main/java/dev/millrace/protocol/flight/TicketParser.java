@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class TicketParser {
   private TicketParser() {}
 
-  /** Fails with a {@link MillraceException} that says what is wrong with it. */
+  /** Parses a ticket, or throws a {@link MillraceException} that says what is wrong with it. */
   static Ticket read(byte[] json) {
     JsonNode given;
     try {
@@ -101,7 +101,7 @@ final class TicketParser {
               .toList();
     }
 
-    /** Takes an object too. */
+    /** Reads KEY=VALUE pairs, given as texts or as a JSON object. */
     List<String> pairs(String key) {
       JsonNode value = values.get(key);
       return value == null || !value.isObject()

@@ -6,8 +6,8 @@ import dev.millrace.internal.grpc.ThreadedCall;
 import dev.millrace.internal.hub.Hub;
 
 /**
- * {@code ReadMessages}. It asks the hub for more only when the viewer has taken the last, and
- * writers never hear of it.
+ * Rerun's {@code ReadMessages}, which feeds a live viewer. It fetches more data only when the
+ * viewer has read what was sent, so a slow viewer never holds up writers.
  */
 final class ReadCall extends ThreadedCall {
   private final Hub hub;

@@ -6,7 +6,10 @@ import dev.millrace.internal.hub.HubTables;
 import dev.millrace.internal.rrd.TableMessage;
 import java.util.Optional;
 
-/** Rerun's {@code ReadTables}: the kept tables, and then each that comes or is replaced. */
+/**
+ * Rerun's {@code ReadTables}. It sends all kept tables, and then each table that is added or
+ * replaced.
+ */
 final class ReadTablesCall extends ThreadedCall {
   private final HubTables.Feed feed;
 

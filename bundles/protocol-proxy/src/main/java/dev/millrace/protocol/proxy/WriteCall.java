@@ -18,10 +18,11 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code WriteMessages}. A writer has no thread of its own, so an idle one costs little. When bytes
- * have arrived it queues for one of the shared submitters, which makes one batch of them and waits
- * for room in the pipeline. It then queues again behind the other writers. While it waits, its
- * window stays closed, and so the client waits too.
+ * Rerun's {@code WriteMessages}, through which SDKs log. A writer has no thread of its own, so an
+ * idle one costs little. When bytes arrive, the call queues for a turn on one of the shared
+ * submitter threads. That thread makes one batch of the bytes, and waits for room in the pipeline.
+ * The call then queues again, behind the other writers. While it waits, its HTTP/2 window stays
+ * closed, so the client waits too.
  */
 final class WriteCall extends Call {
   private final Inflow inflow;
@@ -38,7 +39,7 @@ final class WriteCall extends Call {
 
   private final Executor submitters;
 
-  /** Null unless the writer has asked for its id. */
+  /** The hub, if the writer has asked for the hub's id; otherwise null. */
   private final @Nullable Hub asked;
 
   WriteCall(CallStart start, Hub hub, EnvelopeBatcher.Decoders decoders) {
@@ -56,7 +57,7 @@ final class WriteCall extends Call {
             decoders);
   }
 
-  /** Its first turn comes with its first bytes. */
+  /** Does nothing, since the arrival of the first bytes queues the first turn. */
   @Override
   public void start() {}
 
@@ -122,7 +123,7 @@ final class WriteCall extends Call {
     return full;
   }
 
-  /** Runs once all is stored, and answers once it is synced too. */
+  /** Runs once all messages are stored, and replies once they are also synced. */
   private void acknowledge() {
     try {
       IngestStats stats = source.flush();

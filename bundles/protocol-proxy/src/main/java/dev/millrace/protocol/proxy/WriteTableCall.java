@@ -8,7 +8,10 @@ import dev.millrace.internal.transport.Methods;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Rerun's {@code WriteTable}. As in its viewer, a table replaces the one of its name. */
+/**
+ * Rerun's {@code WriteTable}. As in Rerun's viewer, a table replaces any earlier one of the same
+ * name.
+ */
 final class WriteTableCall extends UploadCall {
   private final HubTables tables;
   private final @Nullable String time;

@@ -5,7 +5,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A part of the hub that can say whether it still works. Any thread may ask, and never waits long.
+ * A part of the hub that can report whether it still works. Any thread may ask, and the answer must
+ * come quickly.
  */
 @FunctionalInterface
 public interface Health {

@@ -22,7 +22,7 @@ public final class VitalThread implements Health {
   /**
    * Makes a daemon thread that is not started yet.
    *
-   * @param job completes "the thread that", such as "frees memory"
+   * @param job the thread's task, worded to follow "the thread that", such as "frees memory"
    */
   public VitalThread(String name, String job, Work work) {
     thread = new Thread(() -> run(job, work), name);
@@ -64,7 +64,7 @@ public final class VitalThread implements Health {
     LockSupport.unpark(thread);
   }
 
-  /** Asks the thread to end. From now on its end is no problem. */
+  /** Asks the thread to end. After this call, its end no longer counts as a problem. */
   public void retire() {
     retired = true;
     wake();
@@ -74,7 +74,7 @@ public final class VitalThread implements Health {
     return retired;
   }
 
-  /** Waits for the thread to end, but no longer than given. */
+  /** Waits for the thread to end, or for the deadline to pass. */
   public void join(Duration deadline) throws InterruptedException {
     thread.join(deadline.toMillis());
   }

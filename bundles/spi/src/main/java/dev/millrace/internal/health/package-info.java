@@ -1,4 +1,4 @@
-/** Noticing that a part which the hub cannot do without has stopped. */
+/** Detects that a thread or service which the hub depends on has stopped. */
 @Export(attribute = "x-internal:=true")
 @Version("0.1.0")
 @NullMarked

@@ -10,23 +10,23 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * The service that decides who may do what. Every route of every port asks it. Any thread may use
- * it.
+ * The service that decides what each client may do. Every route of the gRPC port and of the console
+ * asks it first. Any thread may use it.
  */
 @ProviderType
 public interface Access {
-  /** The id of its configuration. */
+  /** The service's configuration id (PID). */
   String CONFIGURATION = "millrace.access";
 
   /**
-   * The variable in which programs look for their token. It is no option, since other users can see
-   * those.
+   * The environment variable from which commands read their token. A command-line option would be
+   * unsafe, since other users of a machine can see a process's arguments.
    */
   String VARIABLE = "MILLRACE_TOKEN";
 
-  /** A refusal. It never contains the token. */
+  /** A refusal of access. Its message never contains the token. */
   final class Denial extends MillraceException {
-    /** Whether the client has a valid token, whose role is too low. */
+    /** True if the client has a valid token, but the token's role is too low. */
     public final boolean identified;
 
     public Denial(String message, boolean identified) {
@@ -35,20 +35,20 @@ public interface Access {
     }
   }
 
-  /** One call's permission, which its server closes when the call has ended. */
+  /** The permission of one call. The server closes it when the call has ended. */
   @ProviderType
   interface Pass extends AutoCloseable {
     Role role();
 
-    /** False if the role comes from the address. */
+    /** False if the client has its role only because its address is trusted. */
     boolean hasToken();
 
     /** Throws a {@link Denial} unless the client has this role. */
     void require(Role needed);
 
     /**
-     * Logs an administrative action with who did it. The text goes on from their name, as "dropped
-     * a/b" does.
+     * Writes an administrative action to the audit log. The text is put after the client's name, so
+     * it should read like "dropped a/b".
      */
     void record(String action);
 
@@ -62,17 +62,21 @@ public interface Access {
     void close();
   }
 
-  /** What the hub's ports show to clients. */
+  /** The private key and the certificates with which the hub's ports serve TLS. */
   record TlsIdentity(PrivateKey key, List<X509Certificate> chain) {}
 
   /**
-   * Lets a call begin, or throws a {@link Denial}. The authorization is the value of that header.
+   * Lets a call begin, or throws a {@link Denial}. {@code authorization} is the value of the call's
+   * Authorization header.
    */
   Pass admit(Role needed, @Nullable String authorization, @Nullable SocketAddress address);
 
   /** The token in the file {@value HubAdmin#TOKEN_FILE}. */
   String adminToken();
 
-  /** It follows the files as they are renewed. Null if the hub has no TLS. */
+  /**
+   * The current key and certificates, which change when their files are renewed. Null if the hub
+   * has no TLS.
+   */
   @Nullable TlsIdentity identity();
 }

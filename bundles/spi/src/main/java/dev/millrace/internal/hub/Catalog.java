@@ -15,18 +15,18 @@ public interface Catalog {
   /** The header that names the dataset of a call. */
   String ENTRY_ID = "x-rerun-entry-id";
 
-  /** One call, as its transport presents it. */
+  /** One call of the catalog, independent of whether gRPC or gRPC-Web carries it. */
   @ConsumerType
   interface Call {
-    /** Null if the call has no such header. A binary one comes as the text that it holds. */
+    /** A header's value, or null if the call has none. A binary header is decoded as UTF-8. */
     @Nullable String header(String name);
 
-    /** Whether the client is on this machine, where compression only costs. */
+    /** Whether the client is on this machine, where compression would only waste time. */
     boolean isLocal();
 
     /**
-     * Sends a reply that is just this field, or with field 0 just these bytes. It waits while the
-     * client is behind.
+     * Sends a protobuf message whose only field has this number and these bytes. With field 0, the
+     * bytes are the whole message. This waits while the client is slow to read.
      */
     void send(int field, byte[] bytes, int at, int length) throws InterruptedException;
 

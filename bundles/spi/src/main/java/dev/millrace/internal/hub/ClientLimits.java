@@ -11,8 +11,8 @@ import java.util.stream.Stream;
  * How many clients a hub takes, and how much memory their data may use before it enters the
  * pipeline.
  *
- * <p>Each kind of call has an allowance of its own, so that writers which pile up behind a full
- * disk never keep a command out.
+ * <p>Each kind of call has an allowance of its own, which is the number of such calls that may be
+ * open at once. So writers that pile up behind a full disk never block a command.
  *
  * @param openFiles how many files and sockets the system lets the process open
  */
@@ -31,7 +31,7 @@ public record ClientLimits(MemoryBudget memory, long openFiles) {
     }
   }
 
-  /** For the journal, the bundles and the console. */
+  /** The file handles that are set aside for the journal, the bundles and the console. */
   private static final int OWN_FILES = 256;
 
   private static final int COMMANDS = 128;
@@ -58,7 +58,7 @@ public record ClientLimits(MemoryBudget memory, long openFiles) {
     };
   }
 
-  /** What the user can do about a full allowance. */
+  /** Advice for the user when the allowance of this kind of call is used up. */
   public String remedy(Kind kind) {
     return kind == Kind.WRITER && calls(kind) >= openFiles - OWN_FILES - COMMANDS
         ? "a higher `ulimit -n` allows more"
@@ -68,7 +68,8 @@ public record ClientLimits(MemoryBudget memory, long openFiles) {
   }
 
   /**
-   * More than there can be calls, so that at this number some connection is idle and can be closed.
+   * How many connections may be open. It is more than the number of calls, so at the limit some
+   * connection is idle and can be closed to make room.
    */
   public int connections() {
     int calls = Stream.of(Kind.values()).mapToInt(this::calls).sum();
@@ -85,7 +86,7 @@ public record ClientLimits(MemoryBudget memory, long openFiles) {
     return Math.min(1 << 20, memory.queues() / 4 / submitters());
   }
 
-  /** How far one reader's answer may be ahead of the network. */
+  /** How many bytes of one reader's answer may wait to be sent. */
   public int unsentBytes() {
     return clamp(memory.limit() / 512, 128 << 10, 512 << 10);
   }
@@ -98,12 +99,15 @@ public record ClientLimits(MemoryBudget memory, long openFiles) {
     return clamp(memory.limit() / 64 / Math.max(1, openQueries), 64 << 10, 2 << 20);
   }
 
-  /** For the windows of busy senders, beyond the 64 KiB that each has anyway. */
+  /**
+   * The memory that busy senders share for larger HTTP/2 windows, beyond the 64 KiB that each
+   * sender always has.
+   */
   public long windowBytes() {
     return memory.queues() / 4;
   }
 
-  /** For large messages that are still arriving. */
+  /** The memory for large messages that are still arriving. */
   public long largeMessageBytes() {
     return memory.queues() / 4;
   }

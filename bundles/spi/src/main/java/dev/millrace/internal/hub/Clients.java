@@ -6,7 +6,7 @@ import java.net.SocketAddress;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** A hub's clients, over whatever port they come. Any thread may use it. */
+/** Admits and counts a hub's clients, on all of its ports. Any thread may use it. */
 @ProviderType
 public interface Clients {
   /** One call, which counts against its allowance until it is closed. */
@@ -15,7 +15,7 @@ public interface Clients {
     /** Such as 127.0.0.1:40312. */
     String address();
 
-    /** Shows it in the hub's status, as one of the {@linkplain HubStatus.Client roles}. */
+    /** Lists the call in the hub's status, under one of the {@linkplain HubStatus.Client roles}. */
     void showAs(String role);
 
     void countMessages(long count);
@@ -31,9 +31,10 @@ public interface Clients {
   ClientLimits limits();
 
   /**
-   * Takes a call.
+   * Admits a new call.
    *
-   * @throws HubFullException if there are too many of its kind. That is logged and counted.
+   * @throws HubFullException if too many calls of its kind are open. The refusal is logged and
+   *     counted.
    */
   Client admit(ClientLimits.Kind kind, @Nullable SocketAddress address);
 
@@ -41,7 +42,8 @@ public interface Clients {
   void refused(@Nullable SocketAddress address, String cause);
 
   /**
-   * Logs a problem that a client has caused. Beyond a few lines a second, they are only counted.
+   * Logs a problem that a client has caused. Beyond a few lines a second, problems are only
+   * counted, so that no client can flood the log.
    */
   void warn(String message);
 

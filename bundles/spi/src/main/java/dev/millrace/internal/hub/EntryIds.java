@@ -8,8 +8,8 @@ import java.util.HexFormat;
 import java.util.UUID;
 
 /**
- * The ids of the entries in Rerun's catalog. They follow from the names, so links stay good across
- * restarts.
+ * The ids of the entries in Rerun's catalog. An id is a hash of the entry's name, so links still
+ * work after a restart.
  */
 public final class EntryIds {
   private EntryIds() {}
@@ -22,7 +22,7 @@ public final class EntryIds {
     return of("dataset", applicationId);
   }
 
-  /** As Rerun writes it. */
+  /** The id as Rerun prints it: 32 hex digits, with the first half in upper case. */
   public static String text(UUID id) {
     return HexFormat.of().withUpperCase().toHexDigits(id.getMostSignificantBits())
         + HexFormat.of().toHexDigits(id.getLeastSignificantBits());

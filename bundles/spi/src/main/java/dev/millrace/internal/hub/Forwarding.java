@@ -3,19 +3,19 @@ package dev.millrace.internal.hub;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** The service that is there while a hub forwards its journal to another. */
+/** A service that is registered only while a hub forwards its journal to another hub. */
 @ProviderType
 public interface Forwarding {
-  /** The id of its configuration. */
+  /** The service's configuration id (PID). */
   String CONFIGURATION = "millrace.forwarding";
 
   /**
-   * How it stands.
+   * The progress of forwarding.
    *
-   * @param backlogBytes of the journal, that the other hub has not confirmed
+   * @param backlogBytes the bytes of the journal that the other hub has not confirmed yet
    * @param backlogSeconds how long the oldest of those bytes has waited
-   * @param sentBytes since the start
-   * @param problem why nothing, or not everything, gets through; null while all does
+   * @param sentBytes the bytes sent since forwarding started
+   * @param problem why some or all data does not get through; null while all of it does
    */
   record Status(
       String url,

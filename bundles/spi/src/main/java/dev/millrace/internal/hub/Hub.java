@@ -19,7 +19,7 @@ import org.osgi.annotation.versioning.ProviderType;
  */
 @ProviderType
 public interface Hub extends Health {
-  /** The id of its configuration. */
+  /** The service's configuration id (PID). */
   String CONFIGURATION = "millrace.hub";
 
   /** The id of the configuration that says how long recordings stay. */
@@ -32,18 +32,24 @@ public interface Hub extends Health {
   /** As {@link dev.millrace.internal.journal.Journal#id}; null without a journal. */
   @Nullable String id();
 
-  /** Completes when it takes data, with what was loaded from the journal. */
+  /**
+   * Completes when the hub is ready to take data, with the counts of what it loaded from the
+   * journal.
+   */
   CompletionStage<IngestStats> ready();
 
-  /** Completes with the cause, if it can store nothing more. */
+  /** Completes with the cause if the hub fails and can store nothing more. */
   CompletionStage<String> failure();
 
-  /** Whether it takes data now. While it loads its journal it does not, and most methods wait. */
+  /**
+   * Whether the hub takes data now. This is false while it loads its journal, and most other
+   * methods wait until that is done.
+   */
   boolean isReady();
 
   /**
-   * Why a writer could not rely on it now, such as a full disk or a thread that has died; null if
-   * all is well.
+   * Why a writer could not rely on the hub now, such as a full disk or a thread that has died. Null
+   * if all is well.
    */
   @Override
   @Nullable String problem();
@@ -53,14 +59,19 @@ public interface Hub extends Health {
 
   HubStatus status() throws InterruptedException;
 
-  /** Begins a source. The listener hears of each damaged message at once, on any thread. */
+  /**
+   * Opens a new source of data. {@code problems} is told of each damaged message at once, on any
+   * thread.
+   */
   HubSource openSource(DamagePolicy onDamage, Consumer<InputException> problems);
 
-  /** Takes all of a source in this process, and returns when it is stored and synced. */
+  /**
+   * Ingests all messages of a source in this process, and returns when they are stored and synced.
+   */
   IngestStats ingest(MessageSource source, DamagePolicy onDamage) throws InterruptedException;
 
   /**
-   * Begins the loading of a file that should enter the journal only once.
+   * Prepares to load a file that should enter the journal only once, even across restarts.
    *
    * @param file one line without tabs, which identifies the file, its content and how it is read
    */
@@ -69,17 +80,24 @@ public interface Hub extends Health {
   /** One file on its way into the hub. For one thread. */
   @ProviderType
   interface FileLoad {
-    /** Whether an earlier start has loaded it, and nothing of it has been dropped since. */
+    /**
+     * Whether an earlier run of the hub has loaded the file, and none of its data has been dropped
+     * since.
+     */
     boolean isInJournal();
 
-    /** As {@link Hub#ingest}. It notes the file as loaded once all of it is durable. */
+    /**
+     * Works like {@link Hub#ingest}, and records the file as loaded once all its data is durable.
+     */
     IngestStats ingest(MessageSource source, DamagePolicy onDamage) throws InterruptedException;
   }
 
   /** Starts a viewer's feed, which the caller closes. */
   Feed follow(Clients.Client viewer) throws InterruptedException;
 
-  /** What is in memory, and then each new row. For one thread. */
+  /**
+   * The messages for one viewer: first the data in memory, and then each new row. For one thread.
+   */
   @ProviderType
   interface Feed extends AutoCloseable {
     /** The next message; null if none has come within a few milliseconds. */
@@ -90,11 +108,14 @@ public interface Hub extends Health {
   }
 
   /**
-   * Begins the end: sources no longer wait for the hub to load or for the disk limit, so they can
-   * store what they have.
+   * Begins the shutdown. Sources stop waiting for the hub to load or for room under the disk limit,
+   * so that they can store the data they already have.
    */
   void drain();
 
-  /** Lets subscribers finish, and syncs and closes the journal; false if something may be lost. */
+  /**
+   * Lets subscribers finish, then syncs and closes the journal. Returns false if some data may be
+   * lost.
+   */
   boolean stop(Duration deadline) throws InterruptedException;
 }

@@ -6,15 +6,15 @@ import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * The service that lists and changes what a hub holds and runs. Its methods wait while the hub
- * loads, and check no role: that is for {@link Access}.
+ * The service that lists and changes a hub's recordings and plug-ins. Its methods wait while the
+ * hub loads its journal. They do not check roles, so the caller must ask {@link Access} first.
  */
 @ProviderType
 public interface HubAdmin {
   /** The file in a data directory that holds the admin token. */
   String TOKEN_FILE = "admin-token";
 
-  /** All stores, in the order in which they first appeared. */
+  /** All recordings and blueprints, in the order in which they first appeared. */
   List<StoreStatus> stores() throws InterruptedException;
 
   /** As {@link Runs#stores}. */
@@ -30,21 +30,27 @@ public interface HubAdmin {
 
   void setStrategy(String name) throws InterruptedException;
 
-  /** Starts, resumes or pauses a subscriber. One that has failed starts afresh. */
+  /**
+   * Starts, resumes or pauses a subscriber. A subscriber that has failed is restarted with empty
+   * state.
+   */
   void setSubscriber(String name, boolean running) throws InterruptedException;
 
   /**
-   * Returns the recording's full name, once it will not come back after a crash. Its bytes leave
-   * the disk soon after.
+   * Deletes a recording, and returns its full name once the deletion would survive a crash. The
+   * disk space is freed soon after.
    */
   String drop(String recording) throws InterruptedException;
 
   /**
-   * Likewise, for the entities of a recording that some rules match. It returns their paths, and
-   * fails if there are none.
+   * Deletes the entities of a recording that match some {@link dev.millrace.chunk.EntityFilter}
+   * rules, just as durably. Returns their paths, and fails if none matches.
    */
   List<String> drop(String recording, List<String> contents) throws InterruptedException;
 
-  /** Holds the files of all that the hub has acknowledged, until the caller closes it. */
+  /**
+   * Starts a backup of all data that the hub has acknowledged. Its files stay on disk until the
+   * caller closes it.
+   */
   Backup backup() throws InterruptedException;
 }

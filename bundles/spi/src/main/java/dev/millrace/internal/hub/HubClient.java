@@ -18,8 +18,10 @@ public interface HubClient extends Runs {
   /**
    * The reply to an upload.
    *
-   * @param firstRefusal why the first refused message was; null if none was
-   * @param confirmed false if the server gave no counts, as Rerun's own does not
+   * @param firstRefusal the reason why the first refused message was refused; null if all were
+   *     accepted
+   * @param confirmed false if the server reported no counts, which is the case with Rerun's own
+   *     server
    */
   record Receipt(
       long sent,
@@ -32,8 +34,8 @@ public interface HubClient extends Runs {
   /**
    * How a download ended.
    *
-   * @param notes what it lacks, and why
-   * @param damagedMessages those of the journal that could not be read
+   * @param notes sentences that say what the download lacks, and why
+   * @param damagedMessages how many messages in the journal could not be read
    */
   record Export(List<String> notes, long damagedMessages) {}
 
@@ -41,24 +43,24 @@ public interface HubClient extends Runs {
   boolean isLocal();
 
   /**
-   * Uploads a file's messages as they are. If it cannot be read to its end, those before are
-   * stored.
+   * Uploads a file's messages without decoding them. If the file cannot be read to its end, the
+   * messages before the damage are still stored.
    */
   Receipt send(ByteSource file, DamagePolicy onDamage, Consumer<InputException> warnings)
       throws InterruptedException;
 
   Receipt send(MessageSource source, DamagePolicy onDamage) throws InterruptedException;
 
-  /** Downloads what the hub has, on disk too, with each cell once. */
+  /** Downloads the selected data from the hub's memory and disk. No cell comes twice. */
   Export export(Selection selection, Consumer<Message> output) throws InterruptedException;
 
   /** Sets properties, each given as {@code KEY=VALUE}, on the recordings of these full names. */
   void tag(List<String> recordings, List<String> properties) throws InterruptedException;
 
-  /** Keeps a table, in place of any of that name. */
+  /** Stores a table in the hub, and replaces any table of that name. */
   void keep(String name, Table table) throws InterruptedException;
 
-  /** The caller closes it. */
+  /** Starts a backup, which the caller closes. */
   Backup backup() throws InterruptedException;
 
   void dropTable(String name, String token) throws InterruptedException;

@@ -13,8 +13,8 @@ public interface HubClients {
    * Prepares calls to a hub. Nothing is sent yet.
    *
    * @param trusted the certificates to trust instead of the system's
-   * @param token for the calls that are given none
-   * @throws HubException if the URL is none of Rerun's
+   * @param token the token for all calls that do not take a token as a parameter
+   * @throws HubException if the URL does not have one of the forms that Rerun uses
    */
   HubClient connect(String url, @Nullable Path trusted, @Nullable String token);
 }

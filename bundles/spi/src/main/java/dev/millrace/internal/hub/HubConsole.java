@@ -2,14 +2,14 @@ package dev.millrace.internal.hub;
 
 import org.osgi.annotation.versioning.ProviderType;
 
-/** The service of a hub's web page, which is there while it is served. */
+/** A service that is registered while the hub's web console is being served. */
 @ProviderType
 public interface HubConsole {
-  /** The id of its configuration. */
+  /** The service's configuration id (PID). */
   String CONFIGURATION = "millrace.console";
 
   int DEFAULT_PORT = 9880;
 
-  /** With the admin token in it. */
+  /** The console's URL, with the admin token in its fragment. */
   String link();
 }

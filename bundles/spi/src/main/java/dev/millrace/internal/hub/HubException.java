@@ -11,7 +11,7 @@ public final class HubException extends MillraceException {
     this.misuse = misuse;
   }
 
-  /** Whether the request is at fault. */
+  /** Whether the request was wrong, as opposed to the hub or the network having failed. */
   public boolean isMisuse() {
     return misuse;
   }

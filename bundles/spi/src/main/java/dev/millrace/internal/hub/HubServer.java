@@ -4,22 +4,22 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** The service of a hub's gRPC port, which is there while the port is open. */
+/** A service that is registered while the hub's gRPC port is open. */
 @ProviderType
 public interface HubServer {
-  /** The id of its configuration. */
+  /** The service's configuration id (PID). */
   String CONFIGURATION = "millrace.server";
 
   InetSocketAddress address();
 
-  /** What a client on this machine connects to. */
+  /** The URL for a client on this machine. */
   String url();
 
   /**
-   * Takes what clients are still sending, has the hub {@linkplain Hub#drain drain}, and ends all
-   * calls.
+   * Receives the data that clients are still sending, tells the hub to {@linkplain Hub#drain
+   * drain}, and ends all calls.
    *
-   * @return false if not all that they sent was stored in time
+   * @return false if some of the clients' data was not stored before the deadline
    */
   boolean stop(Duration deadline);
 }

@@ -6,8 +6,8 @@ import java.util.concurrent.CompletionStage;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * One source's way into a hub, which goes on if the store or the pipeline is replaced. For one
- * thread at a time.
+ * The channel through which one source, such as a writer's call or a file, submits data to a hub.
+ * It keeps working when the store or the pipeline is replaced. For one thread at a time.
  */
 @ProviderType
 public interface HubSource {
@@ -20,12 +20,12 @@ public interface HubSource {
   /** Completes, on any thread, once {@link #flush} would not have to wait. */
   CompletionStage<Void> whenStored();
 
-  /** Waits until all is stored. */
+  /** Waits until all submitted batches are stored. */
   IngestStats flush() throws InterruptedException;
 
   /**
-   * Ends the source. The result comes when all that is stored is synced, and says whether it is
-   * durable.
+   * Ends the source. The result completes once the stored data has been synced, and is true if that
+   * data is durable.
    */
   CompletionStage<Boolean> finish();
 }

@@ -7,13 +7,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a hub stands. Counts are since its start, or since its store was last replaced.
+ * A hub's current state. The counts run from the hub's start, or from when its store was last
+ * replaced.
  *
  * @param latencyP99Nanos from a message's arrival until it could be queried, over the last ten
  *     seconds
- * @param journal null if it has none
- * @param forwarding null unless it forwards to another hub
- * @param problem why it is unhealthy; null if it is well
+ * @param journal null if the hub has no journal
+ * @param forwarding null unless the hub forwards to another hub
+ * @param problem why the hub is unhealthy; null if it is healthy
  * @param refusedClients the calls and connections that it has turned away
  * @param skippedRows rows that left memory before a viewer had read them, over all viewers so far
  * @param recentProblems the last lines of its log
@@ -35,8 +36,8 @@ public record HubStatus(
   /**
    * A call that is open.
    *
-   * @param role "writer", "viewer", "export", "upload" or "query"
-   * @param messages those that it has sent, or been sent
+   * @param role "writer", "viewer", "export", "upload", "query" or "catalog"
+   * @param messages how many messages the client has sent or received
    */
   public record Client(
       String address, String role, long messages, long refusedMessages, long skippedRows) {}

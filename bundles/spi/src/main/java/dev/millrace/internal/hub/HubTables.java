@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * The service that has a hub's tables: the kept ones, those of its subscribers, and "catalog",
- * which lists them and the recordings.
+ * The service for a hub's tables: the kept tables that clients have sent, the subscribers' tables,
+ * and "catalog", which lists those and the recordings.
  */
 @ProviderType
 public interface HubTables {
@@ -18,19 +18,19 @@ public interface HubTables {
   /** The kept tables, by name. */
   Map<String, Table> kept();
 
-  /** The options are for a subscriber's table. */
+  /** Returns a table by its name. Only a subscriber's table uses the options. */
   Table table(String name, Map<String, String> options) throws InterruptedException;
 
   /**
-   * Keeps a table in place of any of that name, and returns when it is on disk.
+   * Stores a table, replacing any of that name, and returns when it is on disk.
    *
    * @throws HubFullException if the tables would take too much memory
    */
   Table keep(String name, TableReader rows) throws InterruptedException;
 
   /**
-   * Likewise for a table that another hub kept at some time, unless this hub has one of that name
-   * that is as new.
+   * Stores a table that another hub has forwarded, unless this hub's table of that name is at least
+   * as new. {@code time} is when the other hub stored it, in milliseconds since 1970.
    */
   void keepCopy(String name, TableReader rows, long time) throws InterruptedException;
 
@@ -39,10 +39,10 @@ public interface HubTables {
   /** Starts a viewer's feed of the kept tables. */
   Feed follow();
 
-  /** The kept tables, and then each that comes or is replaced. For one thread. */
+  /** Gives all kept tables, and then each table that is added or replaced. For one thread. */
   @ProviderType
   interface Feed {
-    /** Null if none has come within a moment. */
+    /** The next table, or null if none has come after a short wait. */
     TableStore.@Nullable Entry next() throws InterruptedException;
   }
 }

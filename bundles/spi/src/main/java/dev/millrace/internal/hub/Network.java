@@ -12,7 +12,7 @@ public record Network(InetAddress start, int bits) {
   private static final Pattern FORM =
       Pattern.compile("(\\d{1,3}(?:\\.\\d{1,3}){3}|[0-9a-fA-F]*:[0-9a-fA-F:.]+)(?:/(\\d{1,3}))?");
 
-  /** One address stands for itself. No name is looked up. */
+  /** Parses a network in CIDR notation, or a single address. Host names are not looked up. */
   public static Network parse(String text) {
     Matcher parts = FORM.matcher(text);
     try {

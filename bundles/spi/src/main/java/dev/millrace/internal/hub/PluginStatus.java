@@ -12,10 +12,10 @@ import java.util.Map;
 /**
  * The strategies and subscribers with their states.
  *
- * @param unstarted the subscribers that could be started
- * @param converters by name, "running" or "available"
- * @param importers likewise
- * @param problems by file name, what is wrong with a plug-in
+ * @param unstarted the subscribers that are available but have not been started
+ * @param converters each converter's state by its name, such as "running" or "available"
+ * @param importers each importer's state by its name
+ * @param problems what is wrong with each faulty plug-in, by its file name
  */
 public record PluginStatus(
     List<StrategyStatus> strategies,

@@ -32,39 +32,39 @@ public interface Plugins {
   void start(String set);
 
   /**
-   * Installs a bundle set without starting it, so that others can use its packages. A second core
-   * meanwhile makes an instance of the class that a bundle names in its header Millrace-Warm-Up, if
-   * it has one.
+   * Installs a bundle set without starting it, so that other bundles can use its packages. If a
+   * bundle names a class in its Millrace-Warm-Up header, an instance is made in the background, so
+   * that a second core loads its classes early.
    */
   void prepare(String set);
 
-  /** Sets a configuration. A component that starts afterwards has it from the beginning. */
+  /** Sets a configuration. A component that starts afterwards is activated with it. */
   void configure(String id, Map<String, Object> properties);
 
   /** The distribution's own directory of plug-ins. */
   Path shippedDirectory();
 
   /**
-   * Installs a directory's plug-ins, and from then on follows its changes. Only the first call
-   * counts.
+   * Installs the plug-ins in a directory, and from then on follows the changes to its files. Later
+   * calls do nothing.
    */
   void watch(Path directory) throws InterruptedException;
 
-  /** By file name, what is wrong with a plug-in. */
+  /** What is wrong with each faulty plug-in, by its file name. */
   Map<String, String> problems();
 
   /** By name, whether each converter is "running", "failed" or "available". */
   Map<String, String> converters();
 
   /**
-   * A converter, which is started if need be. Whatever it throws comes out as an error that names
-   * it.
+   * Returns a converter, and starts it if necessary. Any exception that it throws is wrapped in an
+   * error that names it.
    */
   DataframeConverter converter(String name);
 
   /**
-   * Likewise, the one for a file that begins with these bytes; null if none takes it. One that
-   * fails is passed over, with a warning.
+   * Like {@link #converter}, but picks the converter by a file's first bytes and name. Returns null
+   * if none accepts the file. A converter that fails to answer is skipped, with a warning.
    */
   @Nullable DataframeConverter converterFor(
       ByteBuffer head, String fileName, Consumer<String> warnings);
@@ -73,15 +73,15 @@ public interface Plugins {
   Map<String, String> importers();
 
   /**
-   * The first importer that passes a test; null if none does. Whatever it throws comes out as an
-   * error that names it.
+   * Returns the first importer that passes a test, or null if none does. Any exception that it
+   * throws is wrapped in an error that names it.
    *
-   * @param start whether to start those that come with Millrace, one by one, if none that runs
+   * @param start whether to start Millrace's own importers, one by one, if no running importer
    *     passes
    */
   @Nullable RecordingImporter importer(
       Predicate<RecordingImporter> test, boolean start, Consumer<String> warnings);
 
-  /** Has the plug-in make a new instance of a subscriber, which starts afresh. */
+  /** Replaces a subscriber with a new instance, which starts with empty state. */
   void restartSubscriber(String name) throws InterruptedException;
 }

@@ -6,8 +6,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A dataframe query as users put it, in the flags of {@code query} or in a Flight ticket. What is
- * null or empty was not given.
+ * A dataframe query as a user writes it, in the flags of {@code query} or in a Flight ticket. A
+ * part that is null or empty was not given.
  *
  * @param entity if given, the result is that entity's table, with a row for each logged row
  * @param contents the rules of an {@link dev.millrace.chunk.EntityFilter}
@@ -23,7 +23,7 @@ public record QueryRequest(
     @Nullable String notNull,
     List<String> select,
     Set<Flag> flags) {
-  /** What a query can switch on. Each has the name of its key in a ticket. */
+  /** The query's on/off options. Each is named after its key in a ticket. */
   public enum Flag {
     STATIC,
     FILL_LATEST_AT,
@@ -45,7 +45,7 @@ public record QueryRequest(
     flags = Set.copyOf(flags);
   }
 
-  /** All columns of some entities. */
+  /** A query for all columns of some entities. */
   public static QueryRequest of(
       RecordingChoice choice,
       @Nullable String index,
@@ -57,7 +57,8 @@ public record QueryRequest(
   }
 
   /**
-   * Some columns of an entity's table, or with none all of them, for the same recordings and range.
+   * A query for some columns of one entity's table, over the same recordings and range as this one.
+   * An empty list means all columns.
    */
   public QueryRequest forEntity(String path, List<String> columns) {
     return new QueryRequest(

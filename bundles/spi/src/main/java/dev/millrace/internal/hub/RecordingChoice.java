@@ -7,11 +7,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Which recordings a user means. A recording must pass all of the parts that are given.
  *
- * @param names ids or {@code APPLICATION/ID}, in which {@code *} stands for any text. One of them
- *     must fit.
- * @param properties each as {@code KEY=VALUE}. Of several values for one key, one must fit.
+ * @param names ids or {@code APPLICATION/ID}, in which {@code *} stands for any text. A recording
+ *     must match at least one.
+ * @param properties each as {@code KEY=VALUE}. If a key is given several times, a recording must
+ *     have one of those values.
  * @param since the earliest start, as a date or as an age such as {@code 7d}
- * @param until the latest start, likewise
+ * @param until the latest start, in the same forms
  */
 public record RecordingChoice(
     List<String> names, List<String> properties, @Nullable String since, @Nullable String until) {
@@ -26,12 +27,15 @@ public record RecordingChoice(
     return new RecordingChoice(name == null ? List.of() : List.of(name), List.of(), null, null);
   }
 
-  /** Whether it asks about more than names. */
+  /** Whether the choice tests properties or start times, and not only names. */
   public boolean filters() {
     return !properties.isEmpty() || since != null || until != null;
   }
 
-  /** Whether it does nothing but name some of these stores outright, if any. */
+  /**
+   * Whether the choice has nothing but literal names, if it has any. A name with {@code *} counts
+   * as literal if one of these stores has exactly that name.
+   */
   public boolean isExact(List<StoreId> stores) {
     return !filters()
         && names.stream()

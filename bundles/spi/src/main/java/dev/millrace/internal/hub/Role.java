@@ -2,9 +2,9 @@ package dev.millrace.internal.hub;
 
 import java.util.Locale;
 
-/** What a client may do. Each role may also do what those before it may. */
+/** What a client may do. Each role includes the rights of the roles before it. */
 public enum Role {
-  /** Only for routes that tell nothing of the hub's data, such as /healthz. */
+  /** Enough only for routes that reveal none of the hub's data, such as /healthz. */
   NONE,
   READ,
   WRITE,

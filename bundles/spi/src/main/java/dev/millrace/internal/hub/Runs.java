@@ -5,13 +5,13 @@ import java.util.List;
 import java.util.Map;
 import org.osgi.annotation.versioning.ProviderType;
 
-/**
- * Recordings and tables that can be listed and questioned, whether a hub has them or they lie in
- * files.
- */
+/** Recordings and tables that can be listed and queried, whether they are in a hub or in files. */
 @ProviderType
 public interface Runs extends AutoCloseable {
-  /** Describes the chosen recordings, newest first. With no choice made, the blueprints follow. */
+  /**
+   * Describes the chosen recordings, newest first. If the choice is {@link RecordingChoice#ALL},
+   * the blueprints follow them.
+   */
   List<StoreStatus> stores(RecordingChoice choice) throws InterruptedException;
 
   /** The paths of the entities that any of the chosen recordings has, in order. */
@@ -23,7 +23,10 @@ public interface Runs extends AutoCloseable {
   /** The names of the kept tables, those of subscribers, and "catalog". */
   List<String> tableNames() throws InterruptedException;
 
-  /** Starts reading a table. The options are for a subscriber's. The caller closes the result. */
+  /**
+   * Starts reading a table. Only a subscriber's table uses the options. The caller closes the
+   * result.
+   */
   QueryResult table(String name, Map<String, String> options) throws InterruptedException;
 
   @Override

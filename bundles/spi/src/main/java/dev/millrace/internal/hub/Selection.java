@@ -7,7 +7,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A part of some recordings, as a user names it. Whatever is null or empty leaves nothing out.
+ * A part of some recordings, as a user names it. A field that is null or empty does not restrict
+ * the selection.
  *
  * @param contents the rules of an {@link dev.millrace.chunk.EntityFilter}
  * @param index the timeline that the span is on
@@ -21,8 +22,8 @@ public record Selection(
   }
 
   /**
-   * What an export has to say, since an .rrd file cannot hold kept tables. Whoever chooses
-   * recordings expects none.
+   * The warning that an export leaves out the kept tables, since an .rrd file cannot hold them.
+   * There is none if the user chose particular recordings, and so does not expect tables.
    */
   public Optional<String> noteOnTables(Set<String> kept) {
     return kept.isEmpty() || !choice.equals(RecordingChoice.ALL)

@@ -13,7 +13,7 @@ public interface Sql {
    * Runs a statement. The caller closes the result.
    *
    * @param scope gives the recordings, and the range on an index, that the tables are limited to
-   * @param memoryBytes beyond this, work spills to temporary files
+   * @param memoryBytes the memory that the statement may use before it spills to temporary files
    */
   QueryResult run(String statement, Runs runs, QueryRequest scope, long memoryBytes)
       throws InterruptedException;

@@ -19,7 +19,7 @@ public final class StickyPort {
     note = requireNonNull(context.getDataFile("port"));
   }
 
-  /** The port that was noted, if there is one. */
+  /** The remembered port, or the given one if none is remembered. */
   public int orElse(int port) {
     try {
       return note.exists() ? Integer.parseInt(Files.readString(note.toPath())) : port;

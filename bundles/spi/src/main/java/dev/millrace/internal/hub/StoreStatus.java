@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A recording or blueprint, as {@code list} shows it.
  *
- * @param rows all that it has, each once
- * @param timelines the type of each, by name
+ * @param rows all its rows, in memory or on disk, each counted once
+ * @param timelines each timeline's type, by its name
  * @param horizon per timeline, the greatest time that has left memory, as text
- * @param startTime in nanoseconds since 1970, as is the end
+ * @param startTime in nanoseconds since 1970, like {@code endTime}
  * @param live whether a writer is connected to it
- * @param lostEntities how many entities left memory whole
+ * @param lostEntities how many entities were removed from memory entirely
  * @param deleted per timeline, the greatest time that was deleted for good, as text
  */
 public record StoreStatus(
@@ -62,7 +62,7 @@ public record StoreStatus(
         : Duration.ofNanos(endTime).minusNanos(startTime);
   }
 
-  /** A time past the year 2262 has none. */
+  /** Null for a time after the year 2262, which does not fit in a long. */
   private static @Nullable Long nanos(@Nullable Instant time) {
     return time == null || time.getEpochSecond() >= Long.MAX_VALUE / 1_000_000_000
         ? null
@@ -72,8 +72,9 @@ public record StoreStatus(
   /**
    * Describes a recording.
    *
-   * @param memory what the store has of it, if anything
-   * @param writtenRows the rows that were written to disk, static ones that have lost included
+   * @param memory the part of the recording that is in memory, if any
+   * @param writtenRows the rows that were written to disk, including static rows that newer ones
+   *     have replaced
    */
   public static StoreStatus of(
       RecordingSummary whole, @Nullable StoreView memory, long writtenRows, boolean live) {

@@ -5,10 +5,13 @@ import dev.millrace.api.table.TableReader;
 import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** The service with the tables that a hub keeps as they are. Any thread may use it. */
+/**
+ * The service that stores a hub's kept tables: plain tables that are not converted to recordings.
+ * Any thread may use it.
+ */
 @ProviderType
 public interface TableStore {
-  /** The id of its configuration. */
+  /** The service's configuration id (PID). */
   String CONFIGURATION = "millrace.tables";
 
   /** The folder in a data directory that has an Arrow stream for each table. */
@@ -24,7 +27,7 @@ public interface TableStore {
   record Entry(String name, Table table, long bytes, long time) {}
 
   /**
-   * Keeps all that the reader gives, in place of any table of that name, and returns when it is on
+   * Stores the reader's rows as a table, replacing any of that name, and returns when it is on
    * disk. If this fails, nothing has changed.
    *
    * @throws dev.millrace.chunk.error.LimitExceededException if the tables would take too much
@@ -33,15 +36,18 @@ public interface TableStore {
   Entry put(String name, TableReader rows);
 
   /**
-   * Likewise for a table that another hub kept at some time, unless this store has one of that name
-   * that is as new.
+   * Like {@link #put}, for a table that another hub stored at the given time. It does nothing if
+   * this store's table of that name is at least as new.
    */
   Entry putCopy(String name, TableReader rows, long time);
 
-  /** Oldest first. A table that was replaced is a new object. */
+  /**
+   * All tables, oldest first. Replacing a table gives a new object, so callers can detect that by
+   * identity.
+   */
   List<Entry> tables();
 
-  /** False if there is no such table. */
+  /** Deletes a table, and returns false if there was none of that name. */
   boolean drop(String name);
 
   long bytes();

@@ -8,17 +8,17 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * The service that makes and revokes the tokens of a data directory. A hub that runs there follows
- * within a moment.
+ * The service that creates and revokes the tokens of a data directory. A hub that runs on that
+ * directory notices each change within a moment.
  */
 @ProviderType
 public interface Tokens {
   /**
    * What is known of a token. The token itself is not kept.
    *
-   * @param expires in seconds since 1970, as the other time is; null for never
-   * @param revokedBy null while it is not revoked. Like {@code createdBy}, it is a user of the
-   *     hub's machine.
+   * @param expires in seconds since 1970, like {@code created}; null if the token never expires
+   * @param revokedBy the user of the hub's machine who revoked the token; null while it is not
+   *     revoked
    */
   record Entry(
       String name,
@@ -37,10 +37,10 @@ public interface Tokens {
   }
 
   /**
-   * Returns the new token.
+   * Creates a token, and returns its text.
    *
-   * @param hosts the names by which its user reaches the hub, since Rerun's clients send a token to
-   *     no other; empty for this machine's own
+   * @param hosts the host names by which the token's user reaches the hub. Rerun's clients send a
+   *     token only to hosts that it lists. An empty list means this machine's names and addresses.
    */
   String create(
       Path directory, String name, Role role, @Nullable Duration lifetime, List<String> hosts);

@@ -1,14 +1,15 @@
 package dev.millrace.internal.ingest;
 
 /**
- * Where the memory is, and what collection has done.
+ * How a hub's memory is used, and what collection has removed from it to stay within the limit.
  *
  * @param limitBytes 0 if there is no limit
- * @param historyBytes the part of the store that collection can free without evicting
- * @param queuedBytes admitted and not yet committed
+ * @param historyBytes the part of the store that collection can free without removing static data
+ *     or last values
+ * @param queuedBytes messages that the pipeline has taken and not yet committed
  * @param pinnedBytes held by readings and their cache, or gone from the store but kept alive by
  *     snapshots and subscribers' queues
- * @param stepP99Nanos the time that 99% of the steps of collection stayed under
+ * @param stepP99Nanos the 99th percentile of the time that one step of collection took
  */
 public record MemoryStats(
     long limitBytes,

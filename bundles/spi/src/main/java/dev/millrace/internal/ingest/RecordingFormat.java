@@ -12,7 +12,8 @@ public interface RecordingFormat {
   /**
    * Starts reading. The caller closes the bytes when it is done.
    *
-   * @param warnings told, on the reading thread, of what loses no complete message: a cut-off end
+   * @param warnings told, on the reading thread, of damage that loses no complete message, such as
+   *     a truncated end
    */
   MessageSource open(ByteSource bytes, Consumer<InputException> warnings);
 }

@@ -5,15 +5,15 @@ import java.util.concurrent.Callable;
 import org.osgi.service.log.Logger;
 
 /**
- * Declarative Services tells nobody why a component did not start, so one that users configure says
- * it in the log.
+ * Logs why a component failed to start. OSGi's Declarative Services does not tell the user, who may
+ * only have to correct a setting.
  */
 public final class Activation {
   private Activation() {}
 
   /**
-   * Does a component's first work. If that fails for a reason that users can mend, it is logged as
-   * an error.
+   * Runs a component's start-up work. A failure that the user can fix is logged as an error, and
+   * then thrown again.
    */
   public static <T> T logged(Logger log, Callable<T> work) throws Exception {
     try {

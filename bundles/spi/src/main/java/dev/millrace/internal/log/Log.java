@@ -3,11 +3,14 @@ package dev.millrace.internal.log;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
- * Shows problems to whoever runs Millrace. Components pass on the OSGi Log service as one, so that
- * the classes beneath them need no OSGi. Any thread may call it.
+ * Shows problems to whoever runs Millrace. Components wrap the OSGi Log service in this interface,
+ * so that their helper classes do not depend on OSGi. Any thread may call it.
  */
 @ConsumerType
 public interface Log {
-  /** One sentence, with what happened and what follows from it. It may hold a plug-in's text. */
+  /**
+   * Logs one sentence that says what happened and what follows from it. It may contain text from a
+   * plug-in.
+   */
   void warn(String message);
 }

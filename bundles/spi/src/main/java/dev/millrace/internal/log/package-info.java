@@ -1,4 +1,4 @@
-/** Telling the user what went wrong where no caller could be told. */
+/** Reports problems that arise where there is no caller to throw to. */
 @Export(attribute = "x-internal:=true")
 @Version("0.1.0")
 @NullMarked

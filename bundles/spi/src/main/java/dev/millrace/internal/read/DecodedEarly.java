@@ -9,7 +9,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Keeps what a batch has decoded, with its damage in place, and is then a batch of the same. */
+/**
+ * Records the messages and the errors of a batch as it is decoded, in their order. It then serves
+ * as a batch that replays them.
+ */
 public final class DecodedEarly implements MessageBatch.Sink, MessageBatch {
   private final List<Consumer<MessageBatch.Sink>> steps = new ArrayList<>();
   private long bytes;

@@ -8,7 +8,8 @@ public interface FileChunk extends ChunkHandle {
   ChunkId id();
 
   /**
-   * Whether its message can be passed on as it is, which that of an old release of Rerun cannot.
+   * Whether the chunk's message can be passed on unchanged. That is not so if an old release of
+   * Rerun wrote it.
    */
   boolean isCurrent();
 

@@ -6,9 +6,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one {@link Shelf} has of one recording.
+ * The data that one {@link Shelf} has of one recording.
  *
- * @param parts oldest first. Any of them may have static cells that have lost.
+ * @param parts oldest first. Any of them may have static cells that newer ones have replaced.
  * @param lost what the shelf once had and has deleted
  * @param version equal for two holdings that have the same content; null if that is not known
  */
@@ -21,8 +21,8 @@ public record Holding(
   }
 
   /**
-   * A version that marks files which are never rewritten by compaction, so that their own chunks
-   * can serve as keyed ones.
+   * The version of a holding whose files compaction never rewrites. The chunks of such files keep
+   * their ids, so a reading can hand out keys to them directly.
    */
   public record OfFiles(List<Object> identities) {}
 

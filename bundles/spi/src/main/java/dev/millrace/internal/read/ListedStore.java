@@ -14,7 +14,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A store as lists of its chunks. One thread fills it, and it never changes once it is handed out.
+ * A recording or blueprint, held as a list of chunks for each entity. One thread fills it, and it
+ * must not change once other threads can see it.
  */
 public final class ListedStore implements ChunkSource {
   public Message.@Nullable SetStoreInfo info;

@@ -33,8 +33,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A recording's properties, which are its static data at and beneath {@code /__properties}, by the
- * keys that users give them.
+ * Reads a recording's properties, which are its static data at and beneath {@code /__properties},
+ * and names them as users do.
  */
 public final class RecordingProperties {
   public static final String NAME = "name";
@@ -57,8 +57,9 @@ public final class RecordingProperties {
   private RecordingProperties() {}
 
   /**
-   * A key is the property's name and its field, as in {@code robot.name}. If two have the same, the
-   * later one gets it.
+   * Returns the properties by key. A key is the property's name and its field, as in {@code
+   * robot.name}. If two components would have the same key, the one that was logged later gets it,
+   * and the other goes by its full component name.
    */
   public static SortedMap<String, Property> of(ChunkSource recording) {
     SortedMap<String, Property> properties = new TreeMap<>();
@@ -157,8 +158,8 @@ public final class RecordingProperties {
   }
 
   /**
-   * Of the first timeline of a type. The SDK's clock comes before any other, and the hub's own
-   * comes last.
+   * The range of the best timeline of a type. The SDK's {@code log_time} is preferred, and the
+   * hub's own {@code ingest_time} is the last choice.
    */
   private static @Nullable TimeRange range(ChunkSource recording, TimeType type) {
     return recording.ranges().entrySet().stream()
@@ -174,8 +175,8 @@ public final class RecordingProperties {
   }
 
   /**
-   * The type of a column for these values of a summary's properties. What fits no other goes in as
-   * text.
+   * The type of a column that can hold all these property values. It is text unless all are
+   * booleans or all are numbers.
    */
   public static TypeKind commonKind(Stream<Object> values) {
     return values

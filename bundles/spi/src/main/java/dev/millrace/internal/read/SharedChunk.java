@@ -1,10 +1,10 @@
 package dev.millrace.internal.read;
 
-/** A handle whose chunk other readings may want too. */
+/** A chunk handle whose loaded chunk is worth caching for other readings. */
 public interface SharedChunk {
   /**
-   * Equal for all handles of the chunk. The cache keeps it, so it must refer to nothing of a
-   * reading.
+   * A key that is equal for all handles of the chunk. It outlives the reading in the cache, so it
+   * must not refer to any object of the reading.
    */
   Object cacheKey();
 }

@@ -8,16 +8,21 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A place where recordings are kept, such as a snapshot, a file or a journal. It hands out what it
- * has as it lies, and leaves it to the reader to decide which cells count. Any thread may call it.
+ * A place where recordings are kept, such as a snapshot, a file or a journal. A shelf returns its
+ * chunks as they are stored. The reader removes repeated and replaced cells. Any thread may call
+ * it.
  */
 public interface Shelf extends AutoCloseable {
   /**
-   * In the order in which they first appeared. A blueprint's place is that of its last activation.
+   * The ids of its recordings and blueprints, in the order in which they first appeared. A
+   * blueprint's place is that of its last activation.
    */
   List<StoreId> ids();
 
-  /** Holds on to what it has of a recording now; null if that is nothing. */
+  /**
+   * Returns the shelf's current data of a recording, and keeps that readable until the lease ends.
+   * Null if it has none.
+   */
   @Nullable Holding take(StoreId id, Lease lease);
 
   /** Closes the files that it keeps open itself. */

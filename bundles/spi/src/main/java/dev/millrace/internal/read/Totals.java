@@ -7,12 +7,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Sums over a part of a recording.
+ * The rows and bytes of one part of a recording.
  *
  * @param withStatic the entities that have static data
  */
 public record Totals(long temporalRows, long bytes, List<EntityPath> withStatic) {
-  /** A source that has them at hand. */
+  /** A source that knows its totals without going through its chunks. */
   public interface Known {
     Totals totals();
   }

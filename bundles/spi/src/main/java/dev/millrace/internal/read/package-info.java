@@ -1,4 +1,7 @@
-/** What the places that keep recordings offer to the one reader of them all. */
+/**
+ * The interfaces through which memory, files and the journal offer their recordings to one common
+ * reader.
+ */
 @Export(attribute = "x-internal:=true")
 @Version("0.1.0")
 @NullMarked

@@ -4,8 +4,9 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * A message names a setting in angle quotes, as in ‹memory-limit›, because the bundle that writes
- * it cannot know how its user sets things. A front end then spells the name in its own way.
+ * Spells the names of settings in messages. A message names a setting in angle quotes, as in
+ * ‹memory-limit›, because the bundle that writes it cannot know whether its user sets flags, keys
+ * or Java options. Each front end then spells the name in its own way.
  */
 public final class SettingNames {
   /** Only these are respelled, so that quotes in a user's own text stay as they are. */

@@ -15,7 +15,7 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertificateFactory;
 
-/** The contexts for TLS. */
+/** Builds Netty's TLS contexts for the hub and for its clients. */
 public final class Certificates {
   private Certificates() {}
 
@@ -29,7 +29,7 @@ public final class Certificates {
     }
   }
 
-  /** Trusts these certificates alone. */
+  /** A client's context that trusts only the certificates in this PEM file. */
   public static SslContext forClient(Path trusted) {
     try {
       return GrpcSslContexts.forClient()

@@ -10,7 +10,10 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** An envelope as gRPC takes it, which writes it straight into the network's buffers. */
+/**
+ * Presents an encoded message to gRPC as a stream that it can write straight into its network
+ * buffers.
+ */
 public final class EnvelopeStream extends InputStream implements KnownLength, Drainable {
   private final Envelope envelope;
   private @Nullable InputStream copy;

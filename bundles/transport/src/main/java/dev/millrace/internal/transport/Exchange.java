@@ -87,7 +87,7 @@ public final class Exchange extends ClientCall.Listener<InputStream> implements 
     call.halfClose();
   }
 
-  /** The next message; null once the call has ended well. */
+  /** The next message, or null once the call has ended successfully. */
   public byte @Nullable [] receive() throws InterruptedException {
     byte[] message;
     synchronized (this) {
@@ -136,7 +136,7 @@ public final class Exchange extends ClientCall.Listener<InputStream> implements 
     String problem =
         switch (end.getCode()) {
           case UNIMPLEMENTED ->
-              "the server there is no Millrace hub; Rerun's own only takes `send`";
+              "the server there is no Millrace hub; Rerun's own server supports only `send`";
           case DEADLINE_EXCEEDED -> "the hub does not answer";
           case UNAVAILABLE, UNKNOWN, INTERNAL -> unreachable(cause, text);
 

@@ -6,7 +6,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Set;
 
-/** Where a hub is, as Rerun's URLs say it. */
+/** A hub's host and port, parsed from a URL in one of Rerun's forms. */
 public record HubUrl(String host, int port, boolean secure) {
   private static final int DEFAULT_PORT = 9876;
 
@@ -35,7 +35,10 @@ public record HubUrl(String host, int port, boolean secure) {
         "'" + text + "' is not a hub's URL, such as " + HubClients.DEFAULT_URL, true);
   }
 
-  /** By its text alone, since a name may stand for something else by the time it is used. */
+  /**
+   * Whether the host is this machine. No name is looked up, since it could resolve differently by
+   * the time it is used.
+   */
   public boolean isLoopback() {
     return host.matches("localhost|127(\\.[0-9]+){3}|::1|0:0:0:0:0:0:0:1");
   }

@@ -10,7 +10,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.chunk.error.MalformedDataException;
 import java.io.IOException;
 
-/** Records as JSON. A field that a later release adds is passed over. */
+/**
+ * Converts records to and from JSON. Unknown fields are ignored, so that a later release can add
+ * some.
+ */
 public final class JsonCodec {
   private static final ObjectMapper MAPPER =
       JsonMapper.builder()

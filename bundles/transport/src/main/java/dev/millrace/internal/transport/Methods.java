@@ -47,7 +47,7 @@ public final class Methods {
   public static final MethodDescriptor<InputStream, InputStream> DO_ACTION =
       method(FLIGHT, "DoAction", MethodType.SERVER_STREAMING);
 
-  /** Takes JSON, and answers as {@link #READ} does. */
+  /** Takes a selection as JSON, and streams messages as {@link #READ} does. */
   public static final MethodDescriptor<InputStream, InputStream> EXPORT =
       method(HUB, "Export", MethodType.SERVER_STREAMING);
 
@@ -110,7 +110,9 @@ public final class Methods {
   private static final String BEARER = "Bearer ";
   public static final Metadata.Key<String> AUTHORIZATION = key("authorization");
 
-  /** On a table that another hub forwards: when it was first kept, in milliseconds since 1970. */
+  /**
+   * The header of a forwarded table that says when it was first stored, in milliseconds since 1970.
+   */
   public static final Metadata.Key<String> TABLE_TIME =
       Metadata.Key.of("millrace-table-time", Metadata.ASCII_STRING_MARSHALLER);
 
@@ -122,11 +124,14 @@ public final class Methods {
   public static final Metadata.Key<String> REFUSED = key("millrace-refused");
   public static final Metadata.Key<String> DURABLE = key("millrace-durable");
 
-  /** A sentence in UTF-8, on a refused message or on what an export lacks. It may repeat. */
+  /**
+   * A trailer with a sentence in UTF-8, about a refused message or about what an export lacks. A
+   * reply may have several.
+   */
   public static final Metadata.Key<byte[]> NOTE =
       Metadata.Key.of("millrace-note-bin", Metadata.BINARY_BYTE_MARSHALLER);
 
-  /** Clients take 8 kB of trailers, and text grows threefold at worst on its way there. */
+  /** Clients accept 8 kB of trailers, and percent-encoding can make text three times as long. */
   private static final int MAX_TEXT_BYTES = 2000;
 
   private Methods() {}
@@ -155,7 +160,7 @@ public final class Methods {
         .build();
   }
 
-  /** Cuts text that goes into trailers short. */
+  /** Shortens text so that it fits in a call's trailers. */
   public static String brief(String text) {
     byte[] bytes = text.getBytes(UTF_8);
     return bytes.length <= MAX_TEXT_BYTES
@@ -163,7 +168,7 @@ public final class Methods {
         : new String(bytes, 0, MAX_TEXT_BYTES, UTF_8) + "…";
   }
 
-  /** Reads a message, which gRPC takes back when the call that brought it returns. */
+  /** Copies a message, because gRPC reuses its buffer once the listener returns. */
   public static byte[] read(InputStream message) throws IOException {
     if (!(message instanceof KnownLength)) {
       return message.readAllBytes();

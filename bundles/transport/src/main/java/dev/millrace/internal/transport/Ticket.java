@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * What a Flight ticket asks for: a query, or else a table by its name. It is a JSON object whose
  * keys are the flags of {@code query}.
  *
- * @param options for a subscriber's table
+ * @param options the options of a subscriber's table
  */
 public record Ticket(QueryRequest query, @Nullable String table, Map<String, String> options) {
   public static final List<String> KEYS =

@@ -7,9 +7,9 @@ import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Bytes that have arrived and are not taken yet. They lie in pooled pages outside the heap, so an
- * empty queue holds no memory, and a thousand full ones leave the store its room. One thread may
- * add while another takes.
+ * A queue of bytes that have arrived and have not been consumed yet. They are kept in pooled pages
+ * outside the heap, so an empty queue holds no memory, and a thousand full ones take no heap from
+ * the store. One thread may add while another takes.
  */
 final class ByteQueue {
   private static final int PAGE_BYTES = 16 << 10;
@@ -39,7 +39,10 @@ final class ByteQueue {
     }
   }
 
-  /** Takes up to so many bytes, and returns their number. Without a target they are discarded. */
+  /**
+   * Removes up to {@code most} bytes, and returns how many. If the target is null, they are
+   * discarded.
+   */
   synchronized int take(byte @Nullable [] target, int at, long most) {
     int total = (int) Math.min(most, size);
     for (int done = 0; done < total; ) {

@@ -29,7 +29,7 @@ public final class Connection {
   /** The key under which a call's attributes have its connection. */
   static final Attributes.Key<Connection> KEY = Attributes.Key.create("millrace-connection");
 
-  /** Each call's own window bounds its data, so the connection's never needs to. */
+  /** This is very large, because each call's own window already limits its data. */
   private static final int CONNECTION_WINDOW_BYTES = 1 << 30;
 
   private final Channel channel;
@@ -62,8 +62,9 @@ public final class Connection {
   }
 
   /**
-   * Tells a call's client, once, to keep no more than so many calls open on this connection. It
-   * then queues the others itself. Call it while the call is being started.
+   * Tells a call's client to keep at most {@code most} calls open on this connection, and to queue
+   * the others itself. Only the first use on a connection has an effect. Call it while the call is
+   * being started.
    */
   public static void limitCalls(ServerCall<?, ?> call, int most) {
     Connection connection = requireNonNull(call.getAttributes().get(KEY));
@@ -121,7 +122,8 @@ public final class Connection {
   }
 
   void disconnect() {
-    // Until a client has spoken, gRPC's farewell is held back, and gRPC would never close.
+    // Until a client has sent a byte, VersionProbe holds back gRPC's GOAWAY frame, and gRPC would
+    // wait for it for ever.
     ChannelHandlerContext silent = channel.pipeline().context(VersionProbe.class);
     (silent != null ? silent.close() : channel.close()).addListener(unused -> {});
   }
@@ -151,7 +153,7 @@ public final class Connection {
     private final Http2ConnectionDecoder decoder;
     private final Http2Connection.PropertyKey inflowKey;
 
-    /** The stream whose headers are being read. gRPC starts a call within that. */
+    /** The id of the stream whose headers are being read. gRPC starts the call during that read. */
     private int starting;
 
     Frames(Http2ConnectionDecoder decoder) {
@@ -195,7 +197,7 @@ public final class Connection {
       }
     }
 
-    /** Returns how many bytes the client may send again at once. */
+    /** Returns how many bytes to give back to the client's window immediately. */
     @Override
     public int onDataRead(
         ChannelHandlerContext context, int streamId, ByteBuf data, int padding, boolean endOfStream)

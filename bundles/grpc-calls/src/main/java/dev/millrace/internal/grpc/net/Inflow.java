@@ -13,10 +13,10 @@ import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The messages that a client sends on one call. The network's thread adds their bytes, and one
- * consumer at a time cuts them into messages.
+ * The messages that a client sends on one call. The network thread adds the raw bytes, and one
+ * consumer at a time splits them into messages.
  *
- * <p>gRPC could do the cutting, but it ends the whole call at a message that is too large, opens
+ * <p>gRPC could do the splitting, but it ends the whole call at a message that is too large, opens
  * the window without bound inside a message, and discards what has arrived when the client dies.
  * Rerun's SDK never reconnects and never asks what was stored, so each of those would lose data.
  *
@@ -83,7 +83,10 @@ public final class Inflow implements AutoCloseable {
     this.wake = wake;
   }
 
-  /** The consumer is woken once all that was read from the socket in one go has been added. */
+  /**
+   * Queues bytes from the network. The consumer is woken once for each read from the socket, after
+   * all its frames have been added.
+   */
   void add(ByteBuf bytes) {
     if (sealed) {
       return;
@@ -104,7 +107,10 @@ public final class Inflow implements AutoCloseable {
     wake.run();
   }
 
-  /** Whether the sender has sent nothing for so long, although it could. Any thread may ask. */
+  /**
+   * Whether the sender has sent nothing for this long, although its window was open. Any thread may
+   * ask.
+   */
   public boolean isSilent(long nanos) {
     return queue.size() == 0 && System.nanoTime() - progressNanos > nanos;
   }
@@ -228,7 +234,7 @@ public final class Inflow implements AutoCloseable {
     return count;
   }
 
-  /** Lets the client send as many bytes as have been polled. */
+  /** Reopens the client's window by the number of bytes that have been polled. */
   public void credit() {
     if (uncredited >= MIN_CREDIT_BYTES) {
       connection.reopen(window, uncredited);
@@ -237,8 +243,8 @@ public final class Inflow implements AutoCloseable {
   }
 
   /**
-   * Says that the messages polled so far have been passed on, so that their memory no longer counts
-   * here.
+   * Releases the memory claims of the messages polled so far. Call it once they have been passed
+   * on.
    */
   public void release() {
     delivered.forEach(LargeMessages.Claim::release);

@@ -38,7 +38,10 @@ final class LargeMessages {
       return granted;
     }
 
-    /** Whether the owner must give up the message and release the claim. */
+    /**
+     * Whether the claim was taken back. Its owner must then give up the message and release the
+     * claim.
+     */
     boolean isRevoked() {
       return revoked;
     }

@@ -5,9 +5,9 @@ import io.netty.channel.ChannelOutboundHandlerAdapter;
 import io.netty.channel.ChannelPromise;
 
 /**
- * Hides failed writes from HTTP/2, which would close the connection at the first. A client that has
- * exited may have left data in the socket, and that must still be read. Reading finds the end of
- * the connection just after it.
+ * Hides failed writes from Netty's HTTP/2 handler, which would close the connection at the first
+ * one. A client that has exited may have left data in the socket, and that data must still be read.
+ * The connection then closes when reading reaches its end.
  */
 final class LenientWrites extends ChannelOutboundHandlerAdapter {
   @Override

@@ -37,7 +37,10 @@ import java.util.concurrent.TimeUnit;
 import jdk.net.ExtendedSocketOptions;
 import org.jspecify.annotations.Nullable;
 
-/** The gRPC server and its connections. Calls begin on its own threads, which must never wait. */
+/**
+ * The gRPC server and its connections. Calls are started on its network threads, which must never
+ * block.
+ */
 public final class Listener implements Health {
   /** The most that gRPC itself takes in one message. Data comes through an {@link Inflow}. */
   public static final int MAX_REQUEST_BYTES = 1 << 20;
@@ -113,7 +116,7 @@ public final class Listener implements Health {
     }
   }
 
-  /** Call it a few times a second. */
+  /** Makes room for large messages that are waiting. Call it a few times a second. */
   public void tick() {
     large.tick();
   }
@@ -184,7 +187,10 @@ public final class Listener implements Health {
       return 1;
     }
 
-    /** A client without an open call loses nothing, and connects again when it next needs to. */
+    /**
+     * Closes the connection that has had no open call for longest, and returns false if all have
+     * one. Its client loses nothing, and connects again when it needs to.
+     */
     private boolean closeIdlest() {
       Optional<Map.Entry<Ends, Connection>> idlest =
           connections.entrySet().stream()

@@ -14,8 +14,8 @@ import java.util.List;
 
 /**
  * Answers the HTTP/1.1 request {@code GET /version}, with which Rerun's catalog clients check a
- * server before they speak gRPC to it. HTTP/2 greets a client unasked, so that greeting is held
- * back until the client's first byte shows which of the two it speaks.
+ * server before they speak gRPC to it. An HTTP/2 server sends its settings without being asked, so
+ * those are held back until the client's first byte shows which of the two it speaks.
  */
 final class VersionProbe extends ChannelDuplexHandler {
   private static final int MAX_REQUEST_CHARS = 16 << 10;

@@ -35,7 +35,10 @@ final class Window {
       return (int) Math.min(MAX_EXTRA_BYTES, capacity / senders);
     }
 
-    /** Takes what there is of the bytes, or gives bytes back if the number is negative. */
+    /**
+     * Takes as many of the bytes as the pool has left, and returns that number. A negative number
+     * gives bytes back.
+     */
     private synchronized int take(int bytes) {
       int taken = (int) Math.min(bytes, capacity - used);
       used += taken;
@@ -56,7 +59,10 @@ final class Window {
     this.pool = pool;
   }
 
-  /** Lets the sender send as many bytes as the hub has taken. The caller flushes the socket. */
+  /**
+   * Reopens the window by the bytes that the hub has consumed, and resizes it to the sender's share
+   * of the pool. The caller flushes the socket.
+   */
   void reopen(int bytes) throws Http2Exception {
     if (closed || !stream.state().remoteSideOpen()) {
       return;
