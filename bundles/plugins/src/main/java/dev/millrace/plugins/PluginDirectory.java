@@ -32,11 +32,16 @@ import org.osgi.framework.BundleException;
  * gives up a working bundle for an update that does not resolve, and reports with stack traces.
  */
 final class PluginDirectory implements AutoCloseable {
-  /** A file counts once it has looked the same twice, so one that is being copied is left alone. */
+  /**
+   * A change is applied once two polls have seen the same file, so that a file that is still being
+   * copied is left alone.
+   */
   private static final long POLL_MILLIS = 250;
 
   private final Path directory;
+  private final BundleContext context;
   private final Log log;
+  private final CheckSchedule checks = new CheckSchedule();
   private final JarInstaller installer;
   private final Configurations configurations;
   private final CountDownLatch closed = new CountDownLatch(1);
@@ -57,9 +62,13 @@ final class PluginDirectory implements AutoCloseable {
     }
 
     this.directory = directory;
+    this.context = context;
     this.log = log;
     this.installer = new JarInstaller(context);
     this.configurations = new Configurations(context);
+    context.addServiceListener(checks);
+    context.addBundleListener(checks);
+    context.addFrameworkListener(checks);
     seen = look();
     step();
     Thread thread = new Thread(this::watch, "millrace-plug-ins");
@@ -87,8 +96,13 @@ final class PluginDirectory implements AutoCloseable {
   }
 
   private Map<Path, String> look() {
+    File[] entries = directory.toFile().listFiles();
+    if (entries == null) {
+      // Listing also fails when the process is out of file handles, which must uninstall nothing.
+      return Files.isDirectory(directory) ? seen : Map.of();
+    }
     Map<Path, String> files = new TreeMap<>();
-    for (File entry : Objects.requireNonNullElse(directory.toFile().listFiles(), new File[0])) {
+    for (File entry : entries) {
       String name = entry.getName();
       if (!name.startsWith(".") && (name.endsWith(".jar") || name.endsWith(".cfg"))) {
         Path file = directory.resolve(name);
@@ -114,9 +128,12 @@ final class PluginDirectory implements AutoCloseable {
     seen = now;
     if (changed.isEmpty()) {
       // A component may fail long after its files have changed, when it is first needed.
-      report();
+      if (checks.poll()) {
+        report();
+      }
       return;
     }
+    checks.changed();
     for (Path file : changed) {
       handled.compute(file, (unused, old) -> now.get(file));
       refusals.remove(file);
@@ -125,7 +142,7 @@ final class PluginDirectory implements AutoCloseable {
     // Configurations come first, so that a component starts with its own.
     configure(changed.stream().filter(file -> !isJar(file)).toList());
     if (changed.stream().anyMatch(PluginDirectory::isJar)) {
-      // What a refused jar lacked may have come now.
+      // A jar that was refused is tried again, since the new jars may provide what it lacked.
       changed.addAll(refusals.keySet());
       install(changed.stream().filter(PluginDirectory::isJar).toList());
     }
@@ -199,6 +216,9 @@ final class PluginDirectory implements AutoCloseable {
   @Override
   public void close() {
     closed.countDown();
+    context.removeServiceListener(checks);
+    context.removeBundleListener(checks);
+    context.removeFrameworkListener(checks);
     configurations.close();
     for (Bundle bundle : List.copyOf(bundles.values())) {
       try {
