@@ -1,47 +1,61 @@
 package dev.millrace.cli;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.millrace.chunk.TimeType;
+import dev.millrace.chunk.error.MalformedDataException;
+import dev.millrace.chunk.text.TimeText;
+import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.Map;
-import java.util.regex.Matcher;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import picocli.CommandLine;
 
 /**
- * Reads a length of time. It must have a unit, since a bare 30 could be days to its writer and
- * seconds here.
+ * Reads a length of time, such as 30d. The unit is required, since a user who writes 30 may well
+ * mean days, and reading that as seconds would delete data.
  */
 final class DurationConverter implements CommandLine.ITypeConverter<Duration> {
-  private static final Map<String, Long> SECONDS =
-      Map.of(
-          "s", 1L, "m", 60L, "min", 60L, "h", 3600L, "d", 86_400L, "w", 604_800L, "y", 31_536_000L);
-  private static final Pattern PART = Pattern.compile("(\\d{1,6}(?:\\.\\d+)?) *(min|[smhdwy]) *");
+  /** Units are in lower case only, so that 1M, which may mean a month, is not read as a minute. */
+  private static final Pattern WITH_UNITS = Pattern.compile("(\\d+(\\.\\d+)? *(min|[smhdwy]) *)+");
+
+  private static final Pattern WEEKS_OR_YEARS = Pattern.compile("([\\d.]+) *([wy])");
 
   @Override
   public Duration convert(String text) {
-    Matcher part = PART.matcher(text.strip());
-    double seconds = 0;
-    for (; part.lookingAt(); part.region(part.end(), part.regionEnd())) {
-      seconds += Double.parseDouble(part.group(1)) * requireNonNull(SECONDS.get(part.group(2)));
+    if (!WITH_UNITS.matcher(text.strip()).matches()) {
+      throw refusal(text);
     }
-    if (part.regionStart() < part.regionEnd() || seconds < 1) {
-      throw new CommandLine.TypeConversionException(
-          "'"
-              + text
-              + "' is not a time of a second or more with its unit, such as 30d, 12h or 90s");
+    String inDays = WEEKS_OR_YEARS.matcher(text).replaceAll(DurationConverter::asDays);
+    try {
+      double seconds = (double) TimeText.parse(TimeType.DURATION, inDays) / 1e9;
+      if (seconds < 1) {
+        throw refusal(text);
+      }
+      return Duration.ofSeconds(Math.round(seconds));
+    } catch (MalformedDataException tooLong) {
+      throw refusal(text);
     }
-    return Duration.ofSeconds(Math.round(seconds));
   }
 
-  /** In the largest unit that it is a whole number of. */
+  /** The largest unit that {@link TimeText} knows is the day. */
+  private static String asDays(MatchResult term) {
+    BigDecimal days = BigDecimal.valueOf(term.group(2).equals("w") ? 7 : 365);
+    return new BigDecimal(term.group(1)).multiply(days).toPlainString() + "d";
+  }
+
+  private static CommandLine.TypeConversionException refusal(String text) {
+    return new CommandLine.TypeConversionException(
+        "'"
+            + text
+            + "' is not a length of time from 1s to 290y with its unit, such as 30d, 12h or 90s");
+  }
+
+  /** Writes a length of time in the largest unit that divides it, such as 30d or 90min. */
   static String text(Duration time) {
-    String unit =
-        Stream.of("d", "h", "min", "s")
-            .filter(name -> time.toSeconds() % requireNonNull(SECONDS.get(name)) == 0)
-            .findFirst()
-            .orElseThrow();
-    return time.toSeconds() / requireNonNull(SECONDS.get(unit)) + unit;
+    if (time.toSecondsPart() != 0) {
+      return time.toSeconds() + "s";
+    } else if (time.toMinutesPart() != 0) {
+      return time.toMinutes() + "min";
+    }
+    return time.toHoursPart() != 0 ? time.toHours() + "h" : time.toDays() + "d";
   }
 }
