@@ -40,8 +40,8 @@ final class ClassPathBundles implements ModuleConnector {
   private @Nullable String systemPackages;
 
   /**
-   * Reads the list of bundles from the jar that the JVM was started with. The launcher's own has
-   * none.
+   * Reads the list of bundles from the jar that the JVM was started with. The plain launcher's jar
+   * lists none.
    */
   ClassPathBundles(Path home) throws IOException {
     try (ZipFile started = new ZipFile(System.getProperty("java.class.path"))) {
@@ -117,8 +117,8 @@ final class ClassPathBundles implements ModuleConnector {
   }
 
   /**
-   * Most bundles are never asked for an entry. A jar that was opened stays so, as it does for the
-   * class loader.
+   * A bundle's jar. It is opened on first use, since most bundles are never asked for an entry, and
+   * then stays open, as it does for the class loader.
    */
   private static final class Content implements ConnectModule, ConnectContent {
     private final File file;
@@ -150,8 +150,8 @@ final class ClassPathBundles implements ModuleConnector {
     }
 
     /**
-     * Declarative Services goes through this list for each component, and classes are no business
-     * of the framework's here.
+     * Lists the entries other than classes. Declarative Services searches this list for each
+     * component, so it is kept short, and the JVM loads the classes anyway.
      */
     @Override
     public Iterable<String> getEntries() {

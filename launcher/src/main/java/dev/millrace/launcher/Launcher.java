@@ -89,7 +89,7 @@ public final class Launcher {
         mains == null ? null : (ToIntFunction<String[]>) context.getService(mains[0]);
     if (main == null) {
       throw new BundleException(
-          "no bundle of the set offers the commands, or one that they need is missing");
+          "the bundle set does not provide the commands, or a bundle that they need is missing");
     }
     return Boolean.getBoolean("millrace.rehearsal")
         ? Rehearsal.run(main, arguments, context)
@@ -100,10 +100,11 @@ public final class Launcher {
     Map<String, Object> settings = new HashMap<>();
     settings.put(Constants.FRAMEWORK_STORAGE, storage.toString());
     connector.addTo(settings);
-    // No other process knows the directory, and no bundle adds kinds of URL.
+    // No other process uses the cache directory, and no bundle adds a URL handler.
     settings.put("felix.cache.locking", "false");
     settings.put("felix.service.urlhandlers", "false");
-    // Neither is worth its time at every start, for a set of bundles this small.
+    // Parallel resolving and uses constraints cost more at each start than they are worth for so
+    // few bundles.
     settings.put("felix.resolver.parallelism", "1");
     settings.put("felix.systempackages.calculate.uses", "false");
 
@@ -114,7 +115,8 @@ public final class Launcher {
     // Jetty would otherwise listen on port 8080 of every interface until the console configures it.
     settings.put("org.apache.felix.http.require.config", "true");
     settings.put("org.apache.felix.http.enable", "false");
-    // Millrace says itself what is wrong with a plug-in, in one line. These add the stack traces.
+    // Millrace reports a plug-in's problem in one line. The logs of Felix and Declarative Services
+    // add the stack traces.
     boolean debug = Boolean.getBoolean("millrace.debug");
     settings.put("felix.log.level", debug ? "2" : "0");
     settings.put("ds.log.enabled", Boolean.toString(debug));

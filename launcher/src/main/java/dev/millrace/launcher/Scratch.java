@@ -13,8 +13,9 @@ final class Scratch {
   private Scratch() {}
 
   /**
-   * In memory where that is possible, since Felix writes a few small files per bundle. Named by the
-   * clock, because the JDK's temporary names first have to seed a secure generator.
+   * Creates the directory, on a RAM disk if there is one, since Felix writes a few small files per
+   * bundle. Its name comes from the clock, because the JDK's temporary names must first seed a
+   * secure generator, which slows the start.
    */
   static Path create() throws IOException {
     Path memory = Path.of("/dev/shm");

@@ -15,8 +15,9 @@ import org.osgi.framework.Bundle;
 import org.xml.sax.helpers.DefaultHandler;
 
 /**
- * Starting is mostly loading classes, on one thread. This has a second core load the ones that will
- * be needed next. Nothing depends on it: whatever fails here fails again where it can be reported.
+ * Speeds up the start, which is mostly class loading on one thread, by having a second core load
+ * the classes that will be needed next. A failure here is ignored, since it happens again on the
+ * main thread, which reports it.
  */
 final class WarmUp {
   /** Names a public class of the bundle that is a {@code Consumer} of the arguments. */
@@ -51,7 +52,7 @@ final class WarmUp {
         });
   }
 
-  /** The bundles must be resolved. */
+  /** Runs the warm-up classes that the bundles name. The bundles must be resolved. */
   @SuppressWarnings("unchecked")
   static void bundles(List<Bundle> bundles, String[] arguments) {
     inBackground(

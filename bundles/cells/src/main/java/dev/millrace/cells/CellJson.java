@@ -87,7 +87,10 @@ public final class CellJson {
     value(parent.child(child), index);
   }
 
-  /** The value as a string, if that is its form in JSON: text, Base64 for binary, ISO for dates. */
+  /**
+   * Returns the value as a string if JSON shows it as one: text, Base64 for binary data, and ISO
+   * 8601 for dates and times. Otherwise returns null.
+   */
   public static @Nullable String text(Column.Slot slot) {
     Column column = slot.column();
     int at = slot.index();

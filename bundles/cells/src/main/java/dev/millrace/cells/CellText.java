@@ -5,7 +5,10 @@ import dev.millrace.chunk.arrow.Column;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** A cell as one piece of text: a lone instance bare, and anything else as a JSON list. */
+/**
+ * Turns a cell into text. A cell with one instance is shown as that value, and any other cell as a
+ * JSON list.
+ */
 public final class CellText {
   /** A range of a column's values. */
   public record Instances(Column values, int from, int to) {
@@ -24,7 +27,7 @@ public final class CellText {
   private final long maxItems;
   private boolean cut;
 
-  /** It writes no more than so many list items of one cell. */
+  /** Creates a formatter that writes at most {@code maxItems} list items of each cell. */
   public CellText(long maxItems) throws IOException {
     this.maxItems = maxItems;
   }

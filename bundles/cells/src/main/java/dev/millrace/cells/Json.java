@@ -7,7 +7,7 @@ import dev.millrace.chunk.text.Printable;
 import java.io.IOException;
 import java.io.StringWriter;
 
-/** Turns what a Jackson generator is told into one line of text. For one thread. */
+/** Writes JSON values as single lines of text. An instance must be used by one thread only. */
 public final class Json {
   /** Writes one JSON value. */
   @FunctionalInterface
@@ -29,7 +29,10 @@ public final class Json {
             .createGenerator(buffer);
   }
 
-  /** The text has no character that a terminal would act on. */
+  /**
+   * Returns the content as JSON. Control characters are escaped, so that a terminal does not act on
+   * them.
+   */
   public String text(Content content) throws IOException {
     buffer.getBuffer().setLength(0);
     content.writeTo(generator);

@@ -20,18 +20,19 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Streams a table as text. A query's cell with one instance is shown bare, but for JSON. Each
- * method returns the number of rows.
+ * Streams a table as aligned text, CSV or JSON Lines. In the first two, a query's cell with one
+ * instance is shown as that value and not as a list. Each method returns the number of rows
+ * written.
  */
 public final class ResultWriter {
   private final TableReader rows;
   private final List<String> names;
   private final Writer out;
 
-  /** By column; null for all but a query's timelines. */
+  /** For each column, the type of its times; null unless the column holds a query's times. */
   private final @Nullable TimeType[] times;
 
-  /** By column, whether it has a query's cells. */
+  /** For each column, whether it holds a query's cells, which are lists of instances. */
   private final boolean[] cells;
 
   @FunctionalInterface
@@ -157,7 +158,10 @@ public final class ResultWriter {
     json.writeEndObject();
   }
 
-  /** A count, a number of seconds, or an ISO string: each as exact as the time itself. */
+  /**
+   * Writes a time without rounding: a sequence as a whole number, a duration as seconds, and a
+   * timestamp as an ISO string.
+   */
   public static void writeTime(JsonGenerator json, TimeType type, @Nullable Long time)
       throws IOException {
     if (time == null) {

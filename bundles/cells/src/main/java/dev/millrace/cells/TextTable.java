@@ -7,9 +7,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Aligned columns, streamed: their widths are settled by the first rows. */
+/**
+ * Prints rows in aligned columns as they arrive. The first rows are held back, and decide the
+ * columns' widths.
+ */
 public final class TextTable {
-  /** Longer values are cut short, and headers never. */
+  /** The usual width beyond which values are cut short. Headers are never cut. */
   public static final int MAX_WIDTH = 60;
 
   private static final int SAMPLE_CELLS = 50_000;
@@ -83,7 +86,9 @@ public final class TextTable {
     out.write('\n');
   }
 
-  /** The cells that a terminal gives the text: two for East Asian characters and emoji. */
+  /**
+   * The width of the text on a terminal, where East Asian characters and emoji take two columns.
+   */
   private static int width(String text) {
     int width = 0;
     for (int i = 0; i < text.length(); i++) {

@@ -17,7 +17,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "backup",
     description =
-        "Copy a running hub, with its tables and tags, to a data directory. The next run copies only what is new.",
+        "Copy a running hub's recordings, tags and tables to a data directory. Later runs"
+            + " copy only what is new, and remove what the hub has deleted.",
     sortOptions = false,
     footer = {
       "%nExamples:",
@@ -30,9 +31,10 @@ final class BackupCommand implements Subcommand {
       paramLabel = "[URL] DIR",
       hideParamSyntax = true,
       description =
-          "The hub's URL, by default "
+          "URL is the hub to copy. Default: "
               + HubClients.DEFAULT_URL
-              + ", and a folder that is new, empty or an earlier backup of that hub.")
+              + ". DIR is the folder to copy it to, which must be new, empty, or an earlier"
+              + " backup of the same hub.")
   List<String> words = List.of();
 
   @Mixin HubAccess access = new HubAccess();

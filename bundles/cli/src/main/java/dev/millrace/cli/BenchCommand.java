@@ -22,10 +22,11 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "bench",
     description =
-        "Run the strategies and subscribers side by side on the same input, and time the converters.",
+        "Compare the speed of the ingestion strategies and subscribers on the same input,"
+            + " and time the converters.",
     sortOptions = false,
     footer = {
-      "%nIt exits 1 if the strategies store different cells, or a plug-in fails.",
+      "%nThe command exits with 1 if the strategies do not all store the same data, or if a plug-in fails.",
       "%nExamples:",
       "  millrace bench",
       "  millrace bench drive.rrd --workers 1,2 --subscribers none --chart bench.svg",
@@ -36,42 +37,55 @@ final class BenchCommand implements Subcommand {
   @Parameters(
       paramLabel = "FILE",
       description =
-          "Recordings, bags or tables to ingest at once, as one workload. Default: three generated workloads.")
+          "Recordings, ROS bags or tables. They are ingested at the same time, as one"
+              + " workload. Default: three generated workloads.")
   List<Path> files = List.of();
 
   @Option(
       names = "--strategies",
       split = ",",
       paramLabel = "NAME",
-      description = "Default: all that are installed.")
+      description =
+          "The ingestion strategies to compare, separated by commas. Default: all that are"
+              + " installed.")
   List<String> strategies = List.of();
 
   @Option(
       names = "--workers",
       split = ",",
       paramLabel = "N",
-      description = "For the strategies that use workers. Default: one per core.")
+      description =
+          "The numbers of worker threads to try, such as 1,2,4, for each strategy that has"
+              + " a pool of workers. Default: one thread per core.")
   List<Integer> workers = List.of();
 
   @Option(
       names = "--queue-capacity",
       split = ",",
       paramLabel = "N",
-      description = "In messages. Default: that of ingest.")
+      description =
+          "The queue capacities to try, separated by commas. A capacity is the number of"
+              + " messages that may have been read and not yet stored. Default: 1000 per core,"
+              + " and at least 2000.")
   List<Integer> capacities = List.of();
 
   @Option(
       names = "--subscribers",
       split = ",",
       paramLabel = "NAME",
-      description = "Each is timed alone, and then all together. Or all (the default), or none.")
+      description =
+          "The subscribers to time, separated by commas, or `all` or `none`. Each is timed"
+              + " alone, and then all of them together. Default: all.")
   List<String> subscribers = List.of();
 
   @Option(
       names = "--converters",
       split = ",",
       paramLabel = "NAME",
-      description = "Time these on a generated table. Or all (the default without FILE), or none.")
+      description =
+          "The converters to time on a generated table of 200,000 rows: any of arrow,"
+              + " parquet, csv and jsonl, or `all` or `none`. Default: all if no FILE is given,"
+              + " and otherwise none.")
   List<String> converters = List.of();
 
   @Mixin TableOptions.Timing timing = new TableOptions.Timing();
@@ -82,32 +96,43 @@ final class BenchCommand implements Subcommand {
       names = "--runs",
       paramLabel = "N",
       description =
-          "Rounds after the warm-up, each with one timed run of every setup. A verdict needs 6. Default: ${DEFAULT-VALUE}.")
+          "How many times each combination of settings is timed, after a warm-up. It takes"
+              + " at least 6 runs to tell a real difference from noise. Default:"
+              + " ${DEFAULT-VALUE}.")
   int runs = 9;
 
   @Option(
       names = "--frames",
       paramLabel = "N",
       description =
-          "Frames of the reader to collect for each; 0 for no reader. Default: ${DEFAULT-VALUE}.")
+          "In extra runs, a simulated viewer queries the data 60 times a second while it is"
+              + " ingested. This is how many of its frames to time for each strategy. 0 leaves"
+              + " these runs out. Default: ${DEFAULT-VALUE}.")
   int frames = 60;
 
   @Option(
       names = "--baseline",
       paramLabel = "FILE",
-      description = "Compare with the JSON of an earlier run.")
+      description =
+          "Compare the times with those of an earlier run, whose --json output is in this"
+              + " file.")
   @Nullable Path baseline;
 
-  @Option(names = "--chart", paramLabel = "FILE.svg", description = "Draw the comparison.")
+  @Option(
+      names = "--chart",
+      paramLabel = "FILE.svg",
+      description = "Draw the messages per second as a bar chart, in this SVG file.")
   @Nullable Path chart;
 
   @Option(
       names = "--profile",
       paramLabel = "FILE.jfr",
-      description = "Record with Flight Recorder, with an event for each stage.")
+      description =
+          "Profile the runs with Java Flight Recorder, into this file. The profile has an"
+              + " event for each stage of ingestion.")
   @Nullable Path profile;
 
-  @Option(names = "--json", description = "Report as one JSON object.")
+  @Option(names = "--json", description = "Print the report as one JSON object instead of text.")
   boolean asJson;
 
   @Spec @Nullable CommandSpec spec;
@@ -137,13 +162,13 @@ final class BenchCommand implements Subcommand {
   private void requireName(@Nullable Path output, String extension, String actual)
       throws IOException {
     if (output != null) {
-      if (Inputs.isStandardOutput(output)) {
+      if (OutputPaths.isStandardOutput(output)) {
         throw misuse(
-            "standard output has the report, so " + actual + " and needs a name of its own");
+            actual + ", and cannot go to standard output, which has the report; give a file name");
       }
-      OutputNames.require(
+      OutputPaths.require(
           output, Set.of(extension), actual + "; name it ." + extension, this::misuse);
-      Inputs.requireApart(files, output, this::misuse);
+      OutputPaths.requireApart(files, output, this::misuse);
     }
   }
 

@@ -26,13 +26,17 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Opens the files that {@code bench} ingests again and again, and makes those for the converters.
+ * Opens the input files for each run of {@code bench}, and generates the tables on which it times
+ * the converters.
  */
 final class BenchFiles implements Bench.Files {
   private static final int TABLE_ROWS = 200_000;
   private static final int NUMBER_COLUMNS = 8;
 
-  /** The same for every run, since the runs' cells are compared. */
+  /**
+   * Every run gives a table's rows the same ids, because the cells that the runs store are
+   * compared.
+   */
   private final RowId firstId = RowId.next();
 
   private final Set<String> warned = ConcurrentHashMap.newKeySet();

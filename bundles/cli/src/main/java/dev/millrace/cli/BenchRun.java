@@ -27,8 +27,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Runs the benchmark. It is apart from its command, whose class is inspected before the benchmark's
- * bundle is started.
+ * Runs the benchmark. This is separate from {@link BenchCommand}, because picocli inspects that
+ * class before the benchmark's bundle has been started, when these types cannot be loaded yet.
  */
 record BenchRun(BenchCommand given) {
   int run(Services services, Terminal terminal) throws IOException, InterruptedException {
@@ -64,7 +64,7 @@ record BenchRun(BenchCommand given) {
           && results.stream().allMatch(result -> earlier.seconds(result) == null)) {
         terminal.warn(
             given.baseline
-                + " has no result for the same workload, strategy, workers, queue and subscribers");
+                + " has nothing to compare with: none of its results has the same workload, strategy, workers, queue capacity and subscribers");
       }
       if (given.asJson) {
         terminal.println(JsonReport.of(report.figures()));
@@ -78,7 +78,10 @@ record BenchRun(BenchCommand given) {
     return 0;
   }
 
-  /** Each strategy in each form without subscribers, and then the subscribers on the usual one. */
+  /**
+   * The setups to time. First comes each strategy without subscribers, with each number of workers
+   * and queue capacity. The setups with subscribers follow, all on the {@link #host} setup.
+   */
   private List<Setup> setups(Services services) {
     IngestSettings usual = services.ingestor().settings();
     given.strategies.forEach(name -> PluginOption.requireStrategy(name, services));
@@ -118,7 +121,10 @@ record BenchRun(BenchCommand given) {
     return List.copyOf(setups);
   }
 
-  /** The one without subscribers that is most like the usual settings. */
+  /**
+   * The setup on which subscribers and converters are timed: the one that is closest to the default
+   * settings.
+   */
   private static Setup host(Collection<Setup> setups, IngestSettings usual) {
     return Collections.max(
             setups,

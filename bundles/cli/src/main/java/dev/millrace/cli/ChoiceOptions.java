@@ -13,33 +13,41 @@ final class ChoiceOptions {
       names = "--recording",
       paramLabel = "ID",
       description =
-          "A recording's id or APPLICATION/ID, in which * stands for any text. It may be repeated.")
+          "Choose the recording that has this id or APPLICATION/ID. A * matches any text,"
+              + " as in 'fleet/*'. Repeat the option to choose several.")
   List<String> names = new ArrayList<>();
 
   @Option(
       names = "--property",
       paramLabel = "KEY=VALUE",
       description =
-          "Only recordings with this property, such as robot.name=r2. It may be repeated.")
+          "Choose only recordings that have this property, such as robot.name=r2. If you"
+              + " repeat the option, a recording must match every key, with any of the values"
+              + " that you gave for that key.")
   List<String> properties = new ArrayList<>();
 
   @Option(
       names = "--since",
       paramLabel = "WHEN",
-      description = "Only recordings that started then or later: an age such as 7d, or a date.")
+      description =
+          "Choose only recordings that started at this time or later. Give an age such as"
+              + " 12h, 7d or 2w, or a date such as 2025-06-01T12:00, which is in UTC unless it"
+              + " has an offset.")
   @Nullable String since;
 
   @Option(
       names = "--until",
       paramLabel = "WHEN",
-      description = "Only recordings that started then or earlier.")
+      description =
+          "Choose only recordings that started at this time or earlier. Give an age or a"
+              + " date, as for --since.")
   @Nullable String until;
 
   RecordingChoice choice() {
     return choice(List.of());
   }
 
-  /** With names that were given without the option. */
+  /** The choice, including the recordings that were named as arguments and not with --recording. */
   RecordingChoice choice(List<String> more) {
     return new RecordingChoice(
         Stream.concat(more.stream(), names.stream()).distinct().toList(), properties, since, until);

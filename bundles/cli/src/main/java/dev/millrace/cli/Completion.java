@@ -11,7 +11,7 @@ public final class Completion {
   private Completion() {}
 
   public static void main(String[] arguments) {
-    CommandLine parser = MainCommand.parser(new String[] {"all of them"});
+    CommandLine parser = MainCommand.parserOfAll();
     parser.getSubcommands().values().forEach(command -> offerValues(command.getCommandSpec()));
     System.out.print(AutoComplete.bash("millrace", parser));
   }

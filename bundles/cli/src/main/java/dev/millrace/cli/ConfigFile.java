@@ -37,7 +37,7 @@ final class ConfigFile {
   private final List<String> flags;
   private final List<Line> lines = new ArrayList<>();
 
-  /** The flags are the arguments after {@code serve}. */
+  /** Reads and checks the file. The flags are the command line's arguments after {@code serve}. */
   ConfigFile(Path path, List<String> flags) {
     this.path = path;
     this.flags = flags;
@@ -55,14 +55,19 @@ final class ConfigFile {
     }
   }
 
-  /** The start script reads the file too, so it must be UTF-8. */
+  /**
+   * Returns the file's text. Only UTF-8 is accepted, because the start script also reads the file,
+   * to find the memory limit.
+   */
   static String read(Path path) {
     try (InputStream in = Files.newInputStream(path)) {
       byte[] bytes = in.readNBytes(MAX_BYTES);
       String text = new String(bytes, UTF_8).replace("\uFEFF", "").replace('\u00A0', ' ');
       if (bytes.length == MAX_BYTES || text.indexOf('\0') >= 0) {
         throw new HubException(
-            path + ": this is no configuration, which is text in UTF-8 of less than 1 MiB", true);
+            path
+                + ": this is not a configuration file, which must be UTF-8 text of less than 1 MiB",
+            true);
       }
       return text;
     } catch (IOException e) {
@@ -81,7 +86,7 @@ final class ConfigFile {
     if (!parts.matches()) {
       throw error(
           number,
-          "a line is `key = value`, such as `retain = 30d`, or a comment that begins with #");
+          "each line must be `key = value`, such as `retain = 30d`, or a comment that begins with #");
     }
     Line line =
         new Line(
@@ -109,7 +114,12 @@ final class ConfigFile {
         .findAny()
         .ifPresent(
             other -> {
-              throw error(number, parts.group(1) + " is on line " + other.number + " already");
+              throw error(
+                  number,
+                  parts.group(1)
+                      + " is on line "
+                      + other.number
+                      + " already, and takes only one value");
             });
     try {
       parser.parseArgs(line.option + "=" + line.value);
@@ -142,7 +152,10 @@ final class ConfigFile {
         && parser.getCommandSpec().findOption(line.option).arity().max() == 0;
   }
 
-  /** A complaint about options, with the line of the first that comes from this file. */
+  /**
+   * Turns a complaint about options into an error. If one of those options was set in this file,
+   * the error gives its line.
+   */
   HubException explain(String complaint) {
     String spelled = SettingNames.spelled(complaint, "--");
     return Pattern.compile("--[a-z-]+")

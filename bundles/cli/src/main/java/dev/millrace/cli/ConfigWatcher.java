@@ -29,7 +29,10 @@ final class ConfigWatcher {
     this.terminal = terminal;
   }
 
-  /** A file counts once it has read the same twice, so that half of a save never does. */
+  /**
+   * Polls the file until the thread is interrupted. A change is applied only once two polls have
+   * read the same text, so that a half-saved file is never used.
+   */
   void run() throws InterruptedException {
     String seen = first.text;
     String tried = first.text;
@@ -41,7 +44,7 @@ final class ConfigWatcher {
         try {
           apply(first.readAgain());
         } catch (MillraceException e) {
-          terminal.warn(e.getMessage() + "; the hub keeps the settings that it has");
+          terminal.warn(e.getMessage() + "; the hub keeps its current settings");
         }
       }
       seen = now;

@@ -16,28 +16,42 @@ final class ConsoleOptions {
       names = "--console-port",
       paramLabel = "N",
       description =
-          "Of the console, /metrics and the web viewer's feed. Default: "
+          "The port of the web console, which also serves /healthz, /metrics and the data"
+              + " for Rerun's web viewer. It uses the hub's --bind address and its TLS. Default: "
               + HubConsole.DEFAULT_PORT
-              + ", or any free one if that is taken.")
+              + ", or any free port if that one is taken.")
   @Nullable Integer port;
 
-  @Option(names = "--no-console", description = "Serve none of those.")
+  @Option(
+      names = "--no-console",
+      description =
+          "Do not open the console's port, so there is no web console, /healthz, /metrics"
+              + " or data for the web viewer. Only the subscribers that you name or install are"
+              + " started.")
   boolean off;
 
   @Option(
       names = "--console-host",
       paramLabel = "NAME",
-      description = "Another host name by which the console may be reached.")
+      description =
+          "A further host name under which browsers may reach the console. By default it"
+              + " answers only to IP addresses, localhost and the machine's own name. The option"
+              + " may be repeated.")
   List<String> hosts = new ArrayList<>();
 
   @Option(
       names = "--cors-allow-origin",
       paramLabel = "PATTERN",
       description =
-          "Another page that may embed Rerun's web viewer and read the hub, such as 'https://*.example.com'.")
+          "Let web pages from this origin, such as 'https://*.example.com', read the hub's"
+              + " data with Rerun's web viewer. By default only pages from localhost, 127.0.0.1,"
+              + " and rerun.io with its subdomains may. The option may be repeated.")
   List<String> origins = new ArrayList<>();
 
-  /** Its own part of its configuration; null if there is to be no console. */
+  /**
+   * The console's configuration, without the address that it shares with the hub; null if there is
+   * to be no console.
+   */
   @Nullable Map<String, Object> settings(
       boolean installed, Function<String, ParameterException> misuse) {
     if (!installed && (port != null || !hosts.isEmpty() || !origins.isEmpty())) {
@@ -45,10 +59,10 @@ final class ConsoleOptions {
           (port != null
                   ? "--console-port"
                   : hosts.isEmpty() ? "--cors-allow-origin" : "--console-host")
-              + " needs the console, which this bundle set leaves out");
+              + " needs the console, which the bundle set in MILLRACE_CONF leaves out");
     } else if (off && (port != null || !hosts.isEmpty() || !origins.isEmpty())) {
       throw misuse.apply(
-          "--no-console goes with none of --console-port, --console-host and --cors-allow-origin");
+          "--no-console cannot be used with --console-port, --console-host or --cors-allow-origin");
     } else if (port != null && (port < 0 || port > 65535)) {
       throw misuse.apply("--console-port must be from 0 to 65535");
     }
@@ -57,7 +71,7 @@ final class ConsoleOptions {
         throw misuse.apply(
             "--cors-allow-origin '"
                 + origin
-                + "' is no origin; give a scheme and a host, such as https://example.com:8443");
+                + "' is not an origin; give a scheme and a host, such as https://example.com:8443");
       }
     }
     return off || !installed

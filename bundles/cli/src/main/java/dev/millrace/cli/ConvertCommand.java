@@ -27,7 +27,9 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "convert",
-    description = "Turn tables, ROS bags and recordings into one recording, as they are read.",
+    description =
+        "Turn tables, ROS bags and recordings into one recording. The input need not fit"
+            + " in memory.",
     sortOptions = false,
     footer = {
       "%nExamples:",
@@ -41,30 +43,41 @@ final class ConvertCommand implements Subcommand {
       arity = "1..*",
       paramLabel = "FILE",
       description =
-          "CSV, TSV, JSON Lines, Parquet, Arrow, MCAP, a ROS bag or .rrd, gzipped or not; a folder of Parquet files; - for standard input.")
+          "A CSV, TSV, JSON Lines, Parquet, Arrow, MCAP or .rrd file, a ROS bag, a folder"
+              + " of Parquet files, or - for standard input. Files may be gzipped.")
   List<Path> files = List.of();
 
   @Option(
       names = {"-o", "--output"},
       required = true,
       paramLabel = "OUT.rrd",
-      description = "The file to replace in one step; - for standard output.")
+      description =
+          "The recording to write, or - for standard output. An existing file is replaced"
+              + " only once the new one is complete.")
   Path output = Path.of("");
 
   @Option(
       names = "--recording",
       paramLabel = "ID",
-      description = "The recording's id, or APPLICATION/ID. Default: the output's stem, for both.")
+      description =
+          "The name of the new recording, as APPLICATION/ID, or as one word that serves as"
+              + " both. Default: the output's file name without its extension.")
   @Nullable String recording;
 
   @Option(
       names = "--from",
       paramLabel = "T",
       description =
-          "The first log time to keep of a bag. A time such as +10s counts from its start.")
+          "Keep only those messages of a bag whose log time is T or later. Give a date, or"
+              + " a time such as +10s, which counts from the bag's start.")
   @Nullable String from;
 
-  @Option(names = "--to", paramLabel = "T", description = "The last log time to keep of a bag.")
+  @Option(
+      names = "--to",
+      paramLabel = "T",
+      description =
+          "Keep only those messages of a bag whose log time is T or earlier. Write T as for"
+              + " --from.")
   @Nullable String to;
 
   @Mixin TableOptions.Timing timing = new TableOptions.Timing();
@@ -78,17 +91,17 @@ final class ConvertCommand implements Subcommand {
     tables.time(timing);
     tables.imports.between(from, to);
     tables.expect(files);
-    OutputNames.requireRecording(output, this::misuse);
+    OutputPaths.requireRecording(output, this::misuse);
     plugins.startIfGiven(services);
     Inputs.totalBytes(files);
-    if (Inputs.isStandardOutput(output)) {
+    if (OutputPaths.isStandardOutput(output)) {
       if (terminal.outIsScreen()) {
-        throw misuse("-o - needs standard output redirected");
+        throw misuse("-o - writes binary data, so redirect standard output to a file or a pipe");
       }
       write(terminal.bytes(), services, terminal);
       return 0;
     }
-    Inputs.requireApart(files, output, this::misuse);
+    OutputPaths.requireApart(files, output, this::misuse);
     try (OutputFile file = new OutputFile(output)) {
       terminal.println(
           OptimizeCommand.wrote(file.write(out -> write(out, services, terminal)), output));
@@ -101,12 +114,12 @@ final class ConvertCommand implements Subcommand {
     String name =
         recording != null
             ? recording
-            : Inputs.isStandardOutput(output)
+            : OutputPaths.isStandardOutput(output)
                 ? "table"
                 : String.valueOf(output.getFileName()).replaceFirst("(?<=.)\\.[^.]*$", "");
     StoreId store = StoreId.named(name);
     if (store.applicationId().isEmpty() || store.recordingId().isEmpty()) {
-      throw misuse("--recording is ID or APPLICATION/ID, and neither may be empty");
+      throw misuse("--recording must be ID or APPLICATION/ID, and neither part may be empty");
     }
     RrdWriter writer = new RrdWriter(out);
     RecordingMerge merge = new RecordingMerge(store, List.of());

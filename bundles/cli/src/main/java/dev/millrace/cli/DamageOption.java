@@ -11,13 +11,14 @@ import picocli.CommandLine.Option;
 
 /** Whether a command goes on past damaged messages. */
 final class DamageOption {
-  /** After so many, damaged messages are only counted. */
+  /** This many damaged messages get a warning each. Further ones are only counted. */
   private static final int MAX_REPORTED = 20;
 
   @Option(
       names = "--continue-on-error",
       description =
-          "Skip damaged messages and a table's bad rows, and count them, instead of stopping at the first.")
+          "Skip damaged messages and the bad rows of a table, and report how many were"
+              + " skipped. By default the command stops at the first.")
   boolean continueOnError;
 
   private long messages;
@@ -25,7 +26,10 @@ final class DamageOption {
   private long rows;
   private long reported;
 
-  /** A chunk that is read through a footer may be loaded more than once. */
+  /**
+   * The problems reported so far. A damaged chunk that is read through a footer may be loaded
+   * several times, and must count once.
+   */
   private final Set<String> seen = new HashSet<>();
 
   DamagePolicy policy(Terminal terminal) {
@@ -48,7 +52,10 @@ final class DamageOption {
     }
   }
 
-  /** The totals with all that was skipped so far, including what no ingestion has seen. */
+  /**
+   * Returns the statistics with everything that was skipped so far, including damage that was met
+   * outside the ingestion pipeline.
+   */
   synchronized IngestStats including(IngestStats stats) {
     return stats.plus(
         new IngestStats(
@@ -61,7 +68,7 @@ final class DamageOption {
             0));
   }
 
-  /** Sums up, if more was lost since the last time. */
+  /** Prints the total loss, if anything was skipped since the last call. */
   synchronized void reportLoss(Terminal terminal) {
     if (messages > reported) {
       reported = messages;

@@ -12,20 +12,22 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "demo",
-    description = "Generate an air-traffic recording, ingest it and query it.",
+    description = "Generate a recording of air traffic, ingest it, and show the result of a query.",
     sortOptions = false,
     footer = {"%nExamples:", "  millrace demo", "  millrace demo --save air-traffic.rrd"})
 final class DemoCommand implements Subcommand {
   @Option(
       names = "--save",
       paramLabel = "FILE",
-      description = "Keep the recording, which Rerun's viewer opens too.")
+      description =
+          "Keep the generated recording in this .rrd file, which Rerun's viewer can open"
+              + " too. By default it is discarded.")
   @Nullable Path save;
 
   @Option(
       names = "--aircraft",
       paramLabel = "N",
-      description = "How many to simulate. Default: ${DEFAULT-VALUE}.")
+      description = "The number of aircraft to simulate. Default: ${DEFAULT-VALUE}.")
   int aircraft = 300;
 
   @Mixin Loader loader = new Loader();
@@ -35,7 +37,7 @@ final class DemoCommand implements Subcommand {
     if (aircraft < 1 || aircraft > AirTraffic.MAX_AIRCRAFT) {
       throw loader.misuse("--aircraft must be from 1 to " + AirTraffic.MAX_AIRCRAFT);
     }
-    if (save != null && (Inputs.isStandardOutput(save) || Inputs.isSpecial(save))) {
+    if (save != null && (OutputPaths.isStandardOutput(save) || Inputs.isSpecial(save))) {
       throw loader.misuse("--save needs a regular file, since the demo reads it back");
     }
     if (!loader.shell) {

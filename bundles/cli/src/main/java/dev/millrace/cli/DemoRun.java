@@ -21,8 +21,8 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the demonstration. It is apart from its command, whose class is inspected before the demo's
- * bundle is started.
+ * Runs the demonstration. This is separate from {@link DemoCommand}, because picocli inspects that
+ * class before the demo's bundle has been started, when these types cannot be loaded yet.
  */
 record DemoRun(int aircraft, @Nullable Path save, Loader loader) {
   int run(Services services, Terminal terminal) throws IOException, InterruptedException {
@@ -34,7 +34,7 @@ record DemoRun(int aircraft, @Nullable Path save, Loader loader) {
         report = loader.load(bytes, services, terminal);
       }
     } else {
-      OutputNames.requireRecording(save, loader::misuse);
+      OutputPaths.requireRecording(save, loader::misuse);
       try (OutputFile output = new OutputFile(save)) {
         output.write(out -> generate(traffic, out, terminal));
       }

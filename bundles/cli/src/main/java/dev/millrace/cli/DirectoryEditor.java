@@ -20,8 +20,8 @@ final class DirectoryEditor implements RunEditor {
   private static final long MEMORY_BYTES = 256_000_000;
 
   /**
-   * Its own hub's limit is not known here, and no write may wait for room or delete anything to
-   * make it.
+   * Practically no limit. The limit of the hub that owns the directory is not known here, and an
+   * edit must never wait for room or delete data to make room.
    */
   private static final long NO_DISK_LIMIT = 1L << 55;
 
@@ -31,7 +31,8 @@ final class DirectoryEditor implements RunEditor {
   DirectoryEditor(Path directory, Services services, Terminal terminal)
       throws IOException, InterruptedException {
     this.services = services;
-    // Reading it first keeps a hub from being founded in a directory that is none.
+    // Reading the directory first fails if it is not a valid data directory. A hub would instead
+    // set up a new journal there.
     new StoredRuns(List.of(directory), DamagePolicy.skip(problem -> {}), services, terminal)
         .close();
     HubStart.startStorage(

@@ -22,7 +22,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "drop",
     description =
-        "Delete recordings, some of their entities, or tables. They leave memory and disk.",
+        "Delete recordings, some of their entities, or tables, from memory and from disk."
+            + " On a hub, this needs the role admin.",
     sortOptions = false,
     footer = {
       "%nExamples:",
@@ -34,7 +35,9 @@ final class DropCommand implements Subcommand {
   @Parameters(
       paramLabel = "[SOURCE] [RECORDING...]",
       hideParamSyntax = true,
-      description = StoredRuns.DESCRIPTION + " Then each recording's id or APPLICATION/ID.")
+      description =
+          RunEditor.SOURCE_DESCRIPTION
+              + " Each RECORDING is the id or APPLICATION/ID of a recording to delete.")
   List<String> words = List.of();
 
   @Mixin ChoiceOptions recordings = new ChoiceOptions();
@@ -42,16 +45,24 @@ final class DropCommand implements Subcommand {
   @Option(
       names = "--yes",
       description =
-          "Really delete what a pattern or a filter chooses. Without it, that is only listed.")
+          "Delete the recordings that a pattern with *, --property, --since or --until"
+              + " chooses. Without --yes, the command only lists them, and exits with 2.")
   boolean yes;
 
-  @Option(names = "--table", description = "Delete the tables of those names instead.")
+  @Option(
+      names = "--table",
+      description =
+          "Delete tables that a hub keeps, instead of recordings. Give the tables' names in"
+              + " place of RECORDING.")
   boolean table;
 
   @Option(
       names = "--contents",
       paramLabel = "FILTER",
-      description = "Delete only these entities, such as '/rig/**'.")
+      description =
+          "Delete only the entities that this filter matches, such as '/rig/**', and keep"
+              + " the rest of each recording. The filter is written as for `millrace query`. The"
+              + " option may be repeated.")
   List<String> contents = new ArrayList<>();
 
   @Mixin TokenOption token = new TokenOption();
@@ -60,7 +71,8 @@ final class DropCommand implements Subcommand {
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     if (!contents.isEmpty() && (table || String.join("", contents).isBlank())) {
-      throw new QueryException(table ? "--contents goes with no --table" : "--contents is empty");
+      throw new QueryException(
+          table ? "--contents cannot be used with --table" : "--contents is empty");
     }
 
     if (table) {
@@ -76,7 +88,7 @@ final class DropCommand implements Subcommand {
         RunEditor.open(words.subList(0, sources), access, token::read, services, terminal)) {
       List<StoreStatus> chosen = editor.choose(choice);
       if (chosen.isEmpty()) {
-        terminal.println("No recording is among those chosen.");
+        terminal.println("No recording matches, so nothing was dropped.");
       } else if (!yes && !choice.isExact(chosen.stream().map(StoreStatus::id).toList())) {
         ListCommand.print(chosen, terminal);
         throw new QueryException(
@@ -96,7 +108,10 @@ final class DropCommand implements Subcommand {
     return 0;
   }
 
-  /** Those that are named outright come as they were named. */
+  /**
+   * Recordings that were named exactly come first, in the order of their names. An id may come
+   * twice.
+   */
   private static List<StoreId> inOrderOf(RecordingChoice choice, List<StoreStatus> chosen) {
     List<StoreId> ids = chosen.stream().map(StoreStatus::id).toList();
     return Stream.concat(
@@ -122,7 +137,7 @@ final class DropCommand implements Subcommand {
       throws IOException, InterruptedException {
     if (words.isEmpty() || !recordings.choice().equals(RecordingChoice.ALL)) {
       throw new QueryException(
-          "--table takes the names of tables, and no options that choose recordings");
+          "--table needs the names of tables, and cannot be used with --recording, --property, --since or --until");
     }
     try (HubClient hub = access.connect(HubAccess.url(words), services)) {
       String secret = token.read(hub);

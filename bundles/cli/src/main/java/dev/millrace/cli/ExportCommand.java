@@ -12,7 +12,6 @@ import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.hub.HubException;
-import dev.millrace.internal.inputs.InputPaths;
 import dev.millrace.internal.inputs.LocalRuns;
 import dev.millrace.internal.query.Excerpt;
 import dev.millrace.rrd.RrdWriter;
@@ -33,7 +32,8 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "export",
     description =
-        "Save the recordings of a hub, a data directory or a folder as one file, with each row once.",
+        "Save the recordings of a hub, a data directory or a folder as one .rrd file,"
+            + " whole or cut to some entities and times.",
     sortOptions = false,
     footer = {
       "%nExamples:",
@@ -49,7 +49,9 @@ final class ExportCommand implements Subcommand {
       names = {"-o", "--output"},
       required = true,
       paramLabel = "OUT.rrd",
-      description = "The file to replace in one step; - for standard output.")
+      description =
+          "The file to write, or - for standard output. An existing file is replaced only"
+              + " once the new one is complete.")
   Path output = Path.of("");
 
   @Mixin SelectionOptions cut = new SelectionOptions();
@@ -63,7 +65,7 @@ final class ExportCommand implements Subcommand {
   public int run(Services services, Terminal terminal) throws IOException {
     Function<String, ParameterException> misuse =
         message -> new ParameterException(requireNonNull(spec).commandLine(), message);
-    OutputNames.requireRecording(output, misuse);
+    OutputPaths.requireRecording(output, misuse);
     String url = StoredRuns.url(sources);
     if (url != null) {
       try (HubClient hub = access.connect(url, services)) {
@@ -72,7 +74,8 @@ final class ExportCommand implements Subcommand {
       return exitCode;
     }
     access.refuseWithoutHub();
-    Inputs.requireApart(InputPaths.withFoldersOpened(StoredRuns.paths(sources)), output, misuse);
+    OutputPaths.requireApartFromFolders(
+        StoredRuns.paths(sources), output, services.plugins(), misuse);
     try (StoredRuns stored =
         new StoredRuns(StoredRuns.paths(sources), DamagePolicy.STOP, services, terminal)) {
       save(writer -> copy(stored.recordings, writer, terminal), terminal);
@@ -91,9 +94,10 @@ final class ExportCommand implements Subcommand {
           writer.finish();
           return writer;
         };
-    if (Inputs.isStandardOutput(output)) {
+    if (OutputPaths.isStandardOutput(output)) {
       if (terminal.outIsScreen()) {
-        throw new HubException("-o - needs standard output redirected", true);
+        throw new HubException(
+            "-o - writes binary data, so redirect standard output to a file or a pipe", true);
       }
       whole.writeTo(terminal.bytes());
       return;

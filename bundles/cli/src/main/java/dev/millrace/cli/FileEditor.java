@@ -39,8 +39,8 @@ import java.util.function.Predicate;
  */
 record FileEditor(StoredRuns stored) implements RunEditor {
   /**
-   * A file without a footer may still have a writer, whose later rows would go to the file that was
-   * replaced.
+   * How long a file without a footer must have been unchanged before it is edited. A program may
+   * still be writing such a file, and its later rows would be lost with the file that was replaced.
    */
   private static final Duration QUIET = Duration.ofMinutes(1);
 
@@ -72,7 +72,7 @@ record FileEditor(StoredRuns stored) implements RunEditor {
           .ids().stream()
               .allMatch(
                   id -> id.equals(recording) || (id.isBlueprint() && !recording.isBlueprint()))) {
-        Files.delete(file);
+        delete(file);
       } else {
         rewrite(file, message -> !message.store().equals(recording), List.of());
       }
@@ -89,7 +89,9 @@ record FileEditor(StoredRuns stored) implements RunEditor {
             .count();
     if (count == 0) {
       throw new QueryException(
-          "‹contents› matches no entity of " + recording + "; PATH/** takes in all beneath PATH");
+          "‹contents› matches no entity of "
+              + recording
+              + "; write PATH/** to include the entities below PATH");
     }
     for (Path file : filesOf(recording)) {
       rewrite(
@@ -103,6 +105,14 @@ record FileEditor(StoredRuns stored) implements RunEditor {
     return (int) count;
   }
 
+  private static void delete(Path file) {
+    try {
+      Files.delete(file);
+    } catch (IOException e) {
+      throw new InputException(file.toString(), "cannot delete: " + InputException.describe(e));
+    }
+  }
+
   private List<Path> filesOf(StoreId recording) throws IOException {
     for (Path file : stored.files.filesOf(recording)) {
       try (ByteSource bytes = ByteSource.of(file)) {
@@ -110,7 +120,7 @@ record FileEditor(StoredRuns stored) implements RunEditor {
             && Files.getLastModifiedTime(file).toInstant().plus(QUIET).isAfter(Instant.now())) {
           throw new InputException(
               file.toString(),
-              "it may still be being written, since it has no footer and changed within the last minute; try again later");
+              "a program may still be writing this file, since it has no footer and changed within the last minute; try again later");
         }
       }
     }
@@ -129,7 +139,7 @@ record FileEditor(StoredRuns stored) implements RunEditor {
                     unread -> {
                       throw new InputException(
                           file.toString(),
-                          "it is left as it is, since part of it cannot be read; `millrace optimize` saves the rest");
+                          "the file was not changed, since part of it cannot be read; `millrace optimize` can save the readable part");
                     })
                 .forEach(
                     message -> {

@@ -18,20 +18,28 @@ final class ForwardOptions {
       names = "--forward-to",
       paramLabel = "URL",
       description =
-          "Send all that the hub stores to another hub, with the token in " + Access.VARIABLE + ".")
+          "Forward everything that this hub stores to the hub at this URL, and catch up"
+              + " after an outage. Deletions are not forwarded. The token for the other hub comes"
+              + " from the environment variable "
+              + Access.VARIABLE
+              + ".")
   @Nullable String url;
 
   @Option(
       names = "--forward-rate",
       paramLabel = "SIZE",
       converter = RateConverter.class,
-      description = "The most that forwarding sends in a second, such as 2MB. Default: no limit.")
+      description =
+          "The most bytes that forwarding may send per second, on average, such as 2MB."
+              + " Default: no limit.")
   @Nullable Long rate;
 
   @Option(
       names = "--tls-ca",
       paramLabel = "FILE",
-      description = "Trust the other hub by this PEM certificate, instead of the system's.")
+      description =
+          "A PEM certificate with which to verify the hub that --forward-to names, for"
+              + " example a self-signed one. Default: the certificates that the system trusts.")
   @Nullable Path trusted;
 
   /** Takes 2MB/s as well as 2MB. */

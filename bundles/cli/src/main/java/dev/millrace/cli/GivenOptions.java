@@ -19,8 +19,8 @@ record GivenOptions(CommandSpec command) {
   }
 
   /**
-   * Each key of an importer's counts as an option of its own, so that one which no input takes is
-   * refused.
+   * Each key of --import-option counts as an option of its own, so that a key which no input uses
+   * is refused.
    */
   private static Stream<String> namesOf(OptionSpec option) {
     return option.longestName().equals(ImportOptions.GENERAL)
@@ -29,8 +29,8 @@ record GivenOptions(CommandSpec command) {
   }
 
   /**
-   * Those of these options that were given, with their values, in an order that does not depend on
-   * the typing.
+   * The given ones among these options, with their values, as text that does not depend on the
+   * order in which they were typed.
    */
   String text(Collection<String> options) {
     return command.commandLine().getParseResult().matchedOptions().stream()

@@ -15,12 +15,13 @@ import picocli.CommandLine.Spec;
 
 /** How a command reaches a hub. */
 final class HubAccess {
-  static final String URL_DESCRIPTION = "A hub, such as " + HubClients.DEFAULT_URL + ".";
 
   @Option(
       names = "--tls-ca",
       paramLabel = "FILE",
-      description = "Trust the hub by this PEM certificate, instead of the system's.")
+      description =
+          "A PEM certificate with which to verify a hub at a rerun+https:// URL, for"
+              + " example a self-signed one. Default: the certificates that the system trusts.")
   @Nullable Path trusted;
 
   @Spec(Spec.Target.MIXEE)
@@ -33,12 +34,12 @@ final class HubAccess {
   HubClient connect(String url, Services services) {
     if (url.matches("(?s)(rerun\\+)?http:.*")) {
       refuseCertificate(
-          "with " + url + ", which does not use TLS; a URL that does begins with rerun+https://");
+          "with " + url + ", which does not use TLS; a URL with TLS begins with rerun+https://");
     }
     return services.clients().connect(url, trusted, System.getenv(Access.VARIABLE));
   }
 
-  /** For a command that was given no hub. */
+  /** Refuses --tls-ca, for a command that reads files and so contacts no hub. */
   void refuseWithoutHub() {
     refuseCertificate("without a hub's URL");
   }
@@ -47,12 +48,12 @@ final class HubAccess {
     new GivenOptions(requireNonNull(spec)).refuse(List.of("--tls-ca"), reason);
   }
 
-  /** The hub of a command whose words are an optional URL and then names. */
+  /** The hub's URL, for a command whose arguments are an optional URL followed by names. */
   static String url(List<String> words) {
     return isUrl(words.get(0)) ? words.get(0) : HubClients.DEFAULT_URL;
   }
 
-  /** The names among such words. There must be one. */
+  /** The names that follow the optional URL. Fails if there is none. */
   static List<String> names(List<String> words, String label) {
     List<String> names = words.subList(isUrl(words.get(0)) ? 1 : 0, words.size());
     if (names.isEmpty()) {

@@ -39,10 +39,10 @@ final class HubReport {
                 Units.count(ingest.refusedMessages(), "message"),
                 Units.count(ingest.droppedCells(), "repeated cell")));
     terminal.println(
-        "Latency:   %s at the median and %s at the 99th percentile, over 10 s"
+        "Latency:   %s at the median and %s at the 99th percentile, over the last 10 s"
             .formatted(millis(status.latencyP50Nanos()), millis(status.latencyP99Nanos())));
     terminal.println(
-        "Memory:    %s of %s: %s of history, %s that stays, %s queued, %s pinned, %s of tables, %s of subscribers"
+        "Memory:    %s of %s: %s of recent rows, %s of static data and latest values, %s in queues, %s held by readers, %s of tables, %s of subscribers"
             .formatted(
                 Units.bytes(memory.usedBytes()),
                 Units.bytes(memory.limitBytes()),
@@ -53,11 +53,11 @@ final class HubReport {
                 Units.bytes(memory.tableBytes()),
                 Units.bytes(memory.subscriberBytes())));
     terminal.println(
-        "Collected: %s; %s and %s left whole; viewers skipped %s"
+        "Unloaded:  %s removed from memory to make room; %s and %s unloaded entirely; slow viewers skipped %s"
             .formatted(
                 Units.count(memory.collectedRows(), "row"),
-                Units.count(memory.evictedStores(), "store"),
-                Units.count(memory.evictedEntities(), "entity"),
+                Units.count(memory.evictedStores(), "idle recording"),
+                Units.count(memory.evictedEntities(), "idle entity"),
                 Units.count(status.skippedRows(), "row")));
     terminal.println(
         "Journal:   "

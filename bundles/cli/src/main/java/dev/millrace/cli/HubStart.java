@@ -56,7 +56,7 @@ record HubStart(
       if (forwarding != null) {
         start(services, "forwarder", Forwarding.CONFIGURATION, forwarding);
       }
-      // Last, so that a hub that cannot start deletes nothing.
+      // Retention comes last, so that a hub that cannot start deletes nothing.
       bundles.configure(Hub.RETENTION, retention);
       services.log().showFailures();
       return Services.require(services.hub(), Hub.class);
@@ -66,7 +66,7 @@ record HubStart(
     }
   }
 
-  /** Starts all of a hub but its ports. */
+  /** Starts the journal, the tables and the hub itself, but opens no port. */
   static void startStorage(
       JournalSettings storage,
       boolean journaled,
@@ -136,7 +136,10 @@ record HubStart(
     }
   }
 
-  /** Takes what clients are still sending, stores it and syncs; false if something may be lost. */
+  /**
+   * Stops the hub, after storing and syncing what clients are still sending. Returns false if time
+   * ran out, so that some data may be lost.
+   */
   static boolean stop(Services services) throws InterruptedException {
     long start = System.nanoTime();
     HubServer server = services.server;

@@ -9,7 +9,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options for importers. Those that bags take most often have flags of their own. */
+/**
+ * The options for importers. Those that bags need most often have flags of their own, and
+ * --import-option passes any other.
+ */
 final class ImportOptions {
   static final String GENERAL = "--import-option";
 
@@ -17,25 +20,35 @@ final class ImportOptions {
       names = "--topics",
       paramLabel = "FILTER",
       description =
-          "Read only these topics of a bag, such as '/camera/** - /camera/depth'. It may be repeated.")
+          "Read only these topics of a bag. For example, '/camera/** - /camera/depth' takes"
+              + " all topics under /camera except /camera/depth. The option may be repeated."
+              + " Default: all topics.")
   List<String> topics = new ArrayList<>();
 
   @Option(
       names = "--msg-path",
       paramLabel = "DIR",
       description =
-          "A folder of .msg files, for a ROS 2 bag without definitions. It may be repeated.")
+          "A folder with PACKAGE/msg/NAME.msg files, for a ROS 2 bag that does not carry"
+              + " the definitions of its messages. The option may be repeated.")
   List<String> definitions = new ArrayList<>();
 
   @Option(
       names = GENERAL,
       paramLabel = "KEY=VALUE",
-      description = "Any option of an importer. Bags take from=T, to=T and structs=true.")
+      description =
+          "Pass an option to the importer, which is the plug-in that reads a format such as"
+              + " MCAP. For bags, from=T and to=T keep a range of log times, and structs=true"
+              + " keeps every message as a struct instead of mapping it to Rerun's types. The"
+              + " option may be repeated.")
   List<String> pairs = new ArrayList<>();
 
   private Map<String, List<String>> times = Map.of();
 
-  /** For the command in which --from and --to have no other meaning. */
+  /**
+   * Passes --from and --to on to the importer. Only {@code convert} does so, since in other
+   * commands they are times on the index.
+   */
   void between(@Nullable String from, @Nullable String to) {
     times = Map.of("from", Stream.ofNullable(from).toList(), "to", Stream.ofNullable(to).toList());
   }
@@ -49,7 +62,7 @@ final class ImportOptions {
         .toList();
   }
 
-  /** A new map of those that were given, by the importers' names for them. */
+  /** Returns a new map of the options that were given, under the names that importers use. */
   Map<String, List<String>> values(boolean scalars) {
     Map<String, List<String>> values = new HashMap<>(times);
     values.putAll(
@@ -63,7 +76,7 @@ final class ImportOptions {
     for (String pair : pairs) {
       String[] parts = pair.split("=", 2);
       if (parts.length < 2) {
-        throw new QueryException(GENERAL + " is KEY=VALUE, not '" + pair + "'");
+        throw new QueryException(GENERAL + " must be KEY=VALUE, not '" + pair + "'");
       }
       values.merge(
           parts[0],

@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "ingest",
-    description = "Load recordings into the store, and report what it took.",
+    description = "Load files into memory, and report how much time and memory that took.",
     sortOptions = false,
     footer = {
       "%nExamples:",
@@ -29,7 +29,9 @@ import picocli.CommandLine.Parameters;
       "  zcat drive.rrd.gz | millrace ingest - --plugins my-plugins"
     })
 final class IngestCommand implements Subcommand {
-  @Parameters(paramLabel = "FILE", description = Inputs.DESCRIPTION + " Optional with --shell.")
+  @Parameters(
+      paramLabel = "FILE",
+      description = Inputs.DESCRIPTION + " With --shell, FILE may be left out.")
   List<Path> files = List.of();
 
   @Mixin TableOptions.Timing timing = new TableOptions.Timing();
@@ -38,16 +40,18 @@ final class IngestCommand implements Subcommand {
   @Option(
       names = "--show",
       paramLabel = "NAME",
-      description = "Run this subscriber, and print its table.")
+      description = "Run this subscriber, such as scalar-stats, and print its table after loading.")
   @Nullable String show;
 
   @Option(
       names = "--with",
       paramLabel = "KEY=VALUE",
-      description = "An option of that table, such as buckets=50.")
+      description =
+          "An option for the table that --show prints, such as buckets=50. Repeat --with to"
+              + " give several.")
   List<String> with = new ArrayList<>();
 
-  @Option(names = "--json", description = "Report as one JSON object.")
+  @Option(names = "--json", description = "Print the report as one JSON object instead of text.")
   boolean asJson;
 
   @Override
@@ -66,7 +70,8 @@ final class IngestCommand implements Subcommand {
       }
       loader.subscribers.add(show);
     } else if (!options.isEmpty()) {
-      throw loader.misuse("--with goes with --show");
+      throw loader.misuse(
+          "--with is an option for the table that --show prints, so it needs --show");
     }
     Loader.Report report = loader.load(files, services, terminal);
     IngestSummary summary = IngestSummary.of(report, services.store().snapshot());

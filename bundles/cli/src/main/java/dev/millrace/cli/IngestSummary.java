@@ -10,7 +10,7 @@ import dev.millrace.internal.text.Units;
 import java.io.IOException;
 import java.util.function.Supplier;
 
-/** What was loaded and what the store made of it, for people and for programs. */
+/** The report of what was read and stored, as text or as JSON. */
 final class IngestSummary {
   private final Supplier<Loader.Report> loading;
   private final long storeBytes;
@@ -26,7 +26,10 @@ final class IngestSummary {
     return summary;
   }
 
-  /** The report is asked for last, since reading may still meet damage. */
+  /**
+   * The loader's report is fetched only when the summary is written, since reading the stores may
+   * still meet damage.
+   */
   IngestSummary(Supplier<Loader.Report> loading, long storeBytes) {
     this.loading = loading;
     this.storeBytes = storeBytes;
@@ -83,7 +86,7 @@ final class IngestSummary {
       terminal.println(
           "Left out "
               + Units.count(stats.droppedCells(), "cell")
-              + ": repeats, or static values already replaced.");
+              + ": they were duplicates, or static values that a later one had already replaced.");
     }
   }
 

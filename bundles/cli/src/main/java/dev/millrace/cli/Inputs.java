@@ -11,25 +11,22 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Parameters;
 
-/** The files that a command reads. */
+/** Checks and opens the files that a command reads. */
 final class Inputs {
   static final String DESCRIPTION =
-      "An .rrd or .rbl file, a folder of .rrd files, a table, a ROS bag, a hub's data directory, a pipe, or - for standard input.";
+      "An .rrd or .rbl file, a folder of .rrd files, a hub's data directory, a table such as CSV or"
+          + " Parquet, an MCAP file or ROS bag, a pipe, or - for standard input.";
 
-  @Parameters(arity = "1..*", paramLabel = "FILE", description = DESCRIPTION)
-  List<Path> files = List.of();
+  /** For the commands that do not look into folders of recordings. */
+  static final String DESCRIPTION_WITHOUT_FOLDERS =
+      "An .rrd or .rbl file, a hub's data directory, a table such as CSV or Parquet, an MCAP file"
+          + " or ROS bag, a pipe, or - for standard input.";
 
-  /** The hub that is named instead of files, if one is. */
-  @Nullable String url() {
-    return url(files);
-  }
+  private Inputs() {}
 
+  /** The URL of the hub that was given in place of files; null if they are files. */
   static @Nullable String url(List<Path> files) {
     return files.size() == 1
             && HubAccess.isUrl(files.get(0).toString())
@@ -39,8 +36,8 @@ final class Inputs {
   }
 
   /**
-   * Zero if any is a stream or a directory. A file that cannot be opened fails here, before any is
-   * read.
+   * The total size of the files, or 0 if any input is a stream or a directory. A file that cannot
+   * be opened fails here, before any is read.
    */
   static long totalBytes(List<Path> files) throws IOException {
     long total = 0;
@@ -57,7 +54,7 @@ final class Inputs {
     return known ? total : 0;
   }
 
-  /** Whether it is there, and no regular file. */
+  /** Whether the path exists and is not a regular file, such as a pipe, a device or a directory. */
   static boolean isSpecial(Path file) {
     return Files.exists(file) && !Files.isRegularFile(file);
   }
@@ -71,31 +68,8 @@ final class Inputs {
     if (HubAccess.isUrl(file.toString()) && !Files.exists(file)) {
       throw new InputException(
           file.toString().replaceFirst(":/", "://"),
-          "this command reads files; `millrace export URL -o FILE` saves what a hub has");
+          "this command reads files, and cannot read from a hub here; `millrace export URL -o FILE` saves a hub's recordings as a file");
     }
-  }
-
-  static boolean isStandardOutput(Path file) {
-    return Set.of("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1").contains(file.toString());
-  }
-
-  /** Fails if writing the output would destroy an input. */
-  static void requireApart(
-      List<Path> files, Path output, Function<String, ParameterException> misuse)
-      throws IOException {
-    if (includes(files, output)) {
-      throw misuse.apply("the result would replace its own input, " + output);
-    }
-  }
-
-  /** Whether an output is one of the inputs, under any name. */
-  static boolean includes(List<Path> files, Path output) throws IOException {
-    for (Path file : files) {
-      if (Files.isRegularFile(file) && Files.exists(output) && Files.isSameFile(file, output)) {
-        return true;
-      }
-    }
-    return false;
   }
 
   static Input read(Path file, TableOptions options, Services services, Terminal terminal) {
@@ -103,7 +77,9 @@ final class Inputs {
     return Input.of(file, options, services.plugins(), terminal::warn);
   }
 
-  /** Shows what a reader finds, and leaves bad rows to a policy. */
+  /**
+   * A listener that prints a table reader's notes and warnings, and leaves bad rows to a policy.
+   */
   static TableListener listener(Terminal terminal, DamagePolicy badRows) {
     return new TableListener(
         terminal::note, warning -> terminal.warn(String.valueOf(warning.getMessage())), badRows);

@@ -43,7 +43,7 @@ final class ListCommand implements Subcommand {
 
   @Mixin HubAccess access = new HubAccess();
 
-  @Option(names = "--json", description = "Report as one JSON object.")
+  @Option(names = "--json", description = "Print the report as one JSON object instead of text.")
   boolean asJson;
 
   @Override

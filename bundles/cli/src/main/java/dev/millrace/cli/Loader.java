@@ -32,9 +32,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** The options of every command that fills the store, and the filling. */
+/** Loads files into the store, and holds the options of every command that does so. */
 final class Loader {
-  /** What loading took. */
+  /** What was loaded, and how long that took. */
   record Report(
       IngestStats stats, String strategy, long inputBytes, int warnings, double seconds) {}
 
@@ -42,19 +42,26 @@ final class Loader {
       names = "--strategy",
       paramLabel = "NAME",
       description =
-          "Which threads do the work: partitioned (the default), per-store, single or inline.")
+          "The ingestion strategy, which decides which threads decode and store the data:"
+              + " partitioned (a pool of workers), per-store (a thread for each recording),"
+              + " single (one thread), inline (the thread that reads), or a plug-in's. Default:"
+              + " partitioned.")
   @Nullable String strategy;
 
   @Option(
       names = "--workers",
       paramLabel = "N",
-      description = "Threads for the strategy. Default: one per core.")
+      description =
+          "The number of worker threads, for a strategy that has a pool of them. Default:"
+              + " one per core.")
   @Nullable Integer workers;
 
   @Option(
       names = "--queue-capacity",
       paramLabel = "N",
-      description = "Messages that may be read and not yet stored. Default: 1000 per core.")
+      description =
+          "How many messages may have been read and not yet stored before reading pauses."
+              + " Default: 1000 per core, and at least 2000.")
   @Nullable Integer queueCapacity;
 
   @Mixin DamageOption damage = new DamageOption();
@@ -64,7 +71,11 @@ final class Loader {
       split = ",",
       paramLabel = "NAME",
       description =
-          "Subscribers to run besides those in --plugins; or all, or none. Default: none, but for serve those of its console.")
+          "The built-in subscribers to run, separated by commas, or `all` or `none`. A"
+              + " subscriber is a plug-in that is told of every change to the rows in memory;"
+              + " `millrace plugins` lists them. Subscribers that --plugins installs run in any"
+              + " case. Default: none, except that serve runs the four whose tables its console"
+              + " shows.")
   List<String> subscribers = new ArrayList<>();
 
   @Mixin TableOptions tables = new TableOptions();
@@ -72,7 +83,9 @@ final class Loader {
 
   @Option(
       names = "--shell",
-      description = "After loading, open a Gogo shell with Millrace's commands.")
+      description =
+          "After loading, open an interactive shell (Apache Felix Gogo) in which you can"
+              + " load more files, change the strategy, and start or stop bundles.")
   boolean shell;
 
   @Spec(Spec.Target.MIXEE)
@@ -87,7 +100,10 @@ final class Loader {
     return new ParameterException(requireNonNull(spec).commandLine(), message);
   }
 
-  /** Refuses the options that these inputs leave without effect. The shell may load any other. */
+  /**
+   * Refuses the options that have no effect on these inputs. With --shell all are accepted, since
+   * the user may load other files later.
+   */
   void expect(List<Path> inputs) {
     if (!shell) {
       tables.expect(inputs);
@@ -98,7 +114,7 @@ final class Loader {
     }
   }
 
-  /** For a command that asks a hub, and so loads nothing. */
+  /** Refuses all the options for loading, for a command that asks a hub and so loads nothing. */
   void refuseForHub() {
     List<String> options = new ArrayList<>(tables.names());
     options.addAll(
@@ -122,13 +138,16 @@ final class Loader {
     return new GivenOptions(requireNonNull(spec));
   }
 
-  /** Ingests the files one after the other, so that the later one's store info counts. */
+  /**
+   * Ingests the files one after the other, so that a later file's store info replaces an earlier
+   * one's.
+   */
   Report load(List<Path> files, Services services, Terminal terminal)
       throws IOException, InterruptedException {
     return load(files, direct(services), services, terminal);
   }
 
-  /** Likewise, by way of a target. */
+  /** Ingests the files one after the other, into a given target. */
   Report load(List<Path> files, Target target, Services services, Terminal terminal)
       throws IOException, InterruptedException {
     return measure(
@@ -220,13 +239,13 @@ final class Loader {
     Shell.run(new ShellCommands(services, this, terminal), services.context(), terminal);
   }
 
-  /** What takes all of a source. */
+  /** Ingests a source to its end. It is the pipeline, a hub, or a loader that spills to disk. */
   @FunctionalInterface
   interface Target {
     IngestStats ingest(MessageSource source, DamagePolicy onDamage) throws InterruptedException;
   }
 
-  /** Any thread may call it. */
+  /** Ingests one file. Any thread may call this. */
   IngestStats ingest(Path file, Services services, Terminal terminal)
       throws IOException, InterruptedException {
     return ingest(file, services, terminal, direct(services));
@@ -280,7 +299,10 @@ final class Loader {
     return stats;
   }
 
-  /** The options come after the plug-ins' configuration, and so override it. */
+  /**
+   * Starts the plug-ins, and configures the pipeline. The options are applied after the plug-ins'
+   * configuration files, so that they override those.
+   */
   void prepare(Services services) throws InterruptedException {
     Ingestor ingestor = services.ingestor();
     if (shell

@@ -12,8 +12,8 @@ import org.osgi.service.log.LogListener;
 import org.osgi.service.log.Logger;
 
 /**
- * Shows what Millrace's bundles write to the OSGi Log service. That service calls it on a thread of
- * its own.
+ * Prints the messages that Millrace's bundles write to the OSGi Log service. That service calls the
+ * relay on a thread of its own.
  */
 final class LogRelay implements LogListener {
   /** The name of the Log service's bundle set. */
@@ -31,7 +31,8 @@ final class LogRelay implements LogListener {
   }
 
   /**
-   * From now on a component that cannot start is reported here, since no command is waiting for it.
+   * From now on, prints the error of a component that cannot start. Until now such an error was
+   * kept for {@link #failure}, for the command that was starting the component.
    */
   void showFailures() {
     showsFailures = true;
@@ -60,7 +61,10 @@ final class LogRelay implements LogListener {
     }
   }
 
-  /** Entries arrive in order, so once a mark has come through, all before it have. */
+  /**
+   * Waits until all entries so far have been printed. It logs a marker and waits for that, since
+   * entries arrive in order.
+   */
   synchronized void flush(Logger log) {
     marksPassed.drainPermits();
     log.audit(MARK);

@@ -10,10 +10,12 @@ import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.cli.output.JsonReport;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.dataframe.ConversionException;
+import dev.millrace.internal.hub.Access;
 import dev.millrace.internal.hub.HubException;
 import dev.millrace.query.QueryException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -35,7 +37,11 @@ import picocli.CommandLine.ParameterException;
       "  millrace ingest drive.rrd",
       "  millrace query drive.rrd --index frame --contents '/arm/**'",
       "  millrace optimize --help",
-      "%nExit codes: 0 success, 1 bad data, 2 bad usage."
+      "%nCommands that contact a hub send the token in the environment variable "
+          + Access.VARIABLE
+          + ", if it is set.",
+      "%nThe exit code is 0 on success, 1 if the data is bad or a file or hub cannot be reached,"
+          + " and 2 if the arguments are wrong."
     })
 final class MainCommand {
   static final int BAD_DATA = 1;
@@ -54,8 +60,7 @@ final class MainCommand {
       description = "Show the version.")
   boolean version;
 
-  /** The parser for these arguments. */
-  static CommandLine parser(String[] arguments) {
+  private static Map<String, Subcommand> commands() {
     Map<String, Subcommand> commands = new LinkedHashMap<>();
     commands.put("demo", new DemoCommand());
     commands.put("ingest", new IngestCommand());
@@ -78,7 +83,14 @@ final class MainCommand {
     commands.put("strategy", new StrategyCommand());
     commands.put("plugins", new PluginsCommand());
     commands.put("bench", new BenchCommand());
-    // Reading a command's options takes a while. A list of the commands needs none of them.
+    return commands;
+  }
+
+  /** A parser that knows only as much as these arguments need, since that starts faster. */
+  static CommandLine parser(String[] arguments) {
+    Map<String, Subcommand> commands = commands();
+    // Picocli takes a while to inspect a command's options, and a list of the commands does not
+    // need them.
     boolean listing =
         arguments.length == 0
             || (arguments.length == 1
@@ -86,8 +98,17 @@ final class MainCommand {
     if (arguments.length > 0 && commands.containsKey(arguments[0])) {
       commands.keySet().retainAll(Set.of(arguments[0]));
     }
+    return parser(commands.values(), listing);
+  }
+
+  /** A parser that knows every command with all its options. */
+  static CommandLine parserOfAll() {
+    return parser(commands().values(), false);
+  }
+
+  private static CommandLine parser(Collection<Subcommand> commands, boolean listing) {
     CommandLine line = new CommandLine(new MainCommand());
-    for (Subcommand command : commands.values()) {
+    for (Subcommand command : commands) {
       line.addSubcommand(listing ? outline(command) : command);
     }
     return line.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
@@ -160,7 +181,7 @@ final class MainCommand {
             ? requireNonNull(unchecked.getCause())
             : problem;
     if (cause instanceof IOException failure) {
-      // Whoever reads the result, such as `head`, has seen enough.
+      // The program that reads the result, such as `head`, has all that it wants.
       if ("Broken pipe".equals(failure.getMessage())) {
         return 0;
       }
@@ -176,7 +197,7 @@ final class MainCommand {
       String full = new StoreFullException(services.store().snapshot().bytes()).getMessage();
       terminal.error(
           full
-              + "; allow more with a higher --memory-limit or, without one, MILLRACE_JAVA_OPTS=-Xmx16g");
+              + "; to allow more, raise --memory-limit if the command has that option, or else set MILLRACE_JAVA_OPTS=-Xmx16g or similar");
     } else {
       terminal.error(
           cause instanceof InterruptedException

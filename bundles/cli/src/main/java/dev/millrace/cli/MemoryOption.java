@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /**
- * The memory of a command that can work on more than fits. {@code bin/millrace} sizes the heap by
- * it.
+ * The memory limit of a command that can work on more data than fits. {@code bin/millrace} reads
+ * the same option, to size the heap.
  */
 final class MemoryOption {
   private static final long LEAST = 32_000_000;
@@ -16,7 +16,9 @@ final class MemoryOption {
       paramLabel = "SIZE",
       converter = SizeConverter.class,
       description =
-          "Such as 2GB. What does not fit goes to temporary files, in TMPDIR. Default: about half of the machine's memory.")
+          "How much memory the command may use for data, such as 2GB. Data that does not"
+              + " fit goes to temporary files in TMPDIR. Default: about half of the machine's"
+              + " memory.")
   @Nullable Long limit;
 
   long bytes(Loader loader) {

@@ -21,14 +21,18 @@ final class NetworkOptions {
   @Option(
       names = "--bind",
       paramLabel = "ADDRESS",
-      description = "The address to listen on. Default: ${DEFAULT-VALUE}.")
+      description =
+          "The address to listen on. An address that other machines can reach, such as"
+              + " 0.0.0.0, also needs --trust. Default: ${DEFAULT-VALUE}.")
   String bind = "127.0.0.1";
 
   @Option(
       names = "--port",
       paramLabel = "N",
       description =
-          "The port to listen on. 0 takes any that is free. Default: ${DEFAULT-VALUE}, which is Rerun's.")
+          "The port for Rerun's SDKs and viewers, Arrow Flight and Millrace's commands. 0"
+              + " takes any free port. Default: ${DEFAULT-VALUE}, which is the port that Rerun's"
+              + " SDKs connect to.")
   int port = RERUN_PORT;
 
   @Option(
@@ -37,19 +41,25 @@ final class NetworkOptions {
       split = "\\s*,\\s*",
       splitSynopsisLabel = ",",
       description =
-          "Addresses that may read and write without a token, such as 10.1.0.0/16, or none. It may be repeated. Default: this machine's loopback.")
+          "The networks whose clients may read and write without a token, such as"
+              + " 10.1.0.0/16,127.0.0.1. Rerun's SDKs cannot send a token, so their machines must"
+              + " be listed. `none` asks every client for a token. Your list replaces the"
+              + " default, and the option may be repeated. Default: this machine's loopback"
+              + " addresses.")
   List<String> trust = new ArrayList<>();
 
   @Option(
       names = "--tls-cert",
       paramLabel = "FILE",
-      description = "Use TLS, with this PEM chain of certificates.")
+      description =
+          "Use TLS, with the certificate chain in this PEM file. The hub's URL then begins"
+              + " with rerun+https://. This needs --tls-key. Default: no TLS.")
   @Nullable Path certificate;
 
   @Option(
       names = "--tls-key",
       paramLabel = "FILE",
-      description = "The certificate's private key, as PEM in PKCS #8.")
+      description = "The private key for --tls-cert, as an unencrypted PEM file in PKCS #8 format.")
   @Nullable Path key;
 
   /** The configuration of {@link Access}. */
@@ -57,14 +67,14 @@ final class NetworkOptions {
     if (port < 0 || port > 65535) {
       throw misuse.apply("--port must be from 0 to 65535");
     } else if ((certificate == null) != (key == null)) {
-      throw misuse.apply("--tls-cert and --tls-key go together");
+      throw misuse.apply("--tls-cert and --tls-key must be given together");
     } else if (trust.isEmpty() && isBeyondLoopback()) {
       throw misuse.apply(
           "--bind "
               + bind
               + " lets other machines connect, so say who may read and write without a token. Rerun's SDKs and its live viewer cannot send one, and lose their data if they are refused. Give --trust with their network, such as --trust 10.1.0.0/16,127.0.0.1, or --trust none to ask every client for a token");
     } else if (trust.contains("none") && trust.size() > 1) {
-      throw misuse.apply("--trust none goes with no other --trust");
+      throw misuse.apply("--trust none cannot be combined with other --trust values");
     }
     List<String> networks =
         trust.isEmpty()
@@ -86,7 +96,10 @@ final class NetworkOptions {
         Objects.toString(key, ""));
   }
 
-  /** The server reports an address that does not exist. */
+  /**
+   * Whether other machines can connect. This is false for an unknown address, which the server
+   * reports when it starts.
+   */
   boolean isBeyondLoopback() {
     try {
       return !InetAddress.getByName(bind).isLoopbackAddress();

@@ -21,7 +21,7 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "new",
-    description = "Write a Maven project for a plug-in, with its tests.",
+    description = "Create a Maven project with a small working plug-in and its tests.",
     sortOptions = false,
     footer = {
       "%nExamples:",
@@ -31,14 +31,19 @@ import picocli.CommandLine.Spec;
 final class NewPluginCommand {
   @Parameters(
       paramLabel = "NAME",
-      description = "The name of the plug-in and of its new directory, such as row-count.")
+      description =
+          "The name of the plug-in and of its new directory, such as row-count. It may have"
+              + " lower-case letters, digits and hyphens.")
   String name = "";
 
   @Option(
       names = "--kind",
       required = true,
       paramLabel = "subscriber|strategy|converter|importer",
-      description = "The kind of plug-in.")
+      description =
+          "The kind of plug-in. A subscriber is told of every change to the rows in memory,"
+              + " a strategy decides which threads do the ingestion, a converter reads a table"
+              + " format, and an importer reads a format of whole recordings.")
   @Nullable PluginKind kind;
 
   @Spec @Nullable CommandSpec spec;

@@ -29,7 +29,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "open",
     description =
-        "Print the link that opens a hub's recording in Rerun's viewer, and start the viewer if it is installed.",
+        "Print the link that opens a hub's recording in Rerun's viewer, and start the"
+            + " viewer if it is installed.",
     sortOptions = false,
     footer = {
       "%nExamples:",
@@ -43,21 +44,29 @@ final class OpenCommand implements Subcommand {
       paramLabel = "[URL] RECORDING",
       hideParamSyntax = true,
       description =
-          "The hub's URL, by default "
+          "URL is the hub. Default: "
               + HubClients.DEFAULT_URL
-              + ", and the recording's id or APPLICATION/ID.")
+              + ". RECORDING is the id or APPLICATION/ID of the recording to open.")
   List<String> words = List.of();
 
-  @Option(names = "--at", paramLabel = "T", description = "Put the time cursor here.")
+  @Option(
+      names = "--at",
+      paramLabel = "T",
+      description =
+          "Put the viewer's time cursor at this time, such as 900, 1.5s or"
+              + " 2025-06-01T12:00:05.")
   @Nullable String at;
 
   @Option(
       names = "--index",
       paramLabel = "TIMELINE",
-      description = "The timeline of that time. Default: one that the time suits.")
+      description =
+          "The timeline on which --at is a time. Default: a sequence timeline for a whole"
+              + " number, a timestamp timeline for a date, and otherwise a duration timeline."
+              + " Your own timelines are preferred to log_time, log_tick and ingest_time.")
   @Nullable String index;
 
-  @Option(names = "--no-viewer", description = "Only print the link.")
+  @Option(names = "--no-viewer", description = "Only print the link, and do not start the viewer.")
   boolean noViewer;
 
   @Mixin HubAccess access = new HubAccess();
@@ -69,7 +78,7 @@ final class OpenCommand implements Subcommand {
       throw new QueryException(
           names.size() > 1
               ? "give one recording"
-              : "--index is the timeline of --at, and needs that");
+              : "--index names the timeline of --at, so it needs --at");
     }
     String link;
     try (HubClient hub = access.connect(HubAccess.url(words), services)) {
@@ -115,9 +124,9 @@ final class OpenCommand implements Subcommand {
                 .orElseThrow(
                     () ->
                         new QueryException(
-                            "no timeline is a "
+                            "the time of --at suits a "
                                 + wanted
-                                + ", so name one with --index; "
+                                + " timeline, and the recording has none, so name a timeline with --index; "
                                 + QueryException.describe(
                                     "timeline", timelines.stream().map(Timeline::name).toList())));
     return timeline.name()
@@ -125,7 +134,7 @@ final class OpenCommand implements Subcommand {
         + TimeText.format(timeline.type(), new TimeReader(timeline, null).time(time));
   }
 
-  /** The hub may have Rerun's own port, so the viewer must take another. */
+  /** The hub may be using Rerun's default port, so the viewer is told to take a free one. */
   private static void startViewer(String link, Terminal terminal) {
     try {
       ProcessBuilder viewer =
@@ -138,7 +147,7 @@ final class OpenCommand implements Subcommand {
           .redirectError(ProcessBuilder.Redirect.DISCARD)
           .start();
     } catch (IOException notInstalled) {
-      terminal.tell("note: Rerun's viewer is not on the PATH; `pip install rerun-sdk` installs it");
+      terminal.note("Rerun's viewer is not on the PATH; `pip install rerun-sdk` installs it");
     }
   }
 }

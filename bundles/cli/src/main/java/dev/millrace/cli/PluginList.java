@@ -15,7 +15,10 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The strategies and subscribers with their states, and the plug-in files that are in trouble. */
+/**
+ * The report of {@code plugins}: each plug-in with its state, and the plug-in files that could not
+ * be installed or started.
+ */
 final class PluginList {
   private final List<StrategyStatus> strategies;
   private final List<SubscriberStatus> subscribers;

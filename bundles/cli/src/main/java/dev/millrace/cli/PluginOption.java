@@ -22,14 +22,16 @@ final class PluginOption {
       names = "--plugins",
       paramLabel = "DIR",
       description =
-          "Install the jars and .cfg files here, and follow their changes. Default for serve and plugins: the distribution's.")
+          "Install the plug-ins (.jar) and configurations (.cfg) in this directory, and"
+              + " apply changes to them while the command runs. Default: none, except that serve"
+              + " and plugins use the installation's own plugins directory.")
   @Nullable Path directory;
 
   void defaultTo(Path shipped) {
     directory = directory == null && Files.isDirectory(shipped) ? shipped : directory;
   }
 
-  /** For a command that needs only converters. */
+  /** Starts plug-ins only if --plugins was given, for a command that needs no strategy. */
   void startIfGiven(Services services) throws InterruptedException {
     if (directory != null) {
       start(services);
@@ -75,10 +77,11 @@ final class PluginOption {
     return List.copyOf(wanted);
   }
 
-  /** Fails if a list of plug-ins asks for none of them and for some. */
+  /** Fails if a list of plug-ins has "none" beside other names. */
   static void requireNoneAlone(String option, Collection<String> names) {
     if (names.contains("none") && !names.stream().allMatch("none"::equals)) {
-      throw new QueryException(option + " none goes with no other name");
+      throw new QueryException(
+          option + " none goes with no other name; give either none or a list of names");
     }
   }
 

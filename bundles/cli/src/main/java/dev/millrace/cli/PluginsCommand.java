@@ -21,7 +21,9 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "plugins",
-    description = "List the strategies and subscribers, and their states.",
+    description =
+        "List the installed strategies, subscribers, converters and importers with their"
+            + " states, or start and stop a hub's subscribers.",
     sortOptions = false,
     subcommands = NewPluginCommand.class,
     footer = {
@@ -34,23 +36,32 @@ final class PluginsCommand implements Subcommand {
   @Parameters(
       arity = "0..1",
       paramLabel = "URL",
-      description = "A hub to ask. Default: list what a command here would have.")
+      description =
+          "The hub whose plug-ins to list. Default: no hub is asked, and the plug-ins of"
+              + " this installation are listed.")
   @Nullable String url;
 
   @Option(
       names = "--start",
       paramLabel = "NAME",
-      description = "Start or resume this subscriber of the hub.")
+      description =
+          "Start or resume this subscriber on the hub. This needs the role admin. The"
+              + " option may be repeated.")
   List<String> toStart = new ArrayList<>();
 
-  @Option(names = "--stop", paramLabel = "NAME", description = "Pause this subscriber of the hub.")
+  @Option(
+      names = "--stop",
+      paramLabel = "NAME",
+      description =
+          "Pause this subscriber on the hub. This needs the role admin. The option may be"
+              + " repeated.")
   List<String> toStop = new ArrayList<>();
 
   @Mixin TokenOption token = new TokenOption();
   @Mixin HubAccess access = new HubAccess();
   @Mixin PluginOption plugins = new PluginOption();
 
-  @Option(names = "--json", description = "Report as one JSON object.")
+  @Option(names = "--json", description = "Print the report as one JSON object instead of text.")
   boolean asJson;
 
   @Spec @Nullable CommandSpec spec;
@@ -82,7 +93,8 @@ final class PluginsCommand implements Subcommand {
   private PluginStatus ofHub(String address, Services services) throws InterruptedException {
     if (plugins.directory != null) {
       throw new HubException(
-          "a hub installs code only from the directory that `serve --plugins` names", true);
+          "--plugins cannot be used with a hub's URL, since a hub installs code only from the directory that `serve --plugins` names",
+          true);
     }
     try (HubClient hub = access.connect(address, services)) {
       for (String name : toStop) {

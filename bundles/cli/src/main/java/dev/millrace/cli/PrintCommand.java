@@ -28,10 +28,11 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
     name = "print",
-    description = "List the messages of recordings as they stand in the file.",
+    description = "List the messages of a recording, in the order in which the file has them.",
     sortOptions = false,
     footer = {
       "%nExamples:",
@@ -39,17 +40,20 @@ import picocli.CommandLine.Option;
       "  millrace print -v drive.rrd --contents /arm"
     })
 final class PrintCommand implements Subcommand {
-  @Mixin Inputs inputs = new Inputs();
+  @Parameters(arity = "1..*", paramLabel = "FILE", description = Inputs.DESCRIPTION_WITHOUT_FOLDERS)
+  List<Path> files = List.of();
 
   @Option(
       names = {"-v", "--verbose"},
-      description = "Show each chunk's types and rows too.")
+      description = "Also show the types and the rows of each chunk.")
   boolean verbose;
 
   @Option(
       names = "--contents",
       paramLabel = "FILTER",
-      description = "Only the chunks of these entities, as in query.")
+      description =
+          "List only the chunks of the entities that this filter matches, such as"
+              + " '/arm/**'. The filter is written as for `millrace query`. Default: all chunks.")
   @Nullable String contents;
 
   @Mixin TableOptions.Timing timing = new TableOptions.Timing();
@@ -64,7 +68,7 @@ final class PrintCommand implements Subcommand {
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
     tables.time(timing);
-    tables.expect(inputs.files);
+    tables.expect(files);
     plugins.startIfGiven(services);
     filter = contents == null ? null : EntityFilter.parse(contents);
     DamagePolicy policy = damage.policy(terminal);
@@ -77,7 +81,7 @@ final class PrintCommand implements Subcommand {
                 throw new UncheckedIOException(e);
               }
             });
-    for (Path file : inputs.files) {
+    for (Path file : files) {
       if (InputPaths.isDataDirectory(file)) {
         try (DataDirectory directory = services.journals().read(file, policy)) {
           directory.messages().drainTo(sink);
@@ -90,7 +94,8 @@ final class PrintCommand implements Subcommand {
     }
 
     if (filter != null && !matchedAny) {
-      terminal.warn("--contents matches no entity; PATH/** takes in all beneath PATH");
+      terminal.warn(
+          "--contents matches no entity; write PATH/** to include the entities below PATH");
     }
     damage.reportLoss(terminal);
     return 0;

@@ -11,6 +11,7 @@ import dev.millrace.internal.hub.Runs;
 import dev.millrace.internal.inputs.FooterFiles;
 import dev.millrace.internal.inputs.InputPaths;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -18,15 +19,19 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
     name = "query",
     description =
-        "Run Rerun's dataframe query: a row per time, a column per component. It takes a hub's URL as well as files.",
+        "Run Rerun's dataframe query on files or on a hub. The result has a row for each"
+            + " time and a column for each component.",
     sortOptions = false,
     footer = {
-      "%nA time is a whole number on a sequence, seconds or 1.5s, 250ms, 1m30s on a duration, and"
-          + " an ISO date (UTC unless it has an offset) or time since 1970 on a timestamp.",
+      "%nHow to write a time depends on the timeline. A sequence timeline takes a whole number. A"
+          + " duration timeline takes seconds, or a number with a unit, such as 1.5s, 250ms or 1m30s."
+          + " A timestamp timeline takes an ISO date, which is in UTC unless it has an offset, or"
+          + " the time since 1970.",
       "%nExamples:",
       "  millrace query drive.rrd --index frame --contents '/arm/**' --to 120",
       "  millrace query runs/ --property robot.name=r2 --index log_time --select log_time,/camera,/joints --not-null /camera --fill-latest-at --flat -o train.parquet",
@@ -36,7 +41,12 @@ import picocli.CommandLine.Option;
     })
 final class QueryCommand implements Subcommand {
 
-  @Mixin Inputs inputs = new Inputs();
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "FILE|URL",
+      description = Inputs.DESCRIPTION + " Give a hub's URL instead to query that hub.")
+  List<Path> files = List.of();
+
   @Mixin QueryOptions query = new QueryOptions();
 
   @Mixin ChoiceOptions recordings = new ChoiceOptions();
@@ -44,13 +54,18 @@ final class QueryCommand implements Subcommand {
   @Option(
       names = "--table",
       paramLabel = "NAME",
-      description = "Read a table instead: one that a hub keeps, a subscriber's, or catalog.")
+      description =
+          "Print a whole table instead of querying a recording. NAME is a table that a hub"
+              + " keeps, a running subscriber, or `catalog`, which lists all recordings and"
+              + " tables. The options that describe a query cannot be used with it.")
   @Nullable String table;
 
   @Option(
       names = "--with",
       paramLabel = "KEY=VALUE",
-      description = "An option of a subscriber's table. It may be repeated.")
+      description =
+          "An option for the subscriber's table that --table names, such as buckets=50."
+              + " Repeat --with to give several.")
   List<String> with = new ArrayList<>();
 
   @Mixin ResultOptions result = new ResultOptions();
@@ -62,13 +77,12 @@ final class QueryCommand implements Subcommand {
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
-    String url = inputs.url();
+    String url = Inputs.url(files);
     query.index =
-        loader.tables.timeLike(
-            query.index, query.onlyStatic, url == null ? inputs.files : List.of());
+        loader.tables.timeLike(query.index, query.onlyStatic, url == null ? files : List.of());
     if (url == null) {
       access.refuseWithoutHub();
-      loader.expect(inputs.files);
+      loader.expect(files);
     } else {
       loader.refuseForHub();
     }
@@ -77,16 +91,16 @@ final class QueryCommand implements Subcommand {
         && !query
             .request(recordings.choice())
             .equals(new QueryOptions().request(RecordingChoice.ALL))) {
-      throw loader.misuse("--table goes with no options of a query");
+      throw loader.misuse(
+          "--table prints a whole table, so it takes no options of a query, such as --index, --select or --recording");
     }
     loader.given().refuse(table == null ? List.of("--with") : List.of(), "without --table");
     boolean hasFolder =
-        url == null
-            && !InputPaths.withFoldersOpened(inputs.files, services.plugins()).equals(inputs.files);
+        url == null && !InputPaths.withFoldersOpened(files, services.plugins()).equals(files);
     // Whoever names a folder of runs means all of them.
     RecordingChoice choice =
         recordings.choice(hasFolder && recordings.names.isEmpty() ? List.of("*") : List.of());
-    try (OutputFile file = result.open(inputs.files, loader, terminal);
+    try (OutputFile file = result.open(files, loader, services, terminal);
         Runs runs =
             url != null ? access.connect(url, services) : open(hasFolder, services, terminal);
         QueryResult rows =
@@ -103,7 +117,7 @@ final class QueryCommand implements Subcommand {
     EntityFilter contents = EntityFilter.parse(query.contents);
     Sources sources =
         new Sources(
-            inputs.files,
+            files,
             loader,
             new FooterFiles.Bounded(
                 memory.bytes(loader),
@@ -114,7 +128,7 @@ final class QueryCommand implements Subcommand {
             terminal);
     if (table == null && sources.ids().isEmpty()) {
       sources.close();
-      throw new InputException(inputs.files.get(0).toString(), "there is no recording in it");
+      throw new InputException(files.get(0).toString(), "this input contains no recording");
     }
     return sources.asRuns(services);
   }

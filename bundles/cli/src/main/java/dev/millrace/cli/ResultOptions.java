@@ -17,19 +17,26 @@ final class ResultOptions {
   @Option(
       names = "--format",
       paramLabel = "table|csv|jsonl|arrow|parquet",
-      description = "Default: by the extension of -o, or else table, which cuts long values short.")
+      description =
+          "The format of the result. `table` is for reading on a screen, and cuts values"
+              + " off at 60 characters. Default: the format that the extension of --output names,"
+              + " or else table.")
   @Nullable ResultFormat format;
 
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FILE",
-      description = "Write here instead of to standard output.")
+      description =
+          "Write the result to this file. An existing file is replaced only once the new"
+              + " one is complete. Default: standard output.")
   @Nullable Path output;
 
   @Option(
       names = "--no-formula-guard",
       description =
-          "In CSV, put no apostrophe before text that a spreadsheet would take for a formula.")
+          "In CSV, write text exactly as it is. By default, text that begins with a"
+              + " character such as = or + gets an apostrophe before it, so that a spreadsheet"
+              + " does not run it as a formula.")
   boolean noFormulaGuard;
 
   private ResultFormat format() {
@@ -40,20 +47,20 @@ final class ResultOptions {
    * Checks the options, and opens the file before any work is done. Null stands for standard
    * output.
    */
-  @Nullable OutputFile open(List<Path> inputs, Loader loader, Terminal terminal)
+  @Nullable OutputFile open(List<Path> inputs, Loader loader, Services services, Terminal terminal)
       throws IOException {
-    Path target = output == null || Inputs.isStandardOutput(output) ? null : output;
+    Path target = output == null || OutputPaths.isStandardOutput(output) ? null : output;
     if (target == null && format().isBinary() && terminal.outIsScreen()) {
-      throw loader.misuse("this format needs -o FILE, or standard output redirected");
+      throw loader.misuse("this format is binary, so give -o FILE, or redirect standard output");
     }
     if (target != null) {
-      Inputs.requireApart(inputs, target, loader::misuse);
+      OutputPaths.requireApartFromFolders(inputs, target, services.plugins(), loader::misuse);
     }
     if (target != null && format == null && format() == ResultFormat.TABLE) {
-      OutputNames.require(
+      OutputPaths.require(
           target,
           Set.of(),
-          "query does not write that format; name it .csv, .jsonl, .arrow or .parquet, or give --format. `millrace optimize` and `millrace export` write recordings",
+          "this command does not write that format; name it .csv, .jsonl, .arrow or .parquet, or give --format. `millrace optimize` and `millrace export` write recordings",
           loader::misuse);
     }
     if (format() != ResultFormat.CSV) {
@@ -72,7 +79,7 @@ final class ResultOptions {
         file == null
             ? format().write(rows, terminal.bytes(), csv, services)
             : file.write(out -> format().write(rows, out, csv, services));
-    rows.notes().stream().skip(early.size()).forEach(note -> terminal.tell("note: " + note));
+    rows.notes().stream().skip(early.size()).forEach(terminal::note);
     if (file != null) {
       terminal.tell("Wrote " + Units.count(count, "row") + " to " + output + ".");
     }

@@ -5,6 +5,7 @@ import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.cli.output.Terminal;
 import dev.millrace.internal.hub.HubClient;
+import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.hub.RecordingChoice;
 import dev.millrace.internal.hub.StoreStatus;
 import dev.millrace.internal.inputs.IndexedFiles;
@@ -16,8 +17,14 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
 
-/** Changes stored recordings, wherever they are. */
+/** Tags and drops stored recordings, in a running hub, a data directory or .rrd files. */
 interface RunEditor extends AutoCloseable {
+  String SOURCE_DESCRIPTION =
+      "SOURCE is a hub's URL, the data directory of a hub that is not running, or any number of"
+          + " .rrd files and folders of them. Default: "
+          + HubClients.DEFAULT_URL
+          + ".";
+
   List<StoreStatus> stores(RecordingChoice choice) throws InterruptedException;
 
   void tag(List<StoreId> recordings, List<String> properties)
@@ -31,7 +38,11 @@ interface RunEditor extends AutoCloseable {
   @Override
   void close();
 
-  /** How many of a command's first words are its sources, and not the names of recordings. */
+  /**
+   * Counts the leading arguments that are sources, and not names of recordings.
+   *
+   * @param leaveOne whether the last argument must be a recording, even if a folder has that name
+   */
   static int countSources(List<String> words, boolean leaveOne) {
     if (!words.isEmpty() && HubAccess.isUrl(words.get(0))) {
       return 1;
@@ -47,7 +58,11 @@ interface RunEditor extends AutoCloseable {
     return Files.isDirectory(path) || (InputPaths.isNamedLikeRecording(path) && Files.exists(path));
   }
 
-  /** The token is for a hub's drops. */
+  /**
+   * Opens the editor that suits the sources.
+   *
+   * @param token gives the admin token, which is needed only to drop from a running hub
+   */
   static RunEditor open(
       List<String> sources,
       HubAccess access,
@@ -60,27 +75,26 @@ interface RunEditor extends AutoCloseable {
       return new HubEditor(access.connect(url, services), token);
     }
     access.refuseWithoutHub();
-    List<Path> paths = InputPaths.withFoldersOpened(StoredRuns.paths(sources));
+    List<Path> paths = InputPaths.withFoldersOpened(StoredRuns.paths(sources), services.plugins());
+    for (Path path : paths) {
+      // A hub that was started in any other folder, such as a ROS bag's, would take it over.
+      if (!InputPaths.isDataDirectory(path) && !IndexedFiles.takes(path)) {
+        throw new InputException(
+            path.toString(),
+            "only plain .rrd files, folders of them and a hub's data directory can be changed; `millrace convert` makes an .rrd file of a bag, a table or a gzipped file");
+      }
+    }
     if (paths.stream().noneMatch(Files::isDirectory)) {
-      paths.stream()
-          .filter(path -> !IndexedFiles.takes(path))
-          .findAny()
-          .ifPresent(
-              path -> {
-                throw new InputException(
-                    path.toString(),
-                    "only plain .rrd files can be changed; `millrace convert` makes one");
-              });
       return new FileEditor(new StoredRuns(paths, DamagePolicy.STOP, services, terminal));
     }
     if (paths.size() > 1) {
       throw new QueryException(
-          "a hub's data directory is changed by itself, and not together with other files");
+          "a hub's data directory cannot be changed together with other files; give it as the only SOURCE");
     }
     return new DirectoryEditor(paths.get(0), services, terminal);
   }
 
-  /** Finds the chosen recordings. A name that is given outright must not fit several. */
+  /** Finds the chosen recordings. Fails if an exact name, as opposed to a pattern, fits several. */
   default List<StoreStatus> choose(RecordingChoice choice) throws InterruptedException {
     List<StoreStatus> chosen = stores(choice);
     for (String name : choice.names()) {

@@ -14,13 +14,21 @@ final class SelectionOptions {
   @Option(
       names = "--contents",
       paramLabel = "FILTER",
-      description = "Only these entities, as in query.")
+      description =
+          "Keep only the entities that this filter matches, such as '/arm/**'. The filter"
+              + " is written as for `millrace query`. The recording's properties are kept too, as"
+              + " are the transforms and other context that those entities inherit from their"
+              + " parents. The option may be repeated. Default: all entities.")
   List<String> contents = new ArrayList<>();
 
   @Option(
       names = "--index",
       paramLabel = "TIMELINE",
-      description = "Only static data and the rows on this timeline.")
+      description =
+          "Keep only the static data and the rows that have a time on this timeline."
+              + " --from, --to and --around are times on it. With a range, the last values before"
+              + " it are kept too, so that a viewer shows the right scene. Default: all rows are"
+              + " kept.")
   @Nullable String index;
 
   @Mixin SpanOptions span = new SpanOptions();

@@ -21,10 +21,13 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
     name = "send",
-    description = "Upload recordings to a hub. Rows that it has already count once.",
+    description =
+        "Upload recordings, tables or ROS bags to a hub. Rows that the hub already has"
+            + " are not stored again.",
     sortOptions = false,
     footer = {
       "%nExamples:",
@@ -33,16 +36,22 @@ import picocli.CommandLine.Option;
       "  millrace send runs/*.rrd --to rerun+http://lab:9876/proxy"
     })
 final class SendCommand implements Subcommand {
-  @Mixin Inputs inputs = new Inputs();
+  @Parameters(arity = "1..*", paramLabel = "FILE", description = Inputs.DESCRIPTION)
+  List<Path> files = List.of();
 
-  @Option(names = "--to", paramLabel = "URL", description = "Default: ${DEFAULT-VALUE}.")
+  @Option(
+      names = "--to",
+      paramLabel = "URL",
+      description = "The hub to send to. Default: ${DEFAULT-VALUE}.")
   String url = HubClients.DEFAULT_URL;
 
   @Option(
       names = "--recording",
       paramLabel = "ID",
       description =
-          "Add the files to this recording, given by its id or as APPLICATION/ID. Default: a table's stem, and a recording's own id.")
+          "Add all the files to the recording with this id or APPLICATION/ID, which is"
+              + " created if the hub does not have it. Default: a recording keeps its own id, and"
+              + " a table or bag is named after its file.")
   @Nullable String recording;
 
   @Mixin HubAccess access = new HubAccess();
@@ -53,21 +62,20 @@ final class SendCommand implements Subcommand {
 
   @Override
   public int run(Services services, Terminal terminal) throws IOException, InterruptedException {
-    inputs.files = InputPaths.withFoldersOpened(inputs.files, services.plugins());
+    files = InputPaths.withFoldersOpened(files, services.plugins());
     tables.time(timing);
-    tables.expect(inputs.files);
+    tables.expect(files);
     plugins.startIfGiven(services);
-    if (inputs.files.stream()
-        .anyMatch(file -> HubAccess.isUrl(file.toString()) && !Files.exists(file))) {
+    if (files.stream().anyMatch(file -> HubAccess.isUrl(file.toString()) && !Files.exists(file))) {
       throw new HubException("the hub goes after --to, as in `millrace send FILE --to URL`", true);
     }
-    Inputs.totalBytes(inputs.files);
+    Inputs.totalBytes(files);
     boolean refused = false;
     try (HubClient hub = access.connect(url, services)) {
       Thread watcher = new Thread(() -> explainWaits(hub, terminal), "millrace-send-watcher");
       watcher.setDaemon(true);
       watcher.start();
-      for (Path file : inputs.files) {
+      for (Path file : files) {
         terminal.status("Sending " + file);
         HubClient.Receipt receipt = send(file, hub, services, terminal);
         terminal.status("");
@@ -87,7 +95,7 @@ final class SendCommand implements Subcommand {
                   + file
                   + ": the hub refused "
                   + Units.count(receipt.refused(), "message")
-                  + ", among them "
+                  + "; the first was "
                   + String.valueOf(receipt.firstRefusal()).replaceFirst("^\\S+: ", ""));
         }
       }
@@ -129,7 +137,7 @@ final class SendCommand implements Subcommand {
     for (Map.Entry<String, Path> table :
         LocalRuns.keptIn(InputPaths.isDataDirectory(file) ? List.of(file) : List.of()).entrySet()) {
       hub.keep(table.getKey(), LocalRuns.readKept(table.getValue()));
-      terminal.println(file + ": the table '" + table.getKey() + "' is kept");
+      terminal.println(file + ": stored the table '" + table.getKey() + "'");
     }
   }
 

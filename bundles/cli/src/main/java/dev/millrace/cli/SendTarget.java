@@ -18,8 +18,8 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * The recording that {@code send} adds to. If the hub has it already, it keeps its info and the
- * types of its timelines.
+ * The recording that {@code send --recording} adds to. If the hub already has that recording, its
+ * store info and the types of its timelines stay as they are.
  */
 final class SendTarget {
   private final StoreId store;
@@ -41,7 +41,8 @@ final class SendTarget {
     exists = !found.isEmpty();
     store = exists ? found.get(0).id() : StoreId.named(name);
     if (store.applicationId().isEmpty() || store.recordingId().isEmpty()) {
-      throw new QueryException("--recording is ID or APPLICATION/ID, and neither may be empty");
+      throw new QueryException(
+          "--recording must be ID or APPLICATION/ID, and neither part may be empty");
     }
     found.forEach(
         known ->

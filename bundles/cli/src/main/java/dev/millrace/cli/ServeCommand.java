@@ -19,6 +19,7 @@ import dev.millrace.internal.hub.HubConsole;
 import dev.millrace.internal.hub.HubException;
 import dev.millrace.internal.hub.HubServer;
 import dev.millrace.internal.hub.Plugins;
+import dev.millrace.internal.inputs.InputPaths;
 import dev.millrace.internal.journal.JournalSettings;
 import dev.millrace.internal.journal.JournalStats;
 import dev.millrace.internal.text.Units;
@@ -42,7 +43,9 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "serve",
-    description = "Run the hub: take data from Rerun's SDKs, keep it on disk, and feed viewers.",
+    description =
+        "Run a hub: a server that takes data from Rerun's SDKs, keeps it on disk, and"
+            + " serves viewers and queries.",
     sortOptions = false,
     footer = {
       "%nExamples:",
@@ -54,17 +57,26 @@ import picocli.CommandLine.Spec;
     })
 final class ServeCommand implements Subcommand {
 
-  /** Their tables are what the console's Tables view shows at first. */
+  /** The subscribers whose tables the console's Tables view shows by default. */
   private static final List<String> CONSOLE_SUBSCRIBERS =
       List.of("entity-tree", "time-histogram", "scalar-stats", "text-log");
 
-  @Parameters(paramLabel = "FILE", description = "Recordings to load at the start.")
+  @Parameters(
+      paramLabel = "FILE",
+      description =
+          "Recordings, folders of .rrd files, tables or ROS bags to load at the start. A"
+              + " restart does not load a file again, unless the file or its table options have"
+              + " changed, or one of its recordings was deleted.")
   List<Path> files = List.of();
 
   @Option(
       names = "--config",
       paramLabel = "FILE",
-      description = "Read options from a file, as lines of `key = value`. Flags override it.")
+      description =
+          "Read options from this file, as lines such as `retain = 30d`. A key is the name"
+              + " of an option without its dashes, and a switch takes true or false. The command"
+              + " line overrides the file. A running hub applies changes of retain, trust,"
+              + " tls-cert and tls-key, and the other keys need a restart.")
   @Nullable Path config;
 
   @Mixin NetworkOptions network = new NetworkOptions();
@@ -77,16 +89,23 @@ final class ServeCommand implements Subcommand {
 
   @Option(
       names = "--ingest-time",
-      description = "Add the timeline ingest_time, of the hub's own clock, to temporal data.")
+      description =
+          "Add a timeline named ingest_time to all data that is not static. It has the time"
+              + " at which the data arrived, by the hub's own clock.")
   boolean ingestTime;
 
   @Option(
       names = "--catalog",
       paramLabel = "DIR",
-      description = "Also offer the .rrd files in this folder, where they lie. It may be repeated.")
+      description =
+          "Also serve the .rrd files in this folder and its subfolders, to Rerun's viewer"
+              + " and to queries. The hub reads them in place, never changes them, and notices"
+              + " new ones. The option may be repeated.")
   List<Path> catalog = new ArrayList<>();
 
-  @Option(names = "--demo", description = "Log a live stream to look at.")
+  @Option(
+      names = "--demo",
+      description = "Log a live stream of made-up data, so that there is something to look at.")
   boolean demo;
 
   @Mixin TableOptions.Timing timing = new TableOptions.Timing();
@@ -114,9 +133,10 @@ final class ServeCommand implements Subcommand {
 
   private int serve(@Nullable ConfigFile file, Services services, Terminal terminal)
       throws IOException, InterruptedException {
+    Plugins bundles = services.plugins();
+    files = InputPaths.withFoldersOpened(files, bundles);
     loader.tables.time(timing);
     loader.expect(files);
-    Plugins bundles = services.plugins();
     HubStart settings = settings(bundles.has("console"));
     loader.plugins.defaultTo(bundles.shippedDirectory());
     loader.check(files);
@@ -158,8 +178,8 @@ final class ServeCommand implements Subcommand {
     }
     terminal.tell(
         !clean
-            ? "Stopped at the deadline. What was not acknowledged may be lost."
-            : storage.noJournal ? "Stopped." : "Stopped. All that was stored is synced.");
+            ? "Stopped before all data was stored, because time ran out. Data that the hub had not acknowledged may be lost."
+            : storage.noJournal ? "Stopped." : "Stopped. All that was stored is synced to disk.");
     return 0;
   }
 
@@ -180,7 +200,7 @@ final class ServeCommand implements Subcommand {
             "--catalog takes a folder of .rrd files, and "
                 + folder
                 + " is "
-                + (Files.isDirectory(folder) ? "a hub's data directory" : "no folder"));
+                + (Files.isDirectory(folder) ? "a hub's data directory" : "not a folder"));
       }
     }
 
@@ -205,13 +225,13 @@ final class ServeCommand implements Subcommand {
     HubConsole page = services.console;
     if (network.isBeyondLoopback() && network.certificate == null) {
       terminal.warn(
-          "listening beyond this machine without TLS, so anyone on the way can read the data and the tokens");
+          "other machines can connect and TLS is off, so anyone on the network path can read the data and the tokens; --tls-cert and --tls-key turn it on");
     }
     terminal.println("Listening at " + server.url());
     terminal.println("Memory limit: " + Units.bytes(settings.storage().memory().limit()) + ".");
     terminal.println(
         journal == null
-            ? "No journal: what leaves memory is gone, and so is everything when the hub stops."
+            ? "No journal: the oldest rows are lost when memory is full, and all data is lost when the hub stops."
             : "Journal: %s, with %s of a disk limit of %s. When it is full, %s."
                 .formatted(
                     journal.directory(),
@@ -251,7 +271,7 @@ final class ServeCommand implements Subcommand {
     terminal.text().flush();
   }
 
-  /** Starts the sources that run in this process. */
+  /** Starts the sources of data within this process: the files to load, the demo and the shell. */
   private void feed(Hub hub, Services services, Terminal terminal) {
     inBackground(
         terminal,

@@ -32,8 +32,8 @@ import org.osgi.service.log.Logger;
 import org.osgi.service.log.LoggerFactory;
 
 /**
- * What the commands work with. Every reference is dynamic, since a command goes on while bundles
- * are started or updated.
+ * The OSGi services that the commands use. Every reference is dynamic, since a command keeps
+ * running while bundles are started or updated.
  */
 @Component(service = Services.class)
 // Checked as the bundle is resolved, so that a set which leaves out the provider is completed with
@@ -121,7 +121,7 @@ public final class Services {
     Optional.ofNullable(logger).ifPresent(log::flush);
   }
 
-  /** The pipeline's own, whatever other stores are registered. */
+  /** The store that the pipeline writes to, even if other stores are registered. */
   public ChunkStore store() {
     return ingestor().store();
   }
@@ -179,7 +179,7 @@ public final class Services {
   static <T> T require(@Nullable T service, Class<T> type) {
     if (service == null) {
       throw new InputException(
-          "Millrace", "no bundle that is running offers " + type.getSimpleName());
+          "Millrace", "no running bundle provides the service " + type.getSimpleName());
     }
     return service;
   }

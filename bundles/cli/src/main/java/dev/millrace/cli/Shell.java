@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceRegistration;
 
-/** Gogo on standard input, until its end or "exit". Gogo's bundles must be running. */
+/**
+ * Runs the Gogo shell on standard input, until the input ends or says "exit". Gogo's bundles must
+ * be running.
+ */
 final class Shell {
   private Shell() {}
 
@@ -42,11 +45,11 @@ final class Shell {
     terminal.tell(
         "Millrace's commands are "
             + String.join(", ", ShellCommands.NAMES)
-            + ". `help NAME` explains one, and `exit` goes on.");
+            + ". `help NAME` explains one, and `exit` leaves the shell.");
     try (CommandSession session =
         gogo.createSession(
             InputStream.nullInputStream(), out, new FileOutputStream(FileDescriptor.err))) {
-      // Entity filters are full of stars, and none of them stands for files.
+      // A * belongs to an entity filter, so Gogo must not expand it to file names.
       session.put(CommandSession.OPTION_NO_GLOB, true);
       for (String line = prompt(input, terminal);
           line != null && !line.strip().equals("exit");

@@ -43,7 +43,7 @@ public final class ShellCommands {
     this.terminal = terminal;
   }
 
-  @Descriptor("ingest a file; end the line with & to go on meanwhile")
+  @Descriptor("ingest a file; end the line with & to do so in the background")
   public String load(String file) throws IOException, InterruptedException {
     IngestStats stats = loader.ingest(Path.of(file), services, terminal);
     return file
@@ -79,7 +79,7 @@ public final class ShellCommands {
     return out.toString();
   }
 
-  @Descriptor("remove a recording, in a hub from its journal too")
+  @Descriptor("delete a recording from memory, and in a hub from the journal too")
   public void drop(String recording) throws InterruptedException {
     HubAdmin hub = services.admin;
     if (hub != null) {
@@ -117,13 +117,13 @@ public final class ShellCommands {
     services.ingestor().configure(services.ingestor().settings().withQueueMessages(messages));
   }
 
-  @Descriptor("start or resume a subscriber, or all")
+  @Descriptor("start or resume a subscriber; the name all stands for every subscriber")
   public void subscribe(String name) {
     PluginOption.startSubscribers(List.of(name), services)
         .forEach(started -> services.subscriptions().setPaused(started, false));
   }
 
-  @Descriptor("stop delivering to a subscriber")
+  @Descriptor("stop delivering events to a subscriber")
   public void pause(String name) {
     services.subscriptions().setPaused(name, true);
   }

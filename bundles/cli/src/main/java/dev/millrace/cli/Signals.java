@@ -11,8 +11,8 @@ final class Signals {
   private Signals() {}
 
   /**
-   * By reflection, since the compiler warns of each use of {@code sun.misc.Signal}, which has no
-   * successor.
+   * Runs the action on SIGTERM or Ctrl-C. This uses reflection, because the compiler warns of each
+   * direct use of {@code sun.misc.Signal}, which has no replacement.
    */
   static void onStop(Runnable action) {
     try {
@@ -36,7 +36,7 @@ final class Signals {
       }
     } catch (ReflectiveOperationException e) {
       throw new HubException(
-          "this Java cannot handle signals, which takes the module jdk.unsupported and no -Xrs",
+          "the hub cannot handle Ctrl-C and SIGTERM on this Java; it needs the module jdk.unsupported, and must run without -Xrs",
           false);
     }
   }

@@ -30,8 +30,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a command reads from. Data directories stay on disk, and so may large files with a footer.
- * The other files are loaded into the store.
+ * The recordings in a command's inputs. Data directories are read from disk as needed, and so are
+ * some large files that have a footer. All other files are loaded into the store.
  */
 final class Sources implements AutoCloseable {
   private final Loader.Report report;
@@ -47,8 +47,10 @@ final class Sources implements AutoCloseable {
   private final @Nullable Spill spill;
 
   /**
-   * Subscribers see only the store, so for them all rows pass through it. For the shell they also
-   * stay there.
+   * Opens the inputs. If any subscriber runs, all rows pass through the store, since subscribers
+   * see nothing else. With --shell, the rows also stay there.
+   *
+   * @param bounds the memory limit, beyond which data goes to temporary files; null for no limit
    */
   Sources(
       List<Path> inputs,
@@ -120,7 +122,7 @@ final class Sources implements AutoCloseable {
           .given()
           .refuse(
               List.of("--strategy", "--workers", "--queue-capacity"),
-              "on a data directory, which is read where it lies");
+              "on a data directory, which is read from disk and not loaded into memory");
     }
     spill =
         bounded == null
@@ -148,7 +150,10 @@ final class Sources implements AutoCloseable {
                     : ReadingMemory.about(memoryBytes / 2));
   }
 
-  /** What was loaded, with the damage that reading by footers has met since. */
+  /**
+   * The loader's report, plus the damage that was met since, in files that are read through their
+   * footers.
+   */
   Loader.Report report(DamageOption damage) {
     if (readsWhole) {
       return new Loader.Report(
@@ -170,7 +175,10 @@ final class Sources implements AutoCloseable {
     return readsWhole ? ids().stream().mapToLong(whole::storeBytes).sum() : snapshot.bytes();
   }
 
-  /** What the store takes for one recording; 0 if that stays on disk and is read only in part. */
+  /**
+   * The memory that one recording takes in the store; 0 if it stays on disk and is read only in
+   * part.
+   */
   long storeBytes(StoreId id) {
     StoreView loaded = snapshot.store(id);
     return readsWhole ? whole.storeBytes(id) : loaded == null ? 0 : loaded.bytes();
@@ -180,7 +188,10 @@ final class Sources implements AutoCloseable {
     return recordings;
   }
 
-  /** Closing the result closes this. */
+  /**
+   * Offers the recordings through the interface that a hub's client has. Closing the result closes
+   * these sources.
+   */
   Runs asRuns(Services services) {
     return new LocalRuns(
         recordings,
@@ -207,8 +218,8 @@ final class Sources implements AutoCloseable {
   }
 
   /**
-   * Opens these stores one after the other. One that a running hub has dropped meanwhile is passed
-   * over.
+   * Opens these stores one after the other. A store that a running hub has dropped in the meantime
+   * is skipped.
    */
   void forEach(List<StoreId> ids, Use use) throws IOException {
     for (StoreId id : ids) {

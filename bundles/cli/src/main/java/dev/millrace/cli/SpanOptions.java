@@ -10,22 +10,33 @@ final class SpanOptions {
       names = "--from",
       paramLabel = "T",
       description =
-          "The first time to keep. A time such as +10s counts from the recording's start.")
+          "Keep only rows at time T or later on the --index timeline. T is written like"
+              + " 120, 1.5s or 2025-06-01T12:00. With a leading +, as in +10s, it counts from the"
+              + " recording's first time. Default: from the beginning.")
   @Nullable String from;
 
-  @Option(names = "--to", paramLabel = "T", description = "The last time to keep.")
+  @Option(
+      names = "--to",
+      paramLabel = "T",
+      description =
+          "Keep only rows at time T or earlier on the --index timeline. Write T as for"
+              + " --from. Default: to the end.")
   @Nullable String to;
 
   @Option(
       names = "--around",
       paramLabel = "T",
-      description = "Instead of those: the middle of the range, with --window.")
+      description =
+          "Keep only the rows in a range whose middle is time T. Use it with --window, in"
+              + " place of --from and --to.")
   @Nullable String around;
 
   @Option(
       names = "--window",
       paramLabel = "LENGTH",
-      description = "The length of the range, such as 10s for 5 s on each side.")
+      description =
+          "The length of the range for --around. For example, 10s keeps 5 seconds on each"
+              + " side.")
   @Nullable String window;
 
   Span span() {

@@ -22,7 +22,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "sql",
     description =
-        "Ask one question of many recordings, in DuckDB's SQL. Each entity is a table, and so is recordings.",
+        "Run a statement in DuckDB's SQL across many recordings. Each entity is a table,"
+            + " and the table `recordings` lists the recordings.",
     sortOptions = false,
     footer = {
       "%nExamples:",
@@ -36,7 +37,7 @@ final class SqlCommand implements Subcommand {
       arity = "1..*",
       paramLabel = "[SOURCE...] STATEMENT",
       hideParamSyntax = true,
-      description = StoredRuns.DESCRIPTION + " Then the statement.")
+      description = StoredRuns.DESCRIPTION + " The last argument is the SQL statement.")
   List<String> words = List.of();
 
   @Mixin ChoiceOptions recordings = new ChoiceOptions();
@@ -44,7 +45,9 @@ final class SqlCommand implements Subcommand {
   @Option(
       names = "--index",
       paramLabel = "TIMELINE",
-      description = "Only the rows on this timeline, which the range is on.")
+      description =
+          "Read only the rows that have a time on this timeline. --from, --to and --around"
+              + " are times on it. Default: all rows are read.")
   @Nullable String index;
 
   @Mixin SpanOptions span = new SpanOptions();
@@ -60,9 +63,9 @@ final class SqlCommand implements Subcommand {
     if (statement.isBlank()
         || HubAccess.isUrl(statement)
         || (statement.length() < 200 && new File(statement).exists())) {
-      throw loader.misuse("the last argument is the statement, such as 'SHOW TABLES'");
+      throw loader.misuse("the last argument must be the statement, such as 'SHOW TABLES'");
     } else if (index == null && !span.span().equals(Span.ALL)) {
-      throw loader.misuse("a range needs --index, the timeline that it is on");
+      throw loader.misuse("a range needs --index, to say which timeline its times are on");
     }
     String url = StoredRuns.url(sources);
     List<Path> files = url == null ? StoredRuns.paths(sources) : List.of();
@@ -74,7 +77,7 @@ final class SqlCommand implements Subcommand {
       loader.refuseForHub();
     }
     long bytes = memory.bytes(loader) / (url == null ? 2 : 1);
-    try (OutputFile file = result.open(files, loader, terminal)) {
+    try (OutputFile file = result.open(files, loader, services, terminal)) {
       Sql sql = services.sql();
       try (Runs runs =
               url != null

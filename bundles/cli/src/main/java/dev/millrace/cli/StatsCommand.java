@@ -28,7 +28,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "stats",
     description =
-        "Count what recordings hold, per entity, timeline and component, or show how a hub stands.",
+        "Count the data in recordings per entity, timeline and component, or show the"
+            + " status of a hub.",
     sortOptions = false,
     footer = {
       "%nExamples:",
@@ -40,14 +41,17 @@ final class StatsCommand implements Subcommand {
   @Parameters(
       arity = "1..*",
       paramLabel = "FILE|URL",
-      description = Inputs.DESCRIPTION + " Or one hub's URL.")
+      description =
+          Inputs.DESCRIPTION
+              + " Give a hub's URL instead to see that hub's ingestion, memory, journal and"
+              + " clients.")
   List<String> inputs = List.of();
 
   @Mixin HubAccess access = new HubAccess();
   @Mixin TableOptions.Timing timing = new TableOptions.Timing();
   @Mixin Loader loader = new Loader();
 
-  @Option(names = "--json", description = "Report as one JSON object.")
+  @Option(names = "--json", description = "Print the report as one JSON object instead of text.")
   boolean asJson;
 
   @Override

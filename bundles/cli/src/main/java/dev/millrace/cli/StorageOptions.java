@@ -24,38 +24,54 @@ final class StorageOptions {
   @Option(
       names = "--data-dir",
       paramLabel = "DIR",
-      description = "The directory of the journal and the tokens. Default: ${DEFAULT-VALUE}.")
+      description =
+          "The directory for the journal, which is the hub's copy of all data on disk, and"
+              + " for its tokens. It is created if it is missing. Default: ${DEFAULT-VALUE}.")
   Path directory = Path.of(DEFAULT_DIRECTORY);
 
-  @Option(names = "--no-journal", description = "Keep data in memory only.")
+  @Option(
+      names = "--no-journal",
+      description =
+          "Keep data in memory only. The oldest rows are then lost when memory is full, and"
+              + " all data is lost when the hub stops.")
   boolean noJournal;
 
   @Option(
       names = "--memory-limit",
       paramLabel = "SIZE",
       description =
-          "For the store and its queues, such as 2GB. Default: 25%%, of the machine's or the container's.")
+          "The memory for recent rows, queues and queries, as a size such as 2GB or as a"
+              + " share of the machine's or container's memory. When it is full, the oldest rows"
+              + " are removed from memory and stay in the journal. The whole process takes up to"
+              + " 1.5 times this limit plus 250 MB. It must be at least 64MB. Default: 25%%.")
   @Nullable String memoryLimit;
 
   @Option(
       names = "--disk-limit",
       paramLabel = "SIZE",
       converter = SizeConverter.class,
-      description = "For the journal. Default: half of the free space.")
+      description =
+          "The most disk space that the journal may take, such as 100GB. --when-full says"
+              + " what happens at the limit. Default: half of the free space.")
   @Nullable Long diskLimit;
 
   @Option(
       names = "--when-full",
       paramLabel = "wait|drop-oldest",
       description =
-          "At the disk limit: hold writers back (the default), or delete the oldest data.")
+          "What the hub does near its disk limit. `wait` deletes nothing, and makes writers"
+              + " wait, which blocks rr.log. `drop-oldest` deletes the oldest data from 75%% of"
+              + " the limit on, except in recordings that are tagged keep=true. Default: wait.")
   @Nullable String whenFull;
 
   @Option(
       names = "--segment-size",
       paramLabel = "SIZE",
       converter = SizeConverter.class,
-      description = "Of the journal's files. Default: up to 256MiB, by both limits.")
+      description =
+          "The size at which the hub closes a file of the journal and begins the next."
+              + " Default: the smallest of 256MiB, 1/16 of the disk limit and 1/4 of the memory"
+              + " limit.")
   @Nullable Long segmentSize;
 
   @Option(
@@ -63,13 +79,15 @@ final class StorageOptions {
       paramLabel = "TIME",
       converter = DurationConverter.class,
       description =
-          "Delete a recording once it has had no data for this long, such as 30d, unless it is tagged keep=true. Default: keep everything.")
+          "Delete a recording once it has received no data for this long, unless it is"
+              + " tagged keep=true. Give a number with the unit s, min, h, d, w or y, such as"
+              + " 30d. Default: recordings are kept forever.")
   @Nullable Duration retain;
 
   /** The configuration of retention. */
   Map<String, Object> retention(Function<String, ParameterException> misuse) {
     if (noJournal && retain != null) {
-      throw misuse.apply("--retain does not go with --no-journal");
+      throw misuse.apply("--retain cannot be used with --no-journal");
     }
     return Map.of("seconds", retain == null ? 0L : retain.toSeconds());
   }
@@ -77,11 +95,11 @@ final class StorageOptions {
   JournalSettings settings(
       @Nullable String forwardTo, Function<String, ParameterException> misuse) {
     if (noJournal && forwardTo != null) {
-      throw misuse.apply("--forward-to sends the journal, so it does not go with --no-journal");
+      throw misuse.apply("--forward-to sends the journal, so it cannot be used with --no-journal");
     }
     if (noJournal && (diskLimit != null || whenFull != null || segmentSize != null)) {
       throw misuse.apply(
-          "--no-journal goes with none of --disk-limit, --when-full and --segment-size");
+          "--no-journal cannot be used with --disk-limit, --when-full or --segment-size");
     } else if (diskLimit != null && diskLimit < MIN_DISK) {
       throw misuse.apply("--disk-limit must be at least " + Units.bytes(MIN_DISK));
     } else if (segmentSize != null
@@ -93,7 +111,9 @@ final class StorageOptions {
             .filter(known -> whenFull == null || known.toString().equalsIgnoreCase(whenFull))
             .findFirst()
             .orElseThrow(
-                () -> misuse.apply("--when-full is wait or drop-oldest, not '" + whenFull + "'"));
+                () ->
+                    misuse.apply(
+                        "--when-full must be wait or drop-oldest, not '" + whenFull + "'"));
     return new JournalSettings(
         directory,
         diskLimit == null ? 0 : diskLimit,
@@ -110,7 +130,7 @@ final class StorageOptions {
     long largest = MemoryBudget.largestOn(machine);
     if (largest < MIN_MEMORY) {
       throw misuse.apply(
-          "this machine or container has %s of memory, and a hub needs %s: 1.5 times the least --memory-limit of %s, plus %s"
+          "this machine or container has %s of memory, and a hub needs %s: 1.5 times the smallest --memory-limit of %s, plus %s"
               .formatted(
                   Units.bytes(machine),
                   Units.bytes(MemoryBudget.processBytes(MIN_MEMORY)),
@@ -146,7 +166,7 @@ final class StorageOptions {
           : SizeConverter.parse(limit);
     } catch (CommandLine.TypeConversionException e) {
       throw misuse.apply(
-          "--memory-limit is a size such as 2GB, or a share such as 25%, not '" + limit + "'");
+          "--memory-limit must be a size such as 2GB, or a share such as 25%, not '" + limit + "'");
     }
   }
 }

@@ -22,12 +22,13 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The recordings of .rrd files, folders of them and data directories, for the commands that load
- * nothing.
+ * The recordings in .rrd files, folders of them, bags and data directories, for the commands that
+ * read them from disk and load nothing into the store.
  */
 final class StoredRuns implements AutoCloseable {
   static final String DESCRIPTION =
-      "A hub's URL, its data directory, a folder of .rrd files, such files, or ROS bags. Default: "
+      "SOURCE is a hub's URL, or any number of data directories, .rrd files, folders of .rrd files"
+          + " and ROS bags. Default: "
           + HubClients.DEFAULT_URL
           + ".";
 
@@ -67,8 +68,8 @@ final class StoredRuns implements AutoCloseable {
   }
 
   /**
-   * The hub that some sources name, which is the default one if there are none. Null if they are
-   * paths.
+   * The URL of the hub that the sources name, or of the default hub if there are no sources. Null
+   * if they are paths.
    */
   static @Nullable String url(List<String> sources) {
     return sources.isEmpty()

@@ -12,7 +12,9 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "strategy",
-    description = "Switch a hub to another ingestion strategy, while data flows.",
+    description =
+        "Switch a running hub to another ingestion strategy, without losing data. This"
+            + " needs the role admin.",
     sortOptions = false,
     footer = {"%nExamples:", "  millrace strategy " + HubClients.DEFAULT_URL + " single"})
 final class StrategyCommand implements Subcommand {
@@ -21,9 +23,9 @@ final class StrategyCommand implements Subcommand {
       paramLabel = "[URL] NAME",
       hideParamSyntax = true,
       description =
-          "The hub's URL, by default "
+          "URL is the hub. Default: "
               + HubClients.DEFAULT_URL
-              + ", and a strategy that `millrace plugins URL` lists.")
+              + ". NAME is one of the strategies that `millrace plugins URL` lists.")
   List<String> words = List.of();
 
   @Mixin TokenOption token = new TokenOption();
@@ -36,7 +38,7 @@ final class StrategyCommand implements Subcommand {
       throw new HubException(
           "give one NAME, after a hub's URL such as "
               + HubClients.DEFAULT_URL
-              + "; these are several: "
+              + "; you gave several: "
               + String.join(", ", names),
           true);
     }

@@ -8,9 +8,9 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Refuses an option for tables as soon as it is known that no input of the command uses it. What a
- * pipe holds is known only once it is opened, so the inputs are ruled out one by one. Any thread
- * may call it.
+ * Refuses an option for tables as soon as it is known that none of the command's inputs uses it.
+ * The content of a pipe is known only once it is opened, so the inputs are ruled out one by one.
+ * Any thread may call this class.
  */
 final class TableOptionUse {
   private final GivenOptions given;
@@ -23,7 +23,10 @@ final class TableOptionUse {
     options.forEach(option -> users.put(option, new HashSet<>(inputs)));
   }
 
-  /** Notes that an input does not use these options, and fails if it was their last chance. */
+  /**
+   * Notes that an input does not use these options, and fails if no other input is left that could
+   * use them.
+   */
   synchronized void ruleOut(String input, Collection<String> options, String reason) {
     List<String> named = options.stream().filter(users::containsKey).toList();
     named.forEach(option -> users.getOrDefault(option, Set.of()).remove(input));

@@ -32,90 +32,124 @@ import picocli.CommandLine.Spec;
 
 /** How tables become recordings. */
 final class TableOptions implements TableSettings {
-  /** The options that {@code query} and {@code optimize} have in a sense of their own. */
+  /**
+   * --index and --static. They are separate, because {@code query}, {@code sql} and {@code
+   * optimize} have options of those names themselves.
+   */
   static final class Timing {
     @Option(
         names = "--index",
         paramLabel = "[TIMELINE=]COLUMN[:UNIT]",
         description =
-            "Make a timeline of this column of a table, or of two, as in Date+Time. The unit is sequence, ns, us, ms, s, min, h or days. Default: what its name says.")
+            "Make a timeline of this column of a table, or of a date and a time column, as in"
+                + " Date+Time. TIMELINE= gives the timeline another name. UNIT says what plain"
+                + " numbers count: sequence, ps, ns, us, ms, s, min, h or days. Without it, the"
+                + " unit is inferred from the column's name and values. The option may be repeated."
+                + " Default: the rows are numbered, on the timeline row_index.")
     List<String> indexes = new ArrayList<>();
 
-    @Option(names = "--static", description = "Make a table's last values static data.")
+    @Option(
+        names = "--static",
+        description =
+            "Make no timeline for a table, and store the last value of each column as static"
+                + " data.")
     boolean isStatic;
   }
 
   @Option(
       names = "--entity",
       paramLabel = "PATH",
-      description = "For a table's columns that name none. Default: the file's stem.")
+      description =
+          "The entity for those columns of a table that do not name their own, as"
+              + " /robot/arm:angle does. Default: the file's name without its extension.")
   @Nullable String entity;
 
   @Option(
       names = "--entity-column",
       paramLabel = "COLUMN",
-      description = "The column that has each row's entity.")
+      description =
+          "The column of a table that gives each row's entity. Those entities are placed"
+              + " below --entity.")
   @Nullable String entityColumn;
 
   @Option(
       names = "--scalars",
       description =
-          "Make each column of numbers, or number in a bag's own types, a series that the viewer plots.")
+          "Make a Scalars series, which the viewer plots, of each numeric column of a"
+              + " table. In a bag, do so for each number in the message types that have no"
+              + " mapping to Rerun's types.")
   boolean scalars;
 
   @Option(
       names = "--map",
       paramLabel = "RULE",
-      description = "Gather columns, as in x,y,z=/robot:Points3D:positions.")
+      description =
+          "Combine columns of a table into one of Rerun's components. The rule is"
+              + " COLUMNS=ENTITY:ARCHETYPE:FIELD, as in x,y,z=/robot:Points3D:positions. The"
+              + " option may be repeated.")
   List<String> maps = new ArrayList<>();
 
-  @Option(names = "--skip-null-times", description = "Leave out a table's rows that have no time.")
+  @Option(
+      names = "--skip-null-times",
+      description =
+          "Leave out the rows of a table that have no time. By default such a row is an"
+              + " error.")
   boolean skipNullTimes;
 
   @Option(
       names = "--dates",
       paramLabel = "day-first|month-first|year-first",
-      description = "How to read 01/02/2024, where the file does not show it.")
+      description =
+          "How to read a date such as 01/02/2024 in CSV or JSON Lines. Default: inferred"
+              + " from the file's values.")
   @Nullable String dates;
 
   @Option(
       names = "--decimal",
       paramLabel = "point|comma",
-      description = "How to read 1,234, where the file does not show it.")
+      description =
+          "The decimal mark of a CSV file, which decides what a number such as 1,234 means."
+              + " Default: inferred from the file's values.")
   @Nullable String decimal;
 
   @Option(
       names = "--header-line",
       paramLabel = "N",
       description =
-          "The line of a CSV file that names the columns, or 0 for none. Default: the first below any title.")
+          "The number of the line that has a CSV file's column names, or 0 if there is"
+              + " none. Default: the first line below any title or comments.")
   @Nullable Integer headerLine;
 
   @Option(
       names = "--delimiter",
       paramLabel = "CHAR",
       description =
-          "What separates the fields of a text, such as ';', tab or space. Default: what the file shows.")
+          "The character that separates the fields of a CSV file, such as ';', or the word"
+              + " tab or space. Default: inferred from the file.")
   @Nullable String delimiter;
 
   @Option(
       names = "--read-as",
       paramLabel = "FORMAT",
       description =
-          "Read tables with this converter, such as csv, whatever their name and content.")
+          "Read tables with this converter: csv, jsonl, arrow, parquet, or a plug-in's."
+              + " Default: chosen by the file's content, or else by its extension.")
   @Nullable String format;
 
   @Option(
       names = "--timezone",
       paramLabel = "ZONE",
       description =
-          "The zone of a table's times that have none, such as Europe/Berlin or +02:00. Default: UTC.")
+          "The time zone for those times in a table that do not state one, such as"
+              + " Europe/Berlin or +02:00. Default: UTC.")
   @Nullable String zone;
 
   @Option(
       names = "--time-offset",
       paramLabel = "TIME",
-      description = "Add this to a table's times, such as 1.2s or -250ms.")
+      description =
+          "Add this much to every time in a table, to correct a clock that was wrong."
+              + " Examples are 1.2s and -250ms. Default: 0.")
   @Nullable String offset;
 
   @Mixin ImportOptions imports = new ImportOptions();
@@ -128,7 +162,7 @@ final class TableOptions implements TableSettings {
   private boolean isStatic;
   private @Nullable TableOptionUse use;
 
-  /** The names of the options that bear on tables and imported files alone. */
+  /** The names of the options that apply only to tables and imported files. */
   List<String> names() {
     List<String> names =
         new ArrayList<>(
@@ -200,7 +234,8 @@ final class TableOptions implements TableSettings {
   }
 
   /**
-   * Rules out the options that the table's format or Rerun's metadata in it leave nothing to do.
+   * Rules out the options that have no effect on this table, because of its format or of Rerun's
+   * metadata in it.
    */
   @Override
   public void sawTable(String input, String format, TableSchema schema, Conversion conversion) {
@@ -270,15 +305,16 @@ final class TableOptions implements TableSettings {
   void time(Timing timing) {
     if (timing.isStatic && !timing.indexes.isEmpty()) {
       throw new ParameterException(
-          requireNonNull(spec).commandLine(), "--static goes with no --index");
+          requireNonNull(spec).commandLine(),
+          "--static cannot be used with --index, since static data has no timeline");
     }
     indexes = timing.indexes;
     isStatic = timing.isStatic;
   }
 
   /**
-   * Takes a query's index for the tables that have such a column, and returns the name of its
-   * timeline.
+   * Uses a query's --index also as the index of those tables that have such a column. Returns the
+   * name of the timeline to query.
    */
   @Nullable String timeLike(@Nullable String index, boolean onlyStatic, List<Path> inputs) {
     indexes = index == null ? List.of() : List.of(index);
@@ -331,7 +367,7 @@ final class TableOptions implements TableSettings {
     if (mark != null && (mark.length() != 1 || "\"#\r\n".contains(mark))) {
       throw new ParameterException(
           requireNonNull(spec).commandLine(),
-          "--delimiter is one character other than a quote or #, or tab, or space, not '"
+          "--delimiter must be one character other than a quote or #, or tab, or space, not '"
               + mark
               + "'");
     }
@@ -342,7 +378,7 @@ final class TableOptions implements TableSettings {
     if (value != null && Stream.of(choices).noneMatch(value::equalsIgnoreCase)) {
       throw new ParameterException(
           requireNonNull(spec).commandLine(),
-          option + " is " + String.join(" or ", choices) + ", not '" + value + "'");
+          option + " must be " + String.join(" or ", choices) + ", not '" + value + "'");
     }
     return value;
   }

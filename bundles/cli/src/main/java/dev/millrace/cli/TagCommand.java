@@ -18,10 +18,11 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "tag",
     description =
-        "Set properties on stored recordings. They are ordinary Rerun properties, and are exported with them.",
+        "Set properties on stored recordings. These are ordinary Rerun properties, so"
+            + " exports have them and the viewer shows them.",
     sortOptions = false,
     footer = {
-      "%nThe key name is the recording's name. An empty value removes a property.",
+      "%nname=TEXT sets the recording's name. KEY= without a value removes the property.",
       "%nExamples:",
       "  millrace tag fleet/run-17 verdict=crash keep=true",
       "  millrace tag runs/ --property robot.name=r2 --since 7d site=lab"
@@ -32,8 +33,9 @@ final class TagCommand implements Subcommand {
       paramLabel = "[SOURCE] [RECORDING...] KEY=VALUE...",
       hideParamSyntax = true,
       description =
-          StoredRuns.DESCRIPTION
-              + " Then each recording's id or APPLICATION/ID, and the properties.")
+          RunEditor.SOURCE_DESCRIPTION
+              + " Each RECORDING is the id or APPLICATION/ID of a recording to tag, and each"
+              + " KEY=VALUE is a property to set.")
   List<String> words = List.of();
 
   @Mixin ChoiceOptions recordings = new ChoiceOptions();
@@ -58,8 +60,7 @@ final class TagCommand implements Subcommand {
               .filter(id -> !id.isBlueprint())
               .toList();
       if (chosen.isEmpty()) {
-        throw new QueryException(
-            "no recording is among those chosen; `millrace list` shows them all");
+        throw new QueryException("no recording matches; `millrace list` shows all recordings");
       } else if (choice.equals(RecordingChoice.ALL)
           && (chosen.size() > 1 || StoredRuns.url(words.subList(0, sources)) != null)) {
         throw new QueryException("say which recordings to tag, or '*' for all");

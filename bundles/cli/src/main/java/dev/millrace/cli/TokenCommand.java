@@ -25,7 +25,8 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "token",
     description =
-        "Create, list and revoke the tokens of a hub, on its machine. A running hub follows at once.",
+        "Create, list and revoke a hub's access tokens. Run it on the hub's machine. A"
+            + " running hub applies the change at once.",
     sortOptions = false,
     footer = {
       "%nExamples:",
@@ -43,40 +44,50 @@ final class TokenCommand implements Subcommand {
   @Parameters(
       index = "0",
       paramLabel = "create|list|revoke",
-      description = "What to do. create prints the token, which cannot be shown again.")
+      description = "The action. `create` prints the new token, which cannot be shown again later.")
   Action action = Action.LIST;
 
   @Parameters(
       index = "1",
       arity = "0..1",
       paramLabel = "NAME",
-      description = "Whose token it is. The hub's log uses this name.")
+      description =
+          "The name of the token to create or revoke, such as the person or robot that uses"
+              + " it. The hub's log shows this name.")
   @Nullable String name;
 
   @Option(
       names = "--role",
       paramLabel = "read|write|admin",
-      description = "What a new token allows. Each role includes those before it.")
+      description =
+          "What the new token allows; `create` needs this option. `read` may list, query,"
+              + " view, export and back up. `write` may also log data and set tags. `admin` may"
+              + " also delete data and change plug-ins.")
   @Nullable String role;
 
   @Option(
       names = "--expires",
       paramLabel = "TIME",
       converter = DurationConverter.class,
-      description = "How long a new token lasts, such as 90d. Default: until it is revoked.")
+      description =
+          "How long the new token is valid. Give a number with the unit s, min, h, d, w or"
+              + " y, such as 90d. Default: until it is revoked.")
   @Nullable Duration lifetime;
 
   @Option(
       names = "--host",
       paramLabel = "NAME",
       description =
-          "A name or address by which Rerun's clients reach the hub. They send the token to no other. It may be repeated. Default: this machine's own.")
+          "A host name or address under which Rerun's viewer and catalog client reach the"
+              + " hub. They send the new token only to the hosts that are named here. The option"
+              + " may be repeated. Default: this machine's own name and addresses.")
   List<String> hosts = new ArrayList<>();
 
   @Option(
       names = "--data-dir",
       paramLabel = "DIR",
-      description = "The hub's data directory. Default: ${DEFAULT-VALUE}.")
+      description =
+          "The hub's data directory, where its tokens are stored. Default:" + " ${DEFAULT-VALUE}.")
   Path directory = Path.of(StorageOptions.DEFAULT_DIRECTORY);
 
   @Spec @Nullable CommandSpec spec;
@@ -102,7 +113,7 @@ final class TokenCommand implements Subcommand {
       if (!Files.isDirectory(directory)) {
         terminal.note(
             directory
-                + " is new, so the token is for a hub that is started there; --data-dir names another directory");
+                + " does not exist yet, so the token is for a new hub that you start there; for an existing hub, give its --data-dir");
       }
       terminal.println(tokens.create(directory, name, chosen, lifetime, hosts));
     } else {

@@ -21,9 +21,10 @@ final class TokenOption {
       names = "--data-dir",
       paramLabel = "DIR",
       description =
-          "The hub's data directory, for its admin token. Default: the token in "
+          "The hub's data directory, from which to read the file admin-token. Default: the"
+              + " token in the environment variable "
               + Access.VARIABLE
-              + ", or for a hub on this machine "
+              + ", or else, for a hub on this machine, the file in "
               + StorageOptions.DEFAULT_DIRECTORY
               + ".")
   @Nullable Path directory;

@@ -18,17 +18,22 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
 
 @Command(
     name = "verify",
-    description = "Check every message and footer. Exits 1 on damage or truncation.",
+    description =
+        "Check every message and footer of the files, and exit with 1 if any is damaged"
+            + " or cut off.",
     sortOptions = false,
     footer = {"%nExamples:", "  millrace verify drive.rrd", "  millrace verify runs/*.rrd"})
 final class VerifyCommand implements Subcommand {
-  /** After so many in one file, problems are only counted. */
+  /** This many problems of one file are printed. Further ones are only counted. */
   private static final int MAX_REPORTED = 20;
 
-  @Mixin Inputs inputs = new Inputs();
+  @Parameters(arity = "1..*", paramLabel = "FILE", description = Inputs.DESCRIPTION_WITHOUT_FOLDERS)
+  List<Path> files = List.of();
+
   @Mixin TableOptions.Timing timing = new TableOptions.Timing();
   @Mixin TableOptions tables = new TableOptions();
   @Mixin PluginOption plugins = new PluginOption();
@@ -36,12 +41,13 @@ final class VerifyCommand implements Subcommand {
   @Override
   public int run(Services services, Terminal terminal) throws InterruptedException {
     tables.time(timing);
-    tables.expect(inputs.files);
+    tables.expect(files);
     plugins.startIfGiven(services);
     try {
       return verifyAll(services, terminal);
     } catch (IOException e) {
-      // Not even a closed pipe may pass for success here.
+      // Other commands exit with 0 on a closed pipe. Here that would claim that unchecked files
+      // are sound.
       terminal.error("cannot write the result: " + InputException.describe(e));
       return MainCommand.BAD_DATA;
     }
@@ -50,7 +56,7 @@ final class VerifyCommand implements Subcommand {
   private int verifyAll(Services services, Terminal terminal) throws IOException {
 
     boolean sound = true;
-    for (Path file : inputs.files) {
+    for (Path file : files) {
       try {
         sound &=
             InputPaths.isDataDirectory(file)
@@ -123,7 +129,7 @@ final class VerifyCommand implements Subcommand {
                 Units.count(found.rows(), "row"),
                 Units.count(found.chunks(), "chunk"),
                 !finished
-                    ? "; not finished yet"
+                    ? "; the hub has not finished this segment yet"
                     : found.footers() == 0 && found.problems() == 0
                         ? "; no footer, which `millrace optimize` adds"
                         : ""));

@@ -15,7 +15,10 @@ import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.wiring.FrameworkWiring;
 
-/** The distribution's bundles that are started only for the commands that need them. */
+/**
+ * Starts the distribution's optional bundles on demand. They come in named sets, such as "journal",
+ * so that a command pays only for the sets that it needs.
+ */
 final class BundleSets {
 
   private final BundleContext context;
@@ -91,7 +94,10 @@ final class BundleSets {
         home.toString(), "the bundles for '" + set + "' cannot start: " + cause.getMessage());
   }
 
-  /** Nothing depends on the warm-up: whatever fails there fails again where it can be reported. */
+  /**
+   * Installs a set, and loads its classes in the background. A failure there is ignored, since it
+   * happens again, and is reported, when the set is started.
+   */
   void prepare(String set) {
     List<Bundle> bundles = install(set);
     // Resolved here, so that the other thread needs none of the framework's locks.

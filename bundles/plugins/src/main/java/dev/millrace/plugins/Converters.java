@@ -18,7 +18,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the converter for a file, starting those that come with Millrace one by one until it has.
+ * Finds the converter for a file. The built-in converters are started one by one, only until one of
+ * them recognises the file.
  */
 final class Converters {
   private final Supplier<List<DataframeConverter>> registered;
@@ -27,8 +28,8 @@ final class Converters {
       new IdentityHashMap<>();
 
   /**
-   * The converters that are registered come with the highest in rank first, and of equal ones the
-   * newest. For one thread.
+   * Creates a finder for use by one thread. The supplier must list the converters by rank, highest
+   * first, and those of equal rank newest first.
    */
   Converters(Supplier<List<DataframeConverter>> registered, BundleSets sets) {
     this.registered = registered;
@@ -52,7 +53,7 @@ final class Converters {
     return states;
   }
 
-  /** Starts it if need be. */
+  /** Returns the converter of this name, and starts it if necessary. */
   DataframeConverter named(String name) {
     if (running().stream().noneMatch(converter -> converter.name().equals(name))) {
       sets.start(Plugins.CONVERTER + name);
@@ -63,7 +64,10 @@ final class Converters {
         .orElseThrow(() -> new QueryException("converter", name, List.copyOf(states().keySet())));
   }
 
-  /** Null if none takes it. A converter that fails is passed over, with a warning. */
+  /**
+   * Returns the converter for a file, or null if none takes it. A converter that throws is skipped,
+   * with a warning.
+   */
   @Nullable DataframeConverter choose(ByteBuffer head, String fileName, Consumer<String> warnings) {
     String extension = fileName.substring(fileName.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
     Deque<String> unstarted =
@@ -87,7 +91,7 @@ final class Converters {
                     warnings.accept(
                         "the converter '"
                             + converter.name()
-                            + "' is passed over, since it "
+                            + "' is skipped, since it "
                             + converter.failure()));
         return byContent
             .or(

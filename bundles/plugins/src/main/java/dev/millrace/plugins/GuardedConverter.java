@@ -19,9 +19,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A converter as the commands call it. A converter is a plug-in, and may throw anything from any
- * method. One that fails before it is given a table takes no file, and has a {@link #failure}. For
- * one thread.
+ * Protects the commands from a converter, which is a plug-in and may throw anything from any
+ * method. A converter that throws before it is given a table accepts no file from then on, and has
+ * a {@link #failure}. An instance must be used by one thread only.
  */
 final class GuardedConverter implements DataframeConverter {
   private final DataframeConverter plugin;
@@ -37,14 +37,17 @@ final class GuardedConverter implements DataframeConverter {
 
   private <T> T ask(String method, Callable<T> call, T otherwise) {
     try {
-      return failure == null ? requireNonNull(call.call(), "it gave null") : otherwise;
+      return failure == null ? requireNonNull(call.call(), "it returned null") : otherwise;
     } catch (Exception | Error e) {
       failure = "failed in " + method + "(): " + describe(e);
       return otherwise;
     }
   }
 
-  /** What a plug-in threw, in words. Running out of memory is no fault of it, and is passed on. */
+  /**
+   * Describes what a plug-in threw. An OutOfMemoryError is not the plug-in's fault, so it is thrown
+   * on.
+   */
   static String describe(Throwable thrown) {
     if (thrown instanceof OutOfMemoryError full) {
       throw full;
@@ -52,7 +55,7 @@ final class GuardedConverter implements DataframeConverter {
     return Objects.requireNonNullElse(thrown.getMessage(), thrown.getClass().getSimpleName());
   }
 
-  /** Why it takes no file; null if it is sound. */
+  /** Why the converter accepts no file; null if it has not failed. */
   @Nullable String failure() {
     return failure;
   }

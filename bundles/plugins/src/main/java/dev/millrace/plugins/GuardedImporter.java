@@ -18,8 +18,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An importer as the commands call it. Whatever the plug-in throws while it reads becomes an error
- * about the input.
+ * Protects the commands from an importer. Whatever the plug-in throws while it reads becomes an
+ * error that names the input.
  */
 record GuardedImporter(RecordingImporter plugin) implements RecordingImporter {
   @Override
@@ -77,7 +77,9 @@ record GuardedImporter(RecordingImporter plugin) implements RecordingImporter {
   private Import guard(String input, Callable<Import> opener) {
     Import source =
         requireNonNull(
-            guarded(input, () -> requireNonNull(opener.call(), "it gave nothing to read")));
+            guarded(
+                input,
+                () -> requireNonNull(opener.call(), "it returned null instead of an Import")));
     return new Import() {
       @Override
       public @Nullable MessageBatch next(int maxMessages) {
@@ -105,7 +107,8 @@ record GuardedImporter(RecordingImporter plugin) implements RecordingImporter {
   }
 
   /**
-   * The plug-in decodes into a list, so that a failure of the real sink is not taken for its own.
+   * A batch that the plug-in first decodes into a list, so that an exception from the real sink is
+   * not blamed on the plug-in.
    */
   private record Batch(
       MessageBatch batch, int messageCount, long bytes, Function<Throwable, InputException> failure)

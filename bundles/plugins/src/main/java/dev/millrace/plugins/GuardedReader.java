@@ -76,7 +76,7 @@ final class GuardedReader implements TableReader {
     }
     if (!fits) {
       throw failure(
-          "the converter gave a batch whose columns differ in length, or from the schema's in number or type");
+          "the converter gave a batch whose columns differ in length, or do not match the schema's columns in number or type");
     }
     return batch;
   }

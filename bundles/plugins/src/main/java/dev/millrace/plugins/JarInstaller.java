@@ -92,7 +92,7 @@ final class JarInstaller {
                   .getValue(Constants.BUNDLE_SYMBOLICNAME)
               == null) {
         throw new Refusal(
-            "it is no OSGi bundle: its manifest has no " + Constants.BUNDLE_SYMBOLICNAME);
+            "it is not an OSGi bundle: its manifest has no " + Constants.BUNDLE_SYMBOLICNAME);
       }
     }
   }
@@ -161,7 +161,10 @@ final class JarInstaller {
     }
   }
 
-  /** Whatever its activator makes of it, a bundle that was told to stop has lost its services. */
+  /**
+   * Stops a bundle. A failure needs no handling, since the framework removes the bundle's services
+   * even if its activator throws.
+   */
   private boolean stop(@Nullable Bundle bundle) throws InterruptedException {
     return bundle == null || attempt(() -> bundle.stop(Bundle.STOP_TRANSIENT));
   }
@@ -249,7 +252,10 @@ final class JarInstaller {
     }
   }
 
-  /** These run a plug-in's own code, on a thread that can be left behind. */
+  /**
+   * Starts, stops or uninstalls a bundle. That runs the plug-in's own code, so it happens on a
+   * thread that is abandoned if the code hangs.
+   */
   private static void guarded(Change change) throws Refusal, InterruptedException {
     FutureTask<Boolean> done =
         new FutureTask<>(

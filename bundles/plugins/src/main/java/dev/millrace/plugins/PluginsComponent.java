@@ -69,7 +69,9 @@ public final class PluginsComponent implements Plugins {
   private final Map<ServiceReference<RecordingImporter>, RecordingImporter> importers =
       new ConcurrentHashMap<>();
 
-  /** Names the directory that is watched, so that watching goes on if this bundle is restarted. */
+  /**
+   * A file that names the watched directory, so that watching resumes if this bundle is restarted.
+   */
   private final Path note;
 
   private volatile @Nullable PluginDirectory watched;
@@ -221,7 +223,7 @@ public final class PluginsComponent implements Plugins {
           warnings.accept(
               "the importer '"
                   + importer.name()
-                  + "' is passed over, since it failed: "
+                  + "' is skipped, since it failed: "
                   + GuardedConverter.describe(e));
         }
       }
@@ -249,9 +251,9 @@ public final class PluginsComponent implements Plugins {
       }
     }
     throw new HubException(
-        "no component has the subscriber '"
+        "the subscriber '"
             + name
-            + "' under that name; replace its jar to start it again",
+            + "' cannot be restarted, since no OSGi component declares that name; replace its jar to start it again",
         true);
   }
 }

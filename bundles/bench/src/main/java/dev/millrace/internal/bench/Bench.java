@@ -34,13 +34,14 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs setups through the real pipeline and store, which is emptied after each run. The setups take
- * turns, so that a machine that speeds up or slows down does so for all of them.
+ * Times setups on the real pipeline and store, which is emptied after each run. The setups take
+ * turns, so that a change in the machine's speed affects all of them alike.
  */
 public final class Bench {
   /**
-   * A compiler that is busy takes a core from the workers, and none from a strategy that uses only
-   * one.
+   * The warm-up ends when the JIT compiler runs for less than this share of a round. A busy
+   * compiler would skew the comparison, since it takes a core from a pool of workers, but none from
+   * a strategy with one thread.
    */
   private static final double QUIET_COMPILER_SHARE = 0.05;
 
@@ -61,7 +62,10 @@ public final class Bench {
           .filter(pool -> pool.getType() == MemoryType.HEAP)
           .toList();
 
-  /** What the workload's first run without subscribers stored, and the reader that it suits. */
+  /**
+   * The current workload's first run without subscribers. All later such runs must store the same
+   * cells.
+   */
   private @Nullable Result reference;
 
   private @Nullable FrameReader reader;
@@ -89,7 +93,10 @@ public final class Bench {
     this.frames = frames;
   }
 
-  /** Of each workload, the setups without subscribers must come first. */
+  /**
+   * Times each workload with its setups. In each list, the setups without subscribers must come
+   * first.
+   */
   public List<Result> run(Map<Workload, List<Setup>> plan) throws InterruptedException {
     List<Result> all = new ArrayList<>();
     try {
@@ -255,7 +262,10 @@ public final class Bench {
     }
   }
 
-  /** A figure of a strategy that another had to stand in for would be a lie. */
+  /**
+   * Fails if a plug-in was cut off during the run. The time would then not be that of the setup,
+   * since another strategy takes over from one that fails.
+   */
   private void requirePluginsSound(Setup setup) {
     String name = setup.settings().strategy();
     if (ingestor.strategies().stream()

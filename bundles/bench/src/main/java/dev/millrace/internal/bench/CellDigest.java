@@ -11,7 +11,10 @@ import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.zip.CRC32C;
 
-/** A hash of all cells with their places and times, which no order or chunking changes. */
+/**
+ * A hash of all cells with their entities, row ids and times. It does not depend on the order of
+ * the rows, or on how they are divided into chunks.
+ */
 final class CellDigest {
   private CellDigest() {}
 

@@ -29,7 +29,10 @@ final class FrameReader {
   private static final int MAX_ENTITIES = 200;
   private static final int HISTORY_ROWS = 1000;
 
-  /** The window is about the time that its last thousand rows take. */
+  /**
+   * One component of an entity. The window is about the span of time that a thousand of its rows
+   * cover.
+   */
   private record Series(
       StoreId store, EntityPath entity, String component, String timeline, long window) {}
 
@@ -120,7 +123,8 @@ final class FrameReader {
     private volatile boolean stopped;
 
     /**
-     * A frame counts from when it was due, so that waiting for a core or the collector is in it.
+     * A frame's time counts from when it was due, so that it includes any wait for a core or for
+     * the garbage collector.
      */
     private void read() {
       long due = System.nanoTime();

@@ -3,15 +3,15 @@ package dev.millrace.internal.bench;
 import java.util.stream.IntStream;
 
 /**
- * How two setups compare, from the ratios of their times within each round, which the machine's
- * drift does not touch.
+ * How two setups compare. It is worked out from the ratio of their times within each round, so that
+ * a slow drift in the machine's speed cancels out.
  *
  * @param low with {@code high}, a range that holds the true median with a confidence of 95% or
- *     more. It assumes nothing of the distribution, and so needs six rounds. With fewer, both are
- *     NaN.
+ *     more. The range assumes nothing about the distribution, and so needs six rounds. With fewer,
+ *     both ends are NaN.
  */
 public record Ratio(double median, double low, double high) {
-  /** Of the first times over the second. */
+  /** The ratio of the first times to the second, which are paired by round. */
   public static Ratio of(double[] first, double[] second) {
     int rounds = first.length;
     double[] ratios =

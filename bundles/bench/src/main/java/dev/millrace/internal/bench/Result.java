@@ -23,10 +23,13 @@ public final class Result {
   public long resyncs;
   public long digest;
 
-  /** For a setup with subscribers, the result of the same without them. */
+  /** For a setup with subscribers, the result of the same setup without them. */
   public @Nullable Result bare;
 
-  /** For a setup without subscribers, the first such of its workload. That one has none. */
+  /**
+   * For a setup without subscribers, the result of the workload's first setup, with which its speed
+   * is compared. Null for the first setup itself.
+   */
   public @Nullable Result yardstick;
 
   public Result(Workload workload, Setup setup) {

@@ -5,7 +5,7 @@ import dev.millrace.internal.text.Units;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One way to run the pipeline. */
+/** One way to run the pipeline: a strategy with its settings, and some subscribers. */
 public record Setup(IngestSettings settings, boolean usesWorkers, List<String> subscribers) {
   public Setup with(List<String> others) {
     return new Setup(settings, usesWorkers, others);

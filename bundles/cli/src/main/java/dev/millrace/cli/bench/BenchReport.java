@@ -96,11 +96,11 @@ public final class BenchReport {
     terminal.println(
         "Medians of "
             + Units.count(results.get(0).runs.size(), "run")
-            + ". The spread, from the fastest to the slowest, holds for the rates too.");
+            + ". The spread is the difference between the slowest and the fastest run, as a share of the median. It applies to the rates too.");
     terminal.println(
-        "Speed is against the first strategy, and cost against no subscribers. Both compare runs of the same round, and "
+        "Speed is relative to the first strategy, and cost is relative to a run without subscribers. Both compare runs of the same round, and "
             + (results.get(0).runs.size() < 6
-                ? "need 6 rounds for a verdict."
+                ? "need --runs 6 or more to tell a difference from noise."
                 : "give the range that holds the true figure with 95% confidence."));
   }
 

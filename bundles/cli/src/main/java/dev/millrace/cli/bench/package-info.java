@@ -1,4 +1,4 @@
-/** Measuring strategies and subscribers side by side. */
+/** The reports of {@code bench}: tables, JSON, a chart and a profile. */
 @NullMarked
 package dev.millrace.cli.bench;
 

@@ -19,8 +19,8 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file that is replaced in one step, or not at all: it is written beside its place, synced and
- * renamed. A device or pipe is written directly.
+ * A file that is replaced in one step, or not at all. The content goes to a temporary file in the
+ * same directory, which is then synced and renamed. A device or pipe is written directly.
  */
 public final class OutputFile implements AutoCloseable {
   private final Path name;
@@ -29,7 +29,10 @@ public final class OutputFile implements AutoCloseable {
   private final FileChannel channel;
   private final OutputStream stream;
 
-  /** Opening comes first, so that a place that cannot be written fails before the work is done. */
+  /**
+   * Opens the file. Call this before doing the work, so that a path that cannot be written fails
+   * early.
+   */
   public OutputFile(Path name) {
     this.name = name;
     try {
@@ -99,7 +102,7 @@ public final class OutputFile implements AutoCloseable {
     return new Failure(name + ": cannot write: " + InputException.describe(cause), cause);
   }
 
-  /** Removes what was written, unless it is in its place. */
+  /** Removes the temporary file, unless {@link #write} has completed. */
   @Override
   public void close() throws IOException {
     channel.close();

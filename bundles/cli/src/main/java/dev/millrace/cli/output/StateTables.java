@@ -16,7 +16,10 @@ import java.util.List;
 public final class StateTables {
   private StateTables() {}
 
-  /** No value is cut short, since a list of buckets is the point of some. */
+  /**
+   * Prints the table as text. No value is cut short, since some tables exist to show a long list of
+   * buckets.
+   */
   public static void print(StateTable state, Writer out) throws IOException {
     TextTable table =
         new TextTable(out, state.fields().stream().map(Field::name).toList(), Integer.MAX_VALUE);

@@ -17,7 +17,9 @@ import java.io.Writer;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 
-/** Where a command's words go: results to standard output, and all else to standard error. */
+/**
+ * A command's output streams. Results go to standard output, and everything else to standard error.
+ */
 public final class Terminal implements Log {
   private final OutputStream out;
   private final Writer text;

@@ -55,7 +55,10 @@ final class WriteBehind extends OutputStream {
     awaitSync();
   }
 
-  /** The system reports a failed write to one sync only, so none may go unheard. */
+  /**
+   * Waits for the background sync, and throws its failure. The operating system reports a failed
+   * write to only one sync, so the final sync would not see it again.
+   */
   private void awaitSync() throws IOException {
     try {
       if (sync != null) {

@@ -1,4 +1,4 @@
-/** Tables, CSV, JSON and progress, for terminals and files. */
+/** Writes a command's results, messages and progress to terminals and files. */
 @NullMarked
 package dev.millrace.cli.output;
 

@@ -97,7 +97,7 @@ public final class AirTraffic {
     return chunks;
   }
 
-  /** Closes a recording that has one sink, and fails if that has. */
+  /** Closes a recording that has one sink, and throws if that sink has failed. */
   public static void finish(Recording recording) throws IOException {
     if (recording.close(Duration.ofDays(1)) == Delivery.REFUSED) {
       throw new IOException(recording.status().get(0).problem());

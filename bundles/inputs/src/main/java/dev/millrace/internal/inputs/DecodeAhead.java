@@ -9,8 +9,8 @@ import java.util.concurrent.ForkJoinTask;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decodes a source's next few batches on other threads, for a reader that has no pipeline to do
- * that.
+ * Decodes a source's next few batches on other threads. It is for commands that read a source
+ * directly, since otherwise the ingestion pipeline does this.
  */
 final class DecodeAhead implements MessageSource {
   private static final int MAX_BATCHES =

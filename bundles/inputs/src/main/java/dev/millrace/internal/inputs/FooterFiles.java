@@ -18,15 +18,16 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The large files that are read where they lie, through their footers, instead of being loaded. For
- * one thread.
+ * Opens large .rrd files through their footers, so that only the chunks that are needed are read,
+ * instead of loading the files into memory. An instance must be used by one thread only.
  */
 public final class FooterFiles implements AutoCloseable {
-  /** Below this, loading a file takes no time worth saving, and checks all of it. */
+  /** A smaller file is loaded. That takes little time, and also checks all of the file. */
   static final long LARGE_FILE_BYTES = 32 << 20;
 
   /**
-   * A footer that is more of its file than this lists small chunks, which load faster in parallel.
+   * A file must be at least this many times the size of its footer. A larger footer means small
+   * chunks, which the pipeline loads faster.
    */
   static final int FOOTER_SHARE = 200;
 
@@ -34,10 +35,11 @@ public final class FooterFiles implements AutoCloseable {
   private static final int UNPACKED = 4;
 
   /**
-   * How a command reads that can do with less memory than its input takes.
+   * The memory limit of a command that can work on more data than fits, and what the command will
+   * read.
    *
-   * @param timeline that of a query, which reads only what it needs; null to read everything,
-   *     entity by entity
+   * @param timeline the index of a query, which reads only the chunks that it needs; null if the
+   *     command reads everything, entity by entity
    */
   public record Bounded(
       long memoryBytes, @Nullable String timeline, Predicate<EntityPath> entities) {}

@@ -31,8 +31,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Any number of .rrd files, read through their footers. One that has none is read through once, to
- * index it. No file stays open.
+ * Any number of .rrd files, read through their footers. A file without a footer is read once from
+ * start to end, to index it. No file stays open.
  */
 public final class IndexedFiles implements Shelf {
   private final Map<StoreId, List<ChunkSource>> parts = new LinkedHashMap<>();
@@ -43,7 +43,7 @@ public final class IndexedFiles implements Shelf {
         paths.stream()
             .map(path -> ForkJoinTask.adapt(() -> index(path, onDamage, warnings)).fork())
             .toList();
-    // The other threads begin with the first.
+    // The pool's threads take tasks from the front, so this thread helps from the back.
     for (int i = indexes.size() - 1; i >= 0 && indexes.get(i).tryUnfork(); i--) {
       indexes.get(i).quietlyInvoke();
     }
@@ -79,7 +79,7 @@ public final class IndexedFiles implements Shelf {
     }
   }
 
-  /** Those that have a part of a store. */
+  /** The files that hold a part of a store. */
   public List<Path> filesOf(StoreId store) {
     return files.getOrDefault(store, List.of());
   }
@@ -134,7 +134,7 @@ public final class IndexedFiles implements Shelf {
       }
       try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {
         if (!Objects.equals(identity, identity())) {
-          throw new IOException("it was replaced while it was read");
+          throw new IOException("the file was replaced while it was being read");
         }
         file.seek(position);
         return file.read(target, at, length);

@@ -41,8 +41,8 @@ import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An open file or folder: a recording, a table that a converter reads, or what an importer does.
- * What it holds decides, and then its name.
+ * An open file or folder. It is a Rerun recording, a table that a converter reads, or a format such
+ * as MCAP that an importer reads. The content decides which, and failing that the file's extension.
  */
 public final class Input implements AutoCloseable {
   private static final byte[] RECORDING = "RRF".getBytes(US_ASCII);
@@ -70,7 +70,11 @@ public final class Input implements AutoCloseable {
     if (parts == null && !InputPaths.isStandardInput(file) && Files.isDirectory(file)) {
       throw new InputException(
           file.toString(),
-          "this is a directory, and no hub's data directory: it has no manifest.json, and is no ROS bag either");
+          InputPaths.isDataDirectory(file)
+              ? "this command cannot read a hub's data directory; `millrace export` saves it as an .rrd file"
+              : InputPaths.withFoldersOpened(List.of(file)).equals(List.of(file))
+                  ? "this directory has no .rrd or Parquet files, and is neither a ROS bag nor a hub's data directory, which has a manifest.json"
+                  : "this command cannot read a folder of recordings; name the .rrd files in it instead");
     }
     Input input =
         new Input(
@@ -94,12 +98,12 @@ public final class Input implements AutoCloseable {
     bytes = ByteSource.of(folder.toString(), InputStream.nullInputStream());
   }
 
-  /** What messages call it. */
+  /** The input's name in error messages. */
   public String name() {
     return parts == null ? bytes.name() : parts.folder.toString();
   }
 
-  /** In bytes; -1 for a recording that is piped. */
+  /** The size in bytes; -1 for a recording that comes through a pipe. */
   public long size() throws IOException {
     if (importedFolder != null) {
       try (Stream<Path> files = Files.list(importedFolder)) {
@@ -111,7 +115,7 @@ public final class Input implements AutoCloseable {
         : parts.parts.stream().mapToLong(part -> part.toFile().length()).sum();
   }
 
-  /** Reads bytes that are named like a file, and leaves them open. */
+  /** Opens bytes whose name is treated as a file name. Closing the input leaves them open. */
   public Input(
       ByteSource source, TableSettings options, Plugins plugins, Consumer<String> warnings) {
     this(Path.of(source.name()), source, false, options, plugins, warnings);
@@ -167,8 +171,8 @@ public final class Input implements AutoCloseable {
   }
 
   /**
-   * A recording is read as it comes. A table may be read twice, so one that is piped or gzipped
-   * goes to a temporary file.
+   * Finds out the input's format. A recording is then read as a stream. A table may have to be read
+   * twice, so a piped or gzipped one is first copied to a temporary file.
    */
   private void identify(Plugins plugins, Consumer<String> warnings) throws IOException {
     byte[] magic = peek();
@@ -221,7 +225,10 @@ public final class Input implements AutoCloseable {
     }
   }
 
-  /** A failure to read is the input's, and only a failure to write is the temporary folder's. */
+  /**
+   * Copies the input. A failure to read is reported as the input's, so that only a failure to write
+   * is blamed on the temporary folder.
+   */
   private void copyTo(OutputStream out) throws IOException {
     InputStream in = bytes.stream(0);
     byte[] buffer = new byte[1 << 16];
@@ -260,8 +267,8 @@ public final class Input implements AutoCloseable {
   }
 
   /**
-   * Starts the importer. Unless a recording is given, it is the one with the file's stem or the
-   * folder's name for an id.
+   * Starts the importer. If no recording is given, the data goes to one that is named after the
+   * file, without its extension, or after the folder.
    */
   public MessageSource imported(@Nullable StoreId store, Consumer<InputException> warnings) {
     RecordingImporter format = requireNonNull(importer);
@@ -290,7 +297,10 @@ public final class Input implements AutoCloseable {
     return bytes;
   }
 
-  /** A table is the recording with its file's stem for an id, unless another is given. */
+  /**
+   * Starts converting the table. If no recording is given, the rows go to one that is named after
+   * the file, without its extension.
+   */
   public Conversion table(@Nullable StoreId store, TableListener listener) {
     Consumer<String> notes = note -> listener.notes().accept(name() + ": " + note);
     String stem = stem();
@@ -330,7 +340,10 @@ public final class Input implements AutoCloseable {
     return started;
   }
 
-  /** For a reader that decodes on its own thread. */
+  /**
+   * The input's messages, whatever its format, for a command that reads them directly and not
+   * through the ingestion pipeline.
+   */
   public MessageSource messages(RecordingFormat format, TableListener listener) {
     return isTable()
         ? table(null, listener)

@@ -18,7 +18,10 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a path that a user gives as an input stands for. "-" is standard input. */
+/**
+ * Works out what an input path stands for: a file, a folder of recordings, a hub's data directory,
+ * or standard input for "-".
+ */
 public final class InputPaths {
   private static final int MAX_DEPTH = 16;
 
@@ -30,7 +33,7 @@ public final class InputPaths {
         : ByteSource.of(file);
   }
 
-  /** What messages call an input. */
+  /** An input's name in error messages. */
   public static String name(Path file) {
     return isStandardInput(file) ? "standard input" : file.toString();
   }
@@ -40,8 +43,8 @@ public final class InputPaths {
   }
 
   /**
-   * Puts the .rrd files and the data directories that lie in a folder, at any depth, in the place
-   * of the folder.
+   * Replaces each folder with the .rrd files and data directories in it, at any depth. A folder
+   * that has none stays in the list.
    */
   public static List<Path> withFoldersOpened(List<Path> inputs) {
     List<Path> all = new ArrayList<>();
@@ -54,15 +57,18 @@ public final class InputPaths {
   }
 
   /**
-   * A hub's directory that has lost its manifest still has segments, some of which may have been
-   * dropped.
+   * Whether a folder is a hub's data directory. The admin token counts too: if the manifest is
+   * lost, the segments must not be read as plain files, since they may hold dropped recordings.
    */
   private static boolean isHubs(Path folder) {
     return Stream.of("manifest.json", HubAdmin.TOKEN_FILE)
         .anyMatch(name -> Files.exists(folder.resolve(name)));
   }
 
-  /** An empty file is one that its writer has only just made. */
+  /**
+   * Lists the recordings in a folder. Empty files are skipped, since their writer has probably only
+   * just created them.
+   */
   private static List<Path> within(Path folder, int depth) {
     try (Stream<Path> entries = Files.list(folder)) {
       return entries
@@ -85,7 +91,10 @@ public final class InputPaths {
     return file.toString().regionMatches(true, file.toString().length() - 4, ".rrd", 0, 4);
   }
 
-  /** Whether a hub seems to have written it. Opening it tells whether one really has. */
+  /**
+   * Whether a path looks like a hub's data directory. Only opening it shows whether it is a valid
+   * one.
+   */
   public static boolean isDataDirectory(Path path) {
     return Files.isDirectory(path) && isHubs(path);
   }
@@ -114,6 +123,20 @@ public final class InputPaths {
                       || importerOf(input, plugins, problem -> {}) == null
                   ? opened.stream()
                   : Stream.of(input);
+            })
+        .toList();
+  }
+
+  /**
+   * The files that a command reads for these inputs: the .rrd files in a folder of recordings, and
+   * the parts in a folder of Parquet files. Any other input stays as it is.
+   */
+  public static List<Path> filesRead(List<Path> inputs, Plugins plugins) {
+    return withFoldersOpened(inputs, plugins).stream()
+        .flatMap(
+            input -> {
+              PartFolder table = PartFolder.of(input);
+              return table == null ? Stream.of(input) : table.parts.stream();
             })
         .toList();
   }

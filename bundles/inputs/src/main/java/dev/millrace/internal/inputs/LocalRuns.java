@@ -31,7 +31,10 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Answers from files and data directories as a hub would. */
+/**
+ * Answers requests from local files and data directories, through the same interface as a hub's
+ * client.
+ */
 public final class LocalRuns implements Runs {
   private final Recordings recordings;
   private final DamagePolicy onDamage;
@@ -39,7 +42,10 @@ public final class LocalRuns implements Runs {
   private final List<Path> directories;
   private final Runnable onClose;
 
-  /** The directories are those of hubs, for their kept tables. */
+  /**
+   * Creates the service. The directories are hubs' data directories, whose kept tables it offers
+   * too.
+   */
   public LocalRuns(
       Recordings recordings,
       DamagePolicy onDamage,
@@ -146,10 +152,10 @@ public final class LocalRuns implements Runs {
               + name
               + "'; "
               + QueryException.describe("table", tableNames())
-              + ". A subscriber's table needs ‹subscribers›");
+              + ". To read a subscriber's table, start the subscriber with ‹subscribers›");
     } else if (!options.isEmpty()) {
       throw new QueryException(
-          "table '" + name + "' takes no options, since it is no subscriber's");
+          "table '" + name + "' takes no options; only a subscriber's table does");
     } else if (file != null) {
       return QueryResult.of(readKept(file).reader());
     }

@@ -37,7 +37,7 @@ final class PartFolder {
 
   final Path folder;
 
-  /** With runs of digits in the order of numbers. */
+  /** The Parquet files, sorted so that part-2 comes before part-10. */
   final List<Path> parts;
 
   private PartFolder(Path folder, List<Path> parts) {

@@ -19,7 +19,7 @@ public final class RecordingMerge {
   private final StoreId target;
   private final Map<String, Origin> timelines = new HashMap<>();
 
-  /** The target may have some timelines already. */
+  /** Starts a merge into a recording that may already have some timelines. */
   public RecordingMerge(StoreId target, List<Timeline> known) {
     this.target = target;
     known.forEach(timeline -> timelines.put(timeline.name(), new Origin(timeline, target)));

@@ -27,8 +27,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Loads into the store, and whenever that has taken half of the memory, moves all of it to a
- * temporary file.
+ * Loads more data than fits in memory. Whenever the store has taken half of the memory limit, all
+ * its contents move to a temporary file.
  */
 public final class Spill implements AutoCloseable {
   private final Ingestor ingestor;
@@ -40,7 +40,9 @@ public final class Spill implements AutoCloseable {
   /** What the last spill left in the store. */
   private long keptBytes;
 
-  /** With a timeline, the files suit a query on it. */
+  /**
+   * Creates the loader. If a timeline is given, the temporary files are sorted for a query on it.
+   */
   public Spill(
       Ingestor ingestor, Subscriptions subscriptions, long memoryBytes, @Nullable String timeline) {
     this.ingestor = ingestor;
@@ -72,12 +74,13 @@ public final class Spill implements AutoCloseable {
   }
 
   private void spill() throws InterruptedException {
-    // What subscribers still derive from these rows would be dropped with them.
+    // Subscribers must finish first, or the rows that they derive would be dropped without being
+    // saved.
     subscriptions.awaitIdle();
     List<StoreView> stores = ingestor.store().snapshot().stores();
     files.add(
         TemporaryFile.write(
-            "what does not fit in memory",
+            "the data that does not fit in memory",
             out -> {
               ParallelWriter writer = new ParallelWriter(new RrdWriter(out, true));
               if (timeline == null) {
@@ -87,7 +90,8 @@ public final class Spill implements AutoCloseable {
               }
               writer.finish();
             }));
-    // The infos stay, or the next file would be given others, which would count.
+    // The store infos stay in the store. Otherwise the next file would get default ones, which
+    // would replace the real ones.
     IngestSession session = ingestor.open(DamagePolicy.STOP);
     session.submit(
         MessageBatch.of(
@@ -103,7 +107,8 @@ public final class Spill implements AutoCloseable {
   }
 
   /**
-   * The files. If there are any, the rest goes there too, which leaves the memory to the reader.
+   * Returns the temporary files. If there are any, the rest of the store is moved to one too, which
+   * frees the memory for reading.
    */
   public List<Shelf> finish() throws IOException, InterruptedException {
     if (!files.isEmpty()) {

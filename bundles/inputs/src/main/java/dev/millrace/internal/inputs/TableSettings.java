@@ -10,8 +10,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How tables and imported files are to be read. It is told what each input turns out to be, and may
- * refuse it.
+ * The user's settings for reading tables and imported files. They are told what each input turns
+ * out to be, and may then throw if an option has no effect on any input.
  */
 public interface TableSettings {
   TextHints hints();

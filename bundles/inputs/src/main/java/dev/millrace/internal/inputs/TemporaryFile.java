@@ -61,6 +61,6 @@ public final class TemporaryFile {
             + name
             + ": "
             + InputException.describe(cause)
-            + "; TMPDIR names another folder");
+            + "; set TMPDIR to use another folder");
   }
 }

@@ -4,10 +4,10 @@ import dev.millrace.api.ingest.ByteSource;
 import java.io.IOException;
 
 /**
- * A file whose reader keeps nothing for long, and asks for a full collection when garbage has piled
- * up. Java's parallel collector puts new arrays among the old objects while another thread is
- * inside the native LZ4, and would leave them there until the heap is full. With so little alive, a
- * collection takes a few milliseconds.
+ * A file that requests a full garbage collection whenever garbage has piled up, for a reader that
+ * keeps nothing for long. Java's parallel collector puts new arrays into the old generation while
+ * another thread is inside the native LZ4 code, and would leave them there until the heap is full.
+ * Since so little is alive, a collection takes a few milliseconds.
  */
 final class TidyBytes implements ByteSource {
   private static final long SLACK_BYTES = 56 << 20;

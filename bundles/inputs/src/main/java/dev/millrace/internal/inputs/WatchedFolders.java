@@ -26,16 +26,16 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The .rrd files in some folders, read where they lie, as files come, change and go. Of each file
- * it keeps only the ids of its stores. The list of its chunks is made when a reading needs it, and
- * is given up when memory is short.
+ * The .rrd files in some folders, read in place. Files may be added, changed and removed at any
+ * time. For each file, only the ids of its stores are always in memory. Its list of chunks is built
+ * when a reading needs it, and is freed when memory is short.
  */
 public final class WatchedFolders implements Shelf {
   private static final Duration RESCAN = Duration.ofSeconds(1);
 
   /**
-   * A file without a footer has to be read through, so it is left until its writer seems to be
-   * done.
+   * A file without a footer has to be read from start to end, so it is ignored until it has been
+   * unchanged for this long.
    */
   private static final Duration QUIET = Duration.ofSeconds(5);
 
@@ -66,8 +66,9 @@ public final class WatchedFolders implements Shelf {
     }
 
     /**
-     * False if it is too early to tell. A footer of Rerun's that names several stores may list a
-     * chunk under the wrong one.
+     * Finds the file's stores, or returns false if it may still be being written. If the footer
+     * names several stores, the file is indexed at once, since Rerun's footer may list a chunk
+     * under the wrong store.
      */
     boolean identify() {
       try (ByteSource bytes = ByteSource.of(version.path)) {
@@ -96,7 +97,7 @@ public final class WatchedFolders implements Shelf {
                   DamagePolicy.STOP,
                   problem -> warnings.accept(String.valueOf(problem.getMessage())));
         } catch (MillraceException e) {
-          warnings.accept(e.getMessage() + "; this file is not offered");
+          warnings.accept(e.getMessage() + "; the hub does not serve this file");
           unreadable = true;
           stores = List.of();
         }
@@ -130,7 +131,7 @@ public final class WatchedFolders implements Shelf {
     return byStore;
   }
 
-  /** If a folder cannot be listed, what was known stays. */
+  /** Lists the files. If a folder cannot be listed, the previous list is kept. */
   private synchronized List<Version> versions() {
     try {
       return InputPaths.withFoldersOpened(folders).stream()

@@ -23,7 +23,10 @@ import java.util.function.ToLongFunction;
  * would only fill the memory, so they are read through their footers, a few chunks at a time.
  */
 public final class WholeFiles implements AutoCloseable {
-  /** The least that a file's chunks must average. The pipeline takes smaller ones faster. */
+  /**
+   * The smallest average size of chunks for which this pays. The pipeline loads smaller chunks
+   * faster.
+   */
   private static final long CHUNK_BYTES = 256 << 10;
 
   private final List<ByteSource> opened = new ArrayList<>();
@@ -32,8 +35,8 @@ public final class WholeFiles implements AutoCloseable {
   private long bytes;
 
   /**
-   * Opens all the files, or none. It takes none if their cells repeat or replace each other, since
-   * only the store counts those.
+   * Returns true if all the files can be read this way. They cannot if their cells repeat or
+   * replace each other, since only the store counts such cells for the report.
    */
   public boolean open(List<Path> files, DamagePolicy onDamage) throws IOException {
     for (Path file : files) {
