@@ -52,7 +52,7 @@ final class ConvertCommand implements Subcommand {
       required = true,
       paramLabel = "OUT.rrd",
       description =
-          "The recording to write, or - for standard output. An existing file is replaced"
+          "Required. The recording to write, or - for standard output. An existing file is replaced"
               + " only once the new one is complete.")
   Path output = Path.of("");
 

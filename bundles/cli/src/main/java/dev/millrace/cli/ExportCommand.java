@@ -50,7 +50,7 @@ final class ExportCommand implements Subcommand {
       required = true,
       paramLabel = "OUT.rrd",
       description =
-          "The file to write, or - for standard output. An existing file is replaced only"
+          "Required. The file to write, or - for standard output. An existing file is replaced only"
               + " once the new one is complete.")
   Path output = Path.of("");
 

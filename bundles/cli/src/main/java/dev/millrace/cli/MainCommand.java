@@ -111,7 +111,13 @@ final class MainCommand {
     for (Subcommand command : commands) {
       line.addSubcommand(listing ? outline(command) : command);
     }
-    return line.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+    // A synopsis that lists every option would take up to twenty lines.
+    line.getSubcommands()
+        .values()
+        .forEach(command -> command.getCommandSpec().usageMessage().abbreviateSynopsis(true));
+    return line.setUsageHelpWidth(100)
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true);
   }
 
   private static CommandSpec outline(Subcommand command) {

@@ -41,7 +41,7 @@ final class NewPluginCommand {
       required = true,
       paramLabel = "subscriber|strategy|converter|importer",
       description =
-          "The kind of plug-in. A subscriber is told of every change to the rows in memory,"
+          "Required. The kind of plug-in. A subscriber is told of every change to the rows in memory,"
               + " a strategy decides which threads do the ingestion, a converter reads a table"
               + " format, and an importer reads a format of whole recordings.")
   @Nullable PluginKind kind;

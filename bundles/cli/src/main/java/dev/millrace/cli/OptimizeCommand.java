@@ -41,7 +41,7 @@ final class OptimizeCommand implements Subcommand {
       required = true,
       paramLabel = "OUT.rrd",
       description =
-          "The file to write, which may be one of the inputs, or - for standard output. An"
+          "Required. The file to write, which may be one of the inputs, or - for standard output. An"
               + " existing file is replaced only once the new one is complete.")
   Path output = Path.of("");
 

@@ -152,12 +152,7 @@ public final class Reference {
   }
 
   private static String row(String form, ArgSpec argument) {
-    return "| `"
-        + form.replace("|", "\\|")
-        + "` | "
-        + (argument.isOption() && argument.required() ? "Required. " : "")
-        + text(argument.description())
-        + " |\n";
+    return "| `" + form.replace("|", "\\|") + "` | " + text(argument.description()) + " |\n";
   }
 
   /** Markdown would take some characters outside backquotes for its own. */

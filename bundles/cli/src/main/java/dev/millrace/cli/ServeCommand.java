@@ -1,22 +1,17 @@
 package dev.millrace.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestClosedException;
 import dev.millrace.api.ingest.IngestStats;
-import dev.millrace.api.store.InputException;
-import dev.millrace.api.store.StoreFullException;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.cli.output.Terminal;
-import dev.millrace.dataframe.ConversionException;
 import dev.millrace.internal.demo.LiveDemo;
 import dev.millrace.internal.hub.Hub;
 import dev.millrace.internal.hub.HubAdmin;
 import dev.millrace.internal.hub.HubClients;
 import dev.millrace.internal.hub.HubConsole;
-import dev.millrace.internal.hub.HubException;
 import dev.millrace.internal.hub.HubServer;
 import dev.millrace.internal.hub.Plugins;
 import dev.millrace.internal.inputs.InputPaths;
@@ -24,7 +19,6 @@ import dev.millrace.internal.journal.JournalSettings;
 import dev.millrace.internal.journal.JournalStats;
 import dev.millrace.internal.text.Units;
 import java.io.IOException;
-import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -276,8 +270,9 @@ final class ServeCommand implements Subcommand {
     inBackground(
         terminal,
         () -> {
+          StartupFiles startup = new StartupFiles(loader, hub, services, terminal);
           for (Path file : files) {
-            load(file, hub, services, terminal);
+            startup.load(file);
           }
         });
     if (demo) {
@@ -292,52 +287,6 @@ final class ServeCommand implements Subcommand {
             end.complete(null);
           });
     }
-  }
-
-  private void load(Path file, Hub hub, Services services, Terminal terminal)
-      throws IOException, InterruptedException {
-    Hub.FileLoad once = Files.isRegularFile(file) ? hub.load(identify(file)) : null;
-    try {
-      if (once != null && once.isInJournal()) {
-        terminal.tell(
-            file + " is in the journal from an earlier start; `millrace send` loads it again.");
-        return;
-      }
-      terminal.tell(
-          "Loaded "
-              + file
-              + ": "
-              + Units.count(
-                  loader
-                      .ingest(file, services, terminal, once == null ? hub::ingest : once::ingest)
-                      .rows(),
-                  "new row")
-              + ".");
-    } catch (InputException | ConversionException | ParameterException e) {
-      terminal.error(String.valueOf(e.getMessage()));
-    } catch (HubException | StoreFullException | OutOfMemoryError e) {
-      terminal.error(
-          file
-              + ": "
-              + (e instanceof HubException
-                  ? e.getMessage()
-                  : "its messages are too large for this --memory-limit"));
-    }
-  }
-
-  /**
-   * The text by which the journal knows a file that it has loaded before. A table that is read with
-   * other options gives other rows.
-   */
-  private String identify(Path file) throws IOException {
-    String options =
-        file.toString().endsWith(".rrd") ? "" : loader.given().text(loader.tables.names());
-    return Files.size(file)
-        + " "
-        + Files.getLastModifiedTime(file)
-        + " "
-        + file.toRealPath().toUri()
-        + (options.isEmpty() ? "" : " " + URLEncoder.encode(options, UTF_8));
   }
 
   @FunctionalInterface
