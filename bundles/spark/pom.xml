@@ -11,9 +11,10 @@
   <description>The Spark data source "rrd", as one self-contained jar</description>
 
   <properties>
-    <!-- Spark's own, which the tests run it with. -->
+    <!-- The versions that Spark comes with, which the tests need in order to run it. -->
     <jackson.version>2.21.2</jackson.version>
     <netty.version>4.2.7.Final</netty.version>
+    <hadoop.version>3.4.2</hadoop.version>
   </properties>
 
   <dependencies>
@@ -32,7 +33,7 @@
       <artifactId>millrace-journal</artifactId>
       <version>${project.version}</version>
       <exclusions>
-        <!-- Its native code cannot be renamed, so Spark's copy serves. -->
+        <!-- LZ4's native code cannot be relocated by shading, so the jar uses Spark's copy. -->
         <exclusion><groupId>at.yawk.lz4</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
     </dependency>
@@ -128,20 +129,94 @@
 
   <profiles>
     <profile>
+      <!-- What the test OnS3 needs: Hadoop's S3 client and a server. See itests/spark/run. -->
+      <id>s3</id>
+      <properties>
+        <!-- The version that hadoop-aws is built with. -->
+        <aws.version>2.29.52</aws.version>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-aws</artifactId>
+          <version>${hadoop.version}</version>
+          <scope>test</scope>
+          <exclusions>
+            <!-- The whole SDK has over 600 MB. The three modules below are enough. -->
+            <exclusion><groupId>software.amazon.awssdk</groupId><artifactId>bundle</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>s3-transfer-manager</artifactId>
+          <version>${aws.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>apache-client</artifactId>
+          <version>${aws.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+          <version>${aws.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <!-- The server runs in a process of its own, so its libraries stay off Spark's class path. -->
+            <artifactId>maven-dependency-plugin</artifactId>
+            <version>3.7.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals><goal>copy</goal></goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.gaul</groupId>
+                      <artifactId>s3proxy</artifactId>
+                      <version>2.6.0</version>
+                      <classifier>jar-with-dependencies</classifier>
+                      <destFileName>s3proxy.jar</destFileName>
+                    </artifactItem>
+                  </artifactItems>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <environmentVariables>
+                <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+              </environmentVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <!-- Spark's Hadoop, 3.4.2, calls Subject.getSubject, which Java refuses from 23 on. -->
       <id>newer-java</id>
       <activation><jdk>[23,)</jdk></activation>
+      <properties><hadoop.version>3.4.3</hadoop.version></properties>
       <dependencyManagement>
         <dependencies>
           <dependency>
             <groupId>org.apache.hadoop</groupId>
             <artifactId>hadoop-client-api</artifactId>
-            <version>3.4.3</version>
+            <version>${hadoop.version}</version>
           </dependency>
           <dependency>
             <groupId>org.apache.hadoop</groupId>
             <artifactId>hadoop-client-runtime</artifactId>
-            <version>3.4.3</version>
+            <version>${hadoop.version}</version>
           </dependency>
         </dependencies>
       </dependencyManagement>

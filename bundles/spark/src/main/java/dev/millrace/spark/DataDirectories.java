@@ -4,12 +4,12 @@ import dev.millrace.journal.directory.Manifest;
 import java.util.List;
 import org.apache.hadoop.fs.FileStatus;
 
-/** Tells a hub's data directory from any other. */
+/** Recognises a hub's data directory by the names of its files. */
 public final class DataDirectories {
   private DataDirectories() {}
 
-  /** Other programs write a manifest.json too, so it must have the company of a hub's files. */
-  public static boolean isOne(List<FileStatus> children) {
+  /** Other programs write a manifest.json too, so another of a hub's files must be beside it. */
+  public static boolean isDataDirectory(List<FileStatus> children) {
     List<String> names = children.stream().map(child -> child.getPath().getName()).toList();
     return names.contains(Manifest.FILE)
         && names.stream()

@@ -22,8 +22,8 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The options of a load or a save. Case, hyphens and underscores in their names mean nothing. Those
- * with a dot are Hadoop's.
+ * The options of a load or a save. Case, hyphens and underscores in their names are ignored. An
+ * option with a dot in its name is a Hadoop setting.
  */
 public record Options(Map<String, String> given) implements Serializable {
   public static final String APPLICATION_ID = "application_id";
@@ -71,7 +71,7 @@ public record Options(Map<String, String> given) implements Serializable {
     return text == null ? otherwise : Boolean.parseBoolean(text);
   }
 
-  /** Split at commas, but for those after a backslash. */
+  /** An option's value, split at each comma that does not follow a backslash. */
   public List<String> list(String name) {
     return Stream.ofNullable(text(name))
         .flatMap(text -> Stream.of(text.split("(?<!\\\\),", -1)))
@@ -88,7 +88,7 @@ public record Options(Map<String, String> given) implements Serializable {
               new ObjectMapper()
                   .readValue(Objects.requireNonNullElse(text("paths"), "[]"), String[].class)));
     } catch (JacksonException e) {
-      throw new IllegalArgumentException("option paths is no JSON list of texts", e);
+      throw new IllegalArgumentException("option paths is not a JSON list of strings", e);
     }
     if (paths.isEmpty()) {
       throw new IllegalArgumentException("rrd needs a path");
@@ -96,7 +96,7 @@ public record Options(Map<String, String> given) implements Serializable {
     return paths;
   }
 
-  /** The session's settings for Hadoop, and those among these options. */
+  /** The session's Hadoop settings, overridden by the Hadoop settings among these options. */
   public Configuration hadoop() {
     Configuration settings = SparkSession.active().sessionState().newHadoopConf();
     given.forEach(
@@ -109,7 +109,8 @@ public record Options(Map<String, String> given) implements Serializable {
   }
 
   /**
-   * Without Hadoop's hidden checksum files, which go stale when any other program replaces a file.
+   * A path's file system. It neither reads nor writes Hadoop's hidden checksum files, which go
+   * stale when another program replaces a file.
    */
   public static FileSystem fileSystem(Path path, Configuration hadoop) throws IOException {
     FileSystem system = path.getFileSystem(hadoop);

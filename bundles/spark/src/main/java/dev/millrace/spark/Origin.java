@@ -11,8 +11,8 @@ import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a column was in its recording, kept in Spark's metadata so that writing it gives the same
- * again.
+ * Keeps a column's original Arrow field in Spark's metadata, so that saving the column restores its
+ * entity, component and type.
  */
 public final class Origin {
   private static final String FIELD = "millrace:arrow_field";

@@ -16,7 +16,9 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
 import scala.jdk.javaapi.CollectionConverters;
 
-/** What {@code format("rrd")} finds. Spark makes one for each load and each save. */
+/**
+ * The entry point of {@code format("rrd")}. Spark makes an instance for each load and each save.
+ */
 public final class RrdSource
     implements TableProvider, DataSourceRegister, CreatableRelationProvider {
   /** Spark asks for the schema first and for the table next, and both need the footers. */
@@ -51,8 +53,8 @@ public final class RrdSource
   }
 
   /**
-   * A table that can be written is given only two of the four save modes, so they all come by way
-   * of this.
+   * Handles every save. Spark's newer interface for writable tables supports only two of the four
+   * save modes, whereas this older interface gets all of them.
    */
   @Override
   public BaseRelation createRelation(
@@ -74,7 +76,7 @@ public final class RrdSource
     };
   }
 
-  /** The write itself names a column that it cannot take. */
+  /** Accepts every type here, because the write gives a better error, which names the column. */
   @Override
   public boolean supportsDataType(org.apache.spark.sql.types.DataType type) {
     return true;

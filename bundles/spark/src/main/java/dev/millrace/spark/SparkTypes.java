@@ -15,14 +15,14 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** The Spark type for each plain Arrow type, and for two of them together. */
+/** Maps Arrow types to Spark's, and finds a common type where files disagree about a column. */
 public final class SparkTypes {
-  /** The variant by which Rerun makes a union null. */
+  /** The name of the variant that Rerun uses for a null value of a union. */
   public static final String NULL_VARIANT = "_null_markers";
 
   private static final DataType UINT64 = DataTypes.createDecimalType(20, 0);
 
-  /** Each holds the ones before it, the last but roughly. */
+  /** From narrow to wide. Each type holds all values of the earlier types, though double rounds. */
   private static final List<DataType> NUMBERS =
       List.of(
           DataTypes.ByteType,
@@ -123,7 +123,7 @@ public final class SparkTypes {
     return struct(fields.entrySet().stream().map(field -> field(field.getKey(), field.getValue())));
   }
 
-  /** Rounded down. */
+  /** Converts a time to another unit, rounding down. */
   public static long convert(long time, TimeResolution from, TimeResolution to) {
     long factor = 1;
     for (int i = Math.abs(from.decimals() - to.decimals()); i > 0; i -= 3) {

@@ -3,6 +3,8 @@ package dev.millrace.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.chunk.Chunk;
+import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.Timeline;
 import dev.millrace.chunk.arrow.TypeKind;
 import java.io.IOException;
@@ -12,7 +14,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.hadoop.fs.FileSystem;
@@ -54,23 +58,8 @@ class ReadIT extends WithSpark {
   @Test
   void aKilledHubsDirectoryIsReadWithoutWhatItDropped() throws Exception {
     Path data = folder.resolve("data");
-    Path log = folder.resolve("hub.log");
-    Process hub =
-        new ProcessBuilder(
-                MILLRACE.toString(),
-                "serve",
-                "--port=0",
-                "--no-console",
-                "--segment-size=1MB",
-                "--data-dir=" + data)
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile())
-            .start();
-    try {
-      for (int i = 0; i < 900 && !Files.readString(log).contains("To view"); i++) {
-        Thread.sleep(50);
-      }
-      String url = Files.readString(log).replaceFirst("(?s).*?(rerun\\+\\S+).*", "$1");
+    try (RunningHub hub = new RunningHub(data)) {
+      String url = hub.url;
       run(
           MILLRACE,
           "send",
@@ -94,8 +83,6 @@ class ReadIT extends WithSpark {
       assertThat(before).anyMatch(name -> Files.notExists(data.resolve(name)));
       assertThat(counts(planned)).containsExactly("[a,160000]");
       run(MILLRACE, "send", "--to", url, write("c.rrd", "c", true, List.of(scalars("/x", 0, 7))));
-    } finally {
-      hub.destroyForcibly().waitFor();
     }
     assertThat(names(data)).filteredOn(name -> name.endsWith(".rrd")).hasSizeGreaterThan(1);
     assertThat(counts(load(data, "index=frame"))).containsExactly("[a,160000]", "[c,7]");
@@ -250,6 +237,34 @@ class ReadIT extends WithSpark {
   }
 
   @Test
+  void staticDataCountsInAScansSize() throws IOException {
+    write(
+        "a.rrd",
+        "a",
+        true,
+        List.of(
+            Chunk.builder(EntityPath.parse("/map"))
+                .add(
+                    dev.millrace.chunk.Row.builder()
+                        .with(
+                            component("text", TypeKind.UTF8),
+                            new Random(1)
+                                .ints(1_000_000, 'a', 'z')
+                                .mapToObj(Character::toString)
+                                .collect(Collectors.joining()))
+                        .build())
+                .build()));
+    assertThat(
+            load(folder, "static")
+                .queryExecution()
+                .optimizedPlan()
+                .stats()
+                .sizeInBytes()
+                .longValue())
+        .isBetween(500_000L, 1_200_000L);
+  }
+
+  @Test
   void aScanKnowsItsSizeAndEqualScansAreReadOnce() throws IOException {
     write("a.rrd", "a", true, List.of(scalars("/x", 0, 1000)));
     Dataset<Row> data = load(folder, "index=frame");
@@ -262,5 +277,13 @@ class ReadIT extends WithSpark {
                 .sameResult(data.where("frame < 5").queryExecution().sparkPlan()))
         .isTrue();
     assertThat(data.where("frame < 5").union(data.where("frame < 7")).count()).isEqualTo(12);
+
+    // Without statistics, Spark would take the table for a huge one, and sort both sides.
+    Dataset<Row> self = data.join(data, "frame");
+    assertThat(self.queryExecution().sparkPlan().toString()).contains("BroadcastHashJoin");
+    Dataset<Row> merged = data.hint("merge").join(data, "frame");
+    long once = bytesRead(data::collectAsList);
+    assertThat(bytesRead(() -> assertThat(merged.collectAsList()).hasSize(1000))).isEqualTo(once);
+    assertThat(merged.queryExecution().executedPlan().toString()).contains("ReusedExchange");
   }
 }

@@ -209,6 +209,37 @@ class WriteIT extends WithSpark {
     assertThat(load(out, "index=step", "all-rows").count()).isEqualTo(30_000);
   }
 
+  @Test
+  void anOverwriteWhoseRenameFailsKeepsTheNewFiles() throws Exception {
+    Path out = folder.resolve("out");
+    table(3).write().format("rrd").save(out.toString());
+    assertThatThrownBy(
+            () ->
+                table(30)
+                    .write()
+                    .format("rrd")
+                    .option("fs.stuck.impl", CannotRename.class.getName())
+                    .option("index", "step")
+                    .mode("overwrite")
+                    .save("stuck://" + out))
+        .hasStackTraceContaining("the recordings that were not moved are kept in");
+    assertThat(load(out.resolve(names(out).get(0)) + "/*/*.part", "index=step").count())
+        .isEqualTo(30);
+  }
+
+  /** A file system on which every rename fails, as a copy within an object store may. */
+  public static final class CannotRename extends org.apache.hadoop.fs.RawLocalFileSystem {
+    @Override
+    public URI getUri() {
+      return URI.create("stuck:///");
+    }
+
+    @Override
+    public boolean rename(org.apache.hadoop.fs.Path from, org.apache.hadoop.fs.Path to) {
+      return false;
+    }
+  }
+
   /**
    * Another of Hadoop's file systems, which breaks in the middle of a file in each task's first
    * attempt.

@@ -18,14 +18,17 @@ import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.apache.spark.unsafe.types.UTF8String;
 
-/** Puts the batches of a query's result into Spark's vectors, which it uses again and again. */
+/**
+ * Copies the batches of a query's result into Spark's vectors. Every batch reuses the same vectors.
+ */
 final class Batches {
   private final List<Columns.Output> outputs;
   private final ColumnVector[] vectors;
   private final ColumnarBatch batch;
 
   /**
-   * For each output, the result's columns that feed it: one for each type that it was logged with.
+   * For each Spark column, the query's columns that supply its values. A query has a separate
+   * column for each type that a component was logged with.
    */
   private final List<List<Feed>> feeds = new ArrayList<>();
 

@@ -27,14 +27,16 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 
-/** The columns of many files, merged. */
+/** Merges the columns of many files into the schema of one table. */
 final class Columns implements Serializable {
   /**
-   * @param field as Arrow bytes; for cells, with the type of an instance
-   * @param type for cells, of an instance
-   * @param file one that has it with that type, or nearly
-   * @param isStatic whether it is so in every file
-   * @param single whether the cells that were looked at have one instance each
+   * What the files so far have shown of one column.
+   *
+   * @param field the serialised Arrow field; for a component, it has the type of one instance
+   * @param type the Spark type; for a component, that of one instance
+   * @param file a file to name in an error: the one that last widened the type
+   * @param isStatic whether the column is static in every file
+   * @param single whether the sampled cells have at most one instance each
    * @param mixed whether the files have it in different Arrow types
    */
   @SuppressWarnings("ArrayRecordComponent") // never changed, and never compared as a record
@@ -42,7 +44,7 @@ final class Columns implements Serializable {
       byte[] field, DataType type, String file, boolean isStatic, boolean single, boolean mixed)
       implements Serializable {}
 
-  /** A column of the table. A flat one holds the instances of cells, and no lists of them. */
+  /** A column of the table. A flat column holds each cell's single instance, instead of a list. */
   record Output(ColumnKey key, StructField field, boolean flat) implements Serializable {}
 
   private final Map<ColumnKey, Seen> seen = new HashMap<>();
@@ -117,8 +119,8 @@ final class Columns implements Serializable {
   }
 
   /**
-   * In the order of {@code millrace query}, and with names that differ in more than case, as Spark
-   * needs.
+   * The table's columns, in the order of {@code millrace query}. Spark ignores case, so a name that
+   * differs from another only in case gets a suffix.
    */
   List<Output> outputs() {
     record Sorted(ColumnKey key, EntityPath entity, Field field) {}

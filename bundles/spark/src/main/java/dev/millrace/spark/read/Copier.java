@@ -22,14 +22,14 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.types.TimestampType;
 
 /**
- * Appends Arrow values to one of Spark's vectors, whose type is theirs by {@link SparkTypes} or
- * wider.
+ * Appends Arrow values to a Spark vector. The vector has the type that {@link SparkTypes} gives for
+ * those values, or a wider one.
  */
 @FunctionalInterface
 interface Copier {
   long MILLIS_PER_DAY = 86_400_000;
 
-  /** For a value that is not null. */
+  /** Appends a value that is known not to be null. */
   void copyValue(Column source, int row, WritableColumnVector target);
 
   default void copy(Column source, int row, WritableColumnVector target) {
@@ -119,7 +119,10 @@ interface Copier {
     return bytes;
   }
 
-  /** Of a union, the one field that is not null is the variant's. */
+  /**
+   * Copies a struct or a union. A union becomes a struct in which only the chosen variant is not
+   * null.
+   */
   private static Copier ofFields(DataType from, StructType to) {
     List<String> names = from.children().stream().map(Field::name).toList();
     boolean union = from.kind() != TypeKind.STRUCT;

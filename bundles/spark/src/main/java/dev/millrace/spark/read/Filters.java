@@ -31,11 +31,14 @@ import org.apache.spark.sql.sources.StringEndsWith;
 import org.apache.spark.sql.sources.StringStartsWith;
 import org.jspecify.annotations.Nullable;
 
-/** What Spark's filters rule out. It applies them all again, so this may let more through. */
+/**
+ * Works out which recordings, entities and times Spark's filters exclude. Spark applies the filters
+ * again to the rows that it gets, so it is safe to let too much through.
+ */
 final class Filters implements Serializable {
   private final List<Filter> filters;
 
-  /** By their names as filters write them. */
+  /** The filtered columns, by their names as Spark quotes them in a filter. */
   private final Map<String, ColumnKey> columns = new HashMap<>();
 
   Filters(List<Filter> filters, List<Columns.Output> outputs) {
@@ -52,7 +55,7 @@ final class Filters implements Serializable {
     }
   }
 
-  /** The columns of cells that must not be null. */
+  /** The component columns that the filters require to be not null. */
   List<ColumnKey> required() {
     return filters.stream()
         .flatMap(
@@ -63,7 +66,7 @@ final class Filters implements Serializable {
         .toList();
   }
 
-  /** The times that may pass. */
+  /** A range that contains every time on the timeline that the filters accept. */
   TimeRange range(String timeline) {
     return filters.stream()
         .map(filter -> range(filter, ColumnKey.time(timeline)))
@@ -90,7 +93,7 @@ final class Filters implements Serializable {
         test.below ? Long.MIN_VALUE : named.min(), test.above ? Long.MAX_VALUE : named.max());
   }
 
-  /** The times of a timeline that Spark sees as this value. */
+  /** The times that Spark shows as this value. One microsecond stands for 1,000 nanoseconds. */
   private static TimeRange times(Object value) {
     if (value instanceof Long exact) {
       return TimeRange.at(exact);
@@ -149,7 +152,10 @@ final class Filters implements Serializable {
     return needsBoth ? a && b : a || b;
   }
 
-  /** Passes a column's value that is below, equal to or above any of some values. */
+  /**
+   * A filter that compares a column with constants. The flags say which outcomes pass, for any of
+   * the constants: {@code <=}, for example, has {@code below} and {@code equal}.
+   */
   private record Comparison(
       String column, List<Object> values, boolean below, boolean equal, boolean above) {
     static @Nullable Comparison of(Filter filter) {

@@ -19,7 +19,9 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
 
-/** The recordings of a load, with its options checked against them. */
+/**
+ * All the recordings that one load has found, their merged columns, and the load's checked options.
+ */
 final class Fleet {
   final ReadOptions options;
   final Broadcast<SerializableConfiguration> hadoop;
@@ -29,7 +31,10 @@ final class Fleet {
   final TimeRange range;
   final List<Long> at;
 
-  /** With a schema, the columns are those of its names, in its types. */
+  /**
+   * Lists the files and reads their footers. If the user gave a schema, it picks the columns and
+   * their types.
+   */
   Fleet(Options given, @Nullable StructType schema) {
     options = ReadOptions.of(given);
     Configuration settings = given.hadoop();

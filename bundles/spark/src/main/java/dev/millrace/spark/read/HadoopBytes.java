@@ -6,18 +6,25 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.StreamCapabilities;
+import org.apache.hadoop.util.functional.FutureIO;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file of any of Hadoop's file systems. It is opened by the first read, and again by the first
- * after {@link #close}.
+ * A file on any of Hadoop's file systems. The first read opens the file, and a read after {@link
+ * #close} opens it again.
  */
 final class HadoopBytes implements ByteSource {
   private final InputFile file;
   private final Configuration hadoop;
   private @Nullable FSDataInputStream in;
   private @Nullable IOException failure;
+
+  /** Null for a file that is closed or on a local disk, where small reads are cheap. */
+  private @Nullable ReadAhead remote;
 
   HadoopBytes(InputFile file, Configuration hadoop) {
     this.file = file;
@@ -42,8 +49,9 @@ final class HadoopBytes implements ByteSource {
     }
     try {
       FSDataInputStream stream = in != null ? in : open();
-      in = stream;
-      if (stream.getPos() != position) {
+      if (remote != null) {
+        return remote.read(position, target, at, length);
+      } else if (stream.getPos() != position) {
         stream.seek(position);
       }
       return stream.read(target, at, (int) Math.min(length, size() - position));
@@ -53,21 +61,41 @@ final class HadoopBytes implements ByteSource {
     }
   }
 
-  /** Opens it now, so that on a local disk it stays readable if it is deleted. */
+  /** Opens the file now, so that on a local disk it stays readable if it is deleted. */
   synchronized HadoopBytes opened() throws IOException {
-    in = open();
+    open();
     return this;
   }
 
-  /** Told of no policy, an object store would fetch the rest of the file after every seek. */
   private FSDataInputStream open() throws IOException {
     Path path = new Path(file.path());
-    return org.apache.hadoop.util.functional.FutureIO.awaitFuture(
-        Options.fileSystem(path, hadoop)
-            .openFile(path)
-            .opt("fs.option.openfile.read.policy", "random")
-            .opt("fs.option.openfile.buffer.size", "512")
-            .build());
+    FileSystem system = Options.fileSystem(path, hadoop);
+    FSDataInputStream stream =
+        FutureIO.awaitFuture(
+            system
+                .openFile(path)
+                // Without the length, an object store is sent a request just to find it out.
+                .opt("fs.option.openfile.length", Long.toString(size()))
+                // These three make Hadoop fetch only the range that it is asked for.
+                .opt("fs.option.openfile.read.policy", "random")
+                .opt("fs.option.openfile.buffer.size", "512")
+                .opt("fs.s3a.readahead.range", "0")
+                .build());
+    in = stream;
+    if (!(system instanceof RawLocalFileSystem)) {
+      remote =
+          new ReadAhead(
+              size(),
+              (position, target, at, length) -> {
+                stream.readFully(position, target, at, length);
+                // Returns the connection to its pool, which may be smaller than the number of open
+                // files.
+                if (stream.hasCapability(StreamCapabilities.UNBUFFER)) {
+                  stream.unbuffer();
+                }
+              });
+    }
+    return stream;
   }
 
   /** Whether the file system has refused a read. */
@@ -83,5 +111,6 @@ final class HadoopBytes implements ByteSource {
   public synchronized void close() {
     org.apache.hadoop.io.IOUtils.closeStream(in);
     in = null;
+    remote = null;
   }
 }

@@ -19,8 +19,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A file, up to the length that it had when it was listed, or a hub's data directory. A directory
- * is looked at anew by each task, so the hub may replace its files while a job runs.
+ * A file, up to the length that it had when it was listed, or a hub's data directory. Each task
+ * reads a directory's manifest again, so the hub may replace its files while a job runs.
  */
 record InputFile(String path, long bytes, boolean isDirectory) implements Serializable {
   private static final Logger LOG = LoggerFactory.getLogger(RrdSource.class);
@@ -28,20 +28,20 @@ record InputFile(String path, long bytes, boolean isDirectory) implements Serial
   /**
    * An input that is open.
    *
-   * @param scanned whether it is a file that has no usable footer, and was read through
+   * @param scanned whether it is a file without a usable footer, which had to be read in full
    * @param file null for a directory
    */
   record Opened(Shelf shelf, boolean scanned, DamagePolicy onDamage, @Nullable HadoopBytes file)
       implements AutoCloseable {
     /**
-     * Whether the file system has refused a read. That is no damage: the task has to fail, and be
-     * tried again.
+     * Whether the file system has refused a read. Such a failure must not be skipped as damage: the
+     * task has to fail, so that Spark retries it.
      */
     boolean hasFailed() {
       return file != null && file.hasFailed() && !file.isMissing();
     }
 
-    /** A file can still be read afterwards. */
+    /** Releases the open files. A single file is opened again if a chunk is loaded later. */
     @Override
     public void close() {
       shelf.close();
@@ -51,7 +51,7 @@ record InputFile(String path, long bytes, boolean isDirectory) implements Serial
     }
   }
 
-  /** Lists its recordings, whose chunks are loaded later. */
+  /** Lists the input's recordings. Their chunks are loaded later, on demand. */
   Opened open(Configuration hadoop, ReadOptions options) {
     DamagePolicy onDamage =
         DamagePolicy.skip(

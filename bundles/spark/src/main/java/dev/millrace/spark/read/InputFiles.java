@@ -3,6 +3,7 @@ package dev.millrace.spark.read;
 import dev.millrace.api.store.InputException;
 import dev.millrace.spark.DataDirectories;
 import dev.millrace.spark.Options;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,12 +24,12 @@ final class InputFiles {
     this.hadoop = hadoop;
   }
 
-  /** Each once, in the order of their names. */
+  /** Lists each input once, sorted by path. */
   static List<InputFile> list(List<String> paths, Configuration hadoop) {
     InputFiles finder = new InputFiles(hadoop);
     Map<String, InputFile> files = new TreeMap<>();
     paths.forEach(path -> finder.match(path).forEach(file -> files.put(file.path(), file)));
-    // A directory stands for its own files, some of whose rows may have been dropped.
+    // A data directory's segments are read only through its manifest, which hides dropped rows.
     files
         .values()
         .removeIf(
@@ -55,13 +56,17 @@ final class InputFiles {
     }
   }
 
-  /** Hadoop's own search fails on a name with a colon, as one with a time of day has. */
+  /** Expands a pattern. Hadoop's own glob fails on a name with a colon, such as 12:00.rrd. */
   private static List<FileStatus> glob(FileSystem system, Path path) throws IOException {
-    if (system.exists(path)) {
+    try {
       return List.of(system.getFileStatus(path));
-    } else if (path.getParent() == null) {
-      return List.of();
+    } catch (FileNotFoundException e) {
+      return path.getParent() == null ? List.of() : matchName(system, path);
     }
+  }
+
+  /** Treats the last name of the path as a pattern. */
+  private static List<FileStatus> matchName(FileSystem system, Path path) throws IOException {
     org.apache.hadoop.fs.GlobFilter pattern = new org.apache.hadoop.fs.GlobFilter(path.getName());
     List<FileStatus> found = new ArrayList<>();
     for (FileStatus parent : glob(system, path.getParent())) {
@@ -94,7 +99,7 @@ final class InputFiles {
     }
     try {
       List<FileStatus> children = List.of(system.listStatus(status.getPath()));
-      return (DataDirectories.isOne(children)
+      return (DataDirectories.isDataDirectory(children)
               ? List.of(
                   new InputFile(
                       status.getPath().toString(),

@@ -15,8 +15,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A recording that lists only some of its entities. The Clears of the others still count. For one
- * thread.
+ * A view of a recording that lists only some of its entities. Clears logged to the other entities
+ * still apply. Not thread-safe.
  */
 class Narrowed implements ChunkSource {
   private final ChunkSource source;
@@ -58,7 +58,7 @@ class Narrowed implements ChunkSource {
     return source.chunks(entity);
   }
 
-  /** A query asks several times. */
+  /** Cached, because a query asks for the same cell several times. */
   @Override
   public @Nullable CellRef staticCell(EntityPath entity, String component) {
     return staticCells

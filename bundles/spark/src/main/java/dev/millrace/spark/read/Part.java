@@ -7,21 +7,27 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What one file has of one recording, as far as the options want it.
+ * A summary of the part of one recording that is in one file, limited to what the load's options
+ * select.
  *
- * @param spans its chunks on the index, in order of their first times; neighbours may be joined
- * @param columns those that it has cells for
- * @param timeless whether it has static data, which counts at any time
+ * @param spans the time range and size of its chunks on the index, sorted by first time. In a large
+ *     file, a span covers several neighbouring chunks
+ * @param columns the columns for which it has cells
+ * @param staticBytes the size of its static chunks, which a query needs whatever its range
  */
 record Part(
     InputFile file,
     RecordingKey recording,
     List<Span> spans,
     Set<ColumnKey> columns,
-    boolean timeless,
+    long staticBytes,
     boolean hasClears,
     boolean hasIndex)
     implements Serializable {
+  boolean hasStatic() {
+    return staticBytes > 0;
+  }
+
   /** Some bytes of the file, and the times of their rows. */
   record Span(long min, long max, long bytes) implements Serializable {
     Span plus(Span other) {

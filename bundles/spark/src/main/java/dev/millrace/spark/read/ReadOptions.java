@@ -52,14 +52,15 @@ record ReadOptions(
           "recursiveFileLookup");
 
   /**
-   * An index that is neither given nor replaced by {@code static} is reported later, with those
-   * that there are.
+   * Parses the options. If both {@code index} and {@code static} are missing, {@link Fleet} reports
+   * that later, when it can list the timelines.
    */
   static ReadOptions of(Options given) {
     given.requireAmong(NAMES);
     if (given.flag("static", false)
         && Stream.of("index", "from", "to", "at").anyMatch(name -> given.text(name) != null)) {
-      throw new IllegalArgumentException("option static goes with none of index, from, to and at");
+      throw new IllegalArgumentException(
+          "option static cannot be combined with index, from, to or at");
     }
     String contents = Objects.requireNonNullElse(given.text("contents"), "/**");
     EntityFilter.parse(contents);

@@ -12,9 +12,9 @@ import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What every task of a scan is to read.
+ * The settings that all tasks of a scan share. Spark sends it to the executors.
  *
- * @param from the first time of the table, whatever the filters say
+ * @param from the start of the load's time range, before Spark's filters narrow it
  */
 record Request(
     ReadOptions options,

@@ -93,8 +93,8 @@ final class RrdScan implements SupportsReportStatistics, Batch {
   }
 
   /**
-   * The bytes are those of the chunks that its tasks may read. How many rows those make is not
-   * known until they are joined by time.
+   * Reports the size of the chunks that the tasks may read. The number of rows is unknown until the
+   * chunks are joined by time.
    */
   @Override
   public Statistics estimateStatistics() {
@@ -106,7 +106,7 @@ final class RrdScan implements SupportsReportStatistics, Batch {
 
   private record Size(OptionalLong sizeInBytes, OptionalLong numRows) implements Statistics {}
 
-  /** Spark reads once for scans that are equal, such as the two sides of a self-join. */
+  /** Spark runs equal scans only once, such as the two sides of a self-join. */
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof RrdScan scan

@@ -17,7 +17,7 @@ public final class RrdTable implements SupportsRead {
   private final @Nullable StructType wanted;
   private @Nullable Fleet fleet;
 
-  /** Reads nothing yet, since Spark makes one for a save too. */
+  /** Reads nothing yet, since Spark also makes a table for a save, whose path may not exist. */
   public RrdTable(Options given, @Nullable StructType wanted) {
     this.given = given;
     this.wanted = wanted;
@@ -27,7 +27,7 @@ public final class RrdTable implements SupportsRead {
     try {
       fleet = fleet != null ? fleet : new Fleet(given, wanted);
     } catch (MillraceException e) {
-      // PySpark shows this kind without Java's stack trace.
+      // PySpark shows this type of exception without Java's stack trace.
       throw new IllegalArgumentException(SettingNames.spelled(String.valueOf(e.getMessage()), ""));
     }
     return fleet;

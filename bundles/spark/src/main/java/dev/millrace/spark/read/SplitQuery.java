@@ -22,8 +22,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the query of one split, and leaves out of it the entities that cannot change what Spark has
- * asked for.
+ * Builds the query for one split. The query skips the entities that cannot affect the rows and
+ * columns that Spark asked for.
  */
 final class SplitQuery {
   private final Request request;
@@ -67,7 +67,7 @@ final class SplitQuery {
     columns.put(entity, own);
   }
 
-  /** Null if there are no rows. */
+  /** Starts the query. Returns null if the split is known to have no rows. */
   @Nullable TableReader start() {
     String index = options.index();
     ColumnKey notNull = index == null || !request.at().isEmpty() ? null : request.notNull();
@@ -108,7 +108,7 @@ final class SplitQuery {
             || notNull != null
             || (!request.at().isEmpty() && !options.allRows())
             || (!options.fill() && !statics.containsAll(request.filters().required()));
-    // Every cell of a row has a say in its times on other timelines.
+    // A row's times on other timelines depend on all of its cells, so no entity can be skipped.
     ChunkSource narrowed =
         timelines.size() > 1
             ? new Narrowed(source, columns.keySet())
@@ -136,8 +136,8 @@ final class SplitQuery {
             entitiesWith(key -> required.isEmpty() || key.name().equals(required.get(0))));
     read.removeIf(entity -> !request.filters().mayPass(split.recording(), entity));
     read.addAll(entitiesWith(key -> key.equals(notNull)));
-    // Filling gives an entity a row at the times of all others, and static data has one at the
-    // first of them.
+    // With filling, an entity gets a row at every time of any entity, and static data gets one at
+    // the first such time. Both cases need the times of all entities.
     boolean hasStatic = !Collections.disjoint(read, entitiesWith(statics::contains));
     boolean begun =
         hasStatic

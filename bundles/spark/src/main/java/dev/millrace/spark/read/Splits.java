@@ -11,7 +11,9 @@ import java.util.Queue;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Cuts large recordings by time, and packs small ones together. */
+/**
+ * Plans a scan's tasks: divides large recordings by time, and packs small recordings into one task.
+ */
 final class Splits {
   /** Opening a file costs about as much as reading this many bytes. */
   private static final long OPENING_BYTES = 64 << 10;
@@ -80,7 +82,7 @@ final class Splits {
       while (!crossing.isEmpty() && crossing.element().max() < span.min()) {
         crossingBytes -= crossing.remove().bytes();
       }
-      // What lies across a cut is read on both sides of it.
+      // A chunk that spans a cut is read by both tasks, so cut only where few chunks do.
       if (bytes >= target && span.min() > from && 2 * crossingBytes <= bytes) {
         splits.add(split(parts, new TimeRange(from, span.min() - 1), bytes));
         from = span.min();
@@ -97,19 +99,19 @@ final class Splits {
   }
 
   private Split split(List<Part> parts, TimeRange times, long bytes) {
-    // A Clear shows in the columns of any file, and in the long form static data belongs to the
-    // first row of all.
+    // Some splits need every file. A Clear affects columns from other files, and the long form puts
+    // static data at the first time of the whole recording.
     boolean all =
         !fleet.at.isEmpty()
             || parts.stream()
-                .anyMatch(part -> part.hasClears() || (part.timeless() && fleet.options.isLong()));
+                .anyMatch(part -> part.hasClears() || (part.hasStatic() && fleet.options.isLong()));
     TimeRange feeding = fleet.options.fill() ? new TimeRange(Long.MIN_VALUE, times.max()) : times;
     List<InputFile> files =
         parts.stream()
             .filter(
                 part ->
                     all
-                        || part.timeless()
+                        || part.hasStatic()
                         || part.spans().stream().anyMatch(span -> span.overlaps(feeding)))
             .map(Part::file)
             .toList();
@@ -118,7 +120,7 @@ final class Splits {
         files.isEmpty() ? List.of(parts.get(0).file()) : files,
         times.min(),
         times.max(),
-        bytes + OPENING_BYTES * files.size());
+        bytes + parts.stream().mapToLong(Part::staticBytes).sum() + OPENING_BYTES * files.size());
   }
 
   private static List<Split.Group> pack(List<Split> splits, long target) {

@@ -37,7 +37,7 @@ import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
 
-/** What the footers of some files say. */
+/** The columns and recordings of a set of files, gathered from their footers. */
 final class Survey implements Serializable {
   private static final int FILES_PER_TASK = 32;
   private static final int MAX_SPANS = 512;
@@ -50,7 +50,10 @@ final class Survey implements Serializable {
 
   private final ReadOptions options;
 
-  /** What stopped it. A task that threw would be tried again, and reported with a stack trace. */
+  /**
+   * The error that stopped the survey. It is returned instead of thrown, because Spark would retry
+   * the task and then print a stack trace.
+   */
   private @Nullable String problem;
 
   private Survey(ReadOptions options) {
@@ -58,7 +61,10 @@ final class Survey implements Serializable {
     this.columns = new Columns(options);
   }
 
-  /** Reads them in a Spark job. A file that may need reading through gets a task of its own. */
+  /**
+   * Reads the footers in a Spark job. There is a task for at least every GiB, since a file without
+   * a footer has to be read in full.
+   */
   static Survey of(
       List<InputFile> files, ReadOptions options, Broadcast<SerializableConfiguration> hadoop) {
     long bytes = files.stream().mapToLong(InputFile::bytes).sum();
@@ -89,7 +95,7 @@ final class Survey implements Serializable {
 
   private Survey read(Iterator<InputFile> files, Configuration hadoop) {
     Set<Form> forms = new HashSet<>();
-    // The recordings of a fleet are alike, and one set for all of them is sent once.
+    // Most recordings have the same columns. Sharing one set means that it is serialised once.
     Map<Set<ColumnKey>, Set<ColumnKey>> shared = new HashMap<>();
     while (files.hasNext() && problem == null) {
       InputFile file = files.next();
@@ -131,7 +137,7 @@ final class Survey implements Serializable {
     String index = Objects.requireNonNullElse(options.index(), "");
     List<Part.Span> spans = new ArrayList<>();
     Set<ColumnKey> own = new HashSet<>();
-    boolean timeless = false;
+    long staticBytes = 0;
     boolean hasClears = false;
     boolean hasIndex = false;
     for (EntityPath entity : recording.entities()) {
@@ -142,7 +148,7 @@ final class Survey implements Serializable {
         TimeRange range = chunk.range(index);
         hasIndex |= range != null;
         hasClears |= schema.hasClear();
-        timeless |= wanted && schema.isStatic();
+        staticBytes += wanted && schema.isStatic() ? Math.max(1, chunk.bytes()) : 0;
         if (range != null && (wanted || schema.hasClear())) {
           spans.add(new Part.Span(range.min(), range.max(), chunk.bytes()));
         }
@@ -160,7 +166,7 @@ final class Survey implements Serializable {
             RecordingKey.of(recording.id()),
             scanned ? whole(spans, file) : joined(spans),
             shared.computeIfAbsent(own, same -> same),
-            timeless,
+            staticBytes,
             hasClears,
             hasIndex));
   }
@@ -210,7 +216,7 @@ final class Survey implements Serializable {
     }
   }
 
-  /** No footer tells, so one chunk stands for the column. */
+  /** Footers do not say how many instances a cell has, so one chunk serves as a sample. */
   private static boolean hasSingleInstances(Chunk chunk, ComponentSpec component) {
     int column = chunk.schema().componentIndex(component.name());
     return column < 0
@@ -219,7 +225,9 @@ final class Survey implements Serializable {
             .allMatch(cell -> cell == null || cell.size() <= 1);
   }
 
-  /** Whoever wants any of a file without a footer has to read all of it. */
+  /**
+   * One span for a whole file. Without a footer, a task that needs any chunk has to read them all.
+   */
   private static List<Part.Span> whole(List<Part.Span> spans, InputFile file) {
     return spans.stream()
         .reduce(Part.Span::plus)

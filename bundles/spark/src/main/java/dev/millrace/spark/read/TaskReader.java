@@ -5,12 +5,15 @@ import dev.millrace.api.table.TableReader;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.internal.recordings.MergedRecordings;
 import dev.millrace.internal.recordings.ReadingMemory;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
@@ -22,16 +25,19 @@ final class TaskReader implements PartitionReader<ColumnarBatch> {
   private final Batches batches;
 
   /**
-   * Those of the current split. A file or directory may have many recordings, so the next may need
-   * it too.
+   * The open inputs of the current split. An input may hold many recordings, so it stays open if
+   * the next split needs it too.
    */
-  private Map<InputFile, InputFile.Opened> inputs = new LinkedHashMap<>();
+  private final Map<InputFile, InputFile.Opened> inputs = new HashMap<>();
 
   private final ReadingMemory memory = memory();
   private @Nullable Reading recording;
   private @Nullable TableReader rows;
 
-  /** An executor runs a task on each core, beside Spark's own work. */
+  /**
+   * One task's memory for chunks. An executor runs a task on each core, and Spark needs most of the
+   * heap.
+   */
   static ReadingMemory memory() {
     return ReadingMemory.about(
         Runtime.getRuntime().maxMemory() / 8 / Runtime.getRuntime().availableProcessors());
@@ -59,19 +65,18 @@ final class TaskReader implements PartitionReader<ColumnarBatch> {
 
   private void open(Split split) {
     Optional.ofNullable(recording).ifPresent(Reading::close);
-    Map<InputFile, InputFile.Opened> before = inputs;
-    inputs = new LinkedHashMap<>();
-    for (InputFile file : split.files()) {
-      inputs.put(
-          file,
-          Objects.requireNonNullElseGet(
-              before.remove(file),
-              () -> file.open(request.hadoop().value().value(), request.options())));
-    }
-    before.values().forEach(InputFile.Opened::close);
+    recording = null;
+    Set<InputFile> unused = new HashSet<>(inputs.keySet());
+    split.files().forEach(unused::remove);
+    unused.forEach(file -> Objects.requireNonNull(inputs.remove(file)).close());
+    Configuration hadoop = request.hadoop().value().value();
+    List<InputFile.Opened> needed =
+        split.files().stream()
+            .map(file -> inputs.computeIfAbsent(file, key -> key.open(hadoop, request.options())))
+            .toList();
     recording =
-        new MergedRecordings(inputs.values().stream().map(InputFile.Opened::shelf).toList(), memory)
-            .open(split.recording().id(), inputs.values().iterator().next().onDamage());
+        new MergedRecordings(needed.stream().map(InputFile.Opened::shelf).toList(), memory)
+            .open(split.recording().id(), needed.get(0).onDamage());
     rows = recording == null ? null : new SplitQuery(request, split, recording).start();
     if (rows != null) {
       batches.begin(split.recording(), rows.schema().fields());

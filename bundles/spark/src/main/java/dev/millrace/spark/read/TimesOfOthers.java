@@ -29,10 +29,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A recording in which only the cells of some entities are read. The others still make rows, since
- * choosing columns must not change those. But a chunk of theirs is passed over where the chunks
- * that are read anyway have a row at every time that it spans, as when all are logged in every
- * frame.
+ * A view of a recording for a query that wants the cells of only some entities. The other entities
+ * still add rows at their times, because choosing columns must not change which rows there are. A
+ * chunk of such an entity is skipped if the wanted chunks already have a row at every time that it
+ * spans, as they do when everything is logged in every frame.
  */
 final class TimesOfOthers extends Narrowed {
   private final Set<EntityPath> read;
@@ -141,8 +141,8 @@ final class TimesOfOthers extends Narrowed {
   }
 
   /**
-   * A chunk that is read anyway, and has rows enough for every time that it spans. It is loaded
-   * once.
+   * A wanted chunk with enough rows that it may have one at every time that it spans. The chunk is
+   * loaded to check that, and kept until the query takes it.
    */
   private final class Cover {
     final TimeRange span;
@@ -188,7 +188,7 @@ final class TimesOfOthers extends Narrowed {
     }
   }
 
-  /** A chunk whose rows are decided when the query reaches it. */
+  /** A chunk that is either loaded or skipped, which is decided when the query reaches it. */
   private record Deferred(ChunkHandle listed, Supplier<Chunk> rows) implements ChunkHandle {
     @Override
     public ChunkSchema schema() {

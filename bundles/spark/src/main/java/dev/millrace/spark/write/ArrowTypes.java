@@ -25,13 +25,13 @@ import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
 import org.apache.spark.sql.types.YearMonthIntervalType;
 
-/** The Arrow field for a column of Spark's. */
+/** Chooses the Arrow field in which a Spark column is saved. */
 final class ArrowTypes {
   private ArrowTypes() {}
 
   /**
-   * A column that was read from a recording gets its type back, and unless it was renamed its place
-   * too.
+   * A column that was read from a recording gets its Arrow type back. Unless it was renamed, it
+   * also keeps its entity and component.
    */
   static Field field(StructField column) {
     Field origin = Origin.of(column);

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class ArrowValues {
   private ArrowValues() {}
 
-  /** The usual types make no objects. */
+  /** Appends one value. The common types are copied without allocating. */
   static void add(
       ColumnBuilder target,
       DataType to,
@@ -65,7 +65,7 @@ final class ArrowValues {
     return type.kind() == TypeKind.DENSE_UNION || type.kind() == TypeKind.SPARSE_UNION;
   }
 
-  /** As {@link Values#add} takes it. */
+  /** Converts a value to the Java object that {@link Values#add} takes. */
   private static @Nullable Object get(
       DataType to, SpecializedGetters row, int place, org.apache.spark.sql.types.DataType from) {
     if (row.isNullAt(place)) {
@@ -157,7 +157,8 @@ final class ArrowValues {
     double fraction = Math.scalb((double) Math.abs(value), 10 - exponent);
     if (Float.isFinite(value) && (exponent > 15 || fraction != Math.rint(fraction))) {
       throw new IllegalArgumentException(
-          value + " is no float16, as which it was read; cast the column");
+          value
+              + " does not fit in float16, the type in which its column was read; cast the column");
     }
     int magnitude =
         Float.isNaN(value)

@@ -32,8 +32,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * A dataframe as the conversion sees it: the columns that name a row's recording, and a table of
- * the others.
+ * Divides a dataframe's columns for saving. The id columns choose each row's recording, and the
+ * others form the table that is converted to chunks.
  */
 final class Layout {
   private static final List<String> CONVERSION =
@@ -110,7 +110,8 @@ final class Layout {
             .filter(List.of(schema.fieldNames())::contains)
             .limit(1)
             .toList();
-    // The conversion would put timelines that are marked in the place of those that the user names.
+    // The conversion prefers timelines marked in the metadata to the option index. So if the user
+    // names an index, remove the marks, and pass those timelines as further indexes.
     this.table =
         new TableSchema(
             fields.stream()

@@ -21,7 +21,10 @@ import org.apache.spark.sql.types.StructType;
 
 /** A directory to save into. */
 public final class Output implements SupportsWrite {
-  /** The option that carries the save mode, and marks the inner write. */
+  /**
+   * {@link #save} starts a second, internal write. This option marks that write, and carries the
+   * save mode.
+   */
   public static final String MODE = "millrace.save.mode";
 
   private final Options options;
@@ -50,7 +53,7 @@ public final class Output implements SupportsWrite {
           throw new IllegalArgumentException(
               directory + " exists already; give the mode overwrite or append");
         } else if (!system.getFileStatus(directory).isDirectory()
-            || DataDirectories.isOne(List.of(system.listStatus(directory)))) {
+            || DataDirectories.isDataDirectory(List.of(system.listStatus(directory)))) {
           throw new IllegalArgumentException(
               directory
                   + " is a file or a hub's data directory; rrd saves into a directory of its own");

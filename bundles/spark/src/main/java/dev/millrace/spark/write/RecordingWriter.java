@@ -28,7 +28,10 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers one recording's rows into batches, and writes what the conversion makes of them. */
+/**
+ * Gathers one recording's rows into batches, converts those to chunks, and writes the chunks to a
+ * file.
+ */
 final class RecordingWriter implements Closeable {
   private static final int BATCH_ROWS = 4096;
   private static final long BATCH_BYTES = 8 << 20;
@@ -105,7 +108,10 @@ final class RecordingWriter implements Closeable {
     return true;
   }
 
-  /** The conversion pulls, so it is asked for no more than it has been given. */
+  /**
+   * Converts the gathered rows. The conversion pulls its input, so it is run only until it has used
+   * this batch.
+   */
   private void flush() {
     ready = builders.stream().map(ColumnBuilder::view).toList();
     builders = newBuilders();
@@ -132,7 +138,7 @@ final class RecordingWriter implements Closeable {
     }
   }
 
-  /** Leaves out the rows and columns of nothing but nulls, of which a wide table has many. */
+  /** Writes a chunk without its all-null rows and columns, of which a wide table has many. */
   private void writeCells(Chunk chunk) {
     BitSet keptRows = new BitSet();
     BitSet keptColumns = new BitSet();

@@ -2,18 +2,25 @@ package dev.millrace.spark.write;
 
 import dev.millrace.spark.Options;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.util.functional.FutureIO;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -32,11 +39,12 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SerializableConfiguration;
 
 /**
- * Tasks write into a hidden directory, and the files of those that counted are moved into place
- * when all have ended.
+ * One save. Each attempt of a task writes into a hidden directory. When all tasks have succeeded,
+ * the files of the successful attempts are moved into place.
  */
 final class RrdWrite implements RequiresDistributionAndOrdering, BatchWrite {
   private static final int MAX_NAME = 120;
+  private static final int COMMIT_THREADS = 16;
 
   private final Options options;
   private final StructType schema;
@@ -44,6 +52,12 @@ final class RrdWrite implements RequiresDistributionAndOrdering, BatchWrite {
   private final Configuration hadoop;
   private final Path directory;
   private final Path staging;
+
+  /**
+   * Set while old files are deleted and new ones moved. If that fails, the staged files may be the
+   * only copy of the data, so {@link #abort} must leave them.
+   */
+  private volatile boolean keepStaging;
 
   /** A finished file, and its recording's id. */
   record Staged(String path, String recording) implements Serializable {}
@@ -120,28 +134,60 @@ final class RrdWrite implements RequiresDistributionAndOrdering, BatchWrite {
     try {
       FileSystem system = Options.fileSystem(directory, hadoop);
       system.mkdirs(directory);
+      boolean overwrite = SaveMode.Overwrite.name().equals(options.text(Output.MODE));
       Set<String> taken = new HashSet<>();
+      List<Callable<Boolean>> deletions = new ArrayList<>();
       for (FileStatus old : system.listStatus(directory)) {
-        if (!SaveMode.Overwrite.name().equals(options.text(Output.MODE))) {
+        if (!overwrite) {
           taken.add(old.getPath().getName().toLowerCase(Locale.ROOT));
         } else if (!old.getPath().getName().equals(staging.getName())) {
-          system.delete(old.getPath(), true);
+          deletions.add(() -> system.delete(old.getPath(), true));
         }
       }
+      List<Callable<Boolean>> moves = new ArrayList<>();
       for (Staged file :
           Stream.of(messages).flatMap(message -> ((Finished) message).files.stream()).toList()) {
         Path target = new Path(directory, freeName(file.recording, taken));
-        if (!system.rename(new Path(file.path), target)) {
-          throw new IOException("cannot move " + file.path + " to " + target);
-        }
+        moves.add(
+            () -> {
+              if (!system.rename(new Path(file.path), target)) {
+                throw new IOException("cannot move " + file.path + " to " + target);
+              }
+              return true;
+            });
       }
+      keepStaging = true;
+      runAll(deletions);
+      runAll(moves);
+      keepStaging = false;
       system.delete(staging, true);
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      throw new UncheckedIOException(
+          e.getMessage()
+              + (keepStaging ? "; the recordings that were not moved are kept in " + staging : ""),
+          e);
     }
   }
 
-  /** An id may be any text, and a name that begins with a dot or an underscore would be hidden. */
+  /** Runs several at once, because on an object store each takes a few requests or a whole copy. */
+  private static void runAll(List<Callable<Boolean>> steps) throws IOException {
+    ExecutorService pool = Executors.newFixedThreadPool(COMMIT_THREADS);
+    try {
+      for (Future<Boolean> step : pool.invokeAll(steps)) {
+        FutureIO.awaitFuture(step);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("the save was interrupted");
+    } finally {
+      pool.shutdown();
+    }
+  }
+
+  /**
+   * An unused file name for a recording. An id may be any text, so unsafe characters are replaced.
+   * The name begins with a letter or digit, so that the file is not hidden.
+   */
   private static String freeName(String recording, Set<String> taken) {
     String stem =
         recording
@@ -157,6 +203,9 @@ final class RrdWrite implements RequiresDistributionAndOrdering, BatchWrite {
 
   @Override
   public void abort(WriterCommitMessage[] messages) {
+    if (keepStaging) {
+      return;
+    }
     try {
       FileSystem system = Options.fileSystem(directory, hadoop);
       system.delete(staging, true);
