@@ -197,11 +197,7 @@ final class ResultLayout {
   }
 
   private String distinct(String wanted) {
-    String name = wanted;
-    for (int number = 2; !names.add(name); number++) {
-      name = wanted + "_" + number;
-    }
-    return name;
+    return ColumnKey.firstFree(wanted, names::add);
   }
 
   /** Looks at every chunk that could feed the result. */

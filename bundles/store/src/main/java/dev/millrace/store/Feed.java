@@ -60,7 +60,7 @@ final class Feed implements StoreFeed {
       if (pass.isEmpty()) {
         plan(root);
       }
-      for (long bytes = 0; bytes < maxBytes && !pass.isEmpty(); ) {
+      for (long bytes = 0; bytes < Math.max(1, maxBytes) && !pass.isEmpty(); ) {
         bytes += step(root, maxBytes, messages);
       }
       if (pass.isEmpty()) {

@@ -48,7 +48,8 @@ final class Publication {
       root = root.with(id, null);
       store.forget(id);
       dropped.add(id);
-    } else {
+    } else if (!(step instanceof Message.DropEntities) || draft(id) != null) {
+      // Dropping entities must not create their store, which may have been dropped just before.
       StoreDraft draft = draft(id);
       if (draft == null) {
         draft = store.newStore(id, commit, dropped.contains(id));

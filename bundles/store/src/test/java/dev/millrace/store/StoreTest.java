@@ -21,9 +21,11 @@ import dev.millrace.fixtures.Recordings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -132,5 +134,26 @@ class StoreTest {
     CommitReport again = writer.write(log.arrivals());
     assertThat(again.rows()).isZero();
     assertThat(Recordings.cells(view())).isEqualTo(expected);
+  }
+
+  @Test
+  void droppingEntitiesDoesNotBringBackARecordingThatIsGone() {
+    writer.write(List.of(Recordings.scalar("/a", 1)));
+    writer.write(List.of(new Message.DropStore(Recordings.STORE)));
+    writer.write(
+        List.of(new Message.DropEntities(Recordings.STORE, Set.of(EntityPath.parse("/a")))));
+
+    assertThat(store.snapshot().stores()).isEmpty();
+  }
+
+  @Test
+  @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aFeedThatIsAllowedNoBytesStillGivesOneMessageAtATime() {
+    writer.write(List.of(Recordings.scalars("/a", 0, 3)));
+    StoreFeed feed = store.follow(null);
+
+    assertThat(feed.next(0)).singleElement().isInstanceOf(Message.SetStoreInfo.class);
+    assertThat(Recordings.cells(feed.next(0))).isEqualTo(Recordings.cells(view()));
+    assertThat(feed.next(0)).isEmpty();
   }
 }

@@ -11,6 +11,7 @@ import java.io.Serializable;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * What a column holds, whatever it is called.
@@ -65,8 +66,15 @@ public record ColumnKey(Kind kind, String entity, String name) implements Serial
    * has names in lower case.
    */
   public static String distinct(String wanted, Set<String> taken) {
+    return firstFree(wanted, name -> taken.add(name.toLowerCase(Locale.ROOT)));
+  }
+
+  /**
+   * Returns the first of {@code wanted}, {@code wanted_2}, {@code wanted_3} and so on that is free.
+   */
+  public static String firstFree(String wanted, Predicate<String> isFree) {
     String name = wanted;
-    for (int number = 2; !taken.add(name.toLowerCase(Locale.ROOT)); number++) {
+    for (int number = 2; !isFree.test(name); number++) {
       name = wanted + "_" + number;
     }
     return name;

@@ -48,10 +48,7 @@ final class Reshaped implements QueryResult {
     Set<String> names = new HashSet<>();
     List<Field> fields = new ArrayList<>();
     for (Output output : outputs) {
-      String name = output.field.name();
-      for (int number = 2; !names.add(name); number++) {
-        name = output.field.name() + "_" + number;
-      }
+      String name = ColumnKey.firstFree(output.field.name(), names::add);
       fields.add(
           new Field(name, output.field.type(), output.field.nullable(), output.field.metadata()));
     }

@@ -9,10 +9,14 @@ import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkAppender;
 import dev.millrace.chunk.ChunkSchema;
 import dev.millrace.chunk.Chunks;
+import dev.millrace.chunk.ComponentSpec;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.RowId;
 import dev.millrace.chunk.RowIdRange;
 import dev.millrace.chunk.TimeRange;
+import dev.millrace.chunk.arrow.Column;
+import dev.millrace.chunk.arrow.ColumnBuilder;
+import dev.millrace.chunk.arrow.PlainTypes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -20,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -112,6 +117,16 @@ final class KeyedChunks {
   }
 
   private static Chunk gather(ChunkKey key, ChunkSchema schema, List<Stored> sources) {
+    Chunk joined = join(key, schema, sources, UnaryOperator.identity());
+    // Dictionaries that cannot be merged are replaced by the values that their keys stand for.
+    return joined != null
+        ? joined
+        : requireNonNull(join(key, plain(schema), sources, KeyedChunks::plain));
+  }
+
+  /** Returns null if the sources' columns cannot be appended to one another. */
+  private static @Nullable Chunk join(
+      ChunkKey key, ChunkSchema schema, List<Stored> sources, UnaryOperator<Chunk> convert) {
     ChunkAppender rows = new ChunkAppender(key.entity(), schema);
     for (Stored source : sources) {
       if (source.ids.overlaps(key.rows())) {
@@ -124,10 +139,39 @@ final class KeyedChunks {
                 .filter(row -> key.rows().contains(chunk.rowId(row)))
                 .toArray();
         if (within.length > 0) {
-          rows.append(chunk, within[0], within[within.length - 1] + 1);
+          Chunk converted = convert.apply(chunk);
+          if (!rows.accepts(converted)) {
+            return null;
+          }
+          rows.append(converted, within[0], within[within.length - 1] + 1);
         }
       }
     }
     return Chunks.sortedByRowId(rows.build()).withId(key.id());
+  }
+
+  private static ChunkSchema plain(ChunkSchema schema) {
+    return new ChunkSchema(
+        schema.timelines(),
+        schema.components().stream()
+            .map(
+                component ->
+                    new ComponentSpec(component.descriptor(), PlainTypes.of(component.type())))
+            .toList());
+  }
+
+  /** Copies a chunk with its components in their {@link PlainTypes plain types}. */
+  private static Chunk plain(Chunk chunk) {
+    ChunkSchema schema = plain(chunk.schema());
+    List<Column> columns = new ArrayList<>(List.of(chunk.rowIds()));
+    for (int i = 0; i < schema.timelineCount(); i++) {
+      columns.add(chunk.times(i).values());
+    }
+    for (int i = 0; i < schema.componentCount(); i++) {
+      ColumnBuilder cells = new ColumnBuilder(schema.components().get(i).type());
+      PlainTypes.append(cells, chunk.cells(i), 0, chunk.rowCount());
+      columns.add(cells.view());
+    }
+    return Chunk.of(chunk.id(), chunk.entity(), schema, columns.toArray(new Column[0]));
   }
 }
