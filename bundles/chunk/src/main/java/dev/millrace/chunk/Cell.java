@@ -9,8 +9,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one row holds of one component: a list of any number of instances. It keeps its chunk's
- * column alive. Two cells are equal when their types and instances are.
+ * The value of one component in one row, which is a list of any number of instances. A cell keeps
+ * its chunk's whole column in memory. Two cells are equal when their types and instances are.
  */
 public final class Cell {
   final Column lists;
@@ -22,7 +22,7 @@ public final class Cell {
   }
 
   /**
-   * A cell of Java objects, which {@link Values} describes.
+   * Makes a cell from Java objects, of the classes that {@link Values} lists.
    *
    * @throws IllegalArgumentException if an instance does not suit the type
    */

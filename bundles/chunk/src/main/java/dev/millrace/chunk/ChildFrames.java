@@ -15,9 +15,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A transform or pinhole that names a {@code child_frame} describes that frame and not its entity.
- * So one entity may hold a whole robot's transforms, of which none replaces another, even if they
- * are static. Any other component in the same row belongs to the entity, as it would by itself.
+ * Divides a chunk's cells by the coordinate frame that they describe.
+ *
+ * <p>A transform or pinhole that names a {@code child_frame} describes that frame, and not its
+ * entity. So one entity may hold the transforms of a whole robot, and transforms of different
+ * frames never replace each other, even if they are static. Any other component in the same row
+ * belongs to the entity as usual.
  */
 public final class ChildFrames {
   /**
@@ -42,7 +45,8 @@ public final class ChildFrames {
               "Pinhole:resolution"));
 
   /**
-   * Some cells of a chunk that have one owner. The caller must not change the sets.
+   * Cells of a chunk that belong to one owner, which is a frame or the entity. The caller must not
+   * change the sets.
    *
    * @param frame a key for the frame and the kind of transform; null if the entity owns the cells
    */
@@ -72,7 +76,10 @@ public final class ChildFrames {
     return columns;
   }
 
-  /** Some rows by the frame that {@link #column} gives them, with null for those that name none. */
+  /**
+   * Groups the given rows by the frame that they name in the component at {@link #column}. Rows
+   * that name no frame are under the key null.
+   */
   public static Map<@Nullable String, BitSet> split(Chunk chunk, BitSet rows) {
     int column = column(chunk.schema());
     Map<@Nullable String, BitSet> byFrame = new LinkedHashMap<>();
@@ -132,8 +139,9 @@ public final class ChildFrames {
   }
 
   /**
-   * If any of an entity's static chunks names frames, makes one chunk of all that hold static
-   * transforms, since a viewer keeps only the newest static chunk of each component.
+   * Joins an entity's chunks of static transforms into one, if any of them names frames. A viewer
+   * keeps only the newest static chunk of each component, so it would otherwise lose frames. Other
+   * chunks are returned unchanged, and so are all chunks if the transforms' types differ.
    */
   public static List<Chunk> joinStatic(List<Chunk> chunks) {
     if (chunks.stream().noneMatch(chunk -> chunk.isStatic() && column(chunk.schema()) >= 0)) {
@@ -154,7 +162,7 @@ public final class ChildFrames {
     }
   }
 
-  /** The parts of a row that was divided become one row again. */
+  /** Joins chunks, and merges the parts of a row that was divided among them into one row again. */
   private static Chunk join(List<Chunk> chunks) {
     List<Row> rows = new ArrayList<>();
     chunks.forEach(

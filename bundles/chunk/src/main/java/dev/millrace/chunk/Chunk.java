@@ -9,8 +9,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows of one entity, as columns: row ids, times, and a list of instances per component. It is
- * immutable and valid, so any thread may keep it.
+ * Rows of one entity, as columns: row ids, times, and a list of instances per component. A chunk is
+ * immutable and was validated when it was made, so any thread may keep it.
  *
  * <p>A null cell was not logged in its row, and queries look past it. An empty cell was logged as
  * empty, and hides older values.
@@ -21,16 +21,21 @@ public final class Chunk {
   private final ChunkSchema schema;
   private final Column rowIds;
 
-  /** These two follow the schema's order, and each column is as long as {@link #rowIds}. */
+  /**
+   * This array and the next follow the schema's order. Each column is as long as {@link #rowIds}.
+   */
   private final TimeColumn[] times;
 
   private final Column[] components;
   private final boolean sortedByRowId;
 
-  /** Here as well as in the columns, which subscribers on other cores would have to fetch. */
+  /** A copy of the columns' length, which saves subscribers on other cores a cache miss. */
   private final int rowCount;
 
-  /** {@link #bits()}, once it is known and if it fits. Any thread may work it out. */
+  /**
+   * Caches {@link #bits()} if that fits in an int, and is otherwise 0. Threads may race to set it,
+   * since all compute the same value.
+   */
   private int knownBits;
 
   Chunk(
@@ -108,12 +113,12 @@ public final class Chunk {
     return sortedByRowId;
   }
 
-  /** By position in the schema. */
+  /** The times on a timeline, by its position in the schema. */
   public TimeColumn times(int timeline) {
     return times[timeline];
   }
 
-  /** Null if the chunk is not on that timeline. */
+  /** The times on the named timeline, or null if the chunk does not have that timeline. */
   public @Nullable TimeColumn times(String timeline) {
     int index = schema.timelineIndex(timeline);
     return index < 0 ? null : times[index];
@@ -134,7 +139,10 @@ public final class Chunk {
     return components[component];
   }
 
-  /** Null if the component was not logged in this row. */
+  /**
+   * Returns the cell of a component, by its position in the schema, or null if the component was
+   * not logged in this row.
+   */
   public @Nullable Cell cell(int component, int row) {
     Column lists = components[component];
     return lists.isNull(row) ? null : new Cell(lists, row);
@@ -154,7 +162,10 @@ public final class Chunk {
     return builder.build();
   }
 
-  /** The same columns with fewer components, under a new id. */
+  /**
+   * Returns a chunk with only the components at the given positions, under a new id. No column is
+   * copied.
+   */
   public Chunk select(BitSet keptComponents) {
     List<ComponentSpec> specs = new ArrayList<>();
     Column[] kept = new Column[keptComponents.cardinality()];
@@ -166,7 +177,10 @@ public final class Chunk {
     return new Chunk(ChunkId.next(), entity, narrower, rowIds, times, kept, sortedByRowId);
   }
 
-  /** About the Arrow bytes that a copy of these rows would take. It grows with the range. */
+  /**
+   * The approximate Arrow bytes that a copy of the rows from {@code from} up to {@code to} would
+   * take. A wider range never gives a smaller result.
+   */
   public long bytes(int from, int to) {
     return ((to - from == rowCount ? bits() : measure(from, to)) + 7) >>> 3;
   }
@@ -176,7 +190,8 @@ public final class Chunk {
   }
 
   /**
-   * The size of its ids, times and cells, which adds up over chunks as {@link Column#bits} does.
+   * The size in bits of the chunk's row ids, times and cells. As with {@link Column#bits}, the sum
+   * is the same however the rows are divided into chunks.
    */
   public long bits() {
     int known = knownBits;
@@ -196,7 +211,7 @@ public final class Chunk {
     return bits;
   }
 
-  /** All the heap that this chunk keeps alive, but for its entity path and schema. */
+  /** All the heap that this chunk keeps alive, except for its entity path and schema. */
   public long heapBytes() {
     long bytes =
         Footprint.object(6, 9)

@@ -5,8 +5,8 @@ import dev.millrace.chunk.arrow.ColumnBuilder;
 import dev.millrace.chunk.arrow.Footprint;
 
 /**
- * A chunk that grows: rows of chunks with its schema are copied to its end. For one thread at a
- * time, but the chunks that it gives out never change and may go to any.
+ * Builds a chunk by copying rows from other chunks of the same schema. Only one thread at a time
+ * may use an appender. The chunks that it returns never change, and may be passed to any thread.
  */
 public final class ChunkAppender {
   private final EntityPath entity;
@@ -58,7 +58,10 @@ public final class ChunkAppender {
     return sortedByRowId && sortedByTime;
   }
 
-  /** Whether this chunk has the same schema, and columns that {@link ColumnBuilder#accepts}. */
+  /**
+   * Whether a chunk's rows can be appended. The chunk must have the appender's schema, and {@link
+   * ColumnBuilder#accepts} must allow each of its columns.
+   */
   public boolean accepts(Chunk chunk) {
     if (!schema.equals(chunk.schema())) {
       return false;
@@ -71,7 +74,10 @@ public final class ChunkAppender {
     return true;
   }
 
-  /** Copies the rows from {@code from} up to {@code to} of a chunk that it {@link #accepts}. */
+  /**
+   * Copies the rows from {@code from} up to {@code to}. The caller must check {@link #accepts}
+   * first, or dictionary values may come out wrong.
+   */
   public void append(Chunk chunk, int from, int to) {
     if (from == to) {
       return;

@@ -4,7 +4,7 @@ import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.arrow.DataType;
 import dev.millrace.chunk.error.MalformedDataException;
 
-/** Checks that columns from outside make a chunk, once, so that all later code can trust it. */
+/** Validates the columns of a new chunk once, so that all later code can trust the chunk. */
 final class ChunkChecks {
   private ChunkChecks() {}
 

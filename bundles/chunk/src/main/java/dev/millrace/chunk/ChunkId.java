@@ -2,9 +2,15 @@ package dev.millrace.chunk;
 
 import java.util.concurrent.ThreadLocalRandom;
 
-/** Names a chunk. Rerun ignores a chunk whose id it has seen, so other rows need another id. */
+/**
+ * Identifies a chunk. Rerun ignores a chunk whose id it has already seen, so a chunk with different
+ * rows needs a different id.
+ */
 public record ChunkId(long nanos, long counter) {
-  /** Chunk ids need no order, so the workers that make one per commit need not share a counter. */
+  /**
+   * Returns a new id. Chunk ids need no order, so the counter is random, and threads do not contend
+   * for a shared one.
+   */
   public static ChunkId next() {
     return new ChunkId(Tuids.nanos(), ThreadLocalRandom.current().nextLong() >>> 1);
   }

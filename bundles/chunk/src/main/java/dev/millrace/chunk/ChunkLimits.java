@@ -1,7 +1,8 @@
 package dev.millrace.chunk;
 
 /**
- * How large rebatched chunks may grow. A single row is never split, whatever its size.
+ * How large the chunks that a {@link Rebatcher} makes may grow. A single row is never split,
+ * whatever its size.
  *
  * @param maxRowsIfUnsorted the row limit of a chunk in which any timeline is out of order
  */

@@ -11,9 +11,12 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** The timelines and components of a chunk, each sorted by name. Without timelines it is static. */
+/**
+ * The timelines and components of a chunk, each sorted by name. A schema without timelines
+ * describes static data.
+ */
 public final class ChunkSchema {
-  /** The component that hides older values. */
+  /** The name of the component of a Clear, which hides an entity's older values. */
   public static final String CLEAR = "Clear:is_recursive";
 
   private static final AtomicLong TOKENS = new AtomicLong();
@@ -26,8 +29,9 @@ public final class ChunkSchema {
   private final boolean hasClear;
 
   /**
-   * Schemas with one token are equal. Two that turn out equal settle on the lower, so that the
-   * comparison that each arriving chunk needs is deep only once per pair of instances.
+   * Speeds up {@link #equals}: schemas with the same token are equal. When a full comparison finds
+   * two schemas equal, both take the lower token. Every arriving chunk's schema is compared, but
+   * each pair of instances is compared in full only once.
    */
   private volatile long token = TOKENS.incrementAndGet();
 

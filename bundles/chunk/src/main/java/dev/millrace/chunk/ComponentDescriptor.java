@@ -6,7 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says what a component is.
+ * The name of a component, with its archetype and type where they are known.
  *
  * @param component its name, such as {@code Points3D:colors}, which alone identifies it on an
  *     entity
@@ -22,7 +22,10 @@ public record ComponentDescriptor(
     return new ComponentDescriptor(component, null, null);
   }
 
-  /** Reads a field's metadata. A field that names no component lends its own name. */
+  /**
+   * Reads a descriptor from a field's metadata. If the metadata names no component, the field's
+   * name is used.
+   */
   public static ComponentDescriptor of(Field field) {
     Map<String, String> metadata = field.metadata();
     return new ComponentDescriptor(
@@ -53,7 +56,10 @@ public record ComponentDescriptor(
     return "property:" + (below.isEmpty() ? "" : below.substring(1) + ":") + component;
   }
 
-  /** By archetype (none first), component and type: the order of Rerun's columns. */
+  /**
+   * Compares in the order of Rerun's columns: by archetype, with null first, then by component,
+   * then by type.
+   */
   @Override
   public int compareTo(ComponentDescriptor other) {
     int order = compare(archetype, other.archetype);

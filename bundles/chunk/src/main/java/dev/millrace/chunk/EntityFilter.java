@@ -8,12 +8,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Picks entities, by rules in Rerun's syntax such as {@code /world/** - /world/car}.
+ * Selects entities by rules in Rerun's syntax, such as {@code /world/** - /world/car}.
  *
- * <p>A rule is a path, with {@code +} (the default) or {@code -} before it. {@code PATH/**} matches
- * the path and all beneath it. The rule with the deepest path decides, an exact one before a
- * subtree, and the later of two alike. What no rule matches is left out, and so is {@code
- * /__properties} unless a rule names it.
+ * <p>A rule is a path with {@code +} (include, the default) or {@code -} (exclude) before it.
+ * {@code PATH/**} matches the path and everything beneath it. If several rules match, the one with
+ * the deepest path decides. For the same path, an exact rule beats a subtree rule, and a later rule
+ * beats an earlier one. An entity that no rule matches is excluded, and so is {@code /__properties}
+ * unless a rule names it.
  */
 public final class EntityFilter {
   public static final EntityFilter ALL = parse("/**");
@@ -24,14 +25,14 @@ public final class EntityFilter {
 
   private EntityFilter() {}
 
-  /** Reads several texts as one. With none, it is {@link #ALL}. */
+  /** Parses the rules of several texts together. An empty list gives {@link #ALL}. */
   public static EntityFilter parse(List<String> rules) {
     return rules.isEmpty() ? ALL : parse(String.join("\n", rules));
   }
 
   /**
-   * Reads any text. Rules are separated by white space. A path that begins with a slash goes on
-   * over spaces until the next rule that does.
+   * Parses rules that are separated by white space. No text is an error. A path that begins with a
+   * slash may contain spaces: it continues until the next rule that begins with a slash.
    */
   public static EntityFilter parse(String rules) {
     EntityFilter filter = new EntityFilter();
@@ -85,8 +86,8 @@ public final class EntityFilter {
   }
 
   /**
-   * A rule may also give a path as it is shown, in which the slash of {@code Speed (m/s)} has no
-   * escape.
+   * Looks a path up among the rules. A rule may also give the path as it is displayed, in which the
+   * slash of {@code Speed (m/s)} is not escaped.
    */
   private static @Nullable Boolean decision(Map<EntityPath, Boolean> rules, EntityPath path) {
     Boolean decision = rules.get(path);
@@ -95,7 +96,9 @@ public final class EntityFilter {
         : rules.get(EntityPath.parse(path.readable()));
   }
 
-  /** Whether it matches a path or anything beneath it that a rule names. */
+  /**
+   * Whether the filter matches this path, or has a rule that includes something beneath the path.
+   */
   public boolean reachesInto(EntityPath path) {
     return matches(path)
         || Stream.of(exact, subtrees)

@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 public final class EntityPath implements Comparable<EntityPath> {
   public static final EntityPath ROOT = new EntityPath("/");
 
-  /** Holds a recording's own properties, and users' beneath it. */
+  /**
+   * The entity that holds the properties that Rerun sets on a recording. Users' properties are in
+   * entities beneath it.
+   */
   public static final EntityPath PROPERTIES = new EntityPath("/__properties");
 
   private final String text;
@@ -20,14 +23,14 @@ public final class EntityPath implements Comparable<EntityPath> {
   }
 
   /**
-   * Reads any text, as Rerun reads stored paths: empty parts are dropped, special characters may go
-   * unescaped, and an unknown escape loses its backslash.
+   * Parses a path as leniently as Rerun parses stored paths, so no text is an error: empty parts
+   * are dropped, special characters may go unescaped, and an unknown escape loses its backslash.
    */
   public static EntityPath parse(String text) {
     return PathText.isPlain(text) ? new EntityPath(text) : of(PathText.split(text));
   }
 
-  /** From unescaped parts. */
+  /** Makes a path from unescaped parts, none of which may be empty. */
   public static EntityPath of(List<String> parts) {
     return parts.isEmpty() ? ROOT : new EntityPath(PathText.join(parts));
   }
@@ -37,7 +40,9 @@ public final class EntityPath implements Comparable<EntityPath> {
     return PathText.split(text);
   }
 
-  /** The text without its escapes, for people. A part that has a slash in it looks like two. */
+  /**
+   * The path without escapes, for display. A part that contains a slash then looks like two parts.
+   */
   public String readable() {
     return text.indexOf('\\') < 0 ? text : "/" + String.join("/", parts());
   }
@@ -46,7 +51,7 @@ public final class EntityPath implements Comparable<EntityPath> {
     return new EntityPath((isRoot() ? "" : text) + PathText.join(List.of(part)));
   }
 
-  /** Null for the root. */
+  /** The path without its last part, or null for the root. */
   public @Nullable EntityPath parent() {
     if (text.indexOf('\\') < 0) {
       int slash = text.lastIndexOf('/');
@@ -68,7 +73,10 @@ public final class EntityPath implements Comparable<EntityPath> {
             && (text.length() == length || text.charAt(length) == '/'));
   }
 
-  /** Part by part, with runs of digits as numbers, and with reserved ({@code __}) parts last. */
+  /**
+   * Compares part by part. Runs of digits compare as numbers, and reserved parts, which begin with
+   * {@code __}, come last.
+   */
   @Override
   public int compareTo(EntityPath other) {
     if (text.equals(other.text)) {

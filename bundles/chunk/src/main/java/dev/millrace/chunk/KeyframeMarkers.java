@@ -15,8 +15,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the sample that a marker stands for. A marker is a row with {@code is_keyframe} set and no
- * sample of its own.
+ * Finds the video sample that a keyframe marker refers to. A marker is a row with {@code
+ * is_keyframe} set and no sample of its own.
  *
  * <p>A marker has its sample's time on the timelines that the user set. It may lack some of the
  * sample's timelines. If it was logged by a call of its own, its {@code log_time} is a little
@@ -43,7 +43,7 @@ final class KeyframeMarkers {
                 .put(chunk, rows));
   }
 
-  /** The samples that a marker stands for: usually one, or none if that was not given. */
+  /** The samples that a marker refers to: usually one, or none if that sample was not offered. */
   List<RowPlace> samplesOf(Chunk markers, int row) {
     List<RowPlace> found = new ArrayList<>(1);
     for (Index index :
@@ -92,7 +92,10 @@ final class KeyframeMarkers {
     return unique ? index.samples.get(before) : null;
   }
 
-  /** A sample's times, if the first so many are the marker's. */
+  /**
+   * Returns a sample's times if the first {@code count} of them equal the marker's, and otherwise
+   * null.
+   */
   private static long @Nullable [] agreeing(long @Nullable [] sample, long[] marker, int count) {
     return sample != null && Arrays.equals(sample, 0, count, marker, 0, count) ? sample : null;
   }

@@ -3,8 +3,8 @@ package dev.millrace.chunk;
 import java.nio.ByteBuffer;
 
 /**
- * Tells the samples at which a video decoder can start. H.264, H.265, AV1, VP8 and VP9 can be told
- * apart by their bytes, so the codec, which is logged elsewhere, need not be known.
+ * Recognises keyframes, the samples at which a video decoder can start. H.264, H.265, AV1, VP8 and
+ * VP9 can be told apart by their bytes, so the codec, which is logged elsewhere, need not be known.
  */
 final class Keyframes {
   /** Parameter sets and encoder notes come before the first slice, and are far shorter. */

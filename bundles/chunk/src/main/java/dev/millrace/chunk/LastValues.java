@@ -11,11 +11,12 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Picks, from some of one entity's rows, those that can stand for them all at any later time: per
- * timeline the last row of each component, Clears included, and the winning static cells.
- * Transforms count per {@link ChildFrames child frame}, and video samples reach back to a keyframe.
+ * Selects the rows of one entity that must be kept so that queries at later times still give the
+ * same answers when the other rows are removed. These are the last row of each component on each
+ * timeline, including Clears, and the newest static cells. Transforms are kept for each {@link
+ * ChildFrames child frame}, and video samples are kept back to the last keyframe.
  *
- * <p>Rows may be offered in any order. For one thread.
+ * <p>Rows may be offered in any order. Only one thread may use an instance.
  */
 public final class LastValues {
   /** The frame is null for a cell that belongs to the entity. */
@@ -34,7 +35,7 @@ public final class LastValues {
   private final Map<String, Winner> staticByFrame = new HashMap<>();
   private @Nullable VideoTail video;
 
-  /** For one timeline, or with null for all. */
+  /** Considers only the named timeline, or all timelines if the name is null. */
   public LastValues(@Nullable String onlyTimeline) {
     this.onlyTimeline = onlyTimeline;
   }
@@ -45,14 +46,17 @@ public final class LastValues {
 
   /**
    * Whether chunks of this schema say which video samples of other chunks are keyframes. A caller
-   * that relies on {@link #needs} offers those first, on whatever timelines they are, even if it
-   * offers none of their rows.
+   * that relies on {@link #needs} must offer such chunks first, whatever their timelines, even if
+   * only with an empty set of rows.
    */
   public static boolean marksKeyframes(ChunkSchema schema) {
     return VideoTail.hasFlags(schema) && !VideoTail.hasSamples(schema);
   }
 
-  /** Whether a chunk that is not loaded yet could change the outcome. Newest first, few can. */
+  /**
+   * Whether a chunk with this schema and these ranges of time could change the result, and so has
+   * to be loaded and offered. If chunks are offered newest first, few are needed.
+   */
   public boolean needs(ChunkSchema schema, Function<String, @Nullable TimeRange> ranges) {
     if (schema.isStatic() || ChildFrames.column(schema) >= 0 || marksKeyframes(schema)) {
       return true;
@@ -176,9 +180,9 @@ public final class LastValues {
   }
 
   /**
-   * The rows to keep, without the static cells that lost, as chunks that hold nothing else. They
-   * are in order of their first row's id, but for the {@link ChildFrames#joinStatic static
-   * transforms}, which come last.
+   * The rows to keep, as chunks that hold no other rows and no replaced static cells. The chunks
+   * are in order of their first row's id, except that the {@link ChildFrames#joinStatic static
+   * transforms} come last.
    */
   public List<Chunk> chunks() {
     List<Chunk> chunks = new ArrayList<>();

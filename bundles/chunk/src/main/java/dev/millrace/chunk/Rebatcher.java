@@ -5,8 +5,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Merges and splits a sequence of chunks to fill the limits. Neighbours merge when they have the
- * same entity and schema. What comes out is sorted by row id.
+ * Merges and splits a sequence of chunks, so that the resulting chunks are as large as the {@link
+ * ChunkLimits} allow. Consecutive chunks are merged when they have the same entity and schema. Each
+ * resulting chunk is sorted by row id. Call {@link #flush} after the last chunk.
  */
 public final class Rebatcher {
   /** A chunk has to fit in a message, with room for its schema and padding. */
@@ -49,7 +50,10 @@ public final class Rebatcher {
     }
   }
 
-  /** Of static transforms that were cut into several chunks, a viewer would keep only the last. */
+  /**
+   * Whether a chunk is passed on uncut. That holds for one large row, and for static transforms,
+   * because a viewer would keep only the last of several static chunks.
+   */
   private boolean staysWhole(Chunk chunk) {
     return chunk.rowCount() == 1
         ? chunk.bytes() >= maxBytes
@@ -59,7 +63,7 @@ public final class Rebatcher {
             && chunk.bytes() <= MAX_BYTES;
   }
 
-  /** Gives out the rows that are waiting for more. */
+  /** Passes the buffered rows to the output, without waiting for their chunk to fill. */
   public void flush() {
     if (open == null) {
       return;
@@ -76,9 +80,7 @@ public final class Rebatcher {
     }
   }
 
-  /**
-   * The rows that are waiting for more, in the order in which they came; null if there are none.
-   */
+  /** The buffered rows, in the order in which they were added; null if there are none. */
   public @Nullable Chunk waiting() {
     return open == null ? null : open.view();
   }

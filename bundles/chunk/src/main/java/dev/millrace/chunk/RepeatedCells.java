@@ -10,8 +10,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds those of a chunk's cells whose row id and component other chunks have too, however they
- * were batched.
+ * Finds the cells of one chunk that other chunks already have. A cell is a repeat if another chunk
+ * has a cell with the same row id and component, however the rows were batched.
  */
 public final class RepeatedCells {
   private final Chunk chunk;
@@ -32,8 +32,8 @@ public final class RepeatedCells {
   }
 
   /**
-   * Where each of the chunk's components is in a schema, or a negative number; null if none is
-   * there.
+   * Returns the position in {@code schema} of each of the chunk's components, with a negative
+   * number for a missing component. Returns null if all are missing.
    */
   public int @Nullable [] columnsIn(ChunkSchema schema) {
     int[] columns = new int[chunk.schema().componentCount()];
@@ -45,7 +45,7 @@ public final class RepeatedCells {
     return related ? columns : null;
   }
 
-  /** Finds the cells that another chunk has, which need not be sorted. */
+  /** Marks the cells that another chunk has too. The other chunk need not be sorted. */
   public void search(Chunk other) {
     int[] storedColumns = columnsIn(other.schema());
     if (storedColumns == null) {
@@ -67,7 +67,10 @@ public final class RepeatedCells {
     }
   }
 
-  /** Finds the cells that another chunk has from another sending of the same table. */
+  /**
+   * Marks the cells that another chunk has because the same table was sent before. Such rows have
+   * different ids, as {@link TableRowIds} explains.
+   */
   public void searchOtherSendings(Chunk other) {
     int[] storedColumns = columnsIn(other.schema());
     if (storedColumns == null) {
@@ -105,7 +108,10 @@ public final class RepeatedCells {
     return low;
   }
 
-  /** Takes note that a row has the id of a stored one. */
+  /**
+   * Records that a row has the id of a stored row, and marks the cells that both have. {@code
+   * storedColumns} comes from {@link #columnsIn}.
+   */
   public void match(int row, Chunk stored, int storedRow, int[] storedColumns) {
     BitSet left = newCells[row];
     if (left == null) {
@@ -124,14 +130,14 @@ public final class RepeatedCells {
     }
   }
 
-  /** How many cells were found. */
+  /** The number of cells that were marked as repeats. */
   public long count() {
     return repeatedCells;
   }
 
   /**
-   * The other cells. What is left of a row whose id was found comes in a chunk of exactly those
-   * components.
+   * Returns the cells that are not repeats. If a row's id was found, its remaining cells come in a
+   * chunk that has exactly their components.
    */
   public List<Chunk> remainder() {
     if (!anyKnown) {

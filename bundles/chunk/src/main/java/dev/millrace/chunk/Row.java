@@ -19,7 +19,7 @@ public record Row(RowId id, Map<Timeline, Long> times, Map<ComponentDescriptor, 
     return new Builder();
   }
 
-  /** Collects a row. Unless it is given an id, the row gets a new one. */
+  /** Builds a row. Unless an id is set, the row gets a new one. */
   public static final class Builder {
     private final Map<Timeline, Long> times = new HashMap<>();
     private final Map<ComponentDescriptor, Cell> cells = new HashMap<>();

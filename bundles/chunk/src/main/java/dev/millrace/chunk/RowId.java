@@ -3,17 +3,20 @@ package dev.millrace.chunk;
 import dev.millrace.chunk.arrow.DataType;
 import org.jspecify.annotations.Nullable;
 
-/** Names a row, and orders rows by when they were logged. Both halves compare as unsigned. */
+/** Identifies a row, and orders rows by when they were logged. Both halves compare as unsigned. */
 public record RowId(long nanos, long counter) implements Comparable<RowId> {
   /** The Arrow type of a column of row ids: the halves, big-endian. */
   public static final DataType ARROW_TYPE = DataType.fixedBinary(16);
 
-  /** A new id, above all that this thread has made. */
+  /** Returns a new id, which is greater than every id that this thread has made before. */
   public static RowId next() {
     return new RowId(Tuids.nanos(), Tuids.counter());
   }
 
-  /** The first of so many new ids, which differ in their counters alone. */
+  /**
+   * Reserves {@code count} new ids and returns the first. The others have the same {@code nanos},
+   * and the counters that follow.
+   */
   public static RowId next(int count) {
     return new RowId(Tuids.nanos(), Tuids.counters(count));
   }

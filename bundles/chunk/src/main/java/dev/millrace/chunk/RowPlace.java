@@ -12,7 +12,7 @@ record RowPlace(Chunk chunk, int row, long time) {
     return new RowPlace(chunk, row, times == null ? 0 : times.at(row));
   }
 
-  /** The latest of some rows that passes a test; null if none does. */
+  /** Returns the latest of the given rows that passes a test, or null if none does. */
   static @Nullable RowPlace lastOf(
       Chunk chunk, BitSet rows, @Nullable TimeColumn times, IntPredicate test) {
     boolean sorted = chunk.isSortedByRowId() && (times == null || times.isSorted());

@@ -6,19 +6,22 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Row ids for tables, which bring none of their own.
+ * Makes row ids for tables, such as CSV files, whose rows have no ids of their own.
  *
- * <p>Such an id has two jobs. It must grow with the time of sending, so that a corrected table wins
- * over the one before it. It must also show that a row is a repeat when the same table is sent
- * again. So only its upper bits tell the <i>sending</i>, and the rest follows from the table:
+ * <p>Such an id has two jobs. It must grow with the time at which the table is sent, so that a
+ * corrected table replaces the one before it. It must also show that a row is a repeat when the
+ * same table is sent again. So only the id's upper bits identify the <i>sending</i>, which is one
+ * upload or conversion of a table. The rest follows from the table's content, which is divided into
+ * slices of up to {@link #SLICE_ROWS} rows:
  *
  * <pre>
  * nanos:   the time of sending (50 bits) | the number of the slice (14)
  * counter: a mark (12) | a hash of the slice's content (40) | the row in the slice (12)
  * </pre>
  *
- * <p>Two marked rows are one row if they agree in all but the sending, and have the same time. The
- * mark has the top bit set, which the counters of Rerun and Millrace never have.
+ * <p>The mark is a constant that tells these ids from others. It has the top bit set, which the
+ * counters of Rerun and Millrace never have. Two marked rows are the same row if their ids differ
+ * only in the sending, and they have the same times.
  */
 public final class TableRowIds {
   /** The most rows that one slice may have. */
@@ -30,7 +33,7 @@ public final class TableRowIds {
 
   private TableRowIds() {}
 
-  /** The value of {@code nanos} for the first slice of a table that is sent now. */
+  /** Starts a new sending of a table, and returns the {@code nanos} of its first slice. */
   public static long startSending() {
     long next = (Tuids.nanos() | (SLICES - 1)) + 1;
     long start = LAST_SENDING.accumulateAndGet(next, (last, now) -> Math.max(last + SLICES, now));
@@ -63,7 +66,8 @@ public final class TableRowIds {
   }
 
   /**
-   * Whether the range lies within one sending, whose rows cannot repeat each other under other ids.
+   * Whether a range of ids lies within one sending of a table. Such rows cannot be repeats of each
+   * other under different ids.
    */
   public static boolean isOneSending(RowIdRange ids) {
     return isMarked(ids.first().counter())
@@ -72,8 +76,9 @@ public final class TableRowIds {
   }
 
   /**
-   * What identifies a row, together with its counter. That is the first half of its id, except for
-   * a table's row, where it is made of the slice and the time.
+   * Returns the number that, together with the counter, identifies a row. For an ordinary row that
+   * is the first half of its id. For a table's row it is a hash of the slice's number and the row's
+   * times, which stays the same when the table is sent again.
    */
   public static long identity(Chunk chunk, int row) {
     long nanos = chunk.rowIds().getHalf(row, 0);
@@ -90,7 +95,8 @@ public final class TableRowIds {
   }
 
   /**
-   * False if a stored chunk with these bounds cannot hold another sending of any of a chunk's rows.
+   * Whether a stored chunk with these row ids and times might hold rows of {@code chunk} from
+   * another sending of the same table. False means that it certainly does not.
    */
   public static boolean mayRepeat(
       Chunk chunk,

@@ -3,7 +3,10 @@ package dev.millrace.chunk;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.error.MalformedDataException;
 
-/** A chunk's times on one timeline. Its bounds and order are measured, never taken on trust. */
+/**
+ * A chunk's times on one timeline. The bounds and the order are computed from the values, and never
+ * taken from a sender's metadata.
+ */
 public final class TimeColumn {
   private final Column values;
   private final long min;
@@ -60,8 +63,8 @@ public final class TimeColumn {
   }
 
   /**
-   * How many of the rows after one, up to {@code most}, each have a greater time than the row
-   * before them and a smaller one than a limit.
+   * Counts the consecutive rows after {@code row} whose times strictly rise and stay below {@code
+   * before}. Counts at most {@code most} rows, which must exist.
    */
   public int risingAfter(int row, int most, long before) {
     int count = 0;

@@ -44,7 +44,10 @@ public record Timeline(String name, TimeType type) implements Comparable<Timelin
     return name.hashCode();
   }
 
-  /** Whether a hub stamps it on rows as they arrive, so that two copies of a row differ on it. */
+  /**
+   * Whether this is {@value #INGEST_TIME}. A hub sets that time as a row arrives, so two copies of
+   * one row have different times on it.
+   */
   public boolean isIngestTime() {
     return name.equals(INGEST_TIME);
   }

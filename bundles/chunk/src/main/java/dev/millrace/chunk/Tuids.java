@@ -4,7 +4,10 @@ import java.util.HexFormat;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The two halves of row ids and chunk ids. */
+/**
+ * Generates the two halves of row ids and chunk ids, which Rerun calls TUIDs (time-based unique
+ * ids).
+ */
 final class Tuids {
   private static final long EPOCH_NANOS =
       System.currentTimeMillis() * 1_000_000 - System.nanoTime();

@@ -28,7 +28,7 @@ final class VideoTail {
   private static final String SAMPLE = "VideoStream:sample";
   private static final String IS_KEYFRAME = "VideoStream:is_keyframe";
 
-  /** How much stays of a stream that has no sign of a keyframe. */
+  /** How many bytes of samples are kept from a stream in which no keyframe can be found. */
   private static final long MAX_UNSURE_BYTES = 32 << 20;
 
   /** Bounds the markers that are kept for samples which never come. */
@@ -41,7 +41,10 @@ final class VideoTail {
    */
   private record Start(RowPlace sample, boolean isKeyframe, boolean isSettled) {}
 
-  /** What is known on one timeline. Its keyframes are the latest of their kind. */
+  /**
+   * The samples and keyframes on one timeline. {@code flagged} is the latest keyframe by {@code
+   * is_keyframe}, and {@code recognised} the latest by its bytes.
+   */
   private static final class Axis {
     final List<Span> spans = new ArrayList<>();
     @Nullable RowPlace flagged;
@@ -232,7 +235,7 @@ final class VideoTail {
     return null;
   }
 
-  /** Adds the rows to keep to others. */
+  /** Adds the rows to keep to {@code kept}. */
   void addTo(Map<Chunk, BitSet> kept) {
     search();
     samples.forEach(

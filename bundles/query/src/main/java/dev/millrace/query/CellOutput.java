@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class CellOutput {
   /**
-   * A few bytes of runs or keys can stand for gigabytes. A cell may grow by this much, and
-   * 256-fold.
+   * A few bytes of runs or dictionary keys can stand for gigabytes. An unpacked cell may take this
+   * much, plus 256 times its encoded size.
    */
   private static final long MAX_GROWTH_BYTES = 16 << 20;
 
@@ -152,7 +152,7 @@ final class CellOutput {
     rows = row;
   }
 
-  /** What a Clear leaves. */
+  /** Puts the value of a cleared cell at a row: an empty list, or null in a flat column. */
   void putEmpty(int row) {
     padTo(row);
     if (!flat) {

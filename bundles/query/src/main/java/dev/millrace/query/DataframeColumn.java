@@ -6,10 +6,10 @@ import dev.millrace.chunk.Timeline;
 
 /** A column of a dataframe query's result. */
 public sealed interface DataframeColumn {
-  /** As Rerun names it: {@code frame}, {@code /arm:Scalars:scalars}. */
+  /** The column's name as Rerun gives it, such as {@code frame} or {@code /arm:Scalars:scalars}. */
   String name();
 
-  /** Read it with {@link DataframeCursor#time}. */
+  /** The column of a timeline. Read it with {@link DataframeCursor#time}. */
   record Times(Timeline timeline) implements DataframeColumn {
     @Override
     public String name() {
@@ -17,7 +17,7 @@ public sealed interface DataframeColumn {
     }
   }
 
-  /** Read it with {@link DataframeCursor#cell}. */
+  /** The column of one component of one entity. Read it with {@link DataframeCursor#cell}. */
   record Cells(EntityPath entity, ComponentSpec component) implements DataframeColumn {
     @Override
     public String name() {

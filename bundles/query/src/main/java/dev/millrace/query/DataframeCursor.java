@@ -19,8 +19,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Walks the rows of a {@link DataframeQuery}, in order of time, holding one row at a time. For one
- * thread.
+ * A cursor over the rows of a {@link DataframeQuery}, in order of time. It holds one row at a time.
+ * Only one thread may use a cursor.
  */
 public final class DataframeCursor {
   private final DataframeQuery query;
@@ -144,8 +144,8 @@ public final class DataframeCursor {
   }
 
   /**
-   * From now on {@link #next} hands such rows over, while it stands on the first of them, and then
-   * stops at the row after them.
+   * Makes {@link #next} pass such stretches of rows to {@code taker}, while the cursor stands on
+   * the stretch's first row. {@code next} then stops at the row after the stretch.
    */
   void takeStretches(Stretches taker, int maxRows) {
     stretches = required.isEmpty() ? taker : null;
@@ -202,8 +202,8 @@ public final class DataframeCursor {
   }
 
   /**
-   * Whether a filled value stays until a row has its series again. Between chosen times, rows are
-   * passed over.
+   * Whether a filled value always stays until the cursor passes a newer cell of its series. That is
+   * not so with Clears or a maximum age, or with chosen times, between which the cursor skips rows.
    */
   boolean fillsForGood() {
     return query.fill
@@ -290,8 +290,9 @@ public final class DataframeCursor {
   }
 
   /**
-   * The current row's time in a {@link DataframeColumn.Times} column. On any timeline but the index
-   * it is the greatest time of the cells that fed the row, and null if none is on that timeline.
+   * The current row's time in a {@link DataframeColumn.Times} column. On a timeline other than the
+   * index, this is the greatest time among the row's cells, or null if none of them is on that
+   * timeline.
    */
   public @Nullable Long time(int column) {
     if (outputs[column] != null) {
@@ -301,7 +302,10 @@ public final class DataframeCursor {
     return found == Long.MIN_VALUE ? null : found;
   }
 
-  /** Likewise, from some series or with null from all. The least long stands for null. */
+  /**
+   * Like {@link #time(int)}, but considers only the given series, or all if {@code among} is null.
+   * Returns {@link Long#MIN_VALUE} in place of null.
+   */
   long time(String timeline, @Nullable List<Series> among) {
     return timeline.equals(query.index)
         ? time
@@ -326,7 +330,10 @@ public final class DataframeCursor {
     return greatest;
   }
 
-  /** The rows so far in which a cell gave way to a later one at the same time. */
+  /**
+   * The number of result rows so far in which a cell was hidden by a later cell with the same time.
+   * {@link DataframeQuery#allRows} avoids that.
+   */
   public long collapsedRows() {
     return collapsedRows;
   }

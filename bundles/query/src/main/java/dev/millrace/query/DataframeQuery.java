@@ -14,8 +14,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rerun's dataframe query: one row per time on an index, with a column per timeline and per entity
- * and component. It is immutable; each method gives a changed copy.
+ * Rerun's dataframe query. The result has one row for each time on one timeline, which is called
+ * the index. It has a column for each timeline, and for each component of each entity. A query is
+ * immutable: each method returns a changed copy.
  */
 public final class DataframeQuery {
   final @Nullable String index;
@@ -42,12 +43,15 @@ public final class DataframeQuery {
     this.index = index;
   }
 
-  /** All entities, with a row for each time at which any has a cell on this timeline. */
+  /**
+   * Starts a query of all entities, with a row for each time at which any entity has a cell on this
+   * timeline.
+   */
   public static DataframeQuery on(String timeline) {
     return new DataframeQuery(timeline);
   }
 
-  /** One row of the static data. */
+  /** Starts a query whose result is one row that holds the static data. */
   public static DataframeQuery ofStatic() {
     return new DataframeQuery(null);
   }
@@ -73,27 +77,36 @@ public final class DataframeQuery {
     return copy;
   }
 
+  /** Restricts the query to the entities that a filter matches. */
   public DataframeQuery contents(EntityFilter filter) {
     return with(copy -> copy.contents = filter);
   }
 
+  /** Restricts the query to a range of times on the index. */
   public DataframeQuery range(TimeRange kept) {
     return with(copy -> copy.range = kept);
   }
 
-  /** A row for each of these times, with data or without. It overrides the range and not-null. */
+  /**
+   * Gives one row for each of these times, whether or not anything was logged then. This overrides
+   * {@link #range} and {@link #notNull}.
+   */
   public DataframeQuery at(Collection<Long> values) {
     return with(copy -> copy.times = List.copyOf(new TreeSet<>(values)));
   }
 
-  /** Fills each null cell with the value in force, which may be from before the range. */
+  /**
+   * Fills each null cell with the component's latest earlier value, which may be from before the
+   * range.
+   */
   public DataframeQuery fillLatestAt() {
     return with(copy -> copy.fill = true);
   }
 
   /**
-   * Gives each logged row a row of its own, in order of row id within a time. Otherwise all that
-   * share a time make one row, in which each column has its cell with the greatest row id.
+   * Gives each logged row its own row in the result, in order of row id within one time. By
+   * default, all logged rows with the same time become one row, in which each column has the cell
+   * with the greatest row id.
    */
   public DataframeQuery allRows() {
     return with(copy -> copy.allRows = true);
@@ -104,7 +117,7 @@ public final class DataframeQuery {
     return anyNotNull(List.of(column));
   }
 
-  /** Likewise, if any of these columns has one. */
+  /** Keeps the rows in which any of these component columns has a cell before any filling. */
   public DataframeQuery anyNotNull(List<String> columns) {
     return with(copy -> copy.notNull = List.copyOf(columns));
   }
@@ -115,8 +128,8 @@ public final class DataframeQuery {
   }
 
   /**
-   * Fills no cell with a value that was logged more than so many of the index's steps, or
-   * nanoseconds, earlier.
+   * Limits {@link #fillLatestAt} to values that were logged at most {@code age} earlier. The age is
+   * in steps if the index is a sequence, and otherwise in nanoseconds.
    */
   public DataframeQuery maxAge(long age) {
     if (age < 0) {
@@ -126,36 +139,39 @@ public final class DataframeQuery {
   }
 
   /**
-   * In a {@link #table} of the wide form, each temporal column is followed by the times on the
-   * index at which its cells were logged.
+   * In a {@link #table}, adds a column after each temporal component, with the time on the index at
+   * which each cell was logged. This has no effect in the {@linkplain #inLongForm long form}.
    */
   public DataframeQuery withLoggedAt() {
     return with(copy -> copy.loggedAt = true);
   }
 
   /**
-   * Picks and orders the columns, without changing the rows. It can also name those left out by
-   * default: Clears, and columns of nothing but empty cells.
+   * Selects and orders the columns by name, without changing the rows. The selection may include
+   * columns that are left out by default: Clears, and columns that have only empty cells.
    */
   public DataframeQuery select(List<String> columns) {
     return with(copy -> copy.selection = List.copyOf(columns));
   }
 
   /**
-   * In a {@link #table}, a column in which every cell has one instance holds those, and no lists. A
-   * Clear is then null.
+   * In a {@link #table}, unwraps each column in which every cell has one instance, so that the
+   * column holds instances instead of lists. A cleared cell is then null.
    */
   public DataframeQuery flat() {
     return with(copy -> copy.flat = true);
   }
 
-  /** In a {@link #table}, each entity has rows of its own, with its path in the column "entity". */
+  /**
+   * In a {@link #table}, gives each entity its own rows, with the entity's path in the column
+   * "entity". Entities then share the columns of their components.
+   */
   public DataframeQuery inLongForm() {
     return with(copy -> copy.isLong = true);
   }
 
   /**
-   * Columns of nothing but empty cells count as any other, so no chunk is loaded to find the
+   * Includes columns that have only empty cells. No chunk then has to be loaded to find the
    * columns.
    */
   public DataframeQuery withEmptyColumns() {
@@ -163,16 +179,17 @@ public final class DataframeQuery {
   }
 
   /**
-   * Another query has given the rows before this one's, and with the first of them, in the long
-   * form, those of static data.
+   * Marks this query as the continuation of another, which has returned the earlier rows. In the
+   * long form, the rows of entities that have only static data came with that query's first row,
+   * and are not repeated.
    */
   public DataframeQuery continuing() {
     return with(copy -> copy.continuing = true);
   }
 
   /**
-   * Ends each batch of {@link #table} at about so many bytes, instead of at 2 MiB. The query holds
-   * a few times that while it runs.
+   * Ends each batch of a {@link #table} at about {@code bytes}, instead of at 2 MiB. A running
+   * query holds a few times that much memory.
    */
   public DataframeQuery inBatchesOf(long bytes) {
     if (bytes < 1) {
@@ -181,20 +198,21 @@ public final class DataframeQuery {
     return with(copy -> copy.batchBytes = bytes);
   }
 
-  /** Like {@link #run}, for batches of Arrow columns, which is several times as fast. */
+  /** Like {@link #run}, but returns batches of Arrow columns, which is several times as fast. */
   public QueryResult table(ChunkSource source) {
     return new DataframeTable(this, source);
   }
 
-  /** The earliest time that it asks for. */
+  /** The earliest time on the index that the query asks for. */
   public long earliest() {
     return times == null || times.isEmpty() ? range.min() : times.get(0);
   }
 
   /**
-   * Starts the query. Rows are worked out as they are read.
+   * Starts the query. Rows are computed as they are read.
    *
-   * @throws QueryException if it names a timeline or column that the source's contents lack
+   * @throws QueryException if the query names a timeline that the source lacks, or a column that
+   *     the selected entities lack
    */
   public DataframeCursor run(ChunkSource source) {
     return new DataframeCursor(this, source);

@@ -184,7 +184,10 @@ final class DataframeTable implements QueryResult {
     }
   }
 
-  /** Other timelines take their times from the given series, or with null from all. */
+  /**
+   * Adds a result row. Timelines other than the index take their times from the series in {@code
+   * timed}, or from all series if that is null.
+   */
   private void addRow(List<Series> temporal, List<Series> fixed, @Nullable List<Series> timed) {
     for (int i = 0; i < temporal.size(); i++) {
       // A Clear touches static series too.
@@ -305,8 +308,8 @@ final class DataframeTable implements QueryResult {
   }
 
   /**
-   * An entity has a row where it has a cell. One with static data alone has just one, at the first
-   * time.
+   * Adds a row for each entity that has a cell at the current time. An entity with only static data
+   * gets a single row, at the first time.
    */
   private void addRowPerEntity() {
     Set<PathState> paths = new TreeSet<>(Comparator.comparing(path -> path.entity));

@@ -7,7 +7,8 @@ import dev.millrace.chunk.TimeRange;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The last cell of a component that a scan has passed. Before the first, the source is asked once.
+ * Tracks the last cell of a component that a scan has passed. Until the scan has passed one, the
+ * source is asked, once, for the last cell before the scanned range.
  */
 final class Latest {
   private final ChunkSource source;

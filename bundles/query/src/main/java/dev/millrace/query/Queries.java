@@ -13,16 +13,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Latest-at and range queries, as Rerun answers them. Any thread may ask, and may keep the answers.
+ * Latest-at and range queries, with the same answers as Rerun gives. Any thread may call these
+ * methods, and may keep the results.
  */
 public final class Queries {
   private Queries() {}
 
   /**
-   * The value in force at a time: the static cell if there is one, and otherwise the cell with the
-   * greatest (time, row id) up to then.
+   * Returns a component's value at a time. That is the static cell if there is one, and otherwise
+   * the cell with the greatest (time, row id) at or before that time.
    *
-   * @return null if there is none, or a Clear hides it
+   * @return null if there is no such cell, or if a Clear hides it
    */
   public static @Nullable CellRef latestAt(
       ChunkSource source, EntityPath entity, String component, String timeline, long time) {
@@ -49,7 +50,7 @@ public final class Queries {
   }
 
   /**
-   * Every cell within a range, in order of time and then of row id. Clears play no part. If the
+   * Every cell within a range, in order of time and then of row id. Clears are ignored. If the
    * component has static data, that one cell is the whole answer.
    */
   public static List<CellRef> range(

@@ -3,25 +3,31 @@ package dev.millrace.query;
 import dev.millrace.chunk.error.MillraceException;
 import java.util.List;
 
-/** A query is wrong. Where it names something that is not there, the message lists what is. */
+/**
+ * A query is invalid. If the query names something that does not exist, the message lists the names
+ * that do.
+ */
 public class QueryException extends MillraceException {
   private static final int MAX_LISTED = 40;
 
   /**
-   * Says that a name is unknown.
+   * Reports an unknown name, and lists the known ones.
    *
-   * @param what such as "timeline"
+   * @param what the kind of name, such as "timeline"
    */
   public QueryException(String what, String name, List<String> known) {
     super("unknown " + what + " '" + name + "'; " + describe(what, known));
   }
 
-  /** Says what else is wrong with a query. */
+  /** Reports any other problem with a query. */
   public QueryException(String problem) {
     super(problem);
   }
 
-  /** Such as "the timelines are: frame, log_time". A long list is cut short. */
+  /**
+   * Lists names for a message, such as "the timelines are: frame, log_time". A long list is cut
+   * short.
+   */
   public static String describe(String what, List<String> known) {
     String plural = what.endsWith("y") ? what.substring(0, what.length() - 1) + "ies" : what + "s";
     if (known.isEmpty()) {

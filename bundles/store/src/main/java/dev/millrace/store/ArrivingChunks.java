@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 
 /**
  * Brings an arriving chunk into the form that the store works with: sorted by row id, no id twice,
- * and no row or column without a cell. Nearly all arrive so.
+ * and no row or column without a cell. Nearly all chunks already arrive in that form.
  */
 final class ArrivingChunks {
   private ArrivingChunks() {}
@@ -22,7 +22,8 @@ final class ArrivingChunks {
         return false;
       }
     }
-    // Its size is measured and remembered here, on the core that has just decoded it.
+    // Calling bits() also caches the chunk's size, while the chunk is still in the cache of the
+    // core that decoded it.
     return columns > 0 && chunk.bits() > 0 && chunk.isSortedByRowId();
   }
 

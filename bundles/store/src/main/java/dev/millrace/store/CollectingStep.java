@@ -9,7 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One step of collection. */
+/** One step of collection, which removes old rows or idle entities from memory. */
 final class CollectingStep implements CollectionStep {
   private record Share(PartitionCommit tally, List<ShardWriter.Result> results, long nanos) {}
 

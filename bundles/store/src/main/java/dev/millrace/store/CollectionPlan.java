@@ -13,20 +13,27 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides what to free next. History goes in rounds, each of the oldest eighth, so that a chunk
- * which spans many commits is copied only a few times as it shrinks.
+ * Decides what to remove from memory next. Old rows go in rounds, each of which takes the oldest
+ * eighth of them, so that a chunk which spans many commits is copied only a few times as it
+ * shrinks.
  */
 final class CollectionPlan {
   /** What the partitions are to do. */
   sealed interface Order {}
 
-  /** Collect the rows up to a commit. */
+  /** Remove the rows of the commits up to {@code upTo}. */
   record History(long upTo) implements Order {}
 
-  /** Evict these stores, but for what was written after a commit. */
+  /**
+   * Evict these recordings, except for entities that were written after the commit {@code
+   * idleSince}.
+   */
   record Stores(List<StoreId> stores, long idleSince) implements Order {}
 
-  /** In each partition, evict about so many bytes of the entities not written after a commit. */
+  /**
+   * In each partition, evict about {@code bytes} of the entities that were not written after the
+   * commit {@code idleSince}.
+   */
   record Entities(long idleSince, long bytes) implements Order {}
 
   private static final int ROUNDS = 8;
@@ -79,8 +86,9 @@ final class CollectionPlan {
   }
 
   /**
-   * A store is idle once so many bytes have come for others since its last. An application's
-   * current blueprint stays as long as any of its recordings does.
+   * Picks the recordings to evict. A recording is idle once the others have grown by {@code
+   * idleBytes} since it was last written. An application's current blueprint stays as long as any
+   * of the application's recordings does.
    */
   private static List<StoreId> idleStores(
       Root root, List<StoreState> byIdleness, long idleBytes, long excess) {

@@ -21,7 +21,7 @@ record Entity(
     PersistentMap<String, StoredChunk> statics,
     PersistentMap<String, StoredChunk> staticFrames) {
 
-  /** Each once, although one may hold several components. */
+  /** The static rows. Each is listed once, even if it holds several components. */
   List<StoredChunk> staticRows() {
     return Stream.concat(statics.values().stream().distinct(), staticFrames.values().stream())
         .toList();

@@ -18,8 +18,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes one entity's rows up to a commit out of its tracks, but for those that {@link LastValues}
- * keeps.
+ * Removes one entity's rows up to a commit from its tracks, except for the rows that {@link
+ * LastValues} keeps.
  */
 final class EntityTrimmer {
   private final long upTo;
@@ -69,7 +69,7 @@ final class EntityTrimmer {
     }
   }
 
-  /** What is left of one of the tracks. */
+  /** Returns one of the tracks without the rows that are removed. */
   Track apply(Track track, PartitionCommit tally) {
     List<StoredChunk> candidates = candidates(track);
     List<StoredChunk> remnants = new ArrayList<>();

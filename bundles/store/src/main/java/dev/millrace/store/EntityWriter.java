@@ -17,18 +17,27 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The one owner of an entity's temporal data: it drops repeats, compacts, splits and seals. */
+/**
+ * Owns the mutable state of one entity. It drops repeated cells, merges small chunks, splits large
+ * ones, and seals the chunks that are full.
+ */
 final class EntityWriter {
-  /** Beyond so many schemas, the open chunk that has been idle longest is sealed. */
+  /**
+   * The most open chunks, of which there is one per schema. At this limit, the one that has been
+   * idle longest is sealed.
+   */
   private static final int MAX_OPEN_CHUNKS = 256;
 
   /** A chunk this large gains nothing from being copied into an open one. */
   private static final long KEEP_FROM_BYTES = 128 << 10;
 
-  /** Splitting copies, so a chunk of a few images is let pass although it is over the limit. */
+  /**
+   * Splitting a chunk copies it, so a chunk of a few images is kept whole although it is over the
+   * usual limit.
+   */
   private static final long KEEP_UP_TO_BYTES = 4 * OpenChunk.MAX_BYTES;
 
-  /** Bounds the rows that one visit of collection looks at. */
+  /** Limits the rows that one call of {@link #collect} looks at. */
   private static final long ROWS_PER_VISIT = 16_384;
 
   /** This object, its entries in two tables, its list, its statics and its {@link Entity}. */
@@ -51,11 +60,12 @@ final class EntityWriter {
   private PersistentMap<ChunkSchema, Track> tracks = PersistentMap.empty();
   private @Nullable RowId highest;
 
-  /** Null while memory has all its rows. */
+  /** Describes the rows that have left memory. Null while all rows are in memory. */
   private @Nullable GoneRows gone;
 
   /**
-   * Whether it was written before the store had a past, as the rows that are loaded at a start are.
+   * Whether the entity was written before the store had a {@link Past}, as happens when a hub
+   * reloads its rows at startup.
    */
   private boolean olderThanPast;
 
@@ -67,7 +77,7 @@ final class EntityWriter {
   private long collectedUpTo;
   private long keptBytes;
 
-  /** What its shard has counted for it. */
+  /** The bytes that the shard's totals currently include for this entity. */
   long countedBytes;
 
   long countedHistoryBytes;
@@ -77,7 +87,10 @@ final class EntityWriter {
 
   boolean discarded;
 
-  /** The last commit that wrote to it, and the first that has rows yet to be collected. */
+  /**
+   * The last commit that wrote to the entity. {@link #oldestCommit} is the first commit whose rows
+   * collection has not yet visited.
+   */
   long lastCommit;
 
   long oldestCommit = Long.MAX_VALUE;
@@ -242,7 +255,10 @@ final class EntityWriter {
     return oldestCommit != Long.MAX_VALUE;
   }
 
-  /** Collects its oldest rows: those up to a commit, or about so many bytes of them. */
+  /**
+   * Removes the oldest rows from memory: those up to the commit {@code limit}, but not much more
+   * than {@code maxBytes}.
+   */
   void collect(long limit, long maxBytes, PartitionCommit tally) {
     long upTo = Track.stretchEnd(tracks.values(), collectedUpTo, limit, maxBytes, ROWS_PER_VISIT);
     for (OpenChunk chunk : List.copyOf(open)) {
@@ -288,7 +304,10 @@ final class EntityWriter {
         + (tables == null ? 0 : SentTables.HEAP_BYTES);
   }
 
-  /** The part of its heap that stops being history once its rows are collected. */
+  /**
+   * The part of the entity's heap that counts as history: all but its static data and the last
+   * values that collection has kept. This is 0 once collection has visited all rows.
+   */
   long historyBytes(long heapBytes) {
     return hasHistory() ? heapBytes - statics.heapBytes() - keptBytes : 0;
   }
@@ -306,7 +325,10 @@ final class EntityWriter {
     statics.discard(tally);
   }
 
-  /** Tells its shard which times it lacks once this is {@linkplain #discard discarded}. */
+  /**
+   * Raises the shard's horizon to cover all of this entity's rows, for when the entity is
+   * {@linkplain #discard discarded}.
+   */
   void raiseHorizon() {
     for (Track track : tracks.values()) {
       List<StoredChunk> chunks = new ArrayList<>();

@@ -5,7 +5,8 @@ import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A partition's entities in the two orders in which they give up memory. Blueprints are in neither.
+ * Keeps a partition's entities in the two orders in which they give up memory: by the age of their
+ * oldest rows, and by how long they have been idle. Blueprints are in neither order.
  */
 final class EvictionOrder {
   private PriorityQueue<EntityWriter> byHistory = newQueue();
@@ -20,14 +21,17 @@ final class EvictionOrder {
   /** The oldest commit with rows to collect, for other threads to read. */
   volatile long oldestHistory = Long.MAX_VALUE;
 
-  /** The last commit of the entity that has been idle longest, likewise. */
+  /** The last commit of the entity that has been idle longest, for other threads to read. */
   volatile long longestIdle = Long.MAX_VALUE;
 
   private static PriorityQueue<EntityWriter> newQueue() {
     return new PriorityQueue<>(Comparator.comparingLong(entity -> entity.oldestCommit));
   }
 
-  /** Its oldest commit must not change while it is here. */
+  /**
+   * Queues an entity that has rows to remove. The entity's {@code oldestCommit} must not change
+   * while it is queued.
+   */
   void addHistory(EntityWriter entity) {
     byHistory.add(entity);
   }

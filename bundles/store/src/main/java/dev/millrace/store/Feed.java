@@ -17,8 +17,8 @@ import java.util.Objects;
 import java.util.Optional;
 
 /**
- * Follows the store in passes. A pass lists names only, and looks each up in the newest root when
- * its turn comes.
+ * Follows the store in passes. A pass lists only the names of the entities that changed, and looks
+ * each up in the newest root when its turn comes, so that the feed keeps no rows in memory.
  */
 final class Feed implements StoreFeed {
   private sealed interface Part {}
@@ -30,7 +30,7 @@ final class Feed implements StoreFeed {
   private final MemoryStore store;
   private Deque<Part> pass = new ArrayDeque<>();
 
-  /** The pass is of the commits above the first and up to the second. */
+  /** The current pass covers the commits after {@code position}, up to {@link #passEnd}. */
   private long position;
 
   private long passEnd;

@@ -10,22 +10,25 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an entity knows of its rows that are no longer in memory, which is enough to ask the {@link
- * Past} only about a chunk that could repeat one of them. New data in order never could.
+ * A summary of an entity's rows that are no longer in memory. With it, the store consults the
+ * {@link Past} only about chunks that could repeat one of those rows. New data that arrives in
+ * order never could.
+ *
+ * <p>An "earlier life" is the entity as it was before it was evicted, or before the hub restarted.
  */
 final class GoneRows {
   static final long HEAP_BYTES = Footprint.object(2, 9);
 
   /**
-   * Until the past has been asked: no row of an earlier life of the entity has a greater id than
-   * this or its start.
+   * No row of an earlier life has an id above both this and {@link Past#highestAtStart}. Null once
+   * the past has been asked for the exact id.
    */
   private @Nullable RowId unaskedBound;
 
   private @Nullable RowId highest;
   private boolean livedBefore;
 
-  /** They all came in commits up to this one. */
+  /** All of the rows came in commits up to this one. */
   private long upTo;
 
   /** Notes that the entity may have had rows before, which left at a commit or earlier. */
@@ -42,8 +45,8 @@ final class GoneRows {
   }
 
   /**
-   * Whether a chunk, which is sorted by row id, could repeat any of them. It is resent if it may
-   * repeat a table of this life.
+   * Whether a chunk, which is sorted by row id, could repeat any of the rows. {@code resent} says
+   * that the chunk may repeat a table that was sent in the entity's present life.
    */
   boolean mayRepeat(StoreId store, Chunk chunk, boolean resent, Past past) {
     boolean anyId = TableRowIds.areIn(chunk);
@@ -58,7 +61,10 @@ final class GoneRows {
     return highest != null && (resent || (anyId && livedBefore) || first.compareTo(highest) <= 0);
   }
 
-  /** The chunk's other cells, in the form that {@link ArrivingChunks} gives. */
+  /**
+   * Returns the chunk's cells that the past does not have, in the form that {@link ArrivingChunks}
+   * gives.
+   */
   List<Chunk> remove(StoreId store, Chunk chunk, Past past, PartitionCommit tally) {
     List<Chunk> left =
         past.unknown(store, chunk, upTo).stream()

@@ -2,7 +2,10 @@ package dev.millrace.store;
 
 import java.util.Arrays;
 
-/** By how much history grew over the commits, in a fixed number of ever coarser stretches. */
+/**
+ * Records how many bytes of history each stretch of commits added. The number of stretches is
+ * fixed, so neighbours are merged as the log fills.
+ */
 final class GrowthLog {
   private static final int CAPACITY = 256;
 
@@ -41,8 +44,8 @@ final class GrowthLog {
   }
 
   /**
-   * Forgets about one of so many parts of the growth from a commit on, and returns the commit at
-   * which that part ends.
+   * Removes about the oldest {@code 1 / parts} of the growth since the commit {@code from}, and
+   * returns the commit at which that part ends.
    */
   long takeOldest(long from, int parts) {
     int taken = 0;

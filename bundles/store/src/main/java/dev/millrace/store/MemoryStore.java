@@ -26,18 +26,22 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 
 /**
- * Holds recordings in the heap. It is a service inside Felix, and an ordinary object elsewhere.
+ * Holds recordings in the heap. In OSGi this class is the {@link ChunkStore} service, and on a
+ * plain class path it is an ordinary object.
  *
- * <p>Readers see only immutable state, which hangs from one volatile root; a snapshot is that root.
- * Each partition has mutable writers that nobody else touches, and after each transaction hands
- * over a new immutable version of what changed. Publishing puts these under a new root. The arrays
- * of an open chunk are shared by its writer and its readers, but the writer only adds past their
- * end.
+ * <p>Readers see only immutable state, all of which is reached from one volatile root. A snapshot
+ * is that root. Each partition has mutable writers that nothing else touches, and after each
+ * transaction it hands over a new immutable version of whatever changed. Publishing puts those
+ * versions under a new root. The arrays of a chunk that is still growing are shared between its
+ * writer and its readers, but the writer only writes beyond the part that readers see.
  */
 // Immediate, so that it keeps its rows while no pipeline uses it.
 @Component(service = ChunkStore.class, immediate = true)
 public final class MemoryStore implements ChunkStore {
-  /** So many evicted stores get their info and their exact horizon back if they return. */
+  /**
+   * How many evicted recordings are remembered, so that they get their info and exact horizon back
+   * if they are written to again.
+   */
   private static final int REMEMBERED_STORES = 1024;
 
   final Partition[] partitions;
@@ -54,7 +58,10 @@ public final class MemoryStore implements ChunkStore {
   private volatile @Nullable Past past;
   private long nextRank;
 
-  /** A store that may fill most of the heap. The rest keeps the collector from thrashing. */
+  /**
+   * Creates a store that may fill 80% of the heap. The rest keeps the garbage collector from
+   * thrashing.
+   */
   public MemoryStore() {
     this(Runtime.getRuntime().maxMemory() / 10 * 8);
   }
@@ -70,7 +77,8 @@ public final class MemoryStore implements ChunkStore {
   }
 
   /**
-   * Reads a source into a new store on this thread: the short way for a plain class path.
+   * Reads a source into a new store on the calling thread, and returns the result. This is the
+   * simplest way to load a file without OSGi.
    *
    * @throws InputException if the source is damaged
    */
@@ -117,7 +125,10 @@ public final class MemoryStore implements ChunkStore {
     return new Feed(this, known == null ? Root.EMPTY : (Root) known);
   }
 
-  /** Its successor may be reloading the same data, while some thread still refers to this. */
+  /**
+   * Frees the data on deactivation. A new instance may be loading the same data while some thread
+   * still refers to this one.
+   */
   @Deactivate
   void release() {
     broken = true;
@@ -127,8 +138,8 @@ public final class MemoryStore implements ChunkStore {
   }
 
   /**
-   * A store that returns gets its info and its horizon back, unless this very commit has dropped
-   * it.
+   * Starts a recording that is not in memory. If the recording was evicted earlier, it gets its
+   * info and horizon back, unless this same commit has dropped it.
    */
   StoreDraft newStore(StoreId id, long commit, boolean wasDropped) {
     StoreDraft draft = StoreDraft.first(id, nextRank++, partitions.length, commit);
@@ -145,8 +156,8 @@ public final class MemoryStore implements ChunkStore {
   }
 
   /**
-   * Has the past open the files of a store that may be returning, so that publishing need not wait
-   * for the disk.
+   * Makes the {@link Past} open the files of a recording that may have been evicted, so that
+   * publishing need not wait for the disk.
    */
   void prepareFor(StoreId id) {
     Past known = past;
@@ -168,7 +179,7 @@ public final class MemoryStore implements ChunkStore {
     evicted.remove(id);
   }
 
-  /** Runs one partition's work. If that fails, no more is taken. */
+  /** Runs one partition's work. If the work fails, the store refuses all later writes. */
   List<ShardWriter.Result> change(Supplier<List<ShardWriter.Result>> work) {
     if (broken) {
       throw new IllegalStateException("an earlier write failed halfway");

@@ -10,7 +10,7 @@ import dev.millrace.chunk.arrow.Footprint;
 import dev.millrace.store.index.StoredChunk;
 import java.util.Arrays;
 
-/** The growing chunk of a track, which small arrivals are compacted into. */
+/** The growing last chunk of a {@link Track}, into which small arriving chunks are merged. */
 final class OpenChunk {
   static final int MAX_ROWS = 4096;
 

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** The writers of the entities that fall into one partition. One thread at a time works here. */
 final class Partition {
   /**
-   * A step begins nothing new after this, which leaves time for the last visit and for publishing.
+   * A collection step begins no new work after this time, which leaves time to finish the current
+   * entity and to publish.
    */
   private static final long STEP_NANOS = 1_000_000;
 
@@ -91,7 +92,10 @@ final class Partition {
     }
   }
 
-  /** Null if an entity that is new in memory is surely new altogether. */
+  /**
+   * Describes the rows that an entity which is new in memory may have had before. Returns null if
+   * it certainly had none.
+   */
   private @Nullable GoneRows earlierLife(StoreId store, EntityPath entity) {
     Root root = owner.root();
     StoreState state = root.states().get(store);
@@ -125,7 +129,7 @@ final class Partition {
     }
   }
 
-  /** Unlike an eviction, it leaves the store whole. */
+  /** Drops entities. Unlike an eviction, this does not raise the recording's horizon. */
   private void drop(Message.DropEntities some, PartitionCommit tally) {
     if (owner.past() != null) {
       droppedEntities.put(some, tally.commit);
@@ -148,7 +152,10 @@ final class Partition {
     entity.discard(tally);
   }
 
-  /** Does some of what an order asks, and at least one thing if there is any. */
+  /**
+   * Does part of a collection order, within the limits of one step. If there is any work, at least
+   * some is done.
+   */
   List<ShardWriter.Result> collect(CollectionPlan.Order order, PartitionCommit tally) {
     long start = System.nanoTime();
     BooleanSupplier goOn =

@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One partition's share of one commit: its number, and what has come of it so far. */
+/** Tallies what one commit has changed in one partition so far. */
 final class PartitionCommit {
   /** About what a small chunk takes beyond its values. */
   static final int CHUNK_OVERHEAD_BYTES = 1024;

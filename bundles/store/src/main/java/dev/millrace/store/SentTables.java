@@ -9,9 +9,9 @@ import dev.millrace.chunk.arrow.Footprint;
 import java.util.Comparator;
 
 /**
- * What an entity knows of the tables that it was sent. A table's rows have higher ids each time, so
- * finding their repeats takes a search by time. This spares that search for a first table, and for
- * rows that are later than all before them.
+ * A summary of the tables that an entity has received. A table's rows get higher ids each time that
+ * the table is sent, so finding their repeats takes a search by time. This summary avoids the
+ * search for the first table, and for rows that are later than all earlier ones.
  */
 final class SentTables {
   static final long HEAP_BYTES =

@@ -12,7 +12,7 @@ import java.util.Map;
 
 /** The writers of one store's entities within one partition. */
 final class ShardWriter {
-  /** What a commit made of a shard, and what the shard lost by it. */
+  /** A shard's state after a commit, and the rows that the commit removed to make room. */
   record Result(StoreId store, Shard shard, Horizon lost) {}
 
   /** A shard, its writer with its tables and list, and its entry in its partition's table. */

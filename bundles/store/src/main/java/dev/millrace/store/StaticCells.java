@@ -77,7 +77,10 @@ final class StaticCells {
     tally.added(stored.chunk());
   }
 
-  /** A table that is sent again has higher ids, and still replaces nothing. */
+  /**
+   * Whether a row replaces the stored one. A table that is sent again has higher ids, but its
+   * repeated rows replace nothing.
+   */
   private static boolean replaces(Chunk chunk, int row, StoredChunk held) {
     return chunk.compareRowIds(row, held.chunk(), 0) > 0
         && (chunk.rowIds().getHalf(row, 1) != held.chunk().rowIds().getHalf(0, 1)

@@ -10,8 +10,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The next state of one store, while a commit is published. That is serial work, for each store of
- * the commit, so the sums of bytes are carried on and no shard is looked at that has not changed.
+ * Builds the next state of one recording or blueprint while a commit is published. Only one thread
+ * publishes, so this must be quick: the byte totals are updated by difference, and unchanged shards
+ * are not examined.
  */
 final class StoreDraft {
   private final StoreState before;
@@ -39,7 +40,7 @@ final class StoreDraft {
     this.historyBytes = before.historyBytes();
   }
 
-  /** Of a store that is new in this commit. */
+  /** Starts the draft of a recording or blueprint that is new in this commit. */
   static StoreDraft first(StoreId id, long rank, int partitions, long commit) {
     List<Shard> shards = Collections.nCopies(partitions, Shard.EMPTY);
     StoreDraft draft =
@@ -61,7 +62,7 @@ final class StoreDraft {
         : idBytes(info.store()) + 4 * Footprint.object(3, 0) + info.source().detailBytes();
   }
 
-  /** Takes what a source sent. Of a chunk, only the commit counts here. */
+  /** Applies a message. For a chunk, this only notes the commit. */
   void take(Message message, long commit) {
     lastCommit = commit;
     if (message instanceof Message.SetStoreInfo sent) {

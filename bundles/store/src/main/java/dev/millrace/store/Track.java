@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * An entity's temporal rows of one schema, as of one commit. No row id occurs twice in it.
  *
- * @param remnants what collection has left of sealed chunks. They are few, and in no index.
+ * @param remnants the rows that remain of sealed chunks whose other rows were removed from memory.
+ *     They are few, and in no index.
  * @param open the chunk that is still growing, as far as this commit saw it
  * @param openBytes the heap of that chunk and of its writer
  * @param highest the greatest row id in it
@@ -92,8 +93,9 @@ record Track(
   }
 
   /**
-   * Where to stop, at {@code upTo} or before, so that the sealed chunks after a commit come to
-   * about so many bytes and rows. It is the end of a chunk, and above {@code after}.
+   * Returns the commit at which to stop, so that the sealed chunks after the commit {@code after}
+   * add up to about {@code maxBytes} or {@code maxRows}. The result is above {@code after}, and is
+   * either {@code upTo} or the last commit of an earlier chunk.
    */
   static long stretchEnd(List<Track> tracks, long after, long upTo, long maxBytes, long maxRows) {
     long end = upTo;

@@ -41,14 +41,20 @@ public abstract class ImporterContract {
   private static final int MAX_CUTS = 200;
   private static final int MAX_BATCHES = 100_000;
 
-  /** What an import gave. */
+  /**
+   * The chunks that an import produced, with the messages of its warnings and of the parts that it
+   * refused as damaged.
+   */
   public record Imported(List<Chunk> chunks, List<String> warnings, List<String> refusals) {
     /** The number of rows of an entity that are not static. */
     public long rowCount(String entity) {
       return rowsOf(entity).size();
     }
 
-    /** The instances of a component in each row that has it, in the order of the rows' ids. */
+    /**
+     * A component's instances in each row, in order of row id. A row whose chunk has the component
+     * but whose own cell is null gives null.
+     */
     public List<@Nullable Object> values(String entity, String component) {
       SortedMap<RowId, @Nullable Object> found = new TreeMap<>();
       for (Chunk chunk : chunksOf(entity)) {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * partitioning of the subscriber's {@link SubscriberProperties}.
  *
  * <p>Each method returns once the subscriber has received all events, and passes on whatever the
- * subscriber throws. Chunks that the subscriber logs are collected in {@link #logged}, and are not
+ * subscriber throws. Chunks that the subscriber logs are listed by {@link #logged}, and are not
  * stored. A harness is for one thread, and needs no closing.
  */
 public final class SubscriberHarness {

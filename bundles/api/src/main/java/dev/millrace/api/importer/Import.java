@@ -6,15 +6,15 @@ import java.io.IOException;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
- * One input as it is being read. Millrace decodes its batches on all cores, so leave the work to
- * {@link MessageBatch#decode}.
+ * An input that an importer is reading. Millrace decodes the batches on all cores, so do little in
+ * {@link #next} and leave the work to {@link MessageBatch#decode}.
  *
- * <p>Make each row's id from the input alone, and not from the clock. Importing the same input
- * again then changes nothing.
+ * <p>Derive each row's id from the input alone, and not from the clock. The store recognises a row
+ * by its id, so importing the same input again then adds nothing.
  */
 @ConsumerType
 public interface Import extends MessageSource, AutoCloseable {
-  /** Called after the last batch was decoded, or once the rest is not wanted. */
+  /** Called after the last batch was decoded, or once the remaining batches are not wanted. */
   @Override
   default void close() throws IOException {}
 }

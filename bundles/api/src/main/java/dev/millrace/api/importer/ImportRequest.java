@@ -8,13 +8,13 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an importer is asked to do.
+ * The settings of one import.
  *
- * @param store the recording that all messages are to name
- * @param options by name, the values that the user gave, in order; only those that the importer
- *     takes
- * @param warnings told, on any thread, of an end that was cut off or of data that could not be
- *     decoded
+ * @param store the recording that every message must name
+ * @param options the values that the user gave for each option, in order. Only the options in
+ *     {@link RecordingImporter#options} are included.
+ * @param warnings receives, on any thread, problems that do not stop the import: a file whose end
+ *     was cut off, or data that could not be decoded
  */
 public record ImportRequest(
     StoreId store, Map<String, List<String>> options, Consumer<InputException> warnings) {
@@ -22,12 +22,12 @@ public record ImportRequest(
     options = Map.copyOf(options);
   }
 
-  /** Every value of an option; none if it was not given. */
+  /** Returns every value of an option, or an empty list if the option was not given. */
   public List<String> values(String option) {
     return options.getOrDefault(option, List.of());
   }
 
-  /** The last value of an option; null if it was not given. */
+  /** Returns the last value of an option, or null if the option was not given. */
   public @Nullable String value(String option) {
     List<String> values = values(option);
     return values.isEmpty() ? null : values.get(values.size() - 1);

@@ -14,33 +14,34 @@ import org.osgi.annotation.versioning.ConsumerType;
  */
 @ConsumerType
 public interface RecordingImporter {
-  /** What users call it. */
+  /** The name by which users know this importer. */
   String name();
 
-  /** Whether a file that begins like this is in its format. It is shown up to 64 KiB. */
+  /** Whether a file is in this importer's format, judging by up to 64 KiB from the file's start. */
   boolean recognises(ByteBuffer head);
 
-  /** Whether a folder is one recording in its format. */
+  /** Whether a folder holds one recording in this importer's format. */
   default boolean recognisesFolder(Path folder) {
     return false;
   }
 
   /**
-   * The names of the options that it takes. Millrace refuses an option that no input of a command
-   * takes.
+   * The names of the options that this importer takes. Millrace refuses an option if none of a
+   * command's inputs takes it.
    */
   default Set<String> options() {
     return Set.of();
   }
 
   /**
-   * Starts reading. The bytes have a size and are not gzipped, and the caller closes them.
+   * Starts reading a file. The source has a known size, and is never gzipped. The caller closes the
+   * source.
    *
    * @throws InputException if the input is damaged, or an option's value is wrong
    */
   Import open(ByteSource bytes, ImportRequest request) throws IOException;
 
-  /** Likewise, for a folder that it has recognised. */
+  /** Starts reading a folder that {@link #recognisesFolder} has accepted. */
   default Import openFolder(Path folder, ImportRequest request) throws IOException {
     throw new InputException(folder.toString(), "the importer '" + name() + "' reads no folders");
   }

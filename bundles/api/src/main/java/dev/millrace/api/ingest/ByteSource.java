@@ -15,7 +15,7 @@ import org.osgi.annotation.versioning.ConsumerType;
 /** Bytes that can be read by position: a file, an object in a remote store, or a pipe. */
 @ConsumerType
 public interface ByteSource extends Closeable {
-  /** What error messages call it. */
+  /** The name of this source in error messages. */
   String name();
 
   /** The size in bytes; -1 for a stream, which can be read only once and in order. */
@@ -30,17 +30,17 @@ public interface ByteSource extends Closeable {
   int read(long position, byte[] target, int at, int length) throws IOException;
 
   /**
-   * The regular file that holds just these bytes, for a library that takes nothing else; null if
-   * there is none.
+   * The regular file that holds exactly these bytes, or null if there is none. This is for
+   * libraries that can only open a path.
    */
   default @Nullable Path path() {
     return null;
   }
 
   /**
-   * Reads exactly so many bytes.
+   * Reads exactly {@code length} bytes, starting at a position.
    *
-   * @throws EOFException if the source ends before them
+   * @throws EOFException if the source ends before that many were read
    */
   default byte[] readFully(long position, int length) throws IOException {
     byte[] bytes = new byte[length];
@@ -54,7 +54,7 @@ public interface ByteSource extends Closeable {
     return bytes;
   }
 
-  /** False if a read might have to wait for a sender. */
+  /** False if a read might block until a sender writes more, as on an empty pipe. */
   default boolean isReady() throws IOException {
     return true;
   }
@@ -78,17 +78,20 @@ public interface ByteSource extends Closeable {
     }
   }
 
-  /** Reads on from a position. Closing the stream does nothing. */
+  /**
+   * Returns a stream that reads this source from a position on. Closing the stream does not close
+   * the source.
+   */
   default InputStream stream(long position) {
     return new SourceStream(this, position);
   }
 
-  /** Opens a regular file that messages call by another name. */
+  /** Opens a regular file, which error messages will call {@code name} instead of its path. */
   static ByteSource of(String name, Path file) throws IOException {
     return new FileBytes(name, FileChannel.open(file), null);
   }
 
-  /** Wraps a stream, which closing the source closes. */
+  /** Wraps a stream. Closing the source closes the stream. */
   static ByteSource of(String name, InputStream stream) {
     return new StreamBytes(name, stream);
   }

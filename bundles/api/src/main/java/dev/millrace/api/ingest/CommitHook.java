@@ -8,23 +8,26 @@ import org.osgi.annotation.versioning.ConsumerType;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * Sees every commit in order, before its sources hear that it is done. Commits wait while it is
- * called, so it must neither wait nor throw. Plug-ins use a {@code StoreSubscriber} instead. It is
- * called in order of commit, on whichever thread publishes.
+ * A callback that sees every commit before the sources of that commit are told that it is done. The
+ * journal is such a hook. Plug-ins use a {@code StoreSubscriber} instead.
+ *
+ * <p>The hook is called in commit order, on whichever thread publishes the commit. All further
+ * commits wait during the call, so the hook must neither block nor throw.
  */
 @ConsumerType
 public interface CommitHook {
-  /** A hook's place in the pipeline. */
+  /** The link between a hook and the pipeline. Closing the attachment removes the hook. */
   @ProviderType
   interface Attachment extends AutoCloseable {
     /**
-     * Ingests what the hook has recorded earlier, as {@link Ingestor#ingest} does. The hook does
-     * not hold these messages back, and it sees their commits as empty ones. It still gets all that
-     * other sources and subscribers commit meanwhile.
+     * Ingests messages that the hook recorded earlier, as {@link Ingestor#ingest} does. {@link
+     * #holds} does not delay these messages, and the hook sees their commits as empty, so that it
+     * does not record them twice. The hook still receives everything that other sources and
+     * subscribers commit meanwhile.
      */
     IngestStats replay(MessageSource source, DamagePolicy onDamage) throws InterruptedException;
 
-    /** Has waiting sources look again, once {@link #holds} has become false. */
+    /** Wakes the sources that are waiting. Call this once {@link #holds} has become false. */
     void wake();
 
     @Override
@@ -38,12 +41,16 @@ public interface CommitHook {
   default void attached(Snapshot snapshot) {}
 
   /**
-   * Takes a commit.
+   * Receives a commit.
    *
-   * @param commands its messages that are not chunks
+   * @param snapshot the store after the commit
+   * @param commands the commit's messages other than chunks
    */
   void committed(Snapshot snapshot, List<Message> commands, CommitReport report);
 
-  /** Whether sources must wait. What has been admitted is still committed. */
+  /**
+   * Whether sources must wait before they submit more, because the hook is behind. Batches that are
+   * already in the queue are still committed.
+   */
   boolean holds();
 }

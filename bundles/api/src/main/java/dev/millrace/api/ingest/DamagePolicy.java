@@ -5,9 +5,11 @@ import dev.millrace.api.store.Message;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What a session does about a damaged message. It is immutable. */
+/**
+ * Decides whether a damaged message stops the reading of an input, or is skipped. It is immutable.
+ */
 public final class DamagePolicy {
-  /** Store nothing after it, and fail. */
+  /** Fails at the first damaged message, and stores nothing that comes after it. */
   public static final DamagePolicy STOP = new DamagePolicy(null);
 
   private final @Nullable Consumer<InputException> listener;
@@ -16,7 +18,10 @@ public final class DamagePolicy {
     this.listener = listener;
   }
 
-  /** Count it and go on. The listener hears of each in order, within the session's own calls. */
+  /**
+   * Returns a policy that counts each damaged message and carries on. In an {@link IngestSession},
+   * the listener receives the problems in order, during calls to the session.
+   */
   public static DamagePolicy skip(Consumer<InputException> listener) {
     return new DamagePolicy(listener);
   }
@@ -33,7 +38,9 @@ public final class DamagePolicy {
     listener.accept(problem);
   }
 
-  /** Passes messages on, and leaves the damaged ones to this policy. */
+  /**
+   * Returns a sink that gives good messages to {@code action}, and damaged ones to {@link #handle}.
+   */
   public MessageBatch.Sink sink(Consumer<Message> action) {
     return new MessageBatch.Sink() {
       @Override

@@ -5,18 +5,24 @@ import java.util.concurrent.Executor;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * A service of the {@code inline} strategy, for hosts whose one thread must never be held for long.
- * Such a host uses {@link IngestSession#trySubmit} and {@link IngestSession#whenCommitted}, since
- * waiting would keep its own loop from doing the work.
+ * Runs ingestion on an application's own event loop, whose single thread must never be blocked for
+ * long. The {@code inline} strategy offers this service.
+ *
+ * <p>Such an application uses {@link IngestSession#trySubmit} and {@link
+ * IngestSession#whenCommitted}. A blocking call would keep the loop from doing the very work that
+ * the call waits for.
  */
 @ProviderType
 public interface EventLoopIngestion {
   /**
-   * From now on the strategy posts its work to the loop, one slice at a time. A slice ends with the
-   * first task that finishes after its time is up, and a task handles one batch.
+   * Makes the strategy post its work to the loop, in turns that each last about {@code slice}. A
+   * turn ends with the first task that finishes after that time is up. Each task handles one batch.
    */
   void runOn(Executor loop, Duration slice);
 
-  /** From now on callers do the work again, beginning with this one, who does what is left. */
+  /**
+   * Stops using the loop, so that the threads that submit batches do the work again. The calling
+   * thread does the work that was still waiting.
+   */
   void leaveLoop();
 }

@@ -8,7 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A regular file. */
 record FileBytes(String name, FileChannel channel, @Nullable Path path) implements ByteSource {
-  /** The JDK reads through a native buffer of the size asked for, and keeps it. */
+  /**
+   * The JDK allocates a native buffer as large as the read, and keeps that buffer for the thread.
+   */
   private static final int MAX_READ = 256 * 1024;
 
   @Override

@@ -3,14 +3,17 @@ package dev.millrace.api.ingest;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * The service that tells how ingestion is going. Reading it never holds ingestion up. Any thread
- * may ask.
+ * The service that reports ingestion's totals and latencies. Any thread may call it, and a call
+ * never delays ingestion.
  */
 @ProviderType
 public interface IngestMetrics {
-  /** Over all sessions so far. */
+  /** The totals of all sessions so far. */
   IngestStats totals();
 
-  /** Each message's time from being handed to a session until it could be queried, so far. */
+  /**
+   * How long the messages so far have taken, from being handed to a session until they could be
+   * queried.
+   */
   Latencies latencies();
 }

@@ -7,12 +7,15 @@ import java.util.concurrent.CompletionStage;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * One source's way into the store, for one thread at a time. Its messages are committed in the
- * order of their submission. It holds nothing that needs closing.
+ * Takes the messages of one source into the store, and commits them in the order in which they were
+ * submitted. Only one thread at a time may use a session. A session needs no closing.
  */
 @ProviderType
 public interface IngestSession {
-  /** How many messages a batch should have at most, for the queue to hold several. */
+  /**
+   * The largest number of messages that a batch should have, so that the queue can hold several
+   * batches.
+   */
   int batchMessages();
 
   /**
@@ -34,7 +37,10 @@ public interface IngestSession {
    */
   IngestStats flush() throws InterruptedException;
 
-  /** Like {@link #submit}, for a thread that must not wait: false if there is no room now. */
+  /**
+   * Like {@link #submit}, but never waits. Returns false, without queueing the batch, if the queue
+   * has no room now.
+   */
   boolean trySubmit(MessageBatch batch);
 
   /** Completes, on any thread, once {@link #flush} would not have to wait. */

@@ -1,12 +1,12 @@
 package dev.millrace.api.ingest;
 
 /**
- * How the pipeline runs.
+ * The settings of the ingestion pipeline.
  *
- * @param strategy the name of the strategy to use
- * @param workers the threads that the strategy may use
+ * @param strategy the name of the {@link IngestStrategy} to use
+ * @param workers the number of threads that the strategy may use
  * @param queueMessages the most messages that may be submitted and not yet committed
- * @param queueBytes the same bound in bytes
+ * @param queueBytes the most bytes that those messages may take
  */
 public record IngestSettings(String strategy, int workers, int queueMessages, long queueBytes) {
   public static final int MAX_WORKERS = 1024;
@@ -21,7 +21,10 @@ public record IngestSettings(String strategy, int workers, int queueMessages, lo
     }
   }
 
-  /** Partitioned, with a worker per core, and a queue that keeps them all busy. */
+  /**
+   * The {@code partitioned} strategy with one worker per core, and a queue that is large enough to
+   * keep all workers busy.
+   */
   public static IngestSettings defaults() {
     int cores = Math.min(Runtime.getRuntime().availableProcessors(), MAX_WORKERS);
     long bytes = Math.min(Math.max(cores, 2) * (8L << 20), Runtime.getRuntime().maxMemory() / 16);
@@ -40,7 +43,7 @@ public record IngestSettings(String strategy, int workers, int queueMessages, lo
     return new IngestSettings(strategy, workers, messages, queueBytes);
   }
 
-  /** With a queue of at most so many bytes. */
+  /** Returns a copy whose queue holds at most {@code bytes}. A smaller limit stays as it is. */
   public IngestSettings withQueueBytesUpTo(long bytes) {
     return new IngestSettings(strategy, workers, queueMessages, Math.min(queueBytes, bytes));
   }

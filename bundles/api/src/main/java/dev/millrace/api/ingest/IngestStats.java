@@ -3,12 +3,13 @@ package dev.millrace.api.ingest;
 /**
  * Running totals of what was committed.
  *
- * @param messages those that were accepted, commands included
- * @param bytes about the size of all messages, unpacked
- * @param rows the rows that had a cell stored
- * @param droppedCells cells that were stored already, and static cells that lost on arrival
- * @param refusedMessages damaged messages, where a run of unreadable bytes counts as one
- * @param refusedBytes the input that they took
+ * @param messages the messages that were accepted, including those that are not chunks
+ * @param bytes the approximate size of all messages, uncompressed
+ * @param rows the rows of which at least one cell was stored
+ * @param droppedCells the cells that were not stored, because they were repeats, or static cells
+ *     older than the stored value
+ * @param refusedMessages the damaged messages, where a stretch of unreadable bytes counts as one
+ * @param refusedBytes the bytes of input that the damaged messages took
  * @param stalledNanos how long at least one source waited for room in the queue
  */
 public record IngestStats(

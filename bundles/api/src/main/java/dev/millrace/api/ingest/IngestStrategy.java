@@ -3,12 +3,13 @@ package dev.millrace.api.ingest;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
- * A service that decides which thread does ingestion's work, and nothing else. The pipeline hands
- * out a task only when it is safe to run, so a strategy needs no ordering and no locks of its own.
+ * A plug-in that decides which threads do the work of ingestion, and nothing else. The pipeline
+ * hands out a task only when the task is safe to run, so a strategy need not order tasks or lock
+ * around them.
  */
 @ConsumerType
 public interface IngestStrategy {
-  /** What users call it. */
+  /** The name by which users choose this strategy. */
   String name();
 
   /**
@@ -18,7 +19,7 @@ public interface IngestStrategy {
    */
   TaskScheduler start(int workers);
 
-  /** False if the number of workers makes no difference to it. */
+  /** False if the strategy ignores the number of workers. */
   default boolean usesWorkers() {
     return true;
   }

@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * A short piece of ingestion's work. It runs at most once, however often it is run, and never
- * throws.
+ * A short piece of ingestion's work. Only the first call of {@link #run} has any effect, and no
+ * call throws.
  */
 @ProviderType
 public interface IngestTask extends Runnable {
@@ -16,9 +16,15 @@ public interface IngestTask extends Runnable {
     APPLY
   }
 
-  /** Running later stages first frees memory sooner, and keeps latency low. */
+  /**
+   * The step that this task performs. A strategy that runs later stages first frees memory sooner,
+   * and keeps latency low.
+   */
   Stage stage();
 
-  /** The store of its batch's first message, if that is known. Any thread may still run it. */
+  /**
+   * The recording or blueprint of the batch's first message, or null if that is not known. This is
+   * only a hint for scheduling: any thread may run the task.
+   */
   @Nullable StoreId store();
 }

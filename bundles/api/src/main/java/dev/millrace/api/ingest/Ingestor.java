@@ -10,45 +10,52 @@ import java.util.Set;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * The service that takes messages into the store. Any number of sources may use it at once. Any
- * thread may call it, and each source has a session of its own.
+ * The service that takes messages into the store. Any thread may call it, and any number of sources
+ * may use it at once, each with an {@link IngestSession} of its own.
  */
 @ProviderType
 public interface Ingestor {
   String CONFIGURATION = "millrace.ingest";
 
-  /** The store that it writes to. */
+  /** The store that this service writes to. */
   ChunkStore store();
 
   /** Starts taking messages from one source. */
   IngestSession open(DamagePolicy onDamage);
 
   /**
-   * Ingests all of a source, and returns when it can be queried.
+   * Ingests all messages of a source, and returns when they can be queried.
    *
-   * @throws InputException if it cannot be read, or is damaged and the policy is to stop. All that
-   *     came before is stored.
-   * @throws StoreFullException if it does not fit in memory
+   * @throws InputException if the source cannot be read, or is damaged and the policy is to stop.
+   *     All messages before the problem are stored.
+   * @throws StoreFullException if the data does not fit in memory
    */
   IngestStats ingest(MessageSource source, DamagePolicy onDamage) throws InterruptedException;
 
-  /** Removes a store, even while sources are held back, and returns when it is gone. */
+  /**
+   * Removes a recording or blueprint, and returns when it is gone. This works even while sources
+   * have to wait.
+   */
   void drop(StoreId store) throws InterruptedException;
 
-  /** Likewise, for some entities of a store. */
+  /**
+   * Removes some entities of a recording or blueprint, and returns when they are gone. This works
+   * even while sources have to wait.
+   */
   void drop(StoreId store, Set<EntityPath> entities) throws InterruptedException;
 
-  /** The hook gets every commit from now on. */
+  /** Adds a hook, which receives every commit from now on. */
   CommitHook.Attachment attach(CommitHook hook);
 
-  /** The strategies that are installed, by name. */
+  /** The strategies that are installed, sorted by name. */
   List<StrategyStatus> strategies();
 
   IngestSettings settings();
 
   /**
-   * Takes effect at once, losing nothing that is under way. Configuration Admin can set the same
-   * under the id {@value #CONFIGURATION}; for each setting, the later change counts.
+   * Changes the settings at once, without losing any batch that is under way. OSGi's Configuration
+   * Admin can change the same settings under the id {@value #CONFIGURATION}. For each setting, the
+   * later change counts.
    */
   void configure(IngestSettings settings);
 }

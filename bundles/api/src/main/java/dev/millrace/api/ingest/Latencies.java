@@ -2,7 +2,10 @@ package dev.millrace.api.ingest;
 
 import java.util.Arrays;
 
-/** How many times fell into each of a series of ranges, 6% wide. It is immutable. */
+/**
+ * An immutable histogram of durations. Each of its ranges (buckets) ends at most about 6% above its
+ * start.
+ */
 public final class Latencies {
   private static final int FRACTION_BITS = 4;
 
@@ -18,20 +21,27 @@ public final class Latencies {
     this.counts = Arrays.copyOf(counts, RANGES);
   }
 
+  /** Returns the number of the range that a duration falls into. */
   public static int rangeOf(long nanos) {
     long value = Math.max(nanos, 1 << FRACTION_BITS);
     int shift = 63 - Long.numberOfLeadingZeros(value) - FRACTION_BITS;
     return (shift << FRACTION_BITS) + (int) (value >>> shift);
   }
 
-  /** With all that came between two other readings added. */
+  /**
+   * Returns this histogram plus the durations that were counted between two readings of another
+   * one, which is {@code this + after - before}.
+   */
   public Latencies plus(Latencies before, Latencies after) {
     long[] sum = new long[RANGES];
     Arrays.setAll(sum, range -> counts[range] + after.counts[range] - before.counts[range]);
     return new Latencies(sum);
   }
 
-  /** The end of the range up to which this share of the times fall; 0 if there are none. */
+  /**
+   * Returns the duration that this percentage of all durations do not exceed, rounded up to the end
+   * of its range. Returns 0 if the histogram is empty.
+   */
   public long percentileNanos(double percent) {
     long left = (long) Math.ceil((double) Arrays.stream(counts).sum() * percent / 100);
     int range = -1;

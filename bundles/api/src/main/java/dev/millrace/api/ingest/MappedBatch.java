@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What {@link MessageBatch#map} makes. */
+/** The batch that {@link MessageBatch#map} returns. */
 record MappedBatch(
     MessageBatch source,
     Function<Message, @Nullable Message> change,

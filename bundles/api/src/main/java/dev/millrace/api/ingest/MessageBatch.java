@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** Consecutive messages of one source, as they arrived: decoding them is left to any worker. */
+/**
+ * Consecutive messages of one source, still in the form in which they arrived. Decoding is a
+ * separate step, so that any worker thread can do it.
+ */
 @ConsumerType
 public interface MessageBatch {
   /** Takes a batch's messages, in order. */
@@ -19,23 +22,28 @@ public interface MessageBatch {
     void accept(Message message);
 
     /**
-     * Whether it wants only the rows, and not the messages as they were sent. A batch may then join
-     * an entity's small chunks, and let the chunks of different entities overtake each other.
-     * Nothing overtakes a command or a damaged message.
+     * Whether this sink needs only the rows, and not the messages exactly as they were sent. A
+     * batch may then join an entity's small chunks, and reorder the chunks of different entities.
+     * No chunk is moved past a damaged message, or past a message that is not a chunk.
      */
     default boolean takesJoined() {
       return false;
     }
 
-    /** Takes the rows of so many messages. Only a sink that {@link #takesJoined} gets these. */
+    /**
+     * Takes one message that holds the rows of {@code messages} original messages. This is called
+     * only if {@link #takesJoined} is true.
+     */
     default void acceptJoined(Message rows, int messages) {
       accept(rows);
     }
 
-    /** Stands in the place of a message that is damaged. */
+    /** Called instead of {@link #accept} for a damaged message. */
     void refuse(InputException problem);
 
-    /** Passes messages on, and throws at a damaged one. */
+    /**
+     * Returns a sink that gives messages to {@code action}, and throws at the first damaged one.
+     */
     static Sink strict(Consumer<Message> action) {
       return DamagePolicy.STOP.sink(action);
     }
@@ -43,37 +51,43 @@ public interface MessageBatch {
 
   int messageCount();
 
-  /** About the memory that it holds, before or after decoding. */
+  /** The approximate memory that the batch takes, before or after decoding. */
   long bytes();
 
-  /** The store of the first message, if that is cheap to know. It only guides scheduling. */
+  /**
+   * The recording or blueprint of the first message, or null if finding that out would be costly.
+   * This is only a hint for scheduling.
+   */
   default @Nullable StoreId store() {
     return null;
   }
 
   /**
-   * When its first message arrived, by {@link System#nanoTime}. By default that is whenever it is
-   * asked.
+   * When the first message arrived, by {@link System#nanoTime}. The default is the time of this
+   * call.
    */
   default long arrivalNanos() {
     return System.nanoTime();
   }
 
-  /** Called at most once, on any thread, and at the same time as on other batches. */
+  /**
+   * Decodes the messages and gives them to the sink, in order. This is called at most once, on any
+   * thread, possibly while other batches of the same source are being decoded.
+   */
   void decode(Sink sink);
 
   /**
-   * This batch, with each message changed as it is decoded, or left out where the change gives
-   * null.
+   * Returns a batch that applies {@code change} to each message as it is decoded. A message for
+   * which {@code change} returns null is left out.
    *
-   * @param problems told of each damaged message at once, on the thread that decodes
+   * @param problems receives each damaged message at once, on the decoding thread
    */
   default MessageBatch map(
       Function<Message, @Nullable Message> change, Consumer<InputException> problems) {
     return new MappedBatch(this, change, problems);
   }
 
-  /** Messages that need no decoding. */
+  /** Returns a batch of messages that need no decoding. */
   static MessageBatch of(List<? extends Message> messages) {
     return new DecodedBatch(List.copyOf(messages));
   }

@@ -6,11 +6,12 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
-/** Cuts an input into batches. For one thread. */
+/** Divides an input into batches of messages. Only one thread may use a source. */
 @ConsumerType
 public interface MessageSource {
   /**
-   * Waits for one message, and returns it with as many more as are at hand.
+   * Waits for one message, and returns it together with any more that are available without
+   * waiting, up to {@code maxMessages} in all.
    *
    * @return null at the end
    * @throws InputException if the input cannot be read any further
@@ -18,7 +19,7 @@ public interface MessageSource {
   @Nullable MessageBatch next(int maxMessages);
 
   /**
-   * Decodes all that is left on this thread.
+   * Decodes all remaining messages on the calling thread.
    *
    * @throws InputException at the first damaged message
    */
@@ -26,7 +27,10 @@ public interface MessageSource {
     drainTo(MessageBatch.Sink.strict(action));
   }
 
-  /** Decodes all that is left on this thread, going on past damaged messages. */
+  /**
+   * Decodes all remaining messages on the calling thread. Damaged messages go to {@link
+   * MessageBatch.Sink#refuse}, and decoding continues unless the sink throws.
+   */
   default void drainTo(MessageBatch.Sink sink) {
     for (MessageBatch batch = next(Integer.MAX_VALUE);
         batch != null;

@@ -3,7 +3,7 @@ package dev.millrace.api.ingest;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** What {@link ByteSource#stream} gives. */
+/** The stream that {@link ByteSource#stream} returns. */
 final class SourceStream extends InputStream {
   private final ByteSource source;
   private long position;

@@ -3,10 +3,10 @@ package dev.millrace.api.ingest;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How an installed strategy stands.
+ * The status of an installed {@link IngestStrategy}.
  *
- * @param active whether it is the one that gets the work
- * @param failure why it was cut off; null unless it was
+ * @param active whether this strategy is the one that gets the work
+ * @param failure why the pipeline stopped using the strategy, or null if it has not failed
  */
 public record StrategyStatus(
     String name, boolean usesWorkers, boolean active, @Nullable String failure) {}

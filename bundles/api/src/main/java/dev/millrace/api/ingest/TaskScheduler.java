@@ -6,14 +6,16 @@ import org.osgi.annotation.versioning.ConsumerType;
 @ConsumerType
 public interface TaskScheduler extends AutoCloseable {
   /**
-   * Sees to it that a task is run, here or on another thread. Called from any thread, and from
-   * within running tasks. The pipeline bounds how many tasks there are.
+   * Arranges for a task to run, on the calling thread or on another. Any thread may call this, and
+   * so may a running task. The pipeline limits the number of tasks, so the scheduler's queue needs
+   * no limit.
    */
   void schedule(IngestTask task);
 
   /**
-   * Lets its threads end, without waiting for them or interrupting them. Tasks that have not begun
-   * may be forgotten, and so may any that still arrive: the next strategy gets them.
+   * Lets the scheduler's threads end, without waiting for them or interrupting them. The scheduler
+   * may discard tasks that have not begun, and any that arrive later, because the pipeline gives
+   * those to the next strategy.
    */
   @Override
   void close();

@@ -12,9 +12,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Names a chunk by its rows and not by its place: an entity's rows that have certain columns and
- * lie in a range of row ids. So it stays good through compaction and restarts, without pinning a
- * file.
+ * Identifies a chunk by its rows, and not by where it is stored. A key stands for the rows of one
+ * entity that have certain columns and lie in a range of row ids. The key therefore stays valid
+ * through compaction and restarts, and keeps no file from being deleted.
  *
  * @param columns the {@link #columnsOf fingerprint} of the rows' schema
  */
@@ -22,8 +22,8 @@ public record ChunkKey(StoreId store, EntityPath entity, UUID columns, RowIdRang
   private static final UUID OF_FILE = new UUID(0, 0);
 
   /**
-   * For a chunk of a file that is read where it lies. Such a file is never compacted, so the
-   * chunk's own id serves.
+   * Returns the key of a chunk in a file that is read in place. Such a file is never compacted, so
+   * the chunk's own id can identify the chunk.
    */
   public static ChunkKey ofFileChunk(StoreId store, EntityPath entity, ChunkId id) {
     RowId same = new RowId(id.nanos(), id.counter());

@@ -11,18 +11,19 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a recording or blueprint holds.
+ * A summary of a recording or blueprint.
  *
- * @param rows each row once, and of static rows only those that have a winning cell. Only a row
- *     that is twice in one chunk of a file counts twice, since no footer tells.
- * @param bytes about its size where it is read from
+ * @param rows the number of rows. A row that was sent several times counts once, and a static row
+ *     counts only if it holds a current value. A row that occurs twice within one chunk of a file
+ *     does count twice, because the file's footer does not show the repeat.
+ * @param bytes the approximate size in the place that it is read from, which is memory or disk
  * @param ranges the least and greatest time on each timeline
- * @param lost what was deleted from it for good
- * @param startTime the one that its SDK logged, or else its first timestamp
- * @param endTime its last timestamp. If its timestamps end before its start, or it has only
- *     durations, the start plus their span.
- * @param properties by keys such as {@code robot.name}. A value is a String, Long, Double or
- *     Boolean, or a list or map of those.
+ * @param lost which of its rows were permanently deleted to make room
+ * @param startTime the start time that the SDK logged, or else the first timestamp
+ * @param endTime the last timestamp. If the timestamps end before the start time, or there are only
+ *     durations, this is the start time plus the span of those times.
+ * @param properties the properties, by keys such as {@code robot.name}. A value is a String, Long,
+ *     Double or Boolean, or a list or map of those.
  */
 public record RecordingSummary(
     StoreId id,

@@ -7,8 +7,9 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * The one way to read recordings and blueprints. It gives the same answers whether their rows are
- * in memory, on disk or both. A running hub offers it as a service. Any thread may call it.
+ * Lists and opens recordings and blueprints. The answers are the same whether the rows are in
+ * memory, on disk or both. A running hub offers this interface as a service. Any thread may call
+ * it.
  */
 @ProviderType
 public interface Recordings {
@@ -16,14 +17,14 @@ public interface Recordings {
   List<StoreId> ids();
 
   /**
-   * Describes each of {@link #ids}. This reads indexes, and rows only to tell which copy of a cell
-   * counts.
+   * Summarises each of {@link #ids}. This reads indexes. It loads rows only where it must decide
+   * which of several copies of a cell counts.
    */
   default List<RecordingSummary> list() {
     return list(ids());
   }
 
-  /** Likewise, for those of these that are there. */
+  /** Summarises the given recordings and blueprints, leaving out any that do not exist. */
   List<RecordingSummary> list(List<StoreId> some);
 
   /**
@@ -35,7 +36,12 @@ public interface Recordings {
    */
   @Nullable Reading open(StoreId id, DamagePolicy onDamage);
 
-  /** Likewise, for a reading that fails when it comes to a damaged chunk. */
+  /**
+   * Opens a recording with {@link DamagePolicy#STOP}, so that the reading fails when it comes to a
+   * damaged chunk.
+   *
+   * @return null if there is no such recording
+   */
   default @Nullable Reading open(StoreId id) {
     return open(id, DamagePolicy.STOP);
   }

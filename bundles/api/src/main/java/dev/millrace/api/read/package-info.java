@@ -1,4 +1,4 @@
-/** Reading recordings whole, wherever their rows are kept. */
+/** Reading whole recordings, whether their rows are in memory or on disk. */
 @Export
 @Version("1.0.0")
 @NullMarked

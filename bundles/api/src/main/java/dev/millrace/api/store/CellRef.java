@@ -8,9 +8,9 @@ import dev.millrace.chunk.RowId;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cell that is not null, with the row around it.
+ * A reference to a cell that is not null, through which its row's id and times can be read too.
  *
- * @param component the position in the chunk's schema
+ * @param component the component's position in the chunk's schema
  */
 public record CellRef(Chunk chunk, int row, int component) {
   public Cell cell() {
@@ -25,12 +25,15 @@ public record CellRef(Chunk chunk, int row, int component) {
     return chunk.isStatic();
   }
 
-  /** The row's time on a timeline that it is on. */
+  /** The row's time on a timeline, which the chunk must have. */
   public long time(String timeline) {
     return requireNonNull(chunk.times(timeline), timeline).at(row);
   }
 
-  /** Whether this cell outranks another: by time and then row id, with static above any time. */
+  /**
+   * Whether this cell takes precedence over another. A static cell comes after any temporal one.
+   * Otherwise the later time decides, and then the greater row id.
+   */
   public boolean isAfter(CellRef other, String timeline) {
     int order = Boolean.compare(isStatic(), other.isStatic());
     if (order == 0 && !isStatic()) {
@@ -39,7 +42,10 @@ public record CellRef(Chunk chunk, int row, int component) {
     return (order != 0 ? order : chunk.compareRowIds(row, other.chunk, other.row)) > 0;
   }
 
-  /** The one that {@link #isAfter} the other; the first if they rank alike. */
+  /**
+   * Returns the cell that {@link #isAfter} the other, or {@code a} if neither is. A null argument
+   * loses to any cell.
+   */
   public static @Nullable CellRef later(@Nullable CellRef a, @Nullable CellRef b, String timeline) {
     return a == null || (b != null && b.isAfter(a, timeline)) ? b : a;
   }

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * What is known of a chunk without loading it. Any thread may use it, for as long as its source is
- * open.
+ * Describes a chunk without loading it, and loads the chunk on request. Any thread may use a
+ * handle, for as long as the handle's {@link ChunkSource} is open.
  */
 @ProviderType
 public interface ChunkHandle {
@@ -29,15 +29,17 @@ public interface ChunkHandle {
 
   int rowCount();
 
-  /** About its size where it is kept: in a file, after compression. */
+  /** The approximate size of the chunk as it is stored. In a file, that is the compressed size. */
   long bytes();
 
-  /** About the heap that it takes once it is loaded. */
+  /** The approximate heap that the chunk takes once it is loaded. */
   default long loadedBytes() {
     return bytes();
   }
 
-  /** Its least and greatest row id; null if only loading would tell. */
+  /**
+   * The chunk's least and greatest row id, or null if they are not known without loading the chunk.
+   */
   default @Nullable RowIdRange rowIds() {
     return null;
   }
@@ -60,9 +62,9 @@ public interface ChunkHandle {
   @Nullable TimeRange range(String timeline);
 
   /**
-   * The chunk, sorted by row id. This may read and decode, each time.
+   * Returns the chunk, sorted by row id. Every call may read and decode the chunk again.
    *
-   * @throws InputException if the file behind it is damaged or cannot be read
+   * @throws InputException if the chunk's file is damaged or cannot be read
    */
   Chunk load();
 }

@@ -11,8 +11,8 @@ import dev.millrace.chunk.arrow.Column;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of one chunk within a range of time, for sources that keep no index of it. For one
- * thread.
+ * A {@link RowRun} over the rows of one chunk that lie within a range of time. It serves sources
+ * that have no index by time. Only one thread may use it.
  */
 public final class ChunkRun implements RowRun {
   private final ChunkHandle handle;

@@ -20,29 +20,32 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * One recording or blueprint that never changes, as queries and export read it: part of a snapshot,
- * or a file seen through its footer. Any number of threads may read it.
+ * An unchanging recording or blueprint, as queries and exports read it. It may be part of a {@link
+ * Snapshot}, or a file that is read through its footer. Any number of threads may read a source.
  *
- * <p>These methods report what is stored. That static data hides temporal data, and what a Clear
- * does, is up to the queries. The default methods need nothing but {@link #chunks}; a source with
- * an index overrides them.
+ * <p>These methods report what is stored. They do not apply Clears, or let static data hide
+ * temporal data; queries do that. The default methods work from {@link #chunks} alone, and a source
+ * that has an index overrides them.
  */
 @ProviderType
 public interface ChunkSource {
   StoreId id();
 
-  /** Null if no source has sent one. */
+  /** The last store info that was sent for this recording or blueprint, or null if none was. */
   Message.@Nullable SetStoreInfo info();
 
-  /** Null unless this is a blueprint that was activated. */
+  /** The message that activated this blueprint, or null if this is not an activated blueprint. */
   Message.@Nullable ActivateBlueprint activation();
 
-  /** What it once had and has no longer. */
+  /** Says which rows this source once had and has no longer. */
   default Horizon horizon() {
     return Horizon.NONE;
   }
 
-  /** False if it is known to have no Clear, which spares a query the look at every ancestor. */
+  /**
+   * False if the source is known to have no Clear. A query then need not search each entity's
+   * ancestors for Clears.
+   */
   default boolean mayHaveClears() {
     return true;
   }
@@ -70,14 +73,19 @@ public interface ChunkSource {
   }
 
   /**
-   * By name. Where one name was logged with several types, the first of the types stands for it.
+   * The timelines, sorted by name. If one name was logged with several types, only the first in the
+   * order of {@link dev.millrace.chunk.TimeType} is listed.
    */
   default List<Timeline> timelines() {
     Set<String> names = new HashSet<>();
     return ranges().keySet().stream().filter(timeline -> names.add(timeline.name())).toList();
   }
 
-  /** The static cell with the greatest row id, of those that no newer transform has replaced. */
+  /**
+   * Returns a component's static cell with the greatest row id, or null if there is none. Cells of
+   * a transform that a newer transform of the same {@linkplain ChildFrames child frame} has
+   * replaced do not count.
+   */
   default @Nullable CellRef staticCell(EntityPath entity, String component) {
     List<ChunkHandle> holders = new ArrayList<>();
     boolean namesFrames = false;
@@ -120,7 +128,10 @@ public interface ChunkSource {
     return best;
   }
 
-  /** The temporal cell with the greatest (time, row id) at or before a time. */
+  /**
+   * Returns the temporal cell with the greatest (time, row id) at or before a time, or null if
+   * there is none.
+   */
   default @Nullable CellRef latestCell(
       EntityPath entity, String component, String timeline, long time) {
     record Candidate(ChunkHandle handle, long latest) {}

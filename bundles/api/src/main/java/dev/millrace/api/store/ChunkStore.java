@@ -6,27 +6,28 @@ import org.osgi.annotation.versioning.ProviderType;
 /** The service that holds recordings and blueprints in memory. Any thread may call it. */
 @ProviderType
 public interface ChunkStore {
-  /** The latest commit. It takes no lock and copies nothing. */
+  /** Returns the store as of the latest commit. This takes no lock and copies nothing. */
   Snapshot snapshot();
 
   /**
-   * Starts following the store.
+   * Returns a feed of the store's present and future contents.
    *
-   * @param known one of its snapshots, all of which is passed over; null to begin with all that is
-   *     stored
+   * @param known a snapshot of this store, whose contents the feed leaves out; null to begin with
+   *     everything that is stored
    */
   StoreFeed follow(@Nullable Snapshot known);
 
   /**
-   * Takes the one right to write. Inside Felix the {@code Ingestor} holds it.
+   * Opens the store's writer, of which only one may be open at a time. When Millrace runs in OSGi,
+   * the {@code Ingestor} holds the writer.
    *
    * @throws IllegalStateException if another writer is open
    */
   StoreWriter openWriter();
 
   /**
-   * Says where the rows that leave memory are kept, or with null that they are gone. The journal
-   * calls it.
+   * Tells the store where the rows that leave memory are kept. Null means that they are not kept
+   * anywhere. The journal calls this.
    */
   void setPast(@Nullable Past past);
 }

@@ -6,11 +6,15 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * What a store no longer has. From a timeline's horizon on, latest-at is exact, and after it no row
- * is missing, but for the entities that left whole.
+ * Says which rows a recording no longer has, because they were removed to make room.
  *
- * @param times per timeline, the greatest time that was collected
- * @param lostEntities how many entities left whole, with their static data and last values
+ * <p>A timeline's horizon is the greatest time of any removed row. No row after that time is
+ * missing. Latest-at queries are exact from that time on, because each component's last value is
+ * kept. Neither promise covers entities that were removed entirely.
+ *
+ * @param times the horizon of each timeline that has lost rows, by the timeline's name
+ * @param lostEntities how many entities were removed entirely, including their static data and last
+ *     values
  */
 public record Horizon(Map<String, Long> times, long lostEntities) {
   public static final Horizon NONE = new Horizon(Map.of(), 0);
@@ -27,6 +31,10 @@ public record Horizon(Map<String, Long> times, long lostEntities) {
     return times.isEmpty() && lostEntities == 0;
   }
 
+  /**
+   * Returns the horizon of both losses together: the later time on each timeline, and the sum of
+   * the lost entities.
+   */
   public Horizon plus(Horizon more) {
     if (more.isNone()) {
       return this;
@@ -42,7 +50,7 @@ public record Horizon(Map<String, Long> times, long lostEntities) {
     return horizon != null && from <= horizon;
   }
 
-  /** What is missing where the rows in these ranges are. */
+  /** Returns the horizon of a recording that has lost the rows in these ranges. */
   public static Horizon of(Map<Timeline, TimeRange> ranges) {
     Map<String, Long> times = new HashMap<>();
     ranges.forEach((timeline, range) -> times.merge(timeline.name(), range.max(), Math::max));

@@ -12,14 +12,14 @@ public final class InputException extends MillraceException {
   private final long lostBytes;
   private boolean inRow;
 
-  /** About the input as a whole. */
+  /** Reports a problem with the input as a whole. */
   public InputException(String input, String cause) {
     super(input + ": " + cause);
     this.offset = -1;
     this.lostBytes = 0;
   }
 
-  /** About the {@code lostBytes} that begin at {@code offset}. */
+  /** Reports a problem with the {@code lostBytes} bytes that begin at {@code offset}. */
   public InputException(String input, long offset, long lostBytes, String cause) {
     super(input + ": at byte " + offset + ": " + cause);
     this.offset = offset;
@@ -32,14 +32,14 @@ public final class InputException extends MillraceException {
     this.lostBytes = lostBytes;
   }
 
-  /** About one of a sender's messages, which are counted from 1. */
+  /** Reports a problem with one of a sender's messages, which are counted from 1. */
   public static InputException inMessage(String sender, long number, long bytes, String cause) {
     return new InputException(sender + ": message " + number + ": " + cause, bytes);
   }
 
   /**
-   * About one row of a table, whose other rows can be used without it. The place is its line or its
-   * number.
+   * Reports a problem with one row of a table, whose other rows can still be used. {@code place}
+   * names the row by its line or its number.
    */
   public static InputException inRow(String table, String place, String cause) {
     InputException problem = new InputException(table, place + ": " + cause);
@@ -47,6 +47,7 @@ public final class InputException extends MillraceException {
     return problem;
   }
 
+  /** Whether the problem is confined to one row of a table, which a reader may skip. */
   public boolean isInRow() {
     return inRow;
   }
@@ -64,12 +65,15 @@ public final class InputException extends MillraceException {
     return reason == null ? failure.getClass().getSimpleName() : reason;
   }
 
-  /** In bytes from the start of the input; -1 if no one place is at fault. */
+  /**
+   * The position of the problem, in bytes from the start of the input; -1 if the problem has no
+   * such position.
+   */
   public long offset() {
     return offset;
   }
 
-  /** How much of the input could not be used. */
+  /** How many bytes of the input could not be used. */
   public long lostBytes() {
     return lostBytes;
   }

@@ -5,16 +5,19 @@ import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.RowId;
 import java.util.Set;
 
-/** One thing that a source tells the store. All are immutable. */
+/**
+ * An immutable instruction from a source to the store. In these records, "a store" is Rerun's word
+ * for one recording or blueprint.
+ */
 public sealed interface Message {
   StoreId store();
 
   /** Adds a chunk's cells. */
   record AddChunk(StoreId store, Chunk chunk) implements Message {}
 
-  /** Describes a store. The last one counts. */
+  /** Says what wrote a store. If several are sent, the last one counts. */
   record SetStoreInfo(StoreId store, RowId rowId, StoreSource source) implements Message {
-    /** For a store that this process makes. */
+    /** Returns the info for a store that Millrace itself creates. */
     public static SetStoreInfo of(StoreId store) {
       return new SetStoreInfo(store, RowId.next(), StoreSource.other("Millrace"));
     }
@@ -24,12 +27,12 @@ public sealed interface Message {
   record ActivateBlueprint(StoreId store, boolean makeActive, boolean makeDefault)
       implements Message {}
 
-  /** Removes a store with all its data. It has no form in a file. */
+  /** Removes a store with all its data. This message cannot be written to an {@code .rrd} file. */
   record DropStore(StoreId store) implements Message {}
 
   /**
-   * Removes some entities of a store with all their data. It is alone in its commit, and has no
-   * form in a file.
+   * Removes some entities of a store with all their data. This message must be the only one in its
+   * commit, and cannot be written to an {@code .rrd} file.
    */
   record DropEntities(StoreId store, Set<EntityPath> entities) implements Message {
     public DropEntities {
@@ -37,6 +40,9 @@ public sealed interface Message {
     }
   }
 
-  /** Says that some of a store's past is missing. It has no form in a file. */
+  /**
+   * Says that some of a store's older rows are missing. This message cannot be written to an {@code
+   * .rrd} file.
+   */
   record RaiseHorizon(StoreId store, Horizon horizon) implements Message {}
 }

@@ -8,31 +8,40 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
- * Knows every row that a store was given, those that have left memory too. The store asks it so
- * that a row which is sent again is not taken for a new one. It must never wait for a reader or a
- * writer.
+ * The record of every row that the store was given, including the rows that have left memory. The
+ * journal provides it. The store consults this record so that a row which is sent again is not
+ * mistaken for a new one. No method may wait for a reader or a writer.
  */
 @ConsumerType
 public interface Past {
-  /** The last commit that it knows of. */
+  /** The number of the last commit that this record includes. */
   long commit();
 
-  /** No row that it had before the store's first commit has a greater id. */
+  /**
+   * An upper bound on the ids of the rows that were recorded before the store's first commit, as by
+   * an earlier run of the hub.
+   */
   RowId highestAtStart();
 
-  /** The info and the horizon of a store that is not in memory; none if it knows no such store. */
+  /**
+   * Returns the messages that restore the info and the horizon of a recording that is not in
+   * memory. The list is empty if the recording is unknown.
+   */
   List<Message> recall(StoreId store);
 
   /**
-   * The greatest id of an entity's rows; null if it has none.
+   * Returns the greatest id of an entity's rows, or null if the entity has none.
    *
-   * @param upTo the answer must take in the commits up to this one, and may take in more
+   * @param upTo the answer must include the commits up to this one, and may include later ones
    */
   @Nullable RowId highest(StoreId store, EntityPath entity, long upTo);
 
   /**
-   * Those cells of a chunk, sorted by row id, that are no repeats and have not lost to a static
-   * cell.
+   * Returns the cells of a chunk that are new: those that repeat no recorded cell, and that no
+   * newer static cell has replaced.
+   *
+   * @param chunk must be sorted by row id
+   * @param upTo as for {@link #highest}
    */
   List<Chunk> unknown(StoreId store, Chunk chunk, long upTo);
 }

@@ -5,12 +5,13 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * The whole store as of one commit. It never changes, any thread may read it without a lock, and it
- * needs no closing: what it alone keeps alive is freed when it is no longer referenced.
+ * The whole in-memory store as of one commit. A snapshot never changes, and any thread may read it
+ * without a lock. It needs no closing: the garbage collector frees its data once nothing refers to
+ * the snapshot.
  */
 @ProviderType
 public interface Snapshot {
-  /** The number of the last commit in it; 0 before the first. */
+  /** The number of the last commit that the snapshot includes; 0 before the first commit. */
   long commit();
 
   /** The recordings and blueprints, in the order in which they first appeared. */
@@ -18,15 +19,20 @@ public interface Snapshot {
 
   @Nullable StoreView store(StoreId id);
 
-  /** The heap that all data and indexes take. It is 0 when there are no stores. */
+  /**
+   * The heap that all data and indexes take. This is 0 when there are no recordings or blueprints.
+   */
   long bytes();
 
-  /** The part of {@link #bytes} that is not static data, last values or blueprints. */
+  /**
+   * The part of {@link #bytes} that removing old rows can free. It excludes static data, each
+   * component's last values, and blueprints.
+   */
   long historyBytes();
 
   /**
-   * About the heap of all that has left the store so far. An older snapshot pins at most the
-   * difference.
+   * The approximate heap of all data that has left the store so far. The difference between two
+   * snapshots' values is the most memory that the older snapshot keeps from being freed.
    */
   long freedBytes();
 

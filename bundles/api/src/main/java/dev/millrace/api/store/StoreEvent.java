@@ -5,9 +5,10 @@ import dev.millrace.chunk.Timeline;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cells that came into the store, or left it. Additions less deletions are what the store holds:
- * repeats, static cells that lose on arrival, and compaction make no events. Cells may leave in
- * other chunks than they came in.
+ * Cells that came into the in-memory store, or left it. All additions minus all deletions equal
+ * what the store holds. So there are no events for repeated cells, for static cells that arrive
+ * older than the stored value, or for compaction. A deletion may group cells into other chunks than
+ * their addition did.
  *
  * @param chunk the cells, sorted by row id. It is immutable, and may be kept.
  * @param commit the commit that made the change, or that of the snapshot which is being replayed
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record StoreEvent(
     Kind kind, StoreId store, Chunk chunk, long commit, @Nullable Timeline timeline) {
-  /** Which way the cells went. */
+  /** Whether the cells came or left. */
   public enum Kind {
     ADDITION,
     DELETION

@@ -4,25 +4,31 @@ import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * Follows all that a store holds and gets, each retained row once. Between calls it holds a cursor
- * and no data, so one that is never asked again costs nothing more. For one thread.
+ * Delivers everything that a store holds and later receives. Each row is delivered once, unless it
+ * leaves memory before the feed reaches it. Between calls a feed holds a position and no data, so
+ * an abandoned feed keeps no rows in memory. Only one thread may use a feed.
  *
- * <p>It goes over the commits that are new to it in passes. Each gives the stores' infos, then each
- * blueprint with its activation, then static data, and then temporal data, entity by entity.
+ * <p>The feed works in passes, each of which covers the commits since the previous pass. A pass
+ * delivers the store infos, then each blueprint with its activation, then static data, and then
+ * temporal data, entity by entity.
  */
 @ProviderType
 public interface StoreFeed {
   /**
-   * The next messages, with chunks as the store has compacted them; none if there is nothing new.
+   * Returns the next messages, or an empty list if there is nothing new. Chunks come as the store
+   * has compacted them, and not as they were sent.
    *
-   * @param maxBytes about the most Arrow bytes to give. One entity's share of a commit is not
-   *     split.
+   * @param maxBytes the approximate limit on the Arrow bytes to return. It may be exceeded, because
+   *     the rows that one commit added to one entity are never split.
    */
   List<Message> next(long maxBytes);
 
-  /** The commit up to which it has given everything. */
+  /** The last commit of which everything has been delivered. */
   long position();
 
-  /** The temporal rows up to there that left the store before it came to them. */
+  /**
+   * The number of temporal rows, up to {@link #position}, that left memory before the feed reached
+   * them.
+   */
   long skippedRows();
 }

@@ -5,7 +5,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names a recording or a blueprint. All three parts make its identity.
+ * Identifies a recording or a blueprint. Two ids are equal only if all three parts are.
  *
  * <p>The application id is never empty, since that would disconnect Rerun's viewer. {@link
  * #recording} and {@link #named} refuse an empty one. The constructor, which also serves for ids
@@ -27,7 +27,11 @@ public record StoreId(Kind kind, String applicationId, String recordingId) {
     applicationId = applicationId.isEmpty() ? "unnamed_application" : applicationId;
   }
 
-  /** Fails with a {@link MalformedDataException} if the application id is empty. */
+  /**
+   * Returns the id of a recording.
+   *
+   * @throws MalformedDataException if the application id is empty
+   */
   public static StoreId recording(String applicationId, String recordingId) {
     if (applicationId.isEmpty()) {
       throw new MalformedDataException(
@@ -39,7 +43,8 @@ public record StoreId(Kind kind, String applicationId, String recordingId) {
   }
 
   /**
-   * The recording that users mean by {@code APPLICATION/ID}, or by one name for both.
+   * Parses a recording's name as users write it: {@code APPLICATION/ID}, or a single word that
+   * serves as both parts.
    *
    * @throws MalformedDataException if the name is empty or begins with a slash
    */
@@ -71,7 +76,10 @@ public record StoreId(Kind kind, String applicationId, String recordingId) {
     return applicationId + "/" + recordingId;
   }
 
-  /** Whether users mean it by this name: its recording id, or {@code APPLICATION/ID}. */
+  /**
+   * Whether a name that a user gave refers to this store. The name may be the recording id alone,
+   * or {@code APPLICATION/ID}.
+   */
   public boolean isNamed(String name) {
     return recordingId.equals(name) || toString().equals(name);
   }

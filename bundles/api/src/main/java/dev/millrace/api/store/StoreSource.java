@@ -7,8 +7,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What wrote a store, as Rerun's protocol gives it: a kind, details that depend on the kind, and
- * the version of Rerun. It is immutable.
+ * Describes the program that wrote a recording or blueprint, in the form of Rerun's protocol: a
+ * kind (such as the Python SDK), details that depend on the kind, and the version of Rerun. It is
+ * immutable.
  */
 public final class StoreSource {
   private static final List<String> NAMES =
@@ -30,7 +31,7 @@ public final class StoreSource {
     this.details = details.clone();
   }
 
-  /** A writer that is none of Rerun's own. */
+  /** Returns the source for a program other than Rerun's own SDKs and viewer. */
   public static StoreSource other(String name) {
     return new StoreSource(OTHER, name.getBytes(UTF_8));
   }
@@ -41,8 +42,8 @@ public final class StoreSource {
   }
 
   /**
-   * The version of Rerun that logged the store, or 0 if that is not known. From the lowest, its
-   * bytes are the major, minor and patch numbers, and Rerun's code for a pre-release.
+   * The version of Rerun that logged the store, or 0 if that is not known. From the lowest byte up,
+   * the value holds the major, minor and patch numbers, and Rerun's code for a pre-release.
    */
   public int versionBits() {
     return versionBits;

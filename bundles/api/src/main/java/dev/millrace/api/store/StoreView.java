@@ -3,8 +3,8 @@ package dev.millrace.api.store;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * One recording or blueprint in a {@link Snapshot}. Like that, it never changes, and any thread may
- * keep it.
+ * One recording or blueprint in a {@link Snapshot}. Like the snapshot, a view never changes, and
+ * any thread may keep it.
  */
 @ProviderType
 public interface StoreView extends ChunkSource {

@@ -4,19 +4,22 @@ import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.Chunk;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** A subscriber's own lane into the store. Any thread may use it. */
+/** Lets a subscriber log rows that it has computed into the store. Any thread may use it. */
 @ProviderType
 public interface DerivedLog {
   /**
-   * Queues a chunk. Its rows get new ids, which mark them as this subscriber's: other subscribers
-   * get them, and one of this name never does, not even from a snapshot or a file.
+   * Queues a chunk for ingestion. The rows get new ids, which mark them as this subscriber's. Other
+   * subscribers receive the rows, but a subscriber of the same name never does, not even from a
+   * snapshot or a file. So a subscriber cannot trigger itself in a loop.
    *
-   * <p>A subscriber that is restarted or updated gets the stored rows again. A row that it then
-   * logs with the same entity, times and cells as before is not stored a second time.
+   * <p>A subscriber that is restarted or updated receives the stored rows again, and may log its
+   * results again. A row with the same entity, times and cells as before is not stored a second
+   * time.
    *
-   * <p>It waits while the lane is full, or another subscriber holds ingestion back, but never for
-   * itself or for one that is waiting here too. That time does not count towards the timeout. Once
-   * the subscriber is removed or cut off, it does nothing.
+   * <p>This method waits while the log's queue is full, or while another subscriber holds ingestion
+   * back. To avoid deadlock, it never waits for the calling subscriber, or for a subscriber that is
+   * itself waiting in this method. The wait does not count towards the subscriber's timeout. Once
+   * the subscriber has been removed or has failed, this method does nothing.
    */
   void log(StoreId store, Chunk chunk);
 }

@@ -48,7 +48,7 @@ public final class StateTable {
     return columns.stream().<@Nullable Object>map(column -> Values.get(column, row)).toList();
   }
 
-  /** Takes the columns first, and then the rows. */
+  /** Builds a table. Add all columns first, and then the rows. */
   public static final class Builder {
     private final List<Field> fields = new ArrayList<>();
     private final List<ColumnBuilder> columns = new ArrayList<>();

@@ -4,19 +4,19 @@ import dev.millrace.api.store.Snapshot;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * What a {@link StoreSubscriber} can ask of its host. Call it within the subscriber's own calls, on
- * their thread.
+ * Gives a {@link StoreSubscriber} access to the store. Call these methods only from within a call
+ * to the subscriber, on the thread of that call.
  */
 @ProviderType
 public interface SubscriberContext {
   /**
-   * The store as of the last event delivered. Within {@link StoreSubscriber#onEvents} it may be
-   * ahead, by the events of the next few calls.
+   * Returns the store as of the last event that was delivered. Within {@link
+   * StoreSubscriber#onEvents}, the snapshot may already include the events of the next few calls.
    */
   Snapshot snapshot();
 
   /**
-   * Gives the subscriber its way to log into the store.
+   * Opens the log through which the subscriber can add rows to the store.
    *
    * @throws IllegalStateException outside {@link StoreSubscriber#start}
    */

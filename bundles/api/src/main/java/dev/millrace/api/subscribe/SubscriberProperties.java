@@ -17,37 +17,46 @@ import org.osgi.service.component.annotations.ComponentPropertyType;
 public @interface SubscriberProperties {
   String PREFIX_ = "subscriber.";
 
-  /** Sources wait while its queue is full, so it misses nothing. */
+  /**
+   * Makes sources wait while the subscriber's queue is full, so that the subscriber misses nothing.
+   */
   String HOLD = "hold";
 
-  /** When its queue is full it is reset and gets a snapshot, so it never slows a source. */
+  /**
+   * Resets the subscriber when its queue is full, and then delivers everything that is stored. Such
+   * a subscriber never slows a source.
+   */
   String RESYNC = "resync";
 
   int DEFAULT_QUEUE_BYTES = 32 << 20;
   int DEFAULT_TIMEOUT_MILLIS = 10_000;
 
-  /** What users call it and its table. */
+  /** The name by which users know the subscriber and its table. */
   String name();
 
-  /** The entities that it wants, as an {@link dev.millrace.chunk.EntityFilter}. Empty for all. */
+  /**
+   * The entities to receive, as the rules of an {@link dev.millrace.chunk.EntityFilter}. Empty
+   * means all.
+   */
   String entities() default "";
 
-  /** The components that it wants, such as {@code Scalars:scalars}. Empty for all. */
+  /** The components to receive, such as {@code Scalars:scalars}. Empty means all. */
   String[] components() default {};
 
   /**
-   * Whether {@link StoreSubscriber#onEvents} may be called by several threads at once. It then gets
-   * each chunk once per timeline, and the events of one entity and timeline one call at a time, in
-   * order. The other methods are still called alone.
+   * Whether {@link StoreSubscriber#onEvents} may be called by several threads at once. The
+   * subscriber then receives each chunk once for each of the chunk's timelines. The events of one
+   * entity and timeline still come in order, one call at a time. No other method is ever called
+   * concurrently.
    */
   boolean partitioned() default false;
 
-  /** {@link #HOLD} or {@link #RESYNC}. */
+  /** What happens when the subscriber's queue is full: {@link #HOLD} or {@link #RESYNC}. */
   String when_behind() default HOLD;
 
-  /** The memory that the events in its queue may take. */
+  /** The memory that the events in the subscriber's queue may take. */
   int queue_bytes() default DEFAULT_QUEUE_BYTES;
 
-  /** How long one call may take. */
+  /** How long one call may take before the subscriber counts as failed. */
   int timeout_millis() default DEFAULT_TIMEOUT_MILLIS;
 }

@@ -4,12 +4,12 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a subscriber stands.
+ * The status of a subscriber.
  *
- * @param lagCommits the commits that it has not finished with
- * @param events those delivered to it so far
- * @param busyNanos the time spent inside it, over all its threads
- * @param failure why it was cut off; null unless it was
+ * @param lagCommits the number of commits that the subscriber has not finished with
+ * @param events the number of events delivered so far
+ * @param busyNanos the time spent in the subscriber's methods, summed over all its threads
+ * @param failure why the subscriber gets no further calls, or null if it has not failed
  */
 public record SubscriberStatus(
     String name,
@@ -20,12 +20,12 @@ public record SubscriberStatus(
     long busyNanos,
     long resyncs,
     @Nullable String failure) {
-  /** What it is doing. */
+  /** What a subscriber is doing. */
   public enum State {
     RUNNING,
-    /** Its queue is full, and sources wait for it. */
+    /** The subscriber's queue is full, and sources are waiting for it. */
     HOLDING,
-    /** It is getting a snapshot. */
+    /** The subscriber is receiving everything that is stored, after a start or a reset. */
     SYNCING,
     PAUSED,
     FAILED;

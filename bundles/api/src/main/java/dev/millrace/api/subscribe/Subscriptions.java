@@ -5,19 +5,20 @@ import java.util.Map;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * The service that serves all {@link StoreSubscriber}s, and tells how they are doing. Any thread
- * may call it.
+ * The service that delivers events to all {@link StoreSubscriber}s, and reports their status and
+ * tables. Any thread may call it.
  */
 @ProviderType
 public interface Subscriptions {
-  /** By name. */
+  /** The status of each subscriber, sorted by name. */
   List<SubscriberStatus> subscribers();
 
   /**
-   * Reads a subscriber's table, once it has had all that was committed before this call.
+   * Reads a subscriber's table, after the subscriber has received everything that was committed
+   * before this call.
    *
-   * @throws SubscriberException if it is unknown or not running, has no table, or refuses the
-   *     options
+   * @throws SubscriberException if the subscriber is unknown or not running, has no table, or
+   *     refuses the options
    */
   StateTable table(String name, Map<String, String> options) throws InterruptedException;
 
@@ -28,7 +29,7 @@ public interface Subscriptions {
    */
   Reading read(Map<String, Map<String, String>> requests) throws InterruptedException;
 
-  /** The tables that could be read, and what is wrong with the others. */
+  /** The tables that could be read, and the problem with each of the others, by subscriber name. */
   record Reading(
       long commit, Map<String, StateTable> tables, Map<String, SubscriberException> problems) {
     public Reading {
@@ -36,7 +37,12 @@ public interface Subscriptions {
       problems = Map.copyOf(problems);
     }
 
-    /** Fails with a {@link SubscriberException}, as {@link Subscriptions#table} does. */
+    /**
+     * Returns one subscriber's table.
+     *
+     * @throws SubscriberException if that table could not be read, as for {@link
+     *     Subscriptions#table}
+     */
     public StateTable table(String name) {
       StateTable table = tables.get(name);
       if (table == null) {
@@ -47,15 +53,17 @@ public interface Subscriptions {
   }
 
   /**
-   * Waits until each subscriber has had every commit, and all that they logged is committed too.
+   * Waits until every subscriber has received every commit, and all rows that the subscribers
+   * logged are committed too.
    */
   void awaitIdle() throws InterruptedException;
 
   /**
-   * Stops or resumes delivery. A paused subscriber costs nothing; on resuming it is reset, unless
-   * it knew of no data, and gets a snapshot.
+   * Pauses or resumes delivery to a subscriber. No events are queued during a pause. On resuming,
+   * the subscriber is reset, unless it had received no data, and then receives everything that is
+   * stored.
    *
-   * @throws SubscriberException if it is unknown
+   * @throws SubscriberException if the subscriber is unknown
    */
   void setPaused(String name, boolean paused);
 }

@@ -5,11 +5,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** The rows that answer a query. For one thread. */
+/** The rows that answer a query. Only one thread may use a result. */
 @ProviderType
 public interface QueryResult extends TableReader {
   /**
-   * What its reader should know, a sentence each. The list may grow until the last batch is read.
+   * Sentences that the user should see with the rows, such as a warning that rows are missing. The
+   * list may grow until the last batch has been read.
    */
   List<String> notes();
 

@@ -12,7 +12,7 @@ public record Table(TableSchema schema, List<List<Column>> batches) {
     batches = batches.stream().map(List::copyOf).toList();
   }
 
-  /** Reads all that is left. */
+  /** Reads all remaining batches of a reader into memory. The reader stays open. */
   public static Table of(TableReader reader) {
     List<List<Column>> batches = new ArrayList<>();
     for (List<Column> batch = reader.next(); batch != null; batch = reader.next()) {
@@ -25,7 +25,7 @@ public record Table(TableSchema schema, List<List<Column>> batches) {
     return batches.stream().mapToLong(batch -> batch.isEmpty() ? 0 : batch.get(0).length()).sum();
   }
 
-  /** Reads it from the start. */
+  /** Returns a new reader that begins at the table's first batch. */
   public TableReader reader() {
     Iterator<List<Column>> rest = batches.iterator();
     return new TableReader() {

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
- * A table, batch by batch. For one thread, but the columns that it gives are immutable and may be
- * kept.
+ * Reads a table batch by batch. Only one thread may use a reader, but the columns that it returns
+ * are immutable, and may be kept and shared.
  */
 @ConsumerType
 public interface TableReader extends AutoCloseable {
@@ -26,7 +26,10 @@ public interface TableReader extends AutoCloseable {
   @Override
   default void close() {}
 
-  /** The rest of this table, with other metadata. Closing it closes this. */
+  /**
+   * Returns a reader of this table's remaining batches, with the schema's metadata replaced.
+   * Closing the new reader closes this one.
+   */
   default TableReader withMetadata(Map<String, String> metadata) {
     TableReader source = this;
     TableSchema changed = new TableSchema(schema().fields(), metadata);

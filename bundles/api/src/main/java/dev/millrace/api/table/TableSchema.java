@@ -4,45 +4,51 @@ import dev.millrace.chunk.arrow.Field;
 import java.util.List;
 import java.util.Map;
 
-/** A table's columns, and the Arrow metadata of the whole. Names may be empty or repeat. */
+/**
+ * A table's columns, and the Arrow metadata of the table as a whole. Column names may be empty or
+ * repeated. The constants are the keys that Millrace uses in the metadata of tables and columns.
+ */
 public record TableSchema(List<Field> fields, Map<String, String> metadata) {
   /**
-   * The key that marks a query's result. Its value is the index, and the other timelines may have
-   * nulls.
+   * Marks a table as a query's result. The value is the name of the query's index timeline. The
+   * columns of other timelines may have nulls.
    */
   public static final String QUERY_INDEX = "millrace:query_index";
 
   /**
-   * The key that marks the batch in one of Rerun's messages as a table to convert, whatever its
-   * value.
+   * Marks the record batch in one of Rerun's messages as a table that is to be converted into
+   * chunks. The value is ignored.
    */
   public static final String DATAFRAME = "millrace:dataframe";
 
-  /** The key whose value is "entity" on the column that has each row's entity. */
+  /** Has the value "entity" on the column that holds each row's entity path. */
   public static final String KIND = "millrace:kind";
 
-  /** The key that marks a column whose values are single instances, though they may be lists. */
+  /**
+   * Marks a column in which each value is one instance, and not a list of instances. The instance
+   * itself may still be a list, as a 3D point is.
+   */
   public static final String FLAT = "millrace:flat";
 
-  /** The key that marks a column of times that is no timeline. */
+  /** Marks a column that holds times but is not a timeline. */
   public static final String TIMES = "millrace:times";
 
   /** The key that marks a column of binary values that were logged as lists of bytes. */
   public static final String BLOB = "millrace:blob";
 
-  /** The key of a column's unit, as a row of units in its file gives it. */
+  /** Holds a column's unit, as given by a row of units in the table's file. */
   public static final String UNIT = "millrace:unit";
 
   /**
-   * The key that says that "all" or "some" of a column's timestamps were written with a zone, and
-   * are in UTC by now.
+   * Has the value "all" or "some", if that many of a column's timestamps were written with a time
+   * zone. Those timestamps have been converted to UTC.
    */
   public static final String ZONES = "millrace:zones";
 
   /** The key that marks a column of text in which numbers have a decimal comma. */
   public static final String DECIMAL_COMMA = "millrace:decimal_comma";
 
-  /** The key of the notes that are known when a query's result begins, one to a line. */
+  /** Holds the notes of a query's result that are known before the first row, one to a line. */
   public static final String NOTES = "millrace:notes";
 
   public TableSchema {

@@ -4,14 +4,16 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a user has said about a table that is written as text. Null means that the file has to show
- * it.
+ * A user's settings for reading a table that is written as text, such as CSV. Where a setting is
+ * null, the converter works it out from the file.
  *
- * @param dates how 01/02/2024 and 01-02-03 are read
- * @param decimalComma whether 1,234 is a little over one
+ * @param dates how ambiguous dates such as 01/02/2024 and 01-02-03 are read
+ * @param decimalComma whether the comma is the decimal mark, so that 1,234 means 1.234
  * @param headerLine the line that names the columns, counted from 1; 0 if there is none
- * @param timeColumns the columns whose fractions must stay exact, and so may be given as text
- * @param delimiter what separates the fields; a space stands for any run of spaces and tabs
+ * @param timeColumns the columns that hold times. Their fractions must stay exact, so a converter
+ *     may return them as text.
+ * @param delimiter the character that separates the fields; a space stands for any run of spaces
+ *     and tabs
  */
 public record TextHints(
     @Nullable DateOrder dates,
@@ -32,7 +34,7 @@ public record TextHints(
     timeColumns = Set.copyOf(timeColumns);
   }
 
-  /** With the delimiter left to the file. */
+  /** Creates hints that leave the converter to detect the delimiter. */
   public TextHints(
       @Nullable DateOrder dates,
       @Nullable Boolean decimalComma,
@@ -41,7 +43,9 @@ public record TextHints(
     this(dates, decimalComma, headerLine, timeColumns, null);
   }
 
-  /** Whatever its case and padding. */
+  /**
+   * Whether a column is among the {@link #timeColumns}, ignoring case and surrounding white space.
+   */
   public boolean isTime(String column) {
     return timeColumns.stream().anyMatch(name -> name.strip().equalsIgnoreCase(column.strip()));
   }

@@ -26,12 +26,12 @@ public final class Archetype {
     }
   }
 
-  /** Such as {@code Points3D}. */
+  /** The name without its package, such as {@code Points3D}. */
   public String shortName() {
     return shortName;
   }
 
-  /** Such as {@code rerun.archetypes.Points3D}. */
+  /** The name with its package, such as {@code rerun.archetypes.Points3D}. */
   public String fullName() {
     return "rerun.archetypes." + shortName;
   }

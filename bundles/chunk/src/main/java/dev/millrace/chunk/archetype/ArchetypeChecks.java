@@ -7,7 +7,10 @@ import dev.millrace.chunk.arrow.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Finds components that are valid Arrow, but that the viewer could not read as what they claim. */
+/**
+ * Finds components that are valid Arrow, but whose Arrow type does not match the component type
+ * that they declare. The viewer cannot read such components.
+ */
 public final class ArchetypeChecks {
   private ArchetypeChecks() {}
 

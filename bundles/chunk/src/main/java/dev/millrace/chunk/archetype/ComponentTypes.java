@@ -65,7 +65,10 @@ public final class ComponentTypes {
 
   private ComponentTypes() {}
 
-  /** The type of one instance of, say, {@code rerun.components.Color}; null if not described. */
+  /**
+   * Returns the Arrow type of one instance of a component type, such as {@code
+   * rerun.components.Color}, or null if the component type is not listed here.
+   */
   public static @Nullable DataType find(String componentType) {
     return TYPES.get(componentType);
   }
@@ -84,7 +87,10 @@ public final class ComponentTypes {
     return new Field("item", type, false);
   }
 
-  /** The numbers in a variant of a tensor's buffer, such as U8 or F32. */
+  /**
+   * Returns the kind of number in a variant of a tensor's buffer, given the variant's name, such as
+   * U8 or F32.
+   */
   public static TypeKind tensorKind(String variant) {
     return TypeKind.valueOf(
         (variant.startsWith("U") ? "UINT" : variant.startsWith("I") ? "INT" : "FLOAT")

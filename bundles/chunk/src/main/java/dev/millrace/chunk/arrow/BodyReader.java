@@ -7,9 +7,9 @@ import java.util.Objects;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
- * Turns the buffers of an Arrow record batch into columns, without copying them, and trusts
- * nothing: each length, offset, key and text is checked first. A subclass tells where the buffers
- * lie, in Arrow's depth-first order.
+ * Turns the buffers of an Arrow record batch into columns, without copying them. The input is not
+ * trusted: each length, offset, dictionary key and UTF-8 text is checked first. A subclass says
+ * where the buffers lie, in Arrow's depth-first order.
  */
 @ConsumerType
 public abstract class BodyReader {
@@ -44,13 +44,16 @@ public abstract class BodyReader {
   /** The number of data buffers of the batch's {@code view}th view column. */
   protected abstract long variadicCount(int view);
 
-  /** The values of this instance of a dictionary type. */
+  /**
+   * Returns the dictionary's values for a column of this type. The type's identity tells which
+   * dictionary is meant, since two dictionaries may have equal types.
+   */
   protected abstract Column dictionary(DataType type);
 
   /**
    * Reads the batch's next column.
    *
-   * @throws MillraceException if the buffers are no valid array of this type, or too large
+   * @throws MillraceException if the buffers are not a valid array of this type, or are too large
    */
   public final Column read(DataType type) {
     int node = nextNode++;

@@ -150,8 +150,8 @@ public final class Column {
   }
 
   /**
-   * The first flag or fixed-width value from an index on that has a bit set; the length if none
-   * has.
+   * In a column of booleans or fixed-width values, returns the first index at or after {@code from}
+   * whose value has any bit set. Returns the column's length if there is none.
    */
   public int nextNonZero(int from) {
     if (type.layout != Layout.BITS) {
@@ -257,7 +257,10 @@ public final class Column {
   /** One value of a column. */
   public record Slot(Column column, int index) {}
 
-  /** Where a value really lies, behind any dictionary or run ends; null if the value is null. */
+  /**
+   * Follows any dictionary or run-end encoding to the column and index that hold a value. Returns
+   * null if the value is null.
+   */
   public @Nullable Slot resolve(int index) {
     Objects.checkIndex(index, length);
     if (isNull(index)) {
@@ -286,7 +289,11 @@ public final class Column {
     return low;
   }
 
-  /** Whether each of these plain lists has one item, or is null and has none. */
+  /**
+   * Whether each list from {@code from} up to {@code to} has exactly one item, or is null and has
+   * no items. The column must be of a list type with ordinary offsets, not a view or a fixed-size
+   * list.
+   */
   public boolean hasListsOfOne(int from, int to) {
     for (int index = hasSharedSteps() ? to : from; index < to; index++) {
       if (offset(index + 1) - offset(index) != (isNull(index) ? 0 : 1)) {
@@ -297,8 +304,8 @@ public final class Column {
   }
 
   /**
-   * A run-end encoded column, in which each of this column's values lasts until the row that a
-   * column of int32 gives.
+   * Returns a run-end encoded column of the type {@code runs}, with this column as its values.
+   * {@code ends} is an int32 column that gives the row before which each value's run ends.
    */
   public Column inRuns(DataType runs, Column ends) {
     if (runs.layout != Layout.RUN_ENDS
@@ -337,9 +344,10 @@ public final class Column {
   }
 
   /**
-   * The size of these values' buffers, without validity and dictionaries. No value counts for less
-   * than a bit, so a bound on it bounds every length. Run ends apart, it is a sum over the values,
-   * and so the same however they are cut into chunks.
+   * The size in bits of the values from {@code from} up to {@code to}, without validity bitmaps and
+   * dictionaries. Every value counts as at least one bit, so a limit on this size also limits every
+   * length. Except for run-end encoded columns, the size is a sum over the values, so the total is
+   * the same however the values are divided into chunks.
    */
   public long bits(int from, int to) {
     long count = (long) to - from;
@@ -384,12 +392,15 @@ public final class Column {
     return bits;
   }
 
-  /** All the heap that this column keeps alive, but for its type. */
+  /** All the heap that this column keeps alive, except for its type. */
   public long heapBytes() {
     return heapBytesBeside(this) + arrayBytes(data, Bytes.EMPTY);
   }
 
-  /** Like {@link #heapBytes}, less a message body shared with a column that is counted already. */
+  /**
+   * Like {@link #heapBytes}, but without the array that this column shares with a column that was
+   * already counted. Columns that were read from one message share its body.
+   */
   public long heapBytesBeside(Column counted) {
     long bytes =
         Footprint.object(5, 24)

@@ -10,11 +10,12 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A growing column of any Arrow type, to which values or ranges of other columns are appended. An
- * append costs the new values only. For one thread at a time.
+ * Builds a column of any Arrow type, from single values or from ranges of other columns. The cost
+ * of an append depends only on the new values. Only one thread at a time may use a builder.
  *
- * <p>Nothing that was appended is written again, so a {@link #view} stays valid while the builder
- * goes on. The one shared byte, the last of a bitmap, keeps the bits that the view reads.
+ * <p>Appended values are never overwritten, so a {@link #view} stays valid while the builder
+ * continues. The last byte of a bitmap is shared with later values, but the bits that the view
+ * reads do not change.
  */
 public final class ColumnBuilder {
   private static final ColumnBuilder[] NO_CHILDREN = {};
@@ -56,20 +57,23 @@ public final class ColumnBuilder {
   }
 
   /**
-   * Whether values of this column, which has the builder's type, can be appended. They cannot when
-   * its ordered dictionary differs, or when keys or run ends might overflow. An empty builder
-   * accepts any.
+   * Whether values of a column, which must have the builder's type, can be appended. They cannot if
+   * the column has a different ordered dictionary, or if dictionary keys or run ends might
+   * overflow. An empty builder accepts any column.
    */
   public boolean accepts(Column source) {
     return type.alwaysMerges || ColumnCopy.acceptsEncoded(this, source);
   }
 
-  /** Appends the values from {@code from} up to {@code to} of a column that it {@link #accepts}. */
+  /**
+   * Appends the values from {@code from} up to {@code to}. The caller must check {@link #accepts}
+   * first.
+   */
   public void append(Column source, int from, int to) {
     ColumnCopy.append(this, source, from, to);
   }
 
-  /** Appends one value of a column that it {@link #accepts}, several times. */
+  /** Appends one value of a column several times. The caller must check {@link #accepts} first. */
   public void repeat(Column source, int index, int times) {
     if (type.layout != Layout.FIXED || type.width != 8 || nullCount != 0 || source.isNull(index)) {
       for (int i = 0; i < times; i++) {
@@ -200,7 +204,10 @@ public final class ColumnBuilder {
     dataBytes += 8 * (to - from);
   }
 
-  /** Adds 16-byte values whose second half counts up, to a column that has no nulls. */
+  /**
+   * Adds {@code count} 16-byte values, such as row ids, whose second half counts up from {@code
+   * second}. The column must have no nulls.
+   */
   public void addSeries(long first, long second, int count) {
     reserveDense(count, 16);
     LongBuffer target = ByteBuffer.wrap(data, dataBytes, 16 * count).asLongBuffer();
@@ -232,7 +239,10 @@ public final class ColumnBuilder {
     dataBytes += count * type.width;
   }
 
-  /** Ends some lists of a fixed size at once. */
+  /**
+   * Ends {@code count} fixed-size lists at once, whose items have been added. The column must have
+   * no nulls.
+   */
   public void endFixedLists(int count) {
     if (type.layout != Layout.FIXED_LIST
         || nullCount != 0
@@ -243,7 +253,8 @@ public final class ColumnBuilder {
   }
 
   /**
-   * Makes room for so many values, if they have a fixed size, and returns the bytes of that room.
+   * Makes room for {@code count} values in all, if the type has a fixed size. Returns the capacity
+   * of the value buffer in bytes.
    */
   public long reserve(int count) {
     if (type.layout == Layout.FIXED) {
@@ -287,7 +298,7 @@ public final class ColumnBuilder {
     endValue(true);
   }
 
-  /** Adds text. Bytes that are no UTF-8 become replacement characters. */
+  /** Adds text from its UTF-8 bytes. Invalid bytes become replacement characters. */
   public void addText(byte[] source, int at, int bytes) {
     if (!Utf8.isValid(source, at, at + bytes)) {
       Values.add(this, new String(source, at, bytes, UTF_8));
@@ -299,7 +310,7 @@ public final class ColumnBuilder {
     }
   }
 
-  /** Adds so many numbers as their little-endian bytes, to a column that has no nulls. */
+  /** Adds {@code count} numbers from their little-endian bytes. The column must have no nulls. */
   public void addPacked(byte[] source, int at, int count) {
     reserveDense(count, type.width);
     System.arraycopy(source, at, data, dataBytes, count * type.width);

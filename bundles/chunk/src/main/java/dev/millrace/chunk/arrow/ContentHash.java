@@ -9,7 +9,8 @@ import java.util.zip.CRC32C;
 
 /**
  * A 64-bit hash of Arrow values, which is the same in every process. It tells whether data has been
- * seen before, and is no defence against someone who wants a collision. For one thread.
+ * seen before, and is no defence against someone who wants a collision. Only one thread may use an
+ * instance.
  */
 public final class ContentHash {
   /** The lengths of lists that have one item each, as most cells do. */
@@ -99,7 +100,7 @@ public final class ContentHash {
     return this;
   }
 
-  /** Adds the bytes that remain, and uses them up. */
+  /** Adds a buffer's remaining bytes, and advances the buffer to its limit. */
   public void add(ByteBuffer bytes) {
     if (bytes.remaining() <= pending.remaining()) {
       pending.put(bytes);
@@ -116,7 +117,7 @@ public final class ContentHash {
     pending.clear();
   }
 
-  /** Of all that was added so far. */
+  /** The hash of everything that was added so far. */
   public long value() {
     flush();
     return (first.getValue() << 32 | second.getValue()) * 0x9E3779B97F4A7C15L;

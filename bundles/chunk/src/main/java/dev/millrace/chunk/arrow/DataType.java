@@ -182,22 +182,22 @@ public final class DataType {
     return width;
   }
 
-  /** Of a time, timestamp or duration. */
+  /** The unit of a time, timestamp or duration. */
   public TimeResolution unit() {
     return (TimeResolution) parameters.get(0);
   }
 
-  /** Of a timestamp; empty when it has none. */
+  /** The time zone of a timestamp; empty if it has none. */
   public String zone() {
     return (String) parameters.get(1);
   }
 
-  /** Of a decimal. */
+  /** The number of digits of a decimal. */
   public int precision() {
     return (Integer) parameters.get(0);
   }
 
-  /** Of a decimal. */
+  /** The number of a decimal's digits that follow the point. */
   public int scale() {
     return (Integer) parameters.get(1);
   }
@@ -207,7 +207,7 @@ public final class DataType {
     return (Boolean) parameters.get(0);
   }
 
-  /** Of a dictionary. */
+  /** The integer type of a dictionary's keys. */
   public TypeKind keyKind() {
     return (TypeKind) parameters.get(1);
   }
@@ -222,7 +222,7 @@ public final class DataType {
     return parameters.indexOf(typeId);
   }
 
-  /** The heap that this type holds, beyond the instances that all share. */
+  /** The heap that this type takes. Types without parameters are shared, and count as 0. */
   public long heapBytes() {
     if (kind.width >= 0) {
       return 0;

@@ -2,7 +2,10 @@ package dev.millrace.chunk.arrow;
 
 import org.jspecify.annotations.Nullable;
 
-/** The heap that objects take on a 64-bit HotSpot JVM, for the store's byte account. */
+/**
+ * Estimates the heap that objects take on a 64-bit HotSpot JVM, so that the store can count its
+ * memory.
+ */
 public final class Footprint {
   /** HotSpot compresses references while the heap is under 32 GiB. */
   private static final int REFERENCE = Runtime.getRuntime().maxMemory() < (32L << 30) ? 4 : 8;
@@ -21,7 +24,7 @@ public final class Footprint {
     return array((long) count * REFERENCE);
   }
 
-  /** Of an immutable list, without its elements. */
+  /** The heap of an immutable list, without its elements. */
   public static long list(int size) {
     return size == 0 ? 0 : object(2, 0) + (size > 2 ? references(size) : 0);
   }

@@ -1,6 +1,9 @@
 package dev.millrace.chunk.arrow;
 
-/** How a type's values lie in buffers. The kernels know these, and no single type. */
+/**
+ * How a type's values are arranged in buffers. The code that copies and checks columns has a case
+ * for each layout, and not for each type.
+ */
 enum Layout {
   NULL,
   BITS,

@@ -93,14 +93,18 @@ public final class PlainTypes {
     }
   }
 
-  /** Whether its values are laid out as those of its plain form. */
+  /**
+   * Whether a type's values are laid out like those of its plain form, so that they need no
+   * conversion.
+   */
   public static boolean isPlain(DataType type) {
     return sameLayout(type, of(type));
   }
 
   /**
-   * About the bytes that values take in their plain form, which may be any multiple of their own.
-   * Counting stops above the limit.
+   * The approximate bytes that the values from {@code from} up to {@code to} would take in their
+   * plain form, which may be many times their encoded size. Counting stops once the result exceeds
+   * {@code limit}.
    */
   public static long bytes(Column source, int from, int to, long limit) {
     long bytes = 0;

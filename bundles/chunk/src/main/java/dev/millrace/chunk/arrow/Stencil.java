@@ -7,9 +7,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The shape of some checked columns, from which others are made that differ from them only in their
- * fixed-width values. Any bytes are valid as such values, and all else is taken from the model, so
- * the new columns need no checks.
+ * A template for decoding many messages that differ only in their fixed-width values, such as
+ * one-row chunks of scalars.
+ *
+ * <p>A stencil is made from the validated columns of one record batch, called the model. For
+ * another batch body that {@link #fits}, only the fixed-width values are copied, and everything
+ * else comes from the model. Any bytes are valid as fixed-width values, so the resulting columns
+ * need no validation.
  */
 public final class Stencil {
   private final Column[] model;
@@ -32,9 +36,11 @@ public final class Stencil {
   }
 
   /**
-   * Takes columns that were read from one array, which holds their body and nothing else.
+   * Makes a stencil from columns that were read from one array, which holds their batch's body and
+   * nothing else.
    *
-   * @return null if they have nulls, values that no row uses, or a rare layout
+   * @return null if the columns have nulls, values that no row uses, or a layout that stencils do
+   *     not support
    */
   public static @Nullable Stencil of(Column... columns) {
     byte[] body = columns[0].data;
@@ -96,7 +102,10 @@ public final class Stencil {
     return valueBytes;
   }
 
-  /** Where the values of one of the model's own fixed-width columns lie in a body. */
+  /**
+   * The offset within a body of the values of a top-level fixed-width column, given by its position
+   * in the model.
+   */
   public int placeOf(int column) {
     return model[column].dataAt;
   }
@@ -123,8 +132,8 @@ public final class Stencil {
   }
 
   /**
-   * The rows of so many bodies, whose values were copied one after the other. Nothing may write to
-   * them afterwards.
+   * Makes columns that hold the rows of {@code count} bodies, whose values {@link #copyValues} has
+   * put one after the other into {@code values}. Nothing may write to that array afterwards.
    */
   public Column[] cast(byte[] values, int count) {
     Objects.checkFromIndexSize(0, Math.multiplyExact(count, valueBytes), values.length);

@@ -4,8 +4,9 @@ import dev.millrace.chunk.error.Limits;
 import java.util.Arrays;
 
 /**
- * The offsets of lists of one: 0, 1, 2 and so on. Most cells are such lists, and their columns
- * share one array, which would otherwise be a third of a column of numbers.
+ * The offsets of lists that have one item each: 0, 1, 2 and so on. Most cells are such lists, so
+ * their columns share one array of offsets. Separate offsets would take a third of the memory of a
+ * column of numbers.
  */
 final class Steps {
   /** The longest column that can use {@link #SHARED}. */
@@ -28,7 +29,7 @@ final class Steps {
     return steps;
   }
 
-  /** Whether the offsets of so many lists are these. */
+  /** Whether the offsets of {@code length} lists are 0, 1, 2 and so on. */
   static boolean areIn(byte[] offsets, int at, int length) {
     if (length == 1) {
       return Bytes.getLong(offsets, at) == 1L << 32;

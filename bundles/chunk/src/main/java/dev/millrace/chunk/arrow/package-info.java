@@ -1,4 +1,4 @@
-/** Arrow types, and Arrow arrays held in heap memory, with the kernel that copies them. */
+/** Arrow types, Arrow arrays that are held in heap memory, and the builders that copy them. */
 @Export
 @Version("1.1.0")
 @NullMarked

@@ -2,7 +2,7 @@ package dev.millrace.chunk.text;
 
 import java.util.HexFormat;
 
-/** Keeps users' text from acting on a terminal. */
+/** Makes text from users and files safe to print, so that it cannot send commands to a terminal. */
 public final class Printable {
   private Printable() {}
 

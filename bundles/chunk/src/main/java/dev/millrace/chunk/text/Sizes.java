@@ -10,7 +10,7 @@ public final class Sizes {
 
   private Sizes() {}
 
-  /** In powers of 1000: {@code 12.3 MB}. */
+  /** Formats a size in powers of 1000, such as {@code 12.3 MB}. */
   public static String text(long bytes) {
     double value = (double) bytes;
     int power = 0;

@@ -15,7 +15,10 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Times as people write them. {@link #parse} reads back all that is written here. */
+/**
+ * Formats and parses times as people write them. {@link #parse} reads back everything that {@link
+ * #format} writes.
+ */
 public final class TimeText {
   private static final String NUMBER = "(\\d+(?:\\.\\d*)?|\\.\\d+)(?:e([+-]?\\d{1,2}))?";
   private static final Pattern BARE = Pattern.compile("[+-]?" + NUMBER);
@@ -29,7 +32,10 @@ public final class TimeText {
 
   private TimeText() {}
 
-  /** {@code 42}, {@code 1.5s} or {@code 2024-02-29T12:30:00Z}. */
+  /**
+   * Formats a time according to its type, such as {@code 42}, {@code 1.5s} or {@code
+   * 2024-02-29T12:30:00Z}.
+   */
   public static String format(TimeType type, long time) {
     return switch (type) {
       case SEQUENCE -> Long.toString(time);
@@ -47,7 +53,8 @@ public final class TimeText {
    * Reads a time. A sequence takes a whole number. The others take seconds, or a sum of numbers
    * with units ({@code 1m30s}). A timestamp also takes an ISO date, in UTC unless it has an offset.
    *
-   * @throws MalformedDataException with the forms that this type takes
+   * @throws MalformedDataException if the text is not such a time. The message lists the forms that
+   *     the type takes.
    */
   public static long parse(TimeType type, String text) {
     String plain = text.strip().toLowerCase(Locale.ROOT).replace("_", "");

@@ -40,7 +40,8 @@ public final class Chooser {
   private Chooser() {}
 
   /**
-   * In the order in which they first appeared. A blueprint counts only where it is named outright.
+   * Returns the chosen ids, in the order in which they first appeared. A blueprint is included only
+   * if it is named exactly.
    */
   public static List<StoreId> ids(RecordingChoice choice, Recordings recordings) {
     List<StoreId> named = named(choice, recordings.ids());
@@ -49,7 +50,7 @@ public final class Chooser {
         : named;
   }
 
-  /** Likewise, but there must be one. */
+  /** Like {@link #ids}, but fails if no recording is chosen. */
   public static List<StoreId> atLeastOne(RecordingChoice choice, Recordings recordings) {
     List<StoreId> ids = ids(choice, recordings);
     if (ids.isEmpty()) {
@@ -59,7 +60,9 @@ public final class Chooser {
     return ids;
   }
 
-  /** Newest first. With no choice made, the blueprints follow. */
+  /**
+   * Summarises the chosen recordings, newest first. If the choice is "all", the blueprints follow.
+   */
   public static List<RecordingSummary> list(RecordingChoice choice, Recordings recordings) {
     return (choice.equals(RecordingChoice.ALL)
             ? recordings.list()

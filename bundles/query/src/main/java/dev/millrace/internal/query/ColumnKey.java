@@ -14,10 +14,10 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * What a column holds, whatever it is called.
+ * Identifies a result column by its content, whatever the column is called.
  *
- * @param entity empty, but for the cells of one entity
- * @param name of a timeline or a component
+ * @param entity the entity's path for a column of one entity's cells, and otherwise empty
+ * @param name the name of the timeline or component
  */
 public record ColumnKey(Kind kind, String entity, String name) implements Serializable {
   /** In the order of the columns. */
@@ -41,7 +41,7 @@ public record ColumnKey(Kind kind, String entity, String name) implements Serial
     return new ColumnKey(Kind.CELLS, isLong ? "" : entity.toString(), component);
   }
 
-  /** Of a column of a query's result. */
+  /** Returns the key of a column in a query's result. */
   public static ColumnKey of(Field field) {
     Map<String, String> metadata = field.metadata();
     String component = metadata.get(MetadataKeys.COMPONENT);
@@ -51,19 +51,19 @@ public record ColumnKey(Kind kind, String entity, String name) implements Serial
         : timeline != null ? time(timeline) : ENTITY;
   }
 
-  /** As {@code millrace query} calls it. */
+  /** The column's name in the output of {@code millrace query}. */
   public String columnName() {
     return entity.isEmpty()
         ? name
         : ComponentDescriptor.of(name).columnName(EntityPath.parse(entity));
   }
 
-  /** What the name of a column ends in that has the times at which another's cells were logged. */
+  /** The suffix of a column that holds the times at which another column's cells were logged. */
   public static final String LOGGED_AT = ":logged_at";
 
   /**
-   * The name itself if it is not taken, whatever the case, and otherwise one with a number. The set
-   * has names in lower case.
+   * Returns {@code wanted}, with a number appended if that name is taken, and adds the result to
+   * {@code taken}. Case is ignored, and the set holds names in lower case.
    */
   public static String distinct(String wanted, Set<String> taken) {
     return firstFree(wanted, name -> taken.add(name.toLowerCase(Locale.ROOT)));

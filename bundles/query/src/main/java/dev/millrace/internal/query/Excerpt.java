@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  * range. For one copy, on one thread.
  */
 public final class Excerpt {
-  /** The archetypes that bear on the entities beneath theirs. */
+  /** The archetypes that also affect the entities beneath the one that they are logged on. */
   private static final Set<String> INHERITED =
       Set.of(
           "Clear",
@@ -100,7 +100,8 @@ public final class Excerpt {
   }
 
   /**
-   * Whether anything of an entity may be needed. Of one above the contents, what bears on them is.
+   * Whether any of an entity's data may be needed. An ancestor of a selected entity is needed for
+   * what the selected entity inherits, such as transforms.
    */
   private boolean reads(StoreId store, EntityPath entity) {
     return isWhole(store, entity) || requireNonNull(contents).reachesInto(entity);

@@ -12,8 +12,9 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /**
- * Tells a user whose range of time found no rows where the data is. It looks at the bounds of
- * chunks and loads none. For one thread.
+ * Explains an empty result: if a range of time has no rows, the note says which times the data does
+ * cover. This looks only at the bounds of chunks, and loads none. Only one thread may use an
+ * instance.
  */
 final class MissedRange {
   private record Ranges(TimeRange asked, TimeRange data, boolean hasHorizon) {}
@@ -55,12 +56,18 @@ final class MissedRange {
     return touchesChunk;
   }
 
-  /** What to say if the range had no rows. Nothing, if there was no range or no data. */
+  /**
+   * The notes to show if the range had no rows. There are none if no range was given, or if there
+   * is no data.
+   */
   List<String> notes() {
     return notes("");
   }
 
-  /** Likewise, if the range had no rows that meet a condition, such as " with column 'x'". */
+  /**
+   * Like {@link #notes()}, for a range that had no rows that meet a condition, such as " with
+   * column 'x'".
+   */
   List<String> notes(String condition) {
     return seen.entrySet().stream()
         .map(each -> note(each.getKey(), each.getValue(), condition))

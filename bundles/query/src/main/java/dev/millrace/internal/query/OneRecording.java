@@ -40,8 +40,8 @@ final class OneRecording {
   private final MissedRange missed = new MissedRange();
 
   /**
-   * If the recording is one of several, it may lack what the request names, and adds the names that
-   * it has to {@code found}.
+   * {@code found} is null unless the recording is one of several. The recording may then lack names
+   * that the request uses, and the names that it does have are added to {@code found}.
    */
   OneRecording(QueryRequest request, ChunkSource source, @Nullable Set<String> found) {
     this.request = request;
@@ -76,7 +76,10 @@ final class OneRecording {
     }
   }
 
-  /** Null if it is one of several, and has no rows to give. */
+  /**
+   * Starts the query. Returns null if the recording is one of several, and lacks the index or the
+   * columns.
+   */
   @Nullable QueryResult start(
       boolean flat, UnaryOperator<DataframeQuery> tuning, Runnable onClose) {
     String index = request.index();

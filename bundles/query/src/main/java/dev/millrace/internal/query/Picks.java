@@ -118,7 +118,11 @@ final class Picks {
         .toList();
   }
 
-  /** The fields by which a text leads from a name into its type; null if it does not. */
+  /**
+   * Returns the struct fields that follow {@code name} in {@code text}, such as [a, b] for
+   * "name.a.b". Returns null if the text does not begin with the name, or the type has no such
+   * fields.
+   */
   private static @Nullable List<String> fields(String text, String name, DataType type) {
     if (text.equals(name)) {
       return List.of();

@@ -24,8 +24,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Answers queries as users put them. Each method throws a {@link QueryException} for a request that
- * is wrong.
+ * Answers queries in the form in which users write them. Each method throws a {@link
+ * QueryException} for an invalid request.
  */
 public final class Requests {
   private Requests() {}

@@ -29,7 +29,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A query's result with columns that are made of its own, and perhaps fewer rows. */
+/**
+ * Wraps a query's result to derive other columns from it, such as a struct's field, and optionally
+ * to filter its rows.
+ */
 final class Reshaped implements QueryResult {
   private static final String SCALARS = "Scalars:scalars";
   private static final DataType BLOB = Archetypes.ENCODED_IMAGE.field("blob").type().element();
@@ -112,7 +115,7 @@ final class Reshaped implements QueryResult {
   }
 
   /**
-   * Has the picked columns and fields, or with no picks all columns.
+   * Returns a result with the picked columns and fields, or with all columns if there are no picks.
    *
    * @param notNull a field that a row must have
    */

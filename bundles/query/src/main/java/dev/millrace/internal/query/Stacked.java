@@ -46,7 +46,7 @@ final class Stacked implements QueryResult {
     List<QueryResult> of(Reading recording, boolean forRows);
   }
 
-  /** Its user may order, rename and leave out these, before it asks for the schema. */
+  /** The caller may reorder, rename and remove these columns before it asks for the schema. */
   final List<StackedColumn> columns = new ArrayList<>();
 
   final List<ColumnKey> idColumns =

@@ -51,7 +51,10 @@ final class StackedColumn {
     return isList(field) ? field.type().element() : field.type();
   }
 
-  /** Makes room for a column of this key; false if no type holds the values of both. */
+  /**
+   * Widens this column's type so that it can hold a field with the same key. Returns false if no
+   * type can hold the values of both.
+   */
   boolean admit(Field field, StoreId store) {
     DataType common = common(type, instanceType(field));
     if (key.kind() == ColumnKey.Kind.TIME && !type.equals(field.type())) {

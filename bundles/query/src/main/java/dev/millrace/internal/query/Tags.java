@@ -60,8 +60,8 @@ public final class Tags {
   }
 
   /**
-   * The static rows that set them. They win over the old values, even if those came from a clock
-   * that is ahead. An empty value removes one.
+   * Returns the static rows that set the properties. The rows replace the old values, even if those
+   * were logged by a clock that is ahead. An empty value removes a property.
    */
   public static List<Message> messages(ChunkSource recording, List<String> pairs) {
     check(pairs);
@@ -110,7 +110,8 @@ public final class Tags {
   }
 
   /**
-   * A value is a number only if it would print as it was written, so that 007 and 1.10 stay text.
+   * Chooses a value's type. A value becomes a number only if it has no extra zeros, so that 007 and
+   * 1.10 stay text.
    */
   private static Cell cell(String text, boolean staysText) {
     if (!staysText && (text.equals("true") || text.equals("false"))) {

@@ -20,7 +20,8 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
- * A query of a file holds every chunk that spans the time at which it stands. This keeps those few.
+ * Measures and reduces how much a recording's chunks overlap in time. A query of a file holds every
+ * chunk that spans its current time, so much overlap needs much memory.
  */
 public final class TimeOrder {
   private static final int MAX_ROWS = 2048;

@@ -1,4 +1,7 @@
-/** Queries as users put them, and cutting, joining and copying recordings. */
+/**
+ * Queries in the form in which users write them, and the cutting, joining and copying of
+ * recordings.
+ */
 @Export(attribute = "x-internal:=true")
 @Version("0.1.0")
 @NullMarked

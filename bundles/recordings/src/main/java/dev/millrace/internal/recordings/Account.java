@@ -15,7 +15,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** What one reading holds, and whether it is still open. Any thread may use it. */
+/**
+ * Counts the memory that one reading holds, and knows whether the reading is still open. Any thread
+ * may use an account.
+ */
 final class Account implements Lease {
   /** The least that a run may keep, however many there are. */
   private static final long MIN_RUN_BYTES = 2048;
@@ -24,14 +27,17 @@ final class Account implements Lease {
 
   final boolean brief;
 
-  /** Guarded by the memory. */
+  /** Guarded by the lock of the {@link ReadingMemory}. */
   long heldBytes;
 
   private final ReadingMemory memory;
   private final DamagePolicy onDamage;
   private final AtomicInteger runs = new AtomicInteger();
 
-  /** What is charged for the chunk that was loaded last, which its user is taken to still have. */
+  /**
+   * The bytes charged for the chunk that was loaded last, which the reader is assumed to still
+   * hold.
+   */
   private final AtomicLong passingBytes = new AtomicLong();
 
   private final Queue<Runnable> releases = new ConcurrentLinkedQueue<>();
@@ -64,8 +70,8 @@ final class Account implements Lease {
   }
 
   /**
-   * Loads a chunk from the cache or its file. One that is only passed by is not worth a place in
-   * the cache.
+   * Loads a chunk from the cache or from its file. With {@code passing}, the chunk is part of a
+   * long scan, and is not put in the cache.
    */
   Chunk load(EntityPath entity, ChunkHandle handle, boolean passing) {
     touch();
@@ -88,8 +94,8 @@ final class Account implements Lease {
   }
 
   /**
-   * Charges so many bytes in place of the chunk that was loaded last, without letting go in
-   * between.
+   * Replaces the charge for the chunk that was loaded last by {@code bytes}. Only the difference is
+   * charged or released, so no other reading can take the memory in between.
    */
   void keep(long bytes) {
     long more = bytes - passingBytes.getAndSet(0);

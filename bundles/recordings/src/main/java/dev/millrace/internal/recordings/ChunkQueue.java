@@ -89,7 +89,10 @@ final class ChunkQueue {
     }
   }
 
-  /** Starts on the chunks after so many, if they are small and memory is free. */
+  /**
+   * Starts loading the chunks after the first {@code skipped} on another thread, if they are small
+   * and memory is free.
+   */
   private void loadAhead(int skipped) {
     if (handles.size() <= skipped + CACHED_CHUNKS || account.bytesPerRun() < 4 * GROUP_BYTES) {
       return;

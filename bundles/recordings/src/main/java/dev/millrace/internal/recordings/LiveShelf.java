@@ -18,9 +18,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a running hub has. The journal has every row, so it can always answer. The store answers
- * instead when it has the whole recording, which spares the decoding, and beside the journal when
- * that has lost something to damage or to its disk limit.
+ * The recordings of a running hub. The journal has every row, so it can always answer. The
+ * in-memory store answers instead when it has the whole recording, which saves decoding. Both are
+ * read together when the journal has lost rows to damage or to its disk limit.
  */
 public final class LiveShelf implements Shelf {
   private final ChunkStore store;
@@ -43,7 +43,8 @@ public final class LiveShelf implements Shelf {
   @Override
   public @Nullable Holding take(StoreId id, Lease lease) {
     StoreView view = store.snapshot().store(id);
-    // Collection may remove all of it while it is read, so it counts in full from the start.
+    // The store may remove all of these rows from memory while the reading still holds them, so
+    // they are charged in full from the start.
     if (view != null
         && journal != null
         && view.horizon().isNone()

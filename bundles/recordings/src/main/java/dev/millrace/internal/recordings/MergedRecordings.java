@@ -19,7 +19,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The recordings of some shelves. Where several have one recording, it is the union of their parts.
+ * Combines the recordings of several {@link Shelf shelves}. A recording that is on more than one
+ * shelf is the union of its parts.
  */
 public final class MergedRecordings implements Recordings {
   private record Remembered(List<Object> versions, RecordingSummary summary) {}
@@ -28,13 +29,14 @@ public final class MergedRecordings implements Recordings {
   private final ReadingMemory memory;
 
   /**
-   * The summaries of recordings that lie still, so that a list need not read their indexes again.
+   * The summaries of recordings that have not changed, so that listing them need not read their
+   * indexes again.
    */
   private final Map<StoreId, Remembered> summaries = new ConcurrentHashMap<>();
 
   /**
-   * Of two copies of a cell, that of the earlier shelf counts. Of two store infos, the later one
-   * does.
+   * If two shelves have the same cell, the earlier shelf's copy counts. If both have a store info,
+   * the later shelf's counts.
    */
   public MergedRecordings(List<Shelf> shelves, ReadingMemory memory) {
     this.shelves = List.copyOf(shelves);

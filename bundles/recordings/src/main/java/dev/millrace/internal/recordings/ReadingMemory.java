@@ -18,14 +18,17 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The memory that readings share: for what each of them holds, and for a cache of loaded chunks,
- * which gets whatever they leave. Any thread may use it.
+ * The memory that all readings share. A cache of loaded chunks gets whatever the readings do not
+ * hold. Any thread may use this class.
  *
- * <p>A reading that needs more than is free waits. One reading at a time may overdraw instead, so
- * that there is always one that gets on, and a reading that lies idle is closed to make room.
+ * <p>A reading that needs more memory than is free waits. One reading at a time may exceed the
+ * limit instead, so that some reading always makes progress. Idle readings are closed to make room.
  */
 public final class ReadingMemory {
-  /** When an unused reading is closed, and when it is if something that it holds is wanted. */
+  /**
+   * How long a reading may be idle before it is closed: normally, and while others want the memory
+   * or files that it holds.
+   */
   public record Patience(Duration always, Duration whenWanted) {
     public static final Patience DEFAULT =
         new Patience(Duration.ofMinutes(10), Duration.ofSeconds(10));
@@ -78,12 +81,15 @@ public final class ReadingMemory {
     return new ReadingMemory(bytes, Long.MAX_VALUE, Long.MAX_VALUE, MAX_CACHE_BYTES, null);
   }
 
-  /** Likewise, for one that goes through many recordings, and seldom comes back to a chunk. */
+  /**
+   * Like {@link #about}, but without a cache. This suits a reader that goes through many
+   * recordings, and seldom loads a chunk twice.
+   */
   public static ReadingMemory withoutCache(long bytes) {
     return new ReadingMemory(bytes, Long.MAX_VALUE, Long.MAX_VALUE, 0, null);
   }
 
-  /** For such a reader that loads each chunk once, and so has no use for a cache. */
+  /** For a reader that works alone and loads each chunk once, and so has no use for a cache. */
   public static ReadingMemory forOnePass() {
     return new ReadingMemory(MAX_CACHE_BYTES, Long.MAX_VALUE, Long.MAX_VALUE, 0, null);
   }
@@ -140,7 +146,7 @@ public final class ReadingMemory {
     }
   }
 
-  /** Waits until a reading may take so much more. */
+  /** Waits until a reading may hold {@code bytes} more, and charges them. */
   void charge(Account account, long bytes) {
     while (!chargeOrPause(account, bytes)) {
       account.touch();
@@ -170,7 +176,7 @@ public final class ReadingMemory {
       return false;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new ReadingException("it was interrupted while it waited for memory");
+      throw new ReadingException("the reading was interrupted while it waited for memory");
     }
   }
 

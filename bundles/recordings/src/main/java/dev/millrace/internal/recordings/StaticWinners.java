@@ -21,7 +21,10 @@ import java.util.Set;
 final class StaticWinners {
   private StaticWinners() {}
 
-  /** Chunks of the winning cells alone. Those that had to be loaded to decide stay in memory. */
+  /**
+   * Returns chunks that hold only the current static cells. Chunks that had to be loaded to decide
+   * stay in memory.
+   */
   static List<ChunkHandle> of(List<ChunkHandle> chunks) {
     if (areUncontested(chunks)) {
       return chunks;

@@ -35,7 +35,7 @@ public final class AppendList<T> {
     return new AppendList<>(target, first, size + 1);
   }
 
-  /** Without its first few items. The others keep their indexes. */
+  /** Returns the list without its first {@code count} items. The others keep their indexes. */
   public AppendList<T> withoutFirst(int count) {
     return new AppendList<>(Arrays.copyOfRange(items, count, size - first), first + count, size);
   }
@@ -70,7 +70,7 @@ public final class AppendList<T> {
     return low;
   }
 
-  /** Without the items. */
+  /** The heap of the list itself, without its items. */
   public long heapBytes() {
     return size == 0 ? 0 : Footprint.object(1, 8) + Footprint.references(items.length);
   }

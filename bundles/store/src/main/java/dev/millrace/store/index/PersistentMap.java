@@ -6,8 +6,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An immutable hash map whose versions share all but the path to a change: a hash trie, 32 wide. It
- * is what makes a snapshot free, however many entities there are.
+ * An immutable hash map, built as a hash trie with 32 slots per node. A changed version shares all
+ * nodes with the old one, except those on the path to the change. That is why a snapshot costs
+ * nothing, however many entities there are.
  */
 public final class PersistentMap<K, V> {
   /** A key with its value. Keys with one hash are chained. */
@@ -32,7 +33,7 @@ public final class PersistentMap<K, V> {
     final int bits;
     final Object[] slots;
 
-    /** No leaf beneath it has a greater one. */
+    /** An upper bound on the stamps of the leaves beneath this branch. */
     final long stamp;
 
     Branch(int bits, Object[] slots, long stamp) {

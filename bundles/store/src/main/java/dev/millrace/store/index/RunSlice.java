@@ -60,7 +60,10 @@ final class RunSlice {
     return least;
   }
 
-  /** Only the rows of the chunks from an ordinal on; null if there are none. */
+  /**
+   * Returns a slice with only the rows of the chunks numbered {@code ordinal} or higher, or null if
+   * there are none.
+   */
   @Nullable RunSlice from(int ordinal) {
     if (oldest >= ordinal || ordinals == null || keys == null) {
       return oldest >= ordinal ? this : null;

@@ -27,7 +27,10 @@ public final class SealedChunks {
 
   private static final SortedRun[] NO_RUNS = {};
 
-  /** Collecting a chunk rewrites the runs that mix it with others, and has to be quick. */
+  /**
+   * Limits the size of merged runs. Removing a chunk from memory rewrites the runs that mix it with
+   * other chunks, and has to be quick.
+   */
   private static final int MAX_MERGED_ROWS = 1 << 20;
 
   private final AppendList<StoredChunk> chunks;

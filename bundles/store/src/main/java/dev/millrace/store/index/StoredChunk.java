@@ -81,7 +81,10 @@ public final class StoredChunk implements ChunkHandle {
     return rows;
   }
 
-  /** Those rows in row-id order; null if there are none. */
+  /**
+   * Returns the rows of the commits above {@code after} and up to {@code upTo}, in row-id order;
+   * null if there are none.
+   */
   public @Nullable Chunk committed(long after, long upTo) {
     BitSet rows = lastCommit <= after ? new BitSet() : rows(after, upTo);
     return rows.isEmpty() ? null : Chunks.sortedByRowId(Chunks.filter(chunk, rows));
@@ -92,7 +95,10 @@ public final class StoredChunk implements ChunkHandle {
     return gather(Chunks.rowIdOrder(chunk));
   }
 
-  /** The other rows, which keep their commits; null if there are none. */
+  /**
+   * Returns a chunk without the given rows, or null if none is left. The remaining rows keep their
+   * commits.
+   */
   public @Nullable StoredChunk without(BitSet rows) {
     if (rows.isEmpty() || rows.cardinality() == chunk.rowCount()) {
       return rows.isEmpty() ? this : null;
