@@ -60,8 +60,12 @@ final class DirectoryEditor implements RunEditor {
   }
 
   @Override
-  public void drop(StoreId recording) throws InterruptedException {
-    admin.drop(recording.toString());
+  public void drop(List<StoreId> recordings, Progress progress)
+      throws IOException, InterruptedException {
+    admin.dropAll(recordings.stream().map(StoreId::toString).toList());
+    for (StoreId recording : recordings) {
+      progress.dropped(recording);
+    }
   }
 
   @Override

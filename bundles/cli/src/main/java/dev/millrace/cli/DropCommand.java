@@ -99,11 +99,10 @@ final class DropCommand implements Subcommand {
                     : "these " + Units.count(chosen.size(), "recording")));
       }
       Set<String> done = new HashSet<>();
-      for (StoreId id : inOrderOf(choice, chosen)) {
-        if (done.add(id.toString())) {
-          drop(id, editor, terminal);
-        }
-      }
+      drop(
+          inOrderOf(choice, chosen).stream().filter(id -> done.add(id.toString())).toList(),
+          editor,
+          terminal);
     }
     return 0;
   }
@@ -120,16 +119,19 @@ final class DropCommand implements Subcommand {
         .toList();
   }
 
-  private void drop(StoreId id, RunEditor editor, Terminal terminal)
+  private void drop(List<StoreId> ids, RunEditor editor, Terminal terminal)
       throws IOException, InterruptedException {
-    if (contents.isEmpty()) {
-      editor.drop(id);
+    if (!contents.isEmpty()) {
+      for (StoreId id : ids) {
+        report(Units.count(editor.drop(id, contents), "entity") + " of " + id, terminal);
+      }
+    } else if (!ids.isEmpty()) {
+      editor.drop(ids, id -> report(id.toString(), terminal));
     }
-    terminal.println(
-        "Dropped "
-            + (contents.isEmpty() ? "" : Units.count(editor.drop(id, contents), "entity") + " of ")
-            + id
-            + ".");
+  }
+
+  private static void report(String dropped, Terminal terminal) throws IOException {
+    terminal.println("Dropped " + dropped + ".");
     terminal.text().flush();
   }
 

@@ -28,9 +28,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -65,16 +67,29 @@ record FileEditor(StoredRuns stored) implements RunEditor {
     }
   }
 
+  /** A file is changed once, however many of the recordings it has. */
   @Override
-  public void drop(StoreId recording) throws IOException {
-    for (Path file : filesOf(recording)) {
-      if (new IndexedFiles(List.of(file), DamagePolicy.STOP, cutOff -> {})
-          .ids().stream()
-              .allMatch(
-                  id -> id.equals(recording) || (id.isBlueprint() && !recording.isBlueprint()))) {
+  public void drop(List<StoreId> recordings, Progress progress) throws IOException {
+    Set<StoreId> unwanted = Set.copyOf(recordings);
+    Set<Path> changed = new HashSet<>();
+    for (StoreId recording : recordings) {
+      List<Path> files = stored.files.filesOf(recording).stream().filter(changed::add).toList();
+      refuseUnfinished(files);
+      remove(unwanted, files);
+      progress.dropped(recording);
+    }
+  }
+
+  /** A file's blueprints go with its last recording. */
+  private static void remove(Set<StoreId> unwanted, List<Path> files) throws IOException {
+    for (Path file : files) {
+      List<StoreId> ids = new IndexedFiles(List.of(file), DamagePolicy.STOP, cutOff -> {}).ids();
+      boolean hasRecording = ids.stream().anyMatch(id -> !id.isBlueprint());
+      if (ids.stream()
+          .allMatch(id -> unwanted.contains(id) || (id.isBlueprint() && hasRecording))) {
         delete(file);
       } else {
-        rewrite(file, message -> !message.store().equals(recording), List.of());
+        rewrite(file, message -> !unwanted.contains(message.store()), List.of());
       }
     }
   }
@@ -114,7 +129,13 @@ record FileEditor(StoredRuns stored) implements RunEditor {
   }
 
   private List<Path> filesOf(StoreId recording) throws IOException {
-    for (Path file : stored.files.filesOf(recording)) {
+    List<Path> files = stored.files.filesOf(recording);
+    refuseUnfinished(files);
+    return files;
+  }
+
+  private static void refuseUnfinished(List<Path> files) throws IOException {
+    for (Path file : files) {
       try (ByteSource bytes = ByteSource.of(file)) {
         if (RrdFile.footerBytes(bytes) == Long.MAX_VALUE
             && Files.getLastModifiedTime(file).toInstant().plus(QUIET).isAfter(Instant.now())) {
@@ -124,7 +145,6 @@ record FileEditor(StoredRuns stored) implements RunEditor {
         }
       }
     }
-    return stored.files.filesOf(recording);
   }
 
   private static void rewrite(Path file, Predicate<Message> kept, List<Message> added)

@@ -4,6 +4,7 @@ import dev.millrace.api.store.StoreId;
 import dev.millrace.internal.hub.HubClient;
 import dev.millrace.internal.hub.RecordingChoice;
 import dev.millrace.internal.hub.StoreStatus;
+import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
 
@@ -20,8 +21,12 @@ record HubEditor(HubClient hub, Function<HubClient, String> token) implements Ru
   }
 
   @Override
-  public void drop(StoreId recording) throws InterruptedException {
-    hub.drop(recording.toString(), token.apply(hub));
+  public void drop(List<StoreId> recordings, Progress progress)
+      throws IOException, InterruptedException {
+    hub.dropAll(recordings.stream().map(StoreId::toString).toList(), token.apply(hub));
+    for (StoreId recording : recordings) {
+      progress.dropped(recording);
+    }
   }
 
   @Override

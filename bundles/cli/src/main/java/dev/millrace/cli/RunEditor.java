@@ -25,12 +25,18 @@ interface RunEditor extends AutoCloseable {
           + HubClients.DEFAULT_URL
           + ".";
 
+  /** Hears of each recording when it is gone, since a later one may fail. */
+  @FunctionalInterface
+  interface Progress {
+    void dropped(StoreId recording) throws IOException;
+  }
+
   List<StoreStatus> stores(RecordingChoice choice) throws InterruptedException;
 
   void tag(List<StoreId> recordings, List<String> properties)
       throws IOException, InterruptedException;
 
-  void drop(StoreId recording) throws IOException, InterruptedException;
+  void drop(List<StoreId> recordings, Progress progress) throws IOException, InterruptedException;
 
   /** Drops the entities that some rules match, and says how many they were. */
   int drop(StoreId recording, List<String> contents) throws IOException, InterruptedException;

@@ -159,8 +159,7 @@ public final class Administration implements HubAdmin {
     }
   }
 
-  private List<StoreId> named(String name) {
-    List<StoreId> known = recordings.ids();
+  private List<StoreId> named(String name, List<StoreId> known) {
     List<StoreId> named = known.stream().filter(store -> store.isNamed(name)).toList();
     if (named.isEmpty()) {
       throw new QueryException(
@@ -189,7 +188,8 @@ public final class Administration implements HubAdmin {
   @Override
   public List<String> drop(String name, List<String> contents) throws InterruptedException {
     Engine engine = hub.engine.await();
-    StoreId store = Collections.min(named(name), Comparator.comparing(StoreId::isBlueprint));
+    StoreId store =
+        Collections.min(named(name, recordings.ids()), Comparator.comparing(StoreId::isBlueprint));
     EntityFilter filter = EntityFilter.parse(contents);
     List<EntityPath> entities;
     try (Reading recording = recordings.open(store, DamagePolicy.skip(problem -> {}))) {
@@ -210,12 +210,23 @@ public final class Administration implements HubAdmin {
 
   @Override
   public String drop(String name) throws InterruptedException {
-    List<StoreId> named = named(name);
-    for (StoreId store : named) {
+    return dropAll(List.of(name)).get(0);
+  }
+
+  @Override
+  public List<String> dropAll(List<String> names) throws InterruptedException {
+    List<StoreId> known = recordings.ids();
+    Map<String, List<StoreId>> byFullName =
+        known.stream().collect(Collectors.groupingBy(StoreId::toString));
+    List<StoreId> stores =
+        names.stream()
+            .flatMap(name -> named(name, byFullName.getOrDefault(name, known)).stream())
+            .toList();
+    for (StoreId store : stores) {
       hub.drop(store);
     }
-    awaitDisk("'" + name + "' has");
-    return named.get(0).toString();
+    awaitDisk(names.size() == 1 ? "'" + names.get(0) + "' has" : "the recordings have");
+    return stores.stream().map(StoreId::toString).distinct().toList();
   }
 
   private void awaitDisk(String what) throws InterruptedException {

@@ -109,6 +109,15 @@ class RunsIT {
   }
 
   @Test
+  void severalRunsLeaveOneFileTogether() throws IOException {
+    Path all = folder.resolve("all.rrd");
+    Run.millrace("export", runs(), "--recording", "*", "-o", all).ok();
+    assertThat(Run.millrace("drop", all, "run-3", "run-2").ok())
+        .isEqualTo("Dropped fleet/run-3.\nDropped fleet/run-2.\n");
+    assertThat(Run.millrace("list", all).ok()).contains("run-1").doesNotContain("run-2", "run-3");
+  }
+
+  @Test
   void aLargeSortSpillsAndCtrlCLeavesNothing() throws Exception {
     Path temporary = Files.createDirectory(folder.resolve("tmp"));
     ProcessBuilder command =

@@ -57,7 +57,13 @@ class AccessIT {
   private static final Set<String> WRITES = Set.of("WriteMessages", "WriteTable", "DoPut", "Tag");
   private static final Set<String> CHANGES =
       Set.of(
-          "SetStrategy", "StartSubscriber", "StopSubscriber", "Drop", "DropEntities", "DropTable");
+          "SetStrategy",
+          "StartSubscriber",
+          "StopSubscriber",
+          "Drop",
+          "DropAll",
+          "DropEntities",
+          "DropTable");
   private static final Map<Role, String> TOKENS = new EnumMap<>(Role.class);
 
   @TempDir static Path data;

@@ -263,6 +263,11 @@ public final class GrpcHubClient implements HubClient {
   }
 
   @Override
+  public void dropAll(List<String> recordings, String token) throws InterruptedException {
+    ask(Methods.DROP_ALL, new Methods.Dropping(recordings), token, Object.class);
+  }
+
+  @Override
   public String toJson(HubStatus status) {
     return PublicJson.of(status);
   }

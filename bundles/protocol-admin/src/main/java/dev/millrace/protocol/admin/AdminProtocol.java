@@ -116,6 +116,16 @@ public final class AdminProtocol implements Protocol {
                   return dropped;
                 }),
         action(
+            Methods.DROP_ALL,
+            Role.ADMIN,
+            pass ->
+                request -> {
+                  admin
+                      .dropAll(JsonCodec.read(request, Methods.Dropping.class).recordings())
+                      .forEach(dropped -> pass.record("dropped the recording " + dropped));
+                  return Map.of();
+                }),
+        action(
             Methods.DROP,
             Role.ADMIN,
             pass ->

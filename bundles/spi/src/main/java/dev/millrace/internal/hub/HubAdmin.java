@@ -49,6 +49,12 @@ public interface HubAdmin {
   List<String> drop(String recording, List<String> contents) throws InterruptedException;
 
   /**
+   * Deletes several recordings, or none if a name is unknown, and returns their full names. It
+   * waits for the disk only once, which matters because each wait rewrites the whole manifest.
+   */
+  List<String> dropAll(List<String> recordings) throws InterruptedException;
+
+  /**
    * Starts a backup of all data that the hub has acknowledged. Its files stay on disk until the
    * caller closes it.
    */

@@ -85,6 +85,9 @@ public interface HubClient extends Runs {
   List<String> drop(String recording, List<String> contents, String token)
       throws InterruptedException;
 
+  /** Deletes several recordings in one call, or none if a name is unknown. */
+  void dropAll(List<String> recordings, String token) throws InterruptedException;
+
   /** A status as the JSON that the commands print. */
   String toJson(HubStatus status);
 

@@ -72,6 +72,8 @@ public final class Methods {
       method(HUB, "StopSubscriber", MethodType.UNARY);
   public static final MethodDescriptor<InputStream, InputStream> DROP =
       method(HUB, "Drop", MethodType.UNARY);
+  public static final MethodDescriptor<InputStream, InputStream> DROP_ALL =
+      method(HUB, "DropAll", MethodType.UNARY);
   public static final MethodDescriptor<InputStream, InputStream> DROP_ENTITIES =
       method(HUB, "DropEntities", MethodType.UNARY);
   public static final MethodDescriptor<InputStream, InputStream> DROP_TABLE =
@@ -96,6 +98,13 @@ public final class Methods {
     public Tagging {
       recordings = List.copyOf(recordings);
       properties = List.copyOf(properties);
+    }
+  }
+
+  /** The request of {@link #DROP_ALL}. */
+  public record Dropping(List<String> recordings) {
+    public Dropping {
+      recordings = List.copyOf(recordings);
     }
   }
 
