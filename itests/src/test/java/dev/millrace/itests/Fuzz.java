@@ -4,6 +4,7 @@ import dev.millrace.access.FuzzedAccess;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.cli.FuzzedOptions;
 import dev.millrace.console.FuzzedConsole;
+import dev.millrace.internal.grpc.net.FuzzedGrpc;
 import dev.millrace.protocol.catalog.FuzzedCatalog;
 import dev.millrace.protocol.flight.FuzzedTickets;
 import dev.millrace.sql.FuzzedSql;
@@ -47,6 +48,8 @@ public final class Fuzz {
           new Target("index", FuzzedJournal::index, FuzzedJournal::indexes),
           new Target("notes", FuzzedJournal::notes, FuzzedJournal::noteSeeds),
           new Target("backup", FuzzedJournal::backup, FuzzedJournal::backups),
+          new Target("grpc", FuzzedGrpc::stream, FuzzedGrpc::seeds),
+          new Target("flight", FuzzedTables::flight, FuzzedTables::flights),
           new Target("ticket", FuzzedTickets::ticket, FuzzedTickets::seeds),
           new Target("catalog", FuzzedCatalog::request, FuzzedCatalog::requests),
           new Target("key", FuzzedCatalog::key, FuzzedCatalog::keys),

@@ -3,23 +3,31 @@ package dev.millrace.itests;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.ingest.DamagePolicy;
+import dev.millrace.api.ingest.MessageBatch;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.api.table.DataframeConverter;
 import dev.millrace.api.table.TableListener;
 import dev.millrace.api.table.TableReader;
+import dev.millrace.api.table.TableSchema;
 import dev.millrace.api.table.TextHints;
 import dev.millrace.converter.arrow.ArrowConverter;
+import dev.millrace.converter.arrow.BufferCodecs;
 import dev.millrace.converter.csv.CsvConverter;
 import dev.millrace.converter.jsonl.JsonLinesConverter;
 import dev.millrace.converter.parquet.ParquetConverter;
 import dev.millrace.dataframe.ConversionOptions;
 import dev.millrace.internal.dataframe.Conversion;
+import dev.millrace.internal.rrd.Envelope;
+import dev.millrace.internal.rrd.FlightReader;
+import dev.millrace.internal.rrd.FlightWriter;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -27,6 +35,8 @@ import java.util.stream.Stream;
 
 /** The fuzz targets for tables: each format's reader, and the conversion to chunks behind it. */
 final class FuzzedTables {
+  private static final int MAX_SLICES = 8;
+
   private static final TableListener LISTENER =
       new TableListener(note -> {}, warning -> {}, DamagePolicy.skip(problem -> {}));
 
@@ -46,6 +56,43 @@ final class FuzzedTables {
 
   static void ipc(byte[] input) {
     convert(new ArrowConverter(), input, Map.of());
+  }
+
+  /** Up to four messages of an upload through Flight, whose schema carries the options. */
+  static void flight(byte[] input) {
+    Iterator<byte[]> messages = FuzzedInput.parts(input, 4).iterator();
+    TableReader table =
+        new FlightReader(
+            messages.next(),
+            () -> messages.hasNext() ? messages.next() : null,
+            new BufferCodecs(),
+            1 << 24);
+    convert(table, ConversionOptions.of(table.schema().metadata()));
+  }
+
+  static List<byte[]> flights() throws IOException {
+    List<byte[]> seeds = new ArrayList<>();
+    for (byte[] file : fixtures(".arrow")) {
+      TableReader table =
+          new ArrowConverter().open(FuzzedInput.source(file), TextHints.NONE, LISTENER);
+      String first = table.schema().fields().get(0).name();
+      Map<String, String> options =
+          first.matches("frame|time")
+              ? Map.of("millrace:index", first + ":s", "millrace:scalars", "true")
+              : Map.of();
+      FlightWriter writer = new FlightWriter();
+      List<Envelope> messages =
+          new ArrayList<>(
+              List.of(writer.schema(new TableSchema(table.schema().fields(), options))));
+      messages.addAll(writer.batch(table.next(), new byte[0]));
+      ByteArrayOutputStream seed = new ByteArrayOutputStream();
+      for (Envelope message : messages) {
+        seed.write(seed.size() == 0 ? new byte[0] : FuzzedInput.SEPARATOR.getBytes(UTF_8));
+        message.writeTo(seed);
+      }
+      seeds.add(seed.toByteArray());
+    }
+    return seeds;
   }
 
   /** The user's options as lines of {@code KEY=VALUE}, and then the file. */
@@ -80,10 +127,19 @@ final class FuzzedTables {
                 .flatMap(index -> ConversionOptions.columnsOf(index).stream())
                 .collect(Collectors.toSet()),
             delimiter.matches("[,;\t |:]") ? delimiter.charAt(0) : null);
-    try (TableReader table = format.open(FuzzedInput.source(file), hints, LISTENER)) {
-      new Conversion(
-              table, "input", "input", StoreId.recording("fuzz", "table"), options, note -> {})
-          .drainTo(FuzzedBags.READ_BACK);
+    convert(format.open(FuzzedInput.source(file), hints, LISTENER), options);
+  }
+
+  private static void convert(TableReader table, ConversionOptions options) {
+    try (table) {
+      Conversion conversion =
+          new Conversion(
+              table, "input", "input", StoreId.recording("fuzz", "table"), options, note -> {});
+      // A few bytes of valid Parquet or Arrow can stand for billions of equal rows.
+      MessageBatch slice;
+      for (int i = 0; i < MAX_SLICES && (slice = conversion.next(1)) != null; i++) {
+        slice.decode(FuzzedBags.READ_BACK);
+      }
     }
   }
 
