@@ -18,6 +18,12 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
 /** Parquet's compression in plain Java. The library's own goes through Hadoop. */
 final class Codecs implements CompressionCodecFactory {
+  /** Neither LZ4 nor Snappy can compress by more than this. */
+  private static final int MAX_RATIO = 255;
+
+  /** Zstandard can describe 128 KiB of one repeated byte in four bytes. */
+  private static final int MAX_ZSTD_RATIO = 1 << 15;
+
   @Override
   public BytesInputCompressor getCompressor(CompressionCodecName name) {
     SnappyCompressor snappy = new SnappyCompressor();
@@ -64,6 +70,11 @@ final class Codecs implements CompressionCodecFactory {
               : input;
         }
         byte[] packed = input.toInputStream().readAllBytes();
+        if (size / (name == CompressionCodecName.ZSTD ? MAX_ZSTD_RATIO : MAX_RATIO)
+            > packed.length) {
+          throw new MalformedDataException(
+              "a page of " + packed.length + " bytes cannot unpack to the " + size + " claimed");
+        }
         byte[] plain = new byte[size];
         if (name == CompressionCodecName.LZ4 && unpackFrames(block, packed, plain)) {
           return BytesInput.from(plain);

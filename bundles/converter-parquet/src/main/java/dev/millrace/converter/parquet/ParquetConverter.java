@@ -38,7 +38,7 @@ public final class ParquetConverter implements DataframeConverter {
 
   @Override
   public TableReader open(ByteSource bytes, TextHints hints, Consumer<String> notes) {
-    return new ParquetTable(bytes);
+    return ParquetTable.open(bytes);
   }
 
   @Override

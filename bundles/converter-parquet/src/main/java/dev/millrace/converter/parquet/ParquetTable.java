@@ -15,12 +15,14 @@ import java.io.IOException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.MessageColumnIO;
@@ -30,11 +32,14 @@ import org.apache.parquet.io.api.RecordMaterializer;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a file one row group at a time, which it holds as it is in the file. */
+/**
+ * Reads a file one row group at a time. It holds that group's pages in memory, still compressed.
+ */
 final class ParquetTable extends RecordMaterializer<Boolean> implements TableReader {
   private static final int BATCH_ROWS = 8192;
   private static final long BATCH_BYTES = 4 << 20;
 
+  private final ByteSource source;
   private final String name;
   private final ParquetFileReader file;
   private final MessageColumnIO columns;
@@ -49,11 +54,12 @@ final class ParquetTable extends RecordMaterializer<Boolean> implements TableRea
   private final TableSchema schema;
   private List<ColumnBuilder> builders = List.of();
   private @Nullable RecordReader<Boolean> records;
+  private int nextGroup;
   private long rowsLeft;
   private long rowsRead;
 
-  ParquetTable(ByteSource bytes) {
-    name = bytes.name();
+  static ParquetTable open(ByteSource bytes) {
+    ParquetFileReader file;
     try {
       file =
           new ParquetFileReader(
@@ -62,11 +68,31 @@ final class ParquetTable extends RecordMaterializer<Boolean> implements TableRea
                   .withCodecFactory(new Codecs())
                   .usePageChecksumVerification(true)
                   .build());
-    } catch (IOException | RuntimeException e) {
+    } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError e) {
+      if (e instanceof OutOfMemoryError full && !StatedSizes.heapHasRoom()) {
+        throw full;
+      }
       throw new InputException(
-          name,
+          bytes.name(),
           "cannot be read as Parquet: its footer is missing or damaged; was it written to its end?");
     }
+    try {
+      StatedSizes.check(file.getFooter(), bytes.size());
+      return new ParquetTable(bytes, file);
+    } catch (IOException | RuntimeException | StackOverflowError e) {
+      throw new InputException(
+          bytes.name(),
+          "cannot be read as Parquet: "
+              + (e instanceof MillraceException
+                  ? e.getMessage()
+                  : "the schema in its footer is damaged"));
+    }
+  }
+
+  private ParquetTable(ByteSource source, ParquetFileReader file) {
+    this.source = source;
+    this.name = source.name();
+    this.file = file;
     FileMetaData about = file.getFooter().getFileMetaData();
     TableSchema arrow = arrowSchema(about.getKeyValueMetaData().get(ParquetConverter.ARROW_SCHEMA));
     MessageType stored = about.getSchema();
@@ -152,10 +178,19 @@ final class ParquetTable extends RecordMaterializer<Boolean> implements TableRea
     } catch (IOException | RuntimeException e) {
       Throwable cause = e.getCause() instanceof MillraceException ? e.getCause() : e;
 
-      throw new InputException(
-          name, "row " + (rowsRead + 1) + ": cannot be read as Parquet: " + cause.getMessage());
+      throw unreadable(Objects.requireNonNullElse(cause.getMessage(), "a page is damaged"));
+    } catch (OutOfMemoryError e) {
+      if (!StatedSizes.heapHasRoom()) {
+        throw e;
+      }
+      throw unreadable("a page is damaged, or has more values than fit in memory");
     }
     return rows == 0 ? null : builders.stream().map(ColumnBuilder::view).toList();
+  }
+
+  private InputException unreadable(String cause) {
+    return new InputException(
+        name, "row " + (rowsRead + 1) + ": cannot be read as Parquet: " + cause);
   }
 
   private long bytes(int rows) {
@@ -165,10 +200,16 @@ final class ParquetTable extends RecordMaterializer<Boolean> implements TableRea
   private boolean hasRow() throws IOException {
     while (rowsLeft == 0) {
       records = null;
-      PageReadStore pages = file.readNextRowGroup();
-      if (pages == null) {
+      // Rows without columns take no bytes, so a file could claim any number of them.
+      if (schema.fields().isEmpty() || nextGroup == file.getRowGroups().size()) {
         return false;
       }
+      BlockMetaData group = file.getRowGroups().get(nextGroup++);
+      if (group.getRowCount() == 0) {
+        continue;
+      }
+      StatedSizes.checkPages(group, source);
+      PageReadStore pages = file.readRowGroup(nextGroup - 1);
       rowsLeft = pages.getRowCount();
       records = others.length == 0 ? null : columns.getRecordReader(pages, this);
       for (NumberColumn column : numbers.values()) {
