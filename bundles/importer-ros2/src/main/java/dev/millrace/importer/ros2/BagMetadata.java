@@ -5,10 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.millrace.api.store.InputException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Reader;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -18,13 +20,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.constructor.SafeConstructor;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
- * What a bag's metadata.yaml says. The recorder writes that last, so after a crash the files are
- * found by their names.
+ * The contents of a bag's metadata.yaml. The recorder writes that file last, so after a crash the
+ * bag's files are found by their names instead.
  *
  * @param packsMessages whether each message is compressed by itself
  * @param custom the keys and values that the user gave the recorder
@@ -76,29 +83,28 @@ record BagMetadata(
     LoaderOptions options = new LoaderOptions();
     options.setCodePointLimit(MAX_CHARACTERS);
     options.setMaxAliasesForCollections(1 << 16);
-    Map<?, ?> bag;
-    try (InputStream in = Files.newInputStream(file)) {
-      bag = map(map(new Yaml(new SafeConstructor(options)).load(in)).get(ROOT));
-    } catch (YAMLException e) {
+    Map<String, Node> bag;
+    try (Reader in = new UnicodeReader(Files.newInputStream(file))) {
+      // The tree of nodes has each value as it was written. Loading it as Java objects would turn
+      // the
+      // user's serial number 007 into 7, and the version 1.10 into 1.1.
+      bag = map(map(new Yaml(options).compose(in)).get(ROOT));
+    } catch (YAMLException | IllegalArgumentException e) {
       throw new InputException(
           file.toString(),
           e instanceof MarkedYAMLException marked && marked.getProblemMark() != null
               ? "line " + (marked.getProblemMark().getLine() + 1) + ": " + marked.getProblem()
               : String.valueOf(e.getMessage()));
     }
-    if (!(bag.get("relative_file_paths") instanceof List<?> names)) {
+    if (!(bag.get("relative_file_paths") instanceof SequenceNode names)) {
       throw new InputException(file.toString(), "it has no list of relative_file_paths");
     }
-    String format = bag.get("compression_format") instanceof String text ? text : "";
+    String format = text(bag.get("compression_format"));
     if (!format.isEmpty() && !format.equalsIgnoreCase("zstd")) {
       throw new InputException(file.toString(), "the compression '" + format + "' is unknown");
     }
-    // Early releases put the folder's name before each file's, and no file of a bag lies outside
-    // it.
-    List<Path> files =
-        names.stream()
-            .map(name -> folder.resolve(text(name).replaceFirst("(?s).*[/\\\\]", "")))
-            .toList();
+
+    List<Path> files = names.getValue().stream().map(name -> partOf(folder, text(name))).toList();
     files.forEach(
         part -> {
           if (!Files.isRegularFile(part)) {
@@ -108,24 +114,52 @@ record BagMetadata(
           }
         });
     Map<String, String> custom = new TreeMap<>();
-    map(bag.get("custom_data")).forEach((key, value) -> custom.put(text(key), text(value)));
-    Long start =
-        map(bag.get("starting_time")).get("nanoseconds_since_epoch") instanceof Number time
-                && time.longValue() != Long.MAX_VALUE
-            ? time.longValue()
-            : null;
+    map(bag.get("custom_data")).forEach((key, value) -> custom.put(key, text(value)));
+    Long start = time(text(map(bag.get("starting_time")).get("nanoseconds_since_epoch")));
     return new BagMetadata(
         files, "message".equalsIgnoreCase(text(bag.get("compression_mode"))), start, custom);
   }
 
-  private static Map<?, ?> map(@Nullable Object value) {
-    return value instanceof Map<?, ?> map ? map : Map.of();
+  /**
+   * Early releases put the folder's name before each file's name. Only the last part of a path is
+   * used, so a bag cannot name a file outside its folder.
+   */
+  private static Path partOf(Path folder, String listed) {
+    try {
+      return folder.resolve(
+          listed.substring(1 + Math.max(listed.lastIndexOf('/'), listed.lastIndexOf('\\'))));
+    } catch (InvalidPathException e) {
+      throw new InputException(
+          folder.resolve(FILE).toString(),
+          "relative_file_paths has a name that no file can have: " + e.getReason());
+    }
+  }
+
+  /** Null for text that is no time. A bag without messages states the greatest time. */
+  private static @Nullable Long time(String text) {
+    try {
+      long nanos = Long.parseLong(text);
+      return nanos == Long.MAX_VALUE ? null : nanos;
+    } catch (NumberFormatException noTime) {
+      return null;
+    }
+  }
+
+  /** Empty for anything but a mapping. */
+  private static Map<String, Node> map(@Nullable Node node) {
+    Map<String, Node> entries = new HashMap<>();
+    if (node instanceof MappingNode mapping) {
+      mapping
+          .getValue()
+          .forEach(entry -> entries.put(text(entry.getKeyNode()), entry.getValueNode()));
+    }
+    return entries;
   }
 
   /** Aliases can make a small collection expand without bound, so only scalars are text. */
-  private static String text(@Nullable Object value) {
-    return value == null || value instanceof Map || value instanceof Collection
-        ? ""
-        : value.toString();
+  private static String text(@Nullable Node node) {
+    return node instanceof ScalarNode scalar && !scalar.getTag().equals(Tag.NULL)
+        ? scalar.getValue()
+        : "";
   }
 }

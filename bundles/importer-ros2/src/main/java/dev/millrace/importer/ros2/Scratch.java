@@ -34,7 +34,10 @@ final class Scratch implements Closeable {
     }
   }
 
-  /** The logs beside the original, if that is given, are copied too. */
+  /**
+   * Copies a file's content. If the original's path is given, SQLite's logs beside it are copied
+   * too.
+   */
   static Scratch of(String name, InputStream content, @Nullable Path original) throws IOException {
     Scratch scratch = new Scratch();
     try {

@@ -28,9 +28,9 @@ import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 
 /**
- * A ROS 2 bag in an SQLite file. SQLite would make files beside it even to read it, unless it is
- * told that the file cannot change. It then ignores its log, so a database with a log, as a crash
- * leaves it, is read from a copy.
+ * A ROS 2 bag in an SQLite file. SQLite creates files beside a database even to read it, unless the
+ * database is opened as immutable. An immutable database's write-ahead log is ignored, though. So a
+ * bag that has a log, as after a crash, is copied and read from the copy.
  */
 final class SqliteBag implements Bag {
   private static final int BLOCK_BYTES = 1 << 20;

@@ -70,4 +70,32 @@ class Ros2ImporterTest extends ImporterContract {
     assertThat(folder.toFile().list()).hasSize(2);
     assertThat(folder.resolve("drive_0.db3")).hasBinaryContent(before);
   }
+
+  /** The recorder writes the user's values without quotes, although they are all text. */
+  @Test
+  void customDataStaysAsItWasWritten(@TempDir Path folder) throws IOException {
+    Files.writeString(
+        folder.resolve("metadata.yaml"),
+        """
+        rosbag2_bagfile_information:
+          relative_file_paths: []
+          starting_time: {nanoseconds_since_epoch: 1700000000000000001}
+          custom_data: {serial: 007, version: 1.10, day: 2024-02-29, country: NO, empty: ~}
+        """);
+    BagMetadata bag = BagMetadata.of(folder, warning -> {});
+    assertThat(bag.custom())
+        .isEqualTo(
+            Map.of(
+                "serial",
+                "007",
+                "version",
+                "1.10",
+                "day",
+                "2024-02-29",
+                "country",
+                "NO",
+                "empty",
+                ""));
+    assertThat(bag.start()).isEqualTo(1_700_000_000_000_000_001L);
+  }
 }
