@@ -10,8 +10,8 @@ import java.time.temporal.TemporalAccessor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads dates and times as people, loggers and spreadsheets spell them. One without a zone is taken
- * for UTC.
+ * Reads dates and times as people, loggers and spreadsheets write them. A date without a time zone
+ * is taken to be in UTC.
  */
 public final class Dates {
   /** The result for text that is not a date, time or duration. */
@@ -20,8 +20,12 @@ public final class Dates {
   private static final long SECOND = 1_000_000_000;
   private static final long DAY = 86_400 * SECOND;
 
+  /** A date of this length has no room for a time of day and a zone. */
+  private static final int SHORT_DATE_CHARS = 10;
+
   private final String text;
   private final ParsePosition position = new ParsePosition(0);
+  private boolean sawZone;
 
   private Dates(String text) {
     this.text = text;
@@ -32,8 +36,12 @@ public final class Dates {
    * The order matters only where the day and the month are both numbers and come before the year.
    */
   public static long parse(String text, TextHints.DateOrder order) {
+    return text.length() < 6 || text.length() > 60 ? NONE : new Dates(text).read(order);
+  }
+
+  private long read(TextHints.DateOrder order) {
     try {
-      return text.length() < 6 || text.length() > 60 ? NONE : new Dates(text).timestamp(order);
+      return timestamp(order);
     } catch (DateTimeException | ArithmeticException noDate) {
       return NONE;
     }
@@ -41,15 +49,34 @@ public final class Dates {
 
   /** Whether a date that {@link #parse} reads ends in a zone or an offset. */
   public static boolean hasZone(String date) {
-    int clock = date.lastIndexOf(':', Math.max(date.lastIndexOf('+'), date.lastIndexOf('-')));
-    return clock >= 0
-        || date.indexOf('+') > 0
-        || date.endsWith("Z")
-        || date.endsWith("UTC")
-        || date.endsWith("GMT");
+    int minus = date.lastIndexOf('-');
+    if (date.length() >= 16 && date.charAt(4) == '-' && date.charAt(13) == ':') {
+      // This is asked for every value of a column, so the usual ISO form is not parsed again.
+      char last = Character.toUpperCase(date.charAt(date.length() - 1));
+      return minus > 13 || date.indexOf('+') > 0 || last == 'Z' || last == 'C' || last == 'T';
+    } else if (!mayEndInZone(date, minus)) {
+      return false;
+    }
+    for (TextHints.DateOrder order : TextHints.DateOrder.values()) {
+      Dates reader = new Dates(date);
+      if (reader.read(order) != NONE) {
+        return reader.sawZone;
+      }
+    }
+    return false;
   }
 
-  /** Nanoseconds since midnight, or {@link #NONE}. */
+  private static boolean mayEndInZone(String date, int lastMinus) {
+    return date.length() > SHORT_DATE_CHARS
+        && (lastMinus >= date.length() - "-00:00".length()
+            || date.indexOf('+') > 0
+            || "ZzCcTt".indexOf(date.charAt(date.length() - 1)) >= 0);
+  }
+
+  /**
+   * Reads a time of day such as {@code 13:05:00.25} or {@code 1:05 PM} as nanoseconds since
+   * midnight, or gives {@link #NONE}.
+   */
   public static long parseTime(String text) {
     Dates reader = new Dates(text);
     long time = reader.timeOfDay(DateLayouts.CLOCK);
@@ -57,8 +84,9 @@ public final class Dates {
   }
 
   /**
-   * The nanoseconds in 25:00:00, 01:30.5 (minutes) or, as pandas has it, -1 days +23:59:58.5; or
-   * {@link #NONE}.
+   * Reads a duration as nanoseconds, or gives {@link #NONE}. It takes hours ({@code 25:00:00}),
+   * minutes with a fraction ({@code 01:30.5}), and the form of pandas ({@code -1 days
+   * +23:59:58.5}).
    */
   public static long parseDuration(String text) {
     try {
@@ -173,6 +201,7 @@ public final class Dates {
       position.setIndex(zoneStart);
       TemporalAccessor zone = take(layout);
       if (zone != null && isAtEnd()) {
+        sawZone = true;
         return time - zone.getLong(ChronoField.OFFSET_SECONDS) * SECOND;
       }
     }
@@ -210,7 +239,10 @@ public final class Dates {
         : (clock.getLong(ChronoField.HOUR_OF_DAY) * 60 + minutes) * 60 + seconds;
   }
 
-  /** Negative if none follows. After a colon, loggers write exactly three digits. */
+  /**
+   * Reads a fraction of a second as nanoseconds; negative if none follows. After a colon it must
+   * have exactly three digits, as loggers write it.
+   */
   private long fraction(String marks) {
     int start = position.getIndex();
     TemporalAccessor fraction = skipOne(marks) ? take(DateLayouts.FRACTION) : null;
@@ -222,8 +254,8 @@ public final class Dates {
   }
 
   /**
-   * Reads on from the position, which stays if the text does not fit. Unlike {@code parse}, that
-   * throws nothing.
+   * Parses at the current position, and moves past the match. If the text does not fit, it returns
+   * null and the position stays. The formatter's {@code parse} would throw, which is slow.
    */
   private @Nullable TemporalAccessor take(DateTimeFormatter layout) {
     position.setErrorIndex(-1);

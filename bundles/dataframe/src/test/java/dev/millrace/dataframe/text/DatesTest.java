@@ -55,4 +55,26 @@ class DatesTest {
   void readsADuration(String text, Duration expected) {
     assertThat(Dates.parseDuration(text)).isEqualTo(expected.toNanos());
   }
+
+  /** A date whose zone is overlooked would be shifted a second time by the user's time zone. */
+  @ParameterizedTest
+  @CsvSource({
+    "2024-03-01T10:00:05Z, true",
+    "2024-03-01t10:00:05z, true",
+    "2024-03-01 10:00 utc, true",
+    "2024-03-01T10:00-05:30, true",
+    "2024-03-01T10:00:05+02, true",
+    "20240301T100005-0500, true",
+    "2024-03-01_10-00-05-0500, true",
+    "3/1/2024 1:05 PM -05, true",
+    "2024-03-01, false",
+    "2024-03-01T10:00:05.25, false",
+    "2024-03-01_10-00-05, false",
+    "2024:03:01-10:00, false",
+    "3/1/2024 1:05 PM, false"
+  })
+  void tellsWhetherADateHasAZone(String text, boolean expected) {
+    assertThat(Dates.parse(text, TextHints.DateOrder.DAY_FIRST)).isNotEqualTo(Dates.NONE);
+    assertThat(Dates.hasZone(text)).isEqualTo(expected);
+  }
 }
