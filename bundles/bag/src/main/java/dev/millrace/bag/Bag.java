@@ -8,13 +8,21 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
-/** A container of serialised messages. For one thread, but its blocks are read on any. */
+/**
+ * A file or folder of serialised messages, such as a ROS bag or an MCAP file. An importer
+ * implements this interface to say where the messages are, and {@link BagImport} decodes them.
+ *
+ * <p>One thread at a time calls these methods. The blocks that they return may be read on any
+ * thread, several at once.
+ */
 @ConsumerType
 public interface Bag extends AutoCloseable {
   /** Says which messages are wanted. Any thread may ask. */
   @FunctionalInterface
   interface Selection {
-    /** The log times that are wanted of a topic; null for none. */
+    /**
+     * Returns the range of log times that is wanted of a topic, or null if the topic is not wanted.
+     */
     @Nullable TimeRange of(Topic topic);
 
     /** Whether any message of these topics in this range is wanted. */
@@ -29,8 +37,9 @@ public interface Bag extends AutoCloseable {
   }
 
   /**
-   * Passes on a block's messages, wanted or not. It is called once, and throws {@link
-   * InputException} if they are damaged.
+   * Reads the messages of one block. It may pass on unwanted messages too, since the importer
+   * filters them again. It is called once, and throws {@link InputException} if the block is
+   * damaged.
    */
   @FunctionalInterface
   interface Content {
@@ -38,16 +47,21 @@ public interface Bag extends AutoCloseable {
   }
 
   /**
-   * Some consecutive messages, which may still be on disk, and about the bytes that they take in
-   * memory.
+   * Some consecutive messages, which may still be on disk.
+   *
+   * @param bytes an estimate of the memory that the messages take once they are read
    */
   record Block(long bytes, Content content) {}
 
-  /** Takes messages, and keeps their arrays. */
+  /** Receives messages. It keeps their arrays without copying, so a bag must not reuse an array. */
   @FunctionalInterface
   interface Sink {
     /**
-     * The position grows through a file, and is the same for a message whichever others are read.
+     * Receives the message in {@code length} bytes of {@code data} from {@code at}. Both times are
+     * in nanoseconds since 1970.
+     *
+     * @param position a number that rises through the file. It becomes part of the row's id, so it
+     *     must not depend on which other messages are read.
      */
     void accept(
         Topic topic,
@@ -65,18 +79,28 @@ public interface Bag extends AutoCloseable {
   /** The next block that may have wanted messages; null at the end. */
   @Nullable Block next(Selection wanted) throws IOException;
 
-  /** Named groups of keys and values. This is asked at the end. */
+  /**
+   * Named groups of keys and values, which become the recording's properties. This is called after
+   * the last block has been taken.
+   */
   default Map<String, Map<String, String>> metadata() {
     return Map.of();
   }
 
-  /** The container's own account of itself, if it has one. This is asked at the end. */
+  /**
+   * The counts that the file states about itself, or null if it has none. This is called after the
+   * last block has been taken.
+   */
   default @Nullable Statistics statistics() {
     return null;
   }
 
   /**
-   * What an MCAP file's summary counts. The map has the count of messages by the id of their topic.
+   * The counts in an MCAP file's summary.
+   *
+   * @param start the earliest log time
+   * @param end the latest log time
+   * @param byChannel the number of messages by the id of their topic
    */
   record Statistics(
       long messages,

@@ -22,8 +22,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a recording of a bag. The source's thread only gathers blocks, and the batches read and
- * decode them.
+ * Turns a {@link Bag} into a recording. {@link #next} only groups the bag's blocks into batches.
+ * Each batch reads and decodes its own blocks, so that several threads can share that work.
  */
 public final class BagImport implements Import {
   /** The options that every bag takes. */
@@ -57,7 +57,12 @@ public final class BagImport implements Import {
     this.structs = flag("structs");
   }
 
-  /** The import closes the bag, and so does a failure here. The name is for messages. */
+  /**
+   * Starts an import. Closing the import closes the bag, and so does a failure of this method.
+   *
+   * @param name the bag's name in errors and warnings
+   * @throws InputException if the value of an option is wrong
+   */
   public static Import of(String name, Bag bag, ImportRequest request) throws IOException {
     try {
       return new BagImport(name, bag, request);

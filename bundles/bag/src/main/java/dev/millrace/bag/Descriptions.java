@@ -62,8 +62,8 @@ final class Descriptions {
   }
 
   /**
-   * Of several bags in one recording, the one that starts first gets the greatest id, and so gives
-   * the start.
+   * The recording's start time. The earlier the start, the greater its row id. If several bags go
+   * into one recording, the earliest start therefore wins.
    */
   static List<Chunk> ofStart(@Nullable Long start) {
     return start == null
@@ -76,8 +76,8 @@ final class Descriptions {
   }
 
   /**
-   * Metadata is there twice: as Rerun's lists of pairs, and as properties that runs can be found
-   * by.
+   * The bag's metadata and statistics. Metadata is stored twice: as Rerun's lists of pairs, and as
+   * properties by which users can find the run.
    */
   static List<Chunk> ofBag(Bag bag) {
     List<Chunk> chunks = new ArrayList<>();

@@ -4,7 +4,10 @@ import dev.millrace.bag.map.Origins;
 import java.util.Arrays;
 import java.util.zip.CRC32;
 
-/** Where some messages of one topic lie, and their times. It makes no object for a message. */
+/**
+ * The places and times of some messages of one topic. They are kept in arrays, to avoid an object
+ * for each message.
+ */
 final class Envelopes {
   private static final int POSITION = 0;
   private static final int LOG_TIME = 1;
@@ -29,7 +32,7 @@ final class Envelopes {
     arrays[size++] = data;
   }
 
-  /** Adds some of another's messages, and returns this. */
+  /** Adds a range of the messages in {@code other}, and returns this. */
   Envelopes add(Envelopes other, int from, int to) {
     for (int i = from; i < to; i++) {
       add(

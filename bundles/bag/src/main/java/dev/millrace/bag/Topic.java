@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A stream of messages of one type, which MCAP calls a channel and ROS 1 a connection. Topics are
- * equal only if they are the same object.
+ * compared by identity, so a bag must use the same object for all of a topic's messages.
  */
 public final class Topic {
   /**
@@ -23,7 +23,12 @@ public final class Topic {
   final @Nullable Schema schema;
   final Map<String, String> metadata;
 
-  /** The encoding is that of the messages: cdr, ros1, protobuf or json. */
+  /**
+   * Describes a topic.
+   *
+   * @param encoding how the messages are serialised: cdr, ros1, protobuf or json
+   * @param schema null if the file does not name the messages' type
+   */
   public Topic(
       int id, String name, String encoding, @Nullable Schema schema, Map<String, String> metadata) {
     this.id = id;

@@ -43,7 +43,8 @@ final class TopicChoice implements Bag.Selection {
   }
 
   /**
-   * Static transforms are sent once, at the start, and a clip would be of little use without them.
+   * Static transforms are wanted whatever the range of times. They are sent once, at the start, and
+   * a clip would be of little use without them.
    */
   @Override
   public @Nullable TimeRange of(Topic topic) {

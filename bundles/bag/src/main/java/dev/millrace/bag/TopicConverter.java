@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class TopicConverter {
   /**
-   * One way to show messages. It throws {@link MillraceException} if any of them does not allow it.
+   * One way to store messages. Its decoder or mapping throws {@link MillraceException} if any of
+   * the messages does not suit it.
    */
   private record Form(String name, Supplier<Decoder> decoder, Consumer<Rows> mapping) {
     Form(String name, Decoder decoder, Consumer<Rows> mapping) {
@@ -98,8 +99,8 @@ final class TopicConverter {
   }
 
   /**
-   * If the messages do not all fit a form together, those that fit it singly keep it, and the rest
-   * get the next.
+   * Converts messages to a form. If that fails for the batch, each message is tried alone, and only
+   * those that fail fall back to the next form.
    */
   private void convert(int form, Envelopes messages, Consumer<Chunk> sink) {
     if (messages.size() == 0 || tryTo(form, messages, sink) == null) {
@@ -132,7 +133,10 @@ final class TopicConverter {
     convert(form + 1, others, sink);
   }
 
-  /** Returns why it failed, or null. Without a sink, it is only a trial. */
+  /**
+   * Returns why the conversion failed, or null if it worked. With a null sink the chunks are
+   * discarded, which only tests whether the messages suit the form.
+   */
   private @Nullable String tryTo(int index, Envelopes messages, @Nullable Consumer<Chunk> sink) {
     Form form = forms.get(index);
     List<Chunk> chunks = new ArrayList<>();

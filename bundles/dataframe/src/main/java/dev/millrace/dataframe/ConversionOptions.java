@@ -16,14 +16,23 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a user has said about a table's columns.
+ * Says how a table becomes a recording. Each component stands for an option of {@code millrace
+ * convert}.
  *
- * @param indexes each {@code COLUMN} or {@code COLUMN+COLUMN}, perhaps after {@code TIMELINE=} and
- *     before {@code :UNIT}
- * @param indexesOptional whether a table may lack them, as when they are a query's too
- * @param entity for the columns that name none, and above the paths of an entity column
- * @param maps each {@code COLUMN,...=/ENTITY:Archetype:field}
- * @param zone that of the times which have none; null for UTC
+ * @param indexes the columns that become timelines. Each is {@code
+ *     [TIMELINE=]COLUMN[+COLUMN][:UNIT]}, such as {@code time:ms} or {@code stamp=sec+nanosec}.
+ *     Without any, the rows are numbered.
+ * @param indexesOptional whether an index is ignored if the table lacks its columns. A query needs
+ *     this, because its index may name a timeline of another input.
+ * @param isStatic whether the rows become static data, without timelines
+ * @param skipNullTimes whether a row without a time is left out, instead of being an error
+ * @param entity the entity of the columns that do not name their own. With an entity column, it is
+ *     the parent of the paths in that column.
+ * @param entityColumn the column that gives each row's entity
+ * @param scalars whether each column of numbers becomes a series that Rerun's viewer plots
+ * @param maps rules that gather columns into one of Rerun's components, each {@code
+ *     COLUMN,...=/ENTITY:Archetype:field}
+ * @param zone the time zone of dates that state none; null for UTC
  * @param timeOffset added to every timestamp and duration on a timeline
  */
 public record ConversionOptions(
@@ -56,7 +65,7 @@ public record ConversionOptions(
     maps = List.copyOf(maps);
   }
 
-  /** With times taken as they stand. */
+  /** Options without a time zone or an offset. */
   public ConversionOptions(
       List<String> indexes,
       boolean indexesOptional,
@@ -80,10 +89,10 @@ public record ConversionOptions(
   }
 
   /**
-   * With a zone such as Europe/Berlin or +02:00, and an offset such as 1.2s or -250ms. Either may
-   * be null.
+   * Returns a copy with a time zone such as Europe/Berlin or +02:00, and an offset such as 1.2s or
+   * -250ms. Either may be null.
    *
-   * @throws ConversionException if one is no such thing
+   * @throws ConversionException if the zone or the offset cannot be read
    */
   public ConversionOptions withTimes(@Nullable String zoneName, @Nullable String offset) {
     try {
@@ -107,9 +116,9 @@ public record ConversionOptions(
   }
 
   /**
-   * Reads the options in a schema's metadata, whose keys are those of the flags: {@code
-   * millrace:index}, {@code millrace:entity_column}. Indexes are separated by commas, and maps by
-   * semicolons.
+   * Reads the options from a schema's metadata. The keys are named after the command's options,
+   * such as {@code millrace:index} and {@code millrace:entity_column}. Indexes are separated by
+   * commas, and maps by semicolons.
    *
    * @throws ConversionException for an unknown key, or a flag that is neither true nor false
    */
@@ -153,14 +162,17 @@ public record ConversionOptions(
   }
 
   /**
-   * The name of an index's timeline: what stands before its equals sign, or else all of it but its
-   * unit.
+   * The name of the timeline that an index makes: {@code t} for both {@code t=time:ms} and {@code
+   * t:ms}.
    */
   public static String columnOf(String index) {
     return IndexText.parse(index, name -> false).timeline();
   }
 
-  /** Every name that could be a column of an index. Which of them are depends on the table. */
+  /**
+   * Every column name that an index could refer to. A name may itself contain a colon, a plus or an
+   * equals sign, so only the table's columns can settle which is meant.
+   */
   public static List<String> columnsOf(String index) {
     List<String> names = new ArrayList<>();
     IndexText.parse(index, name -> !names.add(name));

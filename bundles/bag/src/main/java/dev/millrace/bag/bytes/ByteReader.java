@@ -25,14 +25,17 @@ public class ByteReader {
     this(array, 0, array.length);
   }
 
-  /** Fails with a {@link MalformedDataException} unless something holds. */
+  /**
+   * Throws a {@link MalformedDataException} with the message {@code otherwise} unless the condition
+   * holds.
+   */
   public static void require(boolean holds, String otherwise) {
     if (!holds) {
       throw new MalformedDataException(otherwise);
     }
   }
 
-  /** Goes on with other bytes. */
+  /** Points this reader at other bytes, so that a loop need not make a reader for each record. */
   public final void reset(byte[] other, int from, int length) {
     array = other;
     at = from;
@@ -51,7 +54,7 @@ public class ByteReader {
     return end - at;
   }
 
-  /** Passes over some bytes, and returns where they begin in the array. */
+  /** Skips some bytes, and returns the index in the array at which they begin. */
   public final int take(long bytes) {
     int start = at;
     if (bytes < 0 || bytes > end - start) {
@@ -86,7 +89,7 @@ public class ByteReader {
     return Bytes.getLong(array, take(8));
   }
 
-  /** The next bytes, as an input of their own. */
+  /** Skips some bytes, and returns a new reader of just those. It shares the array. */
   public final ByteReader part(long bytes) {
     return new ByteReader(array, take(bytes), (int) bytes);
   }

@@ -25,7 +25,7 @@ public enum Packing {
   private static final int TRUSTED_BYTES = 16 << 20;
 
   /**
-   * By the name that MCAP or ROS gives it.
+   * Finds a compression by the name that MCAP or ROS gives it.
    *
    * @throws MalformedDataException if it is unknown
    */
@@ -39,7 +39,7 @@ public enum Packing {
     };
   }
 
-  /** Unpacks as it reads. */
+  /** Returns a stream that decompresses as it is read. */
   public InputStream open(InputStream packed) throws IOException {
     return switch (this) {
       case NONE -> packed;
@@ -88,7 +88,7 @@ public enum Packing {
     return plain;
   }
 
-  /** Unpacks as much as there is of a chunk that was cut off. */
+  /** Decompresses a chunk whose end is missing, and returns the bytes that could be recovered. */
   public byte[] salvage(byte[] packed) {
     ByteArrayOutputStream plain = new ByteArrayOutputStream();
     try (InputStream in = open(new ByteArrayInputStream(packed))) {

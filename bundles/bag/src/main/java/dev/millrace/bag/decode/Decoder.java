@@ -13,7 +13,7 @@ public interface Decoder {
   DataType BLOB =
       DataType.list(TypeKind.LIST, new Field("item", DataType.of(TypeKind.UINT8), false));
 
-  /** Leaves each message as it is. */
+  /** Keeps each message as its bytes, without decoding it. */
   Decoder BYTES =
       of(
           BLOB,
@@ -24,8 +24,8 @@ public interface Decoder {
               });
 
   /**
-   * Adds one value for each message. For one thread. After a {@link MillraceException}, the column
-   * must be dropped.
+   * Adds one value to a column for each message. One thread may use it. After a {@link
+   * MillraceException} the column may hold half a value, and must be discarded.
    */
   @FunctionalInterface
   interface Reader {

@@ -12,9 +12,11 @@ import java.util.stream.Stream;
 
 /** Reads the part of OMG IDL that ROS 2 writes: modules, structs, typedefs and constants. */
 final class IdlParser {
+  /** An unclosed text or comment is a token too, or each later opening would be scanned again. */
   private static final Pattern TOKEN =
       Pattern.compile(
-          "(?m)\"(?:[^\"\\\\]++|\\\\.)*+\"|//.*|/\\*(?s:.*?)\\*/|^\\s*+(?:#|={3}|IDL:).*|[\\w:]++|\\S");
+          "(?m)\"(?:[^\"\\\\]++|\\\\.)*+\"?|//.*|/\\*(?s:.*?)(?:\\*/|\\z)|^\\h*+(?:#|={3}|IDL:).*|[\\w:]++|\\S");
+
   private static final Map<String, String> PRIMITIVES =
       Map.of(
           "boolean", "bool", "octet", "byte", "float", "float32", "double", "float64", "short",

@@ -143,7 +143,10 @@ final class ProtobufMessage {
       seen = false;
     }
 
-    /** In the order of their keys, since writers use any. Of two with one key, the later counts. */
+    /**
+     * Adds a map's entries sorted by key, since writers use any order. Of two entries with the same
+     * key, the later one wins.
+     */
     private void addEntries(byte[] data) {
       ColumnBuilder unsorted = new ColumnBuilder(slot.value.type());
       ProtobufType.Step adder = slot.value.bind().apply(unsorted);

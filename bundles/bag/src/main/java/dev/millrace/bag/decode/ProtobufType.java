@@ -40,7 +40,9 @@ record ProtobufType(String name, Descriptors descriptors) implements MessageType
     return Decoder.of(plan.type, column -> plan.bind.apply(column)::add);
   }
 
-  /** The path has the types on the way to this one, which is the last. */
+  /**
+   * Plans the last type of a path. The types before it contain it, which reveals a recursive type.
+   */
   private Plan message(List<String> path, @Nullable Predicate<String> needed, TypeBudget budget) {
     Descriptors.Definition definition = descriptors.message(path.get(path.size() - 1));
     List<ProtobufMessage.Slot> slots = new ArrayList<>();

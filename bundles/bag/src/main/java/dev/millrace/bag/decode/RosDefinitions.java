@@ -24,7 +24,7 @@ final class RosDefinitions {
   record Member(String name, String type, long count) {}
 
   private static final Pattern FIELD =
-      Pattern.compile("([\\w/]+)(?:<=\\d+)?\\s*(\\[(<=)?(\\d{0,9})])?\\s+(\\w+)\\s*(=)?.*");
+      Pattern.compile("([\\w/]+)(?:<=\\d+)?(?:\\s*+(\\[(<=)?(\\d{0,9})]))?\\s++(\\w++)\\s*+(=)?.*");
   private static final Pattern SECTION =
       Pattern.compile("(?m)^={3,}\\s*\\R(?:MSG|SRV|IDL): *(\\S+)");
   private static final Set<String> PRIMITIVES =

@@ -23,7 +23,10 @@ final class RosReader extends ByteReader {
     this.ros1 = ros1;
   }
 
-  /** CDR begins with its variant, and aligns values from after that. */
+  /**
+   * Starts a message. In CDR, four bytes name the variant and byte order, and alignment is counted
+   * from after them.
+   */
   void begin(byte[] data, int at, int length) {
     reset(data, at, length);
     if (!ros1) {
@@ -38,8 +41,8 @@ final class RosReader extends ByteReader {
   }
 
   /**
-   * More than padding is left only if the definition is not that of the message, whose values would
-   * then be wrong.
+   * Checks that only padding is left. Anything more means that the definition is not the message's
+   * own, so the decoded values would be wrong.
    */
   void finish() {
     int left = remaining();

@@ -19,8 +19,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reaches into columns of messages, and makes others of them. A field that is missing or unsuitable
- * is a {@link MalformedDataException}.
+ * Finds fields in columns of decoded messages, and builds new columns from them. A field that is
+ * missing or has an unsuitable type throws {@link MalformedDataException}.
  */
 final class Columns {
   static final String[] XYZ = {"x", "y", "z"};
@@ -28,7 +28,10 @@ final class Columns {
 
   private Columns() {}
 
-  /** Case does not count, since ROS 1 has {@code K} where ROS 2 has {@code k}. */
+  /**
+   * Finds a field by a path with dots. Case is ignored, since ROS 1 has {@code K} where ROS 2 has
+   * {@code k}.
+   */
   static Column at(Column struct, String path) {
     int dot = path.indexOf('.');
     String name = dot < 0 ? path : path.substring(0, dot);
@@ -59,7 +62,7 @@ final class Columns {
         column, column.type().kind().isInteger() || column.type().kind().isFloat(), "a number");
   }
 
-  /** Of an enum, this is its value. */
+  /** A column of whole numbers. For a Protobuf enum, it is the column of the enum's values. */
   static Column whole(Column column) {
     return has(column, "value")
         ? whole(at(column, "value"))
@@ -93,7 +96,10 @@ final class Columns {
     return column.view();
   }
 
-  /** A column of Java objects, for what is too rare or too large to be worth a loop of its own. */
+  /**
+   * Builds a column from Java objects. That is slow for each row, so it suits values that are rare
+   * or large.
+   */
   static Column of(DataType type, int count, IntFunction<@Nullable Object> values) {
     ColumnBuilder column = new ColumnBuilder(type);
     for (int i = 0; i < count; i++) {
@@ -173,7 +179,7 @@ final class Columns {
     return doubles.view();
   }
 
-  /** The same lists with other items, one for each of theirs. */
+  /** Lists of the same lengths as {@code lists}, filled with other items. */
   @SuppressWarnings("ReferenceEquality") // a shortcut
   static Column relisted(Column lists, Column items) {
     if (items == items(lists) && lists.type().equals(DataType.listOf(items.type()))) {
@@ -197,8 +203,8 @@ final class Columns {
   }
 
   /**
-   * A struct's field, made null wherever the struct is. It holds zeros there, which are no
-   * readings.
+   * A struct's field, made null wherever the struct is null. The field holds zeros in those rows,
+   * which would otherwise be plotted as readings.
    */
   static Column nullWith(Column field, Column struct) {
     if (struct.nullCount() == 0) {

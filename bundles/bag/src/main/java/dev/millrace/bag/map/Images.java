@@ -19,8 +19,8 @@ import java.util.stream.IntStream;
 /** Maps images, video and cameras. */
 final class Images {
   /**
-   * An encoding, in the numbers of Rerun's ImageFormat, of which 0 is none. It has 0 bytes for a
-   * pixel if its rows lie in planes.
+   * A pixel encoding, in the codes of Rerun's ImageFormat, where 0 means unset. {@code pixelBytes}
+   * is 0 for a planar encoding such as NV12.
    */
   private record Encoding(
       int pixelFormat, int colourModel, int datatype, int channelBytes, int pixelBytes) {

@@ -17,7 +17,9 @@ import org.jspecify.annotations.Nullable;
 public final class Mappings {
   private Mappings() {}
 
-  /** By a name such as {@code sensor_msgs.msg.Imu}; null if the type has none. */
+  /**
+   * Finds the mapping for a name such as {@code sensor_msgs.msg.Imu}; null if the type has none.
+   */
   public static @Nullable Consumer<Rows> of(String type) {
     return switch (type.replace(".msg.", ".")) {
       case "sensor_msgs.Imu" -> Mappings::imu;
@@ -70,8 +72,8 @@ public final class Mappings {
   }
 
   /**
-   * Whether any mapping may use a field of this name. Covariances are most of a small message, and
-   * none does.
+   * Whether any mapping may use a field of this name. No mapping uses covariances, and skipping
+   * them saves most of the work on a small message.
    */
   public static boolean needs(String field) {
     return !field.endsWith("covariance");
@@ -82,7 +84,10 @@ public final class Mappings {
     return topic.toString().endsWith("/tf_static");
   }
 
-  /** The timeline has this name for ROS 1 too, so that one blueprint or query serves both. */
+  /**
+   * Adds the header's stamp as a timeline. It is called ros2_timestamp for ROS 1 too, so that one
+   * blueprint or query serves both.
+   */
   static Rows stamped(Rows rows) {
     return rows.stamped("ros2_timestamp", "header.stamp");
   }
@@ -178,7 +183,7 @@ public final class Mappings {
         .emit();
   }
 
-  /** It is a pose and not a transform, since robots send that on /tf as well. */
+  /** Odometry becomes a pose and not a transform, since robots send the same transform on /tf. */
   private static void odometry(Rows rows) {
     pose(framed(rows), "pose.pose")
         .keep("child_frame_id", "nav_msgs.msg.Odometry", "child_frame_id")

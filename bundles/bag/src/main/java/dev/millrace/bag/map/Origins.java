@@ -20,7 +20,7 @@ public final class Origins {
     this.counters = counters;
   }
 
-  /** For a row for each item of the messages' lists. */
+  /** The origins of rows that each hold one item of the messages' lists. */
   Origins ofItems(Column lists) {
     int count = Columns.items(lists).length();
     Origins items = new Origins(new long[count], new long[count], new long[count]);

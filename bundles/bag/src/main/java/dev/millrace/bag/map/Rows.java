@@ -24,7 +24,8 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
- * Some decoded messages of one topic. A mapping puts cells beside them, and emits those as a chunk.
+ * Some decoded messages of one topic. A mapping adds components for these rows, and then emits them
+ * as a chunk.
  */
 public final class Rows {
   final EntityPath entity;
@@ -36,8 +37,8 @@ public final class Rows {
   private final Map<ComponentSpec, Column> cells = new HashMap<>();
 
   /**
-   * The predicate holds only the first time that it is asked about something, so that static data
-   * is emitted once.
+   * {@code isNew} returns true only the first time that it sees a key, so that a topic's static
+   * data is emitted once.
    */
   public Rows(
       EntityPath entity,
@@ -162,8 +163,9 @@ public final class Rows {
   }
 
   /**
-   * Its row id follows from its rank, entity and values, and is below that of anything that a user
-   * logs or tags.
+   * Makes a chunk of static data. Its row id is computed from the rank, entity and values, so a
+   * second import gives the same id. The id is lower than that of any row that a user logs or tags,
+   * so the user's values win.
    */
   public static Chunk staticChunk(
       EntityPath entity, long rank, Map<ComponentSpec, List<?>> values) {

@@ -34,7 +34,7 @@ final class ColumnGuess {
   private final String unit;
   private final PlainNumber plain = new PlainNumber();
 
-  /** Whether only readings as a number are left, so that a plain one can change little. */
+  /** Whether the column can now only be numbers, so that a plain number can take the fast path. */
   private boolean isNumber;
 
   private boolean hasLongFraction;
@@ -55,10 +55,12 @@ final class ColumnGuess {
   /** How many of its first values are numbers, whatever the others are. */
   private int numbers;
 
-  /** The first value that two readings take differently, and the one that ended them all. */
+  /** The first value that two interpretations read differently, with its line. */
   private @Nullable String ambiguous;
 
+  /** The value that ruled out the last interpretation, with its line. */
   private @Nullable String spoiler;
+
   private boolean goodStart;
   private @Nullable TextInterpretation chosen;
   private DataType type = DataType.of(TypeKind.UTF8);
@@ -75,7 +77,7 @@ final class ColumnGuess {
     return text.isEmpty() || MISSING.contains(text);
   }
 
-  /** Whether it has had only values of some type, or none, and a row has something else. */
+  /** Whether this row's value fits none of the types that the column's earlier values allow. */
   boolean wouldBecomeText(Row row) {
     if (possible.isEmpty() || (isNumber && plain.read(row, field))) {
       return false;
@@ -92,7 +94,7 @@ final class ColumnGuess {
     }
   }
 
-  /** Whether the plain number that was just read leaves all as it is. */
+  /** Whether the plain number that was just read leaves the guess unchanged. */
   private boolean isNothingNew() {
     if (plain.isWhole()) {
       return plain.digits <= PlainNumber.EXACT_DIGITS || inexact != null;
@@ -163,9 +165,9 @@ final class ColumnGuess {
   }
 
   /**
-   * Whether its ambiguous numbers have a decimal comma; null if there is no telling. Between commas
-   * a point is always a decimal one, and it is in doubt only between semicolons, which go with
-   * decimal commas.
+   * Whether ambiguous numbers such as 1,234 have a decimal comma; null if nothing settles that. In
+   * a file separated by commas, a point is always a decimal point. With semicolons it may group
+   * thousands, because such files usually have decimal commas.
    *
    * @param shown what the file's other columns say
    */
@@ -179,7 +181,7 @@ final class ColumnGuess {
     return possible.contains(TextInterpretation.YEAR_FIRST);
   }
 
-  /** Whether its values can be read one way and not the other. */
+  /** Whether the values fit the first interpretation and rule out the other. */
   boolean shows(TextInterpretation reading, TextInterpretation other) {
     return possible.contains(reading)
         && !possible.contains(other)

@@ -25,7 +25,8 @@ import java.util.stream.IntStream;
 /** A file whose encoding and layout are known, and whose rows can be read any number of times. */
 final class CsvFile {
   /**
-   * The start that is looked at first, and the most that is, for a long preamble or very wide rows.
+   * The sizes of sample that are tried in turn. The larger ones are for a long preamble or very
+   * wide rows.
    */
   private static final List<Integer> SAMPLE_CHARS = List.of(8 << 10, 128 << 10, 2 << 20);
 
@@ -87,7 +88,7 @@ final class CsvFile {
     return text;
   }
 
-  /** Nothing is known of their types yet. */
+  /** A new guess for each column, which has seen no values yet. */
   ColumnGuess[] columns() {
     List<Line> labels = heading.labels();
     return IntStream.range(0, labels.isEmpty() ? heading.width() : labels.get(0).size())
@@ -105,7 +106,7 @@ final class CsvFile {
     return Arrays.equals("0\n".getBytes(encoding), "0\n".getBytes(UTF_8));
   }
 
-  /** For a file that {@link #extendsAscii}. */
+  /** The offset of the first row's first byte. The file must be one that {@link #extendsAscii}. */
   long firstRowPosition() throws IOException {
     InputStream in = new BufferedInputStream(bytes.stream(0));
     long position = 0;

@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a file twice: for the types, which its last row may still change, and then for the values.
+ * Reads a file twice: first to find the columns' types, which even the last row may change, and
+ * then for the values.
  */
 final class CsvTable implements TableReader {
   static final String CHANGED = "it has changed while it was read";
@@ -122,7 +123,10 @@ final class CsvTable implements TableReader {
     }
   }
 
-  /** For a last line without an end, which many programs write on purpose. */
+  /**
+   * Whether a last line without a line break was cut off. Many programs omit that break on purpose,
+   * so the row must also lack fields or end in a broken value.
+   */
   private boolean isCutOff(Row row) {
     int last = row.size() - 1;
     return row.size() < fewestFields
@@ -178,7 +182,10 @@ final class CsvTable implements TableReader {
     }
   }
 
-  /** Whether the columns that leave no doubt all have the first reading, or all the other. */
+  /**
+   * True if the unambiguous columns all fit the first interpretation, false if they all fit the
+   * other, and null if there are none or they disagree.
+   */
   private @Nullable Boolean shown(TextInterpretation one, TextInterpretation other) {
     boolean first = Stream.of(columns).anyMatch(column -> column.shows(one, other));
     return first == Stream.of(columns).anyMatch(column -> column.shows(other, one)) ? null : first;

@@ -8,17 +8,25 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What separates a file's fields, as its start shows.
+ * The delimiter of a file, as found from a sample of its first lines.
  *
- * @param lines that start, split in this way
+ * @param lines the sample, split at this delimiter
  * @param numbered the lines that begin with a number or a time, as the rows of a log do and its
  *     preamble does not
  */
 record Dialect(char delimiter, List<Line> lines, List<Line> numbered) {
-  /** Where they fit equally well, the first is taken: a comma may be a decimal one. */
+  /**
+   * If several fit equally well, the earliest is taken. The comma is last because it may be a
+   * decimal comma.
+   */
   private static final String DELIMITERS = "\t;|,";
 
-  /** The start is whole if the file has no more. It follows so many lines of the file. */
+  /**
+   * Finds the delimiter, unless the user has given one.
+   *
+   * @param whole whether the sample reaches the end of the file
+   * @param linesBefore the number of lines in the file before the sample
+   */
   static Dialect of(String start, boolean whole, long linesBefore, @Nullable Character given) {
     Function<Character, Dialect> split = delimiter -> split(delimiter, start, whole, linesBefore);
     if (given != null
@@ -135,7 +143,9 @@ record Dialect(char delimiter, List<Line> lines, List<Line> numbered) {
         rows.size());
   }
 
-  /** Whether it has come to the rows of values, so that a longer start would show nothing new. */
+  /**
+   * Whether the sample reaches the rows of values, so that a longer sample would show nothing new.
+   */
   boolean hasReachedRows() {
     return lines.size() >= 20
         && (numbered.size() >= 10

@@ -4,7 +4,10 @@ import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
 
-/** Text with one more line, which is a record by itself unless a quote was left open. */
+/**
+ * Adds a last line with a mark to a text. The CSV parser returns that mark as a row of its own
+ * unless a quote was left open, which is how an open quote is detected.
+ */
 final class EndMarked extends Reader {
   /** No text has this character, which Unicode leaves unassigned. */
   static final char MARK = '\uFFFF';

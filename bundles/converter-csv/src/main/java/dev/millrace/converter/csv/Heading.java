@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What stands above a table's rows.
+ * The header of a table, and the line at which its rows begin.
  *
  * @param labels the header and then any rows of units; none if the table has no header
  * @param firstLine where the rows begin, at the earliest
@@ -194,8 +194,8 @@ record Heading(List<Line> labels, long firstLine, int width) {
   }
 
   /**
-   * Of two rows of names, the lower may hold units that are not known here, or the upper may be a
-   * title.
+   * Refuses a header that has an equally good one above it. The lower row could hold units that are
+   * not known here, or the upper one could be a title.
    */
   private static void requireClear(Line header, List<Line> lines, int[] typed, int width) {
     int at = lines.indexOf(header);
@@ -243,7 +243,7 @@ record Heading(List<Line> labels, long firstLine, int width) {
     return false;
   }
 
-  /** Tells what a user may not expect of this. */
+  /** Adds notes on anything that may surprise the user, such as skipped lines. */
   void explain(Dialect dialect, boolean given, Consumer<String> notes) {
     long first = labels.isEmpty() ? firstLine : labels.get(0).number();
     boolean skips =

@@ -44,12 +44,12 @@ record Line(List<String> fields, long number, boolean afterBlank, boolean begins
     return (int) fields.stream().filter(field -> !field.isEmpty()).count();
   }
 
-  /** A spreadsheet's #N/A is none. */
+  /** Whether the line begins with #. A spreadsheet's #N/A is a missing value, and no comment. */
   boolean isComment() {
     return get(0).startsWith("#") && !ColumnGuess.isMissing(get(0));
   }
 
-  /** As a header: without a mark of a comment that stands apart from the first name. */
+  /** The line as column names. A leading comment mark is removed if a space follows it. */
   Line asNames(char delimiter) {
     List<String> names = new ArrayList<>(fields);
     names.set(0, get(0).replaceFirst("^(#+|%|//)(\\s+|$)", ""));

@@ -51,8 +51,8 @@ final class NumberTable implements TableReader {
   }
 
   /**
-   * Reads a file once, for its types. Null if it is another kind of table, or anything in it calls
-   * for a decision.
+   * Reads a file once to find its types. Returns null if it is not a table of plain numbers, or if
+   * any value needs the checks of {@link CsvTable}.
    */
   static @Nullable NumberTable of(CsvFile file, TextHints hints) throws IOException {
     ColumnGuess[] columns = file.columns();

@@ -15,7 +15,7 @@ final class Numbers {
 
   private Numbers() {}
 
-  /** A zero before another digit makes it an id. */
+  /** A number with a leading zero, such as 007, does not match, because it is an id. */
   private static Pattern pattern(String mark, String group) {
     return Pattern.compile(
         "[-+\u2212]?(?:(?:0|[1-9]\\d*|[1-9]\\d{0,2}(?:"
@@ -28,7 +28,8 @@ final class Numbers {
   }
 
   /**
-   * White space, which may be of the kind that does not break, or the mark that ends a DOS file.
+   * Whether a character is white space, including the non-breaking kinds and DOS's end-of-file
+   * mark.
    */
   static boolean isPadding(char c) {
     return c <= ' ' || c == '\u00A0' || c == '\uFEFF' || c == '\u200B';
@@ -76,6 +77,6 @@ final class Numbers {
   }
 
   static boolean fitsLong(String whole) {
-    return whole.length() < 19 || new BigInteger(whole).bitLength() < 64;
+    return whole.length() < 19 || (whole.length() <= 20 && new BigInteger(whole).bitLength() < 64);
   }
 }

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * The fields of one row, without their padding. They lie in one array that is used again, since
- * most are never strings.
+ * The fields of one row, without their padding. They lie in one array that is reused for later
+ * rows, since most fields are parsed as numbers and never need a String.
  */
 final class Row {
   char[] text = new char[256];

@@ -68,7 +68,7 @@ final class Rows extends AbstractBaseCsvCallbackHandler<Row> {
     }
   }
 
-  /** Split like a row, since it may name the columns. */
+  /** Splits a comment into fields like any row, since it may name the columns. */
   @Override
   protected void handleComment(char[] source, int offset, int length) {
     String comment = "#" + new String(source, offset, length);

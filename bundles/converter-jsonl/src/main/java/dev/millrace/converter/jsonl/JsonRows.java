@@ -15,8 +15,9 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The objects of a text. If it has one to a line, each line is parsed by itself, so that a bad one
- * can be skipped. Otherwise nothing tells where the next object begins after a fault.
+ * The JSON objects in a text. If the text has one object on each line, each line is parsed by
+ * itself, so that a bad one can be skipped. In any other layout a syntax error ends the reading,
+ * because nothing shows where the next object begins.
  */
 final class JsonRows {
   static final int MAX_DEPTH = Limits.NESTING / 2;

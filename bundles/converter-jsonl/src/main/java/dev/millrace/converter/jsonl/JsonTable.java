@@ -83,7 +83,7 @@ final class JsonTable implements TableReader {
       for (JsonNode row = all.next(); row != null; row = all.next()) {
         shape.see(row);
       }
-      // Whatever is wrong has been told of by now.
+      // The first pass has reported every bad row, so the second skips them silently.
       rows =
           new JsonRows(
               bytes.name(),

@@ -20,8 +20,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The type that holds all the values seen in one place. Values of different kinds are kept as their
- * JSON.
+ * The type that fits all the values seen under one key. If the values are of different kinds, they
+ * are kept as JSON text.
  */
 final class Shape {
   private enum Kind {
@@ -94,7 +94,9 @@ final class Shape {
     }
   }
 
-  /** Without an order, only a date that can be read in one way. */
+  /**
+   * Reads a date. Unless the user gave an order of day and month, an ambiguous date is not read.
+   */
   private long date(JsonNode value) {
     String text = value.asText();
     if (text.length() >= 10 && text.charAt(4) == '-') {
@@ -114,7 +116,7 @@ final class Shape {
     return children.computeIfAbsent(name, unused -> new Shape(order));
   }
 
-  /** The values that one row takes, even if they are null. */
+  /** The number of values that one row takes in memory, counting nulls. */
   long leaves() {
     return 1 + children.values().stream().mapToLong(Shape::leaves).sum();
   }

@@ -62,7 +62,7 @@ final class Leaf extends PrimitiveConverter {
             : 0;
   }
 
-  /** The type that the writer had, where Parquet has only a near one. */
+  /** Restores the writer's Arrow type where Parquet could store only a similar one. */
   private static DataType restored(PrimitiveType column, DataType own, DataType hint) {
     boolean unannotated =
         column.getLogicalTypeAnnotation() == null

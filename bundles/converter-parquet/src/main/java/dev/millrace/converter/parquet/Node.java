@@ -17,7 +17,9 @@ import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
-/** A Parquet field: its Arrow type, and what gives its values to its parent. */
+/**
+ * A Parquet field's Arrow type, and the converter that passes its values to the enclosing field.
+ */
 record Node(DataType type, Converter converter) {
   /** One value of a field, whether or not the field is repeated. */
   static Node of(Type field, @Nullable DataType hint, Consumer<Object> output) {
@@ -109,7 +111,7 @@ record Node(DataType type, Converter converter) {
     private final Map<Integer, List<Object>> repeated = new HashMap<>();
     private final Consumer<List<@Nullable Object>> output;
 
-    /** The list that the output gets is used again. */
+    /** The output must not keep the list that it receives, because the list is reused. */
     Group(GroupType group, @Nullable DataType hint, Consumer<List<@Nullable Object>> output) {
       this.output = output;
       for (Type field : group.getFields()) {

@@ -28,8 +28,8 @@ import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a top-level column of numbers a page at a time. The library assembles a record for each
- * row, which takes four times as long, so it is left the other columns.
+ * Reads a top-level column of numbers a page at a time. The Parquet library assembles a record for
+ * each row, which takes four times as long, so it reads only the other columns.
  */
 final class NumberColumn {
   private static final Set<String> ENCODINGS =

@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What the name of a column says of it. */
+/** Guesses what a column holds from its name. */
 public final class ColumnNames {
   private static final Set<String> TIMES =
       Set.of(
@@ -40,7 +40,10 @@ public final class ColumnNames {
         .toList();
   }
 
-  /** Whether it is named like a time. A count such as {@code frame} is not. */
+  /**
+   * Whether a name suggests a time, as {@code timestamp} and {@code Time (ms)} do. A count such as
+   * {@code frame} does not.
+   */
   public static boolean isTime(String name) {
     return words(name).stream().anyMatch(TIMES::contains);
   }

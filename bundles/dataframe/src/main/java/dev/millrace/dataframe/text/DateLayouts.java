@@ -95,8 +95,10 @@ final class DateLayouts {
   }
 
   /**
-   * A small letter is a number of exactly two digits. Two digits of a year mean 1969 to 2068, as in
-   * POSIX.
+   * Builds a formatter from a pattern of our own. Y, M, D and H are the year, month, day and hour,
+   * and y, m, d and h are the same in exactly two digits. Then i is the minute, s the second, N a
+   * month's name, o an ordinal's ending, and _ any separator. Two digits of a year mean 1969 to
+   * 2068, as in POSIX.
    */
   private static DateTimeFormatterBuilder builder(String parts) {
     DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();

@@ -19,8 +19,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a file's bytes into text. ICU tells the encodings of Unicode apart, and what is in none of
- * them is Windows-1252.
+ * Turns a file's bytes into text. The ICU library detects UTF-8, UTF-16 and UTF-32. Any other file
+ * is read as Windows-1252.
  */
 public final class Texts {
   /** ICU gives an encoding this confidence, out of 100, if nothing speaks for it or against it. */
@@ -57,10 +57,10 @@ public final class Texts {
   }
 
   /**
-   * Finds the encoding. ICU is shown the first stretch that is not plain ASCII, so this may read
-   * all of the file.
+   * Finds a file's encoding. Only bytes outside ASCII reveal it, so this reads up to the first of
+   * those, which may mean the whole file.
    *
-   * @param notes told if that stretch has damaged characters
+   * @param notes receives a note if the text found there has damaged characters
    */
   public static Charset encoding(ByteSource bytes, Consumer<String> notes) throws IOException {
     InputStream in = bytes.stream(0);

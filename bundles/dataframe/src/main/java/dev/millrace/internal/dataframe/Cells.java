@@ -21,17 +21,20 @@ final class Cells {
   /** Null for the entity that each row names. */
   final @Nullable EntityPath entity;
 
-  /** Below that, for a series of its own. */
+  /** The name of a child of that entity, if the column is a series of its own; otherwise null. */
   final @Nullable String child;
 
-  /** How many columns before it are the same component. Each needs a chunk of its own. */
+  /**
+   * The number of earlier columns that hold the same component. A chunk has a component only once,
+   * so each of these columns needs its own chunk.
+   */
   final int form;
 
   final boolean isStatic;
   private final int[] sources;
   private final Shape shape;
 
-  /** What a value is to its cell. */
+  /** How a value in the table becomes a cell, which is a list of instances. */
   enum Shape {
     /** A list of its instances. */
     LIST,

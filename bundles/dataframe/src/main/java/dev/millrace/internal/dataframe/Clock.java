@@ -14,6 +14,6 @@ interface Clock {
    */
   long adjust(long time, long row);
 
-  /** Hears that the table has ended. */
+  /** Called after the last row. */
   default void finish() {}
 }

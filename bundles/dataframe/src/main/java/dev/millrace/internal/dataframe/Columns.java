@@ -9,8 +9,10 @@ import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.dataframe.ConversionException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -28,14 +30,13 @@ final class Columns {
     Set<String> reserved =
         given.stream().map(field -> field.name().strip()).collect(Collectors.toSet());
     Set<String> used = new HashSet<>();
+    Map<String, Integer> repeats = new HashMap<>();
     for (Field field : given) {
       String own = field.name().strip();
       String stem = own.isEmpty() ? "column_" + (fields.size() + 1) : own;
       String name = stem;
-      for (int number = 2;
-          used.contains(name) || (!name.equals(own) && reserved.contains(name));
-          number++) {
-        name = stem + "_" + number;
+      while (used.contains(name) || (!name.equals(own) && reserved.contains(name))) {
+        name = stem + "_" + (1 + repeats.merge(stem, 1, Integer::sum));
       }
       if (!name.equals(own)) {
         notes.accept(
@@ -58,8 +59,8 @@ final class Columns {
   }
 
   /**
-   * By its name, or else the only one that differs in case or in the mark of a comment alone;
-   * negative if there is none.
+   * Finds a column by its name; negative if there is none. Failing an exact match, it takes the
+   * only column that differs in case, or by a leading # or %.
    */
   int find(String name) {
     int plain = findAlike(name);

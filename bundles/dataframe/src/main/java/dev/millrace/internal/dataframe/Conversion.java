@@ -36,8 +36,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a table into a recording, batch by batch. Reading is left to one thread, and converting to
- * any.
+ * Turns a table into a recording, batch by batch. One thread reads the table, and any thread may
+ * convert the slices of rows that it hands out.
  */
 public final class Conversion implements MessageSource {
 
@@ -98,7 +98,10 @@ public final class Conversion implements MessageSource {
     }
   }
 
-  /** For a recording that has its info already. Call it before the first batch is asked for. */
+  /**
+   * Leaves out the store info, for a recording that has one already. Call it before the first batch
+   * is asked for.
+   */
   public Conversion withoutStoreInfo() {
     begun = true;
     return this;
@@ -111,9 +114,10 @@ public final class Conversion implements MessageSource {
   }
 
   /**
-   * Says which file the table is, or one after the other which files, before the first batch is
-   * asked for. A row then repeats only a row of the very same file, so that a corrected file wins
-   * whole, even where it agrees with a still older one.
+   * Makes the row ids depend on the whole file, or on all files if this is called for each. Call it
+   * before the first batch is asked for. A row then counts as a repeat only of a row from an
+   * identical file. So every row of a corrected file replaces the earlier value, even a row that
+   * matches a still older version of the file.
    */
   public Conversion identifiedBy(ByteSource file) {
     ContentHash hash = knowsWhole ? new ContentHash().add(salt) : new ContentHash();
@@ -164,8 +168,8 @@ public final class Conversion implements MessageSource {
   }
 
   /**
-   * Where rows are numbered, begins after those of a recording. Call it before the first batch is
-   * asked for.
+   * If the rows are numbered for lack of an index, continues the numbers after a recording's last.
+   * Call it before the first batch is asked for.
    */
   public void continueRowsOf(ChunkSource recording) {
     if (plan.indexes.stream().anyMatch(index -> index.parts.isEmpty())) {
@@ -267,7 +271,7 @@ public final class Conversion implements MessageSource {
     }
   }
 
-  /** If that fails, the slices behind it are given up. */
+  /** Passes on the oldest slice. If it fails, the slices after it are discarded. */
   private static void decodeFirst(Deque<ForkJoinTask<MessageBatch>> ahead, MessageBatch.Sink sink) {
     List<ForkJoinTask<MessageBatch>> all = List.copyOf(ahead);
     ahead.clear();
@@ -287,7 +291,7 @@ public final class Conversion implements MessageSource {
     }
   }
 
-  /** Whether the options' zone bears on any of its timelines. */
+  /** Whether the time zone in the options applies to any timeline. */
   public boolean usesZone() {
     return plan.indexes.stream().anyMatch(index -> index.clock instanceof LocalClock);
   }

@@ -28,7 +28,7 @@ final class Index {
 
   final Timeline timeline;
 
-  /** None for the number of the row. */
+  /** The columns whose times are added up. It is empty if the timeline numbers the rows. */
   final List<TimeValues> parts;
 
   final @Nullable Clock clock;
@@ -52,7 +52,7 @@ final class Index {
     return new Index(Timeline.sequence(name), columns, List.of(), null, 0);
   }
 
-  /** Of a column that Rerun's metadata makes a timeline. */
+  /** The index of a column that Rerun's metadata marks as a timeline. */
   static Index declared(String name, Columns columns, TimeGuess guess, ConversionOptions options) {
     TimeValues values = guess.declared();
     return new Index(
@@ -63,7 +63,7 @@ final class Index {
         options.timeOffset().toNanos());
   }
 
-  /** Of the columns that a user has named, which it takes. */
+  /** The index of the columns that a user has named. It marks those columns as taken. */
   static Index chosen(
       IndexText text, Columns columns, @Nullable List<Column> first, ConversionOptions options) {
     if (text.timeline().isEmpty()) {
@@ -244,7 +244,7 @@ final class Index {
     return step * part.nanos() > 1e-6 && step > 1e-12 * Math.abs(now.doubleValue());
   }
 
-  /** That is how pandas writes a missing number. */
+  /** NaN counts as null, because pandas writes a missing number so. */
   private static boolean isNaN(Column.Slot slot) {
     return slot.column().type().kind().isFloat()
         && Double.isNaN(slot.column().getDouble(slot.index()));

@@ -10,9 +10,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the times of a zone's clocks into UTC. When summer time ends those show an hour twice. Its
- * rows belong to the first pass until the times jump back, and a table that does not show which
- * pass it is in is refused.
+ * Turns local times into UTC. When summer time ends, clocks show one hour twice. Rows in that hour
+ * belong to its first pass until the times jump back. A table is refused if its rows do not reveal
+ * which pass is meant.
  */
 final class LocalClock implements Clock {
   private static final long SECOND = 1_000_000_000;

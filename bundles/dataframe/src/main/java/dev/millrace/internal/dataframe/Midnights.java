@@ -12,7 +12,10 @@ final class Midnights implements Clock {
   private long previous;
   private long passed;
 
-  /** With advice it refuses a midnight, and without it counts on beyond 24 hours. */
+  /**
+   * If advice is given, passing midnight is an error that quotes the advice. If it is null, the
+   * times count on beyond 24 hours.
+   */
   Midnights(@Nullable String advice) {
     this.advice = advice;
   }

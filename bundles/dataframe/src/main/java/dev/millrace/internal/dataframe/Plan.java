@@ -299,7 +299,8 @@ final class Plan {
   }
 
   /**
-   * Whether a component comes from one of those columns, and so is left out where it has no value.
+   * Whether a component comes from a column that {@link #widened} adds. Such a component is left
+   * out of chunks in which it has no value.
    */
   boolean isTyped(Cells cells) {
     return cells.firstSource() >= columns.fields.size();

@@ -29,8 +29,8 @@ final class TextValues {
   static final DataType TEXTS = DataType.of(TypeKind.UTF8);
 
   /**
-   * A zero before another digit makes it an id, and a float would round a whole number of more
-   * digits.
+   * Leaves out numbers with a leading zero, which are ids, and those with more than 15 digits
+   * before the point, which a float would round.
    */
   private static final Pattern NUMBER =
       Pattern.compile(

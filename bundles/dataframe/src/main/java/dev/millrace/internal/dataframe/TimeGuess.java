@@ -58,7 +58,10 @@ final class TimeGuess {
     }
   }
 
-  /** For a column that Rerun's metadata makes a timeline. Its name says nothing. */
+  /**
+   * Reads a column that Rerun's metadata marks as a timeline. The column's name is not used to
+   * guess a unit.
+   */
   TimeValues declared() {
     return read(
         type.kind().isInteger() || type.kind() == TypeKind.NULL
@@ -161,7 +164,7 @@ final class TimeGuess {
         : String.valueOf(Values.get(sample.get(0).column(), sample.get(0).index())).strip();
   }
 
-  /** NaN if it has none. */
+  /** The column's first number; NaN if it has none. */
   private double firstNumber() {
     return sample.stream()
         .limit(type.kind().isText() ? 1 : sample.size())

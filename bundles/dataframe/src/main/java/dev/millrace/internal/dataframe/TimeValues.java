@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads one column as times. Any thread may use it.
  *
- * @param picos what one of the column's units is, in thousandths of the timeline's
- * @param isSerial whether its numbers are a spreadsheet's, which count days from the end of 1899
+ * @param picos the length of the column's unit in picoseconds, or {@link #WHOLE} for a sequence
+ * @param isSerial whether the numbers are a spreadsheet's, which count days from the end of 1899
  */
 record TimeValues(int column, TimeType type, long picos, boolean isSerial) {
   static final long DAY = TimeUnit.DAYS.toNanos(1);
@@ -123,7 +123,7 @@ record TimeValues(int column, TimeType type, long picos, boolean isSerial) {
     return time != Dates.NONE ? time : TimeText.parse(type, text);
   }
 
-  /** Only a date that every order reads alike. */
+  /** Reads a date only if it is the same in every order of day, month and year. */
   private static long date(String text) {
     long time = Dates.parse(text, TextHints.DateOrder.YEAR_FIRST);
     return text.length() > 2

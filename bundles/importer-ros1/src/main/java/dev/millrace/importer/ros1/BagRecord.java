@@ -35,7 +35,10 @@ final class BagRecord {
     value = new ByteReader(bytes);
   }
 
-  /** False at the end. Unless that was cut off, an incomplete record is damage. */
+  /**
+   * Moves to the next record; false at the end. An incomplete last record is skipped if the file is
+   * known to be cut off, and is an error otherwise.
+   */
   boolean next(boolean cutOff) {
     if (rest.remaining() == 0 || (cutOff && !isComplete())) {
       return false;
@@ -64,7 +67,7 @@ final class BagRecord {
             <= rest.remaining();
   }
 
-  /** The value of a field of the header, until another is asked for. */
+  /** The value of a field of the header. The reader is reused by the next call. */
   ByteReader field(String name) {
     for (value.reset(bytes, headerAt, headerBytes); value.remaining() > 0; ) {
       long length = value.u32();

@@ -12,12 +12,13 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a file holds, and where. Its summary tells that, or else a scan. It does not change once
- * blocks are being read.
+ * What a file holds, and where, as its summary or a scan has found. It does not change once blocks
+ * are being read.
  */
 final class Contents {
   /**
-   * No message takes fewer bytes, so an unpacked offset divided by this is a position of its own.
+   * Every message record is longer than this, so dividing the records' uncompressed offsets by it
+   * still gives each message a different position.
    */
   static final int POSITION_BYTES = 16;
 
@@ -40,7 +41,7 @@ final class Contents {
   Bag.@Nullable Statistics statistics;
   private final Map<Integer, Topic.Schema> schemas = new HashMap<>();
 
-  /** Takes note of a record that describes others, and passes over the rest. */
+  /** Remembers a schema, channel, metadata or statistics record, and ignores any other. */
   void learn(int op, ByteReader in) {
     switch (op) {
       case Op.SCHEMA -> {
@@ -61,7 +62,7 @@ final class Contents {
       }
       case Op.METADATA -> {
         String name = in.text();
-        // That one only repeats a bag's metadata.yaml.
+        // The record called rosbag2 only repeats a bag's metadata.yaml.
         if (!name.equals("rosbag2")) {
           metadata.computeIfAbsent(name, unused -> new TreeMap<>()).putAll(map(in));
         }
@@ -95,7 +96,9 @@ final class Contents {
     return map;
   }
 
-  /** A time or a count, which stops at the greatest that Rerun has. */
+  /**
+   * Reads an unsigned time or count. A value above Rerun's greatest becomes that greatest value.
+   */
   static long unsigned(ByteReader in) {
     long value = in.i64();
     return value < 0 ? Long.MAX_VALUE : value;

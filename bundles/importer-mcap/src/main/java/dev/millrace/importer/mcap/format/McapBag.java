@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An MCAP file. It leaves its bytes open. */
+/** An MCAP file. Closing it does not close the {@link ByteSource}. */
 public final class McapBag implements Bag {
   static final byte[] MAGIC = "\u0089MCAP0\r\n".getBytes(ISO_8859_1);
 
@@ -69,7 +69,7 @@ public final class McapBag implements Bag {
     contents.topics.forEach((id, topic) -> topics[id] = topic);
   }
 
-  /** A chunk without messages has the times 0. */
+  /** Chunks without messages are ignored here, because their times are 0. */
   @Override
   public @Nullable Long start() {
     Statistics counts = contents.statistics;

@@ -9,7 +9,7 @@ import java.util.zip.CRC32;
 
 /** Unpacks a chunk, and walks the records in memory. */
 final class Records {
-  /** Takes a record's content. The offset is that of the record among the others. */
+  /** Receives a record's content, and the record's offset in the array. */
   @FunctionalInterface
   interface Visitor {
     void visit(int op, int offset, ByteReader content);

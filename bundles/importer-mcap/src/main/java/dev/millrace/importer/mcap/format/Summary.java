@@ -21,7 +21,7 @@ final class Summary {
 
   private Summary() {}
 
-  /** Where the footer says that the summary begins; 0 if the file lacks either. */
+  /** The offset of the summary; 0 if the file has no footer or no summary. */
   static long startIn(ByteSource file) throws IOException {
     int length = FOOTER_BYTES + McapBag.MAGIC.length;
     byte[] end =
