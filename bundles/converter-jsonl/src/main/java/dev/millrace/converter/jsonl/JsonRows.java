@@ -81,6 +81,13 @@ final class JsonRows {
       } catch (JacksonException e) {
         objects = null;
         report(e, current);
+      } catch (NumberFormatException e) {
+        // With a column of times, fractions are read as BigDecimal, whose exponent has 32 bits.
+        throw new InputException(
+            name,
+            "line "
+                + (linesBefore + current.getCurrentLocation().getLineNr())
+                + ": a number's exponent is too large");
       }
     }
     return null;
