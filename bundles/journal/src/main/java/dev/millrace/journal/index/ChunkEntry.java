@@ -71,6 +71,7 @@ public record ChunkEntry(
     long loadedBytes = in.varint();
     long start = in.varint();
     long end = start + in.varint();
+    IndexBlock.require(rowCount > 0 && loadedBytes >= 0 && start >= 0 && end >= start);
     RowIdRange rowIds = new RowIdRange(in.rowId(), in.rowId());
     TimeRange[] ranges = new TimeRange[schema.timelineCount()];
     Arrays.setAll(ranges, unused -> new TimeRange(in.fixed(), in.fixed()));

@@ -19,6 +19,9 @@ final class IndexBlock {
   /** Where a block lies in its file. The length takes in its checksum. */
   record Place(long offset, int length) {}
 
+  /** Asking for a file's size takes a system call, which is worth it only before a large read. */
+  private static final int LARGE_BYTES = 1 << 20;
+
   private final ByteBuffer buffer;
 
   private IndexBlock(ByteBuffer buffer) {
@@ -27,15 +30,20 @@ final class IndexBlock {
 
   /** Fails with a {@link BadIndexException} unless the block is whole and sound. */
   static IndexBlock read(ByteSource file, Place place) {
-    byte[] bytes = new byte[place.length];
-    int size = bytes.length - Integer.BYTES;
+    byte[] bytes;
     try {
+      require(
+          place.offset >= 0
+              && place.length >= Integer.BYTES
+              && (place.length < LARGE_BYTES || place.length <= file.size()));
+      bytes = new byte[place.length];
       if (file.stream(place.offset).readNBytes(bytes, 0, bytes.length) < bytes.length) {
         throw new BadIndexException();
       }
     } catch (IOException e) {
       throw new BadIndexException();
     }
+    int size = bytes.length - Integer.BYTES;
     CRC32C sum = new CRC32C();
     sum.update(bytes, 0, size);
     if ((int) sum.getValue() != ByteBuffer.wrap(bytes).getInt(size)) {
@@ -46,7 +54,15 @@ final class IndexBlock {
 
   /** The same block, read from a position. */
   IndexBlock at(int position) {
+    require(position >= 0 && position <= buffer.limit());
     return new IndexBlock(buffer.duplicate().position(position));
+  }
+
+  /** A checksum that fits does not prove that the writer was sound, so every read is checked. */
+  static void require(boolean sound) {
+    if (!sound) {
+      throw new BadIndexException();
+    }
   }
 
   int position() {
@@ -58,12 +74,14 @@ final class IndexBlock {
   }
 
   long fixed() {
+    require(buffer.remaining() >= Long.BYTES);
     return buffer.getLong();
   }
 
   long varint() {
     long value = 0;
     for (int shift = 0; ; shift += 7) {
+      require(buffer.hasRemaining());
       byte next = buffer.get();
       value |= (next & 0x7FL) << shift;
       if (next >= 0) {
@@ -77,7 +95,9 @@ final class IndexBlock {
   }
 
   byte[] bytes() {
-    byte[] value = new byte[(int) varint()];
+    long length = varint();
+    require(length >= 0 && length <= buffer.remaining());
+    byte[] value = new byte[(int) length];
     buffer.get(value);
     return value;
   }
@@ -91,7 +111,11 @@ final class IndexBlock {
   }
 
   Timeline timeline() {
-    return new Timeline(text(), TimeType.valueOf(text()));
+    try {
+      return new Timeline(text(), TimeType.valueOf(text()));
+    } catch (IllegalArgumentException e) {
+      throw new BadIndexException();
+    }
   }
 
   Place place() {
@@ -100,7 +124,10 @@ final class IndexBlock {
 
   /** The number of entries in the table at its end. */
   int entryCount() {
-    return (int) buffer.getLong(buffer.limit() - Long.BYTES);
+    require(buffer.limit() >= Long.BYTES);
+    long count = buffer.getLong(buffer.limit() - Long.BYTES);
+    require(count >= 0 && count < buffer.limit() / Long.BYTES);
+    return (int) count;
   }
 
   /** Finds the entry that begins with a key, and stands behind that key; null if there is none. */

@@ -6,6 +6,7 @@ import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.ChunkId;
+import dev.millrace.chunk.error.Limits;
 import dev.millrace.chunk.error.MalformedDataException;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.rrd.wire.ApplicationIds;
@@ -33,6 +34,9 @@ public final class Frames {
 
   /** Decoders keep the schemas that they have met, and are worth using again. */
   private static final Queue<MessageDecoder> IDLE = new ArrayBlockingQueue<>(16);
+
+  /** Asking for a file's size takes a system call, which is worth it only before a large read. */
+  private static final int LARGE_BYTES = 1 << 20;
 
   private Frames() {}
 
@@ -87,9 +91,15 @@ public final class Frames {
   public static @Nullable Chunk load(
       ByteSource bytes, long start, long end, ChunkId expected, DamagePolicy onDamage) {
     long at = start + Framing.PREFIX_BYTES;
-    byte[] protobuf = new byte[(int) (end - at)];
+    long length = end - at;
     try {
-      if (bytes.stream(at).readNBytes(protobuf, 0, protobuf.length) < protobuf.length) {
+      byte[] protobuf =
+          length < 0
+                  || length > Limits.MESSAGE_BYTES
+                  || (length >= LARGE_BYTES && end > bytes.size())
+              ? null
+              : new byte[(int) length];
+      if (protobuf == null || bytes.stream(at).readNBytes(protobuf, 0, protobuf.length) < length) {
         throw new MalformedDataException("the file ends before it does");
       }
       MessageDecoder decoder =
@@ -104,9 +114,9 @@ public final class Frames {
       }
       return chunk;
     } catch (MillraceException e) {
-      onDamage.handle(Framing.damaged(bytes.name(), start, protobuf.length, e.getMessage()));
+      onDamage.handle(Framing.damaged(bytes.name(), start, length, e.getMessage()));
     } catch (NoSuchFileException e) {
-      onDamage.handle(new InputException(bytes.name(), start, protobuf.length, "the file is gone"));
+      onDamage.handle(new InputException(bytes.name(), start, length, "the file is gone"));
     } catch (IOException e) {
       throw new InputException(bytes.name(), start, 0, InputException.describe(e));
     }
