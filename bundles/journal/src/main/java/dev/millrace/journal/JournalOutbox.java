@@ -59,7 +59,14 @@ final class JournalOutbox implements Outbox {
   }
 
   /** The gaps, in order, in the part of a segment that has been seen. */
-  private record Track(long seen, List<Gap> gaps) {}
+  private record Track(long seen, List<Gap> gaps) {
+    /** A note that fails this is ignored, so its segments are sent again. */
+    Track {
+      if (seen < 0 || gaps.stream().anyMatch(gap -> gap.from < 0)) {
+        throw new IllegalArgumentException("a negative position");
+      }
+    }
+  }
 
   private record Note(Map<String, Track> segments, Map<String, Long> tables) {}
 

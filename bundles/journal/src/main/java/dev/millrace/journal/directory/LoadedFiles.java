@@ -42,11 +42,13 @@ public final class LoadedFiles {
             : List.<String>of()) {
       String[] fields = line.split("\t", 2);
       try {
-        loaded.put(
-            fields[0],
+        Set<StoreId> stores =
             fields.length == 1
                 ? Set.of()
-                : ManifestJson.JSON.readValue(fields[1], new TypeReference<Set<StoreId>>() {}));
+                : ManifestJson.JSON.readValue(fields[1], new TypeReference<Set<StoreId>>() {});
+        if (stores != null) {
+          loaded.put(fields[0], stores);
+        }
       } catch (JacksonException damaged) {
         // The file of a damaged line is loaded again, which loses nothing.
       }

@@ -5,7 +5,7 @@ import dev.millrace.internal.grpc.UploadCall;
 import dev.millrace.internal.hub.HubAdmin;
 import dev.millrace.internal.journal.Backup;
 import dev.millrace.internal.transport.JsonCodec;
-import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Lists the files of a consistent copy of the hub, and sends those that the client then asks for.
@@ -26,7 +26,7 @@ final class BackupCall extends UploadCall {
       byte[] wanted = receive();
       if (wanted != null) {
         backup.copy(
-            List.of(JsonCodec.read(wanted, String[].class)),
+            Stream.of(JsonCodec.read(wanted, String[].class)).map(String::valueOf).toList(),
             bytes -> {
               awaitReady();
               reply(bytes);

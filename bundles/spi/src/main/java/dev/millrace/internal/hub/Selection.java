@@ -1,5 +1,7 @@
 package dev.millrace.internal.hub;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -18,6 +20,8 @@ public record Selection(
   public static final Selection ALL = new Selection(RecordingChoice.ALL, List.of(), null, Span.ALL);
 
   public Selection {
+    requireNonNull(choice, "choice");
+    requireNonNull(span, "span");
     contents = List.copyOf(contents);
   }
 

@@ -1,8 +1,11 @@
 package dev.millrace.internal.hub;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoField;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
@@ -28,6 +31,15 @@ public interface Tokens {
       @Nullable Long expires,
       String createdBy,
       @Nullable String revokedBy) {
+    /** Refuses the values that a damaged list of tokens could have. */
+    public Entry {
+      requireNonNull(name, "name");
+      requireNonNull(id, "id");
+      requireNonNull(role, "role");
+      ChronoField.EPOCH_DAY.checkValidValue(created / 86_400);
+      ChronoField.EPOCH_DAY.checkValidValue(expires == null ? 0 : expires / 86_400);
+    }
+
     /** "valid", "expired" or "revoked". */
     public String state() {
       return revokedBy != null

@@ -1,5 +1,7 @@
 package dev.millrace.internal.journal;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -10,7 +12,11 @@ import org.osgi.annotation.versioning.ProviderType;
 @ProviderType
 public interface Backup extends AutoCloseable {
   /** The name is a path within the directory, and the time is in milliseconds since 1970. */
-  record File(String name, long bytes, long modified) {}
+  record File(String name, long bytes, long modified) {
+    public File {
+      requireNonNull(name, "name");
+    }
+  }
 
   /**
    * What there is.
@@ -18,7 +24,13 @@ public interface Backup extends AutoCloseable {
    * @param hub tells the data directory from every other, and from its copies
    * @param manifest the text of the copy's manifest
    */
-  record Listing(String hub, String manifest, List<File> files) {}
+  record Listing(String hub, String manifest, List<File> files) {
+    public Listing {
+      requireNonNull(hub, "hub");
+      requireNonNull(manifest, "manifest");
+      files = List.copyOf(files);
+    }
+  }
 
   /** What a run did, and what the copy then holds. */
   record Result(
