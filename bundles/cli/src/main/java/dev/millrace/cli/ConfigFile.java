@@ -28,7 +28,7 @@ import picocli.CommandLine.ParameterException;
 final class ConfigFile {
   private static final int MAX_BYTES = 1 << 20;
   private static final Pattern LINE =
-      Pattern.compile("([\\w-]+)\\s*=\\s*(?:\"(.*?)\"|'(.*?)'|(.*?))(?:\\s+#.*)?");
+      Pattern.compile("([\\w-]+)\\s*=\\s*(?:\"(.*?)\"|'(.*?)'|(.*?))(?:(?<!\\s)\\s++#.*)?");
 
   private record Line(int number, String option, String value) {}
 

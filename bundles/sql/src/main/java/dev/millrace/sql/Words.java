@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 final class Words {
   private static final Pattern TOKEN =
       Pattern.compile(
-          "--[^\\n]*+|/\\*.*?\\*/|\\$(\\w*+)\\$(?<dollars>.*?)\\$\\1\\$|(?<quoted>(?:\"[^\"]*+\")++|(?:'[^']*+')++)|(?<word>[\\p{L}_][\\p{L}\\p{N}_$]*+|;)",
+          "--[^\\n]*+|/\\*.*?(?:\\*/|\\z)|\\$(\\w*+)\\$(?<dollars>.*?)(?:\\$\\1\\$|\\z)|(?<quoted>(?:\"[^\"]*+\")++|(?:'[^']*+')++)|(?<word>[\\p{L}_][\\p{L}\\p{N}_$]*+|;)",
           Pattern.DOTALL);
 
   /** All identifiers and string literals, without their quotes. */
