@@ -81,8 +81,9 @@ public final class Fuzz {
     chosen =
         TARGETS.stream().filter(target -> target.name.equals(arguments[0])).findAny().orElseThrow();
     List<byte[]> seeds = chosen.seeds.call();
-    for (int i = 0; i < seeds.size(); i++) {
-      Files.write(Path.of(arguments[1], "seed-" + i), seeds.get(i));
+    List<byte[]> corpus = seeds.stream().flatMap(FuzzedInput::withVariants).toList();
+    for (int i = 0; i < corpus.size(); i++) {
+      Files.write(Path.of(arguments[1], "seed-" + i), corpus.get(i));
     }
     run(chosen.parser, seeds.get(0));
   }

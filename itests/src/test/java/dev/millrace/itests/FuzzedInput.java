@@ -19,6 +19,7 @@ import dev.millrace.internal.recordings.MergedRecordings;
 import dev.millrace.internal.recordings.ReadingMemory;
 import dev.millrace.store.MemoryStore;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -26,6 +27,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -38,6 +41,12 @@ public final class FuzzedInput {
   private static final char STRETCH_START = '\016';
   private static final char STRETCH_END = '\017';
   private static final int STRETCHED_BYTES = 20_000;
+
+  /** Texts and numbers, and the innermost arrays and objects. */
+  private static final List<Pattern> JSON_VALUES =
+      Stream.of("\"(?:[^\"\\\\]|\\\\.)*+\"|\\d+", "\\[[^\\[\\]]*]", "\\{[^{}]*}")
+          .map(Pattern::compile)
+          .toList();
 
   private static final Map<String, Path> FOLDERS = new ConcurrentHashMap<>();
 
@@ -75,6 +84,30 @@ public final class FuzzedInput {
             + piece.repeat(STRETCHED_BYTES / piece.length())
             + text.substring(end + 1))
         .getBytes(ISO_8859_1);
+  }
+
+  /**
+   * A seed, and if it is JSON, copies that each have one value replaced by an awkward one. Changing
+   * single bytes rarely turns a value into null and leaves the syntax intact.
+   */
+  static Stream<byte[]> withVariants(byte[] seed) {
+    String text = new String(seed, ISO_8859_1);
+    Stream<MatchResult> values =
+        text.contains("{\"") && seed.length < 2000
+            ? JSON_VALUES.stream().flatMap(value -> value.matcher(text).results())
+            : Stream.empty();
+    return Stream.concat(
+        Stream.of(seed),
+        values
+            .flatMap(
+                value ->
+                    Stream.of("null", "\"\"", "-1", "9223372036854775807")
+                        .map(
+                            other ->
+                                text.substring(0, value.start())
+                                    + other
+                                    + text.substring(value.end())))
+            .map(variant -> variant.getBytes(ISO_8859_1)));
   }
 
   /** The input as text, {@linkplain #stretched stretched}. */
@@ -119,8 +152,17 @@ public final class FuzzedInput {
     }
   }
 
+  /** A small .rrd file. It is a fixture, so that the ids in a kept input still fit it. */
+  static byte[] segment() {
+    try {
+      return Files.readAllBytes(Path.of("journal/format-1/segment-00000051.rrd"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   /** The messages of the recordings fleet/a and fleet/b. */
-  static List<Message> messages() {
+  private static List<Message> messages() {
     Fleet fleet = new Fleet();
     for (String id : List.of("a", "b")) {
       fleet

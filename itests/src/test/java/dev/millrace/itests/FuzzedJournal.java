@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.millrace.api.ingest.ByteSource;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.read.Reading;
-import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.internal.ingest.MemoryBudget;
 import dev.millrace.internal.journal.Backup;
@@ -27,7 +26,6 @@ import dev.millrace.journal.directory.LockedDirectory;
 import dev.millrace.journal.directory.Manifest;
 import dev.millrace.journal.directory.Segment;
 import dev.millrace.journal.index.Contents;
-import dev.millrace.rrd.Rrds;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -80,10 +78,7 @@ final class FuzzedJournal {
   private static Map<String, byte[]> soundFiles() {
     try {
       Path directory = FuzzedInput.emptyFolder("journal");
-      List<Message> messages =
-          new ArrayList<>(List.of(Message.SetStoreInfo.of(StoreId.named("fleet/a"))));
-      messages.addAll(FuzzedInput.messages().subList(2, 8));
-      byte[] rows = Rrds.write(messages);
+      byte[] rows = FuzzedInput.segment();
       Contents contents = new Contents();
       Frames.scan(FuzzedInput.source(rows), DamagePolicy.STOP, warning -> {}, contents::add);
       try (LockedDirectory locked = LockedDirectory.open(directory, UNSYNCED)) {

@@ -27,6 +27,7 @@ import dev.millrace.query.DataframeQuery;
 import dev.millrace.rrd.RrdFile;
 import dev.millrace.rrd.RrdReader;
 import dev.millrace.rrd.Rrds;
+import dev.millrace.rrd.footer.FooterChunkList;
 import dev.millrace.rrd.sorbet.ChunkDecoder;
 import dev.millrace.rrd.sorbet.ChunkEncoder;
 import dev.millrace.rrd.wire.Framing;
@@ -37,7 +38,6 @@ import dev.millrace.rrd.wire.ProtoWriter;
 import dev.millrace.store.MemoryStore;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
@@ -50,6 +50,8 @@ import java.util.Set;
 
 /** The fuzz targets for Rerun's files and messages. */
 final class FuzzedRecordings {
+  private static final byte[] SOUND = FuzzedInput.segment();
+
   private static List<Message> samples;
 
   private FuzzedRecordings() {}
@@ -142,14 +144,20 @@ final class FuzzedRecordings {
             .message(
                 1,
                 new ProtoWriter()
-                    .message(1, MessageEncoder.storeId(Recordings.STORE))
+                    .message(
+                        1, MessageEncoder.storeId(FooterChunkList.storesOf(soundFooter()).get(0)))
                     .message(2, new ProtoWriter().bytes(1, streams.get(0)))
                     .message(4, new Payload(1, list.length, list, 0, list.length).toPart()));
-    long at = trailerOf(SmallFile.BYTES).offset();
+    ProtoReader others = soundFooter();
+    others.next();
+    while (others.next()) {
+      footer.bytes(others.field(), others.copy());
+    }
+    long at = trailerOf(SOUND).offset();
     ByteSource file =
         FuzzedInput.source(
             Recordings.concat(
-                Arrays.copyOf(SmallFile.BYTES, (int) at - Framing.PREFIX_BYTES),
+                Arrays.copyOf(SOUND, (int) at - Framing.PREFIX_BYTES),
                 Framing.prefix(Framing.END, footer.size()),
                 Arrays.copyOf(footer.array(), footer.size()),
                 Framing.Trailer.of(at, footer.array(), 0, footer.size()).toBytes()));
@@ -163,22 +171,14 @@ final class FuzzedRecordings {
     return Framing.Trailer.read(file, file.length - Framing.TRAILER_BYTES);
   }
 
-  private static final class SmallFile {
-    static final byte[] BYTES;
-
-    static {
-      try {
-        BYTES = Rrds.write(List.of(Recordings.scalar("/a", 1), Recordings.image(2, 10)));
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
+  /** The sound file's footer, which has a message for each store. */
+  private static ProtoReader soundFooter() {
+    Framing.Trailer trailer = trailerOf(SOUND);
+    return new ProtoReader(SOUND, (int) trailer.offset(), (int) trailer.length());
   }
 
   static List<byte[]> footers() {
-    Framing.Trailer trailer = trailerOf(SmallFile.BYTES);
-    ProtoReader footer =
-        new ProtoReader(SmallFile.BYTES, (int) trailer.offset(), (int) trailer.length());
+    ProtoReader footer = soundFooter();
     footer.next();
     ProtoReader fields = footer.message();
     byte[][] streams = new byte[2][];
