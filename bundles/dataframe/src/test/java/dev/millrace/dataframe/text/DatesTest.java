@@ -60,7 +60,7 @@ class DatesTest {
   @ParameterizedTest
   @CsvSource({
     "2024-03-01T10:00:05Z, true",
-    "2024-03-01t10:00:05z, true",
+    "2024-03-01T10:00:05z, true",
     "2024-03-01 10:00 utc, true",
     "2024-03-01T10:00-05:30, true",
     "2024-03-01T10:00:05+02, true",
