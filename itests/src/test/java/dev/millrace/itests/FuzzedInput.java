@@ -215,10 +215,12 @@ public final class FuzzedInput {
 
       @Override
       public int read(long position, byte[] target, int at, int length) {
+        if (position >= input.length) {
+          return -1;
+        }
         int count = (int) Math.min(length, input.length - position);
-        System.arraycopy(
-            input, (int) Math.min(position, input.length), target, at, Math.max(count, 0));
-        return position >= input.length ? -1 : count;
+        System.arraycopy(input, Math.toIntExact(position), target, at, count);
+        return count;
       }
 
       @Override
