@@ -31,7 +31,7 @@ public final class FuzzedAccess {
     Path directory = FuzzedInput.emptyFolder("token");
     Files.write(directory.resolve(TokenFile.NAME), parts.get(0));
     // This is what `millrace token list` and `revoke` read of each entry.
-    for (Tokens.Entry entry : new TokenOffice().list(directory)) {
+    for (Tokens.Entry entry : TokenFile.read(directory).tokens()) {
       entry.name().length();
       entry.role().includes(Role.READ);
       Instant.ofEpochSecond(entry.created());
