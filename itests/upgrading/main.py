@@ -35,7 +35,9 @@ with tempfile.TemporaryDirectory() as scratch:
     samples.write(trial.samples)
     for name in args.parts:
         try:
-            print(f"{name}: {PARTS[name].check(trial)}")
+            earlier = len(trial.failures)
+            summary = PARTS[name].check(trial)
+            print(f"{name}: {summary if len(trial.failures) == earlier else 'failed'}")
         except (Broken, subprocess.TimeoutExpired) as problem:
             trial.fail(f"{name}: {problem}")
 print(f"{len(trial.failures)} failures")

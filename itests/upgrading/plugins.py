@@ -51,6 +51,10 @@ def alarms(release, *source):
     return [(row["frame"], *row["/alarms/arm/angle:TextLog:level"]) for row in rows]
 
 
+def count(release, hub):
+    return [row["rows"] for row in release.rows(hub.url, "--table", "row-count")]
+
+
 def check(trial):
     # The example's threshold is 100, and the angle is the frame modulo 200.
     crossings = sorted([(frame, "WARN") for frame in range(101, 2000, 200)] + [(frame, "INFO") for frame in range(200, 2000, 200)])
@@ -74,9 +78,9 @@ def check(trial):
             release("strategy", hub.url, "stealing", "--data-dir", hub.data)
             release("send", drive, "--to", hub.url)
             deadline = time.monotonic() + 30
-            while (counted := release.rows(hub.url, "--table", "row-count")) != [{"rows": rows}] and time.monotonic() < deadline:
+            while (counted := count(release, hub)) != [rows] and time.monotonic() < deadline:
                 time.sleep(0.2)
-            same("a hub's count of rows", [{"rows": rows}], counted)
+            same("a hub's count of rows", [rows], counted)
             same("a hub's alarms", crossings, alarms(release, hub.url))
             same("a hub's strategy", "stealing", release.json("stats", hub.url)["strategy"])
             stop(hub)

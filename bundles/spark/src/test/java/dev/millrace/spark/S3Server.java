@@ -19,7 +19,7 @@ final class S3Server implements AutoCloseable {
   private final String endpoint;
 
   S3Server(Path folder, String bucket) throws IOException, InterruptedException {
-    try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+    try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       endpoint = "http://127.0.0.1:" + probe.getLocalPort();
     }
     Path settings =
