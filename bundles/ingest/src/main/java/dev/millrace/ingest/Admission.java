@@ -2,7 +2,6 @@ package dev.millrace.ingest;
 
 import dev.millrace.api.ingest.IngestSettings;
 import java.util.ArrayDeque;
-import java.util.List;
 import java.util.Queue;
 import java.util.function.BooleanSupplier;
 
@@ -37,14 +36,14 @@ final class Admission {
   }
 
   private final Object lock;
-  private final List<CommitListener> listeners;
+  private final CommitListeners listeners;
   private final Load shared = new Load();
   private final Queue<Batch> waitingSources = new ArrayDeque<>();
   private final Queue<Batch> waitingLanes = new ArrayDeque<>();
 
   volatile IngestSettings settings = IngestSettings.defaults();
 
-  Admission(Object lock, List<CommitListener> listeners) {
+  Admission(Object lock, CommitListeners listeners) {
     this.lock = lock;
     this.listeners = listeners;
   }

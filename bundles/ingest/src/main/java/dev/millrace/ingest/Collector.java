@@ -144,7 +144,7 @@ public final class Collector implements MemoryLimit, Health, CommitListener, Aut
         MemoryBudget shares = requireNonNull(budget);
         countPinned(shares);
         CollectionStep.Outcome outcome =
-            pipeline.isPinnedFull()
+            pipeline.hasFullListenerQueue()
                 ? null
                 : pipeline.collect(historyRoom(shares), storeRoom(shares));
         if (outcome == null) {

@@ -1,6 +1,5 @@
 package dev.millrace.ingest;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.ingest.CommitHook;
 import dev.millrace.api.ingest.DamagePolicy;
@@ -16,7 +15,6 @@ import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.ingest.StrategyStatus;
 import dev.millrace.api.store.ChunkStore;
 import dev.millrace.api.store.CollectionStep;
-import dev.millrace.api.store.CommitReport;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreFullException;
@@ -26,27 +24,28 @@ import dev.millrace.api.store.Transaction;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.internal.log.Log;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes batches from any number of sources to the store.
+ * Takes batches of messages from any number of sources to the store.
  *
- * <p>A batch is admitted when the queue has room, and decoded by any worker. Once its source's
- * earlier batches have their commit numbers it gets the next one, and joins the queue of each
- * partition that it touches. A partition runs one task at a time, in order. When all partitions
- * have passed a batch, and all earlier commits are visible, it is published and its room is free
- * again.
+ * <p>A batch goes through these steps:
  *
- * <p>One lock guards that bookkeeping, and is taken a few times per batch. Decoding, applying and
- * the calls to the strategy all happen outside it. A task never waits: whoever must slow things
- * down does so at {@link Admission}.
+ * <ol>
+ *   <li>{@link Admission} lets the batch in when the queue has room. Only here does anything wait.
+ *   <li>A {@link DecodeTask} decodes the batch.
+ *   <li>The {@link Committer} gives the batch a commit number.
+ *   <li>An {@link ApplyTask} for each partition of the store adds the batch's rows there.
+ *   <li>The committer publishes the commit, and tells each {@link CommitListener}.
+ * </ol>
+ *
+ * <p>The {@link Dispatcher} hands the tasks to the strategy, which decides on their threads. One
+ * lock guards admission, the committer and the listeners, and is taken a few times per batch.
+ * Decoding, applying and the calls to the strategy all happen outside the lock.
  */
 public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
   private final ChunkStore store;
@@ -56,39 +55,27 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
   volatile long maxStateBytes = Long.MAX_VALUE;
 
   private final Object lock = new Object();
-  private final List<CommitListener> listeners = new ArrayList<>();
-  private final Admission admission = new Admission(lock, listeners);
-  private final List<Queue<Batch>> partitionQueues = new ArrayList<>();
-  private final Queue<Batch> unpublished = new ArrayDeque<>();
-  private final long[] latencies = new long[Latencies.RANGES];
-  private long lastCommit;
-  private boolean closing;
-  private boolean recovering;
-  private int batchesUnderWay;
-
-  /** Set when nothing more can be committed. */
-  private @Nullable Throwable failure;
-
-  /**
-   * Sessions that someone awaits without a thread. Telling them runs their code, so not under the
-   * lock.
-   */
-  private final Set<Awaited> awaited = ConcurrentHashMap.newKeySet();
-
-  private record Awaited(Session session, CompletableFuture<Void> settled) {}
-
+  private final CommitListeners listeners;
+  private final Admission admission;
+  private final Committer committer;
   private final StallClock stalls = new StallClock();
-  private volatile IngestStats totals = IngestStats.NONE;
+  private boolean closing;
 
-  /** Takes the store's writer, until it is closed. */
+  /** Opens the store's only writer, and keeps it until the pipeline is closed. */
   public Pipeline(ChunkStore store, Log log) {
     this.store = store;
     this.writer = store.openWriter();
+    this.listeners = new CommitListeners(store);
+    this.admission = new Admission(lock, listeners);
     this.dispatcher = new Dispatcher(admission.settings, log);
-    this.lastCommit = store.snapshot().commit();
-    for (int i = 0; i < writer.partitionCount(); i++) {
-      partitionQueues.add(new ArrayDeque<>());
-    }
+    this.committer =
+        new Committer(
+            lock,
+            admission,
+            listeners,
+            dispatcher,
+            writer.partitionCount(),
+            store.snapshot().commit());
   }
 
   public void addStrategy(IngestStrategy strategy) {
@@ -128,13 +115,13 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
 
   @Override
   public IngestStats totals() {
-    return totals.plus(new IngestStats(0, 0, 0, 0, 0, 0, stalls.nanos()));
+    return committer.totals().plus(new IngestStats(0, 0, 0, 0, 0, 0, stalls.nanos()));
   }
 
   @Override
   public Latencies latencies() {
     synchronized (lock) {
-      return new Latencies(latencies);
+      return committer.latencies();
     }
   }
 
@@ -179,24 +166,19 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
   /** The listener gets the current snapshot, and then each later commit. */
   public void attach(CommitListener listener) {
     synchronized (lock) {
-      listeners.add(listener);
-      if (recovering) {
-        listener.recovering(true, store.snapshot());
-      }
-      listener.attached(store.snapshot());
+      listeners.attach(listener);
     }
   }
 
   void setRecovering(boolean underWay) {
     synchronized (lock) {
-      recovering = underWay;
-      listeners.forEach(listener -> listener.recovering(underWay, store.snapshot()));
+      listeners.setRecovering(underWay);
     }
   }
 
   public void detach(CommitListener listener) {
     synchronized (lock) {
-      listeners.remove(listener);
+      listeners.detach(listener);
       lock.notifyAll();
     }
   }
@@ -215,7 +197,7 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
         long start = System.nanoTime();
         try (Profiling.Span span = Profiling.begin("stall", "")) {
           span.count(batch.messageCount);
-          admission.awaitRoom(batch, () -> closing || failure != null);
+          admission.awaitRoom(batch, () -> closing || committer.failure() != null);
         } finally {
           stalls.end();
           batch.session.stats =
@@ -225,17 +207,17 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
       }
       enter(batch);
     }
-    dispatcher.dispatch(new DecodeTask(batch));
+    dispatcher.dispatch(new DecodeTask(committer, batch, writer));
   }
 
   boolean trySubmit(Batch batch) {
     synchronized (lock) {
-      if (failure == null && !closing && !admission.mayEnter(batch)) {
+      if (committer.failure() == null && !closing && !admission.mayEnter(batch)) {
         return false;
       }
       enter(batch);
     }
-    dispatcher.dispatch(new DecodeTask(batch));
+    dispatcher.dispatch(new DecodeTask(committer, batch, writer));
     return true;
   }
 
@@ -244,14 +226,7 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
     if (closing) {
       throw new IngestClosedException();
     }
-    admission.enter(batch);
-    batchesUnderWay++;
-    batch.session.undecided.add(batch);
-  }
-
-  private void leave(Batch batch) {
-    batchesUnderWay--;
-    admission.leave(batch);
+    committer.enter(batch);
   }
 
   @Override
@@ -292,8 +267,8 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
     List<Task> ready = new ArrayList<>();
     synchronized (lock) {
       enter(new Batch(session, transaction, commands));
-      sequence(session, ready);
-      publishFinished();
+      committer.sequence(session, ready);
+      committer.publishFinished();
     }
     ready.forEach(dispatcher::dispatch);
     awaitCommitted(session);
@@ -309,11 +284,7 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
   /** The most that any listener pins. What they pin is mostly the same. */
   long pinnedBytes() {
     synchronized (lock) {
-      Snapshot current = store.snapshot();
-      return listeners.stream()
-          .mapToLong(listener -> listener.pinnedBytes(current))
-          .max()
-          .orElse(0);
+      return listeners.pinnedBytes();
     }
   }
 
@@ -324,16 +295,14 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
 
   long stateBytes() {
     synchronized (lock) {
-      return listeners.stream().mapToLong(CommitListener::stateBytes).sum();
+      return listeners.stateBytes();
     }
   }
 
   /** Whether a listener has a full queue, to which deletions would add. */
-  boolean isPinnedFull() {
+  boolean hasFullListenerQueue() {
     synchronized (lock) {
-      Snapshot current = store.snapshot();
-      return listeners.stream()
-          .anyMatch(listener -> listener.holds() && listener.pinnedBytes(current) > 0);
+      return listeners.hasFullQueue();
     }
   }
 
@@ -353,27 +322,15 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
   }
 
   CompletableFuture<Void> whenCommitted(Session session) {
-    CompletableFuture<Void> future = new CompletableFuture<>();
-    awaited.add(new Awaited(session, future));
-    tellAwaited();
-    return future;
+    return committer.awaited.add(session);
   }
 
   boolean isSettled(Session session) {
-    synchronized (lock) {
-      return failure != null || session.load.batches == 0;
-    }
-  }
-
-  private void tellAwaited() {
-    for (Awaited one : List.copyOf(awaited)) {
-      if (isSettled(one.session) && awaited.remove(one)) {
-        one.settled.complete(null);
-      }
-    }
+    return committer.isSettled(session);
   }
 
   private void requireWorking() {
+    Throwable failure = committer.failure();
     if (failure != null) {
       throw explain(failure);
     }
@@ -389,69 +346,10 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
         : new IllegalStateException("ingestion failed", cause);
   }
 
-  private void count(Session session, IngestStats more) {
-    session.stats = session.stats.plus(more);
-    totals = totals.plus(more);
-  }
-
-  /** Gives commit numbers to the source's decoded batches, up to the first that is not. */
-  private void sequence(Session session, List<Task> ready) {
-    while (!session.undecided.isEmpty() && session.undecided.element().decoded) {
-      Batch batch = session.undecided.remove();
-      Transaction transaction = session.stopped ? null : batch.transaction;
-      if (!session.stopped && batch.endsSession()) {
-        session.failure = batch.failure;
-        session.stopped = true;
-      }
-      if (transaction == null) {
-        leave(batch);
-        continue;
-      }
-      batch.commit = ++lastCommit;
-      batch.partitionsLeft = Long.bitCount(transaction.partitions());
-      unpublished.add(batch);
-      for (long left = transaction.partitions(); left != 0; left &= left - 1) {
-        int partition = Long.numberOfTrailingZeros(left);
-        partitionQueues.get(partition).add(batch);
-        if (partitionQueues.get(partition).size() == 1) {
-          ready.add(new ApplyTask(batch, partition));
-        }
-      }
-    }
-  }
-
-  private void publishFinished() {
-    while (!unpublished.isEmpty() && unpublished.element().partitionsLeft == 0) {
-      Batch batch = unpublished.remove();
-      try (Profiling.Span span = Profiling.begin("commit", "")) {
-        span.count(batch.messageCount);
-        CommitReport report = requireNonNull(batch.transaction).publish(batch.commit);
-        for (CommitListener listener : listeners) {
-          listener.committed(store.snapshot(), batch.commands, report, batch.session.origin);
-        }
-        count(batch.session, batch.stats(report));
-      }
-      latencies[Latencies.rangeOf(System.nanoTime() - batch.arrivalNanos)] += batch.messageCount;
-      batch.session.problems.addAll(batch.problems);
-      // A strategy may keep its finished tasks, and must not keep the data with them.
-      batch.transaction = null;
-      leave(batch);
-    }
-  }
-
-  private void fail(Throwable cause) {
-    synchronized (lock) {
-      failure = failure == null ? cause : failure;
-      // What is under way can never be published, and its memory may be what is lacking.
-      unpublished.clear();
-      for (int i = 0; i < partitionQueues.size(); i++) {
-        partitionQueues.get(i).clear();
-      }
-      lock.notifyAll();
-    }
-  }
-
-  /** Takes no more, and commits all that it has taken, on this thread if need be. */
+  /**
+   * Refuses further batches, and returns when all admitted ones are committed. The calling thread
+   * runs the tasks that the strategy has not begun.
+   */
   @Override
   public void close() {
     synchronized (lock) {
@@ -461,7 +359,7 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
     dispatcher.close();
     boolean interrupted = false;
     synchronized (lock) {
-      while (failure == null && batchesUnderWay > 0) {
+      while (committer.isBusy()) {
         try {
           lock.wait();
         } catch (InterruptedException e) {
@@ -470,91 +368,9 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
       }
     }
     writer.close();
-    tellAwaited();
+    committer.awaited.completeSettled();
     if (interrupted) {
       Thread.currentThread().interrupt();
-    }
-  }
-
-  /** Does its work, then its bookkeeping under the lock, and then hands out what became ready. */
-  private abstract class Step extends Task {
-    final Batch batch;
-
-    Step(Stage stage, Batch batch) {
-      super(stage, batch.store, dispatcher);
-      this.batch = batch;
-    }
-
-    abstract void work();
-
-    abstract void account(List<Task> ready);
-
-    @Override
-    final List<Task> execute() {
-      List<Task> ready = new ArrayList<>();
-      try {
-        try (Profiling.Span span =
-            Profiling.begin(stage() == Stage.DECODE ? "decode" : "apply", "")) {
-          span.count(batch.messageCount);
-          work();
-        }
-        synchronized (lock) {
-          try (Profiling.Span span = Profiling.begin("route", "")) {
-            span.count(batch.messageCount);
-            if (failure == null) {
-              account(ready);
-              publishFinished();
-            }
-          }
-        }
-      } catch (RuntimeException | Error e) {
-        fail(e);
-      }
-      if (!awaited.isEmpty()) {
-        tellAwaited();
-      }
-      return ready;
-    }
-  }
-
-  private final class DecodeTask extends Step {
-    DecodeTask(Batch batch) {
-      super(Stage.DECODE, batch);
-    }
-
-    @Override
-    void work() {
-      batch.decode(writer);
-    }
-
-    @Override
-    void account(List<Task> ready) {
-      batch.decoded = true;
-      sequence(batch.session, ready);
-    }
-  }
-
-  private final class ApplyTask extends Step {
-    private final int partition;
-
-    ApplyTask(Batch batch, int partition) {
-      super(Stage.APPLY, batch);
-      this.partition = partition;
-    }
-
-    @Override
-    void work() {
-      requireNonNull(batch.transaction).apply(partition, batch.commit);
-    }
-
-    @Override
-    void account(List<Task> ready) {
-      batch.partitionsLeft--;
-      Queue<Batch> waiting = partitionQueues.get(partition);
-      waiting.remove();
-      if (!waiting.isEmpty()) {
-        ready.add(new ApplyTask(waiting.element(), partition));
-      }
     }
   }
 }

@@ -2,45 +2,31 @@ package dev.millrace.ingest.subscribe;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.api.ingest.IngestClosedException;
-import dev.millrace.api.ingest.IngestSession;
-import dev.millrace.api.ingest.MessageBatch;
-import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.CommitReport;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreEvent;
-import dev.millrace.api.store.StoreView;
 import dev.millrace.api.subscribe.DerivedLog;
 import dev.millrace.api.subscribe.StateTable;
 import dev.millrace.api.subscribe.StoreSubscriber;
 import dev.millrace.api.subscribe.SubscriberContext;
 import dev.millrace.api.subscribe.SubscriberException;
 import dev.millrace.api.subscribe.SubscriberStatus;
-import dev.millrace.chunk.Chunk;
-import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.text.Sizes;
 import dev.millrace.ingest.Collector;
 import dev.millrace.ingest.CommitListener;
 import dev.millrace.ingest.Faults;
 import dev.millrace.ingest.Pipeline;
 import dev.millrace.internal.log.Log;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** One subscriber, with the queue and the thread that stand between it and ingestion. */
 final class Subscription implements CommitListener, SubscriberContext {
-  /** Keeps one call short, so that the timeout means a hang and not a backlog. */
-  private static final int MAX_EVENTS_PER_CALL = 512;
-
-  private static final long MAX_BYTES_PER_CALL = 8 << 20;
-
   /** How long removal waits for the call that is under way, before and after interrupting it. */
   private static final long GRACE_MILLIS = 1000;
 
@@ -52,13 +38,11 @@ final class Subscription implements CommitListener, SubscriberContext {
   private final EventFilter filter;
   private final Caller caller;
   private final Thread thread;
-  private final AtomicInteger logging = new AtomicInteger();
   private final CompletableFuture<String> ended = new CompletableFuture<>();
 
   /** Null while it is paused and once it has ended, so that it keeps no old data alive. */
   private volatile @Nullable Snapshot snapshot;
 
-  private volatile @Nullable IngestSession lane;
   private volatile @Nullable String failure;
   private volatile long stateBytes;
   private volatile boolean starting = true;
@@ -67,12 +51,11 @@ final class Subscription implements CommitListener, SubscriberContext {
   private volatile boolean recovering;
   private volatile boolean attached;
 
-  /** Null unless it logs, and has lately been given a snapshot that has rows of its own. */
-  private volatile @Nullable EarlierRows earlier;
+  /** Null unless the subscriber has opened its log. */
+  private volatile @Nullable SubscriberLog derived;
 
   // Used by the subscriber's thread alone.
-  private List<StoreEvent> pending = new ArrayList<>();
-  private long pendingBytes;
+  private final EventBatcher events;
   private boolean knowsData;
 
   Subscription(
@@ -88,6 +71,7 @@ final class Subscription implements CommitListener, SubscriberContext {
 
     this.inbox = new Inbox(settings);
     this.filter = new EventFilter(settings);
+    this.events = new EventBatcher(filter, this::call);
     this.caller = new Caller(name, subscriber, settings.partitioned());
     this.thread = Faults.daemon(this::serve, "millrace-subscriber-" + name);
   }
@@ -171,26 +155,15 @@ final class Subscription implements CommitListener, SubscriberContext {
     if (!starting || !thread.equals(Thread.currentThread())) {
       throw new IllegalStateException("a subscriber opens its log within start()");
     }
-    OwnRows own = new OwnRows(name);
-    IngestSession session = Objects.requireNonNullElseGet(lane, () -> pipeline.openLane(this));
-    filter.own = own;
-    lane = session;
-    return (store, chunk) -> {
-      logging.incrementAndGet();
-      try {
-        EarlierRows known = earlier;
-        Chunk fresh = known == null ? chunk : known.without(store, chunk, syncing);
-        if (!ended.isDone() && fresh.rowCount() > 0) {
-          session.submit(MessageBatch.of(List.of(new Message.AddChunk(store, own.marked(fresh)))));
-        }
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-      } catch (IngestClosedException e) {
-        end("was removed");
-      } finally {
-        logging.decrementAndGet();
-      }
-    };
+    SubscriberLog opened = derived;
+    if (opened == null) {
+      opened =
+          new SubscriberLog(
+              new OwnRows(name), pipeline.openLane(this), ended::isDone, () -> end("was removed"));
+      filter.own = opened.own;
+      derived = opened;
+    }
+    return opened;
   }
 
   private void serve() {
@@ -209,7 +182,7 @@ final class Subscription implements CommitListener, SubscriberContext {
                   : thrown));
     } finally {
       snapshot = null;
-      pending = new ArrayList<>();
+      events.discard();
     }
   }
 
@@ -232,21 +205,18 @@ final class Subscription implements CommitListener, SubscriberContext {
 
   private void replay(Snapshot from) throws InterruptedException, ExecutionException {
     syncing = true;
-    earlier = filter.own == null ? null : EarlierRows.in(from, filter.own);
+    SubscriberLog opened = derived;
+    if (opened != null) {
+      opened.beginReplay(from);
+    }
     if (knowsData) {
       caller.call(StoreSubscriber::reset);
     }
-    for (StoreView store : from.stores()) {
-      for (EntityPath entity : store.entities()) {
-        for (ChunkHandle chunk :
-            filter.wants(entity) ? store.chunks(entity) : List.<ChunkHandle>of()) {
-          offer(
-              new StoreEvent(
-                  StoreEvent.Kind.ADDITION, store.id(), chunk.load(), from.commit(), null));
-        }
-      }
+    events.offerAll(from);
+    events.flush();
+    if (opened != null) {
+      opened.endReplay();
     }
-    flush();
     syncing = false;
   }
 
@@ -256,11 +226,11 @@ final class Subscription implements CommitListener, SubscriberContext {
     for (int i = 0; i < commits.size(); i++) {
       CommitReport commit = commits.set(i, Inbox.DELIVERED);
       for (StoreEvent event : commit.events()) {
-        offer(event);
+        events.offer(event);
       }
       bytes += commit.eventBytes();
       if (i == commits.size() - 1 || bytes >= settings.queueBytes() / 4) {
-        flush();
+        events.flush();
         if (inbox.delivered(bytes, commit.events().get(0).commit())) {
           pipeline.wake();
         }
@@ -269,25 +239,11 @@ final class Subscription implements CommitListener, SubscriberContext {
     }
   }
 
-  private void offer(StoreEvent event) throws InterruptedException, ExecutionException {
-    StoreEvent wanted = filter.apply(event);
-    if (wanted != null) {
-      pending.add(wanted);
-      pendingBytes += wanted.chunk().bytes();
-      if (pending.size() == MAX_EVENTS_PER_CALL || pendingBytes >= MAX_BYTES_PER_CALL) {
-        flush();
-      }
-    }
-  }
-
-  private void flush() throws InterruptedException, ExecutionException {
+  private void call(List<StoreEvent> batch) throws InterruptedException, ExecutionException {
     if (ended.isDone()) {
       throw new InterruptedException();
     }
-    List<StoreEvent> batch = pending;
     if (!batch.isEmpty()) {
-      pending = new ArrayList<>();
-      pendingBytes = 0;
       knowsData = true;
       caller.deliver(batch);
       weigh();
@@ -358,20 +314,16 @@ final class Subscription implements CommitListener, SubscriberContext {
   /** Returns whether there was anything to wait for. */
   boolean awaitIdle() throws InterruptedException {
     boolean waited = inbox.awaitIdle();
-    IngestSession session = lane;
-    if (session != null && !session.whenCommitted().toCompletableFuture().isDone()) {
-      session.flush();
-      waited = true;
-    }
-    return waited;
+    SubscriberLog opened = derived;
+    return (opened != null && opened.awaitCommitted()) || waited;
   }
 
   void tick(long millis) {
-    EarlierRows known = earlier;
-    if (known != null && !syncing && known.expires(millis)) {
-      earlier = null;
+    SubscriberLog opened = derived;
+    if (opened != null) {
+      opened.tick(millis);
     }
-    if (caller.tick(millis, logging.get() > 0) >= settings.timeoutMillis()) {
+    if (caller.tick(millis, opened != null && opened.isLogging()) >= settings.timeoutMillis()) {
       cutOff("has not returned from a call for " + settings.timeoutMillis() + " ms");
     } else if (inbox.isFlooded()) {
       cutOff("and another subscriber feed each other faster than they work");
