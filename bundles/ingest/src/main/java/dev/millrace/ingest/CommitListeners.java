@@ -24,9 +24,8 @@ final class CommitListeners implements Iterable<CommitListener> {
 
   void attach(CommitListener listener) {
     listeners.add(listener);
-    if (recovering) {
-      listener.recovering(true, store.snapshot());
-    }
+    // Even if false: a listener that was detached during a recovery has missed its end.
+    listener.recovering(recovering, store.snapshot());
     listener.attached(store.snapshot());
   }
 

@@ -1,6 +1,5 @@
 package dev.millrace.ingest;
 
-
 import dev.millrace.api.ingest.CommitHook;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.IngestClosedException;

@@ -3,9 +3,12 @@ package dev.millrace.ingest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.api.ingest.CommitHook;
 import dev.millrace.api.ingest.DamagePolicy;
 import dev.millrace.api.ingest.MessageBatch;
+import dev.millrace.api.store.CommitReport;
 import dev.millrace.api.store.Message;
+import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreEvent;
 import dev.millrace.api.subscribe.DerivedLog;
 import dev.millrace.api.subscribe.StoreSubscriber;
@@ -17,9 +20,11 @@ import dev.millrace.chunk.RowId;
 import dev.millrace.fixtures.Await;
 import dev.millrace.fixtures.RandomLog;
 import dev.millrace.fixtures.Recordings;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
@@ -325,5 +330,52 @@ class SubscribersTest extends Subscribed {
     settle();
     assertThat(two.cells).isEmpty();
     assertThat(log).isEmpty();
+  }
+
+  @Test
+  void oneThatIsPausedWhileTheJournalLoadsCatchesUp() throws Exception {
+    Mirror mirror = subscribe("mirror", new Mirror());
+    CommitHook journal =
+        new CommitHook() {
+          @Override
+          public void committed(Snapshot snapshot, List<Message> commands, CommitReport report) {}
+
+          @Override
+          public boolean holds() {
+            return false;
+          }
+        };
+    Queue<MessageBatch> recorded =
+        new ArrayDeque<>(List.of(MessageBatch.of(List.of(Recordings.scalar("/old", 1)))));
+    try (CommitHook.Attachment attachment = pipeline.attach(journal)) {
+      attachment.replay(
+          maxMessages -> {
+            hub.setPaused("mirror", true);
+            return recorded.poll();
+          },
+          DamagePolicy.STOP);
+    }
+    hub.setPaused("mirror", false);
+    send(Recordings.scalar("/new", 2));
+    settle();
+    assertThat(List.copyOf(mirror.cells)).hasSize(2).isEqualTo(stored());
+  }
+
+  @Test
+  void oneThatTakesTooMuchMemoryIsToldSoEvenIfItCannotReset() throws Exception {
+    pipeline.maxStateBytes = 1000;
+    subscribe(
+        "large",
+        new StoreSubscriber() {
+          @Override
+          public void onEvents(List<StoreEvent> events) {}
+
+          @Override
+          public long heapBytes() {
+            return 2000;
+          }
+        });
+    settle();
+    assertThat(status("large").failure()).contains("over half of the memory limit");
   }
 }

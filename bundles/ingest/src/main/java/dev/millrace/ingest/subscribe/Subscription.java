@@ -96,7 +96,7 @@ final class Subscription implements CommitListener, SubscriberContext {
   @Override
   public void recovering(boolean underWay, Snapshot current) {
     if (underWay) {
-      recovering = !attached || new OwnRows(name).areAllOf(current);
+      recovering = recovering || !attached || new OwnRows(name).areAllOf(current);
     } else if (recovering) {
       recovering = false;
       attached(current);
@@ -253,8 +253,12 @@ final class Subscription implements CommitListener, SubscriberContext {
   private void weigh() {
     caller.call(subscriber -> stateBytes = Math.max(0, subscriber.heapBytes()));
     if (stateBytes > pipeline.maxStateBytes()) {
-      caller.call(StoreSubscriber::reset);
-      cutOff("has a state of " + Sizes.text(stateBytes) + ", over half of the memory limit");
+      try {
+        caller.call(StoreSubscriber::reset);
+      } finally {
+        // The size is the cause to report, even if the subscriber cannot reset and throws.
+        cutOff("has a state of " + Sizes.text(stateBytes) + ", over half of the memory limit");
+      }
     }
   }
 
