@@ -122,7 +122,7 @@ public final class RrdFile {
             ? null
             : Framing.Trailer.read(
                 new ChunkLoader(bytes, DamagePolicy.STOP).read(at, Framing.TRAILER_BYTES), 0);
-    return trailer == null ? Long.MAX_VALUE : trailer.length();
+    return trailer == null || trailer.length() < 0 ? Long.MAX_VALUE : trailer.length();
   }
 
   /**

@@ -130,10 +130,11 @@ public final class RrdWriter {
     if (lastInfo == null) {
       out.write(Framing.header());
     }
-    if (hasFooter()) {
+    // Only a store info can say that no footer follows, so a stream without any gets an empty one.
+    if (hasFooter() || lastInfo == null) {
       writeFooter();
     } else {
-      frame(encoder.encodeInsteadOfFooter(requireNonNull(lastInfo)));
+      frame(encoder.encodeInsteadOfFooter(lastInfo));
     }
     out.flush();
   }
