@@ -111,21 +111,8 @@ public final class Image extends Layer<Image> {
   }
 
   public static Image of(int width, int height, PixelFormat format, byte[] bytes) {
-    long needed = (long) width * height * format.bits / 8;
-    return bytes != null && bytes.length != needed
-        ? new Image()
-            .refuse(
-                "buffer",
-                width
-                    + " by "
-                    + height
-                    + " pixels take "
-                    + needed
-                    + " bytes, and it was given "
-                    + bytes.length)
-        : new Image()
-            .one("buffer", bytes)
-            .one("format", Map.of("width", width, "height", height, "pixel_format", format.code()));
+    return new Image()
+        .buffer(width, height, format.bits, bytes, Map.of("pixel_format", format.code()));
   }
 
   public Image opacity(double share) {

@@ -56,45 +56,4 @@ public abstract class Typed<T extends Typed<T>> extends Components {
   static Map<String, Object> rotation(double x, double y, double z, double radians) {
     return Map.of("axis", List.of(x, y, z), "angle", radians);
   }
-
-  /** Sets an image's buffer and format, from an array of primitives. */
-  final T pixels(
-      int width,
-      int height,
-      Image.@Nullable Model model,
-      Image.Channel channel,
-      @Nullable Object values) {
-    if (values == null) {
-      return set("buffer", null);
-    } else if (model == null && this instanceof Image) {
-      return refuse("format", "the colour model is null");
-    }
-    byte[] bytes = PackedArrays.of(values);
-    long needed = (long) width * height * (model == null ? 1 : model.channels) * channel.bytes;
-    if (width < 0 || height < 0 || needed != bytes.length) {
-      return refuse(
-          "buffer",
-          width
-              + " by "
-              + height
-              + " pixels take "
-              + needed
-              + " bytes, and it was given "
-              + bytes.length);
-    }
-    one("buffer", bytes);
-    return one(
-        "format",
-        model == null
-            ? Map.of("width", width, "height", height, "channel_datatype", channel.code())
-            : Map.of(
-                "width",
-                width,
-                "height",
-                height,
-                "color_model",
-                model.code(),
-                "channel_datatype",
-                channel.code()));
-  }
 }

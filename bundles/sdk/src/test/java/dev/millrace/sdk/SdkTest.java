@@ -236,6 +236,8 @@ class SdkTest {
               TextLog.of(null),
               "Image:buffer: 2 by 2 pixels take 12",
               Image.of(2, 2, Image.Model.RGB, new byte[11]),
+              "Image:buffer: -2 by -2 pixels is not a valid size",
+              Image.of(-2, -2, Image.PixelFormat.NV12, new byte[6]),
               "Tensor:data: the shape [2, 2]",
               Tensor.of(new float[3], 2, 2),
               "v: x is not",

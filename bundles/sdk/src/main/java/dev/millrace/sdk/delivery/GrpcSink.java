@@ -58,15 +58,11 @@ final class GrpcSink implements Sink {
   private boolean lastDurable;
 
   private GrpcSink(
-      String url,
-      @Nullable String token,
-      NettyChannelBuilder channels,
-      boolean compress,
-      long maxStaticBytes) {
+      String url, @Nullable String token, NettyChannelBuilder channels, long maxStaticBytes) {
     this.url = url;
     this.token = token;
     this.channels = channels;
-    this.encoder = new EnvelopeEncoder(compress);
+    this.encoder = new EnvelopeEncoder(true);
     this.preamble = new Preamble(maxStaticBytes);
   }
 
@@ -83,7 +79,6 @@ final class GrpcSink implements Sink {
           Connections.to(place, trusted)
               .idleTimeout(365, TimeUnit.DAYS)
               .keepAliveTime(20, TimeUnit.SECONDS),
-          true,
           maxStaticBytes);
     } catch (InputException e) {
       throw new UncheckedIOException(e.getMessage(), new IOException(e));
@@ -210,7 +205,7 @@ final class GrpcSink implements Sink {
             durable != null ? durable : lastDurable,
             Methods.count(trailers, Methods.REFUSED) + tooLarge,
             tooLarge > 0
-                ? "a message is larger than the server takes, which in a hub is an eighth of its ‹memory-limit›"
+                ? "a message is larger than the server accepts; a hub accepts up to an eighth of its memory limit"
                 : Methods.notes(trailers).stream().findFirst().orElse(null));
     tooLarge = 0;
     durable = sync ? null : durable;

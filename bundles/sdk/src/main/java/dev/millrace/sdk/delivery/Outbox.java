@@ -77,10 +77,10 @@ public final class Outbox {
       }
       review();
     }
-    wakeLanes();
+    wakeWorkers();
   }
 
-  private void wakeLanes() {
+  private void wakeWorkers() {
     workers.forEach(worker -> LockSupport.unpark(worker.thread));
   }
 
@@ -167,7 +167,7 @@ public final class Outbox {
     long flush = ++flushes;
     long known = reportedLosses;
     marks.put(flush, parcels);
-    wakeLanes();
+    wakeWorkers();
     boolean answered =
         await(
             () -> workers.stream().allMatch(worker -> worker.answered >= flush || !worker.isOpen()),
@@ -220,7 +220,7 @@ public final class Outbox {
       } else if (lastFlush == Long.MAX_VALUE) {
         lastFlush = ++flushes;
         marks.put(lastFlush, parcels);
-        wakeLanes();
+        wakeWorkers();
         notifyAll();
       }
       long known = reportedLosses;
