@@ -2,7 +2,6 @@ package dev.millrace.subscriber.tree;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreView;
 import dev.millrace.api.subscribe.StoreSubscriber;
 import dev.millrace.chunk.Chunk;
@@ -10,8 +9,7 @@ import dev.millrace.chunk.EntityPath;
 import dev.millrace.chunk.Row;
 import dev.millrace.fixtures.RandomLog;
 import dev.millrace.fixtures.Recordings;
-import dev.millrace.testkit.SubscriberContract;
-import dev.millrace.testkit.SubscriberHarness;
+import dev.millrace.subscriber.series.RandomLogContract;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -19,9 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class EntityTreeTest extends SubscriberContract {
-  private final SubscriberHarness harness = SubscriberHarness.start(new EntityTree());
-
+class EntityTreeTest extends RandomLogContract {
   @Override
   protected StoreSubscriber newSubscriber() {
     return new EntityTree();
@@ -30,15 +26,7 @@ class EntityTreeTest extends SubscriberContract {
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8})
   void countsMatchTheStore(int seed) {
-    Random random = new Random(seed * 7919L);
-    harness.send(new RandomLog(random.nextLong(), 500).arrivals());
-    harness.send(new Message.DropStore(Recordings.STORE));
-    RandomLog log = new RandomLog(random.nextLong(), 6000);
-    List<Message> arrivals = log.arrivals();
-    arrivals.forEach(harness::send);
-    assertThat(harness.rows(Map.of()))
-        .isNotEmpty()
-        .isEqualTo(SubscriberHarness.startAfter(arrivals, newSubscriber()).rows(Map.of()));
+    sendRandomLog(new Random(seed * 7919L));
     checkCounts();
     harness.evictOldRows(20_000);
     checkCounts();

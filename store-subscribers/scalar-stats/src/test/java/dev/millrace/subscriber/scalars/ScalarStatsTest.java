@@ -8,88 +8,31 @@ import dev.millrace.api.ingest.MessageSource;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreEvent;
-import dev.millrace.api.store.StoreView;
 import dev.millrace.api.subscribe.DerivedLog;
 import dev.millrace.api.subscribe.StoreSubscriber;
 import dev.millrace.api.subscribe.SubscriberContext;
 import dev.millrace.chunk.Chunk;
 import dev.millrace.chunk.Row;
 import dev.millrace.chunk.TimeRange;
-import dev.millrace.fixtures.RandomLog;
 import dev.millrace.fixtures.Recordings;
 import dev.millrace.store.MemoryStore;
-import dev.millrace.testkit.SubscriberContract;
-import dev.millrace.testkit.SubscriberHarness;
+import dev.millrace.subscriber.series.ZoomContract;
 import java.util.DoubleSummaryStatistics;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
-class ScalarStatsTest extends SubscriberContract {
-  private final SubscriberHarness harness = SubscriberHarness.start(new ScalarStats());
-
+class ScalarStatsTest extends ZoomContract {
   @Override
   protected StoreSubscriber newSubscriber() {
     return new ScalarStats();
   }
 
-  @ParameterizedTest
-  @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8})
-  void statisticsMatchTheStoreAtAnyZoom(int seed) {
-    Random random = new Random(seed * 7919L);
-    harness.send(new RandomLog(random.nextLong(), 500).arrivals());
-    harness.send(new Message.DropStore(Recordings.STORE));
-    RandomLog log = new RandomLog(random.nextLong(), 6000);
-    List<Message> arrivals = log.arrivals();
-    arrivals.forEach(harness::send);
-    assertThat(harness.rows(Map.of()))
-        .isNotEmpty()
-        .isEqualTo(SubscriberHarness.startAfter(arrivals, newSubscriber()).rows(Map.of()));
-    checkZoom(new TimeRange(-5, 99_999), 4 + random.nextInt(40));
-    for (int i = 0; i < 9; i++) {
-      long from = random.nextInt(log.span) - 1L;
-      checkZoom(new TimeRange(from, from + random.nextInt(log.span)), 4 + random.nextInt(40));
-    }
-  }
-
-  @Test
-  void followsTheEvictionOfOldRows() {
-    for (int part = 0; part < 100; part++) {
-      harness.send(Recordings.scalars("/a/b", 500L * part, 500L * part + 500));
-      harness.evictOldRows(500_000);
-    }
-    assertThat(harness.snapshot().store(Recordings.STORE).horizon().times()).containsKey("frame");
-    checkZoom(new TimeRange(0, 50_000), 30);
-  }
-
-  private void checkZoom(TimeRange range, int buckets) {
-    StoreView view = harness.snapshot().store(Recordings.STORE);
-    Map<String, String> options =
-        Map.of(
-            "contents",
-            "/a/b",
-            "index",
-            "frame",
-            "from",
-            "" + range.min(),
-            "to",
-            "" + range.max(),
-            "buckets",
-            "" + buckets);
-    List<Row> all =
-        Recordings.chunks(view)
-            .filter(
-                chunk -> chunk.entity().toString().equals("/a/b") && chunk.times("frame") != null)
-            .flatMap(chunk -> IntStream.range(0, chunk.rowCount()).mapToObj(chunk::row))
-            .toList();
-    List<Object> stats = harness.rows(options).get(0);
+  @Override
+  protected void checkZoom(List<Object> stats, List<Row> all, TimeRange range, int buckets) {
     DoubleSummaryStatistics whole = values(all.stream()).summaryStatistics();
     assertThat(stats.subList(3, 8))
         .containsExactly(0L, whole.getCount(), whole.getMin(), whole.getMax(), whole.getAverage());
@@ -101,16 +44,6 @@ class ScalarStatsTest extends SubscriberContract {
       assertThat(((List<?>) stats.get(11)).get(i))
           .isEqualTo(part.getCount() == 0 ? null : part.getMax());
     }
-  }
-
-  private static TimeRange bucket(List<Object> row, int startColumn, int number) {
-    long step = Long.parseLong((String) row.get(startColumn + 1));
-    long start = Long.parseLong((String) row.get(startColumn)) + number * step;
-    return new TimeRange(start, start + step - 1);
-  }
-
-  private static Stream<Row> within(List<Row> rows, TimeRange range) {
-    return rows.stream().filter(row -> range.contains(row.times().get(Recordings.FRAME)));
   }
 
   private static DoubleStream values(Stream<Row> rows) {
