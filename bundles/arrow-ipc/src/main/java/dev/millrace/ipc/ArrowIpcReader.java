@@ -24,18 +24,26 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a table in Arrow's IPC format, as a stream or as a file. It checks every length, offset,
- * dictionary key and text, and holds one batch in memory at a time. For one thread.
+ * Reads a table in Arrow's IPC format, in either the stream or the file variant. It validates every
+ * length, offset, dictionary key and string, and holds one batch in memory at a time. It is not
+ * thread-safe.
  */
 public final class ArrowIpcReader implements TableReader {
-  /** Unpacks the buffers of a compressed batch. */
+  /**
+   * Decompresses the buffers of a compressed batch. The caller supplies this, so that the reader
+   * needs no compression library.
+   */
   @FunctionalInterface
   public interface Codecs {
-    /** Gives the bytes that a Zstandard frame, or else an LZ4 frame, holds. */
+    /**
+     * Returns the decompressed bytes of one buffer.
+     *
+     * @param zstd true if the buffer is a Zstandard frame, and false if it is an LZ4 frame
+     */
     InputStream open(boolean zstd, InputStream packed) throws IOException;
   }
 
-  /** Refuses compressed buffers. */
+  /** Codecs for input that is not compressed. They throw if a buffer is. */
   public static final Codecs UNCOMPRESSED =
       (zstd, packed) -> {
         throw new MalformedDataException(
@@ -54,8 +62,9 @@ public final class ArrowIpcReader implements TableReader {
   private long end;
 
   /**
-   * Reads the schema. The bytes must have a size, and the caller closes them.
+   * Opens a table and reads its schema. The caller closes the source.
    *
+   * @param bytes a source whose size is known, such as a file, and not a pipe
    * @throws InputException if the bytes do not begin with an Arrow schema
    */
   public ArrowIpcReader(ByteSource bytes, Codecs codecs) {
@@ -87,14 +96,17 @@ public final class ArrowIpcReader implements TableReader {
     return new TableSchema(reader.readSchema().fields(), reader.readMetadata());
   }
 
-  /** Whether these bytes begin a file or a stream. */
+  /** Whether the first eight bytes of an input look like the start of an Arrow file or stream. */
   public static boolean recognises(ByteBuffer head) {
     return head.remaining() >= 8
         && (head.slice(head.position(), 8).equals(ByteBuffer.wrap(FILE_MAGIC))
             || head.getInt(head.position()) == -1);
   }
 
-  /** A file is a stream between its magic, with padding of any length, and its footer. */
+  /**
+   * Finds the stream inside a file. It lies after the magic bytes and their padding, and before the
+   * footer.
+   */
   private void findStream() throws IOException {
     byte[] tail = bytes.stream(Math.max(0, end - 10)).readNBytes(10);
     if (!Arrays.equals(tail, tail.length - 6, tail.length, FILE_MAGIC, 0, 6)) {

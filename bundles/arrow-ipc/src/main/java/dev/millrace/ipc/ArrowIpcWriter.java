@@ -19,22 +19,24 @@ import java.util.List;
 public final class ArrowIpcWriter {
   private ArrowIpcWriter() {}
 
-  /** A schema as the first message of a stream. */
+  /** Encodes a schema as an IPC message, which is how a stream begins. */
   public static byte[] schemaMessage(TableSchema schema) {
     return SchemaTemplate.of(schema.fields(), schema.metadata());
   }
 
-  /** Writes the rest of the table as a stream. It closes neither the table nor the output. */
+  /**
+   * Writes the table's remaining batches as a stream. It closes neither the table nor the output.
+   */
   public static void writeStream(TableReader table, OutputStream out) throws IOException {
     write(table, false, out);
   }
 
   /**
-   * Writes the rest of the table as a file, which is a stream followed by an index of its batches.
-   * It closes neither the table nor the output.
+   * Writes the table's remaining batches as a file, which is a stream followed by an index of its
+   * batches. It closes neither the table nor the output.
    *
-   * @throws IllegalArgumentException if the table has a dictionary. A table's dictionaries may
-   *     change from batch to batch, which only a stream allows.
+   * @throws IllegalArgumentException if a column is dictionary-encoded. A table's dictionaries may
+   *     change from batch to batch, and only a stream allows that.
    */
   public static void writeFile(TableReader table, OutputStream out) throws IOException {
     refuseDictionaries(table.schema().fields());

@@ -15,12 +15,12 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries tables to and from Arrow Java's vectors. Each buffer is copied once, so the two sides
- * share no memory. Data from vectors is checked as a file's would be, and a {@link
- * dev.millrace.chunk.error.MillraceException} says what is wrong with it.
+ * Converts between Millrace's tables and Arrow Java's vectors. Each buffer is copied once, so the
+ * two sides share no memory. Data from vectors is validated like data from a file, and invalid data
+ * throws a {@link dev.millrace.chunk.error.MillraceException}.
  *
- * <p>Like all use of vectors, this needs {@code --add-opens=java.base/java.nio=ALL-UNNAMED}, which
- * Millrace's launcher has.
+ * <p>Like any use of Arrow Java's vectors, this needs the JVM flag {@code
+ * --add-opens=java.base/java.nio=ALL-UNNAMED}. Millrace's launcher sets it.
  */
 public final class Arrows {
   private Arrows() {}
@@ -34,23 +34,29 @@ public final class Arrows {
     return new TableToVectors(table, allocator);
   }
 
-  /** A copy of the rows that some vectors hold now, which may be changed or closed afterwards. */
+  /**
+   * Copies the rows that the vectors hold now into a table of one batch. The vectors may be changed
+   * or closed afterwards.
+   */
   public static Table table(VectorSchemaRoot vectors) {
     return table(vectors, new DictionaryProvider.MapDictionaryProvider());
   }
 
-  /** Likewise, for vectors that have dictionaries. */
+  /** Like {@link #table(VectorSchemaRoot)}, for vectors that are dictionary-encoded. */
   public static Table table(VectorSchemaRoot vectors, DictionaryProvider dictionaries) {
     VectorsToColumns copier = new VectorsToColumns(vectors, dictionaries);
     return new Table(copier.schema(), List.of(copier.copyBatch()));
   }
 
-  /** A copy of one vector, which has no dictionary. */
+  /** Copies one vector into a column. The vector must not be dictionary-encoded. */
   public static Column column(FieldVector vector) {
     return table(VectorSchemaRoot.of(vector)).batches().get(0).get(0);
   }
 
-  /** The batches that a reader has left. The caller closes the reader. */
+  /**
+   * Reads the remaining batches of an Arrow Java reader as a table, and copies each batch when it
+   * is asked for. The caller closes the Arrow reader.
+   */
   public static TableReader table(ArrowReader reader) throws IOException {
     VectorsToColumns copier = new VectorsToColumns(reader.getVectorSchemaRoot(), reader);
     return new TableReader() {

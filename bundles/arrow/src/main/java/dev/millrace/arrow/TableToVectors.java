@@ -20,8 +20,8 @@ import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /**
- * Copies each batch of a table into Arrow Java's vectors. Only the schema is serialised, once,
- * which saves a second translation of every Arrow type.
+ * Copies each batch of a table into Arrow Java's vectors. The schema alone goes through the IPC
+ * format, once, so that no code has to translate each Arrow type a second time.
  */
 final class TableToVectors extends ArrowReader {
   private final TableReader table;

@@ -24,8 +24,8 @@ import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.arrow.vector.util.DictionaryUtility;
 
 /**
- * Copies Arrow Java's vectors into columns, with one array for each. The copy is what gets checked,
- * so a column stays valid whatever happens to its vector.
+ * Copies Arrow Java's vectors into columns, with one array for each. The checks run on the copy, so
+ * a column stays valid whatever happens to its vector.
  */
 final class VectorsToColumns {
   private static final String STALE_SCHEMA =

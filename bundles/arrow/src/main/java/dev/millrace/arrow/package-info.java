@@ -1,4 +1,4 @@
-/** Between Millrace's tables and Arrow Java's readers and vectors. */
+/** Converts between Millrace's tables and Arrow Java's readers and vectors. */
 @Export
 @Version("1.0.0")
 @NullMarked

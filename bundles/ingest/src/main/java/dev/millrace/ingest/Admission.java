@@ -6,23 +6,31 @@ import java.util.Queue;
 import java.util.function.BooleanSupplier;
 
 /**
- * Decides when a batch may enter the pipeline. All but the settings is guarded by its lock.
+ * Decides when a batch may enter the pipeline. The pipeline's lock guards everything but the
+ * settings.
  *
- * <p>Sources share one queue, take turns, and wait for any listener that holds. A listener's lane
- * has its own bounds, and its room comes back on commit, whatever the listeners do. It waits only
- * for listeners that are not waiting in a lane themselves, so those waits cannot form a circle.
+ * <p>Sources share one bounded queue, and enter in the order in which they began to wait. They also
+ * wait while any listener {@link CommitListener#holds holds} them back.
+ *
+ * <p>The rows that a listener logs itself go through a lane, which is a small queue of its own. A
+ * lane gets its room back when its batch is committed, whatever the listeners do. A lane waits for
+ * another listener only if that one is not waiting in its own lane, so listeners that feed each
+ * other cannot deadlock.
  */
 final class Admission {
   private static final int LANE_MESSAGES = 256;
   private static final long LANE_BYTES = 8 << 20;
 
-  /** What has entered and not yet left. */
+  /** The batches that have entered and are not yet committed. */
   static final class Load {
     int batches;
     long messages;
     long bytes;
 
-    /** A batch that is over the bounds by itself gets in alone. */
+    /**
+     * An empty queue always has room, so that a batch which exceeds the bounds by itself still gets
+     * in.
+     */
     boolean hasRoom(Batch batch, long maxMessages, long maxBytes) {
       return batches == 0
           || (messages + batch.messageCount <= maxMessages && bytes + batch.bytes <= maxBytes);

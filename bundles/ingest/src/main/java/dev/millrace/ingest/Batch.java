@@ -45,7 +45,7 @@ final class Batch implements MessageBatch.Sink {
     this.arrivalNanos = raw.arrivalNanos();
   }
 
-  /** A transaction of the pipeline's own, which no source sent. */
+  /** Wraps a transaction that no source sent, such as a drop or a step of garbage collection. */
   Batch(Session session, Transaction transaction, List<Message> commands) {
     this(session, MessageBatch.of(List.of()));
     this.transaction = transaction;
@@ -53,7 +53,10 @@ final class Batch implements MessageBatch.Sink {
     this.decoded = true;
   }
 
-  /** Changes nothing shared, so whatever goes wrong here ends this source and no other. */
+  /**
+   * Decodes the batch. This changes no shared state, so a failure here ends only this batch's
+   * source.
+   */
   void decode(StoreWriter writer) {
     try {
       messages = new ArrayList<>(messageCount);
@@ -96,7 +99,9 @@ final class Batch implements MessageBatch.Sink {
     }
   }
 
-  /** Whether nothing that its source sent later may be stored. */
+  /**
+   * Whether this batch stops its source, so that the source's later messages must not be stored.
+   */
   boolean endsSession() {
     return failure != null || (!problems.isEmpty() && session.onDamage.stops());
   }

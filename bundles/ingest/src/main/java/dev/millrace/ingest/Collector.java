@@ -24,9 +24,12 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the store within a memory limit. Its thread asks for one step of collection after another,
- * which the strategy's threads do between the commits of the sources. Sources wait only while it is
- * behind.
+ * Keeps the store within a memory limit by garbage collection, which removes the oldest rows from
+ * memory.
+ *
+ * <p>The collector's thread requests one short step after another. The strategy's threads run each
+ * step as a commit among those of the sources. Sources wait only while the store is over its share
+ * of the limit.
  */
 public final class Collector implements MemoryLimit, Health, CommitListener, AutoCloseable {
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
@@ -59,7 +62,10 @@ public final class Collector implements MemoryLimit, Health, CommitListener, Aut
     this.log = log;
   }
 
-  /** About the memory that an older snapshot keeps alive. Collection frees the oldest first. */
+  /**
+   * Estimates the memory that an old snapshot keeps alive. The oldest rows are removed first, so
+   * all that was freed since the snapshot is assumed to be in it.
+   */
   public static long pinnedBy(Snapshot old, Snapshot current) {
     return Math.max(0, Math.min(old.bytes(), current.freedBytes() - old.freedBytes()));
   }
@@ -99,7 +105,10 @@ public final class Collector implements MemoryLimit, Health, CommitListener, Aut
     return storeBytes + besideStore() > requireNonNull(budget).store();
   }
 
-  /** A subscriber that waits in its lane cannot take the deletions that would end the wait. */
+  /**
+   * Lanes never wait for the collector. A subscriber that waits in its lane cannot receive the
+   * deletion events that would free the memory.
+   */
   @Override
   public boolean holdsLanes() {
     return false;
@@ -110,8 +119,9 @@ public final class Collector implements MemoryLimit, Health, CommitListener, Aut
   }
 
   /**
-   * The second half of the subscribers' share comes out of what stays, so that some history
-   * remains.
+   * The memory left for recent rows. Only half of the subscribers' share is taken from it, so that
+   * some recent rows always remain. The other half comes out of the room for static data and last
+   * values.
    */
   private long historyRoom(MemoryBudget shares) {
     return shares.history()

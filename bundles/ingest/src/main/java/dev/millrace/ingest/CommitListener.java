@@ -7,17 +7,19 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows the pipeline's commits. It is called under the pipeline's lock, so it must never wait.
+ * Receives the pipeline's commits in order. It is called under the pipeline's lock, so it must
+ * never wait.
  */
 public interface CommitListener {
-  /** Where it starts from. */
+  /** Receives the store as it is when the listener is attached. Every later commit follows. */
   void attached(Snapshot snapshot);
 
   /**
-   * The next commit, and the store as of it.
+   * Receives the next commit.
    *
-   * @param commands its messages that are not chunks
-   * @param origin the listener through whose lane or replay it came, if any
+   * @param snapshot the store just after the commit
+   * @param commands the commit's messages that are not chunks
+   * @param origin the listener that logged or replayed these rows, or null for any other source
    */
   void committed(
       Snapshot snapshot,
@@ -26,23 +28,32 @@ public interface CommitListener {
       @Nullable CommitListener origin);
 
   /**
-   * Says that the store is being loaded from a journal, or that this has ended. A listener that is
-   * attached meanwhile hears of it first.
+   * Says whether the store is being loaded from a journal. Called when loading begins and ends, and
+   * just before {@link #attached}.
    */
   default void recovering(boolean underWay, Snapshot snapshot) {}
 
-  /** Whether sources must wait for it. When that ends, it calls {@link Pipeline#wake}. */
+  /**
+   * Whether sources must wait for this listener. When that ends, the listener calls {@link
+   * Pipeline#wake}.
+   */
   boolean holds();
 
-  /** Whether other listeners' lanes must wait for it. The same goes when that ends. */
+  /**
+   * Whether the rows that other listeners log must wait for this listener. When that ends, the
+   * listener calls {@link Pipeline#wake}.
+   */
   boolean holdsLanes();
 
-  /** About the memory that has left the store and that it keeps alive. */
+  /**
+   * Estimates the memory of the chunks that have left the store and that this listener still keeps
+   * alive.
+   */
   default long pinnedBytes(Snapshot current) {
     return 0;
   }
 
-  /** About the memory of what it has worked out from the store. */
+  /** Estimates the memory of the state that this listener has computed from the store. */
   default long stateBytes() {
     return 0;
   }

@@ -13,9 +13,11 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands tasks to the active strategy, and the ones that it has not begun to its successor. The
- * active one is the configured one; if that is missing or has failed, it is the one installed
- * first.
+ * Hands tasks to the active strategy. When the strategy changes, the tasks that it has not begun go
+ * to the next one.
+ *
+ * <p>The active strategy is the configured one. If that is missing or has failed, it is the working
+ * strategy that was installed first.
  */
 final class Dispatcher {
   /** How long a strategy may run none of its waiting tasks. */
@@ -29,7 +31,7 @@ final class Dispatcher {
   private final AtomicLong begun = new AtomicLong();
   private final AtomicLong ended = new AtomicLong();
 
-  /** Null until there is work for it, and while no strategy can be used. */
+  /** The active strategy. Null until there is a task for it, and while no strategy can be used. */
   private volatile StrategySlot.@Nullable Running running;
 
   private final List<StrategySlot> slots = new ArrayList<>();
@@ -62,7 +64,8 @@ final class Dispatcher {
     if (unstarted.remove(task)) {
       begun.incrementAndGet();
       List<Task> ready = task.execute();
-      // All are listed first, in case the strategy keeps this thread on being handed one.
+      // List them all before scheduling any, because a strategy may keep this thread once it is
+      // handed a task.
       unstarted.addAll(ready);
       ended.incrementAndGet();
       for (Task next : ready) {
@@ -99,7 +102,7 @@ final class Dispatcher {
         });
   }
 
-  /** From now on, whoever hands out a task runs it. */
+  /** Stops the strategy. From now on, each task runs on the thread that dispatches it. */
   void close() {
     change(() -> closed = true);
   }
@@ -122,12 +125,15 @@ final class Dispatcher {
         .toList();
   }
 
-  /** Why tasks wait with no strategy to run them; null unless they do. */
+  /** Says why no strategy is running the tasks, or returns null if all is well. */
   @Nullable String problem() {
     return problem;
   }
 
-  /** Counts ticks instead of reading a clock, so that a suspended process blames nobody. */
+  /**
+   * Checks for a strategy that runs none of its tasks. It counts ticks instead of reading a clock,
+   * so that no strategy is blamed for the time in which the process was suspended.
+   */
   void tick(long millis) {
     synchronized (this) {
       StrategySlot.Running current = running;
@@ -156,7 +162,8 @@ final class Dispatcher {
       current.cutOff("has run none of its tasks for " + stalledMillis / 1000 + " s");
       stalledMillis = 0;
     }
-    // The successor may hang too, and then this thread must be free to notice.
+    // Switch on another thread: the next strategy may hang too, and the watchdog must stay free to
+    // notice.
     Faults.daemon(this::update, "millrace-hand-over").start();
   }
 
@@ -171,7 +178,10 @@ final class Dispatcher {
     } while (!handOver(current, runHere));
   }
 
-  /** False if the strategy failed meanwhile. */
+  /**
+   * Gives all tasks that have not begun to the strategy. Returns false if it failed or was replaced
+   * meanwhile.
+   */
   private boolean handOver(StrategySlot.@Nullable Running current, boolean runHere) {
     for (Task task : current != null || runHere ? List.copyOf(unstarted) : List.<Task>of()) {
       if (current == null) {
@@ -219,7 +229,7 @@ final class Dispatcher {
     lastNotice = message;
   }
 
-  /** Of several with the configured name, the newest. */
+  /** The strategy that should be active. If several have the configured name, the newest wins. */
   private @Nullable StrategySlot wanted() {
     StrategySlot wanted = null;
     for (StrategySlot slot : slots) {

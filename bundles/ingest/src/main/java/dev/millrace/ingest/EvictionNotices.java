@@ -7,7 +7,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** Tells the log what left memory whole, in a line every few seconds at most. For one thread. */
+/**
+ * Warns of recordings and entities that were unloaded from memory entirely, at most once every ten
+ * seconds. For one thread.
+ */
 final class EvictionNotices {
   private static final long INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(10);
   private static final int MAX_NAMED = 5;
@@ -44,7 +47,7 @@ final class EvictionNotices {
       named.add(entities == 1 ? "1 entity" : entities + " entities");
     }
     log.warn(
-        "static data and last values have outgrown their share of the memory limit, so the longest idle left memory whole: "
+        "static data and last values need more than their share of the memory limit, so these were unloaded from memory, having been idle the longest: "
             + String.join(", ", named));
     named.clear();
     unnamed = 0;

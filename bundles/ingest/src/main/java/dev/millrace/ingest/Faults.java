@@ -8,13 +8,16 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** Keeps a plug-in's mistakes its own. */
+/** Helps to call plug-ins, which may throw or hang, and to report their failures. */
 public final class Faults {
   private static final int TIMEOUT_SECONDS = 5;
 
   private Faults() {}
 
-  /** Such as "threw java.lang.ArithmeticException: / by zero (at Alarm.java:12)". */
+  /**
+   * Describes an exception in one line, such as "threw java.lang.ArithmeticException: / by zero (at
+   * Alarm.java:12)".
+   */
   public static String describe(Throwable thrown) {
     for (StackTraceElement frame : thrown.getStackTrace()) {
       if (frame.getModuleName() == null && frame.getFileName() != null) {
@@ -31,9 +34,9 @@ public final class Faults {
   }
 
   /**
-   * Makes a short call on a thread that can be left behind.
+   * Makes a short call on a new thread, which is abandoned if the call hangs.
    *
-   * @throws ExecutionException whose message says that it threw, or hung
+   * @throws ExecutionException if the call threw or did not return in time. Its message says which.
    */
   static <T> T guarded(Callable<T> call) throws ExecutionException {
     FutureTask<T> result = new FutureTask<>(call);

@@ -109,7 +109,7 @@ public final class IngestComponent {
     services.add(
         context.registerService(
             Health.class, Health.of(collector, watchdog, pipeline::problem), null));
-    // Last, so that whoever sees it finds the others.
+    // Registered last, so that a bundle which sees the Ingestor finds the other services too.
     services.add(context.registerService(Ingestor.class, new Configured(), null));
   }
 
@@ -126,7 +126,8 @@ public final class IngestComponent {
 
   @Deactivate
   void deactivate() {
-    // Users of the services hear of the end when all that they submitted is committed.
+    // Close before unregistering, so that the services' users learn of the end only once all their
+    // batches are committed.
     pipeline.close();
     collector.close();
     services.forEach(ServiceRegistration::unregister);
@@ -169,7 +170,10 @@ public final class IngestComponent {
     }
   }
 
-  /** The pipeline, with direct changes of its settings going through the layers. */
+  /**
+   * The pipeline as a service. It records direct changes of the settings in the {@link
+   * LayeredSettings}.
+   */
   private final class Configured implements Ingestor {
     @Override
     public ChunkStore store() {

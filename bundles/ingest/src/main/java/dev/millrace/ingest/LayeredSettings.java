@@ -25,9 +25,9 @@ final class LayeredSettings {
   }
 
   /**
-   * Takes a new configuration, or none of it.
+   * Applies a new configuration, and returns the resulting settings.
    *
-   * @throws IllegalArgumentException if a key or a value is wrong
+   * @throws IllegalArgumentException if a key or a value is wrong. Nothing is changed then.
    */
   IngestSettings configure(Map<String, ?> properties) {
     Map<String, String> next = new HashMap<>();

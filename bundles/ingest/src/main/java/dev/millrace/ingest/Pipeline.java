@@ -85,12 +85,14 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
     dispatcher.remove(strategy);
   }
 
-  /** Tells it that time has passed, so that it can notice a strategy that runs nothing. */
+  /**
+   * Tells the pipeline that time has passed, so that it can notice a strategy that runs no tasks.
+   */
   public void tick(long millis) {
     dispatcher.tick(millis);
   }
 
-  /** Why no strategy runs its tasks; null while one does. */
+  /** Says why no strategy is running the tasks, or returns null if all is well. */
   public @Nullable String problem() {
     return dispatcher.problem();
   }
@@ -134,7 +136,10 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
     return Session.ofSource(this, onDamage);
   }
 
-  /** A session with a small queue of its own, for what a listener derives. */
+  /**
+   * Opens a lane, which is a session with a small queue of its own, for the rows that a listener
+   * logs.
+   */
   public IngestSession openLane(CommitListener owner) {
     return Session.laneOf(this, owner);
   }
@@ -153,8 +158,8 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
   }
 
   /**
-   * Runs something that never waits, while the listeners have heard of every commit that is
-   * visible.
+   * Runs an action while no commit can be published, so that the listeners have received every
+   * visible commit. The action must not wait.
    */
   public void betweenCommits(Runnable action) {
     synchronized (lock) {
@@ -182,7 +187,10 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
     }
   }
 
-  /** Has waiting sources look again, after a listener has stopped holding them back. */
+  /**
+   * Makes waiting sources check again for room. A listener calls this when it stops holding them
+   * back.
+   */
   public void wake() {
     synchronized (lock) {
       lock.notifyAll();
@@ -249,7 +257,7 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
     commit(transaction, command);
   }
 
-  /** Takes one step of collection; null if none is needed. For one thread. */
+  /** Commits one step of garbage collection, or returns null if none is needed. For one thread. */
   CollectionStep.@Nullable Outcome collect(long maxHistoryBytes, long maxBytes)
       throws InterruptedException {
     CollectionStep step = writer.collect(maxHistoryBytes, maxBytes);
@@ -260,7 +268,10 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
     return step.outcome();
   }
 
-  /** Commits past the queue, which may be waiting for just this. */
+  /**
+   * Commits without waiting for room in the queue, since the sources may be waiting for the memory
+   * that this frees.
+   */
   private void commit(Transaction transaction, List<Message> commands) throws InterruptedException {
     Session session = Session.ofSource(this, DamagePolicy.STOP);
     List<Task> ready = new ArrayList<>();
@@ -280,14 +291,14 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
     return listener;
   }
 
-  /** The most that any listener pins. What they pin is mostly the same. */
+  /** Estimates the memory that has left the store and that listeners still keep alive. */
   long pinnedBytes() {
     synchronized (lock) {
       return listeners.pinnedBytes();
     }
   }
 
-  /** The most that one listener's own state may take. */
+  /** The most memory that one listener's own state may take. */
   public long maxStateBytes() {
     return maxStateBytes;
   }
@@ -298,7 +309,10 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
     }
   }
 
-  /** Whether a listener has a full queue, to which deletions would add. */
+  /**
+   * Whether a listener's queue is full. Garbage collection pauses then, since its deletion events
+   * would add to that queue.
+   */
   boolean hasFullListenerQueue() {
     synchronized (lock) {
       return listeners.hasFullQueue();
@@ -335,7 +349,7 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
     }
   }
 
-  /** What a source is told of a failure on a worker. */
+  /** Turns a failure on a worker's thread into the exception to throw to a source. */
   RuntimeException explain(Throwable cause) {
     if (cause instanceof OutOfMemoryError) {
       return new StoreFullException(store.snapshot().bytes());

@@ -8,7 +8,8 @@ import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
 
 /**
- * Marks the pipeline's stages for Flight Recorder. Until a recording starts, it loads none of that.
+ * Reports the pipeline's stages to Java Flight Recorder. The event class is not loaded until Flight
+ * Recorder is in use, which keeps start-up quick.
  */
 public final class Profiling {
   /** One stage's work on one batch. */

@@ -13,9 +13,12 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
-/** One source's place in the pipeline. */
+/**
+ * One source's connection to the pipeline. Its batches are committed in the order in which it
+ * submits them.
+ */
 final class Session implements IngestSession {
-  /** Enough to make the cost of a hand-over and a commit vanish. */
+  /** With this many messages in a batch, the cost of scheduling and committing it is negligible. */
   private static final int MAX_BATCH_MESSAGES = 500;
 
   private final Pipeline pipeline;
@@ -27,7 +30,7 @@ final class Session implements IngestSession {
   /** Whether it has a small queue of its own, instead of sharing the sources' queue. */
   final boolean isLane;
 
-  /** Damaged messages that were committed past, for the source's thread to hear of. */
+  /** Damaged messages that the workers have found. They are reported on the source's own thread. */
   final Queue<InputException> problems = new ConcurrentLinkedQueue<>();
 
   // Written under the pipeline's lock.

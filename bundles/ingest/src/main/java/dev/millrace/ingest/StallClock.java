@@ -1,8 +1,8 @@
 package dev.millrace.ingest;
 
 /**
- * Runs while at least one source waits for room, so that a wait shows before it is over. Any thread
- * may use it.
+ * Measures the time in which at least one source waits for room. A wait counts while it lasts, so
+ * that a long stall shows in the metrics at once. Any thread may use it.
  */
 final class StallClock {
   private int waiting;

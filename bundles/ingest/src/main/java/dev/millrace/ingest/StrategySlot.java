@@ -14,7 +14,10 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** An installed strategy. Every call into it goes through here, where it may throw or hang. */
+/**
+ * An installed strategy. Every call into the strategy goes through this class, which guards against
+ * it throwing or hanging.
+ */
 final class StrategySlot {
   private final IngestStrategy strategy;
   private final Log log;
@@ -61,7 +64,7 @@ final class StrategySlot {
     }
   }
 
-  /** Null if it failed to start. */
+  /** Starts the strategy, or returns null if that fails. */
   @Nullable Running start(int workers) {
     try {
       return new Running(
@@ -78,7 +81,10 @@ final class StrategySlot {
     private final TaskScheduler scheduler;
     private final int workers;
 
-    /** The threads inside the scheduler, each as often as it is. */
+    /**
+     * The threads that are inside a call to the scheduler. A thread is listed once for each nested
+     * call.
+     */
     private final List<Thread> callers = new ArrayList<>();
 
     private final Set<Thread> interrupted = new HashSet<>();
@@ -97,7 +103,7 @@ final class StrategySlot {
       return slot().equals(wanted) && (!usesWorkers || workers == wantedWorkers);
     }
 
-    /** False if it did not take the task. */
+    /** Returns false if the strategy did not take the task, because it is closed or threw. */
     boolean schedule(Task task) {
       Thread caller = Thread.currentThread();
       synchronized (this) {
@@ -145,8 +151,8 @@ final class StrategySlot {
     }
 
     /**
-     * Once it is closed: interrupts the threads that wait inside it, and says whether all have
-     * left.
+     * Interrupts the threads that still wait inside the closed strategy, and returns whether all
+     * have left.
      */
     synchronized boolean evictCallers() {
       for (Thread caller : callers) {

@@ -20,7 +20,10 @@ final class ChunkLoader {
   final ByteSource bytes;
   final DamagePolicy onDamage;
 
-  /** False if the chunks are listed from a footer of Rerun's. It is set before they are used. */
+  /**
+   * False if the chunks are listed from a footer that Rerun wrote, whose types may differ from a
+   * chunk's own. Set before any chunk is used.
+   */
   boolean listsExactTypes = true;
 
   /** Whether the chunks are listed from a footer. It is set before they are used. */
@@ -35,7 +38,10 @@ final class ChunkLoader {
     byte[] buffer = {};
   }
 
-  /** Weak, since a reader may have thousands of files open and use one at a time. */
+  /**
+   * The references are weak, because a process may have thousands of files open and use one at a
+   * time.
+   */
   private final Deque<WeakReference<Reader>> idle = new ConcurrentLinkedDeque<>();
 
   ChunkLoader(ByteSource bytes, DamagePolicy onDamage) {

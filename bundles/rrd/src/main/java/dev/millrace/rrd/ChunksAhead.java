@@ -12,9 +12,9 @@ import java.util.concurrent.ForkJoinTask;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Loads a file's chunks on other threads before they are asked for, for a reader that takes each
- * entity's chunks of one schema in their order. A chunk that fails here is loaded again by that
- * reader, which reports it.
+ * Loads a file's chunks on other threads before they are asked for. It expects the caller to take
+ * the chunks of one entity and schema in the order of the file. If a chunk fails to load here, the
+ * caller loads it again and reports the error.
  */
 final class ChunksAhead {
   private static final int DEPTH = Math.min(8, Runtime.getRuntime().availableProcessors());
@@ -45,7 +45,7 @@ final class ChunksAhead {
     for (int i = 0; i < DEPTH && next != null; i++, next = successors.get(next)) {
       begun.computeIfAbsent(next, wanted -> ForkJoinTask.adapt(() -> tryToRead(wanted)).fork());
     }
-    // A reader that stops within an entity leaves some behind.
+    // A caller that stops halfway through an entity leaves loaded chunks behind.
     while (begun.size() > 2 * DEPTH) {
       begun.remove(begun.keySet().iterator().next());
     }

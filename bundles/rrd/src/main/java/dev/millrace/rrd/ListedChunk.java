@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class ListedChunk implements FileChunk {
   final EntityPath entity;
 
-  /** Of its protobuf. */
+  /** Where the chunk's protobuf message begins in the file. */
   final long offset;
 
   final long size;
@@ -40,8 +40,8 @@ final class ListedChunk implements FileChunk {
   private final long[] bounds;
 
   /**
-   * What loading has shown: the components that have values, and those that have a cell without
-   * exactly one instance.
+   * Facts that are known only once the chunk was loaded: which components have values, and which
+   * have a cell without exactly one instance.
    */
   private record Shown(Set<String> withValues, Set<String> notSingle) {}
 

@@ -15,7 +15,10 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ForkJoinTask;
 import java.util.function.Consumer;
 
-/** Feeds an {@link RrdWriter} in order, while other threads encode and compress. For one thread. */
+/**
+ * Writes messages through an {@link RrdWriter} in their order, while the common fork-join pool
+ * encodes and compresses them. Call it from one thread, and call {@link #finish} at the end.
+ */
 public final class ParallelWriter implements Consumer<Message> {
   private static final long GROUP_BYTES = 512 << 10;
   private static final int MAX_GROUPS = 2 * Math.min(8, Runtime.getRuntime().availableProcessors());
@@ -34,7 +37,11 @@ public final class ParallelWriter implements Consumer<Message> {
     this.writer = writer;
   }
 
-  /** Fails with an {@link UncheckedIOException} if an earlier message cannot be written. */
+  /**
+   * Queues a message, and writes those that are ready.
+   *
+   * @throws UncheckedIOException if this message or an earlier one cannot be written
+   */
   @Override
   public void accept(Message message) {
     open.add(message);
@@ -72,7 +79,7 @@ public final class ParallelWriter implements Consumer<Message> {
 
   private void drainTo(long maxBytes) {
     while (!groups.isEmpty() && (queuedBytes > maxBytes || groups.element().encoded.isDone())) {
-      // Instead of waiting, it does the newest group itself, if no other thread has begun it.
+      // Instead of waiting, encode the newest group here, if no other thread has begun it.
       if (!groups.element().encoded.isDone() && groups.getLast().encoded.tryUnfork()) {
         groups.getLast().encoded.quietlyInvoke();
       }
@@ -89,7 +96,7 @@ public final class ParallelWriter implements Consumer<Message> {
     }
   }
 
-  /** Writes what is left, and the footer. */
+  /** Writes the queued messages and the footer, and flushes the output. */
   public void finish() throws IOException {
     handOut();
     drainTo(-1);

@@ -35,8 +35,9 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * A file seen through its footer: its stores can be queried and exported without loading it. Any
- * number of threads may read those stores.
+ * Gives access to the stores of an .rrd file without loading the file. A store is a recording or a
+ * blueprint. The file's footer is an index of its chunks, and each chunk is read when a query or
+ * export needs it. Any number of threads may read the stores.
  */
 public final class RrdFile {
   private final ByteSource bytes;
@@ -46,8 +47,8 @@ public final class RrdFile {
   private final Map<StoreId, ListedStore> stores = new LinkedHashMap<>();
 
   /**
-   * Whether Millrace wrote it. Its footer then lists each chunk under the right store, and marks
-   * the columns that have several types.
+   * Whether Millrace wrote the file. If so, the footer lists each chunk under the right store, and
+   * marks the columns that have several types.
    */
   private boolean own;
 
@@ -60,28 +61,32 @@ public final class RrdFile {
   }
 
   /**
-   * Reads a file's footer and its few messages that are not chunks. The stores read from the bytes
-   * as they are asked, so the caller closes those when it is done with them.
+   * Lists a file's stores from its footer. This also reads the file's few messages that are not
+   * chunks. The stores read from the source later, so the caller keeps it open while using them,
+   * and then closes it.
    *
-   * @return empty unless the input is one stream with an intact footer that describes every chunk.
-   *     An {@link RrdReader} can still read any other, or say what is wrong with it.
+   * @return empty unless the file is a single stream with an intact footer that describes every
+   *     chunk. For any other file, use {@link #scan} or an {@link RrdReader}.
    */
   public static Optional<List<ChunkSource>> stores(ByteSource bytes) throws IOException {
     return stores(bytes, DamagePolicy.STOP);
   }
 
-  /** Likewise. If the policy skips, a chunk that turns out damaged loads with no rows. */
+  /**
+   * Like {@link #stores(ByteSource)}. If the policy skips damage, a damaged chunk loads with no
+   * rows instead of throwing.
+   */
   public static Optional<List<ChunkSource>> stores(ByteSource bytes, DamagePolicy onDamage)
       throws IOException {
     return indexed(bytes, onDamage).map(file -> List.copyOf(file.stores.values()));
   }
 
-  /** A file's stores, and the number of all its messages. */
+  /** A file's stores, and the total number of its messages. */
   public record Contents(List<ChunkSource> stores, long messages) {}
 
   /**
-   * Likewise, for a caller that goes on to read every chunk. Other threads then load them ahead of
-   * it.
+   * Like {@link #stores(ByteSource, DamagePolicy)}, for a caller that will read every chunk. Other
+   * threads then load the chunks before the caller asks for them.
    */
   public static Optional<Contents> contents(ByteSource bytes, DamagePolicy onDamage)
       throws IOException {
@@ -104,7 +109,10 @@ public final class RrdFile {
     }
   }
 
-  /** A file's stores: by its footer if it has a usable one, and otherwise by a {@link #scan}. */
+  /**
+   * Lists a file's stores from its footer if it has a usable one, and otherwise with a {@link
+   * #scan}.
+   */
   public static List<ChunkSource> list(
       ByteSource bytes, DamagePolicy onDamage, Consumer<InputException> warnings)
       throws IOException {
@@ -112,8 +120,8 @@ public final class RrdFile {
   }
 
   /**
-   * The size of a file's footer, which tells what using it would cost; the greatest long if it has
-   * none.
+   * Returns the size of a file's footer, or {@code Long.MAX_VALUE} if it has none. Use this to
+   * judge the cost of reading the footer.
    */
   public static long footerBytes(ByteSource bytes) throws IOException {
     long at = bytes.size() - Framing.TRAILER_BYTES;
@@ -126,8 +134,8 @@ public final class RrdFile {
   }
 
   /**
-   * The stores that a file's footer names, without the work of listing their chunks. None if it has
-   * no footer that can be read.
+   * Returns the ids of the stores in a file's footer, without the work of listing their chunks. The
+   * list is empty if the file has no readable footer.
    */
   public static List<StoreId> storesInFooter(ByteSource bytes) throws IOException {
     long size = footerBytes(bytes);
@@ -145,15 +153,15 @@ public final class RrdFile {
   }
 
   /**
-   * What reading a file through has found.
+   * The result of a {@link #scan}.
    *
-   * @param soundBytes where its last sound message ends
+   * @param soundBytes the offset at which the file's last undamaged message ends
    */
   public record Scan(List<ChunkSource> stores, long soundBytes) {}
 
   /**
-   * Indexes a file that has no usable footer, by reading all of it once and keeping none of its
-   * data.
+   * Lists the stores of a file that has no usable footer. It reads the whole file once, and keeps
+   * only the position and description of each chunk.
    */
   public static Scan scan(
       ByteSource bytes, DamagePolicy onDamage, Consumer<InputException> warnings) {
@@ -259,8 +267,8 @@ public final class RrdFile {
   }
 
   /**
-   * Rerun 0.31 lists each chunk under the last store info before it, even if it is of another
-   * store.
+   * Checks that a chunk is really of this store. Rerun 0.31 lists each chunk under the last store
+   * info before it, even if the chunk belongs to another store.
    */
   private boolean belongsTo(ListedChunk handle, StoreId store) throws IOException {
     ProtoWriter id = new ProtoWriter().message(1, MessageEncoder.storeId(store));
@@ -268,7 +276,10 @@ public final class RrdFile {
         file.read(handle.offset, id.size()), 0, id.size(), id.array(), 0, id.size());
   }
 
-  /** Reads a gap between listed chunks; false if it holds anything but commands. */
+  /**
+   * Reads the messages between two listed chunks. Returns false if any is not a store info or a
+   * blueprint's activation.
+   */
   private boolean readCommands(StreamHeader header, long from, long to) throws IOException {
     long position = from;
     while (position < to) {

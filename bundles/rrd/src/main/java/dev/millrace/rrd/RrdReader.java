@@ -19,9 +19,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads an .rrd or .rbl input from start to end, as batches of raw messages that any thread can
- * decode. It takes the output of Rerun 0.23 and later, and any number of streams one after the
- * other.
+ * Reads an .rrd or .rbl input from start to end, which may be a pipe. It returns batches of
+ * undecoded messages, so that other threads can do the decoding. It reads the output of Rerun 0.23
+ * and later, including several files that were concatenated.
  */
 public final class RrdReader implements MessageSource {
   /** Keeps a batch within a core's cache, and lets a queue hold several. */
@@ -31,13 +31,13 @@ public final class RrdReader implements MessageSource {
   private final FrameScanner scanner;
   private final ApplicationIds applications = new ApplicationIds();
 
-  /** One per thread that has decoded at the same time as the others. */
+  /** Decoders to reuse. There are as many as there have been threads decoding at once. */
   private final Deque<MessageDecoder> idleDecoders = new ConcurrentLinkedDeque<>();
 
   /**
-   * The caller closes the bytes when it is done.
+   * Creates a reader. The caller closes the source afterwards.
    *
-   * @param warnings told of a cut-off end, and of stray bytes after the end
+   * @param warnings is told if the input is cut off, or has stray bytes after its end
    */
   public RrdReader(ByteSource bytes, Consumer<InputException> warnings) {
     this.name = bytes.name();

@@ -20,13 +20,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes an .rrd stream that Rerun 0.31 and later read, with a full footer. For one thread. It
- * neither buffers nor closes its output.
+ * Writes an .rrd stream that Rerun 0.31 and later can read. It is not thread-safe, and it neither
+ * buffers nor closes its output. Call {@link #finish} at the end to write the footer, which is the
+ * index of the chunks.
  *
- * <p>The header gives the version of Rerun that logged the first store, so it is written with the
- * first message. The footer takes a few dozen bytes of memory per chunk until it is written. A
- * footer that would unpack to more than a message may hold is left out: the stream is then complete
- * without one, and readers go through it from start to end.
+ * <p>The header names the version of Rerun that logged the first store, so it is not written until
+ * the first message. The footer takes a few dozen bytes of memory per chunk until it is written. If
+ * the uncompressed footer would come near the limit of 1 GiB for a message, it is left out. The
+ * stream is still complete, but readers must go through it from start to end.
  */
 public final class RrdWriter {
   /** Leaves room for what {@link #footerBytes} does not count. */
@@ -46,13 +47,16 @@ public final class RrdWriter {
   private long footerBytes;
   private boolean omitted;
 
+  /** Creates a writer without checksums. */
   public RrdWriter(OutputStream out) throws IOException {
     this(out, false);
   }
 
   /**
-   * With checksums, each message ends in a field that Rerun ignores and that Millrace's readers
-   * check.
+   * Creates a writer.
+   *
+   * @param checksums whether each message ends in a checksum, which Millrace's readers verify and
+   *     Rerun ignores
    */
   public RrdWriter(OutputStream out, boolean checksums) throws IOException {
     this.out = out;
@@ -60,7 +64,10 @@ public final class RrdWriter {
     this.encoder = newEncoder();
   }
 
-  /** Writes one message as it is. A store that has had no info yet is given one first. */
+  /**
+   * Writes one message, without splitting or joining chunks. If no store info has been written for
+   * the message's store yet, this writes a default one first.
+   */
   public void write(Message message) throws IOException {
     write(message, null);
   }
@@ -69,7 +76,7 @@ public final class RrdWriter {
     return new MessageEncoder(true, checksums);
   }
 
-  /** Likewise, with its bytes if they are at hand. */
+  /** Like {@link #write(Message)}, with the message's bytes if they are encoded already. */
   void write(Message message, MessageEncoder.@Nullable Encoded ready) throws IOException {
     if (stores.add(message.store()) && !(message instanceof Message.SetStoreInfo)) {
       write(Message.SetStoreInfo.of(message.store()));
@@ -94,7 +101,8 @@ public final class RrdWriter {
   }
 
   /**
-   * Gives up the footer, for a stream that is indexed otherwise. The stream is complete without it.
+   * Leaves out the footer, and frees its memory. Use this if you keep your own index of the chunks.
+   * Readers still recognise the finished stream as complete.
    */
   public void omitFooter() {
     omitted = true;
@@ -116,7 +124,10 @@ public final class RrdWriter {
     }
   }
 
-  /** Like {@link #write}, for where no checked exception can pass. */
+  /**
+   * Like {@link #write(Message)}, but throws an {@link UncheckedIOException}, for use as a {@code
+   * Consumer}.
+   */
   public void writeUnchecked(Message message) {
     try {
       write(message);
@@ -150,13 +161,14 @@ public final class RrdWriter {
     write(trailer.toBytes());
   }
 
+  /** The length of the stream so far. The header counts even before it is written. */
   public long bytesWritten() {
     return offset;
   }
 
   /**
-   * About the size of the footer so far, unpacked. It has a value per chunk for every column of the
-   * chunk's store.
+   * Estimates the uncompressed size of the footer so far. The footer has a value for each chunk in
+   * every column of that chunk's store, so it grows quickly in a store with many components.
    */
   public long footerBytes() {
     return footerBytes;

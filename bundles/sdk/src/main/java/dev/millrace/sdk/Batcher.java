@@ -20,19 +20,22 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Joins rows per entity, and hands them to the {@link Outbox}. Each entity has a lock, which is
- * held to copy one row or to hand its columns over, and never while waiting or encoding.
+ * Batches each entity's rows into columns, and hands them to the {@link Outbox}, which is called
+ * sealing. Rows with the same timelines and components have the same form, and share an {@link
+ * OpenRows}.
+ *
+ * <p>Each entity has a lock, which is held to copy one row or to seal, and never while waiting or
+ * encoding.
  */
 final class Batcher {
   private static final long SWEEP_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   /**
-   * An entity whose rows keep changing their form leaves early, so that finding a row's form stays
-   * quick.
+   * An entity with more forms than this is sealed early, so that finding a row's form stays quick.
    */
   private static final int MAX_FORMS = 16;
 
-  /** Larger chunks are cut, to suit the smallest hub. */
+  /** Larger chunks are split, so that even a hub with the smallest memory limit accepts them. */
   private static final long MAX_CHUNK_BYTES = 4 << 20;
 
   private static final long MAX_ROW_BYTES = Limits.MESSAGE_BYTES / 2;
@@ -46,7 +49,7 @@ final class Batcher {
   private final Thread timer = new Thread(this::tick, "millrace-sdk-batcher");
   private volatile boolean closed;
 
-  /** Guarded by itself. */
+  /** The rows of one entity that wait to be sealed. Its own monitor guards it. */
   private static final class Entity {
     final EntityPath path;
     final List<OpenRows> forms = new ArrayList<>(1);
@@ -108,7 +111,9 @@ final class Batcher {
     }
   }
 
-  /** False if the entity has just been forgotten. */
+  /**
+   * Returns false if the timer has just removed the entity as idle. The caller then tries again.
+   */
   private boolean add(Entity entity, Components row, TimeContext time, long bytes) {
     synchronized (entity) {
       if (entity.forgotten) {
@@ -117,7 +122,8 @@ final class Batcher {
         entity.listed = true;
         waiting.add(entity);
       }
-      // After listing, so that closing either finds this entity or is seen here.
+      // Checked after joining the queue, so that either close() finds this entity or this thread
+      // sees the flag.
       if (closed) {
         waiting.remove(entity);
         seal(entity);
@@ -187,7 +193,7 @@ final class Batcher {
     entity.bytes = 0;
   }
 
-  /** Sends a chunk that was made as a whole. */
+  /** Sends a finished chunk, without batching. */
   void send(Chunk chunk) {
     if (chunk.rowCount() > 0 && outbox.awaitRoom() && !closed) {
       outbox.add(
@@ -220,7 +226,10 @@ final class Batcher {
     return messages;
   }
 
-  /** Callers take turns, so that when one returns, no earlier row is in another's hands. */
+  /**
+   * Synchronized, so that when this returns, no other caller still holds earlier rows that are not
+   * in the outbox.
+   */
   synchronized void sealAll() {
     Entity entity;
     for (int left = waiting.size(); left > 0 && (entity = waiting.poll()) != null; left--) {

@@ -1,10 +1,12 @@
 package dev.millrace.sdk;
 
 /**
- * When rows leave.
+ * The thresholds at which the {@link Batcher} sends rows.
  *
- * @param bytes of one entity
- * @param rows of one entity
- * @param maxOpenBytes of all entities together
+ * @param tickNanos the longest that a row waits
+ * @param bytes the size of one entity's waiting rows
+ * @param rows the number of one entity's waiting rows
+ * @param maxRowsIfUnsorted the most rows in a chunk whose times are out of order
+ * @param maxOpenBytes the size of all entities' waiting rows together
  */
 record Batching(long tickNanos, long bytes, long rows, int maxRowsIfUnsorted, long maxOpenBytes) {}

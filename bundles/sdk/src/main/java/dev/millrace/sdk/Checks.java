@@ -10,13 +10,13 @@ import dev.millrace.chunk.error.Limits;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds at the call what would otherwise fail on a sink's thread, or make a file that cannot be
- * read.
+ * Checks arguments during the logging call. A bad one would otherwise fail later on a sink's
+ * thread, or make a file unreadable.
  */
 final class Checks {
   private Checks() {}
 
-  /** Fails for text that has no form in UTF-8. */
+  /** Returns the name, or throws if it is null or cannot be encoded as UTF-8. */
   static String name(String what, @Nullable String name) {
     if (name == null) {
       throw new IllegalArgumentException(what + " is null");

@@ -3,10 +3,15 @@ package dev.millrace.sdk;
 import dev.millrace.chunk.archetype.Archetype;
 import dev.millrace.chunk.archetype.Archetypes;
 
-/** Hides what an entity had before this time. */
+/**
+ * Ends an entity's values. From the time of this row on, the viewer and latest-at queries no longer
+ * show the earlier values. Nothing is deleted.
+ */
 public final class Clear extends Typed<Clear> {
 
-  /** With no field set, for changing only some. */
+  /**
+   * Creates an instance with no field set. Logging it updates only the fields that you then set.
+   */
   public Clear() {}
 
   @Override
@@ -14,11 +19,12 @@ public final class Clear extends Typed<Clear> {
     return Archetypes.CLEAR;
   }
 
+  /** Clears only the entity that it is logged to. */
   public static Clear flat() {
     return new Clear().one("is_recursive", false);
   }
 
-  /** And what all beneath it had. */
+  /** Clears the entity that it is logged to, and all entities beneath that. */
   public static Clear recursive() {
     return new Clear().one("is_recursive", true);
   }

@@ -15,19 +15,23 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values to log: an archetype, or components of your own. It holds copies, so arrays may be
- * used again at once. Threads may share one that is no longer being changed.
+ * The values to log: an archetype such as {@link Points3D}, or components of your own. A component
+ * is a named list of values, each of which is called an instance.
  *
- * <p>What is wrong with a value is thrown by the call that logs it, which knows the entity.
+ * <p>The object copies the arrays that it is given, so you can reuse them at once. Threads may
+ * share the object once it is no longer being changed.
+ *
+ * <p>A wrong value does not throw here. The call that logs it throws, so that the message can name
+ * the entity.
  */
 public class Components {
   private static final ComponentSpec[] NO_SPECS = {};
   private static final Column[] NO_VALUES = {};
 
-  /** In order of name. Neither array is ever changed. */
+  /** The components, sorted by name. This array and {@link #values} are replaced, never changed. */
   ComponentSpec[] specs = NO_SPECS;
 
-  /** The instances of each; none if there is just the {@link #number}. */
+  /** The instances of each component. Empty if the only value is {@link #number}. */
   private Column[] values = NO_VALUES;
 
   private double number;
@@ -37,49 +41,55 @@ public class Components {
   Components() {}
 
   /**
-   * One float64, in the one object, since most calls log just that. The array must be a constant.
+   * Holds a single float64 without a column, because most calls log just that. The array is shared,
+   * and must never change.
    */
   Components(ComponentSpec[] onlySpec, double number) {
     this.specs = onlySpec;
     this.number = number;
   }
 
+  /** A component of your own, with a float64 instance for each value. */
   public static Components of(String name, double... values) {
     return custom(name, TypeKind.FLOAT64, values);
   }
 
+  /** A component of your own, with a float32 instance for each value. */
   public static Components of(String name, float... values) {
     return custom(name, TypeKind.FLOAT32, values);
   }
 
+  /** A component of your own, with an int64 instance for each value. */
   public static Components of(String name, long... values) {
     return custom(name, TypeKind.INT64, values);
   }
 
+  /** A component of your own, with a boolean instance for each value. */
   public static Components of(String name, boolean... values) {
     return custom(name, TypeKind.BOOL, values);
   }
 
+  /** A component of your own, with a text instance for each value. */
   public static Components of(String name, String... values) {
     return custom(name, TypeKind.UTF8, values);
   }
 
-  /** A component of any Arrow type, from Java objects as {@link Values} describes them. */
+  /** A component of any Arrow type. {@link Values} says which Java objects stand for each type. */
   public static Components of(String name, DataType type, List<?> instances) {
     return of(descriptor(name), type, instances);
   }
 
   /**
-   * Likewise, with an archetype and a component type, as for those of Rerun's archetypes that have
-   * no class here.
+   * A component of any Arrow type, whose descriptor may name an archetype and a component type. Use
+   * this for those of Rerun's archetypes that have no class in this package.
    */
   public static Components of(ComponentDescriptor component, DataType type, List<?> instances) {
     return single(component, type, instances);
   }
 
   /**
-   * A component of any Arrow type, from a column of its instances, such as {@code Arrows.column}
-   * makes of a vector.
+   * A component of any Arrow type, from a column of its instances. {@code Arrows.column} makes such
+   * a column from an Arrow Java vector.
    */
   public static Components of(ComponentDescriptor component, Column instances) {
     return single(component, instances == null ? null : instances.type(), instances);
@@ -114,7 +124,11 @@ public class Components {
     return components;
   }
 
-  /** For {@link Recording#sendColumns}: how many instances of each component go to each row. */
+  /**
+   * Says how {@link Recording#sendColumns} divides each component's instances among the rows. For
+   * example, {@code split(2, 3)} gives two instances to the first row and three to the second.
+   * Without this call, each row gets one.
+   */
   public final Components split(int... instancesPerRow) {
     lengths = instancesPerRow.clone();
     return this;
@@ -151,7 +165,7 @@ public class Components {
     values = newValues.toArray(NO_VALUES);
   }
 
-  /** Makes logging this fail. The first reason counts. */
+  /** Makes the call that logs this object throw. Of several reasons, the first is reported. */
   final void refuse(String reason) {
     problem = problem != null ? problem : reason;
   }

@@ -1,16 +1,16 @@
 package dev.millrace.sdk;
 
-/** What a flush found, from the best to the worst. */
+/** The result of {@link Recording#flush}, listed from the best to the worst. */
 public enum Delivery {
-  /** All is synced to a disk: in a file, or in a hub's journal. */
+  /** All data is synced to disk, in a file or in a hub's journal. */
   DURABLE,
-  /** All has arrived, but may be in memory alone, as in Rerun or in a hub without a journal. */
+  /** All data has arrived, but may be only in memory, as in Rerun or in a hub without a journal. */
   RECEIVED,
   /**
-   * Something since the last flush will never arrive: it was refused or dropped, or its sink has
-   * failed.
+   * Some of the data that was logged since the last flush will never arrive, because it was refused
+   * or dropped, or because a sink has failed.
    */
   REFUSED,
-  /** A sink has not answered yet. The data is still on its way. */
+  /** A sink did not answer in time. After a flush, the SDK goes on trying to deliver the data. */
   TIMED_OUT
 }

@@ -5,10 +5,11 @@ import dev.millrace.chunk.archetype.Archetypes;
 import java.util.List;
 
 /**
- * Distances, row by row from the top. Beneath a {@link Pinhole} the viewer shows them as points.
+ * An image whose pixels are distances, given row by row from the top. If it is logged beneath a
+ * {@link Pinhole}, the viewer also shows it as a point cloud.
  */
 public final class DepthImage extends Layer<DepthImage> {
-  /** The colours of the distances. */
+  /** How the viewer turns distances into colours. */
   public enum Colormap implements Coded {
     GRAYSCALE(1),
     INFERNO(2),
@@ -32,7 +33,9 @@ public final class DepthImage extends Layer<DepthImage> {
     }
   }
 
-  /** With no field set, for changing only some. */
+  /**
+   * Creates an instance with no field set. Logging it updates only the fields that you then set.
+   */
   public DepthImage() {}
 
   @Override
@@ -40,16 +43,17 @@ public final class DepthImage extends Layer<DepthImage> {
     return Archetypes.DEPTH_IMAGE;
   }
 
-  /** Of sixteen unsigned bits. */
+  /** Creates an image of 16-bit distances, which are read as unsigned. */
   public static DepthImage of(int width, int height, short[] depths) {
     return new DepthImage().pixels(width, height, null, Image.Channel.U16, depths);
   }
 
+  /** Creates an image of 32-bit floating-point distances. */
   public static DepthImage of(int width, int height, float[] depths) {
     return new DepthImage().pixels(width, height, null, Image.Channel.F32, depths);
   }
 
-  /** How many of its units make a metre. */
+  /** Sets the pixel value that stands for one metre, such as 1000 for millimetres. */
   public DepthImage meter(double units) {
     return one("meter", units);
   }
@@ -58,10 +62,12 @@ public final class DepthImage extends Layer<DepthImage> {
     return one("colormap", colors);
   }
 
+  /** Sets the pixel values that the two ends of the colour map stand for. */
   public DepthImage depthRange(double min, double max) {
     return one("depth_range", List.of(min, max));
   }
 
+  /** Scales the points of the point cloud. At 1, neighbouring points just touch. */
   public DepthImage pointFillRatio(double ratio) {
     return one("point_fill_ratio", ratio);
   }

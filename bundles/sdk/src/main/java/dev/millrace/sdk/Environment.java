@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads Rerun's environment variables. One that makes no sense is reported, and passed over. */
+/** Reads Rerun's environment variables. An invalid value is reported, and the default is used. */
 record Environment(Map<String, String> variables, Consumer<String> problems) {
   private static final Pattern SIZE = Pattern.compile("(\\d+(?:\\.\\d+)?) *(?:([kmgt])(i?))?b?");
 

@@ -6,7 +6,9 @@ import dev.millrace.chunk.archetype.Archetypes;
 /** Points on a map. */
 public final class GeoPoints extends Marks<GeoPoints> {
 
-  /** With no field set, for changing only some. */
+  /**
+   * Creates an instance with no field set. Logging it updates only the fields that you then set.
+   */
   public GeoPoints() {}
 
   @Override
@@ -14,7 +16,7 @@ public final class GeoPoints extends Marks<GeoPoints> {
     return Archetypes.GEO_POINTS;
   }
 
-  /** In degrees. */
+  /** Creates a point for each two numbers, which are its latitude and longitude in degrees. */
   public static GeoPoints of(double... latitudeAndLongitude) {
     return new GeoPoints().set("positions", latitudeAndLongitude);
   }

@@ -4,9 +4,9 @@ import dev.millrace.chunk.archetype.Archetype;
 import dev.millrace.chunk.archetype.Archetypes;
 import java.util.Map;
 
-/** An image, row by row from the top. */
+/** An uncompressed image. Its pixels are given row by row from the top, without padding. */
 public final class Image extends Layer<Image> {
-  /** The channels of a pixel. */
+  /** The channels of a pixel, in their order. {@code L} is a single channel of grey. */
   public enum Model implements Coded {
     L(1, 1),
     RGB(2, 3),
@@ -28,7 +28,7 @@ public final class Image extends Layer<Image> {
     }
   }
 
-  /** The numbers in a channel. */
+  /** The type of a channel's values: unsigned, signed or floating-point, and the number of bits. */
   public enum Channel implements Coded {
     U8(6, 1),
     I8(7, 1),
@@ -56,7 +56,7 @@ public final class Image extends Layer<Image> {
     }
   }
 
-  /** The layouts of cameras and video decoders. */
+  /** The YUV layouts that cameras and video decoders produce. */
   public enum PixelFormat implements Coded {
     NV12(26, 12),
     YUY2(27, 16),
@@ -83,7 +83,9 @@ public final class Image extends Layer<Image> {
     }
   }
 
-  /** With no field set, for changing only some. */
+  /**
+   * Creates an instance with no field set. Logging it updates only the fields that you then set.
+   */
   public Image() {}
 
   @Override
@@ -91,30 +93,33 @@ public final class Image extends Layer<Image> {
     return Archetypes.IMAGE;
   }
 
-  /** An unsigned byte per channel. */
+  /** Creates an image with one unsigned byte per channel. */
   public static Image of(int width, int height, Model model, byte[] pixels) {
     return of(width, height, model, Channel.U8, pixels);
   }
 
-  /** Sixteen unsigned bits per channel. */
+  /** Creates an image with 16 bits per channel, which are read as unsigned. */
   public static Image of(int width, int height, Model model, short[] pixels) {
     return new Image().pixels(width, height, model, Channel.U16, pixels);
   }
 
+  /** Creates an image with one float per channel. */
   public static Image of(int width, int height, Model model, float[] pixels) {
     return new Image().pixels(width, height, model, Channel.F32, pixels);
   }
 
-  /** Any channels, as little-endian bytes. */
+  /** Creates an image with any type of channel, from the little-endian bytes of its values. */
   public static Image of(int width, int height, Model model, Channel channel, byte[] bytes) {
     return new Image().pixels(width, height, model, channel, bytes);
   }
 
+  /** Creates an image from a frame in a YUV layout. */
   public static Image of(int width, int height, PixelFormat format, byte[] bytes) {
     return new Image()
         .buffer(width, height, format.bits, bytes, Map.of("pixel_format", format.code()));
   }
 
+  /** Sets the opacity, from 0 for invisible to 1 for opaque. */
   public Image opacity(double share) {
     return one("opacity", share);
   }

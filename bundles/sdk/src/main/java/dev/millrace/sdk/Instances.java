@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Instances {
   private Instances() {}
 
-  /** Fails with an {@link IllegalArgumentException} if they do not suit the type. */
+  /** Throws an {@link IllegalArgumentException} if the values do not fit the type. */
   static Column of(DataType type, @Nullable Object values) {
     if (values == null) {
       throw new IllegalArgumentException("the values are null");
@@ -71,7 +71,10 @@ final class Instances {
     }
   }
 
-  /** Java has no unsigned numbers, so those of the same width stand for them. */
+  /**
+   * Whether the array can be copied bit for bit. Java has no unsigned numbers, so signed ones of
+   * the same width stand for them.
+   */
   private static boolean hasSameBits(DataType type, Object array) {
     Class<?> element = array.getClass().getComponentType();
     return switch (type.kind()) {

@@ -4,7 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What images have in common. */
+/** The fields that all kinds of image share. */
 public abstract class Layer<T extends Layer<T>> extends Typed<T> {
   /** How pixels are drawn when they are enlarged. */
   public enum Filter implements Coded {
@@ -26,7 +26,7 @@ public abstract class Layer<T extends Layer<T>> extends Typed<T> {
 
   Layer() {}
 
-  /** A higher one is drawn on top. */
+  /** Sets the drawing order in a 2D view. An entity with a higher order is drawn on top. */
   public T drawOrder(double order) {
     return one("draw_order", order);
   }

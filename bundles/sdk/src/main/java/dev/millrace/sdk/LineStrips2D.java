@@ -6,7 +6,9 @@ import dev.millrace.chunk.archetype.Archetypes;
 /** Lines through points in a plane. */
 public final class LineStrips2D extends LabelledMarks<LineStrips2D> {
 
-  /** With no field set, for changing only some. */
+  /**
+   * Creates an instance with no field set. Logging it updates only the fields that you then set.
+   */
   public LineStrips2D() {}
 
   @Override
@@ -14,16 +16,17 @@ public final class LineStrips2D extends LabelledMarks<LineStrips2D> {
     return Archetypes.LINE_STRIPS_2D;
   }
 
-  /** An array of points for each strip. */
+  /** Creates a line strip for each array, which holds the x and y of one point after another. */
   public static LineStrips2D of(float[]... strips) {
     return new LineStrips2D().set("strips", strips);
   }
 
+  /** Like {@link #of(float[]...)}. The numbers are stored as floats. */
   public static LineStrips2D of(double[]... strips) {
     return new LineStrips2D().set("strips", strips);
   }
 
-  /** A higher one is drawn on top. */
+  /** Sets the drawing order in a 2D view. An entity with a higher order is drawn on top. */
   public LineStrips2D drawOrder(double order) {
     return one("draw_order", order);
   }

@@ -17,8 +17,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The recordings of an .rrd file that stays on disk. They can be read until it is closed. Any
- * thread may use it.
+ * The recordings of an .rrd file that stays on disk, from {@link RrdFiles#open}. They can be read
+ * until this object is closed. Any thread may use it.
  */
 public final class OpenFile implements Recordings, AutoCloseable {
   private final ByteSource bytes;
@@ -42,7 +42,9 @@ public final class OpenFile implements Recordings, AutoCloseable {
     return recordings.list(some);
   }
 
-  /** A damaged chunk always fails the reading, whatever the policy. */
+  /**
+   * Opens one recording for queries. A damaged chunk always fails the query, whatever the policy.
+   */
   @Override
   public @Nullable Reading open(StoreId id, DamagePolicy onDamage) {
     return recordings.open(id, onDamage);

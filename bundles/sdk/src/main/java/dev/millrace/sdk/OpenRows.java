@@ -32,7 +32,8 @@ final class OpenRows {
   private final ColumnBuilder[] instances;
 
   /**
-   * Per component, the cells; null for as long as each has one instance, which needs no offsets.
+   * The list column of each component. It is null as long as every row has exactly one instance,
+   * because no offsets are needed then.
    */
   private final @Nullable ColumnBuilder[] cells;
 
@@ -41,8 +42,8 @@ final class OpenRows {
   private long bytes;
 
   /**
-   * Makes room for some rows like this one at once, since growing step by step would allocate three
-   * times as much.
+   * Reserves room for the expected number of rows like the first, because growing step by step
+   * would allocate three times as much.
    */
   OpenRows(Timeline[] timelines, Components first, int expectedRows) {
     this.timelines = timelines;
@@ -120,8 +121,8 @@ final class OpenRows {
   }
 
   /**
-   * For static rows, what a later parcel must have to replace them; null if none can, as when they
-   * name frames.
+   * A key for static rows: later rows with an equal key replace these. Null if the rows are not
+   * static, or if they name a child frame, since an entity keeps a static value for each frame.
    */
   @Nullable Object slot(EntityPath entity) {
     return isStatic() && Stream.of(specs).noneMatch(spec -> spec.name().endsWith(":child_frame"))

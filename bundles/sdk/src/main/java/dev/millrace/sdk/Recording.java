@@ -15,7 +15,7 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * Logs to one recording. Any thread may use it, and each has times of its own.
+ * Logs to one recording. Any thread may use it, and each thread has its own current times.
  *
  * <pre>{@code
  * try (var rec = Recording.builder("my_robot").connect().save(path).open()) {
@@ -24,9 +24,10 @@ import java.util.List;
  * }
  * }</pre>
  *
- * <p>A call copies its data and returns. Encoding and sending happen on other threads, whose
- * trouble never becomes an exception here: {@link #flush} and {@link #status} tell of it. A wrong
- * argument is an {@link IllegalArgumentException}, and logs nothing.
+ * <p>A logging call copies its data and returns. Other threads encode the data, and send it to the
+ * sinks, which are the servers, files and stores that the builder was given. A problem with a sink
+ * never makes a call throw: {@link #flush} and {@link #status} report it. A wrong argument throws
+ * an {@link IllegalArgumentException}, and nothing is logged.
  */
 public final class Recording implements AutoCloseable {
   private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(5);
@@ -45,7 +46,12 @@ public final class Recording implements AutoCloseable {
     this.times = ThreadLocal.withInitial(() -> new TimeContext(clock));
   }
 
-  /** Starts describing a recording of an application. A viewer keeps one layout per application. */
+  /**
+   * Returns a builder for a new recording.
+   *
+   * @param applicationId names the program or the kind of recording. A viewer keeps one layout per
+   *     application.
+   */
   public static RecordingBuilder builder(String applicationId) {
     return new RecordingBuilder(applicationId);
   }
@@ -67,16 +73,17 @@ public final class Recording implements AutoCloseable {
     return id;
   }
 
-  /** Sets this thread's position on a timeline that counts, such as frames. */
+  /** Sets this thread's time on a timeline that counts steps, such as frames. */
   public void setSequence(String timeline, long value) {
     times.get().set(timeline, TimeType.SEQUENCE, value);
   }
 
-  /** Sets this thread's time on a timeline that runs from some start. */
+  /** Sets this thread's time on a timeline that measures the time since some start. */
   public void setDuration(String timeline, Duration time) {
     setDurationNanos(timeline, TimeContext.nanos(timeline, time.getSeconds(), time.getNano()));
   }
 
+  /** Like {@link #setDuration}, in nanoseconds. */
   public void setDurationNanos(String timeline, long nanos) {
     times.get().set(timeline, TimeType.DURATION, nanos);
   }
@@ -86,22 +93,27 @@ public final class Recording implements AutoCloseable {
     setTimestampNanos(timeline, TimeContext.nanos(timeline, time.getEpochSecond(), time.getNano()));
   }
 
+  /** Like {@link #setTimestamp}, in nanoseconds since 1970 UTC. */
   public void setTimestampNanos(String timeline, long nanosSince1970) {
     times.get().set(timeline, TimeType.TIMESTAMP, nanosSince1970);
   }
 
-  /** Takes this thread off a timeline. */
+  /** Leaves a timeline out of the rows that this thread logs from now on. */
   public void disableTimeline(String timeline) {
     times.get().remove(timeline);
   }
 
-  /** Takes this thread off all the timelines that it has set. */
+  /**
+   * Forgets all the times that this thread has set. Its later rows have only the automatic
+   * timelines, such as {@code log_time}.
+   */
   public void resetTime() {
     times.remove();
   }
 
   /**
-   * Logs one row at this thread's times. With none, and with {@code log_time} off, it is static.
+   * Logs one row at this thread's current times. If the thread has set no time and the automatic
+   * timelines are off, the row is static.
    */
   public void log(String entity, Components components) {
     batcher.log(entity, Components.checked(entity, components), times.get());
@@ -120,12 +132,15 @@ public final class Recording implements AutoCloseable {
         entity, Components.checked(entity, Components.join(entity, parts)), TimeContext.STATIC);
   }
 
-  /** The name that a viewer shows. */
+  /** Sets the name that a viewer shows for the recording. */
   public void setName(String name) {
     logStatic(PROPERTIES, RecordingInfo.named(name));
   }
 
-  /** Describes the recording as a whole. */
+  /**
+   * Sets a property, which is a static value that describes the whole recording, such as the
+   * robot's name.
+   */
   public void sendProperty(String name, Components... values) {
     if (name == null || name.isEmpty()) {
       throw new IllegalArgumentException("a property needs a name");
@@ -134,16 +149,19 @@ public final class Recording implements AutoCloseable {
   }
 
   /**
-   * Logs many rows at once, at these times and no others. Each component has one instance per row,
-   * unless it is {@link Components#split}. They pass by the batching.
+   * Logs many rows at once. The rows get only the given times, and neither this thread's times nor
+   * {@code log_time}. Each row gets one instance of each component, unless {@link Components#split}
+   * says otherwise. The rows go to the sinks without waiting to be batched.
    */
   public void sendColumns(String entity, Times rows, Components... columns) {
     batcher.send(ColumnChunks.of(entity, rows, columns));
   }
 
   /**
-   * Converts a table, with each of these columns as a timeline: {@code COLUMN}, or {@code
-   * COLUMN:UNIT} with s, ms, us or ns.
+   * Converts a table to rows and logs them. The table is left open.
+   *
+   * @param indexes the columns that become timelines, each as {@code COLUMN} or {@code
+   *     COLUMN:UNIT}, where the unit is s, ms, us or ns
    */
   public void sendDataframe(TableReader table, String... indexes) {
     sendDataframe(
@@ -152,8 +170,9 @@ public final class Recording implements AutoCloseable {
   }
 
   /**
-   * Converts a table as {@code millrace convert} does, and leaves it open. If a row is wrong, the
-   * batches before it are logged.
+   * Converts a table as {@code millrace convert} does, and logs the rows. The table is left open.
+   * If a row is wrong, this throws an {@link IllegalArgumentException}, and the table's earlier
+   * batches stay logged.
    */
   public void sendDataframe(TableReader table, ConversionOptions options) {
     try {
@@ -166,30 +185,30 @@ public final class Recording implements AutoCloseable {
   }
 
   /**
-   * Sends all that was logged before, by any thread, and waits for every sink's receipt. The answer
-   * is the worst of theirs.
+   * Sends everything that any thread has logged so far, and waits until every sink has confirmed it
+   * or the timeout has passed. Returns the worst of the sinks' results.
    */
   public Delivery flush(Duration timeout) {
     batcher.sealAll();
     return outbox.flush(timeout);
   }
 
-  /** How each sink stands, in the order in which they were added. */
+  /** Returns the status of each sink, in the order in which the builder was given them. */
   public List<SinkStatus> status() {
     return outbox.status();
   }
 
   /**
-   * Flushes and ends, within the time given. What is not delivered by then, or is logged
-   * afterwards, is dropped and counted.
+   * Flushes and closes the recording, waiting no longer than the timeout. Rows that are not
+   * delivered by then, or are logged afterwards, are dropped and counted in {@link #status}.
    */
   public Delivery close(Duration timeout) {
     return end(timeout, false);
   }
 
   /**
-   * Likewise, for as long as the sinks make progress, and five seconds more. This also happens when
-   * the JVM exits.
+   * Flushes and closes the recording. It waits for as long as the sinks make progress, and gives up
+   * after five seconds without any. By default this also happens when the JVM exits.
    */
   @Override
   public void close() {

@@ -26,8 +26,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says where a {@link Recording} goes, and how. It takes any number of sinks, and needs at least
- * one. For one thread.
+ * Configures a {@link Recording}. The methods {@code connect}, {@code save}, {@code store} and
+ * {@code forward} each add a sink, which is a place that the data goes to. A recording needs at
+ * least one sink, and may have several. A builder is not thread-safe.
  */
 public final class RecordingBuilder {
   private static final long MIN_BYTES = 64 << 10;
@@ -60,28 +61,33 @@ public final class RecordingBuilder {
     return Checks.name("the id of " + what, id);
   }
 
-  /** By default it is random. Processes that give the same one log to one recording. */
+  /**
+   * Sets the recording's id, which is random by default. Processes that use the same application id
+   * and recording id log to one recording.
+   */
   public RecordingBuilder recordingId(String id) {
     recordingId = named("a recording", id);
     return this;
   }
 
-  /** Sends to the hub or the Rerun on this machine's usual port. */
+  /** Sends to the hub or Rerun server on this machine's default port, 9876. */
   public RecordingBuilder connect() {
     return connect(HubClients.DEFAULT_URL);
   }
 
   /**
-   * Sends to a hub or to Rerun, which need not be there yet. The URL is like {@code
-   * rerun+http://127.0.0.1:9876/proxy}.
+   * Sends to a hub or to Rerun, which need not be running yet.
+   *
+   * @param url such as {@code rerun+http://127.0.0.1:9876/proxy}
    */
   public RecordingBuilder connect(String url) {
     return connect(url, null);
   }
 
   /**
-   * Likewise, and for {@code rerun+https} trusts the certificates in a PEM file instead of the
-   * system's.
+   * Like {@link #connect(String)}, with your own certificates for a {@code rerun+https} URL.
+   *
+   * @param trusted a PEM file with the certificates to trust instead of the system's, or null
    */
   public RecordingBuilder connect(String url, @Nullable Path trusted) {
     HubUrl place;
@@ -102,19 +108,25 @@ public final class RecordingBuilder {
     return this;
   }
 
-  /** Writes an .rrd file, in place of any that is there. */
+  /** Writes an .rrd file, and replaces any file at that path. */
   public RecordingBuilder save(Path file) {
     sinks.add(() -> Sinks.file(file));
     return this;
   }
 
-  /** Writes an .rrd stream. Closing the recording flushes it, and leaves it open. */
+  /**
+   * Writes the .rrd format to a stream. Closing the recording flushes the stream, but does not
+   * close it.
+   */
   public RecordingBuilder save(OutputStream out) {
     sinks.add(() -> Sinks.stream(out));
     return this;
   }
 
-  /** Stores in this process, through the pipeline that a plug-in gets as a service. */
+  /**
+   * Sends to the ingestion pipeline of this process. A plug-in gets the {@link Ingestor} as an OSGi
+   * service.
+   */
   public RecordingBuilder store(Ingestor ingestor) {
     live = true;
     sinks.add(() -> Sinks.ingestor(ingestor));
@@ -122,8 +134,8 @@ public final class RecordingBuilder {
   }
 
   /**
-   * Stores in a store of your own, such as {@code new MemoryStore()}, as its one writer until the
-   * recording is closed.
+   * Writes to a store of your own, such as {@code new MemoryStore()}. The recording is the store's
+   * only writer until the recording is closed.
    */
   public RecordingBuilder store(ChunkStore store) {
     live = true;
@@ -131,22 +143,28 @@ public final class RecordingBuilder {
     return this;
   }
 
-  /** Hands each message to your code, on a thread of its own. If that throws, it gets no more. */
+  /**
+   * Passes each message to your code, on a thread of the SDK. If the receiver throws, it gets no
+   * further messages.
+   */
   public RecordingBuilder forward(Consumer<Message> receiver) {
     live = true;
     sinks.add(() -> Sinks.consumer(receiver));
     return this;
   }
 
-  /** What happens when {@link #maxBytesInFlight} is reached. The default is to wait. */
+  /**
+   * Sets what a logging call does when {@link #maxBytesInFlight} is reached. The default is to
+   * wait.
+   */
   public RecordingBuilder whenFull(WhenFull choice) {
     whenFull = requireNonNull(choice);
     return this;
   }
 
   /**
-   * The most that is logged and not yet confirmed by a sink. The default is 100 MiB. One larger row
-   * still gets through.
+   * Limits the data that has been logged and that a sink has not confirmed yet. The default is 100
+   * MiB, and the minimum is 64 KiB. A single row that is larger than the limit still gets through.
    */
   public RecordingBuilder maxBytesInFlight(long bytes) {
     maxBytes = atLeast("maxBytesInFlight", bytes, MIN_BYTES);
@@ -154,8 +172,9 @@ public final class RecordingBuilder {
   }
 
   /**
-   * How long logging waits for a sink that confirms nothing, if another sink works. After that this
-   * one alone drops its oldest data. The default is ten seconds.
+   * Sets how long logging waits for a sink that confirms nothing while another sink works. After
+   * that time, the stalled sink drops its oldest data, so that the others can go on. The default is
+   * ten seconds.
    */
   public RecordingBuilder patience(Duration time) {
     patience = requireNonNull(time);
@@ -163,8 +182,9 @@ public final class RecordingBuilder {
   }
 
   /**
-   * The longest that a row waits for others. The default is {@code RERUN_FLUSH_TICK_SECS}, or 8 ms,
-   * or with only files 200 ms.
+   * Sets how long a row may wait to be batched with others. The default comes from {@code
+   * RERUN_FLUSH_TICK_SECS}. Without that variable it is 8 ms, or 200 ms if all sinks are files or
+   * streams.
    */
   public RecordingBuilder flushEvery(Duration time) {
     atLeast("flushEvery", TimeUnit.NANOSECONDS.convert(time), 0);
@@ -173,8 +193,8 @@ public final class RecordingBuilder {
   }
 
   /**
-   * An entity's rows leave when they have this size. The default is {@code RERUN_FLUSH_NUM_BYTES},
-   * or 1 MiB.
+   * Sends an entity's batched rows once they reach this size. The default is {@code
+   * RERUN_FLUSH_NUM_BYTES}, or 1 MiB.
    */
   public RecordingBuilder flushBytes(long bytes) {
     flushBytes = atLeast("flushBytes", bytes, 0);
@@ -182,8 +202,8 @@ public final class RecordingBuilder {
   }
 
   /**
-   * An entity's rows leave when they are so many; 1 turns batching off. The default is {@code
-   * RERUN_FLUSH_NUM_ROWS}, or no limit.
+   * Sends an entity's batched rows once there are this many, so 1 turns batching off. The default
+   * is {@code RERUN_FLUSH_NUM_ROWS}, or no limit.
    */
   public RecordingBuilder flushRows(long rows) {
     flushRows = atLeast("flushRows", rows, 0);
@@ -191,8 +211,8 @@ public final class RecordingBuilder {
   }
 
   /**
-   * Whether logged rows get the clock's time as {@code log_time}. They do, unless {@code
-   * RERUN_LOG_TIME} is 0.
+   * Sets whether each row gets the clock's time on the timeline {@code log_time}. This is on by
+   * default, unless {@code RERUN_LOG_TIME} is 0.
    */
   public RecordingBuilder logTime(boolean on) {
     logTime = on;
@@ -200,8 +220,8 @@ public final class RecordingBuilder {
   }
 
   /**
-   * Whether logged rows are numbered on {@code log_tick}. They are not, unless {@code
-   * RERUN_LOG_TICK} is 1.
+   * Sets whether the rows are numbered on the timeline {@code log_tick}. This is off by default,
+   * unless {@code RERUN_LOG_TICK} is 1.
    */
   public RecordingBuilder logTick(boolean on) {
     logTick = on;
@@ -209,8 +229,9 @@ public final class RecordingBuilder {
   }
 
   /**
-   * Who hears of lost connections, refusals and dropped data, a sentence each, on the sinks'
-   * threads. By default that is the {@link System.Logger} {@code dev.millrace.sdk}.
+   * Sets the listener for lost connections, refused messages and dropped rows. It gets one sentence
+   * for each problem, usually on a sink's thread. By default, problems go to the {@link
+   * System.Logger} named {@code dev.millrace.sdk}.
    */
   public RecordingBuilder onProblem(Consumer<String> listener) {
     problems = requireNonNull(listener);
@@ -218,8 +239,8 @@ public final class RecordingBuilder {
   }
 
   /**
-   * Whether the recording is closed when the JVM exits, as it is by default. Turn it off to log
-   * from a shutdown hook of your own.
+   * Sets whether the recording is closed when the JVM exits, as it is by default. Turn this off if
+   * a shutdown hook of your own needs to log.
    */
   public RecordingBuilder closeAtExit(boolean on) {
     closeAtExit = on;
@@ -234,14 +255,15 @@ public final class RecordingBuilder {
   }
 
   /**
-   * Starts the recording. It waits for no server.
+   * Starts the recording, without waiting for any server.
    *
+   * @throws IllegalStateException if no sink was added
    * @throws UncheckedIOException if a file cannot be created, or a certificate cannot be read
    */
   public Recording open() {
     if (sinks.isEmpty()) {
       throw new IllegalStateException(
-          "the recording goes nowhere; call connect, save or store first");
+          "the recording has no sink; call connect, save or store first");
     }
     Environment variables = new Environment(System.getenv(), problems);
     Batching batching =
@@ -273,8 +295,8 @@ public final class RecordingBuilder {
   }
 
   /**
-   * The token that a hub is shown, which needs the role write. By default it is the one in {@code
-   * MILLRACE_TOKEN}, if any.
+   * Sets the access token to send to a hub. It needs the role {@code write}. The default is the
+   * value of {@code MILLRACE_TOKEN}, if that is set.
    */
   public RecordingBuilder token(String text) {
     token = checked(requireNonNull(text));

@@ -4,10 +4,15 @@ import dev.millrace.chunk.archetype.Archetype;
 import dev.millrace.chunk.archetype.Archetypes;
 import java.time.Instant;
 
-/** A recording's own properties, which are static data of {@code /__properties}. */
+/**
+ * The name and start time of a recording. They are stored as static data of the entity {@code
+ * /__properties}.
+ */
 public final class RecordingInfo extends Typed<RecordingInfo> {
 
-  /** With no field set, for changing only some. */
+  /**
+   * Creates an instance with no field set. Logging it updates only the fields that you then set.
+   */
   public RecordingInfo() {}
 
   @Override
@@ -15,10 +20,12 @@ public final class RecordingInfo extends Typed<RecordingInfo> {
     return Archetypes.RECORDING_INFO;
   }
 
+  /** The name that a viewer shows for the recording. {@link Recording#setName} logs this. */
   public static RecordingInfo named(String name) {
     return new RecordingInfo().one("name", name);
   }
 
+  /** The time at which the recording began. Opening a recording logs this with the current time. */
   public static RecordingInfo startedAt(Instant time) {
     return new RecordingInfo()
         .one("start_time", TimeContext.nanos("start_time", time.getEpochSecond(), time.getNano()));

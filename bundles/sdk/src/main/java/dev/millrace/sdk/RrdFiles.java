@@ -13,32 +13,34 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * Opens .rrd files, for {@link dev.millrace.query.DataframeQuery} and {@link
- * dev.millrace.query.Queries}. A file that is <i>loaded</i> is in memory and needs no closing. One
- * that is <i>opened</i> stays on disk, and may be of any size.
+ * Reads .rrd files, for use with {@link dev.millrace.query.DataframeQuery} and {@link
+ * dev.millrace.query.Queries}. {@link #load} reads a whole file into memory, and its result needs
+ * no closing. {@link #open} leaves the file on disk, so the file may be of any size.
  */
 public final class RrdFiles {
   private RrdFiles() {}
 
   /**
-   * The file's one recording.
+   * Reads a file that has exactly one recording into memory.
    *
-   * @throws MillraceException if it cannot be read, is damaged, or has several
+   * @throws MillraceException if the file cannot be read, is damaged, or does not have exactly one
+   *     recording
    */
   public static StoreView load(Path file) {
     List<StoreView> recordings = loadAll(file);
     if (recordings.size() != 1) {
       throw new InputException(
-          file.toString(), "it has " + recordings.size() + " recordings, which loadAll gives");
+          file.toString(),
+          "it has " + recordings.size() + " recordings instead of one; use loadAll to read them");
     }
     return recordings.get(0);
   }
 
   /**
-   * Opens a file, whose chunks are then loaded as queries need them. A file without a footer is
-   * read through once first.
+   * Opens a file, whose chunks are then loaded as queries need them. A file without a footer has no
+   * index of its chunks, and so is read through once first.
    *
-   * @throws MillraceException if it cannot be read or is damaged
+   * @throws MillraceException if the file cannot be read or is damaged
    */
   public static OpenFile open(Path file) {
     ByteSource bytes = ByteSource.of(file);
@@ -59,8 +61,8 @@ public final class RrdFiles {
   }
 
   /**
-   * All of its recordings. Of a file that is cut off, they have what is complete, and a warning is
-   * logged.
+   * Reads all the recordings of a file into memory. If the file is cut off, its complete messages
+   * are loaded and a warning is logged.
    */
   public static List<StoreView> loadAll(Path file) {
     try (ByteSource bytes = ByteSource.of(file)) {

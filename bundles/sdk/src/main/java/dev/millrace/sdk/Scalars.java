@@ -12,7 +12,9 @@ public final class Scalars extends Typed<Scalars> {
     super(ONLY, value);
   }
 
-  /** With no field set, for changing only some. */
+  /**
+   * Creates an instance with no field set. Logging it updates only the fields that you then set.
+   */
   public Scalars() {}
 
   @Override
@@ -20,11 +22,15 @@ public final class Scalars extends Typed<Scalars> {
     return Archetypes.SCALARS;
   }
 
+  /** One value of one series. */
   public static Scalars of(double value) {
     return new Scalars(value);
   }
 
-  /** Several series at once, or for {@link Recording#sendColumns} a value per row. */
+  /**
+   * One value for each of several series of the entity. In {@link Recording#sendColumns}, these are
+   * by default the values of one series, one per row.
+   */
   public static Scalars of(double... values) {
     return new Scalars().set("scalars", values);
   }

@@ -3,9 +3,12 @@ package dev.millrace.sdk;
 import dev.millrace.chunk.archetype.Archetype;
 import dev.millrace.chunk.archetype.Archetypes;
 
-/** How an entity's {@link Scalars} are drawn, with a value per series. It is usually static. */
+/**
+ * How the viewer draws an entity's {@link Scalars} as lines. A field that takes several values
+ * takes one for each series. It is usually logged with {@link Recording#logStatic}.
+ */
 public final class SeriesLines extends Typed<SeriesLines> {
-  /** What stands for several values in one pixel. */
+  /** How the viewer combines values that fall within one pixel of a plot. */
   public enum Aggregation implements Coded {
     OFF(1),
     AVERAGE(2),
@@ -26,7 +29,7 @@ public final class SeriesLines extends Typed<SeriesLines> {
     }
   }
 
-  /** How two values are joined. */
+  /** How the viewer draws the line from one value to the next. */
   public enum Interpolation implements Coded {
     LINEAR(1),
     STEP_AFTER(2),
@@ -45,7 +48,9 @@ public final class SeriesLines extends Typed<SeriesLines> {
     }
   }
 
-  /** With no field set, for changing only some. */
+  /**
+   * Creates an instance with no field set. Logging it updates only the fields that you then set.
+   */
   public SeriesLines() {}
 
   @Override
@@ -53,14 +58,17 @@ public final class SeriesLines extends Typed<SeriesLines> {
     return Archetypes.SERIES_LINES;
   }
 
+  /** Sets the colour of each series, as {@code 0xRRGGBBAA}. */
   public SeriesLines colors(int... rgba) {
     return set("colors", rgba);
   }
 
+  /** Sets the width of each series' line, in points on the screen. */
   public SeriesLines widths(double... points) {
     return set("widths", points);
   }
 
+  /** Sets the name of each series in the legend. */
   public SeriesLines names(String... names) {
     return set("names", names);
   }

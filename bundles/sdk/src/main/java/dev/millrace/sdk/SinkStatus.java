@@ -3,14 +3,15 @@ package dev.millrace.sdk;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one of a recording's sinks stands.
+ * The state and counters of one sink, which is a server, file or store that a recording sends to.
  *
- * @param name its URL or path
- * @param pendingBytes batched for it, and not yet confirmed
- * @param droppedRows rows that it was never given, for lack of room, or because it failed or was
- *     closed
- * @param refusedMessages messages that it got, and would not take
- * @param problem the last thing that went wrong; null if nothing has
+ * @param name the sink's URL or path
+ * @param pendingBytes the size of the batches that the sink has not confirmed yet
+ * @param confirmedRows the rows that the sink has answered for, including those in refused messages
+ * @param droppedRows the rows that were given up, for lack of room, or because the sink failed or
+ *     was closed
+ * @param refusedMessages the messages that the sink would not accept
+ * @param problem the last thing that went wrong, or null if nothing has
  */
 public record SinkStatus(
     String name,
@@ -20,14 +21,14 @@ public record SinkStatus(
     long droppedRows,
     long refusedMessages,
     @Nullable String problem) {
-  /** Whether it takes data. */
+  /** Whether the sink accepts data. */
   public enum State {
-    /** It has never been reached, and is being tried. */
+    /** The sink has not been reached yet. The SDK keeps trying. */
     CONNECTING,
     CONNECTED,
-    /** It was lost, and is being tried again. */
+    /** The connection was lost. The SDK keeps trying to restore it. */
     RECONNECTING,
-    /** It takes no more, as when a file's disk is full. */
+    /** The sink has failed for good, for example because a file's disk is full. */
     FAILED,
     CLOSED
   }

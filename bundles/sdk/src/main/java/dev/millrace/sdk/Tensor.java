@@ -15,13 +15,18 @@ import java.util.Map;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** An array of any shape, with its last dimension varying fastest. */
+/**
+ * An array with any number of dimensions. The values are given in row-major order, in which the
+ * last dimension varies fastest. Their number must be the product of the shape.
+ */
 public final class Tensor extends Typed<Tensor> {
 
   private final Map<String, Object> data = new HashMap<>();
   private int dimensions;
 
-  /** With no field set, for changing only some. */
+  /**
+   * Creates an instance with no field set. Logging it updates only the fields that you then set.
+   */
   public Tensor() {}
 
   @Override
@@ -29,7 +34,7 @@ public final class Tensor extends Typed<Tensor> {
     return Archetypes.TENSOR;
   }
 
-  /** Of unsigned bytes. */
+  /** Creates a tensor of bytes, which are read as unsigned. */
   public static Tensor of(byte[] values, long... shape) {
     return new Tensor().values("U8", values, shape);
   }
@@ -54,10 +59,11 @@ public final class Tensor extends Typed<Tensor> {
     return new Tensor().values("F64", values, shape);
   }
 
-  /** Of the little-endian bytes of any type. */
+  /** Creates a tensor of any type, from the little-endian bytes of its values. */
   public static Tensor of(Image.Channel type, byte[] bytes, long... shape) {
     if (bytes == null || bytes.length % type.bytes != 0) {
-      return new Tensor().refuse("data", "the bytes are no whole number of " + type + " values");
+      return new Tensor()
+          .refuse("data", "the number of bytes is not a multiple of the size of " + type);
     }
 
     ColumnBuilder column = new ColumnBuilder(typeOf(type.name()));
@@ -84,7 +90,7 @@ public final class Tensor extends Typed<Tensor> {
     return one("data", data);
   }
 
-  /** One for each dimension. */
+  /** Names the dimensions. Give one name for each. */
   public Tensor dimensionNames(String... names) {
     if (names == null || names.length != dimensions) {
       return refuse("data", "it has " + dimensions + " dimensions, and needs a name for each");
@@ -94,6 +100,7 @@ public final class Tensor extends Typed<Tensor> {
     return one("data", data);
   }
 
+  /** Sets the values that the two ends of the viewer's colour map stand for. */
   public Tensor valueRange(double min, double max) {
     return one("value_range", List.of(min, max));
   }

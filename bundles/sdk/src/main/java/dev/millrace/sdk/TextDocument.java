@@ -3,10 +3,12 @@ package dev.millrace.sdk;
 import dev.millrace.chunk.archetype.Archetype;
 import dev.millrace.chunk.archetype.Archetypes;
 
-/** A text with a view of its own. */
+/** A text that the viewer shows in a view of its own. */
 public final class TextDocument extends Typed<TextDocument> {
 
-  /** With no field set, for changing only some. */
+  /**
+   * Creates an instance with no field set. Logging it updates only the fields that you then set.
+   */
   public TextDocument() {}
 
   @Override
@@ -18,7 +20,7 @@ public final class TextDocument extends Typed<TextDocument> {
     return new TextDocument().one("text", text);
   }
 
-  /** {@code text/plain} or {@code text/markdown}. */
+  /** Sets the format of the text: {@code text/plain} or {@code text/markdown}. */
   public TextDocument mediaType(String type) {
     return one("media_type", type);
   }

@@ -6,7 +6,9 @@ import dev.millrace.chunk.archetype.Archetypes;
 /** A line of a log. */
 public final class TextLog extends Typed<TextLog> {
 
-  /** With no field set, for changing only some. */
+  /**
+   * Creates an instance with no field set. Logging it updates only the fields that you then set.
+   */
   public TextLog() {}
 
   @Override
@@ -18,11 +20,12 @@ public final class TextLog extends Typed<TextLog> {
     return new TextLog().one("text", text);
   }
 
-  /** The viewer knows TRACE, DEBUG, INFO, WARN, ERROR and CRITICAL. */
+  /** Sets the severity. The viewer knows TRACE, DEBUG, INFO, WARN, ERROR and CRITICAL. */
   public TextLog level(String level) {
     return one("level", level);
   }
 
+  /** Sets the colour of the line, as {@code 0xRRGGBBAA}. */
   public TextLog color(int rgba) {
     return color("color", rgba);
   }

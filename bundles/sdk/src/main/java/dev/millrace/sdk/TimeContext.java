@@ -29,12 +29,13 @@ final class TimeContext {
 
   private final Shared shared;
 
-  /** Replaced when it changes, so that a batch can know it by identity. */
+  /** Replaced and never changed, because {@link OpenRows} keeps a reference to it. */
   Timeline[] timelines = {};
 
   long[] times = {};
 
-  // Where the automatic timelines are; negative if they are off, or the thread has set them itself.
+  // The positions of log_time and log_tick in the arrays. Negative if one is off, or if the thread
+  // has set it itself.
   private int clockAt = -1;
   private int tickAt = -1;
 
@@ -74,7 +75,7 @@ final class TimeContext {
     return new IllegalArgumentException(
         "timeline '"
             + timeline
-            + "': the time is beyond what a timeline holds, which is 292 years either way");
+            + "': the time is beyond the range of a timeline, which is 292 years before or after zero");
   }
 
   static Timeline named(@Nullable String name, TimeType type) {
@@ -118,7 +119,7 @@ final class TimeContext {
     return others;
   }
 
-  /** Brings the automatic timelines up to now. */
+  /** Sets the automatic timelines for the row that is being logged. */
   void stamp() {
     if (clockAt >= 0) {
       Instant now = Instant.now();

@@ -11,8 +11,8 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * The times of the rows that {@link Recording#sendColumns} takes, on one or more timelines. It is
- * immutable.
+ * The times of the rows for {@link Recording#sendColumns}: one value per row, on each of one or
+ * more timelines. It is immutable.
  */
 public final class Times {
   final SortedMap<Timeline, Column> columns;
@@ -21,21 +21,24 @@ public final class Times {
     this.columns = columns;
   }
 
+  /** Times on a timeline that counts steps, such as frames. */
   public static Times sequence(String timeline, long... values) {
     return of(TimeContext.named(timeline, TimeType.SEQUENCE), values);
   }
 
+  /** Times on a timeline that measures nanoseconds since some start. */
   public static Times durationNanos(String timeline, long... nanos) {
     return of(TimeContext.named(timeline, TimeType.DURATION), nanos);
   }
 
+  /** Times on a timeline of dates, in nanoseconds since 1970 UTC. */
   public static Times timestampNanos(String timeline, long... nanosSince1970) {
     return of(TimeContext.named(timeline, TimeType.TIMESTAMP), nanosSince1970);
   }
 
   /**
-   * From Arrow: integers are a sequence, and timestamps and durations of any unit are what they
-   * say.
+   * Times from an Arrow column without nulls. Integers give a sequence timeline. Timestamps and
+   * durations of any unit give a timeline of the same kind, in nanoseconds.
    */
   public static Times of(String timeline, Column values) {
     TypeKind kind = values.type().kind();
@@ -76,7 +79,9 @@ public final class Times {
     return new Times(new TreeMap<>(Map.of(timeline, column.view())));
   }
 
-  /** The same rows on more timelines. */
+  /**
+   * Returns these timelines together with further ones, which must have the same number of rows.
+   */
   public Times and(Times more) {
     SortedMap<Timeline, Column> all = new TreeMap<>(columns);
     more.columns.forEach(

@@ -7,8 +7,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The base of the archetypes' classes. Their methods change the object and return it. Vectors are
- * given as their numbers, one vector after the other, and a colour is {@code 0xRRGGBBAA}.
+ * The base class of the archetypes, such as {@link Points3D}. An archetype is a set of components
+ * that Rerun's viewer knows how to draw.
+ *
+ * <p>Each setter changes the object and returns it, so that calls can be chained. Vectors are given
+ * as their numbers, one vector after the other. A colour is {@code 0xRRGGBBAA}.
  */
 public abstract class Typed<T extends Typed<T>> extends Components {
   /** An enum that Arrow holds as a byte. */
@@ -22,7 +25,9 @@ public abstract class Typed<T extends Typed<T>> extends Components {
     super(onlySpec, number);
   }
 
-  /** A method, since a field would make the objects of the commonest call larger. */
+  /**
+   * This is a method because a field would enlarge every {@link Scalars}, which most calls create.
+   */
   abstract Archetype archetype();
 
   @SuppressWarnings("unchecked") // each subclass names itself

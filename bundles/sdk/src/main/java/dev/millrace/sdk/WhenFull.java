@@ -1,9 +1,18 @@
 package dev.millrace.sdk;
 
-/** What a call does when the sinks are too far behind. */
+/**
+ * What a logging call does when the data that the sinks have not confirmed reaches {@link
+ * RecordingBuilder#maxBytesInFlight}.
+ */
 public enum WhenFull {
-  /** It waits for room, and nothing is lost. An interrupt ends the wait, and drops that row. */
+  /**
+   * The call waits for room. If the thread is interrupted, the wait ends and that call's rows are
+   * dropped. See also {@link RecordingBuilder#patience}.
+   */
   WAIT,
-  /** It never waits. The oldest temporal data is dropped, and counted. */
+  /**
+   * The call never waits. The oldest rows that are not static are dropped, and counted in {@link
+   * SinkStatus#droppedRows}.
+   */
   DROP_OLDEST
 }

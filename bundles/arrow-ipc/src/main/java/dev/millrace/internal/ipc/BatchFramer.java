@@ -15,8 +15,8 @@ public final class BatchFramer {
   private byte[] buffer = {};
 
   /**
-   * A batch, after those of its dictionaries that have changed. It begins its array, and is valid
-   * until the next call.
+   * Encodes a batch, preceded by those of its dictionaries that have changed. The result starts at
+   * index 0 of its array, and is valid until the next call.
    */
   public ByteBuffer frame(List<Column> columns) {
     IpcWriter batch = new IpcWriter(new byte[0], columns, dictionaries);

@@ -51,7 +51,10 @@ public final class BatchHeader {
     variadicCounts.add(count);
   }
 
-  /** With its prefix. The id is negative for a record batch. */
+  /**
+   * Returns the metadata as a message, with its length prefix. For a record batch, give a negative
+   * dictionary id.
+   */
   public byte[] toMessage(int rows, long dictionaryId) {
     int message = 24;
     int dictionary = message + 32;
@@ -89,8 +92,8 @@ public final class BatchHeader {
   }
 
   /**
-   * Returns where it ends. Its length takes the second half of the first eight bytes, so that the
-   * values are aligned.
+   * Writes a vector, and returns where it ends. The vector's length goes in the second half of the
+   * first eight bytes, so that the values are aligned.
    */
   private static int vector(byte[] out, int field, int at, Longs longs, int perItem) {
     point(out, field, at + 4);

@@ -19,7 +19,7 @@ public final class FileFooter {
   private final Deque<Batch> batches = new ArrayDeque<>();
   private long position;
 
-  /** Takes where the first batch begins. */
+  /** Takes the offset in the file at which the first batch begins. */
   public FileFooter(long position) {
     this.position = position;
   }
@@ -29,7 +29,7 @@ public final class FileFooter {
     position += bytes;
   }
 
-  /** With its length after it. */
+  /** Returns the footer, followed by its length. */
   public byte[] toBytes(List<Field> fields, Map<String, String> metadata) {
     FlatBufferBuilder out = new FlatBufferBuilder();
     int schema = new SchemaWriter(out).write(fields, metadata);

@@ -98,7 +98,7 @@ public final class Flat {
     return follow(vector + 4 + 4 * index);
   }
 
-  /** Empty if it is absent. */
+  /** Decodes the string at a position. An absent string is empty. */
   public String string(int string) {
     int length = length(string, 1);
     return length == 0 ? "" : text(bytes, string + 4, length);
@@ -119,7 +119,8 @@ public final class Flat {
   }
 
   /**
-   * Starts watching how far back reading reaches. Only vtables can lie before what refers to them.
+   * Starts recording the lowest position that is read, for {@link #reachedBefore}. Only vtables are
+   * tracked, because nothing else can lie before the place that refers to it.
    */
   public void watch() {
     lowestVtable = Integer.MAX_VALUE;

@@ -63,7 +63,7 @@ public final class IpcReader {
     schemaTable = header;
   }
 
-  /** Stands on a message that follows a schema which was read elsewhere. */
+  /** Opens a single message of a stream whose schema was read earlier. */
   private IpcReader(byte[] message, Unpacker unpacker) {
     this.bytes = message;
     this.end = message.length;
@@ -82,8 +82,8 @@ public final class IpcReader {
   }
 
   /**
-   * Reads one message of a longer stream, and keeps the array. A dictionary goes into the map, and
-   * gives null.
+   * Reads one message of a longer stream. The columns go on using the array. If the message is a
+   * dictionary, this puts it into the map and returns null.
    */
   public static Column @Nullable [] readMessage(
       byte[] message, IpcSchema schema, Map<Long, Column> dictionaries, Unpacker unpacker) {
@@ -126,7 +126,7 @@ public final class IpcReader {
     return message;
   }
 
-  /** The schema message, for those who would rather recognise it than parse it. */
+  /** The unparsed schema message, for callers that recognise a known schema by its bytes. */
   public Flat schemaFlat() {
     return schemaFlat;
   }

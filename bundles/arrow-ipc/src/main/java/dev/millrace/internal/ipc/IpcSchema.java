@@ -8,6 +8,7 @@ import java.util.List;
 /**
  * The fields of an IPC stream.
  *
- * @param dictionaryIds by the identity of each dictionary type among them
+ * @param dictionaryIds the id of each dictionary, keyed by its type object, since equal types may
+ *     have different dictionaries
  */
 public record IpcSchema(List<Field> fields, IdentityHashMap<DataType, Long> dictionaryIds) {}

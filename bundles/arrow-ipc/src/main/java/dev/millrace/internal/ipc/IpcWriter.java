@@ -13,8 +13,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An Arrow IPC stream of at most one record batch, as pieces that are copied once, to wherever it
- * goes.
+ * Writes an Arrow IPC stream of at most one record batch. It only refers to the columns' buffers
+ * until {@link #copyTo}, so the data is copied once.
  */
 public final class IpcWriter {
   /** The length of the marker that ends a stream. */
@@ -30,8 +30,8 @@ public final class IpcWriter {
   private long nextDictionaryId;
 
   /**
-   * Takes a message that {@link SchemaTemplate} has made, and columns of one length that match its
-   * fields; or none, for no batch.
+   * Takes a schema message from {@link SchemaTemplate}, and columns of equal length that match its
+   * fields. Without columns, the stream has no batch.
    */
   public IpcWriter(byte[] schema, List<Column> columns) {
     this(schema, columns, null);

@@ -24,7 +24,10 @@ final class SchemaReader {
   private final IdentityHashMap<DataType, Long> dictionaryIds = new IdentityHashMap<>();
   private int fieldCount;
 
-  /** Tables and strings can be referred to many times, so a small schema could unfold hugely. */
+  /**
+   * Limits the work of reading. A FlatBuffer may refer to one table or string many times, so a
+   * small schema could otherwise expand without bound.
+   */
   private long budget;
 
   SchemaReader(Flat flat) {

@@ -12,9 +12,9 @@ import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.MetadataVersion;
 
 /**
- * A schema message that is built once, and in which a few values of the metadata differ from use to
- * use. They have room before the fields, since a reader recognises a schema by its bytes from the
- * fields on.
+ * A schema message that is built once and reused, with a few metadata values filled in each time,
+ * such as the chunk's id. Their room lies before the fields, because a reader recognises a known
+ * schema by the bytes from the fields on.
  */
 public final class SchemaTemplate {
   private final byte[] message;

@@ -9,11 +9,14 @@ import java.io.IOException;
 import java.io.InputStream;
 
 /**
- * Turns a compressed record batch into a plain one. Each of its buffers is its length, or -1 if it
- * is not packed, and then its bytes.
+ * Decompresses a record batch. Each compressed buffer begins with its uncompressed length, or with
+ * -1 if the bytes that follow are not compressed.
  */
 public final class Unpacker {
-  /** Gives the bytes that a Zstandard frame, or else an LZ4 frame, holds. */
+  /**
+   * Decompresses one buffer, which is a Zstandard frame if {@code zstd} is true, and otherwise an
+   * LZ4 frame.
+   */
   @FunctionalInterface
   public interface Codecs {
     InputStream open(boolean zstd, InputStream packed) throws IOException;

@@ -37,7 +37,7 @@ final class Caller {
   final LongAdder events = new LongAdder();
   final LongAdder busyNanos = new LongAdder();
 
-  /** Whether the last batch took long enough to share the next among threads. */
+  /** Whether the last batch took long enough that the next is worth splitting among threads. */
   private boolean worthSharing = true;
 
   // Used by the watchdog alone.
@@ -69,7 +69,7 @@ final class Caller {
     }
   }
 
-  /** Returns when all of them have been handled. */
+  /** Delivers the events, and returns when the subscriber has handled them all. */
   void deliver(List<StoreEvent> batch) throws InterruptedException, ExecutionException {
     if (helpers == null) {
       deliverPart(batch);
@@ -97,7 +97,9 @@ final class Caller {
     }
   }
 
-  /** The parts that are not empty. */
+  /**
+   * Splits the events among the partitions by entity and timeline, and leaves out the empty parts.
+   */
   private static List<List<StoreEvent>> split(List<StoreEvent> batch, int count) {
     List<List<StoreEvent>> parts = new ArrayList<>();
     for (int i = 0; i < count; i++) {
@@ -128,7 +130,10 @@ final class Caller {
                 >>> 32);
   }
 
-  /** How long the current call has lasted, leaving out the ticks that were excused. */
+  /**
+   * Returns how long the current call has lasted. An excused tick does not count, as when the
+   * subscriber waits for room to log.
+   */
   long tick(long millis, boolean excused) {
     long made = callsMade.get();
     boolean same = callsUnderWay.get() > 0 && made == callsAtLastTick;

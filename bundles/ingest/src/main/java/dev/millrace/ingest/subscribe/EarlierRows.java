@@ -20,25 +20,27 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a subscriber had logged before it was given a snapshot. It derives the same rows from that
- * snapshot again, under new ids, and this is how they are kept from being stored twice. Any thread
- * may use it.
+ * Keeps a subscriber's logged rows from being stored twice.
+ *
+ * <p>After a restart or a resync, a subscriber gets a snapshot of the store, and logs the same rows
+ * again under new ids. This class holds a hash of each row that the subscriber had logged before,
+ * so that the repeats can be left out. Any thread may use it.
  */
 final class EarlierRows {
   /** How long after the snapshot a subscriber may still be logging what it derived from it. */
   private static final long KEEP_MILLIS = 60_000;
 
-  /** A hash of each row's content, sorted. One that was logged twice is there twice. */
+  /** A hash of each row's content, sorted. A row that was logged twice has two entries. */
   private final long[] hashes;
 
   private final BitSet matched = new BitSet();
 
-  /** The entities that it had logged to. */
+  /** The stores and entities that the subscriber had logged to. */
   private final Set<List<Object>> targets;
 
   /**
-   * The times of the rows that stand for collected ones: each entity's first, in a store that is
-   * not whole.
+   * The times of each entity's first row, in stores whose older rows have left memory. Such a row
+   * is the last value that was kept from those older rows.
    */
   private final Set<List<Object>> lastValueTimes;
 
@@ -100,10 +102,11 @@ final class EarlierRows {
   }
 
   /**
-   * The rows of a chunk that are new.
+   * Returns the rows of a chunk that the subscriber has not logged before.
    *
-   * @param replaying whether the subscriber is going through the snapshot. Of collected rows that
-   *     has only the last, which the subscriber may take for the first.
+   * @param replaying whether the subscriber is being given the snapshot. If older rows have left
+   *     memory, the subscriber sees only their last value, and may mistake it for a change. Rows
+   *     that it logs at that value's time are left out too.
    */
   synchronized Chunk without(StoreId store, Chunk chunk, boolean replaying) {
     List<Object> entity = List.of(store, chunk.entity());
@@ -147,7 +150,9 @@ final class EarlierRows {
             .toList());
   }
 
-  /** Counts time since the snapshot was gone through, and says whether this is no longer needed. */
+  /**
+   * Adds to the time since the replay ended, and returns whether these hashes are no longer needed.
+   */
   synchronized boolean expires(long millis) {
     ageMillis += millis;
     return ageMillis > KEEP_MILLIS;

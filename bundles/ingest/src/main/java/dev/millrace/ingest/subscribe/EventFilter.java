@@ -21,7 +21,7 @@ final class EventFilter {
     return settings.entities() == null || settings.entities().matches(entity);
   }
 
-  /** Null if nothing of it is wanted. */
+  /** Returns the wanted part of an event, or null if there is none. */
   @Nullable StoreEvent apply(StoreEvent event) {
     Chunk chunk = settings.components().isEmpty() ? event.chunk() : wantedComponents(event.chunk());
     if (chunk == null || !wants(chunk.entity())) {

@@ -10,8 +10,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a subscriber has yet to get: the commits in its queue, or a snapshot in their place. The
- * pipeline fills it under its own lock, so nothing here calls the pipeline or a subscriber.
+ * One subscriber's queue: the commits that it has yet to receive, or a snapshot that replaces them.
+ * The pipeline fills it under the pipeline's lock, so nothing here may call the pipeline or a
+ * subscriber.
  */
 final class Inbox {
   /**
@@ -32,8 +33,8 @@ final class Inbox {
   private List<CommitReport> commits = new ArrayList<>();
 
   /**
-   * Each ends in a request, which no later commit may overtake. They come before the commits that
-   * wait.
+   * Work that ends in a request for the subscriber's table. It is done before {@link #commits}, so
+   * that no later commit overtakes the request.
    */
   private final Deque<Work> sealed = new ArrayDeque<>();
 
@@ -43,7 +44,9 @@ final class Inbox {
   private long newestCommit;
   private long finishedCommit;
 
-  /** Of the commits that wait, and of those being delivered. */
+  /**
+   * The size of the commits that wait. {@link #takenBytes} is the size of those being delivered.
+   */
   private long waitingBytes;
 
   private long takenBytes;
@@ -56,7 +59,7 @@ final class Inbox {
     this.settings = settings;
   }
 
-  /** Drops the queue, for a snapshot that has all of it. */
+  /** Replaces the queued commits with a snapshot, which contains them all. */
   synchronized void startFrom(Snapshot snapshot) {
     clear();
     replay = true;
@@ -64,8 +67,8 @@ final class Inbox {
   }
 
   synchronized void add(Snapshot snapshot, CommitReport report, boolean derived) {
-    // Derived data waits instead: a resync makes a subscriber derive again, and that might never
-    // end.
+    // Rows that a subscriber logged never cause a resync. A resync makes a subscriber log again, so
+    // that might never end.
     if (settings.resync()
         && !derived
         && !commits.isEmpty()
@@ -74,7 +77,7 @@ final class Inbox {
       startFrom(snapshot);
       return;
     }
-    // A replay that has not begun simply begins later.
+    // If a replay is due, it will use this newer snapshot, so the commit need not be queued.
     if (!replay && !report.events().isEmpty()) {
       commits.add(report);
       waitingBytes += report.eventBytes();
@@ -104,7 +107,8 @@ final class Inbox {
   }
 
   /**
-   * Lanes pass a full queue only when subscribers wait for each other, and may do so only so far.
+   * Whether far too many logged rows have entered the full queue. They are let in when subscribers
+   * wait for each other, to avoid a deadlock, but that must not go on without bound.
    */
   synchronized boolean isFlooded() {
     return derivedBytes
@@ -118,7 +122,7 @@ final class Inbox {
     }
   }
 
-  /** Waits for work; null once it is closed. */
+  /** Waits for work, and returns null once the inbox is closed. */
   synchronized @Nullable Work take() throws InterruptedException {
     working = false;
     finishedCommit = newest == null && sealed.isEmpty() ? newestCommit : finishedCommit;
@@ -171,7 +175,9 @@ final class Inbox {
     notifyAll();
   }
 
-  /** Returns whether it had to wait. */
+  /**
+   * Waits until the subscriber has nothing left to do, and returns whether any waiting was needed.
+   */
   synchronized boolean awaitIdle() throws InterruptedException {
     boolean waited = false;
     while (!closed && (working || newest != null || !sealed.isEmpty())) {

@@ -16,8 +16,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Marks the rows that a subscriber logs, in their ids: the top 40 bits of the counter come from its
- * name. So they are recognised in deletions, snapshots and files, with nothing to remember.
+ * Recognises the rows that a subscriber logged itself, so that it never receives them and cannot
+ * trigger itself in a loop.
+ *
+ * <p>The mark is in the row id: the top 40 bits of the counter are a hash of the subscriber's name.
+ * It therefore survives in deletion events, snapshots and files, and nothing has to be remembered.
  */
 final class OwnRows {
   private static final int SEQUENCE_BITS = 24;
@@ -28,7 +31,7 @@ final class OwnRows {
     mark = UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).getLeastSignificantBits() >>> SEQUENCE_BITS;
   }
 
-  /** The same cells under new, marked ids that rise. */
+  /** Returns the same rows with new, marked row ids in ascending order. */
   Chunk marked(Chunk chunk) {
     ColumnBuilder ids = new ColumnBuilder(RowId.ARROW_TYPE);
     RowId first = RowId.next();
@@ -52,7 +55,7 @@ final class OwnRows {
     return chunk.rowIds().getHalf(row, 1) >>> SEQUENCE_BITS == mark;
   }
 
-  /** Whether a snapshot has no other rows. */
+  /** Whether every row of a snapshot is one of the subscriber's own. True for an empty store. */
   boolean areAllOf(Snapshot snapshot) {
     return snapshot.stores().stream()
         .flatMap(

@@ -25,7 +25,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 
-/** One subscriber, with the queue and the thread that stand between it and ingestion. */
+/**
+ * Runs one subscriber on its own thread, from its start until it is removed or cut off. Commits
+ * wait for it in an {@link Inbox}, so a slow or broken subscriber never runs on a thread of the
+ * pipeline.
+ */
 final class Subscription implements CommitListener, SubscriberContext {
   /** How long removal waits for the call that is under way, before and after interrupting it. */
   private static final long GRACE_MILLIS = 1000;
@@ -40,7 +44,10 @@ final class Subscription implements CommitListener, SubscriberContext {
   private final Thread thread;
   private final CompletableFuture<String> ended = new CompletableFuture<>();
 
-  /** Null while it is paused and once it has ended, so that it keeps no old data alive. */
+  /**
+   * The store as of the events being delivered. Null while the subscriber is paused and once it has
+   * ended, so that no old data is kept alive.
+   */
   private volatile @Nullable Snapshot snapshot;
 
   private volatile @Nullable String failure;
@@ -90,8 +97,9 @@ final class Subscription implements CommitListener, SubscriberContext {
   }
 
   /**
-   * It gets a loaded journal as one snapshot, in which it can tell what it has derived before. If
-   * it may have been given rows already, it goes on by commits, since it need not be able to reset.
+   * Holds back the commits while a journal is loaded, and then delivers one snapshot, in which
+   * {@link EarlierRows} can find all that the subscriber logged before. A subscriber that may have
+   * received rows already gets the commits as usual, because it may not be able to reset.
    */
   @Override
   public void recovering(boolean underWay, Snapshot current) {
@@ -115,7 +123,8 @@ final class Subscription implements CommitListener, SubscriberContext {
   }
 
   /**
-   * What it logged itself must not fill its own queue, but may have replaced others' static cells.
+   * Reduces a commit of the subscriber's own rows to its deletions. The additions must not fill its
+   * own queue, but they may have replaced static cells that it knows of.
    */
   private static CommitReport deletionsOf(CommitReport report) {
     List<StoreEvent> deletions =
@@ -220,7 +229,10 @@ final class Subscription implements CommitListener, SubscriberContext {
     syncing = false;
   }
 
-  /** Gives room back commit by commit, so that held sources move on as it does. */
+  /**
+   * Delivers commits, and frees their room in the queue as it goes, so that waiting sources can go
+   * on early.
+   */
   private void deliver(List<CommitReport> commits) throws InterruptedException, ExecutionException {
     long bytes = 0;
     for (int i = 0; i < commits.size(); i++) {
@@ -262,7 +274,10 @@ final class Subscription implements CommitListener, SubscriberContext {
     }
   }
 
-  /** Asks for its table as of now. Call it between commits. */
+  /**
+   * Asks for the subscriber's table as of the latest commit. Call this within {@link
+   * Pipeline#betweenCommits}.
+   */
   CompletableFuture<StateTable> request(Map<String, String> options) {
     CompletableFuture<StateTable> answer = new CompletableFuture<>();
     if (paused) {
@@ -315,7 +330,10 @@ final class Subscription implements CommitListener, SubscriberContext {
     }
   }
 
-  /** Returns whether there was anything to wait for. */
+  /**
+   * Waits until the subscriber is idle and its logged rows are committed. Returns whether any
+   * waiting was needed.
+   */
   boolean awaitIdle() throws InterruptedException {
     boolean waited = inbox.awaitIdle();
     SubscriberLog opened = derived;
@@ -334,7 +352,10 @@ final class Subscription implements CommitListener, SubscriberContext {
     }
   }
 
-  /** Reported before anyone who waits for it goes on. */
+  /**
+   * Ends a subscriber that has failed. The warning is logged first, before any thread that waits
+   * for the subscriber goes on.
+   */
   synchronized void cutOff(String problem) {
     if (!ended.isDone()) {
       failure = problem;
@@ -355,7 +376,10 @@ final class Subscription implements CommitListener, SubscriberContext {
     thread.interrupt();
   }
 
-  /** Returns once it is out of its calls, unless it hangs in one. */
+  /**
+   * Ends the subscriber, and waits for its current call to return. A call that hangs is
+   * interrupted, and then abandoned.
+   */
   void close() {
     boolean healthy = failure == null && !thread.equals(Thread.currentThread());
     end("was removed");

@@ -32,7 +32,9 @@ public final class SubscriptionRegistry implements Subscriptions, AutoCloseable 
     this.log = log;
   }
 
-  /** Takes the service's properties. A name that is in use gets a number. */
+  /**
+   * Starts a subscriber with its service properties. If its name is in use, a number is appended.
+   */
   public synchronized void add(StoreSubscriber subscriber, Map<String, ?> properties) {
     if (subscriptions.containsKey(subscriber)) {
       return;
@@ -64,7 +66,7 @@ public final class SubscriptionRegistry implements Subscriptions, AutoCloseable 
     }
   }
 
-  /** Tells it that time has passed, so that it can notice a subscriber that hangs. */
+  /** Tells the registry that time has passed, so that it can notice a subscriber that hangs. */
   public void tick(long millis) {
     for (Subscription subscription : all()) {
       subscription.tick(millis);
@@ -104,7 +106,8 @@ public final class SubscriptionRegistry implements Subscriptions, AutoCloseable 
     List<Subscription> asked =
         all().stream().filter(each -> requests.containsKey(each.name)).toList();
     AtomicLong commit = new AtomicLong();
-    // A commit can be queried a moment before it is in the inboxes, and must not be overtaken.
+    // A commit can be queried a moment before it reaches the inboxes. Holding commits back here
+    // keeps a request from overtaking one.
     pipeline.betweenCommits(
         () -> {
           commit.set(pipeline.snapshot().commit());

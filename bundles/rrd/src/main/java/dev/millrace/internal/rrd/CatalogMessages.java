@@ -25,7 +25,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The parts of Rerun's catalog protocol that are also parts of its files. Each is for one thread.
+ * Encodes the messages that Rerun's catalog protocol shares with its file format. The nested
+ * classes are not thread-safe.
  */
 public final class CatalogMessages {
   private CatalogMessages() {}
@@ -80,7 +81,10 @@ public final class CatalogMessages {
     }
   }
 
-  /** Reads the table in a DataframePart, which may unpack to so many bytes. */
+  /**
+   * Reads the table in a DataframePart, and refuses one that is larger than {@code maxBytes}
+   * uncompressed.
+   */
   public static Table readPart(byte[] part, int maxBytes) {
     Payload payload = Payload.readPart(new ProtoReader(part, 0, part.length));
     byte[] stream =

@@ -14,8 +14,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A message in the form in which it travels over gRPC, in either direction: as the LogMsg in field
- * 1. A LogMsg has each kind of message in the field whose number is its kind in a file.
+ * An encoded message as it travels over gRPC, in either direction: a protobuf whose field 1 is
+ * Rerun's LogMsg. Within the LogMsg, the number of the field equals the message's kind in a file.
  */
 public final class Envelope {
   private final ProtoWriter head;
@@ -41,7 +41,10 @@ public final class Envelope {
     this.length = length;
   }
 
-  /** A message of nothing but one field, or with field 0 the bytes themselves. */
+  /**
+   * Wraps bytes as the only field of a message. If {@code field} is 0, the bytes are the whole
+   * message.
+   */
   public static Envelope ofField(int field, byte[] body, int at, int length) {
     return new Envelope(
         field == 0 ? new ProtoWriter(0) : new ProtoWriter(16).heading(field, length),
@@ -51,9 +54,11 @@ public final class Envelope {
   }
 
   /**
-   * Passes on a file's messages without decoding them. Each envelope is valid during its call only.
+   * Passes on a file's messages without decoding them. Each envelope is valid only during the call
+   * that receives it.
    *
-   * @param onDamage for damage to the framing. Any other is for the receiver to find.
+   * @param onDamage handles damage to the framing. Damage inside a message is left for the receiver
+   *     to find.
    */
   public static void forEachIn(
       ByteSource bytes,
@@ -76,7 +81,7 @@ public final class Envelope {
       this.onDamage = onDamage;
     }
 
-    /** It is valid until the next call. Null at the end. */
+    /** Returns the next message, which is valid until the next call, or null at the end. */
     public @Nullable Envelope next() {
       for (FrameScanner.Found found = scanner.advance();
           found != FrameScanner.Found.NOTHING;

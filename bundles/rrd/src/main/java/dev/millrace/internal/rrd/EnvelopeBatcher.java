@@ -43,7 +43,7 @@ public final class EnvelopeBatcher {
   private long count;
   private long firstNanos;
 
-  /** A message's place in its envelope, or else what is wrong with that. */
+  /** Where a message lies within its envelope, or else why the envelope is invalid. */
   private static final class Arrival {
     final long number;
     final long size;
@@ -88,7 +88,10 @@ public final class EnvelopeBatcher {
     this.decoders = decoders;
   }
 
-  /** Keeps the array. If it is no valid message, its batch says so when it is decoded. */
+  /**
+   * Adds a message, and keeps the array. An invalid message is reported later, when its batch is
+   * decoded.
+   */
   public void add(byte[] envelope) {
     Arrival arrival = arrive(envelope, envelope.length);
     try {
@@ -100,7 +103,9 @@ public final class EnvelopeBatcher {
     }
   }
 
-  /** Stands in for a message that could not be taken. */
+  /**
+   * Adds a placeholder for a message that was refused, so that the refusal is reported in its turn.
+   */
   public void addRefused(long size, String cause) {
     arrive(NOTHING, size).fault = cause;
   }
@@ -151,12 +156,12 @@ public final class EnvelopeBatcher {
     return arrivals.size();
   }
 
-  /** About the memory that the next batch takes, at its largest. */
+  /** Estimates the peak memory that the next batch will take. */
   public long bytes() {
     return bytes;
   }
 
-  /** All that was added since the last call, which must be something. */
+  /** Returns the messages that were added since the last call. There must be at least one. */
   public MessageBatch take() {
     Arrival first = arrivals.get(0);
     StoreId store =

@@ -20,9 +20,9 @@ public final class FlightMessages {
   static final int BODY = 1000;
 
   /**
-   * What a flight is called.
+   * Flight's name for a table: either a path or a command.
    *
-   * @param command empty where it has a path
+   * @param command empty if the name is a path
    */
   public record Descriptor(List<String> path, String command) {}
 

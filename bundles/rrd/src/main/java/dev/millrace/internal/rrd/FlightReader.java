@@ -23,12 +23,20 @@ public final class FlightReader implements TableReader {
   private final IpcSchema fields;
   private final TableSchema schema;
 
-  /** Takes the first message, and what gives the others, and null at the end. */
+  /**
+   * Reads the schema.
+   *
+   * @param first the first message, if the caller has received it already
+   * @param messages returns each further message, and null at the end
+   */
   public FlightReader(byte @Nullable [] first, Supplier<byte @Nullable []> messages) {
     this(first, messages, ArrowIpcReader.UNCOMPRESSED, Limits.MESSAGE_BYTES);
   }
 
-  /** Likewise, for batches that may be compressed, and may unpack to {@code maxBytes} each. */
+  /**
+   * Reads the schema of a table whose batches may be compressed, and may each be up to {@code
+   * maxBytes} uncompressed.
+   */
   public FlightReader(
       byte @Nullable [] first,
       Supplier<byte @Nullable []> messages,

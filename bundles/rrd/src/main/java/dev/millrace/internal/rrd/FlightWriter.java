@@ -22,7 +22,10 @@ public final class FlightWriter {
         new ProtoWriter().heading(2, message.length - 8), message, 8, message.length - 8);
   }
 
-  /** A batch, after its dictionaries. The messages are valid until the next call. */
+  /**
+   * Encodes a batch, preceded by its changed dictionaries. The messages are valid until the next
+   * call.
+   */
   @SuppressWarnings("ByteBufferBackingArray") // a frame begins its array
   public List<Envelope> batch(List<Column> columns, byte[] appMetadata) {
     ByteBuffer batch = framer.frame(columns);

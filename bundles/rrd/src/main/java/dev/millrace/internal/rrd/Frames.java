@@ -22,8 +22,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the messages of an .rrd file together with their places, and single chunks from such a
- * place.
+ * Reads the messages of an .rrd file together with their offsets, and loads single chunks by
+ * offset.
  */
 public final class Frames {
   /** Takes a message that lies, with its prefix, from {@code start} up to {@code end}. */
@@ -40,7 +40,7 @@ public final class Frames {
 
   private Frames() {}
 
-  /** Reads a file through, and returns where its last sound message ends. */
+  /** Reads a whole file, and returns the offset at which its last undamaged message ends. */
   public static long scan(
       ByteSource bytes, DamagePolicy onDamage, Consumer<InputException> warnings, Visitor visitor) {
     FrameScanner scanner = new FrameScanner(bytes, warnings);

@@ -20,12 +20,14 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * What Rerun's {@code WriteTable} takes and its {@code ReadTables} gives: a name, and one batch.
+ * The message of Rerun's {@code WriteTable} and {@code ReadTables} calls: a table's name, and one
+ * batch.
  */
 public record TableMessage(String name, Table table) {
   /**
-   * Fails with a {@link MillraceException} if the message is damaged, or unpacks to more than so
-   * many bytes.
+   * Decodes the message.
+   *
+   * @throws MillraceException if it is damaged, or larger than {@code maxBytes} uncompressed
    */
   public static TableMessage read(byte[] message, int maxBytes) {
     String name = null;
@@ -45,7 +47,10 @@ public record TableMessage(String name, Table table) {
         new IpcReader(stream, 0, stream.length, true).readTable());
   }
 
-  /** Several batches become one, of plain types, since their dictionaries may differ. */
+  /**
+   * Encodes the message. Several batches are joined into one, without dictionary encoding, because
+   * their dictionaries may differ.
+   */
   public byte[] toBytes() {
     List<Field> fields = new ArrayList<>(table.schema().fields());
     List<Column> columns = new ArrayList<>();
@@ -71,7 +76,10 @@ public record TableMessage(String name, Table table) {
     return Arrays.copyOf(message.array(), message.size());
   }
 
-  /** A kept table as a viewer gets it; empty, after a warning, if the message cannot carry it. */
+  /**
+   * Encodes one of a hub's kept tables for a viewer. If a message cannot carry the table, this
+   * warns and returns empty.
+   */
   public static Optional<byte[]> forViewer(TableStore.Entry entry, Consumer<String> warnings) {
     try {
       return Optional.of(new TableMessage(entry.name(), entry.table()).toBytes());

@@ -33,14 +33,18 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a footer says of one store's chunks, which are numbered by their row in it. For one thread.
+ * The manifest of one store, read from a footer. A manifest is a table with a row for each chunk,
+ * and the methods here take that row's number. For one thread.
  */
 public final class FooterChunkList {
   private record Bounds(Timeline timeline, Column starts, Column ends) {}
 
   /** A column that is true, or above zero, for the chunks that have a component. */
   private record Presence(String component, Column values) {
-    /** The first chunk from one on that has the component; the number of chunks if none has. */
+    /**
+     * The first chunk at or after {@code from} that has the component, or the number of chunks if
+     * there is none.
+     */
     int next(int from) {
       int chunk = values.nextNonZero(from);
       while (chunk < values.length() && values.isNull(chunk)) {
@@ -221,7 +225,9 @@ public final class FooterChunkList {
     return sizes.getLong(chunk);
   }
 
-  /** The size of its Arrow stream, as far as that can be true. */
+  /**
+   * The chunk's uncompressed size, clamped to a plausible range because the footer may be wrong.
+   */
   public long unpackedSize(int chunk) {
     return Math.max(size(chunk), Math.min(unpackedSizes.getLong(chunk), Limits.MESSAGE_BYTES));
   }

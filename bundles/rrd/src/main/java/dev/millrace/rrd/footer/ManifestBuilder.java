@@ -61,7 +61,7 @@ public final class ManifestBuilder {
   private final Sparse sizes = base(ManifestNames.SIZE, COUNT);
   private final Sparse streamSizes = base(ManifestNames.UNCOMPRESSED_SIZE, COUNT);
 
-  // Each keyed by the true names, which may differ where the columns' names do not.
+  // Keyed by the original names, because two of those may give the same column name once sanitised.
   private final Map<List<String>, Sparse> staticColumns = new LinkedHashMap<>();
   private final Map<List<String>, Sparse> timelineColumns = new LinkedHashMap<>();
   private final Map<List<String>, Sparse> componentColumns = new LinkedHashMap<>();
@@ -108,8 +108,9 @@ public final class ManifestBuilder {
   }
 
   /**
-   * Lists a chunk without loading it, under the key that fetches it. Each component is taken to
-   * span all its rows. Either all chunks have a key, or none.
+   * Lists a chunk without loading it, with the key by which a client fetches it. Each component is
+   * assumed to have a value in every row. Do not mix this with the other {@code add}: either all
+   * chunks have a key, or none.
    */
   public void add(EntityPath entity, ChunkId id, ChunkHandle chunk, byte[] key) {
     begin(entity, id, chunk.rowCount(), listedBytes, chunk.bytes(), chunk.loadedBytes());

@@ -29,7 +29,8 @@ final class ManifestNames {
   static final String CELLS = ":num_rows";
 
   /**
-   * The metadata key that gives a column's timeline, whose name the column's own may have changed.
+   * The metadata key for a column's timeline. The column's own name is sanitised, so it may not
+   * give the timeline's exact name.
    */
   static final String INDEX_KEY = "rerun:index";
 

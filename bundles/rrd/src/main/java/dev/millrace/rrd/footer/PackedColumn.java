@@ -3,9 +3,9 @@ package dev.millrace.rrd.footer;
 import java.util.Arrays;
 
 /**
- * The numbers that some rows of a manifest have in one column. A manifest has a cell for every
- * chunk in every column of its store, nearly all of them empty, so only the others are kept: each
- * as its distance from the row before, and its difference from the number before, in varints.
+ * One sparse column of numbers in a manifest. A manifest has a cell for every chunk in every column
+ * of its store, and nearly all are empty, so only the filled cells are kept. Each is stored as two
+ * varints: its distance from the previous filled row, and its difference from the previous number.
  */
 final class PackedColumn {
   private static final int MAX_ENTRY_BYTES = 15;
@@ -16,7 +16,7 @@ final class PackedColumn {
   private int lastRow;
   private long lastValue;
 
-  /** The row must be after all that have a number. */
+  /** Sets a row's number. Rows must be added in ascending order. */
   void add(int row, long value) {
     if (bytes.length - size < MAX_ENTRY_BYTES) {
       bytes = Arrays.copyOf(bytes, size + size / 2 + MAX_ENTRY_BYTES);

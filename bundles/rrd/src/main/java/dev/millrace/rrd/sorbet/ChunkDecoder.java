@@ -21,7 +21,10 @@ public final class ChunkDecoder {
   private static final byte[] OLD_ID = "rerun.id".getBytes(UTF_8);
   private static final byte[] OLD_ENTITY = "rerun.entity_path".getBytes(UTF_8);
 
-  /** Of the stream that was decoded last; null if its twins must be decoded in full too. */
+  /**
+   * Where the parts of the last decoded stream lie. Null if that stream cannot serve as a {@link
+   * Twin}.
+   */
   Twin.@Nullable Places lastPlaces;
 
   private final LayoutCache layouts = new LayoutCache();
@@ -36,7 +39,7 @@ public final class ChunkDecoder {
   public Chunk decode(byte[] bytes, int at, int length, boolean mayKeep) {
     Chunk chunk = decodeUnlessDataframe(bytes, at, length, mayKeep, false);
     if (chunk == null) {
-      throw new MalformedDataException("the Arrow batch is a dataframe, and no chunk");
+      throw new MalformedDataException("the Arrow batch is a dataframe, so it is no chunk");
     }
     return chunk;
   }

@@ -22,7 +22,10 @@ public final class ChunkEncoder {
   static final String VERSION = "sorbet:version";
   private static final int MAX_TEMPLATES = 256;
 
-  /** One bit says that the row ids are sorted, and one for each timeline. */
+  /**
+   * The key of a cached schema. In {@code sorted}, bit 0 is for the row ids, and one further bit
+   * for each timeline.
+   */
   private record Shape(ChunkSchema schema, BitSet sorted, int room) {
     @Override
     public boolean equals(@Nullable Object other) {

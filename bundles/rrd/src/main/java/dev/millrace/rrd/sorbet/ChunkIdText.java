@@ -44,7 +44,7 @@ final class ChunkIdText {
     return (a | b | c | d) < 0 ? null : new ChunkId(a << 32 | b, c << 32 | d);
   }
 
-  /** Negative unless all eight are digits. */
+  /** Parses eight hexadecimal digits. The result is negative if any byte is not one. */
   private static long eight(byte[] digits, int at) {
     long text = Long.reverseBytes(Bytes.getLong(digits, at));
     long valid = within(text, '0', '9') | within(text | (0x20 * ONES), 'a', 'f');

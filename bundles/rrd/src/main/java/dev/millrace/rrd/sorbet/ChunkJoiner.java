@@ -16,9 +16,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Joins the small messages of a batch before they become chunks. Of a {@link Twin} it copies only
- * the values, and the twins that follow each other within an entity make one chunk. Each entity's
- * rows keep their order. For one thread at a time.
+ * Joins the small messages of a batch into larger chunks, without decoding each. If a message
+ * matches a known {@link Twin}, only its values are copied. An entity's consecutive matches become
+ * one chunk, and each entity's rows keep their order. For one thread at a time.
  */
 public final class ChunkJoiner {
   /** In a larger message the values outweigh all that joining would save. */
@@ -31,8 +31,9 @@ public final class ChunkJoiner {
   private static final int MAX_KEPT_BYTES = 1 << 20;
 
   /**
-   * Learning a message costs about as much as decoding it, so it is paid for by the twins that are
-   * found.
+   * Making a twin from a message costs about as much as decoding it. Each new twin spends this much
+   * credit, and matches earn credit back faster than misses, so input that never repeats wastes
+   * little time.
    */
   private static final int PRICE = 16;
 
@@ -106,7 +107,10 @@ public final class ChunkJoiner {
     return true;
   }
 
-  /** Hears of the chunk that the decoder has just made of a stream that was not taken. */
+  /**
+   * Takes note of a chunk that was decoded in full after {@link #offer} declined it, and may make a
+   * twin of it.
+   */
   public void passed(Chunk chunk, byte[] stream, int length) {
     close(chunk.entity(), open.remove(chunk.entity()));
     Twin.Places places = decoder.lastPlaces;
@@ -143,7 +147,7 @@ public final class ChunkJoiner {
     }
   }
 
-  /** Ends all groups, since something follows that must not overtake them. */
+  /** Ends all groups. Call this before a message that must not overtake their rows. */
   public void closeAll() {
     if (!open.isEmpty()) {
       open.forEach(this::close);

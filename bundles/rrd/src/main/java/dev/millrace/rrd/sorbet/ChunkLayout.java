@@ -21,11 +21,17 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** How the columns of one wire schema become a chunk's. It is worked out once per schema. */
+/**
+ * Maps the columns of one Arrow schema, as it was sent, to the columns of a chunk. It is worked out
+ * once per schema.
+ */
 final class ChunkLayout {
   final IpcSchema wire;
 
-  /** The kind of column that has an empty name on the wire, and a placeholder in the schema. */
+  /**
+   * "timeline" or "component" if such a column was sent with an empty name and got a placeholder.
+   * Otherwise null.
+   */
   @Nullable String unnamed;
 
   private final ChunkSchema schema;

@@ -42,7 +42,7 @@ final class Migrations {
     return major << 20 | minor << 10 | patch;
   }
 
-  /** Reads {@code major.minor.patch} in place. Text that is none counts as no version. */
+  /** Parses {@code major.minor.patch} in place. Any other text gives {@link #UNVERSIONED}. */
   static int parseVersion(byte[] bytes, int at, int length) {
     int version = 0;
     int part = 0;

@@ -8,9 +8,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A message that was decoded and checked in full, by which its twins are recognised. A twin is the
- * same in every byte but those of its chunk id, its entity and its fixed-width values, as nearly
- * all messages of a logging loop are.
+ * A message that was decoded and validated in full, kept as a pattern for recognising its twins. A
+ * twin differs from it only in the chunk id, the entity path and the fixed-width values. Nearly all
+ * the messages of a logging loop are twins of an earlier one.
  */
 final class Twin {
   /** Where the parts of an Arrow stream lie. The id and the entity are text within the schema. */
@@ -28,7 +28,7 @@ final class Twin {
   final Stencil stencil;
   final ChunkSchema schema;
 
-  /** Another of the same slot in the joiner's table. */
+  /** The next twin in the same slot of the joiner's table. */
   @Nullable Twin next;
 
   private final byte[] head;
@@ -61,8 +61,8 @@ final class Twin {
   }
 
   /**
-   * Takes a stream of the same length. The batch's header comes first, since it is the likeliest to
-   * differ.
+   * Whether a stream of the same length is a twin. The batch's header is compared first, because it
+   * is the likeliest part to differ.
    */
   boolean matches(byte[] stream) {
     boolean idFirst = places.idAt < places.entityAt;
@@ -81,8 +81,10 @@ final class Twin {
   }
 
   /**
-   * The reserved time has to be refused in its own message. The ids of a table's rows have the top
-   * bit of their second half set, and the store finds their repeats chunk by chunk.
+   * False if the message must be decoded on its own, which has two reasons. It may have the
+   * reserved time {@code Long.MIN_VALUE}, and only that message is to be refused. Or its rows may
+   * come from a converted table, as the top bit of a row id's second half shows, and the store
+   * finds repeats of those chunk by chunk.
    */
   private boolean hasOrdinaryValues(byte[] stream) {
     int ids = places.bodyAt + stencil.placeOf(0);

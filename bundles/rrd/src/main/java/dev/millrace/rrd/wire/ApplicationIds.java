@@ -10,15 +10,17 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Before Rerun 0.25 only a store's info named its application. This remembers which one was in
- * force at each place in an input, since messages are decoded in any order.
+ * Finds the application of a message that does not name one. Before Rerun 0.25, only a store's info
+ * named it. Messages are decoded in any order, so this remembers the offset of each store info in
+ * the input.
  */
 public final class ApplicationIds {
   private final Map<String, NavigableMap<Long, String>> byStore = new HashMap<>();
   private @Nullable RowId start;
 
   /**
-   * Takes note of the store info that a scanner stands on. Whoever decodes it reports its damage.
+   * Records the store info that the scanner has just found. A damaged one is ignored here, and
+   * reported when it is decoded.
    */
   public void declare(FrameScanner frame) {
     StoreId store = storeOf(frame);

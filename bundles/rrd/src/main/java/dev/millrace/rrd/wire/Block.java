@@ -3,7 +3,10 @@ package dev.millrace.rrd.wire;
 import java.util.Queue;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** A buffer of input that batches point into. It is used again once they have all let go. */
+/**
+ * A buffer of input that several batches may point into. It counts its users, and returns to its
+ * pool when the last has released it.
+ */
 public final class Block {
   private static final int MAX_POOLED_BYTES = 16 << 20;
 

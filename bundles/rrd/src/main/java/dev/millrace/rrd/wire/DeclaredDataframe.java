@@ -10,7 +10,7 @@ import dev.millrace.internal.ipc.IpcReader;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Converts the batch of a message whose schema says that it is a dataframe, and no chunk. */
+/** Converts a message's Arrow batch to chunks, if its schema marks it as a dataframe. */
 final class DeclaredDataframe {
   private DeclaredDataframe() {}
 

@@ -13,19 +13,19 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts an input into messages, across concatenated streams.
+ * Finds the boundaries of the messages in an input, which may be several concatenated streams.
  *
- * <p>A length is believed only if the protobuf fields behind it add up to exactly that, so a
- * damaged length is caught at its own message and not at the next. After damage the scanner looks
- * for the next place where that holds, byte by byte. That goes for a damaged stream header too,
- * since no message depends on it.
+ * <p>A message's length is trusted only if its protobuf fields add up to exactly that length, so a
+ * damaged length is caught at its own message and not at the next. After damage, the scanner
+ * searches byte by byte for the next message that passes this test. It does the same after a
+ * damaged stream header, since the messages can be decoded without one.
  */
 public final class FrameScanner {
   /** What {@link #advance} found. */
   public enum Found {
-    /** A message that is no end message. */
+    /** Any message other than the end message. */
     MESSAGE,
-    /** The end message of a stream. */
+    /** The end message of a stream, which holds the footer. */
     FOOTER,
     DAMAGE,
     NOTHING
@@ -159,7 +159,10 @@ public final class FrameScanner {
     streamOffset = input.offset();
   }
 
-  /** Whether the place of a header is followed by the store info of a release that can be read. */
+  /**
+   * Whether the header at the current position is followed by a store info from a supported
+   * release. If so, a header that says otherwise must be damaged.
+   */
   private boolean startsWithReadableInfo() {
     int start = Framing.HEADER_BYTES + Framing.PREFIX_BYTES;
     if (!input.ensure(start)) {
@@ -181,7 +184,10 @@ public final class FrameScanner {
     }
   }
 
-  /** Goes on at the first sound message after a damaged header, and returns false. */
+  /**
+   * Moves to the first undamaged message after a damaged header, records the damage, and returns
+   * false.
+   */
   private boolean skipHeader(String fault) {
     boolean hasMagic =
         input.available() >= Framing.HEADER_BYTES
@@ -272,7 +278,7 @@ public final class FrameScanner {
     if (trailer != null || length > 0) {
       return trailer != null ? null : whole ? "a footer lacks its trailer" : CUT_OFF;
     }
-    // Old streams end in sixteen zeros, but so begins the hole that a crash leaves in a file.
+    // Old streams end in sixteen zeros, but the hole that a crash leaves in a file looks the same.
     boolean last =
         input.available() < total + Framing.PREFIX_BYTES
             || StreamHeader.read(input.block.bytes, input.position + total) != null;
@@ -289,10 +295,7 @@ public final class FrameScanner {
     return weight >= 0;
   }
 
-  /**
-   * About the memory that a message takes, at its largest; -1 if its fields do not add up to its
-   * length.
-   */
+  /** Estimates a message's peak memory, or returns -1 if its fields do not add up to its length. */
   static long weigh(int kind, ProtoReader fields, long length, long safeEnd) {
     long unpacked = 0;
     try {
@@ -307,7 +310,10 @@ public final class FrameScanner {
     }
   }
 
-  /** Skips to the next thing that can be read. If there is none, a lost end is only a warning. */
+  /**
+   * Skips the damage at the current position. If nothing readable follows, and only the end of the
+   * input is lost, that is a warning and not damage.
+   */
   private Found recover(String fault) {
     boolean inFooter = kind == Framing.END;
     boolean resumed = findNext(Long.MAX_VALUE);
@@ -337,7 +343,10 @@ public final class FrameScanner {
         : "the footer is damaged: " + fault;
   }
 
-  /** Moves to the next sound message or header before an offset, or else out of the way. */
+  /**
+   * Moves to the next undamaged message or header before the offset {@code limit}. If there is
+   * none, skips all that was read and returns false.
+   */
   private boolean findNext(long limit) {
     input.position++;
     for (; input.offset() < limit && input.ensure(Framing.PREFIX_BYTES + 1); input.position++) {
@@ -357,8 +366,9 @@ public final class FrameScanner {
   }
 
   /**
-   * The release that wrote the current stream. It is unknown, and 0.0.0, if the header is damaged
-   * or Millrace wrote the stream, whose header then tells only what logged its first store.
+   * The release of Rerun that wrote the current stream. It is {@link StreamHeader#UNKNOWN} if the
+   * header is damaged, or if Millrace wrote the stream, because the header then describes only the
+   * first store.
    */
   public StreamHeader version() {
     return rewritten ? StreamHeader.UNKNOWN : header;
@@ -368,7 +378,10 @@ public final class FrameScanner {
     return kind;
   }
 
-  /** Holds the message until the next {@link #advance}, unless it is retained. */
+  /**
+   * The block that holds the message. It is valid until the next {@link #advance}, unless the
+   * caller retains it.
+   */
   public Block block() {
     return input.block;
   }
@@ -392,12 +405,15 @@ public final class FrameScanner {
     return streamOffset;
   }
 
-  /** About the memory that the message takes, at its largest. */
+  /**
+   * Estimates the message's peak memory, which is the larger of its compressed and uncompressed
+   * sizes.
+   */
   public long weight() {
     return weight;
   }
 
-  /** Of a footer; null if it has none, as before Rerun 0.28. */
+  /** The trailer of the footer that was just found. Null if it has none, as before Rerun 0.28. */
   public Framing.@Nullable Trailer trailer() {
     return trailer;
   }

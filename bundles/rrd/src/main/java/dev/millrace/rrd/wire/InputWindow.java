@@ -80,8 +80,9 @@ final class InputWindow {
   }
 
   /**
-   * A claimed length is believed no further than a file's size, or the bytes that a stream has
-   * sent.
+   * Moves the unread bytes to a new block with room for more. The wanted size may come from a
+   * damaged length, so the block is limited by the file's size, or for a pipe by the bytes that
+   * have arrived.
    */
   private void move(int wanted) throws IOException {
     long size = source.size();

@@ -151,7 +151,10 @@ public final class Lz4Block {
     literals.reset();
   }
 
-  /** So many bytes for the caller to fill, and then what a token has no room for of a count. */
+  /**
+   * Returns an array of {@code before} bytes for the caller to fill, followed by the part of a
+   * count that does not fit in the token.
+   */
   private static byte[] withCount(int before, int count) {
     byte[] bytes = new byte[count < MORE ? before : before + 1 + (count - MORE) / 255];
     Arrays.fill(bytes, (byte) 255);

@@ -34,7 +34,7 @@ public final class MessageDecoder {
     this.applications = applications;
   }
 
-  /** Goes on with another input. What it has cached holds for any. */
+  /** Switches to another input. The decoder's caches stay, since they are valid for any input. */
   public MessageDecoder reading(ApplicationIds input) {
     applications = input;
     return this;
@@ -49,12 +49,15 @@ public final class MessageDecoder {
   public Message decode(int kind, byte[] bytes, int at, int length, long offset) {
     List<Message> messages = decodeAll(kind, bytes, at, length, offset);
     if (messages.size() != 1) {
-      throw new MalformedDataException("the Arrow batch is a dataframe, and no chunk");
+      throw new MalformedDataException("the Arrow batch is a dataframe, so it is no chunk");
     }
     return messages.get(0);
   }
 
-  /** Likewise, where a batch that declares itself a dataframe may give any number of chunks. */
+  /**
+   * Like {@link #decode}, but also converts a batch that is marked as a dataframe, which may give
+   * any number of chunks.
+   */
   public List<Message> decodeAll(int kind, byte[] bytes, int at, int length, long offset) {
     return decodeAll(kind, bytes, at, length, offset, false);
   }
@@ -90,7 +93,8 @@ public final class MessageDecoder {
   }
 
   /**
-   * Call it at the end of a batch, and before telling its sink of damage that was found elsewhere.
+   * Passes on the rows that were held back for joining. Call this at the end of a batch, and before
+   * telling the sink of damage that was found elsewhere.
    */
   public void flush(MessageBatch.Sink sink) {
     joiner.closeAll();
@@ -209,7 +213,10 @@ public final class MessageDecoder {
     return PartialId.read(fields).with(null);
   }
 
-  /** Needs nothing that came before, so a reader may call it as it goes. */
+  /**
+   * Decodes a store info. This needs no earlier message, so the thread that reads the input may
+   * call it.
+   */
   public static Message.SetStoreInfo storeInfo(ProtoReader fields) {
     RowId rowId = null;
     ProtoReader found = null;
@@ -251,8 +258,8 @@ public final class MessageDecoder {
   }
 
   /**
-   * Empty names are refused where they enter. Only a journal's messages have checksums, and what a
-   * journal has taken must stay readable, so there an empty name gets a placeholder.
+   * Refuses an empty application id in new data. A message with a checksum comes from a journal,
+   * which must stay readable, so there an empty id is accepted and gets a placeholder.
    */
   private static void requireApplication(@Nullable String application, ProtoReader message) {
     if ("".equals(application) && !message.hasChecksum()) {

@@ -14,7 +14,7 @@ public final class MessageEncoder {
   /** Larger buffers are not kept. */
   private static final int MAX_KEPT_BYTES = 3 << 20;
 
-  /** Room for a chunk's fields before its payload, but for the store id, and for those after it. */
+  /** Room for a chunk's fields before its payload, not counting the store id. */
   private static final int HEAD_BYTES = 32;
 
   private static final int TAIL_BYTES = 32;

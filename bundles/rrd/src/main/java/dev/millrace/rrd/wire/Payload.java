@@ -23,7 +23,10 @@ public record Payload(long compression, long size, byte[] array, int at, int len
   private static final LZ4Factory FACTORY = factory();
   private static final LZ4SafeDecompressor DECOMPRESSOR = FACTORY.safeDecompressor();
 
-  /** Inside Felix, asking for the fastest would never try the native one. */
+  /**
+   * Asks for the native library by name, because {@code fastestInstance()} never tries it inside
+   * Felix.
+   */
   private static LZ4Factory factory() {
     try {
       return LZ4Factory.nativeInstance();

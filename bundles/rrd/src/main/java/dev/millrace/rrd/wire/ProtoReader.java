@@ -26,8 +26,8 @@ public final class ProtoReader {
   static final int CHECKSUM = 2000;
 
   /**
-   * Millrace's own field in a store info: whether the stream is going to end in a footer. That it
-   * is there at all says that Millrace wrote the stream, whatever version the header has.
+   * Millrace's own field in a store info: whether the stream will end in a footer. Its presence
+   * also shows that Millrace wrote the stream, whatever version the header names.
    */
   static final int FOOTER_FOLLOWS = 2001;
 
@@ -103,7 +103,10 @@ public final class ProtoReader {
     return new MalformedDataException("the message is not valid protobuf");
   }
 
-  /** Call on a field that the caller has no use for. */
+  /**
+   * Verifies the current field if it is the checksum. Call this on every field that the caller does
+   * not know.
+   */
   void verifyIfChecksum() {
     if (field == CHECKSUM
         && wireType == FIXED32

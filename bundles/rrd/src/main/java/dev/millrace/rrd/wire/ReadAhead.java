@@ -13,8 +13,8 @@ import java.util.function.Supplier;
  */
 final class ReadAhead {
   /**
-   * Each block begins with this much room, for the start of a message that the block before it ends
-   * in.
+   * Each block begins with this much free room. A message that starts in the previous block is
+   * copied there, so that it lies in one array.
    */
   static final int HEAD_BYTES = 64 << 10;
 

@@ -84,7 +84,10 @@ public record StreamHeader(int bits) {
         .formatted(writer, OLDEST_MINOR);
   }
 
-  /** Adds to the reason why a message cannot be read that its release is unknown here, if it is. */
+  /**
+   * Returns the reason why a message cannot be read, with a note if the stream is from a newer
+   * Rerun than Millrace knows.
+   */
   public String explain(@Nullable String fault) {
     return isBefore(NEWEST_MINOR + 1)
         ? String.valueOf(fault)

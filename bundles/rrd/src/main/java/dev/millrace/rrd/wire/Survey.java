@@ -4,9 +4,10 @@ import dev.millrace.chunk.arrow.Bytes;
 import java.util.Arrays;
 
 /**
- * A row of sound chunk messages in a block, which the thread that read the block has found. That
- * thread cannot know where a message begins, so it starts at the first place that looks like one.
- * The scanner uses the row only once its own position is in it, and would then have found the same.
+ * The boundaries of consecutive undamaged chunk messages in a block, found by the thread that read
+ * the block ahead. That thread cannot know where a message begins, so it starts at the first place
+ * that looks like one. The scanner uses the result only if its own position is one of the
+ * boundaries, because from there on it would have found the same.
  */
 public final class Survey {
   /** Messages that follow each other, and about the memory that they take. */

@@ -12,8 +12,8 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes an .rrd file or stream. A stream of java.io is used since, unlike a channel, an interrupt
- * does not close it.
+ * Writes an .rrd file or stream. It uses a {@code java.io} stream because an interrupt would close
+ * a channel.
  */
 final class FileSink implements Sink {
   private final String name;
@@ -24,7 +24,7 @@ final class FileSink implements Sink {
   private boolean nameSynced;
   private boolean broken;
 
-  /** With a path, it owns the stream. */
+  /** If a path is given, closing the sink also closes the stream. */
   FileSink(String name, OutputStream target, @Nullable Path file) {
     this.name = name;
     this.target = target;
@@ -56,7 +56,7 @@ final class FileSink implements Sink {
     return new Receipt(sync && sync(), 0, null);
   }
 
-  /** False for what is no regular file. */
+  /** Syncs the file and its folder's entry to disk. Returns false for a stream, pipe or device. */
   private boolean sync() throws IOException {
     if (file == null || !Files.isRegularFile(file)) {
       return false;

@@ -30,9 +30,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends to a hub or to Rerun. The protocol's only receipt is the reply that ends a call, so each
- * round is a call. A channel is used for one connection, since a server that is reached anew may
- * have lost everything.
+ * Sends to a hub or to Rerun. The protocol confirms data only in the reply that ends a call, so
+ * each round of the {@link SinkWorker} is one call.
+ *
+ * <p>A channel is discarded when its connection ends, and not left to reconnect. The server may
+ * have restarted and lost everything, so each new connection must begin with the {@link Preamble}.
  */
 final class GrpcSink implements Sink {
   private static final Pattern TOO_LARGE = Pattern.compile("exceeds maximum size (\\d{1,10})");
@@ -47,12 +49,18 @@ final class GrpcSink implements Sink {
   private AtomicBoolean broken = new AtomicBoolean();
   private @Nullable Exchange call;
 
-  /** Learnt from a call that the server has ended. Larger messages would end every call. */
+  /**
+   * The server's limit, learnt from the error with which it ended a call. Larger messages are
+   * skipped, since they would end every later call too.
+   */
   private long maxMessageBytes = Long.MAX_VALUE;
 
   private long tooLarge;
 
-  /** Whether every reply since the last flush has said so; null if there was none. */
+  /**
+   * Whether every reply since the last flush said that the data is durable. Null if there was no
+   * reply.
+   */
   private @Nullable Boolean durable;
 
   private boolean lastDurable;
@@ -117,7 +125,10 @@ final class GrpcSink implements Sink {
     endCall();
   }
 
-  /** Only a call is told the cause. */
+  /**
+   * Finds out why connecting failed. gRPC tells the cause only to a call, so this makes an empty
+   * one.
+   */
   private String whyNot() throws InterruptedException {
     try (Exchange probe = startCall()) {
       probe.endSending();

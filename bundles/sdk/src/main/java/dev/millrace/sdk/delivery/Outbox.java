@@ -16,8 +16,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives each parcel to every sink's {@link SinkWorker}, and bounds what each has not confirmed. Its
- * lock is held only to move references.
+ * Gives each parcel to every sink's {@link SinkWorker}, and limits how much each sink may leave
+ * unconfirmed. Its lock is held only to move references, never while a sink is called.
  */
 public final class Outbox {
   private static final long ROUND_BYTES = 4 << 20;
@@ -64,7 +64,7 @@ public final class Outbox {
     }
   }
 
-  /** Never waits. */
+  /** Queues a parcel for every sink. It never waits, so call {@link #awaitRoom} first. */
   public void add(Parcel parcel) {
     synchronized (this) {
       parcel.number = ++parcels;
@@ -88,7 +88,7 @@ public final class Outbox {
     workers.forEach(worker -> worker.backlog.droppedRows += rows);
   }
 
-  /** Sheds what may be shed, and works out whether callers have to wait. */
+  /** Drops data from the backlogs that may lose some, and works out whether logging has to wait. */
   private void review() {
     boolean over = false;
     for (SinkWorker worker : workers) {
@@ -120,12 +120,14 @@ public final class Outbox {
     return full;
   }
 
-  /** False if the thread was interrupted while there was none. */
+  /** Waits while a backlog is full. Returns false if the thread was interrupted meanwhile. */
   public boolean awaitRoom() {
     return !full || waitForRoom();
   }
 
-  /** A sink's own thread, which logs from a listener, would wait for itself. */
+  /**
+   * A sink's thread may log from a listener. It must not wait, because it would wait for itself.
+   */
   private synchronized boolean waitForRoom() {
     if (workers.stream().anyMatch(worker -> worker.thread.equals(Thread.currentThread()))) {
       return true;
@@ -142,8 +144,8 @@ public final class Outbox {
   }
 
   /**
-   * The latest flush that a worker can answer once it has confirmed what it has written; 0 if there
-   * is none.
+   * The number of the latest flush whose parcels a worker has all written, or 0 if there is none.
+   * The worker answers that flush with its next confirmation.
    */
   long flushDue(long firstUnwritten) {
     if (marks.isEmpty()) {
@@ -187,7 +189,8 @@ public final class Outbox {
   }
 
   /**
-   * An interrupt is kept for the caller, and ends the wait unless the recording is being closed.
+   * Waits for a condition. An interrupt ends the wait, unless the recording is being closed. The
+   * interrupt flag is restored either way.
    */
   private boolean await(BooleanSupplier condition, Duration timeout) {
     long start = System.nanoTime();
@@ -208,8 +211,9 @@ public final class Outbox {
   }
 
   /**
-   * Each worker ends once it has answered the last flush. With progress, the time begins again as
-   * long as any has confirmed something.
+   * Starts a last flush, after which each worker ends, and waits for that.
+   *
+   * @param whileProgressing whether the timeout starts again each time that a sink confirms rows
    */
   public Delivery close(Duration timeout, boolean whileProgressing) {
     List<SinkStatus> abandoned = new ArrayList<>();
@@ -264,7 +268,10 @@ public final class Outbox {
     return workers.stream().map(SinkWorker::status).toList();
   }
 
-  /** Never with the lock held. A listener that throws harms nothing. */
+  /**
+   * Tells the user's listener of a problem, and survives if that throws. Never call this with the
+   * lock held.
+   */
   void report(String problem) {
     try {
       problems.accept(problem);

@@ -6,19 +6,19 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows on their way to the sinks. The first sink that wants them makes the messages, so all get the
- * same chunk ids.
+ * A batch of rows on its way to the sinks. The first sink that needs the messages builds them, and
+ * the others reuse them, so that all get the same chunk ids.
  */
 public final class Parcel {
   final long rows;
   final long bytes;
 
-  /** Whether it is kept when the oldest data is dropped. */
+  /** True for static data and store infos, which are kept when the oldest data is dropped. */
   final boolean lasting;
 
   @Nullable Object slot;
 
-  /** Set by the outbox. */
+  /** The parcel's position in the order of logging, which the outbox sets. */
   long number;
 
   private @Nullable Supplier<List<Message>> maker;
@@ -31,7 +31,10 @@ public final class Parcel {
     this.lasting = lasting;
   }
 
-  /** Says that it makes an earlier parcel with an equal slot needless. */
+  /**
+   * Sets the slot. A full backlog may discard an earlier parcel with an equal slot, since this one
+   * replaces its values.
+   */
   public Parcel replacing(@Nullable Object place) {
     slot = place;
     return this;

@@ -12,8 +12,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a server that has started afresh must be told again: the store's info, and the static data
- * that is in force. For one thread.
+ * The messages to send first on each new connection, in case the server has restarted: the store's
+ * info, and the current static data. For one thread.
  */
 final class Preamble {
   private final long maxBytes;

@@ -5,11 +5,14 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where messages go. One thread calls it, and may be interrupted to make it give up. Any exception
- * but {@link Lost} ends it for good.
+ * A destination for messages. One thread calls it, and is interrupted to make it give up. Any
+ * exception other than {@link Lost} ends the sink for good.
  */
 public interface Sink {
-  /** What was not confirmed must be written again, after the next {@link #connect}. */
+  /**
+   * The connection was lost. All unconfirmed messages must be written again after the next {@link
+   * #connect}.
+   */
   final class Lost extends IOException {
     Lost(String reason) {
       super(reason);
@@ -26,8 +29,8 @@ public interface Sink {
   String name();
 
   /**
-   * Makes sure that it can be written to. It is called before each round of writes, and now and
-   * then while there are none.
+   * Makes sure that the sink can be written to. Called before each round of writes, and now and
+   * then while there is nothing to write.
    */
   default void connect() throws IOException, InterruptedException {}
 
@@ -36,7 +39,10 @@ public interface Sink {
   /** Called when there is nothing more to write just now. */
   default void pause() throws IOException, InterruptedException {}
 
-  /** Waits until all that was written has arrived, and if asked, is as safe as it can be. */
+  /**
+   * Waits until all written messages have arrived. With {@code sync}, also makes them durable if
+   * the sink can.
+   */
   Receipt confirm(boolean sync) throws IOException, InterruptedException;
 
   default void close() throws IOException {}

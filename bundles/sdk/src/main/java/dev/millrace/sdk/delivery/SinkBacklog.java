@@ -19,7 +19,7 @@ final class SinkBacklog {
   long confirmedRows;
   long droppedRows;
 
-  /** When it last had nothing, or had something confirmed. */
+  /** When the backlog was last empty, or last had a parcel confirmed. */
   long progressNanos = System.nanoTime();
 
   void add(Parcel parcel) {
@@ -29,14 +29,17 @@ final class SinkBacklog {
     unsweptBytes += parcel.slot == null ? 0 : parcel.bytes;
   }
 
-  /** The number of the first that is yet to be written. */
+  /**
+   * The number of the first parcel that has not been written, or {@code Long.MAX_VALUE} if all
+   * have.
+   */
   long firstUnwritten() {
     return Math.min(
         lasting.isEmpty() ? Long.MAX_VALUE : lasting.element().number,
         temporal.isEmpty() ? Long.MAX_VALUE : temporal.element().number);
   }
 
-  /** The next to write; null if there is none. */
+  /** Returns the next parcel to write, or null if there is none. */
   @Nullable Parcel take() {
     Parcel parcel =
         (!lasting.isEmpty() && lasting.element().number == firstUnwritten() ? lasting : temporal)
@@ -60,7 +63,7 @@ final class SinkBacklog {
     progressNanos = System.nanoTime();
   }
 
-  /** Has those that were written, and not confirmed, written again. */
+  /** Puts the parcels that were written but not confirmed back in line, to be written again. */
   void rewind() {
     while (!written.isEmpty()) {
       Parcel parcel = written.removeLast();
@@ -69,8 +72,9 @@ final class SinkBacklog {
   }
 
   /**
-   * Drops the oldest temporal data, and if static data alone is too much, the newest of that. One
-   * parcel of each kind stays, whatever its size.
+   * Drops the oldest temporal parcels until the backlog fits. If the static data alone is too
+   * large, drops the newest static parcels too. At least one parcel of each kind stays, whatever
+   * its size.
    */
   void shrinkTo(long maxBytes) {
     if (unsweptBytes > maxBytes / 16) {
@@ -88,7 +92,7 @@ final class SinkBacklog {
     }
   }
 
-  /** Static values that newer ones replace are no loss. */
+  /** Discards static values that newer ones replace. They do not count as dropped. */
   private void forgetReplaced() {
     Set<Object> filled = new HashSet<>();
     List<Parcel> oldestFirst = List.copyOf(lasting);

@@ -31,7 +31,10 @@ final class SinkWorker implements Runnable {
   SinkStatus.State state = SinkStatus.State.CONNECTING;
   long refused;
 
-  /** The last flush that it has answered, and whether all was durable then. */
+  /**
+   * The last flush that the sink has answered. {@link #durable} says whether all data was durable
+   * then.
+   */
   long answered;
 
   boolean durable;
@@ -88,12 +91,12 @@ final class SinkWorker implements Runnable {
               : cause instanceof MillraceException
                   ? String.valueOf(cause.getMessage())
                   : String.valueOf(cause);
-      outbox.report(sink.name() + ": " + reason + "; nothing more goes there");
+      outbox.report(sink.name() + ": " + reason + "; no more data will be sent to this sink");
       end(SinkStatus.State.FAILED, reason);
     }
   }
 
-  /** The first end counts. */
+  /** Ends the sink and drops its backlog. Does nothing if the sink has ended already. */
   void end(SinkStatus.State last, @Nullable String reason) {
     synchronized (outbox) {
       if (isOpen()) {
@@ -133,14 +136,16 @@ final class SinkWorker implements Runnable {
     }
     if (!outageReported) {
       outageReported = true;
-      outbox.report(
-          sink.name() + ": " + reason + "; it is tried again, and data is kept for it meanwhile");
+      outbox.report(sink.name() + ": " + reason + "; the SDK keeps the data and tries again");
     }
     TimeUnit.NANOSECONDS.sleep(ThreadLocalRandom.current().nextLong(retryNanos / 2, retryNanos));
     retryNanos = Math.min(2 * retryNanos, LAST_RETRY_NANOS);
   }
 
-  /** True once the recording is closed, and all is confirmed. */
+  /**
+   * Writes for up to a second, and then waits for the sink's confirmation. Returns true once the
+   * recording is closed and everything is confirmed.
+   */
   private boolean round() throws IOException, InterruptedException {
     long deadline = System.nanoTime() + IDLE_NANOS;
     long flush = 0;

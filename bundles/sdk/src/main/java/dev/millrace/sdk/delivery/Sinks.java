@@ -27,7 +27,7 @@ public final class Sinks {
 
   private Sinks() {}
 
-  /** If one cannot be opened, those before it are closed. */
+  /** Opens all the sinks. If one fails, closes those that were opened before it. */
   public static List<Sink> openAll(List<Supplier<Sink>> sinks) {
     List<Sink> opened = new ArrayList<>();
     try {
@@ -107,7 +107,7 @@ public final class Sinks {
     };
   }
 
-  /** A sink in this process, which takes the chunks as they are, several to a commit. */
+  /** A sink in this process. It takes the chunks without encoding, several in each commit. */
   private abstract static class Local implements Sink {
     private static final int MAX_MESSAGES = 256;
 

@@ -13,10 +13,16 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
 
-/** Uses no threads: whoever submits a batch does its work, or else the host's event loop does. */
+/**
+ * A strategy without threads of its own. The thread that submits a batch does the work, unless the
+ * host program has supplied an event loop.
+ */
 @Component
 public final class InlineStrategy implements IngestStrategy, EventLoopIngestion {
-  /** What each thread inside a task has to run next. Running it at once would nest without end. */
+  /**
+   * The tasks that each thread must run after its current one. Running them at once would nest
+   * calls without bound.
+   */
   private final Map<Thread, Queue<IngestTask>> followUps = new ConcurrentHashMap<>();
 
   private volatile @Nullable SlicedLoop loop;

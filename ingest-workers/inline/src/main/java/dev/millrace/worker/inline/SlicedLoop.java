@@ -21,7 +21,7 @@ final class SlicedLoop {
     this.sliceNanos = slice.toNanos();
   }
 
-  /** False if it is closed. */
+  /** Queues a task, or returns false if this loop is closed. */
   boolean add(IngestTask task) {
     synchronized (this) {
       if (closed) {
@@ -57,7 +57,7 @@ final class SlicedLoop {
     return tasks.poll();
   }
 
-  /** Returns the tasks that it has not begun. */
+  /** Closes the loop, and returns the tasks that it has not begun. */
   synchronized List<IngestTask> close() {
     closed = true;
     List<IngestTask> left = List.copyOf(tasks);

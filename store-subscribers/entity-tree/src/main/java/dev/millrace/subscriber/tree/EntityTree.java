@@ -26,7 +26,7 @@ public final class EntityTree implements StoreSubscriber {
   private static final List<String> KEYS =
       List.of("recording", "contents", "search", "open", "limit");
 
-  /** A node, and its entries in two maps. */
+  /** The estimated heap of a node and its entries in two maps. */
   private static final int NODE_BYTES = 170;
 
   private final Map<StoreId, Tree> stores = new HashMap<>();
@@ -94,7 +94,7 @@ public final class EntityTree implements StoreSubscriber {
     return table.build();
   }
 
-  /** In its escaped text or in the plain one, in any case. */
+  /** Whether the path contains the search text, ignoring case, with or without its escapes. */
   private static boolean mentions(EntityPath path, String search) {
     String text = path.toString().toLowerCase(Locale.ROOT);
     return text.contains(search)

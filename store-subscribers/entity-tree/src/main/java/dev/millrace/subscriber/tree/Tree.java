@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One store's entities and their ancestors, with sizes. A node is there while it has rows beneath
- * it.
+ * One store's entities and their ancestors, with their sizes. A node exists as long as its subtree
+ * has rows.
  */
 final class Tree {
   /**
@@ -37,7 +37,8 @@ final class Tree {
     long ownRows;
     long rows;
 
-    // Whole bytes would round differently when cells leave in other chunks than they came in.
+    // Counted in bits. Cells may be deleted in other chunks than they arrived in, and whole bytes
+    // would then round differently.
     long ownBits;
     long bits;
 
@@ -93,7 +94,7 @@ final class Tree {
     return node;
   }
 
-  /** By how many the static rows change. */
+  /** Counts a static chunk's cells, and returns the change in the number of static rows. */
   private static long staticRows(Node node, Chunk chunk, int sign) {
     Map<RowId, Integer> cells = node.staticCells != null ? node.staticCells : new HashMap<>(2);
     node.staticCells = cells;

@@ -23,11 +23,12 @@ final class Plot {
 
   final List<Buckets> lines = new ArrayList<>(1);
 
-  /** Those of its cells that are in the store. */
+  /** How many of the plot's cells are in the store. */
   long cells;
 
   /**
-   * Where rows were deleted: an extreme cannot be taken back, so these times must be read again.
+   * The times at which rows were deleted. A minimum or maximum cannot be undone, so this range must
+   * be read from the store again.
    */
   @Nullable TimeRange stale;
 
@@ -46,7 +47,7 @@ final class Plot {
         : scalars.child(0).getDouble(at);
   }
 
-  /** The heap of its lines but the first, while they are short. */
+  /** Estimates the heap of all lines but the first, assuming that they are short. */
   long extraBytes() {
     return LINE_BYTES * Math.max(0, lines.size() - 1);
   }

@@ -7,10 +7,12 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts, and perhaps the extremes of values, in equal spans of time. When the times need more
- * buckets than it may have, they are merged into wider ones. Widths go 1, 5, 10, 50 and so on, and
- * buckets start at multiples of their width, so that edges are round and each width nests in the
- * next.
+ * Counts events in buckets of equal length in time, and can also keep the minimum, maximum and sum
+ * of their values.
+ *
+ * <p>When the times need too many buckets, neighbours are merged into wider ones. Widths go 1, 5,
+ * 10, 50 and so on, and each bucket starts at a multiple of its width. The edges are therefore
+ * round numbers, and each bucket lies wholly within one of the next width.
  */
 public final class Buckets {
   private static final long MAX_WIDTH = 5_000_000_000_000_000_000L;
@@ -34,7 +36,8 @@ public final class Buckets {
   private long maxTime = Long.MIN_VALUE;
   private long total;
 
-  // The indexes of the buckets that were ever used, and the times that the last one used holds.
+  // first and last are the indexes of the outermost buckets in use. recent is the bucket that was
+  // used last, and recentMin and recentMax are its times.
   private int first;
   private int last = -1;
   private int recent;
@@ -47,22 +50,28 @@ public final class Buckets {
     this.maxCapacity = maxCapacity;
   }
 
-  /** For following a series: it may have a bucket for every 64 events, within bounds. */
+  /**
+   * Creates buckets that follow a growing series. There is up to one for every 64 events, but the
+   * limit is at least 4 and at most 4,096.
+   */
   public static Buckets growing(boolean withValues) {
     return new Buckets(withValues, 4, 4096);
   }
 
-  /** For counts alone, in at most so many buckets. */
+  /** Creates at most {@code capacity} buckets, which keep counts but no values. */
   public static Buckets counting(int capacity) {
     return growing(false).blank(capacity);
   }
 
-  /** An empty one of the same kind, with at most so many buckets, and at least four. */
+  /** Creates empty buckets of the same kind. The capacity is raised to four if it is less. */
   Buckets blank(int capacity) {
     return new Buckets(withValues, Math.max(capacity, 4), Math.max(capacity, 4));
   }
 
-  /** Counts a time; with a negative count, one that was counted before. Extremes do not go back. */
+  /**
+   * Counts events at a time. A negative count removes earlier events, but leaves the minimum and
+   * maximum as they are.
+   */
   public void add(long time, long count) {
     int index = indexOf(time);
     counts[index] += count;
@@ -115,8 +124,8 @@ public final class Buckets {
   }
 
   /**
-   * Gives up the empty buckets at both ends, so that a window that slides along needs no wider
-   * ones.
+   * Drops the empty buckets at both ends, so that a series whose old rows are deleted does not need
+   * ever wider buckets.
    */
   public void trim() {
     while (first <= last && counts[first] == 0) {
@@ -224,12 +233,12 @@ public final class Buckets {
     return total;
   }
 
-  /** A range that has all its times. It must not be empty. */
+  /** A range that contains every counted time. Call this only if there is one. */
   public TimeRange extent() {
     return new TimeRange(minTime, maxTime);
   }
 
-  /** Of all its values. */
+  /** The minimum, maximum and mean over all buckets. */
   public Statistics statistics() {
     double[] all = new double[3];
     for (int i = first; i <= last; i++) {
@@ -240,7 +249,7 @@ public final class Buckets {
     return new Statistics(all[0], all[1], all[2] / (double) total);
   }
 
-  /** With both infinities, the mean is NaN. */
+  /** The mean is NaN if the values include both infinities. */
   public record Statistics(double min, double max, double mean) {}
 
   public long width() {
@@ -269,8 +278,8 @@ public final class Buckets {
   }
 
   /**
-   * The same series within a range, in the narrowest buckets of which it takes at most {@code
-   * capacity}. Where these buckets are too coarse to tell, the data is read again.
+   * Returns the part of the series within a range, in at most {@code capacity} buckets that are as
+   * narrow as possible. Where the present buckets are too wide for that, the rows are read again.
    *
    * @param scan adds the series' events within a range to the buckets that it is given
    */

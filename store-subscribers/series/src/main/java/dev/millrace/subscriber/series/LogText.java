@@ -12,7 +12,7 @@ public final class LogText {
 
   private LogText() {}
 
-  /** A cell's first instance, cut short if it is long; null unless that is text. */
+  /** Returns a cell's first instance, shortened if it is long, or null if that is not text. */
   public static @Nullable String of(Chunk chunk, String component, int row) {
     String text = whole(chunk, component, row);
     return text == null || text.length() <= MAX_CHARS
@@ -20,7 +20,7 @@ public final class LogText {
         : text.substring(0, text.offsetByCodePoints(MAX_CHARS, -1)) + "…";
   }
 
-  /** Likewise, however long it is. */
+  /** Like {@link #of}, without shortening. */
   public static @Nullable String whole(Chunk chunk, String component, int row) {
     int column = chunk.schema().componentIndex(component);
     Cell cell = column < 0 ? null : chunk.cell(column, row);

@@ -9,7 +9,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The options of a table's reader. Whatever is wrong with them is an {@link
+ * The options with which a subscriber's table is requested. A wrong option throws an {@link
  * IllegalArgumentException}.
  */
 public final class ReadOptions {
@@ -39,13 +39,19 @@ public final class ReadOptions {
     return (int) number;
   }
 
-  /** By the option {@code recording}, which names no blueprint. */
+  /**
+   * Whether the option {@code recording} selects this store. If the option is given, it never
+   * selects a blueprint.
+   */
   public boolean wants(StoreId store) {
     String name = options.get("recording");
     return name == null || (!store.isBlueprint() && store.isNamed(name));
   }
 
-  /** By the options {@code contents}, a filter, and {@code within}, the root of a subtree. */
+  /**
+   * The entities that pass the filter in the option {@code contents}, and lie in the subtree that
+   * {@code within} names.
+   */
   public Predicate<EntityPath> entities() {
     EntityPath within = EntityPath.parse(options.getOrDefault("within", "/"));
     EntityFilter contents =

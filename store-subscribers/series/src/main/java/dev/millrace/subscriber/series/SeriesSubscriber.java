@@ -21,13 +21,13 @@ public abstract class SeriesSubscriber<T> implements StoreSubscriber {
   /** Each value is touched by one thread at a time, so only the map has to be concurrent. */
   protected final Map<SeriesKey, T> series = new ConcurrentHashMap<>();
 
-  /** What its series take beyond that of a short one each. */
+  /** The heap that the series take in addition to {@code bytesPerSeries} each. */
   protected final LongAdder extraBytes = new LongAdder();
 
   private final long bytesPerSeries;
   private @Nullable SubscriberContext context;
 
-  /** Takes the heap of a short series. A long one adds under a byte per row. */
+  /** Takes the estimated heap of a short series. A long series adds less than a byte per row. */
   protected SeriesSubscriber(long bytesPerSeries) {
     this.bytesPerSeries = bytesPerSeries;
   }

@@ -15,7 +15,10 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a reader of a table of series asks for: which of them, over what time, and how finely. */
+/**
+ * The options of a request for a table of series: which series, over what range of time, and in how
+ * many buckets.
+ */
 public final class Zoom {
   private static final List<String> KEYS =
       List.of("recording", "contents", "within", "index", "from", "to", "buckets", "limit");
@@ -51,7 +54,7 @@ public final class Zoom {
                     && entities.test(series.getKey().entity()));
   }
 
-  /** The first of those, sorted. */
+  /** The matching series in sorted order, up to the option {@code limit}. */
   public <T> SortedMap<SeriesKey, T> pick(Map<SeriesKey, T> all) {
     NavigableMap<SeriesKey, T> first = new TreeMap<>();
     matching(all)

@@ -1,4 +1,4 @@
-/** The subscriber text-log. */
+/** The subscriber that keeps each recording's latest lines of text. */
 @NullMarked
 package dev.millrace.subscriber.textlog;
 

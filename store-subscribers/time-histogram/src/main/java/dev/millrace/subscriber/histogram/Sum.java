@@ -7,11 +7,12 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Adds up many series in bounded time. A series' bucket that straddles several of the sum's is read
- * again from the store or, if that would be too much in all, spread evenly over them.
+ * Adds up the histograms of many series in bounded time. If a series' bucket overlaps several
+ * buckets of the sum, its rows are read from the store again. If that would be too many rows in
+ * all, such counts are spread evenly instead, and the sum is not {@link #exact}.
  */
 final class Sum {
-  /** In rows. */
+  /** The most rows that one sum may read from the store. */
   private static final long MAX_READING = 2_000_000;
 
   /** Finding a series in the store takes about as long as reading so many rows. */
@@ -95,7 +96,10 @@ final class Sum {
     }
   }
 
-  /** The phase keeps many short series from all falling on the same few times. */
+  /**
+   * Spreads a count evenly over a span. The phase differs between series, so that many short ones
+   * do not all round to the same few times.
+   */
   private void spread(TimeRange span, long count, int phase) {
     TimeRange part = common(span, range);
     double length = (double) part.max() - (double) part.min() + 1;
