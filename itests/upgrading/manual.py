@@ -40,7 +40,7 @@ def localised(line, command, hub):
     added = ""
     if command == "serve":
         line = re.sub(r" --port \d+", "", line)
-        added = " --port 0 --console-port 0"
+        added = " --port 0" if "headless" in line else " --port 0 --console-port 0"
     elif command in ("send", "list", "export", "drop", "strategy") and not urls:
         added = f" --to {hub.url}" if command == "send" else f" {hub.url}"
     elif command == "bench":
