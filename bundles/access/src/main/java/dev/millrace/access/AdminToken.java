@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.MessageDigest;
@@ -48,13 +47,7 @@ final class AdminToken {
         byte[] random = new byte[24];
         new SecureRandom().nextBytes(random);
         token = HexFormat.of().formatHex(random);
-        Files.deleteIfExists(file);
-        Files.createFile(
-            file,
-            posix
-                ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(OWNER_ONLY)}
-                : new FileAttribute<?>[0]);
-        Files.writeString(file, token + "\n");
+        SecretFiles.replace(directory, HubAdmin.TOKEN_FILE, (token + "\n").getBytes(UTF_8));
       }
       return new AdminToken(token);
     } catch (IOException e) {

@@ -14,7 +14,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.security.SecureRandom;
 import java.util.HexFormat;
@@ -89,38 +88,14 @@ record TokenFile(String key, List<Tokens.Entry> tokens) {
           FileChannel.open(lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
         // Closing the channel releases it.
         lock.lock();
-        giveToOwner(lockFile, directory);
+        SecretFiles.giveToOwner(lockFile, directory);
         TokenFile changed = change.apply(read(directory));
-        Path temporary = Files.createTempFile(directory, NAME, ".tmp");
-        try {
-          Files.write(
-              temporary,
-              JSON.writeValueAsBytes(changed),
-              StandardOpenOption.WRITE,
-              StandardOpenOption.SYNC);
-          giveToOwner(temporary, directory);
-          Files.move(temporary, directory.resolve(NAME), StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-          Files.deleteIfExists(temporary);
-        }
-        try (FileChannel folder = FileChannel.open(directory)) {
-          folder.force(true);
-        }
+        SecretFiles.replace(directory, NAME, JSON.writeValueAsBytes(changed));
         return changed;
       }
     } catch (IOException e) {
       throw new InputException(
           directory.toString(), "the tokens cannot be changed: " + InputException.describe(e));
-    }
-  }
-
-  /**
-   * Gives a file that root has written to the directory's owner. Otherwise the hub could not read
-   * it.
-   */
-  private static void giveToOwner(Path file, Path directory) throws IOException {
-    if (Files.getOwner(file).getName().equals("root")) {
-      Files.setOwner(file, Files.getOwner(directory));
     }
   }
 }
