@@ -109,18 +109,21 @@ final class Cells {
     return cells.build();
   }
 
+  /** A vector needs all of its numbers, but a series of floats needs only one. */
   private boolean isNull(List<Column> batch, int row) {
+    int nulls = 0;
     for (int source : sources) {
-      if (batch.get(source).resolve(row) == null) {
-        return true;
-      }
+      nulls += batch.get(source).resolve(row) == null ? 1 : 0;
     }
-    return false;
+    return shape == Shape.SERIES && spec.type().element().kind().isFloat()
+        ? nulls == sources.length
+        : nulls > 0;
   }
 
   private void addInstances(ColumnBuilder instances, List<Column> batch, int from, int to) {
     DataType type = spec.type().element();
-    if (shape == Shape.SINGLE || batch.get(sources[0]).type().equals(type)) {
+    if (shape == Shape.SINGLE
+        || (sources.length == 1 && batch.get(sources[0]).type().equals(type))) {
       PlainTypes.append(instances, batch.get(sources[0]), from, to);
       return;
     }
@@ -135,6 +138,12 @@ final class Cells {
     }
     boolean vector = type.kind() == TypeKind.FIXED_LIST;
     for (int row = from; row < to; row++) {
+      if (shape == Shape.SERIES && sources.length > 1) {
+        for (int column : sources) {
+          addToSeries(instances, batch.get(column).resolve(row), row);
+        }
+        continue;
+      }
       Column.Slot first = requireNonNull(source.resolve(row));
       if (shape == Shape.BYTES) {
         instances.items().addPacked(first.column().getBytes(first.index()));
@@ -160,18 +169,21 @@ final class Cells {
     }
   }
 
-  /** A null in a list of floats becomes NaN, which keeps the others in their places. */
   private void addSeries(ColumnBuilder instances, Column.Slot list, int row) {
-    TypeKind kind = spec.type().element().kind();
     for (int i = list.column().start(list.index()); i < list.column().end(list.index()); i++) {
-      Column.Slot item = list.column().child(0).resolve(i);
-      if (item != null) {
-        addNumber(instances, kind, item, row);
-      } else if (kind.isFloat()) {
-        instances.addDouble(Double.NaN);
-      } else {
-        throw new RowException(row, spec.name() + " takes no null in a list");
-      }
+      addToSeries(instances, list.column().child(0).resolve(i), row);
+    }
+  }
+
+  /** A null among floats becomes NaN, which keeps the other numbers in their places. */
+  private void addToSeries(ColumnBuilder instances, Column.@Nullable Slot item, int row) {
+    TypeKind kind = spec.type().element().kind();
+    if (item != null) {
+      addNumber(instances, kind, item, row);
+    } else if (kind.isFloat()) {
+      instances.addDouble(Double.NaN);
+    } else {
+      throw new RowException(row, spec.name() + " takes no null in a list");
     }
   }
 

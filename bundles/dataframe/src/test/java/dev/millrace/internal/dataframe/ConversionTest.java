@@ -97,6 +97,24 @@ class ConversionTest {
   }
 
   @Test
+  void severalColumnsMappedToScalarsKeepEveryNumber() {
+    StoreView store =
+        convert(
+            StateTable.builder()
+                .integers("n")
+                .numbers("a", "b", "c")
+                .row(1, 1.5, 2.5, 3.5)
+                .row(2, null, 4.5, 5.5)
+                .row(3, null, null, null),
+            "index",
+            "n",
+            "map",
+            "a,b,c=/s:Scalars:scalars");
+    assertThat(at(store, "/s", "Scalars:scalars", "n", 1)).isEqualTo("[1.5, 2.5, 3.5]");
+    assertThat(at(store, "/s", "Scalars:scalars", "n", 3)).isEqualTo("[NaN, 4.5, 5.5]");
+  }
+
+  @Test
   void aUnitTurnsAnIndexOfNumbersIntoADuration() {
     StoreView store = convert(StateTable.builder().integers("t", "v").row(7, 1), "index", "t:ms");
     assertThat(store.timelines()).containsExactly(Timeline.duration("t"));
