@@ -46,8 +46,8 @@ public final class Forwarder implements Forwarding, Health {
   private static final long LONGEST_RETRY_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   /**
-   * Even with nothing to send, it asks so often whether the other hub is still the one that has its
-   * data.
+   * How often the forwarder checks, even with nothing to send, that the other hub is still the one
+   * that has its data.
    */
   private static final long PROBE_NANOS = TimeUnit.SECONDS.toNanos(30);
 
@@ -138,8 +138,8 @@ public final class Forwarder implements Forwarding, Health {
         pause = busy ? 0 : IDLE_NANOS;
       } catch (MillraceException | IOException e) {
         link.disconnect();
-        // What is written during an outage is no longer live when that ends.
-        outbox.pending();
+        // Data that is written during an outage is no longer live when the outage ends.
+        outbox.demoteLive();
         note(
             e instanceof IOException local
                 ? "the journal cannot be read or marked: " + InputException.describe(local)
@@ -201,7 +201,7 @@ public final class Forwarder implements Forwarding, Health {
         url, waiting.bytes(), waiting.seconds(), link.sentBytes(), cause != null ? cause : refusal);
   }
 
-  /** An outage is nothing wrong with this hub, which is there to outlast them. */
+  /** An outage does not make this hub unhealthy, since its purpose is to outlast outages. */
   @Override
   public @Nullable String problem() {
     return thread.problem();

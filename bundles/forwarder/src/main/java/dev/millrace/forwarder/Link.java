@@ -71,7 +71,7 @@ final class Link {
     return headers;
   }
 
-  /** Of the hub that gave the last reply. */
+  /** The id of the hub that gave the last reply. */
   String hubId() {
     return hubId;
   }
@@ -138,7 +138,7 @@ final class Link {
     }
   }
 
-  /** Waits until what was sent before has had its time. */
+  /** Waits as long as the rate limit requires for the bytes that were sent before. */
   private void pace(long bytes) throws InterruptedException {
     if (rate > 0) {
       TimeUnit.NANOSECONDS.sleep(freeAtNanos - System.nanoTime());

@@ -48,8 +48,8 @@ final class Rounds {
   private long budget = FIRST_BYTES;
 
   /**
-   * How much backlog may hide a message that was refused. Until that is found or passed, rounds are
-   * small and have no live data.
+   * How many bytes of the backlog may contain the message that the other hub refused. Until that
+   * message is found, or those bytes are delivered, rounds are small and have no live data.
    */
   private long suspectBytes;
 
@@ -132,7 +132,7 @@ final class Rounds {
                 Math.min(Math.min(MOST_BYTES, 8.0 * (double) Math.max(allowed, bytes)), fitting));
   }
 
-  /** Its call begins with its first message. */
+  /** One round. Its call begins only when there is a message to send. */
   private final class Round implements AutoCloseable {
     final List<Outbox.Stretch> covered = new ArrayList<>();
     final Set<ByteBuffer> newCommands = new HashSet<>();

@@ -31,10 +31,12 @@ import org.jspecify.annotations.Nullable;
  * stores until their turn has come.
  */
 final class Appender {
-  /** With the time that a sync takes, nothing stays unsynced for a second. */
+  /**
+   * How long data may wait for a sync. Together with the sync itself, that stays under a second.
+   */
   private static final long SYNC_NANOS = TimeUnit.MILLISECONDS.toNanos(400);
 
-  /** So that a slow recording also gets footers. */
+  /** A segment is closed at this age, so that a slow recording also gets finished files. */
   private static final long MAX_SEGMENT_NANOS = TimeUnit.MINUTES.toNanos(10);
 
   private static final long RETRY_MILLIS = 200;
@@ -178,7 +180,8 @@ final class Appender {
   }
 
   /**
-   * The open segment is marked as without the store, so what the store gets later needs a new one.
+   * Closes the open segment too. The manifest marks the store as dropped from that segment, so rows
+   * that arrive for the store later need a new one.
    */
   private void drop(Backlog.Drop drop) throws IOException {
     persist(this::recordDrops);
@@ -257,7 +260,7 @@ final class Appender {
     return target;
   }
 
-  /** Has readers find the last so many messages in the file. */
+  /** Flushes the messages that were just written, and tells readers to find them in the file. */
   private void show(int count) throws IOException {
     SegmentWriter target = segment;
     if (target != null) {

@@ -26,7 +26,7 @@ final class Arrivals {
     recent.put(store, millis);
   }
 
-  /** A segment that has just been closed, with its times. */
+  /** Adds the arrival times to a segment that has just been closed. */
   Segment stamp(Segment closed) {
     long now = System.currentTimeMillis();
     return closed.passing(
@@ -47,13 +47,13 @@ final class Arrivals {
         : locked.directory.resolve(place.segment().name()).toFile().lastModified();
   }
 
-  /** 0 if it is unknown. */
+  /** When the store last got data, in milliseconds since 1970, or 0 if that is unknown. */
   long last(StoreId store) {
     long known = recent.getOrDefault(store, 0L);
     return locked.placements().of(store).stream().mapToLong(this::of).reduce(known, Math::max);
   }
 
-  /** The passage of a part that is made of others. */
+  /** The arrival time and forwarding mark of a part that compaction makes from these parts. */
   Segment.Passage joined(List<Placements.Placed> places) {
     return new Segment.Passage(
         places.stream().mapToLong(this::of).max().orElse(0),

@@ -35,8 +35,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the {@link Appender} has yet to do, in order. While it is long or the disk is full, sources
- * wait.
+ * The queue of work for the {@link Appender}, in order of commit. Sources of data must wait while
+ * the queue is long or the disk is full.
  */
 final class Backlog implements CommitHook {
   /** A commit, a drop, a cut or a request. */
@@ -80,20 +80,20 @@ final class Backlog implements CommitHook {
   }
 
   /**
-   * The end of a store.
+   * The deletion of a whole store.
    *
    * @param recorded completes when the manifest says so, which may be long before the entry's turn
    */
   record Drop(StoreId store, CompletableFuture<Boolean> recorded) implements Entry {}
 
   /**
-   * The end of some entities.
+   * The deletion of some entities of a store.
    *
    * @param recorded completes when the manifest says so
    */
   record Cut(Message.DropEntities command, CompletableFuture<Boolean> recorded) implements Entry {}
 
-  /** Each does what those before it do, too. */
+  /** A request to sync, also to close the open segment, or also to end the journal. */
   enum Kind {
     SYNC,
     ROTATE,
@@ -154,7 +154,8 @@ final class Backlog implements CommitHook {
   }
 
   /**
-   * A subscriber that waited for room would keep the hub from starting, and so from making room.
+   * Ends the start-up, during which a full disk holds nobody back. Otherwise a subscriber that
+   * waited for room would keep the hub from starting, and nobody could then drop a recording.
    */
   void loaded() {
     loading = false;

@@ -65,7 +65,7 @@ final class Coalescer {
         .flatMap(rows -> Stream.ofNullable(rows.waiting()));
   }
 
-  /** No less than it holds. */
+  /** An upper bound on the bytes that are held. */
   long bytes() {
     return bytes;
   }

@@ -73,7 +73,7 @@ final class DiskBudget {
     return locked.manifest().bytes() + openBytes;
   }
 
-  /** Why sources wait; null unless they do. */
+  /** The reason why sources of data must wait, or null if they need not. */
   @Nullable String shortage() {
     String failed = failure;
     return failed != null ? failed : shortage;

@@ -29,8 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps account of what was forwarded. The manifest marks the segments that were forwarded whole,
- * and a note has the gaps of the others. Whatever a crash takes from either is only sent again, and
- * the other hub stores each row once.
+ * and the file {@value #NOTE} has the gaps of the others, which are the byte ranges that are not
+ * confirmed. If a crash loses a change of either, that data is merely sent again, and the other hub
+ * stores each row once.
  */
 final class JournalOutbox implements Outbox {
   private static final String TARGET = "forward-to.json";
@@ -38,8 +39,8 @@ final class JournalOutbox implements Outbox {
   private static final int MAX_STRETCHES = 256;
 
   /**
-   * Neighbouring gaps of the open segment stay apart for so long, so that the backlog's age is that
-   * exact.
+   * Neighbouring gaps of the open segment are joined only if their times are closer than this, so
+   * the reported age of the backlog is exact to this step.
    */
   private static final long AGE_STEP_MILLIS = 10_000;
 
@@ -55,6 +56,10 @@ final class JournalOutbox implements Outbox {
   private record Gap(long from, long to, long since, Turn turn) {
     Gap in(Turn other) {
       return new Gap(from, to, since, other);
+    }
+
+    Gap moved(Turn before, Turn after) {
+      return turn == before ? in(after) : this;
     }
   }
 
@@ -130,7 +135,7 @@ final class JournalOutbox implements Outbox {
     return true;
   }
 
-  /** Makes gaps of what was written since the last call. */
+  /** Adds gaps for the bytes that were written since the last call. */
   private void discover() {
     Placements placements = locked.placements();
     if (!placements.equals(known)) {
@@ -211,6 +216,9 @@ final class JournalOutbox implements Outbox {
   @Override
   public synchronized List<Stretch> pending() {
     discover();
+    if (tracks.values().stream().allMatch(track -> track.gaps.isEmpty())) {
+      return List.of();
+    }
     List<Stretch> stretches = new ArrayList<>();
     for (Segment segment : requireNonNull(known).manifest.segments()) {
       Track track = segment.hasDropped() ? null : tracks.get(segment.name());
@@ -220,11 +228,17 @@ final class JournalOutbox implements Outbox {
         }
       }
     }
-    change(gap -> gap.turn == Turn.LIVE ? gap.in(Turn.BACKLOG) : gap);
+    change(gap -> gap.moved(Turn.LIVE, Turn.BACKLOG));
     return stretches.stream()
         .sorted(Comparator.comparing(stretch -> !stretch.live()))
         .limit(MAX_STRETCHES)
         .toList();
+  }
+
+  @Override
+  public synchronized void demoteLive() {
+    discover();
+    change(gap -> gap.moved(Turn.LIVE, Turn.BACKLOG));
   }
 
   @Override
@@ -307,7 +321,7 @@ final class JournalOutbox implements Outbox {
 
   @Override
   public synchronized void resume() {
-    change(gap -> gap.turn == Turn.POSTPONED ? gap.in(Turn.BACKLOG) : gap);
+    change(gap -> gap.moved(Turn.POSTPONED, Turn.BACKLOG));
   }
 
   @Override

@@ -38,8 +38,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells the store which rows the journal has. Only data that is sent again, or late, gets here. It
- * reads with memory of its own, so that a writer never waits for a reader. Any thread may use it.
+ * Tells the store which rows the journal has. The store asks only about data that is sent again or
+ * arrives late. This class reads with a memory budget of its own, so that a writer never waits for
+ * a reader. Any thread may use it.
  */
 final class JournalPast implements Past {
   private static final int MAX_OPEN = 64;
@@ -47,7 +48,8 @@ final class JournalPast implements Past {
   private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   /**
-   * A reading that has the commits up to one. It serves until more of the store has left memory.
+   * A reading that covers everything up to a commit. It can be reused until later rows of the store
+   * have left memory.
    */
   private static final class Open {
     final Reading reading;

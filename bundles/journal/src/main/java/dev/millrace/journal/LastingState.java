@@ -31,9 +31,10 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What collection would keep of some segments: infos, blueprints, static data and last values. It
- * reads the newest first, so that most chunks need not be loaded. Over its budget it gives up idle
- * stores, the oldest first, and then the entities that have been idle longest.
+ * Gathers the data that must outlast the history in some segments: store infos, blueprints, static
+ * data and each component's last value. It reads the newest segment first, so that most chunks need
+ * not be loaded. Over its budget it gives up idle stores, the oldest first, and then the entities
+ * that have been idle longest.
  */
 final class LastingState {
   private static final int CHUNK_BYTES = 2 * Contents.CHUNK_OVERHEAD_BYTES;
@@ -96,7 +97,7 @@ final class LastingState {
     }
   }
 
-  /** Nothing of these stores is given up to stay within the budget. */
+  /** Exempts these stores from the budget, so that nothing of them is left out. */
   void spare(Set<StoreId> ids) {
     spared.addAll(ids);
   }
@@ -190,7 +191,7 @@ final class LastingState {
     }
   }
 
-  /** Gives it all up as messages, the oldest store first. */
+  /** Passes everything on as messages, the oldest store first, and forgets it. */
   void drainTo(Consumer<Message> output) {
     for (Deque<Store> left = new ArrayDeque<>(stores.values()); !left.isEmpty(); ) {
       Store store = left.removeLast();

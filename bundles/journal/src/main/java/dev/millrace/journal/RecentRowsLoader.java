@@ -181,8 +181,8 @@ final class RecentRowsLoader {
   }
 
   /**
-   * A subscriber may have logged to a store before the journal was loaded. Memory must not pass for
-   * all of that store.
+   * A subscriber may have logged to a store before the journal was loaded. Such a store is marked
+   * as incomplete, so that readers do not take the rows in memory for all of it.
    */
   void markUnloaded(Snapshot now, CommitHook.Attachment target) throws InterruptedException {
     Iterator<Message> marks =
@@ -227,8 +227,9 @@ final class RecentRowsLoader {
   }
 
   /**
-   * The store must not pass for whole if it lacks a damaged chunk, which loads empty. Nor may it if
-   * it takes a column of nulls out of a chunk, since the keys of chunks depend on their columns.
+   * Marks the store in memory as incomplete in two cases: when the chunk is damaged and so loads
+   * empty, and when it has a column of only nulls. The store removes such a column, which changes
+   * the chunk's key.
    */
   private static List<Message> load(StoreId store, ChunkHandle handle) {
     Chunk chunk = handle.load();

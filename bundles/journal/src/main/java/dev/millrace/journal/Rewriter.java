@@ -33,8 +33,9 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * Replaces segments by new files. Those are garbage until one change of the manifest swaps them in,
- * so a crash at any point leaves either the old files or the new. For the compactor's thread.
+ * Replaces segments by new files. The manifest lists the new files as garbage until one change
+ * swaps them in, so a crash at any point leaves either the old files or the new. For the
+ * compactor's thread.
  */
 final class Rewriter {
   private final LockedDirectory locked;
@@ -204,7 +205,10 @@ final class Rewriter {
     locked.update(manifest -> manifest.replacing(inputs, outputs));
   }
 
-  /** Writes some parts of each of some stores. What is all of a store no longer has any repeat. */
+  /**
+   * Writes one file from the given parts of each store. If those are all of a store's parts, the
+   * file is known to have no repeated cell.
+   */
   private Segment copy(String name, List<List<Placements.Placed>> stores) throws IOException {
     Map<StoreId, Long> ranks = new HashMap<>();
     Map<StoreId, Segment.Passage> passages = new HashMap<>();

@@ -44,7 +44,7 @@ final class SegmentCompactor implements Health {
    */
   private static final long CALM_RATE = 20 << 20;
 
-  /** Each store costs a pass a file, so a pass over many waits longer for more data. */
+  /** A pass writes a file for each store, so a pass over many stores waits longer for more data. */
   private static final long CALM_NANOS_PER_STORE = TimeUnit.MILLISECONDS.toNanos(30);
 
   private final boolean forwards;
@@ -61,8 +61,8 @@ final class SegmentCompactor implements Health {
   private final AtomicLong compactions = new AtomicLong();
 
   /**
-   * Each completes when there are no more segments to sort, or new ones come as fast as they are
-   * sorted.
+   * The callers of {@link #hurry}. Each future completes when no segment is left to sort, or when
+   * new segments come as fast as they are sorted.
    */
   private final Queue<CompletableFuture<Boolean>> hurries = new ConcurrentLinkedQueue<>();
 
@@ -71,7 +71,10 @@ final class SegmentCompactor implements Health {
   /** The segments of an earlier format, which may still lack an index. */
   private final Deque<String> unindexed = new ArrayDeque<>();
 
-  /** Those in which there was nothing to join. */
+  /** The segments that {@link #mayPurge} has warned about. */
+  private final Set<String> unpurgeable = new HashSet<>();
+
+  /** The placements in which {@link #join} last found nothing to do. */
   private @Nullable Placements joined;
 
   private volatile long changedNanos = System.nanoTime();
@@ -109,7 +112,7 @@ final class SegmentCompactor implements Health {
     thread.start();
   }
 
-  /** Lets it do the work that is not urgent, now that the hub has started. */
+  /** Allows the work that is not urgent, now that the hub has started. */
   void loaded(JournalPast current) {
     Optional.ofNullable(past).ifPresent(JournalPast::close);
     past = current;
@@ -122,8 +125,8 @@ final class SegmentCompactor implements Health {
   }
 
   /**
-   * Has it sort the closed segments now, so that a backup does not copy files that are about to be
-   * replaced.
+   * Asks the thread to sort the closed segments now, so that a backup does not copy files that are
+   * about to be replaced.
    */
   CompletableFuture<Boolean> hurry() {
     CompletableFuture<Boolean> done = new CompletableFuture<>();
@@ -239,9 +242,7 @@ final class SegmentCompactor implements Health {
     Segment next =
         finished.stream()
             .filter(Segment::hasDropped)
-            .filter(
-                segment ->
-                    segment.state() == Segment.State.CHECKPOINT || rewriter.canRewrite(segment))
+            .filter(this::mayPurge)
             .min(Comparator.comparingLong(Segment::liveBytes))
             .filter(segment -> budget.hasRoomToPurge(segment.liveBytes()))
             .orElse(null);
@@ -251,6 +252,20 @@ final class SegmentCompactor implements Health {
       compact(next);
     }
     return next != null;
+  }
+
+  private boolean mayPurge(Segment segment) {
+    boolean possible = segment.state() == Segment.State.CHECKPOINT || rewriter.canRewrite(segment);
+    if (!possible && unpurgeable.add(segment.name())) {
+      log.warn(
+          locked.directory.resolve(segment.name())
+              + ": the file has a chunk that is too large for this ‹memory-limit›, so its dropped rows keep their disk space"
+              + (forwards && !segment.isForwarded()
+                  ? ", and its other rows are not forwarded,"
+                  : "")
+              + " until the hub runs with a higher limit");
+    }
+    return possible;
   }
 
   private void compact(Segment segment) throws IOException {
@@ -358,7 +373,10 @@ final class SegmentCompactor implements Health {
         .collect(Collectors.toSet());
   }
 
-  /** For when a file for each recording would take too much of the disk that is left. */
+  /**
+   * Rewrites one segment in its place. This is the fallback for when a file for each recording
+   * would take too much of the remaining disk space.
+   */
   private boolean compactOne(List<Segment> logs) throws IOException {
     for (Segment segment : logs) {
       if (segment.state() != Segment.State.COMPACT) {

@@ -95,7 +95,7 @@ final class Staging {
     backlog.removeFirst();
   }
 
-  /** Makes all rows due. */
+  /** Ends the joining of small chunks, so that all rows are ready to be written. */
   synchronized void stopJoining() {
     coalescer.flush();
   }
@@ -105,7 +105,10 @@ final class Staging {
     return due.isEmpty() ? List.of() : List.copyOf(due);
   }
 
-  /** Says that the first so many messages are in the open segment, or need not be written. */
+  /**
+   * Notes that the first {@code count} due messages are in the open segment, or need not be
+   * written.
+   */
   synchronized void written(int count, @Nullable Open now) {
     for (int i = 0; i < count; i++) {
       due.remove();

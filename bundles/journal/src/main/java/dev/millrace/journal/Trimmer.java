@@ -79,7 +79,8 @@ final class Trimmer {
   }
 
   /**
-   * The checkpoint and the first segments that come to so many bytes; none if that frees nothing.
+   * Chooses the checkpoint and enough of the oldest segments to free the excess. The list is empty
+   * if no segment may be deleted.
    */
   private List<Segment> oldest(List<Segment> finished, Predicate<Segment> allowed, long excess) {
     Map<StoreId, Boolean> kept = new HashMap<>();

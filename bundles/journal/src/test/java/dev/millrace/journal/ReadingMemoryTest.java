@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.api.read.Reading;
 import dev.millrace.api.read.ReadingException;
+import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.fixtures.Await;
 import dev.millrace.fixtures.Recordings;
@@ -80,6 +81,36 @@ class ReadingMemoryTest {
       threads.shutdownNow();
     }
     assertThat(most.get()).isBetween(400_000L, BUDGET.readings() + BUDGET.oneReading());
+  }
+
+  @Test
+  void aDropThatALoweredLimitKeepsFromFreeingItsSpaceIsLogged() throws Exception {
+    StoreId other = StoreId.recording("tests", "other");
+    List<String> log = new CopyOnWriteArrayList<>();
+    // Forwarding keeps the two recordings in one file, since it is not sorted until it is sent.
+    for (long limit : new long[] {4_000_000, 1_000_000}) {
+      try (Journaled hub =
+          new Journaled(
+              new JournalSettings(
+                  folder,
+                  1_000_000_000,
+                  JournalSettings.WhenFull.WAIT,
+                  1_000_000,
+                  new MemoryBudget(limit),
+                  "x"),
+              new WatchedDisk(),
+              log)) {
+        if (limit == 4_000_000) {
+          hub.acknowledge(
+              Recordings.image(0, 400_000), Recordings.in(other, Recordings.scalar("/a", 1)));
+        } else {
+          hub.pipeline.drop(other);
+          Await.until(
+              () ->
+                  log.stream().anyMatch(line -> line.contains("its other rows are not forwarded")));
+        }
+      }
+    }
   }
 
   @Test

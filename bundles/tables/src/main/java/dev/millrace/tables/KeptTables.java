@@ -20,7 +20,10 @@ import java.util.function.LongUnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tables in memory. One that is arriving counts beside the one that it will replace. */
+/**
+ * Tables in memory. While a table arrives, both it and the table that it will replace count against
+ * the limit.
+ */
 final class KeptTables implements TableStore {
   private static final int MAX_NAME_CHARS = 1000;
 
@@ -109,7 +112,7 @@ final class KeptTables implements TableStore {
         .orElse(-1);
   }
 
-  /** The function makes the table's time of that of the one which it replaces. */
+  /** The function computes the new table's time from the time of the table that it replaces. */
   private Entry put(String name, TableReader rows, LongUnaryOperator time) {
     if (name.isEmpty() || name.length() > MAX_NAME_CHARS) {
       throw new MalformedDataException("a table's name has 1 to " + MAX_NAME_CHARS + " characters");

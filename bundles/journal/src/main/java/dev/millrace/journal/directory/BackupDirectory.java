@@ -121,7 +121,7 @@ public final class BackupDirectory {
         lacking.stream().filter(file -> !isAt(file, incoming(file))).toList();
     Files.createDirectories(directory.resolve(INCOMING));
     fetch(fetched, source);
-    commit(lacking, held);
+    commit(Set.copyOf(lacking), held);
     return new Backup.Result(
         fetched.size(),
         fetched.stream().mapToLong(Backup.File::bytes).sum(),
@@ -131,8 +131,8 @@ public final class BackupDirectory {
   }
 
   /**
-   * A backup deletes what its hub no longer has, so all that is here must have come from that hub.
-   * Returns those contents.
+   * Fails unless everything in the directory came from this hub, because a backup deletes whatever
+   * its hub no longer has. Returns the segments and table versions that are here.
    */
   private Set<String> requireOwn() throws IOException {
     Set<String> held = new HashSet<>();
@@ -215,6 +215,10 @@ public final class BackupDirectory {
       while (!rest.isEmpty() && channel.size() == rest.element().bytes()) {
         Files.setLastModifiedTime(partial, FileTime.fromMillis(rest.element().modified()));
         locked.disk.sync(partial, channel);
+        if (isTable(rest.element().name())) {
+          // A table's time tells its version, and syncing the content alone may leave the time out.
+          channel.force(true);
+        }
         channel.close();
         Files.move(partial, incoming(rest.remove()), StandardCopyOption.ATOMIC_MOVE);
         channel = begin();
@@ -227,7 +231,7 @@ public final class BackupDirectory {
     }
   }
 
-  private void commit(List<Backup.File> arrived, Set<String> held) throws IOException {
+  private void commit(Set<Backup.File> arrived, Set<String> held) throws IOException {
     Set<String> contents = new HashSet<>(held);
     listing
         .files()
@@ -267,7 +271,7 @@ public final class BackupDirectory {
   }
 
   /** The file system may keep a time less exactly than the hub gave it. */
-  private Path incomingOrHeld(Backup.File file, List<Backup.File> arrived) {
+  private Path incomingOrHeld(Backup.File file, Set<Backup.File> arrived) {
     return arrived.contains(file) ? incoming(file) : directory.resolve(file.name());
   }
 

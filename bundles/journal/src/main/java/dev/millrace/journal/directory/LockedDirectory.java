@@ -103,8 +103,9 @@ public final class LockedDirectory implements AutoCloseable {
   }
 
   /**
-   * Such a file means that the manifest was lost or is an old copy, and its name might be given out
-   * again.
+   * Refuses a directory with a segment that the manifest does not list. Such a file means that the
+   * manifest was lost or is an old copy, and the hub might give out its name again and overwrite
+   * it.
    */
   private void requireNoStrangers() throws IOException {
     Set<String> listed = new HashSet<>(manifest.garbage());
@@ -147,7 +148,7 @@ public final class LockedDirectory implements AutoCloseable {
     return manifest;
   }
 
-  /** Of the current manifest. */
+  /** Where each store lies, according to the current manifest. */
   public Placements placements() {
     Manifest current = manifest;
     Placements known = placements;
@@ -221,7 +222,7 @@ public final class LockedDirectory implements AutoCloseable {
     }
   }
 
-  /** Empty if the note did not last. */
+  /** The stores that {@link #noteUnfinished} named last, or empty if that note was lost. */
   public Optional<List<StoreId>> unfinished() {
     return readNote(UNFINISHED, new TypeReference<List<StoreId>>() {});
   }

@@ -58,8 +58,8 @@ public record Manifest(long nextNumber, List<Segment> segments, List<String> gar
   }
 
   /**
-   * With a segment at the end, or in place of the one of its name. A store that was dropped from
-   * that one stays dropped.
+   * Returns a manifest that has this segment at its end, or in place of the segment with the same
+   * name. A store that was dropped from the replaced segment stays dropped.
    */
   public Manifest with(Segment segment) {
     List<Segment> changed = new ArrayList<>(segments);
@@ -112,8 +112,9 @@ public record Manifest(long nextNumber, List<Segment> segments, List<String> gar
   }
 
   /**
-   * With other segments in the place of some. A store or entity that was dropped from those
-   * meanwhile is dropped from the others too, and what has to be forwarded again still has to.
+   * Returns a manifest in which new segments replace the inputs. If a store or entity was dropped
+   * from the inputs while the new segments were being written, it is dropped from those too.
+   * Likewise, if the inputs have lost their forwarding marks, so do the new segments.
    *
    * @param outputs by the name of the input whose place they take. One of them may be that input
    *     itself.

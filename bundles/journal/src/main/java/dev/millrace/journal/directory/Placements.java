@@ -66,8 +66,8 @@ public final class Placements {
   }
 
   /**
-   * Describes a store that has these parts, and more that are still being written if there are more
-   * sources.
+   * Describes a store that has these parts in closed segments. Any further sources are parts that
+   * are still being written.
    */
   public static Holding holding(List<Placed> places, List<ChunkSource> sources) {
     return new Holding(

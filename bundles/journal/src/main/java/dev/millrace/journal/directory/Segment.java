@@ -78,7 +78,7 @@ public record Segment(
       Set<EntityPath> hidden,
       Passage passage) {
 
-    /** One of which nothing was dropped. */
+    /** A part from which nothing was dropped. */
     public Part(
         StoreId store,
         long rank,
@@ -126,9 +126,9 @@ public record Segment(
   }
 
   /**
-   * When a part's rows came, and whether they have gone on.
+   * When a part's rows arrived, and whether they have been forwarded.
    *
-   * @param arrived when the last of them did, in milliseconds since 1970; 0 if only the file's own
+   * @param arrived when the last row arrived, in milliseconds since 1970; 0 if only the file's own
    *     time tells
    * @param forwarded whether the hub that the journal is forwarded to has confirmed them all
    */
@@ -177,12 +177,12 @@ public record Segment(
     return state == State.TORN || state == State.FRAGMENTED || state == State.COMPACT;
   }
 
-  /** With its index. */
+  /** The size of the file together with its index. */
   public long diskBytes() {
     return bytes + indexBytes;
   }
 
-  /** Those that were not dropped. */
+  /** The parts that were not dropped. */
   public List<Part> liveParts() {
     return parts.stream().filter(part -> !part.dropped).toList();
   }

@@ -87,10 +87,10 @@ public interface Journal extends Health {
   /** Null unless the journal is forwarded. */
   @Nullable Outbox outbox();
 
-  /** Has all that was committed before the call. The caller closes it. */
+  /** Starts a backup of everything that was committed before the call. The caller closes it. */
   Backup backup() throws InterruptedException;
 
-  /** Why it has stopped for good; null while it works, or waits for the disk. */
+  /** Why the journal has stopped for good, or null while it works or waits for the disk. */
   @Nullable String failure();
 
   /** Writes and syncs what is left, and unlocks the directory; false if it could not, in time. */

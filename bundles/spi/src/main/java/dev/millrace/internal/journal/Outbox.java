@@ -15,7 +15,8 @@ public interface Outbox {
   /**
    * Whole messages that lie together in a file.
    *
-   * @param live whether they were written since {@link #pending} was last called
+   * @param live whether they were written since {@link #pending} or {@link #demoteLive} was last
+   *     called
    */
   record Stretch(String segment, long from, long to, boolean live) {
     /** The part of it that ends at a position in what {@link #open} gave. */
@@ -39,6 +40,9 @@ public interface Outbox {
   /** What to send next: the live stretches, and then the oldest others. */
   List<Stretch> pending();
 
+  /** Counts all that is written so far as backlog, so that newer data goes before it. */
+  void demoteLive();
+
   /** A stretch as an .rrd file of its own, which the caller closes; null if it has been deleted. */
   @Nullable ByteSource open(Stretch stretch) throws IOException;
 
@@ -51,6 +55,7 @@ public interface Outbox {
    */
   void postpone(Stretch stretch);
 
+  /** Makes the postponed stretches pending again. */
   void resume();
 
   /** Whether the other hub has confirmed this version of a kept table. */
