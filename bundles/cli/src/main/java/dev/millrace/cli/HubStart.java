@@ -16,7 +16,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,8 +91,8 @@ record HubStart(
               storage.whenFull().name(),
               "segment.size",
               storage.segmentBytes(),
-              "forward.to",
-              Objects.requireNonNullElse(storage.forwardTo(), "")));
+              "forwarded",
+              storage.forwarded()));
     }
     start(
         services,

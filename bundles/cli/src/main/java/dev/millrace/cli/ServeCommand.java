@@ -180,7 +180,7 @@ final class ServeCommand implements Subcommand {
   private HubStart settings(boolean hasConsole) {
     Map<String, Object> access = network.access(storage.directory, loader::misuse);
     Map<String, Object> forwarding = forward.settings(loader::misuse);
-    JournalSettings journal = storage.settings(forward.url, loader::misuse);
+    JournalSettings journal = storage.settings(forward.url != null, loader::misuse);
     for (Path file : files) {
       if (file.toAbsolutePath()
           .normalize()

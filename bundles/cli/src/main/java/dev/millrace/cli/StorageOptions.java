@@ -92,9 +92,8 @@ final class StorageOptions {
     return Map.of("seconds", retain == null ? 0L : retain.toSeconds());
   }
 
-  JournalSettings settings(
-      @Nullable String forwardTo, Function<String, ParameterException> misuse) {
-    if (noJournal && forwardTo != null) {
+  JournalSettings settings(boolean forwarded, Function<String, ParameterException> misuse) {
+    if (noJournal && forwarded) {
       throw misuse.apply("--forward-to sends the journal, so it cannot be used with --no-journal");
     }
     if (noJournal && (diskLimit != null || whenFull != null || segmentSize != null)) {
@@ -120,7 +119,7 @@ final class StorageOptions {
         policy,
         segmentSize == null ? 0 : segmentSize,
         new MemoryBudget(memoryBytes(misuse)),
-        forwardTo);
+        forwarded);
   }
 
   /** The start script reads the same option, to size the heap. */

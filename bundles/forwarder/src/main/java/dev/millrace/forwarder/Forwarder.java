@@ -55,8 +55,8 @@ public final class Forwarder implements Forwarding, Health {
   private static final long REFUSAL_NANOS = TimeUnit.MINUTES.toNanos(10);
 
   /**
-   * The forwarder's configuration. Its token is in the environment, and the journal's configuration
-   * names the URL too.
+   * The forwarder's configuration. Its token is in the environment. The journal's configuration
+   * must have {@code forwarded} set too.
    */
   @ObjectClassDefinition(
       name = "Millrace forwarding",

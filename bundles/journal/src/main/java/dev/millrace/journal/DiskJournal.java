@@ -83,8 +83,7 @@ public final class DiskJournal implements Journal {
     this.shelf = new JournalShelf(locked, staging, files, damaged);
     this.arrivals = new Arrivals(locked);
     this.keep = new KeepTags(shelf, settings.memory());
-    this.outbox =
-        settings.forwardTo() == null ? null : new JournalOutbox(locked, staging, arrivals);
+    this.outbox = settings.forwarded() ? new JournalOutbox(locked, staging, arrivals) : null;
     this.compactor =
         new SegmentCompactor(
             settings, locked, budget, staging, files, damaged, arrivals, keep, log);

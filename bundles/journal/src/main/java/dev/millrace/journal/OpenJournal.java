@@ -61,9 +61,8 @@ public final class OpenJournal {
             "The size in bytes at which a segment is closed; 0 for one that suits both limits.")
     long segment_size() default 0;
 
-    @AttributeDefinition(
-        description = "The URL of the hub that it is forwarded to; empty for none.")
-    String forward_to() default "";
+    @AttributeDefinition(description = "Whether the journal is forwarded to another hub.")
+    boolean forwarded() default false;
   }
 
   private final Journal journal;
@@ -80,7 +79,7 @@ public final class OpenJournal {
             given.when_full(),
             given.segment_size(),
             new MemoryBudget(given.memory_limit()),
-            given.forward_to().isEmpty() ? null : given.forward_to());
+            given.forwarded());
     journal = Activation.logged(log, () -> DiskJournal.open(settings, Disk.REAL, log::warn));
     service = context.registerService(Journal.class, journal, null);
   }

@@ -92,7 +92,7 @@ final class SegmentCompactor implements Health {
       Arrivals arrivals,
       KeepTags keep,
       Log log) {
-    this.forwards = settings.forwardTo() != null;
+    this.forwards = settings.forwarded();
     this.locked = locked;
     this.budget = budget;
     this.staging = staging;

@@ -61,7 +61,7 @@ final class Trimmer {
   boolean trim(List<Segment> finished) throws IOException {
     long excess = budget.excess();
     List<Segment> chosen =
-        settings.forwardTo() == null ? List.of() : oldest(finished, Segment::isForwarded, excess);
+        settings.forwarded() ? oldest(finished, Segment::isForwarded, excess) : List.of();
     chosen = chosen.isEmpty() ? oldest(finished, segment -> true, excess) : chosen;
     boolean stuck = chosen.isEmpty() && excess > 0 && budget.shortage() != null;
     if (stuck && !warned) {
@@ -122,7 +122,7 @@ final class Trimmer {
         inputs.stream().filter(segment -> segment.state() != Segment.State.CHECKPOINT).toList();
     deletedSegments.addAndGet(deleted.size());
     String loss =
-        settings.forwardTo() == null || deleted.stream().allMatch(Segment::isForwarded)
+        !settings.forwarded() || deleted.stream().allMatch(Segment::isForwarded)
             ? ""
             : "; not all of it had been forwarded";
     clauses.forEach(

@@ -97,7 +97,7 @@ class ReadingMemoryTest {
                   JournalSettings.WhenFull.WAIT,
                   1_000_000,
                   new MemoryBudget(limit),
-                  "x"),
+                  true),
               new WatchedDisk(),
               log)) {
         if (limit == 4_000_000) {

@@ -3,14 +3,13 @@ package dev.millrace.internal.journal;
 import dev.millrace.internal.ingest.MemoryBudget;
 import java.nio.file.Path;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How a journal runs.
  *
  * @param diskLimit in bytes; 0 for half of the free space
  * @param segmentBytes the size at which a segment is closed; 0 for one that suits both limits
- * @param forwardTo the URL of the hub that it is forwarded to; null for none
+ * @param forwarded whether the journal keeps account of what another hub has confirmed
  */
 public record JournalSettings(
     Path directory,
@@ -18,11 +17,11 @@ public record JournalSettings(
     WhenFull whenFull,
     long segmentBytes,
     MemoryBudget memory,
-    @Nullable String forwardTo) {
+    boolean forwarded) {
   /** For a journal that is not forwarded. */
   public JournalSettings(
       Path directory, long diskLimit, WhenFull whenFull, long segmentBytes, MemoryBudget memory) {
-    this(directory, diskLimit, whenFull, segmentBytes, memory, null);
+    this(directory, diskLimit, whenFull, segmentBytes, memory, false);
   }
 
   /** What happens at the disk limit. */
