@@ -98,8 +98,9 @@ public final class Retention implements Health {
   private void expire(Journal journal, long age) throws InterruptedException {
     Instant cutoff = Instant.now().minusSeconds(age);
     for (StoreSummary store : journal.stores()) {
-      if (age == seconds && !thread.isRetired() && mayExpire(journal, store.id(), cutoff)) {
-        hub.drop(store.id());
+      if (age == seconds
+          && !thread.isRetired()
+          && hub.expire(store.id(), () -> mayExpire(journal, store.id(), cutoff))) {
         log.audit(
             "retention deleted the recording {}, with {}: it had no data since before {}",
             store.id(),

@@ -28,6 +28,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -223,6 +224,15 @@ public final class RunningHub implements Hub {
     Engine current = engine.await();
     openStores.dropping(store);
     current.ingestor.drop(store);
+  }
+
+  /**
+   * Deletes a store if it is due, and returns whether it was. Rows that arrive meanwhile either
+   * save the store or begin it anew, and are never deleted with it.
+   */
+  boolean expire(StoreId store, BooleanSupplier isDue) throws InterruptedException {
+    // Writers wait during the second test, so the first spares them that for most stores.
+    return isDue.getAsBoolean() && engine.await().ingestor.dropIf(store, isDue);
   }
 
   @Override

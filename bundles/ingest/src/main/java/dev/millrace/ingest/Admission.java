@@ -51,12 +51,18 @@ final class Admission {
 
   volatile IngestSettings settings = IngestSettings.defaults();
 
+  /** How many callers need the store to stand still. No batch enters while there is one. */
+  int pauses;
+
   Admission(Object lock, CommitListeners listeners) {
     this.lock = lock;
     this.listeners = listeners;
   }
 
   boolean mayEnter(Batch batch) {
+    if (pauses > 0) {
+      return false;
+    }
     boolean isLane = batch.session.isLane;
     for (CommitListener listener : listeners) {
       if ((isLane ? listener.holdsLanes() && !isWaiting(listener) : listener.holds())

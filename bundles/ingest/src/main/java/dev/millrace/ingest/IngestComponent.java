@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceRegistration;
@@ -194,6 +195,11 @@ public final class IngestComponent {
     @Override
     public void drop(StoreId store) throws InterruptedException {
       pipeline.drop(store);
+    }
+
+    @Override
+    public boolean dropIf(StoreId store, BooleanSupplier condition) throws InterruptedException {
+      return pipeline.dropIf(store, condition);
     }
 
     @Override

@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -244,6 +245,28 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
   @Override
   public void drop(StoreId id, Set<EntityPath> entities) throws InterruptedException {
     commit(List.of(new Message.DropEntities(id, entities)));
+  }
+
+  @Override
+  public boolean dropIf(StoreId id, BooleanSupplier condition) throws InterruptedException {
+    try {
+      synchronized (lock) {
+        admission.pauses++;
+        while (committer.isBusy()) {
+          lock.wait();
+        }
+      }
+      boolean due = condition.getAsBoolean();
+      if (due) {
+        drop(id);
+      }
+      return due;
+    } finally {
+      synchronized (lock) {
+        admission.pauses--;
+        lock.notifyAll();
+      }
+    }
   }
 
   private void commit(List<Message> command) throws InterruptedException {

@@ -15,6 +15,7 @@ import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreFullException;
 import dev.millrace.chunk.EntityPath;
+import dev.millrace.fixtures.Await;
 import dev.millrace.fixtures.Recordings;
 import dev.millrace.store.MemoryStore;
 import dev.millrace.worker.partitioned.PartitionedStrategy;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.BlockingDeque;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -103,6 +105,30 @@ class PipelineTest {
             .toArray();
     assertThat(frames).isEqualTo(LongStream.range(0, frames.length).toArray());
     return frames.length;
+  }
+
+  @Test
+  void aConditionalDropSeesEarlierRowsAndLetsNoneSlipInBeforeIt() throws Exception {
+    Manual manual = new Manual();
+    try (Pipeline pipeline = Pipelines.pipeline(store, manual, 1, 10_000)) {
+      IngestSession source = pipeline.open(DamagePolicy.STOP);
+      MessageBatch late = MessageBatch.of(List.of(Recordings.scalar("/late", 0)));
+      send(source, "/x", 10, new Random(1));
+      FutureTask<Boolean> drop =
+          new FutureTask<>(
+              () ->
+                  pipeline.dropIf(
+                      Recordings.STORE,
+                      () -> prefix(store.snapshot(), "/x") == 10 && !source.trySubmit(late)));
+      Thread dropper = new Thread(drop);
+      dropper.start();
+      Await.until(() -> dropper.getState() == Thread.State.WAITING || drop.isDone());
+      Await.until(() -> !manual.runAny(new Random(1)) && drop.isDone());
+      assertThat(drop.get()).isTrue();
+      assertThat(store.snapshot().stores()).isEmpty();
+      assertThat(pipeline.dropIf(Recordings.STORE, () -> false)).isFalse();
+      assertThat(source.trySubmit(late)).isTrue();
+    }
   }
 
   @ParameterizedTest

@@ -266,12 +266,13 @@ public final class DiskJournal implements Journal {
           long last = arrivals.last(id);
           return last > 0 && last < cutoff.toEpochMilli();
         };
-    // Looking for the tag takes a while, so the age is checked once more.
+    // Rows get their arrival time only as they leave the queue, so the age is checked once more.
     return !id.isBlueprint()
         && isOld.getAsBoolean()
+        && staging.find(id).unwritten().isEmpty()
+        && isOld.getAsBoolean()
         && (outbox == null || !outbox.awaits(id))
-        && !keep.has(id)
-        && isOld.getAsBoolean();
+        && !keep.has(id);
   }
 
   @Override

@@ -28,6 +28,7 @@ import dev.millrace.worker.partitioned.PartitionedStrategy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -102,6 +103,32 @@ class JournalLossTest {
       assertThat(restarted.journal.stats().deletedSegments()).isZero();
       assertThat(restarted.frames(STORE)).isEqualTo(Recordings.range(0, 100));
       assertThat(restarted.diskRows(STORE)).isEqualTo(100);
+    }
+  }
+
+  @Test
+  void aRecordingWhoseNewRowsWaitForTheDiskDoesNotExpire() throws Exception {
+    SmallDisk disk = new SmallDisk(folder, 20_000_000);
+    try (Journaled hub =
+        new Journaled(settings(1_000_000, JournalSettings.WhenFull.WAIT), disk, log)) {
+      logImages(hub, STORE, 0, 1);
+      Instant cutoff = Instant.now().plusMillis(1);
+      assertThat(hub.journal.mayExpire(STORE, cutoff)).isTrue();
+
+      // The other recording's image blocks the journal's thread, so the row behind it stays queued.
+      synchronized (disk) {
+        hub.commit(List.of(Recordings.in(OTHER, Recordings.image(0, 90_000))));
+        Await.until(
+            () ->
+                hub.journal.stats().queuedBytes() > 0
+                    && Thread.getAllStackTraces().keySet().stream()
+                        .anyMatch(
+                            thread ->
+                                thread.getName().equals("millrace-journal")
+                                    && thread.getState() == Thread.State.BLOCKED));
+        hub.commit(List.of(Recordings.scalar("/a", 1)));
+        assertThat(hub.journal.mayExpire(STORE, cutoff)).isFalse();
+      }
     }
   }
 

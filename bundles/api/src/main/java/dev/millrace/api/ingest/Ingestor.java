@@ -7,6 +7,7 @@ import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.EntityPath;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -37,6 +38,14 @@ public interface Ingestor {
    * have to wait.
    */
   void drop(StoreId store) throws InterruptedException;
+
+  /**
+   * Removes a store only if a condition holds, and returns whether it did. The condition is tested
+   * after every batch that was submitted earlier has been committed, and all sources wait until the
+   * store is gone. So the removal never takes rows that the condition could not see. The condition
+   * should be quick, and must not submit anything.
+   */
+  boolean dropIf(StoreId store, BooleanSupplier condition) throws InterruptedException;
 
   /**
    * Removes some entities of a recording or blueprint, and returns when they are gone. This works
