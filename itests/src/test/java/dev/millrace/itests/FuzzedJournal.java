@@ -207,12 +207,7 @@ final class FuzzedJournal {
     Journal journal =
         DiskJournal.open(
             new JournalSettings(
-                directory,
-                0,
-                JournalSettings.WhenFull.WAIT,
-                0,
-                new MemoryBudget(64 << 20),
-                "centre"),
+                directory, 0, JournalSettings.WhenFull.WAIT, 0, new MemoryBudget(64 << 20), true),
             UNSYNCED,
             line -> {});
     try {
