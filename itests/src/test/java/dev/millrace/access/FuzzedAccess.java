@@ -30,12 +30,13 @@ public final class FuzzedAccess {
     List<byte[]> parts = FuzzedInput.parts(FuzzedInput.stretched(input), 2);
     Path directory = FuzzedInput.emptyFolder("token");
     Files.write(directory.resolve(TokenFile.NAME), parts.get(0));
-    // This is what `millrace token list` and `revoke` read of each entry.
+    // This is what `millrace token list` prints of each entry.
+    StringBuilder list = new StringBuilder();
     for (Tokens.Entry entry : TokenFile.read(directory).tokens()) {
-      entry.name().length();
-      entry.role().includes(Role.READ);
-      Instant.ofEpochSecond(entry.created());
-      Optional.ofNullable(entry.expires()).ifPresent(Instant::ofEpochSecond);
+      list.append(entry.name().strip())
+          .append(entry.role().name())
+          .append(Instant.ofEpochSecond(entry.created()));
+      list.append(Optional.ofNullable(entry.expires()).map(Instant::ofEpochSecond));
     }
     KnownTokens tokens = new KnownTokens(directory, action -> {}, problem -> {});
     String id = tokens.idOf(new String(parts.get(1), UTF_8));

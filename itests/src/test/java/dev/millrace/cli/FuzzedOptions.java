@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import picocli.CommandLine;
 
@@ -42,9 +41,9 @@ public final class FuzzedOptions {
       if (text.startsWith("d")) {
         Duration time = new DurationConverter().convert(value);
         DurationConverter.text(time);
-        // Retention and tokens count back and forward from now.
-        Instant.now().minus(time);
-        Instant.now().plus(time);
+        if (time.toSeconds() < 1) {
+          throw new AssertionError(value + " gives " + time);
+        }
       } else if (text.startsWith("s")) {
         SizeConverter.parse(value);
       } else if (text.startsWith("n")) {

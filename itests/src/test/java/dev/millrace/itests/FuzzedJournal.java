@@ -38,6 +38,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.zip.CRC32C;
@@ -199,7 +200,7 @@ final class FuzzedJournal {
       Files.write(directory.resolve(NOTES.get(i)), parts.get(i));
     }
     try (LockedDirectory locked = LockedDirectory.open(directory, UNSYNCED)) {
-      locked.unfinished().ifPresent(stores -> stores.forEach(StoreId::hashCode));
+      locked.unfinished().ifPresent(stores -> stores.forEach(Objects::requireNonNull));
       locked.loaded.has("a.csv 1", Set.of(StoreId.named("fleet/a")));
       locked.loaded.forget(Set.of(StoreId.named("fleet/a")));
     }

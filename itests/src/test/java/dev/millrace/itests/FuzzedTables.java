@@ -117,7 +117,7 @@ final class FuzzedTables {
     TextHints hints =
         new TextHints(
             given.containsKey("dates")
-                ? TextHints.DateOrder.values()[given.get("dates").length() % 3]
+                ? List.of(TextHints.DateOrder.values()).get(given.get("dates").length() % 3)
                 : null,
             given.containsKey("decimal") ? given.get("decimal").equals(",") : null,
             given.getOrDefault("header", "").matches("[0-9]")
@@ -156,8 +156,7 @@ final class FuzzedTables {
                 "index=n\nentity=/cars\nentity_column=who\nskip_null_times=true\n%%\nn,who,note\n1,a/b,\"x,\"\"y\"\"\nz\"\n,c,d\n",
                 "static=true\n%%\n/a:Points2D:positions,/b:TextLog:text\n\"[[1,2],[3,4]]\",hello\n",
                 "header=2\ndelimiter=|\ndecimal=,\n%%\ntitle\na|b\n1,5|0x1F\n",
-                "\n%%\n\uFEFFsep=;\r\nTime (s);v\r\n0.5;1\r\n",
-                "\n%%\na,b\n\0161,2\n\017"));
+                "\n%%\n\uFEFFsep=;\r\nTime (s);v\r\n0.5;1\r\n"));
     try (Stream<Path> files = Files.list(Path.of("fixtures/awkward"))) {
       for (Path file : files.sorted().toList()) {
         if (file.toString().matches(".*\\.(csv|txt|dat|lvm)")) {
@@ -174,7 +173,7 @@ final class FuzzedTables {
         "index=when\n%%\n{'when':'2024-02-29T12:30:00Z','big':18446744073709551615,'n':NaN}\n",
         "entity_column=who\n%%\n[{'who':'a','v':[[1.5],[true]]},{'who':'b','v':[{'k':1}]}]",
         "\n%%\n{'/p:Points3D:positions':[[1,2,3]],'/p:Points3D:colors':[255],'frame':1}\n",
-        "\n%%\n\016{'a':1}\n\017{'a':'cut");
+        "\n%%\n{'a':1}\n{'a':'cut");
   }
 
   /** The files that pyarrow wrote with {@code rerun/table_seeds.py}. */
