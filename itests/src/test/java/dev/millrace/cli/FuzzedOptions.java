@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import picocli.CommandLine;
 
@@ -41,7 +42,8 @@ public final class FuzzedOptions {
       if (text.startsWith("d")) {
         Duration time = new DurationConverter().convert(value);
         DurationConverter.text(time);
-        if (time.toSeconds() < 1) {
+        // Retention and tokens count back and forward from now.
+        if (!Instant.now().minus(time).isBefore(Instant.now().plus(time))) {
           throw new AssertionError(value + " gives " + time);
         }
       } else if (text.startsWith("s")) {

@@ -27,7 +27,7 @@ public final class JsonLinesConverter implements DataframeConverter {
   @Override
   public boolean recognises(ByteBuffer head) {
     String text = Texts.preview(head);
-    return text != null && text.matches("(?s)\\s*\\[?\\s*\\{\\s*\".*");
+    return text != null && text.matches("(?s)\\s*+\\[?\\s*+\\{\\s*+\".*");
   }
 
   @Override

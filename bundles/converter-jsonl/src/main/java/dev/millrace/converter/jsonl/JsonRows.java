@@ -51,7 +51,11 @@ final class JsonRows {
     if (inLines) {
       nextLine = text.readLine();
     } else {
-      objects = reader.readValues(text);
+      try {
+        objects = reader.readValues(text);
+      } catch (JacksonException e) {
+        throw new InputException(name, "it does not begin with a JSON object or array");
+      }
       linesBefore = 0;
     }
   }

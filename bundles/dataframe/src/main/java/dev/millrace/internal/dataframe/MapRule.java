@@ -20,7 +20,9 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared
 record MapRule(ComponentSpec spec, @Nullable EntityPath entity, Cells.Shape shape, int[] sources) {
-  private static final Pattern FORM = Pattern.compile("(.+)=(.*):(\\w+):(\\w+)", Pattern.DOTALL);
+  /** The end is checked first, or a wrong rule would be scanned again from each equals sign. */
+  private static final Pattern FORM =
+      Pattern.compile("(?=.*:\\w++:\\w++\\z)(.+)=(.*):(\\w+):(\\w+)", Pattern.DOTALL);
 
   /** Takes the rule's columns. Its entity is null if it names none. */
   static MapRule of(String rule, Columns columns) {
