@@ -128,7 +128,7 @@ public final class FuzzedInput {
   public static Path emptyFolder(String name) throws IOException {
     Path folder = FOLDERS.get(name);
     if (folder == null) {
-      folder = Files.createTempDirectory(Files.createDirectories(Path.of("target/fuzz/tmp")), name);
+      folder = Files.createTempDirectory(Files.createDirectories(Path.of("target/fuzzed")), name);
       FOLDERS.put(name, folder);
     }
     try (Stream<Path> files = Files.walk(folder)) {
