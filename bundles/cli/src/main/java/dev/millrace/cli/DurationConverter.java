@@ -17,7 +17,7 @@ final class DurationConverter implements CommandLine.ITypeConverter<Duration> {
   /** Units are in lower case only, so that 1M, which may mean a month, is not read as a minute. */
   private static final Pattern WITH_UNITS = Pattern.compile("(\\d+(\\.\\d+)? *(min|[smhdwy]) *)++");
 
-  private static final Pattern WEEKS_OR_YEARS = Pattern.compile("([\\d.]+) *([wy])");
+  private static final Pattern WEEKS_OR_YEARS = Pattern.compile("(?<![\\d.])([\\d.]++) *([wy])");
 
   @Override
   public Duration convert(String text) {
