@@ -11,6 +11,7 @@ import dev.millrace.internal.journal.JournalSettings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Changes a data directory by running a hub on it, without a port. That fails if another hub has
@@ -69,8 +70,9 @@ final class DirectoryEditor implements RunEditor {
   }
 
   @Override
-  public int drop(StoreId recording, List<String> contents) throws InterruptedException {
-    return admin.drop(recording.toString(), contents).size();
+  public Map<String, Integer> drop(List<StoreId> recordings, List<String> contents)
+      throws InterruptedException {
+    return admin.drop(recordings.stream().map(StoreId::toString).toList(), contents);
   }
 
   /** Each change was synced before it returned. */

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -121,12 +122,15 @@ final class DropCommand implements Subcommand {
 
   private void drop(List<StoreId> ids, RunEditor editor, Terminal terminal)
       throws IOException, InterruptedException {
-    if (!contents.isEmpty()) {
-      for (StoreId id : ids) {
-        report(Units.count(editor.drop(id, contents), "entity") + " of " + id, terminal);
-      }
-    } else if (!ids.isEmpty()) {
+    if (ids.isEmpty()) {
+      return;
+    } else if (contents.isEmpty()) {
       editor.drop(ids, id -> report(id.toString(), terminal));
+      return;
+    }
+    Map<String, Integer> counts = editor.drop(ids, contents);
+    for (StoreId id : ids) {
+      report(Units.count(counts.getOrDefault(id.toString(), 0), "entity") + " of " + id, terminal);
     }
   }
 

@@ -9,7 +9,6 @@ import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.EntityFilter;
-import dev.millrace.chunk.EntityPath;
 import dev.millrace.cli.output.OutputFile;
 import dev.millrace.internal.hub.RecordingChoice;
 import dev.millrace.internal.hub.StoreStatus;
@@ -17,7 +16,6 @@ import dev.millrace.internal.inputs.IndexedFiles;
 import dev.millrace.internal.inputs.LocalRuns;
 import dev.millrace.internal.query.Chooser;
 import dev.millrace.internal.query.Tags;
-import dev.millrace.query.QueryException;
 import dev.millrace.rrd.ParallelWriter;
 import dev.millrace.rrd.RrdFile;
 import dev.millrace.rrd.RrdReader;
@@ -30,6 +28,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -95,29 +94,34 @@ record FileEditor(StoredRuns stored) implements RunEditor {
   }
 
   @Override
-  public int drop(StoreId recording, List<String> contents) throws IOException {
+  public Map<String, Integer> drop(List<StoreId> recordings, List<String> contents)
+      throws IOException {
     EntityFilter filter = EntityFilter.parse(contents);
-    long count =
-        Chooser.entities(RecordingChoice.named(recording.toString()), stored.recordings).stream()
-            .map(EntityPath::parse)
-            .filter(filter::matches)
-            .count();
-    if (count == 0) {
-      throw new QueryException(
-          "‹contents› matches no entity of "
-              + recording
-              + "; write PATH/** to include the entities below PATH");
+    Map<String, Integer> counts = new LinkedHashMap<>();
+    Set<Path> files = new LinkedHashSet<>();
+    for (StoreId id : recordings) {
+      try (Reading recording = requireNonNull(stored.recordings.open(id))) {
+        int count = (int) recording.entities().stream().filter(filter::matches).count();
+        if (count > 0) {
+          counts.put(id.toString(), count);
+          files.addAll(filesOf(id));
+        }
+      }
     }
-    for (Path file : filesOf(recording)) {
+    if (counts.isEmpty()) {
+      throw Chooser.noEntityIn(recordings);
+    }
+    Set<StoreId> chosen = Set.copyOf(recordings);
+    for (Path file : files) {
       rewrite(
           file,
           message ->
               !(message instanceof Message.AddChunk add
-                  && add.store().equals(recording)
+                  && chosen.contains(add.store())
                   && filter.matches(add.chunk().entity())),
           List.of());
     }
-    return (int) count;
+    return counts;
   }
 
   private static void delete(Path file) {

@@ -6,6 +6,7 @@ import dev.millrace.internal.hub.RecordingChoice;
 import dev.millrace.internal.hub.StoreStatus;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /** Changes the recordings of a hub in another process. */
@@ -30,8 +31,10 @@ record HubEditor(HubClient hub, Function<HubClient, String> token) implements Ru
   }
 
   @Override
-  public int drop(StoreId recording, List<String> contents) throws InterruptedException {
-    return hub.drop(recording.toString(), contents, token.apply(hub)).size();
+  public Map<String, Integer> drop(List<StoreId> recordings, List<String> contents)
+      throws InterruptedException {
+    return hub.drop(
+        recordings.stream().map(StoreId::toString).toList(), contents, token.apply(hub));
   }
 
   @Override

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /** Tags and drops stored recordings, in a running hub, a data directory or .rrd files. */
@@ -38,8 +39,12 @@ interface RunEditor extends AutoCloseable {
 
   void drop(List<StoreId> recordings, Progress progress) throws IOException, InterruptedException;
 
-  /** Drops the entities that some rules match, and says how many they were. */
-  int drop(StoreId recording, List<String> contents) throws IOException, InterruptedException;
+  /**
+   * Drops the entities that some rules match, and returns their number for each recording that had
+   * any, by its full name. It fails if no recording had any.
+   */
+  Map<String, Integer> drop(List<StoreId> recordings, List<String> contents)
+      throws IOException, InterruptedException;
 
   @Override
   void close();

@@ -29,6 +29,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -186,26 +187,40 @@ public final class Administration implements HubAdmin {
   }
 
   @Override
-  public List<String> drop(String name, List<String> contents) throws InterruptedException {
+  public Map<String, Integer> drop(List<String> names, List<String> contents)
+      throws InterruptedException {
     Engine engine = hub.engine.await();
-    StoreId store =
-        Collections.min(named(name, recordings.ids()), Comparator.comparing(StoreId::isBlueprint));
     EntityFilter filter = EntityFilter.parse(contents);
-    List<EntityPath> entities;
-    try (Reading recording = recordings.open(store, DamagePolicy.skip(problem -> {}))) {
-      entities =
-          recording == null
-              ? List.of()
-              : recording.entities().stream().filter(filter::matches).sorted().toList();
+    Map<StoreId, Set<EntityPath>> unwanted = new LinkedHashMap<>();
+    for (List<StoreId> named : namedEach(names)) {
+      StoreId store = Collections.min(named, Comparator.comparing(StoreId::isBlueprint));
+      try (Reading recording = recordings.open(store, DamagePolicy.skip(problem -> {}))) {
+        if (recording != null) {
+          unwanted.put(
+              store,
+              recording.entities().stream().filter(filter::matches).collect(Collectors.toSet()));
+        }
+      }
     }
-    if (entities.isEmpty()) {
-      throw new QueryException(
-          "‹contents› matches no entity of " + store + "; PATH/** takes in all beneath PATH");
+    unwanted.values().removeIf(Set::isEmpty);
+    if (unwanted.isEmpty()) {
+      throw Chooser.noEntityIn(names);
     }
-    engine.ingestor.drop(store, Set.copyOf(entities));
+    Map<String, Integer> counts = new LinkedHashMap<>();
+    for (Map.Entry<StoreId, Set<EntityPath>> some : unwanted.entrySet()) {
+      engine.ingestor.drop(some.getKey(), some.getValue());
+      counts.put(some.getKey().toString(), some.getValue().size());
+    }
+    awaitDisk("the entities have");
+    return counts;
+  }
 
-    awaitDisk("the entities of '" + name + "' have");
-    return entities.stream().map(EntityPath::toString).toList();
+  /** The stores that each name means. It fails if any name is unknown or ambiguous. */
+  private List<List<StoreId>> namedEach(List<String> names) {
+    List<StoreId> known = recordings.ids();
+    Map<String, List<StoreId>> byFullName =
+        known.stream().collect(Collectors.groupingBy(StoreId::toString));
+    return names.stream().map(name -> named(name, byFullName.getOrDefault(name, known))).toList();
   }
 
   @Override
@@ -215,13 +230,7 @@ public final class Administration implements HubAdmin {
 
   @Override
   public List<String> dropAll(List<String> names) throws InterruptedException {
-    List<StoreId> known = recordings.ids();
-    Map<String, List<StoreId>> byFullName =
-        known.stream().collect(Collectors.groupingBy(StoreId::toString));
-    List<StoreId> stores =
-        names.stream()
-            .flatMap(name -> named(name, byFullName.getOrDefault(name, known)).stream())
-            .toList();
+    List<StoreId> stores = namedEach(names).stream().flatMap(List::stream).toList();
     for (StoreId store : stores) {
       hub.drop(store);
     }

@@ -4,6 +4,7 @@ import dev.millrace.api.store.InputException;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.StoreEvent;
 import dev.millrace.api.store.StoreId;
+import dev.millrace.chunk.EntityPath;
 import dev.millrace.internal.health.VitalThread;
 import dev.millrace.internal.log.Log;
 import dev.millrace.journal.directory.LockedDirectory;
@@ -14,8 +15,11 @@ import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -133,8 +137,8 @@ final class Appender {
         syncIfDue();
       } else if (entry instanceof Backlog.Drop drop) {
         drop(drop);
-      } else if (entry instanceof Backlog.Cut cut) {
-        cut(cut);
+      } else if (entry instanceof Backlog.Cut) {
+        i += cut() - 1;
       } else if (entry instanceof Backlog.Request request) {
         unfinishedChanged |= unfinished.removeAll(request.finished());
         requests.add(request);
@@ -193,19 +197,31 @@ final class Appender {
   }
 
   /**
-   * Once all earlier rows are in closed segments, the manifest can say which of those have the
-   * entities.
+   * Records all the cuts at the head of the backlog in one change of the manifest, and returns
+   * their number. The earlier rows must first be in closed segments, so that the manifest can say
+   * which segments have the entities.
    */
-  private void cut(Backlog.Cut cut) throws IOException {
+  private int cut() throws IOException {
     writeAll();
     rotate();
-    persist(
-        () ->
-            locked.update(
-                manifest -> manifest.hiding(cut.command().store(), cut.command().entities())));
-    backlog.removeFirst();
-    cut.recorded().complete(true);
+    List<Backlog.Cut> cuts =
+        backlog.entries().stream()
+            .takeWhile(Backlog.Cut.class::isInstance)
+            .map(Backlog.Cut.class::cast)
+            .toList();
+    Map<StoreId, Set<EntityPath>> hidden = new HashMap<>();
+    cuts.forEach(
+        cut ->
+            hidden
+                .computeIfAbsent(cut.command().store(), unused -> new HashSet<>())
+                .addAll(cut.command().entities()));
+    persist(() -> locked.update(manifest -> manifest.map(segment -> segment.hiding(hidden))));
+    for (Backlog.Cut cut : cuts) {
+      backlog.removeFirst();
+      cut.recorded().complete(true);
+    }
     segmentsChanged.run();
+    return cuts.size();
   }
 
   private void recordDrops() throws IOException {

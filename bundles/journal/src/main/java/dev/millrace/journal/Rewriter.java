@@ -102,17 +102,23 @@ final class Rewriter {
     swap(pass.inputs, written);
   }
 
-  /** Rewrites one segment in its place, with large chunks and without its dropped stores. */
-  void compact(Segment input) throws IOException {
-    String name = "segment-" + locked.nextNumber() + ".rrd";
-    reserve(List.of(name));
-    Segment output =
-        copy(
-            name,
-            input.liveParts().stream()
-                .map(part -> List.of(new Placements.Placed(input, part)))
-                .toList());
-    swap(List.of(input), Map.of(input.name(), List.of(output.in(Segment.State.COMPACT))));
+  /** Rewrites each segment in its place, with large chunks and without its dropped rows. */
+  void compact(List<Segment> inputs) throws IOException {
+    List<String> names =
+        inputs.stream().map(unused -> "segment-" + locked.nextNumber() + ".rrd").toList();
+    reserve(names);
+    Map<String, List<Segment>> outputs = new HashMap<>();
+    for (int i = 0; i < inputs.size(); i++) {
+      Segment input = inputs.get(i);
+      Segment output =
+          copy(
+              names.get(i),
+              input.liveParts().stream()
+                  .map(part -> List.of(new Placements.Placed(input, part)))
+                  .toList());
+      outputs.put(input.name(), List.of(output.in(Segment.State.COMPACT)));
+    }
+    swap(inputs, outputs);
   }
 
   /**

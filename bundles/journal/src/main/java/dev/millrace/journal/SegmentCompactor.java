@@ -237,21 +237,37 @@ final class SegmentCompactor implements Health {
     return !emptied.isEmpty();
   }
 
-  /** Takes dropped stores and entities out of the segment that needs the least room for that. */
+  /**
+   * Takes dropped stores and entities out of the segments that need the least room for that. Each
+   * pass rewrites the whole manifest, so it takes many small segments together.
+   */
   private boolean purge(List<Segment> finished) throws IOException {
-    Segment next =
+    List<Segment> waiting =
         finished.stream()
             .filter(Segment::hasDropped)
             .filter(this::mayPurge)
-            .min(Comparator.comparingLong(Segment::liveBytes))
-            .filter(segment -> budget.hasRoomToPurge(segment.liveBytes()))
-            .orElse(null);
-    if (next != null && next.state() == Segment.State.CHECKPOINT) {
-      trimmer.checkpoint(List.of(next));
-    } else if (next != null) {
-      compact(next);
+            .sorted(Comparator.comparingLong(Segment::liveBytes))
+            .toList();
+    if (waiting.isEmpty() || !budget.hasRoomToPurge(waiting.get(0).liveBytes())) {
+      return false;
     }
-    return next != null;
+    if (waiting.get(0).state() == Segment.State.CHECKPOINT) {
+      trimmer.checkpoint(waiting.subList(0, 1));
+      return true;
+    }
+    long room = Math.min(budget.segmentBytes, (budget.limit - budget.usedBytes()) / 2);
+    int count = 1;
+    for (long bytes = waiting.get(0).liveBytes(); count < waiting.size(); count++) {
+      Segment next = waiting.get(count);
+      bytes += next.liveBytes() + Regrouping.FILE_OVERHEAD_BYTES;
+      if (next.state() == Segment.State.CHECKPOINT
+          || bytes > room
+          || !budget.hasRoomFor(2 * bytes)) {
+        break;
+      }
+    }
+    compact(waiting.subList(0, count));
+    return true;
   }
 
   private boolean mayPurge(Segment segment) {
@@ -268,9 +284,9 @@ final class SegmentCompactor implements Health {
     return possible;
   }
 
-  private void compact(Segment segment) throws IOException {
-    rewriter.compact(segment);
-    compactions.incrementAndGet();
+  private void compact(List<Segment> segments) throws IOException {
+    rewriter.compact(segments);
+    compactions.addAndGet(segments.size());
   }
 
   /**
@@ -380,7 +396,7 @@ final class SegmentCompactor implements Health {
   private boolean compactOne(List<Segment> logs) throws IOException {
     for (Segment segment : logs) {
       if (segment.state() != Segment.State.COMPACT) {
-        compact(segment);
+        compact(List.of(segment));
         return true;
       }
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.api.read.Reading;
 import dev.millrace.api.store.Message;
+import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.fixtures.Await;
 import dev.millrace.fixtures.Recordings;
@@ -15,7 +16,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -47,6 +50,29 @@ class DropEntitiesTest {
 
   private long bytesOnDisk() {
     return Stream.of(folder.toFile().listFiles()).mapToLong(File::length).sum();
+  }
+
+  @Test
+  void manyRecordingsLoseTheirEntitiesTogether() throws Exception {
+    List<StoreId> runs =
+        IntStream.range(0, 30).mapToObj(run -> StoreId.recording("fleet", "r" + run)).toList();
+    try (Journaled hub = hub(1_000_000_000)) {
+      for (StoreId run : runs) {
+        hub.acknowledge(
+            Recordings.in(run, Recordings.scalars("/robot", 0, 5)),
+            Recordings.in(run, Recordings.image(9, 20_000)));
+      }
+      for (StoreId run : runs) {
+        hub.pipeline.drop(run, Set.of(EntityPath.parse("/camera")));
+      }
+      hub.acknowledge(Recordings.in(runs.get(0), Recordings.image(7, 100)));
+      Await.until(() -> runs.stream().mapToLong(hub::diskRows).sum() == 5 * 30 + 1);
+    }
+    try (Journaled hub = hub(1_000_000_000)) {
+      assertThat(hub.allFrames(runs.get(0))).containsExactly(0L, 1L, 2L, 3L, 4L, 7L);
+      assertThat(runs.subList(1, 30))
+          .allMatch(run -> hub.allFrames(run).equals(Recordings.range(0, 5)));
+    }
   }
 
   @ParameterizedTest

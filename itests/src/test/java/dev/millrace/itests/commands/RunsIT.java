@@ -7,10 +7,12 @@ import dev.millrace.fixtures.Fleet;
 import dev.millrace.itests.HubProcess;
 import dev.millrace.itests.Run;
 import dev.millrace.rrd.RrdWriter;
+import dev.millrace.rrd.Rrds;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -115,6 +117,34 @@ class RunsIT {
     assertThat(Run.millrace("drop", all, "run-3", "run-2").ok())
         .isEqualTo("Dropped fleet/run-3.\nDropped fleet/run-2.\n");
     assertThat(Run.millrace("list", all).ok()).contains("run-1").doesNotContain("run-2", "run-3");
+  }
+
+  @Test
+  void entitiesLeaveTheRunsThatHaveThemAndTheOthersArePassedOver() throws Exception {
+    Path runs = runs();
+    Files.write(
+        runs.resolve("4.rrd"),
+        Rrds.write(
+            new Fleet()
+                .run("run-4", "2025-06-04T10:00:00Z")
+                .log("/arm", 1, "angle", 2.0)
+                .messages()));
+    Path data = folder.resolve("data");
+    try (HubProcess hub = new HubProcess(data, "--no-console")) {
+      Run.millrace("send", runs, "--to", hub.url).ok();
+      for (Object source : List.of(runs, hub.url)) {
+        Object[] drop = {
+          "drop", source, "run-1", "run-4", "run-3", "--contents", "/motor/**", "--data-dir", data
+        };
+        assertThat(Run.millrace(drop).ok().lines())
+            .containsExactly(
+                "Dropped 1 entity of fleet/run-1.",
+                "Dropped 0 entities of fleet/run-4.",
+                "Dropped 1 entity of fleet/run-3.");
+        assertThat(Run.millrace(drop).failure(2))
+            .contains("matches no entity of any of the recordings");
+      }
+    }
   }
 
   @Test

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The features whose job is the number of runs. In a hub's journal, each run is also a file. */
 public final class ManyRunJobs {
@@ -113,20 +114,30 @@ public final class ManyRunJobs {
     assertThat(Series.inRecording(export)).isEqualTo(SampleRuns.SPEED.times(2L * runs));
   }
 
-  /** Tags every other run, and then drops the runs that have the tag. */
+  /** Tags every other run, drops an entity of the runs that have the tag, and then those runs. */
   private static void change(Meter meter, String where, int runs, Object source, Object... admin)
       throws Exception {
     meter.command("`tag` " + where, "tag", source, EVERY_OTHER_RUN, "verdict=crash");
-    meter.measure(
-        "`drop` " + where,
-        () -> {
-          if (admin.length == 0) {
-            meter.run("drop", source, "--property=verdict=crash", "--yes");
-          } else {
-            meter.run("drop", source, "--property=verdict=crash", "--yes", admin[0], admin[1]);
-            SampleRuns.awaitCompaction(meter.hub());
-          }
-        });
+    for (List<String> options : List.of(List.of("--contents", "/speed"), List.<String>of())) {
+      meter.measure(
+          (options.isEmpty() ? "`drop` " : "`drop --contents` ") + where,
+          () -> {
+            String output =
+                meter.run(
+                    Stream.of(
+                            List.of("drop", source, "--property=verdict=crash", "--yes"),
+                            options,
+                            List.of(admin))
+                        .flatMap(List::stream)
+                        .toArray());
+            assertThat(output.lines())
+                .hasSize(runs / 2)
+                .allMatch(line -> line.startsWith("Dropped 1 entity") != options.isEmpty());
+            if (admin.length > 0) {
+              SampleRuns.awaitCompaction(meter.hub());
+            }
+          });
+    }
     assertThat(names(meter.run("list", source, "--json")))
         .hasSize(runs - runs / 2)
         .allMatch(name -> name.matches("run-\\d*[02468]"));

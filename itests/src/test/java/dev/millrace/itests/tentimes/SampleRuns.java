@@ -61,7 +61,7 @@ final class SampleRuns {
           Manifest manifest = Manifest.read(Folder.of(hub.directory));
           return manifest.garbage().isEmpty()
               && manifest.segments().stream().noneMatch(Segment::isLog)
-              && manifest.segments().stream().allMatch(one -> one.droppedStores().isEmpty());
+              && manifest.segments().stream().noneMatch(Segment::hasDropped);
         });
   }
 }

@@ -252,14 +252,14 @@ public final class GrpcHubClient implements HubClient {
   }
 
   @Override
-  public List<String> drop(String recording, List<String> contents, String token)
+  public Map<String, Integer> drop(List<String> recordings, List<String> contents, String token)
       throws InterruptedException {
-    return List.of(
-        ask(
+    return ask(
             Methods.DROP_ENTITIES,
-            new Methods.Contents(recording, contents),
+            new Methods.Contents(recordings, contents),
             token,
-            String[].class));
+            Methods.EntityCounts.class)
+        .byRecording();
   }
 
   @Override

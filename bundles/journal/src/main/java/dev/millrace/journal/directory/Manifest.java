@@ -98,14 +98,6 @@ public record Manifest(long nextNumber, List<Segment> segments, List<String> gar
         garbage);
   }
 
-  /** With some entities of a store dropped from every segment. None may be open. */
-  public Manifest hiding(StoreId store, Set<EntityPath> entities) {
-    return new Manifest(
-        nextNumber,
-        segments.stream().map(segment -> segment.hiding(Map.of(store, entities))).toList(),
-        garbage);
-  }
-
   /** Without some segments, which become garbage. */
   public Manifest without(List<Segment> removed) {
     return replacing(removed, Map.of());

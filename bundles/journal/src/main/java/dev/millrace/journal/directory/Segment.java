@@ -236,7 +236,7 @@ public record Segment(
   }
 
   /** With some entities dropped from some of its stores. */
-  Segment hiding(Map<StoreId, Set<EntityPath>> entities) {
+  public Segment hiding(Map<StoreId, Set<EntityPath>> entities) {
     return with(
         parts.stream()
             .map(

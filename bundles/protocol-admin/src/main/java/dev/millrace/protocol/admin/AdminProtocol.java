@@ -105,15 +105,18 @@ public final class AdminProtocol implements Protocol {
             pass ->
                 request -> {
                   Methods.Contents some = JsonCodec.read(request, Methods.Contents.class);
-                  List<String> dropped = admin.drop(some.recording(), some.contents());
-                  pass.record(
-                      "dropped "
-                          + Units.count(dropped.size(), "entity")
-                          + " of "
-                          + some.recording()
-                          + ": "
-                          + String.join(" ", some.contents()));
-                  return dropped;
+                  Map<String, Integer> dropped = admin.drop(some.recordings(), some.contents());
+                  String rules = String.join(" ", some.contents());
+                  dropped.forEach(
+                      (recording, count) ->
+                          pass.record(
+                              "dropped "
+                                  + Units.count(count, "entity")
+                                  + " of "
+                                  + recording
+                                  + ": "
+                                  + rules));
+                  return new Methods.EntityCounts(dropped);
                 }),
         action(
             Methods.DROP_ALL,

@@ -24,7 +24,7 @@ class AdminProtocolTest {
   private final Port.Answer change =
       arguments -> {
         changes.add(Arrays.toString(arguments));
-        return arguments[arguments.length - 1];
+        return arguments[0] instanceof List<?> ? Map.of("f", 1) : arguments[arguments.length - 1];
       };
   private final Port port =
       new Port(
@@ -58,7 +58,7 @@ class AdminProtocolTest {
         () -> client.setSubscriber("c", false, token),
         () -> client.drop("d", token),
         () -> client.dropTable("e", token),
-        () -> client.drop("f", List.of("/g"), token));
+        () -> client.drop(List.of("f"), List.of("/g"), token));
   }
 
   @Test
@@ -67,7 +67,7 @@ class AdminProtocolTest {
       call.call();
     }
     assertThat(changes)
-        .containsExactly("[a]", "[b, true]", "[c, false]", "[d]", "[e]", "[f, [/g]]");
+        .containsExactly("[a]", "[b, true]", "[c, false]", "[d]", "[e]", "[[f], [/g]]");
   }
 
   @Test

@@ -192,4 +192,12 @@ public final class Chooser {
             + text
             + "'");
   }
+
+  /** The error for rules that match no entity in any of these recordings. */
+  public static QueryException noEntityIn(List<?> recordings) {
+    return new QueryException(
+        "‹contents› matches no entity of "
+            + (recordings.size() == 1 ? recordings.get(0) : "any of the recordings")
+            + "; write PATH/** to include the entities below PATH");
+  }
 }

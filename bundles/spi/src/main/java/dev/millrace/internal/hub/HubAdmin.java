@@ -3,6 +3,7 @@ package dev.millrace.internal.hub;
 import dev.millrace.api.read.Reading;
 import dev.millrace.internal.journal.Backup;
 import java.util.List;
+import java.util.Map;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -43,10 +44,12 @@ public interface HubAdmin {
   String drop(String recording) throws InterruptedException;
 
   /**
-   * Deletes the entities of a recording that match some {@link dev.millrace.chunk.EntityFilter}
-   * rules, just as durably. Returns their paths, and fails if none matches.
+   * Deletes the entities of some recordings that match {@link dev.millrace.chunk.EntityFilter}
+   * rules, just as durably. Returns how many entities each recording has lost, by its full name,
+   * and leaves out those that had no match. It fails if none had one.
    */
-  List<String> drop(String recording, List<String> contents) throws InterruptedException;
+  Map<String, Integer> drop(List<String> recordings, List<String> contents)
+      throws InterruptedException;
 
   /**
    * Deletes several recordings, or none if a name is unknown, and returns their full names. It

@@ -8,6 +8,7 @@ import dev.millrace.api.store.Message;
 import dev.millrace.api.table.Table;
 import dev.millrace.internal.journal.Backup;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
@@ -81,8 +82,8 @@ public interface HubClient extends Runs {
   /** Deletes a recording, from the disk too, and returns its full name. */
   String drop(String recording, String token) throws InterruptedException;
 
-  /** Deletes the entities of a recording that some rules match, and returns their paths. */
-  List<String> drop(String recording, List<String> contents, String token)
+  /** Deletes some entities of recordings, as {@link HubAdmin#drop(List, List)} does. */
+  Map<String, Integer> drop(List<String> recordings, List<String> contents, String token)
       throws InterruptedException;
 
   /** Deletes several recordings in one call, or none if a name is unknown. */

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -109,12 +110,15 @@ public final class Methods {
   }
 
   /** The request of {@link #DROP_ENTITIES}. */
-  public record Contents(String recording, List<String> contents) {
+  public record Contents(List<String> recordings, List<String> contents) {
     public Contents {
-      requireNonNull(recording, "recording");
+      recordings = List.copyOf(recordings);
       contents = List.copyOf(contents);
     }
   }
+
+  /** The reply to {@link #DROP_ENTITIES}. */
+  public record EntityCounts(Map<String, Integer> byRecording) {}
 
   private static final String BEARER = "Bearer ";
   public static final Metadata.Key<String> AUTHORIZATION = key("authorization");
