@@ -115,7 +115,7 @@ final class Cells {
     for (int source : sources) {
       nulls += batch.get(source).resolve(row) == null ? 1 : 0;
     }
-    return shape == Shape.SERIES && spec.type().element().kind().isFloat()
+    return (shape == Shape.SERIES && spec.type().element().kind().isFloat())
         ? nulls == sources.length
         : nulls > 0;
   }
