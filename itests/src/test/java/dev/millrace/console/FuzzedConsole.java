@@ -10,16 +10,18 @@ import dev.millrace.internal.hub.HubTables;
 import dev.millrace.internal.hub.StoreStatus;
 import dev.millrace.itests.FuzzedInput;
 import jakarta.servlet.http.HttpServletRequest;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The fuzz target for the console's query strings. It is in this package to reach the pages. */
+/** The fuzz targets for requests to the console. They are in this package to reach the pages. */
 public final class FuzzedConsole {
   private FuzzedConsole() {}
 
@@ -61,6 +63,22 @@ public final class FuzzedConsole {
       case "table" -> new TablePages(tables()).page(given);
       default -> RunsPage.read(admin, given);
     }
+  }
+
+  /** The body of a gRPC-Web request. A message that is accepted must frame back to that body. */
+  public static void frame(byte[] input) throws IOException {
+    byte[] message = GrpcWebFrames.onlyMessage(input);
+    if (message != null) {
+      ByteArrayOutputStream framed = new ByteArrayOutputStream();
+      new GrpcWebFrames(framed).send(message);
+      if (!Arrays.equals(framed.toByteArray(), input)) {
+        throw new AssertionError("the body was not exactly one message");
+      }
+    }
+  }
+
+  public static List<byte[]> frames() {
+    return FuzzedInput.texts("\0\0\0\0\0", "\0\0\0\0\2ab");
   }
 
   /** Gives the same table for every name. */

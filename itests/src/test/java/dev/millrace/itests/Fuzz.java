@@ -5,6 +5,7 @@ import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.cli.FuzzedOptions;
 import dev.millrace.console.FuzzedConsole;
 import dev.millrace.internal.grpc.net.FuzzedGrpc;
+import dev.millrace.internal.inputs.FuzzedPartitions;
 import dev.millrace.protocol.catalog.FuzzedCatalog;
 import dev.millrace.protocol.flight.FuzzedTickets;
 import dev.millrace.sql.FuzzedSql;
@@ -44,11 +45,13 @@ public final class Fuzz {
           new Target("jsonl", FuzzedTables::jsonLines, FuzzedTables::jsonLinesSeeds),
           new Target("parquet", FuzzedTables::parquet, () -> FuzzedTables.fixtures(".parquet")),
           new Target("ipc", FuzzedTables::ipc, () -> FuzzedTables.fixtures(".arrow")),
+          new Target("partition", FuzzedPartitions::folders, FuzzedPartitions::seeds),
           new Target("manifest", FuzzedJournal::manifest, FuzzedJournal::manifests),
           new Target("index", FuzzedJournal::index, FuzzedJournal::indexes),
           new Target("notes", FuzzedJournal::notes, FuzzedJournal::noteSeeds),
           new Target("backup", FuzzedJournal::backup, FuzzedJournal::backups),
           new Target("grpc", FuzzedGrpc::stream, FuzzedGrpc::seeds),
+          new Target("web", FuzzedConsole::frame, FuzzedConsole::frames),
           new Target("flight", FuzzedTables::flight, FuzzedTables::flights),
           new Target("ticket", FuzzedTickets::ticket, FuzzedTickets::seeds),
           new Target("catalog", FuzzedCatalog::request, FuzzedCatalog::requests),
