@@ -7,14 +7,17 @@ import dev.millrace.internal.health.Health;
 import dev.millrace.internal.health.VitalThread;
 import dev.millrace.internal.hub.Hub;
 import dev.millrace.internal.journal.Journal;
-import dev.millrace.internal.journal.StoreSummary;
 import dev.millrace.internal.text.Units;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -37,6 +40,11 @@ import org.osgi.service.metatype.annotations.ObjectClassDefinition;
 public final class Retention implements Health {
   private static final long LEAST_PAUSE_MILLIS = 200;
   private static final long LONGEST_PAUSE_MILLIS = 30_000;
+
+  /**
+   * Each step rewrites the manifest once, and holds the writers back while it checks its stores.
+   */
+  private static final int MOST_AT_ONCE = 250;
 
   /** The configuration of retention. */
   @ObjectClassDefinition(name = "Millrace retention", description = "Deletes old recordings.")
@@ -97,14 +105,22 @@ public final class Retention implements Health {
 
   private void expire(Journal journal, long age) throws InterruptedException {
     Instant cutoff = Instant.now().minusSeconds(age);
-    for (StoreSummary store : journal.stores()) {
-      if (age == seconds
-          && !thread.isRetired()
-          && hub.expire(store.id(), () -> mayExpire(journal, store.id(), cutoff))) {
+    Predicate<StoreId> isDue = store -> age == seconds && mayExpire(journal, store, cutoff);
+    Map<StoreId, Long> rows = new LinkedHashMap<>();
+    journal.stores().forEach(store -> rows.put(store.id(), store.rows()));
+    // The hub tests again while writers wait, so this test spares them that for most stores.
+    List<StoreId> due = rows.keySet().stream().filter(isDue).toList();
+    for (int from = 0; from < due.size() && !thread.isRetired(); from += MOST_AT_ONCE) {
+      List<StoreId> expired =
+          hub.expire(due.subList(from, Math.min(due.size(), from + MOST_AT_ONCE)), isDue);
+      // Until the manifest has the deletions, a crash would undo them.
+      String verb = journal.awaitDrops() ? "deleted" : "is deleting";
+      for (StoreId store : expired) {
         log.audit(
-            "retention deleted the recording {}, with {}: it had no data since before {}",
-            store.id(),
-            Units.count(store.rows(), "row"),
+            "retention {} the recording {}, with {}: it had no data since before {}",
+            verb,
+            store,
+            Units.count(rows.getOrDefault(store, 0L), "row"),
             cutoff.truncatedTo(ChronoUnit.SECONDS));
       }
     }

@@ -28,8 +28,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
@@ -227,12 +227,11 @@ public final class RunningHub implements Hub {
   }
 
   /**
-   * Deletes a store if it is due, and returns whether it was. Rows that arrive meanwhile either
-   * save the store or begin it anew, and are never deleted with it.
+   * Deletes those of the stores that are due, and returns them. Rows that arrive meanwhile either
+   * save a store or begin it anew, and are never deleted with it.
    */
-  boolean expire(StoreId store, BooleanSupplier isDue) throws InterruptedException {
-    // Writers wait during the second test, so the first spares them that for most stores.
-    return isDue.getAsBoolean() && engine.await().ingestor.dropIf(store, isDue);
+  List<StoreId> expire(List<StoreId> stores, Predicate<StoreId> isDue) throws InterruptedException {
+    return engine.await().ingestor.dropIf(stores, isDue);
   }
 
   @Override

@@ -4,13 +4,17 @@ import dev.millrace.api.store.ChunkStore;
 import dev.millrace.api.store.CommitReport;
 import dev.millrace.api.store.Snapshot;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** The pipeline's listeners. The pipeline's lock guards this class, and is held for every call. */
 final class CommitListeners implements Iterable<CommitListener> {
   private final ChunkStore store;
   private final List<CommitListener> listeners = new ArrayList<>();
+  private final Set<CommitListener> paused = new HashSet<>();
   private boolean recovering;
 
   CommitListeners(ChunkStore store) {
@@ -23,6 +27,7 @@ final class CommitListeners implements Iterable<CommitListener> {
   }
 
   void attach(CommitListener listener) {
+    paused.remove(listener);
     listeners.add(listener);
     // Even if false: a listener that was detached during a recovery has missed its end.
     listener.recovering(recovering, store.snapshot());
@@ -31,6 +36,12 @@ final class CommitListeners implements Iterable<CommitListener> {
 
   void detach(CommitListener listener) {
     listeners.remove(listener);
+    paused.remove(listener);
+  }
+
+  void pause(CommitListener listener) {
+    listeners.remove(listener);
+    paused.add(listener);
   }
 
   void setRecovering(boolean underWay) {
@@ -51,7 +62,9 @@ final class CommitListeners implements Iterable<CommitListener> {
   }
 
   long stateBytes() {
-    return listeners.stream().mapToLong(CommitListener::stateBytes).sum();
+    return Stream.concat(listeners.stream(), paused.stream())
+        .mapToLong(CommitListener::stateBytes)
+        .sum();
   }
 
   boolean hasFullQueue() {

@@ -26,7 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceRegistration;
@@ -198,8 +198,9 @@ public final class IngestComponent {
     }
 
     @Override
-    public boolean dropIf(StoreId store, BooleanSupplier condition) throws InterruptedException {
-      return pipeline.dropIf(store, condition);
+    public List<StoreId> dropIf(List<StoreId> stores, Predicate<StoreId> condition)
+        throws InterruptedException {
+      return pipeline.dropIf(stores, condition);
     }
 
     @Override

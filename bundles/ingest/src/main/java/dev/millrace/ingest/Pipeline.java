@@ -27,7 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -188,6 +188,14 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
     }
   }
 
+  /** Like {@link #detach}, but the listener's state still counts towards the memory limit. */
+  public void pause(CommitListener listener) {
+    synchronized (lock) {
+      listeners.pause(listener);
+      lock.notifyAll();
+    }
+  }
+
   /**
    * Makes waiting sources check again for room. A listener calls this when it stops holding them
    * back.
@@ -248,7 +256,8 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
   }
 
   @Override
-  public boolean dropIf(StoreId id, BooleanSupplier condition) throws InterruptedException {
+  public List<StoreId> dropIf(List<StoreId> stores, Predicate<StoreId> condition)
+      throws InterruptedException {
     try {
       synchronized (lock) {
         admission.pauses++;
@@ -256,9 +265,9 @@ public final class Pipeline implements Ingestor, IngestMetrics, AutoCloseable {
           lock.wait();
         }
       }
-      boolean due = condition.getAsBoolean();
-      if (due) {
-        drop(id);
+      List<StoreId> due = stores.stream().filter(condition).toList();
+      if (!due.isEmpty()) {
+        commit(due.stream().<Message>map(Message.DropStore::new).toList());
       }
       return due;
     } finally {

@@ -14,6 +14,7 @@ import dev.millrace.api.ingest.TaskScheduler;
 import dev.millrace.api.store.Message;
 import dev.millrace.api.store.Snapshot;
 import dev.millrace.api.store.StoreFullException;
+import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.fixtures.Await;
 import dev.millrace.fixtures.Recordings;
@@ -114,19 +115,23 @@ class PipelineTest {
       IngestSession source = pipeline.open(DamagePolicy.STOP);
       MessageBatch late = MessageBatch.of(List.of(Recordings.scalar("/late", 0)));
       send(source, "/x", 10, new Random(1));
-      FutureTask<Boolean> drop =
+      StoreId spared = StoreId.recording("other", "spared");
+      FutureTask<List<StoreId>> drop =
           new FutureTask<>(
               () ->
                   pipeline.dropIf(
-                      Recordings.STORE,
-                      () -> prefix(store.snapshot(), "/x") == 10 && !source.trySubmit(late)));
+                      List.of(spared, Recordings.STORE),
+                      id ->
+                          !id.equals(spared)
+                              && prefix(store.snapshot(), "/x") == 10
+                              && !source.trySubmit(late)));
       Thread dropper = new Thread(drop);
       dropper.start();
       Await.until(() -> dropper.getState() == Thread.State.WAITING || drop.isDone());
       Await.until(() -> !manual.runAny(new Random(1)) && drop.isDone());
-      assertThat(drop.get()).isTrue();
+      assertThat(drop.get()).containsExactly(Recordings.STORE);
       assertThat(store.snapshot().stores()).isEmpty();
-      assertThat(pipeline.dropIf(Recordings.STORE, () -> false)).isFalse();
+      assertThat(pipeline.dropIf(List.of(Recordings.STORE), id -> false)).isEmpty();
       assertThat(source.trySubmit(late)).isTrue();
     }
   }

@@ -361,20 +361,25 @@ class SubscribersTest extends Subscribed {
     assertThat(List.copyOf(mirror.cells)).hasSize(2).isEqualTo(stored());
   }
 
+  private record Weighing(long heapBytes) implements StoreSubscriber {
+    @Override
+    public void onEvents(List<StoreEvent> events) {}
+  }
+
+  @Test
+  void theStateOfAPausedOneStillCounts() throws Exception {
+    subscribe("large", new Weighing(2000));
+    settle();
+    hub.setPaused("large", true);
+    assertThat(pipeline.stateBytes()).isEqualTo(2000);
+    hub.setPaused("large", false);
+    assertThat(pipeline.stateBytes()).isEqualTo(2000);
+  }
+
   @Test
   void oneThatTakesTooMuchMemoryIsToldSoEvenIfItCannotReset() throws Exception {
     pipeline.maxStateBytes = 1000;
-    subscribe(
-        "large",
-        new StoreSubscriber() {
-          @Override
-          public void onEvents(List<StoreEvent> events) {}
-
-          @Override
-          public long heapBytes() {
-            return 2000;
-          }
-        });
+    subscribe("large", new Weighing(2000));
     settle();
     assertThat(status("large").failure()).contains("over half of the memory limit");
   }

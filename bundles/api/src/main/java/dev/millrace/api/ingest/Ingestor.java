@@ -7,7 +7,7 @@ import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.EntityPath;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -40,12 +40,13 @@ public interface Ingestor {
   void drop(StoreId store) throws InterruptedException;
 
   /**
-   * Removes a store only if a condition holds, and returns whether it did. The condition is tested
-   * after every batch that was submitted earlier has been committed, and all sources wait until the
-   * store is gone. So the removal never takes rows that the condition could not see. The condition
-   * should be quick, and must not submit anything.
+   * Removes those of the stores for which a condition holds, in one commit, and returns them. The
+   * condition is tested after every batch that was submitted earlier has been committed, and all
+   * sources wait until the stores are gone. So the removal never takes rows that the condition
+   * could not see. The condition should be quick, and must not submit anything.
    */
-  boolean dropIf(StoreId store, BooleanSupplier condition) throws InterruptedException;
+  List<StoreId> dropIf(List<StoreId> stores, Predicate<StoreId> condition)
+      throws InterruptedException;
 
   /**
    * Removes some entities of a recording or blueprint, and returns when they are gone. This works

@@ -322,7 +322,7 @@ final class Subscription implements CommitListener, SubscriberContext {
     if (pause != paused && !ended.isDone()) {
       paused = pause;
       if (pause) {
-        pipeline.detach(this);
+        pipeline.pause(this);
         inbox.request(() -> {});
       } else {
         pipeline.attach(this);

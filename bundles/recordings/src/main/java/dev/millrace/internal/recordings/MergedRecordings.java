@@ -35,6 +35,12 @@ public final class MergedRecordings implements Recordings {
   private final Map<StoreId, Remembered> summaries = new ConcurrentHashMap<>();
 
   /**
+   * Forgetting the summaries of deleted recordings takes a list of all recordings, which would make
+   * asking for them one at a time quadratic. So it waits until the summaries have doubled.
+   */
+  private volatile int summariesBeforePruning;
+
+  /**
    * If two shelves have the same cell, the earlier shelf's copy counts. If both have a store info,
    * the later shelf's counts.
    */
@@ -72,7 +78,10 @@ public final class MergedRecordings implements Recordings {
 
   @Override
   public List<RecordingSummary> list(List<StoreId> ids) {
-    summaries.keySet().retainAll(Set.copyOf(ids()));
+    if (summaries.size() + ids.size() > summariesBeforePruning) {
+      summaries.keySet().retainAll(Set.copyOf(ids()));
+      summariesBeforePruning = 2 * summaries.size();
+    }
     List<RecordingSummary> list = new ArrayList<>();
     for (StoreId id : ids) {
       // The shelves note damage themselves, and a list is how a user finds what to drop.
