@@ -11,7 +11,7 @@ const CHARTS = [
   ["Messages a second", short, 10, { messages: "" }],
   ["Rows a second", short, 10, { rows: "" }],
   ["Bytes a second", bytes, 1000, { bytes: "" }],
-  ["Delay until data can be queried", seconds, 0.001, { latency_p50: "median", latency_p99: "99th" }],
+  ["Delay until queryable", seconds, 0.001, { latency_p50: "median", latency_p99: "99th" }],
   ["Waiting to be stored", bytes, 1000, { queued_bytes: "" }],
   ["Time that writers wait", percent, 1, { stalled: "" }],
   ["Memory", bytes, 1e6, { used_bytes: "used", limit_bytes: "limit" }],

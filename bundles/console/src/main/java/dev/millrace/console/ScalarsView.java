@@ -29,6 +29,9 @@ final class ScalarsView {
 
   private static final int THREADS = 2;
 
+  /** A larger series would not stay in the hub's cache until the next view. */
+  private static final long CACHED_BYTES = 48 << 20;
+
   /**
    * One instance of an entity's scalars.
    *
@@ -90,6 +93,7 @@ final class ScalarsView {
                     axis.timesOf(handle) != null && handle.schema().componentIndex(COMPONENT) >= 0)
             .toList();
     int parts = chunks.stream().mapToLong(ChunkHandle::rowCount).sum() < SHARED_ROWS ? 1 : THREADS;
+    boolean passing = chunks.stream().mapToLong(ChunkHandle::loadedBytes).sum() > CACHED_BYTES;
     ScalarsView view =
         IntStream.range(0, parts)
             .parallel()
@@ -98,7 +102,7 @@ final class ScalarsView {
                   ScalarsView own = new ScalarsView(axis);
                   chunks
                       .subList(chunks.size() * part / parts, chunks.size() * (part + 1) / parts)
-                      .forEach(handle -> own.add(handle.load()));
+                      .forEach(handle -> own.add(passing ? handle.loadInPassing() : handle.load()));
                   return own;
                 })
             .reduce(ScalarsView::addAll)

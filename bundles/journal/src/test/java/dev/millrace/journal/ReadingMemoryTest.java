@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.api.read.Reading;
 import dev.millrace.api.read.ReadingException;
+import dev.millrace.api.store.ChunkHandle;
 import dev.millrace.api.store.StoreId;
 import dev.millrace.chunk.EntityPath;
 import dev.millrace.fixtures.Await;
@@ -81,6 +82,20 @@ class ReadingMemoryTest {
       threads.shutdownNow();
     }
     assertThat(most.get()).isBetween(400_000L, BUDGET.readings() + BUDGET.oneReading());
+  }
+
+  @Test
+  void aChunkThatIsLoadedInPassingStaysOutOfTheCache() throws Exception {
+    ReadingMemory memory = ReadingMemory.about(64 << 20);
+    try (Journaled hub = hubWithImages()) {
+      for (boolean passing : new boolean[] {true, false}) {
+        try (Reading reading = hub.recordings(memory).open(STORE)) {
+          ChunkHandle image = reading.chunks(CAMERA).get(0);
+          assertThat((passing ? image.loadInPassing() : image.load()).rowCount()).isPositive();
+        }
+        assertThat(memory.bytes() == 0).isEqualTo(passing);
+      }
+    }
   }
 
   @Test

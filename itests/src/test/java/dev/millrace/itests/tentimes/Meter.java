@@ -61,6 +61,7 @@ public final class Meter implements AutoCloseable {
   /** Work that a hub leaves to the background counts too, since this waits until all are idle. */
   void measure(String feature, Work work) throws Exception {
     for (HubProcess hub : hubs) {
+      giveBackGarbage(hub);
       // Linux then sets the process's peak memory back to what it has now.
       Files.writeString(Path.of("/proc/" + hub.process.pid() + "/clear_refs"), "5");
     }
@@ -78,6 +79,15 @@ public final class Meter implements AutoCloseable {
     double cpuSeconds = commandSeconds + hubSeconds() - secondsBefore;
     costs.put(feature, new Cost(cpuSeconds, wallSeconds, (double) peakBytes / 1e6));
     System.err.printf("  %s: %.1f s, %d MB%n", feature, cpuSeconds, peakBytes / 1_000_000);
+  }
+
+  /**
+   * Java keeps the memory that it once had, so a feature would inherit the peak of the last one.
+   */
+  private static void giveBackGarbage(HubProcess hub) throws Exception {
+    Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
+    Run.of(jcmd, "-J-XX:TieredStopAtLevel=1", hub.process.pid(), "GC.run").ok();
+    hub.awaitQuiet();
   }
 
   private double hubSeconds() {

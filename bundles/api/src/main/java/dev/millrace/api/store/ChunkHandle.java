@@ -67,4 +67,12 @@ public interface ChunkHandle {
    * @throws InputException if the chunk's file is damaged or cannot be read
    */
   Chunk load();
+
+  /**
+   * Like {@link #load}, but the chunk is not added to any cache. Use this to scan more data than a
+   * cache holds, which would push everything else out of it and gain nothing.
+   */
+  default Chunk loadInPassing() {
+    return load();
+  }
 }

@@ -78,7 +78,7 @@ final class ChunkQueue {
     ChunkHandle first = handles.element();
     boolean passing =
         handles.size() > CACHED_CHUNKS && 2 * first.loadedBytes() < account.bytesPerRun();
-    return first instanceof CountedChunk counted ? counted.load(passing) : first.load();
+    return passing ? first.loadInPassing() : first.load();
   }
 
   void removeFirst() {

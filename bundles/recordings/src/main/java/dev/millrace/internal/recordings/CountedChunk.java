@@ -71,7 +71,12 @@ record CountedChunk(EntityPath entity, ChunkHandle stored, Account account) impl
     return load(false);
   }
 
-  Chunk load(boolean passing) {
+  @Override
+  public Chunk loadInPassing() {
+    return load(true);
+  }
+
+  private Chunk load(boolean passing) {
     return stored instanceof ResidentChunk ? stored.load() : account.load(entity, stored, passing);
   }
 }
