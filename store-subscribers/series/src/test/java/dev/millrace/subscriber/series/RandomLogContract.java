@@ -10,10 +10,16 @@ import dev.millrace.testkit.SubscriberHarness;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.junit.jupiter.api.BeforeEach;
 
 /** The subscribers' contract, with a harness and a random history to test a subscriber's values. */
 public abstract class RandomLogContract extends SubscriberContract {
-  protected final SubscriberHarness harness = SubscriberHarness.start(newSubscriber());
+  protected SubscriberHarness harness;
+
+  @BeforeEach
+  protected final void startHarness() {
+    harness = SubscriberHarness.start(newSubscriber());
+  }
 
   /**
    * Sends one random log, drops it, and sends another, which is returned. Checks that a subscriber
