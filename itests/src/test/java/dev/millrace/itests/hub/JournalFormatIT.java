@@ -2,16 +2,19 @@ package dev.millrace.itests.hub;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.api.store.StoreId;
 import dev.millrace.itests.HubProcess;
 import dev.millrace.itests.Run;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * A data directory as release 0.1.0 left it when it was killed. Its files must never be written
- * anew.
+ * Data directories as a killed hub left them: format 1 from release 0.1.0, and format 2 from
+ * release 0.2.0, which went on with the same data. Their files must never be written anew.
  */
 class JournalFormatIT {
   @TempDir Path folder;
@@ -32,14 +35,21 @@ class JournalFormatIT {
         .ok();
   }
 
-  @Test
-  void format1IsReadAndServedWhole() throws Exception {
+  private Path copyOf(String format) {
     Path data = folder.resolve("data");
-    Run.of("cp", "-r", "journal/format-1", data).ok();
+    Run.of("cp", "-r", "journal/" + format, data).ok();
+    return data;
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"format-1", "format-2"})
+  void isReadAndServedWhole(String format) throws Exception {
+    Path data = copyOf(format);
     String expected = Files.readString(Path.of("journal/format-1.jsonl"));
     assertThat(query(data)).isEqualTo(expected);
     try (HubProcess hub = new HubProcess(data, "--no-console")) {
       assertThat(hub.client().stores())
+          .filteredOn(store -> store.id().equals(StoreId.recording("fixture", "arm")))
           .singleElement()
           .satisfies(store -> assertThat(store.horizon()).containsKey("frame"));
       assertThat(query(hub.url)).isEqualTo(expected);
@@ -49,5 +59,23 @@ class JournalFormatIT {
     }
     Run.millrace("verify", data).ok();
     assertThat(query(data)).isEqualTo(expected);
+  }
+
+  /** The recording "gone" and the entity /leg/load were dropped. The tag is in the open segment. */
+  @Test
+  void format2KeepsDropsAndTags() throws Exception {
+    try (HubProcess hub = new HubProcess(copyOf("format-2"), "--no-console")) {
+      assertThat(hub.client().stores())
+          .extracting(store -> store.id().toString())
+          .containsExactlyInAnyOrder("fixture/arm", "leg/leg");
+      String tagged =
+          Run.millrace("query", hub.url, "--property=robot=r2", "--index=frame", "--format=csv")
+              .ok();
+      assertThat(tagged.lines())
+          .containsExactly(
+              "application_id,recording_id,frame,/leg/angle:Scalars:scalars",
+              "leg,leg,1,0.5",
+              "leg,leg,2,1.5");
+    }
   }
 }
