@@ -46,7 +46,6 @@ record HubStart(
       startStorage(storage, journaled, ingestTime, catalog, services);
       start(services, "access", Access.CONFIGURATION, access);
       // The port opens when the server starts, and a client must find the protocols there.
-
       bundles.named(Plugins.PROTOCOL).forEach(name -> bundles.start(Plugins.PROTOCOL + name));
       start(services, "server", HubServer.CONFIGURATION, withNetwork(Map.of("port", port)));
       if (console != null) {
@@ -55,9 +54,9 @@ record HubStart(
       if (forwarding != null) {
         start(services, "forwarder", Forwarding.CONFIGURATION, forwarding);
       }
+      services.log().showFailures();
       // Retention comes last, so that a hub that cannot start deletes nothing.
       bundles.configure(Hub.RETENTION, retention);
-      services.log().showFailures();
       return Services.require(services.hub(), Hub.class);
     } catch (MillraceException e) {
       stop(services);

@@ -11,8 +11,11 @@ import java.nio.file.Path;
 import java.util.Hashtable;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.osgi.framework.BundleContext;
@@ -24,39 +27,30 @@ import org.osgi.service.cm.ConfigurationAdmin;
 import org.osgi.service.cm.ConfigurationListener;
 
 /**
- * Turns .cfg files into configurations. {@code a.cfg} has the id a, and {@code a~b.cfg} is instance
- * b of factory a.
+ * Sets configurations, from a map or from a .cfg file. {@code a.cfg} has the id a, and {@code
+ * a~b.cfg} is instance b of factory a.
  */
-final class Configurations {
-  private static final String BARRIER = "millrace.barrier";
+final class Configurations implements AutoCloseable {
+  private static final AtomicLong BARRIERS = new AtomicLong();
 
+  private final BundleContext context;
+  private final ServiceReference<ConfigurationAdmin> reference;
   private final ConfigurationAdmin admin;
-  private final ServiceRegistration<ConfigurationListener> listener;
-  private final Semaphore barriersPassed = new Semaphore(0);
-
-  /** Sets one configuration. Configuration Admin must be running. */
-  static void set(BundleContext context, String id, Map<String, Object> properties)
-      throws IOException {
-    ServiceReference<ConfigurationAdmin> admin =
-        context.getServiceReference(ConfigurationAdmin.class);
-    try {
-      context
-          .getService(admin)
-          .getConfiguration(id, "?")
-          .update(FrameworkUtil.asDictionary(properties));
-    } finally {
-      context.ungetService(admin);
-    }
-  }
 
   /** Configuration Admin must be running. */
   Configurations(BundleContext context) {
-    admin = context.getService(context.getServiceReference(ConfigurationAdmin.class));
-    listener =
-        context.registerService(
-            ConfigurationListener.class,
-            event -> barriersPassed.release(BARRIER.equals(event.getPid()) ? 1 : 0),
-            null);
+    this.context = context;
+    reference = context.getServiceReference(ConfigurationAdmin.class);
+    admin = context.getService(reference);
+  }
+
+  /**
+   * Sets one configuration, and waits until running bundles have taken it. There is no deadline,
+   * since a component may take long to activate, as a large journal does.
+   */
+  void set(String id, Map<String, Object> properties) throws IOException {
+    admin.getConfiguration(id, "?").update(FrameworkUtil.asDictionary(properties));
+    delivery().join();
   }
 
   private Configuration configuration(Path file) throws IOException {
@@ -111,19 +105,39 @@ final class Configurations {
     configuration(file).delete();
   }
 
-  /**
-   * Waits until the changes so far have been delivered, which happens in order on another thread.
-   */
-  @SuppressWarnings("JdkObsolete")
+  /** Waits until the changes so far have been delivered, but not for a plug-in that hangs. */
   void settle() throws IOException, InterruptedException {
-    barriersPassed.drainPermits();
-    admin.getConfiguration(BARRIER, "?").update(new Hashtable<>());
-    if (!barriersPassed.tryAcquire(10, TimeUnit.SECONDS)) {
-      throw new IOException("a component is still busy with its new configuration");
+    try {
+      delivery().get(10, TimeUnit.SECONDS);
+    } catch (TimeoutException | ExecutionException e) {
+      throw new IOException("a component is still busy with its new configuration", e);
     }
   }
 
-  void close() {
-    listener.unregister();
+  /**
+   * Completes when the changes so far have been delivered. Another thread delivers changes in
+   * order, so this makes one more change and listens for it.
+   */
+  private CompletableFuture<Void> delivery() throws IOException {
+    String id = "millrace.barrier." + BARRIERS.incrementAndGet();
+    CompletableFuture<Void> passed = new CompletableFuture<>();
+    ServiceRegistration<ConfigurationListener> listener =
+        context.registerService(
+            ConfigurationListener.class,
+            event -> {
+              if (id.equals(event.getPid())) {
+                passed.complete(null);
+              }
+            },
+            null);
+    Configuration barrier = admin.getConfiguration(id, "?");
+    barrier.update(FrameworkUtil.asDictionary(Map.of()));
+    barrier.delete();
+    return passed.thenRun(listener::unregister);
+  }
+
+  @Override
+  public void close() {
+    context.ungetService(reference);
   }
 }

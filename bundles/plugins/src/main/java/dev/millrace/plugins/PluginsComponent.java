@@ -132,8 +132,8 @@ public final class PluginsComponent implements Plugins {
   @Override
   public void configure(String id, Map<String, Object> properties) {
     start(CONFIGURATION_ADMIN);
-    try {
-      Configurations.set(context, id, properties);
+    try (Configurations configurations = new Configurations(context)) {
+      configurations.set(id, properties);
     } catch (IOException e) {
       throw new InputException("the configuration " + id, InputException.describe(e));
     }

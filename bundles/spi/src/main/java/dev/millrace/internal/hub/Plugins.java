@@ -38,7 +38,10 @@ public interface Plugins {
    */
   void prepare(String set);
 
-  /** Sets a configuration. A component that starts afterwards is activated with it. */
+  /**
+   * Sets a configuration, and returns when the components of running bundles have taken it. A
+   * component that starts afterwards is activated with it.
+   */
   void configure(String id, Map<String, Object> properties);
 
   /** The distribution's own directory of plug-ins. */
