@@ -38,7 +38,7 @@ final class Recovery {
         missing.add(segment);
       } else if (segment.state() == Segment.State.OPEN) {
         Segment torn = cut(locked, segment, log);
-        locked.update(
+        locked.tidy(
             manifest -> torn == null ? manifest.without(List.of(segment)) : manifest.with(torn));
         Stream.ofNullable(torn)
             .flatMap(found -> found.parts().stream())
@@ -54,7 +54,7 @@ final class Recovery {
               + segment.describeContents());
     }
     if (!missing.isEmpty()) {
-      locked.update(manifest -> manifest.without(missing));
+      locked.tidy(manifest -> manifest.without(missing));
     }
     locked.sweep();
     List<StoreId> cutOff = locked.unfinished().orElse(inOpenSegment);

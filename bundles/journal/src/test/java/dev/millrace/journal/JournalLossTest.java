@@ -23,9 +23,14 @@ import dev.millrace.internal.ingest.MemoryBudget;
 import dev.millrace.internal.journal.DataDirectory;
 import dev.millrace.internal.journal.JournalSettings;
 import dev.millrace.journal.directory.Disk;
+import dev.millrace.journal.directory.Folder;
+import dev.millrace.journal.directory.LockedDirectory;
+import dev.millrace.journal.directory.Manifest;
 import dev.millrace.store.MemoryStore;
 import dev.millrace.worker.partitioned.PartitionedStrategy;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -36,6 +41,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -62,10 +68,14 @@ class JournalLossTest {
   }
 
   private Journaled openCopy(Path directory) throws InterruptedException {
+    return openCopy(directory, Disk.REAL);
+  }
+
+  private Journaled openCopy(Path directory, Disk disk) throws InterruptedException {
     return new Journaled(
         new JournalSettings(
             directory, PLENTY, JournalSettings.WhenFull.WAIT, 0, new MemoryBudget(PLENTY)),
-        Disk.REAL,
+        disk,
         log);
   }
 
@@ -210,6 +220,54 @@ class JournalLossTest {
       assertThat(hub.frames(STORE)).containsExactly(0L);
       assertThat(hub.frames(OTHER)).isEmpty();
     }
+  }
+
+  @Test
+  void aHubStartsAfterACrashOnADiskWithNoRoomAtAll(@TempDir Path crashed) throws Exception {
+    try (Journaled hub = open(Disk.REAL)) {
+      hub.acknowledge(Recordings.scalar("/a", 0));
+      Files.copy(folder.resolve("manifest.json"), crashed.resolve("manifest.json"));
+      for (Path segment : segments()) {
+        Files.copy(segment, crashed.resolve(segment.getFileName()));
+      }
+    }
+    SmallDisk disk = new SmallDisk(crashed, PLENTY);
+    disk.fillUpTo(0);
+    for (int start = 0; start < 2; start++) {
+      try (Journaled hub = openCopy(crashed, disk)) {
+        assertThat(hub.allFrames(STORE)).containsExactly(0L);
+      }
+    }
+    try (Journaled hub = openCopy(crashed, disk)) {
+      disk.freeNeighbour();
+      assertThat(hub.acknowledge(Recordings.scalar("/a", 1))).isTrue();
+    }
+    try (Journaled hub = openCopy(crashed, disk)) {
+      assertThat(hub.allFrames(STORE)).containsExactly(0L, 1L);
+    }
+  }
+
+  @Test
+  void theManifestChangesAlthoughAnotherProgramTakesTheRoomThatWasMadeForIt() throws Exception {
+    SmallDisk small = new SmallDisk(folder, PLENTY);
+    AtomicInteger thefts = new AtomicInteger();
+    Disk contested =
+        new Disk() {
+          @Override
+          public void write(FileChannel channel, ByteBuffer bytes, long at) throws IOException {
+            if (small.freeBytes(folder) > 0 && thefts.getAndDecrement() > 0) {
+              small.fillUpTo(0);
+            }
+            small.write(channel, bytes, at);
+          }
+        };
+    try (LockedDirectory locked = LockedDirectory.open(folder, contested)) {
+      small.fillUpTo(0);
+      thefts.set(3);
+      locked.update(manifest -> manifest.withGarbage(List.of("segment-00000009.rrd")));
+    }
+    assertThat(thefts).hasValueLessThan(0);
+    assertThat(Manifest.read(Folder.of(folder)).garbage()).containsExactly("segment-00000009.rrd");
   }
 
   @Test

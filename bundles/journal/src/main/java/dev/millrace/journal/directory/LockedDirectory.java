@@ -168,18 +168,37 @@ public final class LockedDirectory implements AutoCloseable {
 
   /** Replaces the manifest in one step. If this fails, either the old or the new one counts. */
   public synchronized void update(UnaryOperator<Manifest> change) throws IOException {
+    Manifest changed = changedBy(change);
+    files.replace(Manifest.FILE, ManifestJson.write(changed));
+    manifest = changed;
+    disk.syncDirectory(directory);
+  }
+
+  /**
+   * Makes a change that the next start would make again from the files. If the disk refuses it, it
+   * holds in memory and is written with the next change, so that a hub can start on a full disk.
+   */
+  public synchronized void tidy(UnaryOperator<Manifest> change) throws IOException {
+    Manifest changed = changedBy(change);
+    try {
+      files.replace(Manifest.FILE, ManifestJson.write(changed));
+    } catch (IOException full) {
+      manifest = changed;
+      return;
+    }
+    manifest = changed;
+    disk.syncDirectory(directory);
+  }
+
+  private Manifest changedBy(UnaryOperator<Manifest> change) throws IOException {
     if (!lock.isOpen()) {
       throw new IOException("the journal is closed");
     }
     Manifest changed = change.apply(manifest);
-    changed =
-        new Manifest(
-            numbers.accumulateAndGet(changed.nextNumber(), Math::max),
-            changed.segments(),
-            changed.garbage());
-    files.replace(Manifest.FILE, ManifestJson.write(changed));
-    manifest = changed;
-    disk.syncDirectory(directory);
+    return new Manifest(
+        numbers.accumulateAndGet(changed.nextNumber(), Math::max),
+        changed.segments(),
+        changed.garbage());
   }
 
   /** Deletes the garbage that no reading holds. Nobody may be writing any of it. */
@@ -194,7 +213,7 @@ public final class LockedDirectory implements AutoCloseable {
         delete(name);
       }
       disk.syncDirectory(directory);
-      update(
+      tidy(
           old ->
               new Manifest(
                   old.nextNumber(),

@@ -15,12 +15,16 @@ import java.nio.file.StandardCopyOption;
  * Replaces the small files of a data directory, each in one step, even when the disk is full.
  *
  * <p>Making room on a full disk begins with a change of the manifest, which needs room itself. So a
- * file of zeros named {@value #SPARE} holds that room. It is deleted when a replacement fails, and
- * written again straight afterwards, before anything else in the journal can take the space.
+ * file of zeros named {@value #SPARE} holds that room. It is shortened when a replacement fails,
+ * and filled again straight afterwards. Another program may take the room in between, so the file
+ * gives up only what one replacement needs at a time.
  */
 final class SmallFiles {
   private static final String SPARE = "spare";
   private static final int MIN_SPARE_BYTES = 64 << 10;
+
+  /** A block for the end of a file, and one for its entry in the directory. */
+  private static final int OVERHEAD_BYTES = 8 << 10;
 
   private final Path directory;
   private final Disk disk;
@@ -39,15 +43,31 @@ final class SmallFiles {
       spareBytes = 4L * content.length;
     }
     try {
-      write(name, content, true);
-    } catch (IOException perhapsFull) {
-      if (!Files.deleteIfExists(directory.resolve(SPARE))) {
-        throw perhapsFull;
+      while (true) {
+        try {
+          write(name, content, true);
+          return;
+        } catch (IOException perhapsFull) {
+          if (!giveUpSpare((long) content.length + OVERHEAD_BYTES)) {
+            throw perhapsFull;
+          }
+        }
       }
-      write(name, content, true);
     } finally {
       fillSpare();
     }
+  }
+
+  /** Returns false if no spare room is left. */
+  private boolean giveUpSpare(long bytes) throws IOException {
+    Path spare = directory.resolve(SPARE);
+    long size = spare.toFile().length();
+    if (size > 0) {
+      try (FileChannel channel = FileChannel.open(spare, WRITE)) {
+        channel.truncate(Math.max(0, size - bytes));
+      }
+    }
+    return size > 0;
   }
 
   /** Replaces a file whose loss does no harm. It is not synced, and never takes the spare room. */
