@@ -22,9 +22,7 @@ import java.nio.file.StandardCopyOption;
 final class SmallFiles {
   private static final String SPARE = "spare";
   private static final int MIN_SPARE_BYTES = 64 << 10;
-
-  /** A block for the end of a file, and one for its entry in the directory. */
-  private static final int OVERHEAD_BYTES = 8 << 10;
+  private static final int BLOCK_BYTES = 4 << 10;
 
   private final Path directory;
   private final Disk disk;
@@ -48,7 +46,8 @@ final class SmallFiles {
           write(name, content, true);
           return;
         } catch (IOException perhapsFull) {
-          if (!giveUpSpare((long) content.length + OVERHEAD_BYTES)) {
+          // The file's end and its entry in the directory may each take another block.
+          if (!giveUpSpare(content.length + 2L * BLOCK_BYTES)) {
             throw perhapsFull;
           }
         }
@@ -90,11 +89,14 @@ final class SmallFiles {
     }
   }
 
-  /** Makes the spare file as large as it should be, or as large as the disk allows. */
+  /**
+   * Makes the spare file as large as it should be, or as large as the disk allows. It writes single
+   * blocks, since a disk may refuse the whole of a larger write that would fit in part.
+   */
   synchronized void fillSpare() {
     try (FileChannel channel = FileChannel.open(directory.resolve(SPARE), CREATE, WRITE)) {
       while (channel.size() < spareBytes) {
-        writeAt(channel, ByteBuffer.allocate(MIN_SPARE_BYTES), channel.size());
+        writeAt(channel, ByteBuffer.allocate(BLOCK_BYTES), channel.size());
       }
     } catch (IOException full) {
       // The next replacement tries again.
