@@ -44,7 +44,7 @@ import java.util.stream.Stream;
  *
  * <p>The first argument is the number of kills. With {@code power-cuts} or {@code full-disk} after
  * it, each process has a {@link Volume}, which loses power at each kill, or is full before it and
- * during the restart.
+ * during the restart. With {@code migration}, only the migrating hub is killed.
  */
 public final class Kills implements AutoCloseable {
   private static final int ROWS = 40;
@@ -66,6 +66,7 @@ public final class Kills implements AutoCloseable {
   private final Path scratch;
   private final boolean cutsPower;
   private final boolean fillsDisk;
+  private final boolean onlyMigration;
   private final Map<Victim, Volume> volumes = new EnumMap<>(Victim.class);
   private final Random random = new Random(1);
   private final BadNetwork network = new BadNetwork(0);
@@ -86,11 +87,12 @@ public final class Kills implements AutoCloseable {
 
   private Kills(Path scratch, List<String> faults) throws IOException {
     HubBench.require(
-        Set.of("power-cuts", "full-disk").containsAll(faults),
-        "after the count, give power-cuts, full-disk, both or neither");
+        Set.of("power-cuts", "full-disk", "migration").containsAll(faults),
+        "after the count, give any of power-cuts, full-disk and migration");
     this.scratch = scratch;
     cutsPower = faults.contains("power-cuts");
     fillsDisk = faults.contains("full-disk");
+    onlyMigration = faults.contains("migration");
   }
 
   public static void main(String[] arguments) throws Exception {
@@ -159,9 +161,12 @@ public final class Kills implements AutoCloseable {
       currentRun = kill / 3;
       // During an outage, the robot's disk has the only copy of the rows that it acknowledges.
       network.set(random.nextInt(4) == 0 ? BadNetwork.State.CUT : BadNetwork.State.UP);
-      Victim victim = Victim.values()[new int[] {0, 0, 0, 1, 1, 2, 3}[random.nextInt(7)]];
+      Victim victim =
+          onlyMigration
+              ? Victim.MIGRATION
+              : Victim.values()[new int[] {0, 0, 0, 1, 1, 2, 3}[random.nextInt(7)]];
       paused = false;
-      Thread.sleep(random.nextInt(700));
+      Thread.sleep(onlyMigration ? 0 : random.nextInt(700));
       switch (victim) {
         case ROBOT -> killRobot();
         case CENTRAL -> killCentral();
@@ -249,8 +254,11 @@ public final class Kills implements AutoCloseable {
    */
   private boolean isReplacingFiles(Victim victim) throws IOException {
     Path directory = directoryOf(victim);
-    return Files.exists(directory.resolve(Manifest.FILE))
-        && !Manifest.read(Folder.of(directory)).garbage().isEmpty();
+    return Files.exists(directory.resolve(Manifest.FILE)) && !garbageOf(directory).isEmpty();
+  }
+
+  private static List<String> garbageOf(Path directory) throws IOException {
+    return List.copyOf(Manifest.read(Folder.of(directory)).garbage());
   }
 
   /**
@@ -398,13 +406,23 @@ public final class Kills implements AutoCloseable {
     }
     // A hub makes this file when it opens the directory.
     Files.deleteIfExists(copy.resolve("lock"));
-    boolean early = random.nextInt(3) == 0;
+    // What the last kill left is no sign that this hub has begun to replace files.
+    Set<String> leftOver = Set.copyOf(garbageOf(copy));
+    int moment = random.nextInt(4);
     killSoonAfter(
         Victim.MIGRATION,
         () ->
             Files.exists(copy.resolve("lock"))
-                && (early || isReplacingFiles(Victim.MIGRATION) || isMigrated(copy)),
-        early ? 300 : 60,
+                && (isMigrated(copy)
+                    || switch (moment) {
+                      case 0 -> true;
+                      case 1, 2 -> !leftOver.containsAll(garbageOf(copy));
+                      default -> // The new files have just taken the place of the old segments.
+                          garbageOf(copy).stream()
+                              .anyMatch(
+                                  name -> name.startsWith("segment-") && !leftOver.contains(name));
+                    }),
+        moment == 3 ? 3 : 300,
         "serve",
         "--data-dir",
         copy,
