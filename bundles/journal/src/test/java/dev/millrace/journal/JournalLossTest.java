@@ -79,6 +79,13 @@ class JournalLossTest {
         log);
   }
 
+  private void copyAsAfterACrash(Path crashed) throws IOException {
+    Files.copy(folder.resolve("manifest.json"), crashed.resolve("manifest.json"));
+    for (Path segment : segments()) {
+      Files.copy(segment, crashed.resolve(segment.getFileName()));
+    }
+  }
+
   private static void logImages(Journaled hub, StoreId store, int from, int to)
       throws InterruptedException {
     for (int frame = from; frame < to; frame++) {
@@ -210,10 +217,7 @@ class JournalLossTest {
       assertThat(hub.allFrames(STORE)).containsExactly(0L, 1L);
       hub.pipeline.drop(OTHER);
       assertThat(hub.journal.awaitDrops()).isTrue();
-      Files.copy(folder.resolve("manifest.json"), crashed.resolve("manifest.json"));
-      for (Path segment : segments()) {
-        Files.copy(segment, crashed.resolve(segment.getFileName()));
-      }
+      copyAsAfterACrash(crashed);
       disk.freeNeighbour();
     }
     try (Journaled hub = openCopy(crashed)) {
@@ -226,10 +230,7 @@ class JournalLossTest {
   void aHubStartsAfterACrashOnADiskWithNoRoomAtAll(@TempDir Path crashed) throws Exception {
     try (Journaled hub = open(Disk.REAL)) {
       hub.acknowledge(Recordings.scalar("/a", 0));
-      Files.copy(folder.resolve("manifest.json"), crashed.resolve("manifest.json"));
-      for (Path segment : segments()) {
-        Files.copy(segment, crashed.resolve(segment.getFileName()));
-      }
+      copyAsAfterACrash(crashed);
     }
     SmallDisk disk = new SmallDisk(crashed, PLENTY);
     disk.fillUpTo(0);

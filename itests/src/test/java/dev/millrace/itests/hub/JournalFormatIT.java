@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Data directories as a killed hub left them: format 1 from release 0.1.0, and format 2 from
@@ -42,13 +42,14 @@ class JournalFormatIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"format-1", "format-2"})
-  void isReadAndServedWhole(String format) throws Exception {
+  @CsvSource({"format-1, 1", "format-2, 2"})
+  void isReadAndServedWhole(String format, int recordings) throws Exception {
     Path data = copyOf(format);
     String expected = Files.readString(Path.of("journal/format-1.jsonl"));
     assertThat(query(data)).isEqualTo(expected);
     try (HubProcess hub = new HubProcess(data, "--no-console")) {
       assertThat(hub.client().stores())
+          .hasSize(recordings)
           .filteredOn(store -> store.id().equals(StoreId.recording("fixture", "arm")))
           .singleElement()
           .satisfies(store -> assertThat(store.horizon()).containsKey("frame"));
