@@ -11,25 +11,20 @@ import dev.millrace.arrow.Arrows;
 import dev.millrace.chunk.arrow.Column;
 import dev.millrace.chunk.error.MillraceException;
 import dev.millrace.query.QueryException;
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -47,28 +42,23 @@ final class Session implements QueryResult {
   private final List<String> notes = new CopyOnWriteArrayList<>();
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
   private final List<Feed> feeds = new ArrayList<>();
-  private final Path spill;
+  private final SpillFolder spill = new SpillFolder();
   private final Connection database;
   private final Statement running;
   private @Nullable Views views;
-
-  /** A shutdown hook, so that Ctrl-C leaves no temporary files behind. */
-  private final Thread onExit = new Thread(this::abandon, "millrace-sql-exit");
-
   private @Nullable ArrowReader reader;
   private TableReader rows = new Table(new TableSchema(List.of(), Map.of()), List.of()).reader();
 
   /** If {@code streams} is false, DuckDB holds the whole result in memory. */
   Session(long memoryBytes, boolean streams) {
     try {
-      spill = Files.createTempDirectory("millrace-sql");
       Properties settings = new Properties();
       settings.putAll(
           Map.of(
               "memory_limit",
               memoryBytes + "B",
               "temp_directory",
-              spill.toString(),
+              spill.create().toString(),
               "autoinstall_known_extensions",
               "false",
               "autoload_known_extensions",
@@ -78,13 +68,11 @@ final class Session implements QueryResult {
       database = new DuckDBDriver().connect("jdbc:duckdb:", settings);
       running = database.createStatement();
       running.execute("SET TimeZone = 'UTC'");
-    } catch (IOException e) {
-      throw new InputException(
-          System.getProperty("java.io.tmpdir", "TMPDIR"), InputException.describe(e));
     } catch (SQLException e) {
+      spill.close();
       throw new InputException("DuckDB", String.valueOf(e.getMessage()));
     }
-    Runtime.getRuntime().addShutdownHook(onExit);
+    spill.cancelWith(this::cancel);
   }
 
   void start(String statement, Words words, List<SqlTable> tables) throws SQLException {
@@ -181,19 +169,12 @@ final class Session implements QueryResult {
     return List.copyOf(notes);
   }
 
-  private void abandon() {
+  private void cancel() {
     try {
       running.cancel();
     } catch (SQLException hasEnded) {
-      // The statement has ended already, so only its files are left to delete.
+      // The statement has ended already.
     }
-    deleteSpill();
-  }
-
-  private void deleteSpill() {
-    Stream.of(Objects.requireNonNullElse(spill.toFile().listFiles(), new File[0]))
-        .forEach(File::delete);
-    spill.toFile().delete();
   }
 
   @Override
@@ -205,13 +186,10 @@ final class Session implements QueryResult {
       database.close();
       Optional.ofNullable(views).ifPresent(Views::close);
       feeds.forEach(Feed::close);
-      Runtime.getRuntime().removeShutdownHook(onExit);
     } catch (IOException | SQLException e) {
       throw explain(e, null);
-    } catch (IllegalStateException exiting) {
-      // The hook is running already.
     } finally {
-      deleteSpill();
+      spill.close();
     }
   }
 }
