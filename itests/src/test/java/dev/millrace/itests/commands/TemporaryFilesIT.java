@@ -86,6 +86,18 @@ class TemporaryFilesIT {
   }
 
   @Test
+  void theNextCommandRemovesTheFrameworksStorageOfAKilledOneOnly() throws Exception {
+    Process killed = start("ingest -");
+    Path abandoned = Path.of(awaitOpen(killed, ".*/millrace-\\w+/owner")).getParent();
+    Path inUse = Path.of(awaitOpen(start("ingest -"), ".*/millrace-\\w+/owner"));
+    kill(killed);
+    Run.millrace("--version").ok();
+    // A command of another test may have begun to remove it.
+    Await.until(() -> !Files.exists(abandoned));
+    assertThat(inUse).exists();
+  }
+
+  @Test
   void aTmpdirThatCannotBeWrittenIsNamed() {
     assertThat(Run.shell("echo t,v | TMPDIR=$1/missing \"$0\" ingest -", folder).failure(1))
         .contains("missing: cannot hold", "TMPDIR");
