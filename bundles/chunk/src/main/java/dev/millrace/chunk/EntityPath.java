@@ -104,7 +104,8 @@ public final class EntityPath implements Comparable<EntityPath> {
 
   @Override
   public int hashCode() {
-    return text.hashCode();
+    // Numbered names have neighbouring hashes, which make a search of a Set.copyOf linear.
+    return text.hashCode() * 0x9E3779B9;
   }
 
   @Override

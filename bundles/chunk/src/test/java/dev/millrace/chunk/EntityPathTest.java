@@ -13,6 +13,22 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class EntityPathTest {
+  /** Set.copyOf has twice as many slots as elements, and steps to the next slot on a collision. */
+  @Test
+  void numberedPathsDoNotCrowdTogetherInAHashTable() {
+    int paths = 15_000;
+    boolean[] taken = new boolean[2 * paths];
+    int collisions = 0;
+    for (int number = 0; number < paths; number++) {
+      int slot = Math.floorMod(EntityPath.parse("/sensor" + number).hashCode(), taken.length);
+      for (; taken[slot]; collisions++) {
+        slot = (slot + 1) % taken.length;
+      }
+      taken[slot] = true;
+    }
+    assertThat(collisions).isLessThan(2 * paths);
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

@@ -116,7 +116,11 @@ final class Rewriter {
               input.liveParts().stream()
                   .map(part -> List.of(new Placements.Placed(input, part)))
                   .toList());
-      outputs.put(input.name(), List.of(output.in(Segment.State.COMPACT)));
+      // A recording's own file needs no sorting, and sorting it would rewrite the manifest again.
+      boolean settled = input.state() == Segment.State.SETTLED;
+      outputs.put(
+          input.name(),
+          List.of(output.in(settled ? Segment.State.SETTLED : Segment.State.COMPACT)));
     }
     swap(inputs, outputs);
   }

@@ -68,7 +68,8 @@ public record StoreId(Kind kind, String applicationId, String recordingId) {
 
   @Override
   public int hashCode() {
-    return recordingId.hashCode() * 31 + applicationId.hashCode();
+    // Numbered runs have neighbouring hashes, which make a search of a Set.copyOf linear.
+    return recordingId.hashCode() * 0x9E3779B9 + applicationId.hashCode();
   }
 
   @Override
