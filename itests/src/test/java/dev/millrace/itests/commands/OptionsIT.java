@@ -144,6 +144,13 @@ class OptionsIT {
   }
 
   @Test
+  void aQueryOfATableWithOnlyAHeaderSaysThatItHasNoRows() throws IOException {
+    Files.writeString(folder.resolve("bare.csv"), "t,v\n");
+    assertThat(run("query $OUT/bare.csv --index t").failure(2))
+        .contains("the recording bare/bare has no rows");
+  }
+
+  @Test
   void anOptionThatOneOfSeveralInputsUsesIsTaken() {
     assertThat(
             run("stats a.rrd result.arrow - t.csv --index t --entity /rig --decimal point < b.rrd")

@@ -192,7 +192,10 @@ final class OneRecording {
 
   private DataframeQuery timed() {
     String index = request.index();
-    if (index == null) {
+    if (found == null && source.entities().isEmpty()) {
+      throw new QueryException(
+          "the recording " + source.id() + " has no rows, and so no timeline to query");
+    } else if (index == null) {
       throw new QueryException(
           "give ‹index› TIMELINE, or ‹static›; "
               + QueryException.describe(
