@@ -6,7 +6,6 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.File;
 import java.io.IOException;
-import java.lang.ref.Reference;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -81,8 +80,11 @@ final class Scratch {
   }
 
   private static void release(Path directory, FileChannel owner) {
-    delete(directory.toFile());
-    Reference.reachabilityFence(owner);
+    try (owner) {
+      delete(directory.toFile());
+    } catch (IOException e) {
+      // The lock ends with the process in any case.
+    }
   }
 
   private static void delete(File file) {
