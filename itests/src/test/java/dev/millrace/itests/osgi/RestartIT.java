@@ -88,6 +88,7 @@ public class RestartIT {
 
   @Test(timeout = 400_000)
   public void noAcknowledgedRowIsLostAndNothingLeaks() throws Exception {
+    initialiseNetty();
     startHub();
     String url = service(HubServer.class).url();
     FutureTask<Void> writer = new FutureTask<>(() -> write(url), null);
@@ -136,6 +137,22 @@ public class RestartIT {
         });
   }
 
+  /**
+   * From Java 25 on, Netty keeps for good the exceptions that say why it uses no Unsafe and no
+   * native access. Their stacks would hold the first version of the bundles that start the server.
+   */
+  private void initialiseNetty() throws Exception {
+    // This installs gRPC's bundle, and does not use it yet.
+    service(Plugins.class).start("client");
+    Bundle grpc =
+        Stream.of(context.getBundles())
+            .filter(bundle -> bundle.getSymbolicName().equals("dev.millrace.grpc"))
+            .findAny()
+            .orElseThrow();
+    Class<?> platform = grpc.loadClass("io.netty.util.internal.PlatformDependent");
+    Class.forName(platform.getName(), true, platform.getClassLoader());
+  }
+
   private void startHub() throws Exception {
     Plugins plugins = service(Plugins.class);
     Map<String, Object> storage =
@@ -160,7 +177,6 @@ public class RestartIT {
             "protocol:catalog",
             "protocol:admin",
             "console",
-            "client",
             "strategies",
             "subscriber:entity-tree",
             "converter:csv")
